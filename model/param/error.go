@@ -1,0 +1,57 @@
+package param
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+)
+
+// InputError is a fault in something the user wrote. The program reports it
+// with exit status 2.
+type InputError struct {
+	// File and Line locate the fault, where they are known. Lines count from 1.
+	File string
+	Line int
+	// Key names the parameter at fault. With no File, the sweep loader supplies
+	// the place where that parameter was set.
+	Key   string
+	Cause string
+}
+
+func (e *InputError) Error() string {
+	var parts []string
+	switch {
+	case e.File != "" && e.Line > 0:
+		parts = append(parts, fmt.Sprintf("%s:%d", e.File, e.Line))
+	case e.File != "":
+		parts = append(parts, e.File)
+	}
+	if e.Key != "" {
+		parts = append(parts, e.Key)
+	}
+	return strings.Join(append(parts, e.Cause), ": ")
+}
+
+// ErrorAt returns an InputError at a line of a file; line 0 means the whole file.
+func ErrorAt(file string, line int, format string, args ...any) error {
+	return &InputError{File: file, Line: line, Cause: fmt.Sprintf(format, args...)}
+}
+
+// ErrorIn returns an InputError about a parameter's value.
+func ErrorIn(key, format string, args ...any) error {
+	return &InputError{Key: key, Cause: fmt.Sprintf(format, args...)}
+}
+
+// Nearest returns the candidate most like name, and how many edits away it is.
+func Nearest(name string, candidates []string) (nearest string, edits int) {
+	const longest = 200 // keeps a runaway token from costing quadratic time
+	name = strings.ToLower(name[:min(len(name), longest)])
+	edits = longest + 1
+	for _, candidate := range candidates {
+		if d := levenshtein.ComputeDistance(name, strings.ToLower(candidate)); d < edits {
+			nearest, edits = candidate, d
+		}
+	}
+	return nearest, edits
+}

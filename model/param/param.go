@@ -1,0 +1,87 @@
+// Package param declares parameters and metrics. Validation, result columns,
+// the reference pages, the editor schema and the form all derive from these
+// declarations.
+package param
+
+import (
+	"slices"
+	"strings"
+)
+
+// Type is the type of a parameter or metric.
+type Type string
+
+// The types, each with the Go type that holds its values.
+const (
+	Bool    Type = "bool"    // bool
+	Int     Type = "int"     // int64
+	Float   Type = "float"   // float64
+	String  Type = "string"  // string
+	Strings Type = "strings" // []string
+	Path    Type = "file"    // *File
+	Paths   Type = "files"   // []*File
+	// Any belongs to a key that ends in ".*": a sweep may set any name under
+	// it, and the values it gives decide the type.
+	Any Type = "any"
+)
+
+// Units that a value may spell out, as in 5min, 10MB or 1Mbit/s. Any other
+// unit is only a label.
+const (
+	Seconds        = "s"
+	Bytes          = "bytes"
+	BytesPerSecond = "bytes/s"
+)
+
+// Param declares one parameter. Several declarations may share a key, and then
+// a type, when their conditions differ.
+type Param struct {
+	// Key is the dotted name. A scheduler leaves out the "scheduler." prefix.
+	Key  string `json:"key"`
+	Type Type   `json:"type"`
+	Unit string `json:"unit,omitempty"`
+	// Default is used when the sweep gives no value; nil leaves it unset.
+	Default  any  `json:"default,omitempty"`
+	Required bool `json:"required,omitempty"`
+	// Min and Max are inclusive bounds; Above is an exclusive lower one.
+	Min     *float64 `json:"min,omitempty"`
+	Max     *float64 `json:"max,omitempty"`
+	Above   *float64 `json:"above,omitempty"`
+	Choices []string `json:"choices,omitempty"`
+	// Aliases maps other spellings to a choice.
+	Aliases map[string]string `json:"aliases,omitempty"`
+	Help    string            `json:"help"`
+	// When limits the parameter to runs that meet the condition. In other runs
+	// it is null and multiplies nothing.
+	When *Condition `json:"when,omitempty"`
+	// Implies gives other keys a default whenever a sweep sets this one, as
+	// workload.file does for workload.kind.
+	Implies map[string]string `json:"implies,omitempty"`
+}
+
+// Condition holds when the string parameter Key has one of the values.
+type Condition struct {
+	Key    string   `json:"key"`
+	Values []string `json:"values"`
+}
+
+// Holds reports whether a run with these values meets the condition. A nil
+// condition always holds.
+func (c *Condition) Holds(v Values) bool {
+	return c == nil || slices.Contains(c.Values, v.String(c.Key))
+}
+
+// Bound returns a bound for Param.Min, Max or Above.
+func Bound(x float64) *float64 { return &x }
+
+// Only returns copies of params that apply when key has one of the values.
+func Only(key string, values []string, params ...Param) []Param {
+	limited := slices.Clone(params)
+	for i := range limited {
+		limited[i].When = &Condition{Key: key, Values: values}
+	}
+	return limited
+}
+
+// Column returns the name of a parameter's column in the result tables.
+func Column(key string) string { return strings.ReplaceAll(key, ".", "_") }

@@ -1,0 +1,106 @@
+package param
+
+import (
+	"io"
+	"iter"
+	"strings"
+)
+
+// File is an input that a parameter names. A sweep holds one File per input,
+// so the pointer can key a cache.
+type File struct {
+	// Name is what result tables show: the path as the sweep wrote it, or its
+	// last element if that is absolute.
+	Name string `json:"name"`
+	// Path is what error messages show, and where a file on disk lies.
+	Path string `json:"-"`
+	Size int64  `json:"size"`
+	// Hash is the SHA-256 of the contents, in hexadecimal.
+	Hash string                        `json:"sha256"`
+	Open func() (io.ReadCloser, error) `json:"-"`
+}
+
+// Layout gives each key a slot. All runs of a sweep share one.
+type Layout struct {
+	keys  []string
+	slots map[string]int
+}
+
+// NewLayout returns a layout of distinct keys, in the order given.
+func NewLayout(keys []string) *Layout {
+	l := &Layout{keys: keys, slots: make(map[string]int, len(keys))}
+	for slot, key := range keys {
+		l.slots[key] = slot
+	}
+	return l
+}
+
+// Keys returns the keys in slot order. The caller must not change them.
+func (l *Layout) Keys() []string { return l.keys }
+
+// Slot returns the position of a key.
+func (l *Layout) Slot(key string) (int, bool) {
+	slot, ok := l.slots[key]
+	return slot, ok
+}
+
+// Values holds one run's parameters by their full keys. A slot is nil when the
+// run does not take the parameter or has no value for it; the getters then
+// return zero.
+type Values struct {
+	Layout *Layout
+	Slots  []any
+}
+
+// Get returns a value, or nil.
+func (v Values) Get(key string) any {
+	if slot, ok := v.Layout.slots[key]; ok {
+		return v.Slots[slot]
+	}
+	return nil
+}
+
+// Has reports whether the key has a value.
+func (v Values) Has(key string) bool { return v.Get(key) != nil }
+
+// Bool returns a parameter of type Bool.
+func (v Values) Bool(key string) bool { return get[bool](v, key) }
+
+// Int returns a parameter of type Int.
+func (v Values) Int(key string) int { return int(get[int64](v, key)) }
+
+// Float returns a parameter of type Float.
+func (v Values) Float(key string) float64 { return get[float64](v, key) }
+
+// String returns a parameter of type String.
+func (v Values) String(key string) string { return get[string](v, key) }
+
+// Strings returns a parameter of type Strings.
+func (v Values) Strings(key string) []string { return get[[]string](v, key) }
+
+// File returns a parameter of type Path.
+func (v Values) File(key string) *File { return get[*File](v, key) }
+
+// Files returns a parameter of type Paths.
+func (v Values) Files(key string) []*File { return get[[]*File](v, key) }
+
+// Under yields the values whose keys start with prefix, without it.
+func (v Values) Under(prefix string) iter.Seq2[string, any] {
+	return func(yield func(string, any) bool) {
+		for slot, key := range v.Layout.keys {
+			name, ok := strings.CutPrefix(key, prefix)
+			if ok && v.Slots[slot] != nil && !yield(name, v.Slots[slot]) {
+				return
+			}
+		}
+	}
+}
+
+// get panics when the type is not the declared one: that is a mistake in the
+// caller, and a silent zero would give wrong results.
+func get[T any](v Values, key string) (value T) {
+	if held := v.Get(key); held != nil {
+		value = held.(T)
+	}
+	return value
+}
