@@ -1,0 +1,91 @@
+package model
+
+import "math"
+
+// ReadyEvents is all that a scheduler built by Immediate or Batch wants.
+const ReadyEvents = Ready | Up | Timer
+
+// Immediate returns a scheduler that sends each job as soon as it is ready, to
+// the resource that choose returns. At least one resource CanRun the job; until
+// then it is held. A lost job is chosen for again.
+func Immediate(choose func(g *Grid, job int) int) Scheduler {
+	return Batch(0, func(g *Grid, jobs []int) error {
+		for _, job := range jobs {
+			g.Send(job, choose(g, job))
+		}
+		return nil
+	})
+}
+
+// Batch returns a scheduler that hands ready jobs to place, in the order in
+// which they became ready: at once if interval is 0, else at each multiple of
+// it. place must send or reject every job, and may reorder the list. At least
+// one resource CanRun each job; until then it is held. A lost job joins the next
+// batch.
+func Batch(interval float64, place func(g *Grid, jobs []int) error) Scheduler {
+	return &batcher{interval: interval, place: place}
+}
+
+type batcher struct {
+	interval float64
+	place    func(g *Grid, jobs []int) error
+	// ready jobs go into the next batch; held ones have nowhere to run.
+	ready, held []int
+	due         float64
+	timerSet    bool
+}
+
+func (b *batcher) Decide(g *Grid, events []Event) error {
+	for _, e := range events {
+		switch {
+		case e.Kind == Ready:
+			b.ready = append(b.ready, e.Job)
+		case e.Kind == Up && len(b.held) > 0:
+			b.ready, b.held = append(b.held, b.ready...), nil
+		}
+	}
+	if len(b.ready) == 0 || b.interval > 0 && !b.isDue(g) {
+		return nil
+	}
+	batch := b.ready
+	if g.Has(ChangingGrids) {
+		batch = b.holdUnplaceable(g)
+	}
+	b.ready, b.timerSet = b.ready[:0], false
+	if len(batch) == 0 {
+		return nil
+	}
+	return b.place(g, batch)
+}
+
+func (b *batcher) isDue(g *Grid) bool {
+	if !b.timerSet {
+		b.due = max(g.now, float64(math.Ceil(g.now/b.interval)*b.interval))
+		if b.timerSet = b.due > g.now; b.timerSet {
+			g.WakeAt(b.due)
+		}
+	}
+	return g.now >= b.due
+}
+
+func (b *batcher) holdUnplaceable(g *Grid) []int {
+	batch := b.ready[:0]
+	for _, job := range b.ready {
+		if g.CanRunSomewhere(job) {
+			batch = append(batch, job)
+		} else {
+			b.held = append(b.held, job)
+		}
+	}
+	return batch
+}
+
+// CanRunSomewhere reports whether any resource CanRun a job.
+func (g *Grid) CanRunSomewhere(job int) bool {
+	for r := range g.Resources() {
+		if g.CanRun(job, r) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,95 @@
+package model
+
+import (
+	"math"
+
+	"github.com/gridsweep/gridsweep/model/param"
+	"github.com/gridsweep/gridsweep/model/random"
+)
+
+// Broker is the engine's side of a Grid. Schedulers have no use for it.
+type Broker struct{ Grid Grid }
+
+// View is all that a scheduler may know of a run.
+type View struct {
+	// Jobs has estimated lengths in place of the true ones.
+	Jobs *Workload
+	// Targets gives the resource for each name in Jobs.Target.
+	Targets  []int32
+	Features Feature
+	Platform *Platform
+	Network  Network
+	Routes   *Routes
+	Overhead float64
+	// Up is kept current by the information service.
+	Up []bool
+	// LocalUsers says that resources also run jobs of their own.
+	LocalUsers bool
+
+	Seed       random.Seed
+	MayDraw    bool
+	Outputs    []param.Metric
+	RecordJobs bool
+}
+
+// Launcher carries out a scheduler's decisions, once they are known to be legal.
+type Launcher interface {
+	// Launch must not keep the order.
+	Launch(o *Order)
+	Reject(job int)
+	WakeAt(time float64)
+	Load(resource int) Load
+}
+
+// Order is a Dispatch with every term settled.
+type Order struct {
+	Jobs                         []int
+	Resource                     int
+	MI, InBytes, OutBytes, Price float64
+	// After is a job, or -1.
+	After int
+}
+
+// Reset starts a run, reusing the memory of the last.
+func (b *Broker) Reset(view *View, launcher Launcher) {
+	g := &b.Grid
+	g.view, g.launcher, g.now, g.err = *view, launcher, 0, nil
+	jobs := view.Jobs.Jobs()
+	g.state, g.place = Zeroed(g.state, jobs), Zeroed(g.place, jobs)
+	g.speed = Zeroed(g.speed, len(view.Platform.Resources))
+	for r := range g.speed {
+		if resource := g.Resource(r); resource.Cores > 0 {
+			g.speed[r] = view.Jobs.Speed(resource)
+		}
+	}
+	clear(g.streams)
+	g.ledger.open = false
+	g.notes = Notes{Run: Zeroed(g.notes.Run, len(view.Outputs)), Details: g.notes.Details[:0]}
+	for i := range g.notes.Run {
+		g.notes.Run[i] = math.NaN()
+	}
+}
+
+// SetTime moves the scheduler's clock.
+func (b *Broker) SetTime(now float64) { b.Grid.now = now }
+
+// States returns every job's state. The engine changes those at the broker in
+// place, and those of sent jobs through Return.
+func (b *Broker) States() []State { return b.Grid.state }
+
+// Return records that a sent job is back at the broker, in a new state.
+func (b *Broker) Return(job int, state State) {
+	g := &b.Grid
+	if g.ledger.open {
+		g.ledger.settle(job, state)
+	}
+	if g.state[job] = state; !state.Ran() {
+		g.place[job] = 0
+	}
+}
+
+// Notes returns the scheduler's own outputs.
+func (b *Broker) Notes() *Notes { return &b.Grid.notes }
+
+// Err returns the first illegal decision.
+func (b *Broker) Err() error { return b.Grid.err }

@@ -1,0 +1,143 @@
+package model
+
+import (
+	"fmt"
+	"math"
+)
+
+// Dispatch is one message to a resource. Only Jobs and Resource are required.
+type Dispatch struct {
+	// Jobs is one job, or a bundle of ready one-core jobs, which run one after
+	// another on one core and return together. The grid copies the list.
+	Jobs     []int
+	Resource int
+	// MI is a bundle's length as the scheduler added it up. It only settles the
+	// rounding: where it is not the jobs' true sum, the true sum is used.
+	MI float64
+	// InBytes and OutBytes replace the sums of the jobs' sizes.
+	InBytes, OutBytes *float64
+	// Price per core-second replaces the resource's.
+	Price *float64
+	// After is a job, sent earlier to the same resource, that must stop
+	// computing before this one is queued. A chain of these keeps a plan's order
+	// on a core. A job can be followed by only one other.
+	After *int
+}
+
+// Send sends one job to a resource. A job sent before it is ready waits there
+// for its parents' data, without holding a core.
+func (g *Grid) Send(job, resource int) {
+	if g.claim(job, resource) {
+		g.order = Order{
+			Jobs: append(g.order.Jobs[:0], job), Resource: resource, After: -1,
+			InBytes: g.InBytes(job), OutBytes: g.OutBytes(job), Price: g.Resource(resource).Price,
+		}
+		g.launch()
+	}
+}
+
+// Dispatch sends a bundle, or one job on terms of its own.
+func (g *Grid) Dispatch(d Dispatch) {
+	if len(d.Jobs) == 0 {
+		g.fail("it dispatched no jobs")
+		return
+	}
+	o := &g.order
+	*o = Order{Jobs: append(o.Jobs[:0], d.Jobs...), Resource: d.Resource, MI: d.MI, After: -1}
+	for _, job := range d.Jobs {
+		if len(d.Jobs) > 1 && g.isJob(job) && (g.state[job] == Blocked || g.Cores(job) > 1) {
+			g.fail("it bundled job %s, which is not a ready one-core job", g.ID(job))
+		}
+		if !g.claim(job, d.Resource) {
+			return
+		}
+		o.InBytes += g.InBytes(job)
+		o.OutBytes += g.OutBytes(job)
+	}
+	o.InBytes = g.term("input size", d.InBytes, o.InBytes)
+	o.OutBytes = g.term("output size", d.OutBytes, o.OutBytes)
+	o.Price = g.term("price", d.Price, g.Resource(d.Resource).Price)
+	if d.After != nil && g.isJob(*d.After) && !g.state[*d.After].Ended() {
+		if o.After = *d.After; g.Place(o.After) != d.Resource || o.After == d.Jobs[0] {
+			g.fail("it put job %s after job %s, which was not sent to %s before",
+				g.ID(d.Jobs[0]), g.ID(o.After), g.Resource(d.Resource).Name)
+		}
+	}
+	if g.err == nil {
+		g.launch()
+	}
+}
+
+// Reject refuses a job that is at the broker. Jobs that depend on it fail.
+func (g *Grid) Reject(job int) {
+	if g.holds(job, "rejected") {
+		g.launcher.Reject(job)
+	}
+}
+
+// WakeAt asks for a Timer event at a time that is not past.
+func (g *Grid) WakeAt(time float64) {
+	if !(time >= g.now) || math.IsInf(time, 1) {
+		g.fail("it asked to be woken at %v", time)
+		return
+	}
+	g.launcher.WakeAt(time)
+}
+
+func (g *Grid) launch() {
+	if g.ledger.open {
+		g.ledger.book(&g.order)
+	}
+	g.launcher.Launch(&g.order)
+}
+
+// claim marks a job as sent if that is legal.
+func (g *Grid) claim(job, resource int) bool {
+	switch {
+	case !g.holds(job, "sent"):
+	case resource < 0 || resource >= g.Resources():
+		g.fail("it sent job %s to resource %d, but resources are numbered 0 to %d", g.ID(job), resource, g.Resources()-1)
+	case !g.Fits(job, resource):
+		g.fail("it sent job %s to %s, which lacks the cores, architecture or OS for it", g.ID(job), g.Resource(resource).Name)
+	default:
+		g.state[job], g.place[job] = Sent, int32(resource)+1
+		return true
+	}
+	return false
+}
+
+func (g *Grid) holds(job int, verb string) bool {
+	if g.err != nil || !g.isJob(job) {
+		return false
+	}
+	if state := g.state[job]; state != Waiting && state != Blocked {
+		g.fail("it %s job %s, which is %s and so not at the broker", verb, g.ID(job), state)
+		return false
+	}
+	return true
+}
+
+func (g *Grid) isJob(job int) bool {
+	if job < 0 || job >= len(g.state) {
+		g.fail("it named job %d, but jobs are numbered 0 to %d", job, len(g.state)-1)
+		return false
+	}
+	return true
+}
+
+// term returns a value that a dispatch may replace.
+func (g *Grid) term(name string, given *float64, usual float64) float64 {
+	if given == nil {
+		return usual
+	}
+	if !(*given >= 0) || math.IsInf(*given, 1) {
+		g.fail("it gave a dispatch the %s %v", name, *given)
+	}
+	return *given
+}
+
+func (g *Grid) fail(format string, args ...any) {
+	if g.err == nil {
+		g.err = fmt.Errorf("illegal decision by the scheduler at %v s: %s", g.now, fmt.Sprintf(format, args...))
+	}
+}

@@ -1,0 +1,181 @@
+package model
+
+import (
+	"math"
+	"strings"
+
+	"github.com/gridsweep/gridsweep/model/random"
+)
+
+// Grid is a scheduler's view of a run: it answers questions and takes
+// decisions. It holds estimates and reports, never the true run times.
+//
+// An illegal decision fails the run when Decide returns.
+type Grid struct {
+	view     View
+	launcher Launcher
+	now      float64
+	state    []State
+	place    []int32
+	speed    []float64
+	streams  map[string]*random.Stream
+	order    Order
+	ledger   Ledger
+	notes    Notes
+	err      error
+}
+
+// Now returns the simulated time.
+func (g *Grid) Now() float64 { return g.now }
+
+// Jobs returns the number of jobs in the run, submitted or not.
+func (g *Grid) Jobs() int { return len(g.state) }
+
+// State returns where a job is in its life.
+func (g *Grid) State(job int) State { return g.state[job] }
+
+// Place returns the resource that has or ran a job, or AtBroker.
+func (g *Grid) Place(job int) int { return int(g.place[job]) - 1 }
+
+// ID returns the name by which the user knows a job.
+func (g *Grid) ID(job int) string { return g.view.Jobs.ID(job) }
+
+// SubmitTime returns when a job was submitted.
+func (g *Grid) SubmitTime(job int) float64 { return g.view.Jobs.SubmitTime(job) }
+
+// MI returns a job's estimated work per core. With an ETC matrix it is the mean
+// run time at 1 MIPS.
+func (g *Grid) MI(job int) float64 {
+	return float64(g.view.Jobs.Length[job] * g.view.Jobs.MIPerLength())
+}
+
+// Cores returns the number of cores that a job needs, all on one resource.
+func (g *Grid) Cores(job int) int { return g.view.Jobs.Width(job) }
+
+// InBytes returns the size of a job's input.
+func (g *Grid) InBytes(job int) float64 { return Optional(g.view.Jobs.InBytes, job) }
+
+// OutBytes returns the size of a job's output.
+func (g *Grid) OutBytes(job int) float64 { return Optional(g.view.Jobs.OutBytes, job) }
+
+// Budget returns the highest price per core-second that a job's user pays, or 0.
+func (g *Grid) Budget(job int) float64 { return Optional(g.view.Jobs.Budget, job) }
+
+// Deadline returns the seconds that a job may take from its contract, or 0.
+func (g *Grid) Deadline(job int) float64 { return Optional(g.view.Jobs.Deadline, job) }
+
+// User returns the name of a job's user, or "".
+func (g *Grid) User(job int) string { return g.view.Jobs.User.Of(job) }
+
+// Target returns the resource that the workload names for a job, or -1.
+func (g *Grid) Target(job int) int {
+	index := g.view.Jobs.Target.Index
+	if index == nil || index[job] < 0 {
+		return -1
+	}
+	return int(g.view.Targets[index[job]])
+}
+
+// Parents returns the edges from the jobs that a job waits for.
+func (g *Grid) Parents(job int) []Edge { return g.view.Jobs.Graph.Parents(job) }
+
+// Children returns the edges to the jobs that wait for a job.
+func (g *Grid) Children(job int) []Edge { return g.view.Jobs.Graph.Children(job) }
+
+// Has reports whether the run has any of the features.
+func (g *Grid) Has(f Feature) bool { return g.view.Features&f != 0 }
+
+// Resources returns the number of resources, routers included.
+func (g *Grid) Resources() int { return len(g.speed) }
+
+// Resource describes a resource. The caller must not change it.
+func (g *Grid) Resource(r int) *Resource { return &g.view.Platform.Resources[r] }
+
+// Network returns the network model and the broker's own link.
+func (g *Grid) Network() Network { return g.view.Network }
+
+// Overhead returns the seconds that each dispatch adds to total_time.
+func (g *Grid) Overhead() float64 { return g.view.Overhead }
+
+// Up reports whether a resource is available, as last reported. A router never is.
+func (g *Grid) Up(r int) bool { return g.view.Up[r] }
+
+// Load returns what a resource last reported of its work.
+func (g *Grid) Load(r int) Load { return g.launcher.Load(r) }
+
+// Load is a resource's report to the information service.
+type Load struct {
+	// BusyCores and Queued count its local users' jobs too.
+	BusyCores, Queued int
+	// LocalWork is the core-seconds that its local users' jobs still need.
+	LocalWork float64
+}
+
+// Fits reports whether a resource has the cores, architecture and operating
+// system that a job needs.
+func (g *Grid) Fits(job, r int) bool {
+	resource, jobs := g.Resource(r), g.view.Jobs
+	return jobs.Width(job) <= resource.Cores &&
+		(!g.Has(Requirements) || meets(resource.Arch, jobs.Arch.Of(job)) && meets(resource.OS, jobs.OS.Of(job)))
+}
+
+func meets(offered, required string) bool {
+	return required == "" || strings.EqualFold(offered, required)
+}
+
+// CanRun reports whether a resource is Up and Fits a job.
+func (g *Grid) CanRun(job, r int) bool { return g.view.Up[r] && g.Fits(job, r) }
+
+// RunTime estimates how long a job computes on a resource with its cores to
+// itself, at most its limit. It is infinite on a router.
+func (g *Grid) RunTime(job, r int) float64 {
+	jobs, speed := g.view.Jobs, g.speed[r]
+	if speed == 0 {
+		return math.Inf(1)
+	}
+	seconds := jobs.Work(job, r) / speed
+	if jobs.Limit != nil {
+		return min(seconds, jobs.TimeLimit(job, speed))
+	}
+	return seconds
+}
+
+// Path returns the latency and bandwidth between two resources, or AtBroker and one.
+func (g *Grid) Path(from, to int) Path { return g.view.Routes.Path(from, to) }
+
+// TransferTime returns how long a transfer takes when nothing else is moving.
+func (g *Grid) TransferTime(bytes float64, from, to int) float64 {
+	if bytes == 0 {
+		return 0
+	}
+	return g.Path(from, to).Time(bytes)
+}
+
+// EdgeTime returns how long an edge's data takes between two resources when
+// nothing else is moving.
+func (g *Grid) EdgeTime(e Edge, from, to int) float64 {
+	switch {
+	case from == to || g.view.Network.Model == NoNetwork:
+		return 0
+	case g.view.Jobs.Graph.InSeconds:
+		return e.Data
+	}
+	return g.TransferTime(e.Data, from, to)
+}
+
+// Stream returns the run's random stream of this name, which continues from
+// call to call. The scheduler's type must declare that it is Random.
+func (g *Grid) Stream(name string) *random.Stream {
+	stream := g.streams[name]
+	if stream == nil {
+		if !g.view.MayDraw {
+			g.fail("it draws random numbers, but its type does not set Random")
+		}
+		if g.streams == nil {
+			g.streams = map[string]*random.Stream{}
+		}
+		stream = g.view.Seed.Stream("scheduler/" + name)
+		g.streams[name] = stream
+	}
+	return stream
+}

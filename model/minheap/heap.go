@@ -1,0 +1,58 @@
+// Package minheap holds the priority queues of the simulator's inner loops.
+// Unlike container/heap they box nothing, and ties have a fixed order.
+package minheap
+
+// Item is an entry of a Heap. Items leave by rising Key, then rising Tie.
+type Item struct {
+	Key float64
+	Tie uint32
+	ID  int32
+}
+
+func (a Item) before(b Item) bool { return a.Key < b.Key || a.Key == b.Key && a.Tie < b.Tie }
+
+// Heap is a binary heap whose least item is at index 0. The zero value is empty.
+type Heap []Item
+
+// Push adds an item.
+func (h *Heap) Push(item Item) {
+	items := append(*h, item)
+	*h = items
+	at := len(items) - 1
+	for at > 0 {
+		parent := (at - 1) / 2
+		if !item.before(items[parent]) {
+			break
+		}
+		items[at] = items[parent]
+		at = parent
+	}
+	items[at] = item
+}
+
+// Pop removes and returns the least item.
+func (h *Heap) Pop() Item {
+	items := *h
+	least, last := items[0], len(items)-1
+	*h = items[:last]
+	if last > 0 {
+		items[:last].ReplaceLeast(items[last])
+	}
+	return least
+}
+
+// ReplaceLeast removes the least item and adds another.
+func (h Heap) ReplaceLeast(item Item) {
+	at := 0
+	for child := 1; child < len(h); child = 2*at + 1 {
+		if child+1 < len(h) && h[child+1].before(h[child]) {
+			child++
+		}
+		if !h[child].before(item) {
+			break
+		}
+		h[at] = h[child]
+		at = child
+	}
+	h[at] = item
+}

@@ -1,0 +1,169 @@
+package model
+
+import "math"
+
+// Hop is one direction of one link, or one node's egress cap.
+type Hop struct {
+	// ID is below Routes.Hops() and tells hops apart.
+	ID int
+	// Bandwidth is infinite if the hop is unlimited.
+	Bandwidth, Latency float64
+}
+
+// Path sums up a route: its whole latency and its narrowest bandwidth.
+type Path struct{ Bandwidth, Latency float64 }
+
+// Time returns how long a transfer takes with the path to itself. Nothing is
+// sent for a size of 0.
+func (p Path) Time(bytes float64) float64 {
+	if bytes == 0 {
+		return 0
+	}
+	return p.Latency + bytes/p.Bandwidth
+}
+
+// Routes knows the way between any two places on a platform.
+type Routes struct {
+	platform *Platform
+	network  Network
+	depth    []int32
+	// inbound and outbound are each resource's paths from and to the broker.
+	inbound, outbound []Path
+	scratch           []Hop
+}
+
+// Each node has three hops, and the broker comes before resource 0.
+const (
+	downHop = iota
+	upHop
+	egressHop
+	hopsPerNode
+)
+
+// Reset prepares the routes of a platform, reusing memory.
+func (r *Routes) Reset(p *Platform, n Network) {
+	r.platform, r.network = p, n
+	count := len(p.Resources)
+	r.depth, r.inbound, r.outbound = Zeroed(r.depth, count), Zeroed(r.inbound, count), Zeroed(r.outbound, count)
+	for node := range count {
+		r.measure(node)
+	}
+}
+
+// measure works out a node's depth and paths from its parent's.
+func (r *Routes) measure(node int) {
+	if r.depth[node] > 0 {
+		return
+	}
+	parent := r.platform.Resources[node].Parent
+	in := unlimitedPath().through(r.hop(AtBroker, downHop))
+	out := in
+	r.depth[node] = 1
+	if parent != AtBroker {
+		r.measure(parent)
+		r.depth[node] += r.depth[parent]
+		in, out = r.inbound[parent].through(r.hop(parent, egressHop)), r.outbound[parent]
+	}
+	r.inbound[node] = in.through(r.hop(node, downHop))
+	r.outbound[node] = out.through(r.hop(node, upHop))
+	if !r.hostsBroker(node) {
+		r.outbound[node] = r.outbound[node].through(r.hop(node, egressHop))
+	}
+}
+
+func unlimitedPath() Path { return Path{Bandwidth: math.Inf(1)} }
+
+func (p Path) through(h Hop) Path {
+	return Path{Bandwidth: min(p.Bandwidth, h.Bandwidth), Latency: p.Latency + h.Latency}
+}
+
+func (r *Routes) hostsBroker(node int) bool {
+	return r.platform.Tree && r.platform.Resources[node].Parent == AtBroker
+}
+
+func (r *Routes) hop(node, kind int) Hop {
+	h := Hop{ID: (node+1)*hopsPerNode + kind}
+	switch {
+	case r.network.Model == NoNetwork:
+	case node == AtBroker:
+		h.Bandwidth, h.Latency = r.network.Bandwidth, r.network.Latency
+	case kind == egressHop:
+		h.Bandwidth = r.platform.Resources[node].Egress
+	default:
+		h.Bandwidth, h.Latency = r.platform.Resources[node].Bandwidth, r.platform.Resources[node].Latency
+	}
+	if h.Bandwidth == 0 {
+		h.Bandwidth = math.Inf(1)
+	}
+	return h
+}
+
+// Hops returns the number of hop IDs.
+func (r *Routes) Hops() int { return (len(r.platform.Resources) + 1) * hopsPerNode }
+
+// AppendHops appends the hops between two different places, in no set order.
+func (r *Routes) AppendHops(hops []Hop, from, to int) []Hop {
+	switch {
+	case from == AtBroker:
+		hops = append(hops, r.hop(AtBroker, downHop))
+	case to == AtBroker:
+		hops = append(hops, r.hop(AtBroker, upHop))
+	}
+	for from != to {
+		if r.depthOf(from) >= r.depthOf(to) {
+			hops = append(hops, r.hop(from, upHop))
+			if !r.hostsBroker(from) {
+				hops = append(hops, r.hop(from, egressHop))
+			}
+			from = r.platform.Resources[from].Parent
+			continue
+		}
+		hops = append(hops, r.hop(to, downHop))
+		if to = r.platform.Resources[to].Parent; to != AtBroker {
+			hops = append(hops, r.hop(to, egressHop))
+		}
+	}
+	return hops
+}
+
+func (r *Routes) depthOf(node int) int32 {
+	if node == AtBroker {
+		return 0
+	}
+	return r.depth[node]
+}
+
+// Path returns the path between two places.
+func (r *Routes) Path(from, to int) Path {
+	switch {
+	case from == to:
+		return unlimitedPath()
+	case from == AtBroker:
+		return r.inbound[to]
+	case to == AtBroker:
+		return r.outbound[from]
+	}
+	return r.pathBetween(from, to)
+}
+
+func (r *Routes) pathBetween(from, to int) Path {
+	path := unlimitedPath()
+	if !r.platform.Tree { // list schedulers ask this for every edge and machine
+		return path.through(r.hop(from, upHop)).through(r.hop(from, egressHop)).through(r.hop(to, downHop))
+	}
+	r.scratch = r.AppendHops(r.scratch[:0], from, to)
+	for _, h := range r.scratch {
+		path = path.through(h)
+	}
+	return path
+}
+
+// Zeroed returns n zero values, in the memory of old if that is large enough.
+func Zeroed[T any](old []T, n int) []T {
+	if cap(old) < n {
+		return make([]T, n)
+	}
+	old = old[:n]
+	clear(old)
+	return old
+}

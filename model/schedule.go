@@ -1,0 +1,81 @@
+package model
+
+import "github.com/gridsweep/gridsweep/model/param"
+
+// State is where a job is in its life.
+type State uint8
+
+// The states. Every job ends in one of the last four.
+const (
+	Unsubmitted State = iota
+	// Blocked jobs are at the broker and wait for their parents.
+	Blocked
+	// Waiting jobs are at the broker and ready.
+	Waiting
+	Sent
+	Finished
+	// Killed jobs ran until their limit.
+	Killed
+	// Rejected jobs fit no resource, or the scheduler refused them.
+	Rejected
+	// Failed jobs were lost too often, had a parent that did not finish, or were
+	// left without a resource.
+	Failed
+)
+
+func (s State) String() string {
+	return [...]string{"unsubmitted", "blocked", "waiting", "sent", "finished", "killed", "rejected", "failed"}[s]
+}
+
+// Ended reports whether the state is final.
+func (s State) Ended() bool { return s >= Finished }
+
+// Ran reports whether a job that ended in this state has times and a resource.
+func (s State) Ran() bool { return s == Finished || s == Killed }
+
+// Schedule is what happened to each job. Times, Resource and Cost mean
+// something only for a job whose State Ran.
+type Schedule struct {
+	State    []State
+	Resource []int32
+	// Start and End bound the computing; at Finish the output is back.
+	Start, End, Finish []float64
+
+	// These four are nil unless jobs are recorded.
+
+	// Dispatch is when the broker sent the job, and Arrival when the resource had
+	// it with all its input.
+	Dispatch, Arrival []float64
+	Cost              []float64
+	// Bundle numbers the bundles from 0, and is -1 for a job sent alone.
+	Bundle []int32
+
+	Lost []LostAttempt
+}
+
+// LostAttempt is a job's stay on a resource that went down.
+type LostAttempt struct {
+	Job, Resource int
+	// Start is NaN if the job had not begun to compute.
+	Dispatch, Start, Loss float64
+	CoreSeconds           float64
+}
+
+// Detail is one value of a run for a resource, user, bundle, step or the like.
+type Detail struct {
+	Scope param.Scope
+	// Name says which resource or user, and Position where it goes on an axis:
+	// its number in order, or its time, size or quantile.
+	Name     string
+	Position float64
+	Metric   string
+	// Value is NaN for a metric of type String, which has Text instead.
+	Value float64
+	Text  string
+}
+
+// JobColumn is one of a scheduler's own outputs per job. NaN marks no value.
+type JobColumn struct {
+	Name   string
+	Values []float64
+}

@@ -1,0 +1,112 @@
+package model
+
+import (
+	"strings"
+
+	"github.com/gridsweep/gridsweep/model/param"
+)
+
+// Scheduler is the broker: it decides where and when jobs are sent. A
+// resource's policy then decides their order there. One Scheduler serves one
+// run. Immediate and Batch build one from a single function.
+type Scheduler interface {
+	// Decide is called with all that happened in an instant, in order, and
+	// again if its decisions make more happen in that instant. The events are
+	// valid only during the call. An error fails the run.
+	Decide(g *Grid, events []Event) error
+}
+
+// Finisher is a Scheduler that has values to note once every job has ended.
+type Finisher interface {
+	Finish(g *Grid) error
+}
+
+// EventKind says what happened. Kinds combine into a set with |.
+type EventKind uint8
+
+// The kinds of event.
+const (
+	// Submitted: Job has reached the broker. It may still wait for its parents.
+	Submitted EventKind = 1 << iota
+	// Ready: Job is at the broker and its parents have finished. It follows
+	// Submitted or Lost, at once if nothing holds the job back.
+	Ready
+	// Done: Job has ended, in the State that the grid now gives. Resource is
+	// where it ran, or AtBroker. There is none for a job the scheduler rejects.
+	Done
+	// Lost: Resource went down with Job, which is back at the broker.
+	Lost
+	// Up: Resource is now reported to be available.
+	Up
+	// Down: Resource is now reported to be unavailable.
+	Down
+	// Refreshed: the information service has taken a new snapshot.
+	Refreshed
+	// Timer: a time given to WakeAt has come.
+	Timer
+)
+
+// Event is one thing that happened. Job and Resource are -1 where they do not apply.
+type Event struct {
+	Kind          EventKind
+	Job, Resource int
+}
+
+// Feature is something that a run asks of its scheduler. Features combine into
+// a set with |.
+type Feature uint8
+
+// The features.
+const (
+	ParallelJobs Feature = 1 << iota
+	Dependencies
+	ETCMatrices
+	// ChangingGrids have resources that join, leave or fail.
+	ChangingGrids
+	// Requirements are jobs' demands for an architecture or operating system.
+	Requirements
+	// UntargetedJobs name no resource.
+	UntargetedJobs
+)
+
+// String lists the features in words.
+func (f Feature) String() string {
+	var words []string
+	for bit, name := range []string{
+		"parallel jobs", "dependent jobs", "ETC matrices", "resources that join, leave or fail",
+		"jobs that require an architecture or OS", "jobs that name no resource",
+	} {
+		if f&(1<<bit) != 0 {
+			words = append(words, name)
+		}
+	}
+	return strings.Join(words, ", ")
+}
+
+// SchedulerType declares a scheduler.
+type SchedulerType struct {
+	// Name is the value of scheduler.name that selects it.
+	Name string
+	// Help gives the rule in a sentence or two.
+	Help string
+	// Params have keys without the "scheduler." prefix, and are read with it.
+	Params []param.Param
+	// Outputs are the values that it notes on the Grid.
+	Outputs []param.Metric
+	// Wants is the kinds of event that it is told of; 0 means all. A scheduler
+	// built by Immediate or Batch needs only ReadyEvents.
+	Wants EventKind
+	// Cannot lists the features that it does not handle. A run that has one is
+	// not applicable.
+	Cannot Feature
+	// Random reports whether it draws from Grid.Stream with these parameters;
+	// nil means never. A run that draws nothing is not replicated.
+	Random func(p param.Values) bool
+	// Check finds faults that no single parameter's bounds do. It may be nil.
+	Check func(p param.Values) error
+	// New returns a scheduler for one run.
+	New func(p param.Values) Scheduler
+}
+
+// AlwaysRandom is a SchedulerType.Random for a scheduler that always draws.
+func AlwaysRandom(param.Values) bool { return true }

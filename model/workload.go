@@ -1,0 +1,182 @@
+// Package model defines jobs, resources, schedules and the scheduler interface.
+// Jobs and resources are numbered from 0 in the order of their input.
+//
+// Times are seconds, sizes bytes and work MI (million instructions).
+package model
+
+import (
+	"math"
+	"strconv"
+)
+
+// MaxJobs is the largest workload accepted.
+const MaxJobs = 100_000_000
+
+// Workload holds jobs column by column. Length is required; every other column
+// is nil when no job has a value for it. Runs share a workload, so it must not
+// change once it is built.
+type Workload struct {
+	// Length is the work per core: MI, or seconds at ReferenceMIPS if InSeconds.
+	// With an ETC matrix it is the mean of the job's row.
+	Length    []float64
+	InSeconds bool
+
+	// A job is known by its Name, else its Number, else its position.
+	Name   []string
+	Number []int64
+
+	// Submit need not be sorted; equal times keep their order.
+	Submit []float64
+	Cores  []int32
+	// Estimate is the user's guess of the run time at ReferenceMIPS, and Limit
+	// the run time at which the job is killed. 0 means none.
+	Estimate, Limit   []float64
+	InBytes, OutBytes []float64
+	// Budget is the highest price the user pays per core-second, and Deadline
+	// the seconds allowed from contract to completion. 0 means none.
+	Budget, Deadline []float64
+	// RecordedWait is the wait that a trace logged, or negative if it has none.
+	RecordedWait []float64
+
+	// Target is the resource column as written: a name, or a row number.
+	Target Labels
+	User   Labels
+	// Arch and OS are what a job requires of a resource.
+	Arch, OS Labels
+
+	Graph *Graph
+	ETC   *ETC
+
+	// Trace is set when the jobs come from a cluster's log or imitate one.
+	Trace *Trace
+
+	// The run's parameters fill in the rest, on a copy.
+
+	// ReferenceMIPS is the speed at which times in seconds hold.
+	ReferenceMIPS float64
+	// Origin is added to every submit time.
+	Origin float64
+	// WarmUp leaves the jobs submitted before it, Origin aside, out of the
+	// metrics of waiting and turnaround.
+	WarmUp float64
+}
+
+// Trace describes the log that a workload came from.
+type Trace struct {
+	// Cores is the machine's size by the log's header, or 0.
+	Cores int
+	// Notes count what the reader dropped, cut or noticed.
+	Notes []TraceNote
+}
+
+// TraceNote counts the jobs that one thing happened to.
+type TraceNote struct {
+	Reason string
+	Jobs   int
+	// Dropped says that these jobs are not in the workload.
+	Dropped bool
+}
+
+// Labels is a column of repeated text.
+type Labels struct {
+	// Index points into Names for each job, or is -1 for a job without a label.
+	Index []int32
+	Names []string
+}
+
+// Of returns a job's label, or "".
+func (l *Labels) Of(job int) string {
+	if l.Index == nil || l.Index[job] < 0 {
+		return ""
+	}
+	return l.Names[l.Index[job]]
+}
+
+// ETC is a matrix of run times in seconds, job by machine.
+type ETC struct {
+	Machines int
+	Seconds  []float64 // row by row
+}
+
+// Row returns one job's run time on each machine.
+func (e *ETC) Row(job int) []float64 { return e.Seconds[job*e.Machines : (job+1)*e.Machines] }
+
+// Jobs returns the number of jobs.
+func (w *Workload) Jobs() int { return len(w.Length) }
+
+// ID returns the name by which the user knows a job.
+func (w *Workload) ID(job int) string {
+	if w.Name != nil {
+		return w.Name[job]
+	}
+	return string(w.AppendID(nil, job))
+}
+
+// AppendID appends ID(job) to text.
+func (w *Workload) AppendID(text []byte, job int) []byte {
+	switch {
+	case w.Name != nil:
+		return append(text, w.Name[job]...)
+	case w.Number != nil:
+		return strconv.AppendInt(text, w.Number[job], 10)
+	}
+	return strconv.AppendInt(text, int64(job), 10)
+}
+
+// SubmitTime returns when a job is submitted, on the simulator's clock.
+func (w *Workload) SubmitTime(job int) float64 { return Optional(w.Submit, job) + w.Origin }
+
+// Width returns the number of cores that a job needs.
+func (w *Workload) Width(job int) int {
+	if w.Cores == nil {
+		return 1
+	}
+	return int(w.Cores[job])
+}
+
+// MIPerLength returns how many MI one unit of Length stands for.
+func (w *Workload) MIPerLength() float64 {
+	if w.InSeconds {
+		return w.ReferenceMIPS
+	}
+	return 1
+}
+
+// Speed returns how much Work one core of a resource does in a second. Times in
+// seconds stay exact at the reference speed, where this is 1.
+func (w *Workload) Speed(r *Resource) float64 {
+	if w.ETC != nil {
+		return 1
+	}
+	return r.MIPS / w.MIPerLength()
+}
+
+// Work returns a job's length on a resource, in the units of Speed.
+func (w *Workload) Work(job, resource int) float64 {
+	if w.ETC != nil {
+		return w.ETC.Seconds[job*w.ETC.Machines+resource]
+	}
+	return w.Length[job]
+}
+
+// TimeLimit returns the seconds after which a job is killed on a core of the
+// given Speed, or infinity. Recorded run times stretch on a slower resource, and
+// their limits stretch with them.
+func (w *Workload) TimeLimit(job int, speed float64) float64 {
+	limit := Optional(w.Limit, job)
+	switch {
+	case limit == 0:
+		return math.Inf(1)
+	case w.InSeconds:
+		return limit / speed
+	}
+	return limit
+}
+
+// Optional returns a job's value in a column that may be nil.
+func Optional(column []float64, job int) float64 {
+	if column == nil {
+		return 0
+	}
+	return column[job]
+}
