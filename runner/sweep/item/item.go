@@ -1,0 +1,152 @@
+// Package item is the report section of a sweep file: its syntax, and the
+// check of each item against the sweep's grid before anything runs.
+// docs/reports.md is the reference.
+package item
+
+import "github.com/gridsweep/gridsweep/model/param"
+
+// Kind says what an item is.
+type Kind string
+
+// The kinds of item, named by the key that holds the title.
+const (
+	Heading Kind = "heading"
+	Text    Kind = "text"
+	Table   Kind = "table"
+	Chart   Kind = "chart"
+	Claim   Kind = "claim"
+)
+
+// Item is one entry of a report. Values of axes are held as Format writes them.
+type Item struct {
+	Kind  Kind   `json:"kind"`
+	Title string `json:"title,omitempty"`
+	Text  string `json:"text,omitempty"`
+	// File and Line say where the item was written, for error messages.
+	File string `json:"-"`
+	Line int    `json:"-"`
+
+	Metrics []string    `json:"metric,omitempty"`
+	Scope   param.Scope `json:"scope,omitempty"`
+	// Where includes the choice of study.
+	Where Filter   `json:"where,omitempty"`
+	Omit  []Filter `json:"omit,omitempty"`
+	Each  []string `json:"each,omitempty"`
+	Over  []string `json:"over,omitempty"`
+
+	Baseline   Filter   `json:"baseline,omitempty"`
+	Show       []string `json:"show,omitempty"`
+	Statistics []string `json:"statistic,omitempty"`
+	Among      []string `json:"among,omitempty"`
+
+	Wording
+	Layout
+	Drawing
+	Assertion
+}
+
+// Wording says how names and numbers are written.
+type Wording struct {
+	// Labels renames axes and metrics, and ValueLabels the values of an axis.
+	Labels      map[string]string            `json:"labels,omitempty"`
+	ValueLabels map[string]map[string]string `json:"value_labels,omitempty"`
+	// Digits gives decimal places by metric; the empty name stands for all.
+	Digits map[string]int `json:"digits,omitempty"`
+}
+
+// Layout holds what only a table has.
+type Layout struct {
+	Rows      []string   `json:"rows,omitempty"`
+	Columns   []string   `json:"columns,omitempty"`
+	Published *Published `json:"published,omitempty"`
+}
+
+// Shape is a kind of chart.
+type Shape string
+
+// The shapes. The zero value picks Line or Bar to suit the x axis.
+const (
+	Line    Shape = "line"
+	Bar     Shape = "bar"
+	Box     Shape = "box"
+	ECDF    Shape = "ecdf"
+	Heatmap Shape = "heatmap"
+	Scatter Shape = "scatter"
+	Profile Shape = "profile"
+	Gantt   Shape = "gantt"
+	Tree    Shape = "tree"
+)
+
+// Drawing holds what only a chart has.
+type Drawing struct {
+	Shape  Shape    `json:"shape,omitempty"`
+	X      []string `json:"x,omitempty"`
+	Y      []string `json:"y,omitempty"`
+	Series []string `json:"series,omitempty"`
+	Panels []string `json:"panels,omitempty"`
+	Points []string `json:"points,omitempty"`
+	LogX   bool     `json:"log_x,omitempty"`
+	LogY   bool     `json:"log_y,omitempty"`
+	Stack  bool     `json:"stack,omitempty"`
+	Marks  []Mark   `json:"marks,omitempty"`
+}
+
+// Mark is a labelled line at one value of a chart's metric.
+type Mark struct {
+	Label string  `json:"label"`
+	Value float64 `json:"value"`
+}
+
+// Assertion holds what only a claim has.
+type Assertion struct {
+	// Subject is claimed to lie below Than, or below Limit; above it if Greater.
+	Subject Filter   `json:"subject,omitempty"`
+	Than    Filter   `json:"than,omitempty"`
+	Limit   *float64 `json:"limit,omitempty"`
+	// Trend is the axis along which the metric falls; or rises, if Greater.
+	Trend   string `json:"trend,omitempty"`
+	Greater bool   `json:"greater,omitempty"`
+	By      Margin `json:"by,omitzero"`
+	OrEqual bool   `json:"or_equal,omitempty"`
+	Always  bool   `json:"always,omitempty"`
+	// ExpectMiss marks a claim that is known not to hold, for the reason Because.
+	ExpectMiss bool   `json:"expect_miss,omitempty"`
+	Because    string `json:"because,omitempty"`
+}
+
+// Margin is an absolute amount, or a share of the value it is measured from.
+type Margin struct {
+	Amount   float64 `json:"amount"`
+	Relative bool    `json:"relative,omitempty"`
+}
+
+// Published holds the printed numbers that a table is set beside.
+type Published struct {
+	Source string `json:"source,omitempty"`
+	// Beside shows the numbers with no verdict, for the reason Because.
+	Beside  bool        `json:"beside,omitempty"`
+	Because string      `json:"because,omitempty"`
+	Rows    []Reference `json:"rows"`
+}
+
+// Reference is one printed number.
+type Reference struct {
+	// At picks the cell, by one value for each of some axes.
+	At    Filter  `json:"at"`
+	Value float64 `json:"value"`
+	// Decimals is the number of places that were printed.
+	Decimals  int    `json:"decimals"`
+	Tolerance Margin `json:"tolerance"`
+	Because   string `json:"because,omitempty"`
+	File      string `json:"-"`
+	Line      int    `json:"-"`
+}
+
+// Filter keeps what meets all of its terms.
+type Filter []Term
+
+// Term is met by any of the values of one axis.
+type Term struct {
+	Axis   string   `json:"axis"`
+	Values []string `json:"values"`
+}
