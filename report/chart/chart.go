@@ -1,0 +1,166 @@
+// Package chart draws neutral chart values twice: as ECharts options for the
+// interactive page, and as SVG and PDF. It knows nothing of runs.
+//
+// Callers hand over all their data. The package thins or bins what is too
+// large to draw, and says so. NaN and infinities are gaps, as are values that
+// a log axis cannot show.
+package chart
+
+// Kind says how a chart's panels are drawn.
+type Kind string
+
+// The kinds, each with the fields that it reads.
+const (
+	// Line joins Points in the order given, with their intervals.
+	Line Kind = "line"
+	// Bar draws Points side by side or Stacked; X indexes the x axis's Categories.
+	Bar Kind = "bar"
+	// Box draws Boxes; X indexes the x axis's Categories.
+	Box Kind = "box"
+	// Steps holds each Point's Y until the next X, as an ECDF or a profile does.
+	Steps Kind = "steps"
+	// Heatmap colours a panel's Cells; both axes have Categories.
+	Heatmap Kind = "heatmap"
+	// Scatter draws Points, and the Pareto front if both axes say which way is Better.
+	Scatter Kind = "scatter"
+	// Gantt draws a panel's Schedule.
+	Gantt Kind = "gantt"
+	// Tree draws a panel's Nodes and Moves.
+	Tree Kind = "tree"
+)
+
+// Chart is one figure.
+type Chart struct {
+	Kind Kind
+	X, Y Axis
+	// Scale describes a heatmap's values.
+	Scale Axis
+	// Legend names what tells the series apart. Across a page, series with the
+	// same Legend and Name keep one colour, marker and dash.
+	Legend  string
+	Stacked bool
+	// Panels holds one panel, or several small multiples.
+	Panels []Panel
+	// Note says how the caller aggregated the data, if it did.
+	Note string
+}
+
+// Direction says which end of an axis is better.
+type Direction string
+
+// The directions. The zero value means neither.
+const (
+	Lower  Direction = "lower"
+	Higher Direction = "higher"
+)
+
+// Axis describes one dimension.
+type Axis struct {
+	// Label includes the unit, as in "Makespan (s)".
+	Label string
+	Log   bool
+	// Categories, if any, name the positions 0, 1, 2 and so on.
+	Categories []string
+	Better     Direction
+}
+
+// Panel is one plot. Panels that use the chart's own axes share their ranges.
+type Panel struct {
+	Title string
+	// Y and Scale, if set, replace the chart's: the panel shows another metric.
+	Y, Scale *Axis
+	Series   []Series
+	Marks    []Mark
+	Cells    []Cell
+	Schedule *Schedule
+	Nodes    []Node
+	Moves    []Move
+}
+
+// Series is what one entry of the legend stands for.
+type Series struct {
+	Name   string
+	Points []Point
+	Boxes  []Quartiles
+}
+
+// Point is one value.
+type Point struct {
+	X, Y float64
+	// Low and High bound Y. There is no interval unless Low < High.
+	Low, High float64
+	// Label names a point of a scatter chart.
+	Label string
+}
+
+// Quartiles summarise a distribution.
+type Quartiles struct {
+	X                        int
+	Min, Q1, Median, Q3, Max float64
+}
+
+// Mark is a labelled line across a panel at a value of y, or of x if Vertical.
+type Mark struct {
+	Label    string
+	Value    float64
+	Vertical bool
+}
+
+// Cell is one value of a heatmap.
+type Cell struct {
+	X, Y  int
+	Value float64
+}
+
+// Schedule is one run's jobs on their resources.
+type Schedule struct {
+	Lanes []Lane
+	Jobs  []Job
+}
+
+// Lane is a resource.
+type Lane struct {
+	Name  string
+	Cores int
+}
+
+// Ending says how a job's stay on a resource ended.
+type Ending uint8
+
+// The endings. Lost is an attempt that a failure cut short.
+const (
+	Finished Ending = iota
+	Killed
+	Lost
+)
+
+// Job is one stay on a resource. A time that does not exist is NaN.
+type Job struct {
+	Name string
+	// Lane indexes the schedule's Lanes.
+	Lane, Cores int
+	// The job waits at the broker from Submit, is sent from Dispatch, waits at
+	// the resource from Arrival, computes from Start to End, and its output is
+	// back at Finish.
+	Submit, Dispatch, Arrival, Start, End, Finish float64
+	// Bundle is the same for jobs that travel together, and "" for one on its own.
+	Bundle string
+	Ending Ending
+}
+
+// Node is a resource in a tree.
+type Node struct {
+	Name string
+	// Parent is the Name of another node, or "" for a root.
+	Parent string
+	// Detail is a short second line, such as "4 cores, 20 MIPS".
+	Detail string
+}
+
+// Move is one numbered step from a node to another, such as a push.
+type Move struct {
+	Step     int
+	From, To string
+	// Label says what moved, such as "3 groups".
+	Label string
+}

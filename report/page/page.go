@@ -1,0 +1,162 @@
+// Package page renders neutral pages, tables and claims as HTML, with CSV,
+// LaTeX, SVG and PDF downloads. It knows nothing of runs.
+//
+// Every string is plain text. In prose, a blank line starts a paragraph and
+// `backticks` mark code.
+package page
+
+import "github.com/gridsweep/gridsweep/report/chart"
+
+// Page is one report.
+type Page struct {
+	Title string
+	// Description is prose, and Source a citation.
+	Description, Source string
+	// Home is the relative address of the front page, if there is one.
+	Home string
+	// Glance holds a few headline counts.
+	Glance []Figure
+	// Findings are listed under them: what a reader with two minutes must know.
+	Findings []Finding
+	Setup    Setup
+	Items    []Item
+	// Notes follow the items: readings of the source, errata.
+	Notes      []Note
+	Provenance Provenance
+}
+
+// Tone says whether something is good news. It is always shown with a symbol.
+type Tone string
+
+// The tones. The zero value is neutral.
+const (
+	Good    Tone = "good"
+	Bad     Tone = "bad"
+	Caution Tone = "caution"
+)
+
+// Figure is a headline number, such as "212 of 214" "published values match".
+type Figure struct {
+	Value, Label string
+	Tone         Tone
+}
+
+// Finding is one line on what did or did not hold.
+type Finding struct {
+	Tone Tone
+	// Item is the title of the item that it links to, if any.
+	Item string
+	// Text follows the title, as in "3 of 40 values differ".
+	Text    string
+	Because string
+}
+
+// Setup describes the experiment.
+type Setup struct {
+	// Text is prose.
+	Text     string
+	Settings []Setting
+}
+
+// Origin marks a setting that the source does not give.
+type Origin string
+
+// The origins. The zero value needs no mark.
+const (
+	Fitted  Origin = "fitted"
+	Assumed Origin = "assumed"
+)
+
+// Setting is one parameter, with its value or values and their unit.
+type Setting struct {
+	// Group, such as "Varied" or a study's name, heads a run of settings.
+	Group       string
+	Name, Value string
+	Help        string
+	Origin      Origin
+	// Because gives the reason for the Origin.
+	Because string
+}
+
+// Item is one entry of a page. With no Table, Chart or Claim it is prose,
+// under a heading if it has a Title.
+type Item struct {
+	Title string
+	// Text is prose.
+	Text  string
+	Table *Table
+	Chart *chart.Chart
+	Claim *Claim
+	// Metrics defines what the item shows.
+	Metrics []Metric
+	// Notes are shown in small print, and go under the table in LaTeX.
+	Notes []string
+	// SQL is the DuckDB query that gives the item's numbers.
+	SQL string
+}
+
+// Metric is a definition.
+type Metric struct {
+	Name, Unit, Help string
+	Better           chart.Direction
+}
+
+// Note is a titled piece of prose.
+type Note struct{ Title, Text string }
+
+// Provenance says where a page came from.
+type Provenance struct {
+	Build string
+	// Command remakes the page.
+	Command string
+	Inputs  []Input
+	// Data lists the relative addresses of the result files, such as runs.parquet.
+	Data []string
+}
+
+// Input is a file that the results depend on.
+type Input struct{ Name, SHA256 string }
+
+// Verdict is the outcome of a comparison, as checks.parquet spells it.
+type Verdict string
+
+// Cells match or differ. Claims hold, fail or are undecided.
+const (
+	Match     Verdict = "match"
+	Differs   Verdict = "differs"
+	Holds     Verdict = "holds"
+	Fails     Verdict = "fails"
+	Undecided Verdict = "undecided"
+)
+
+// Claim is a judged statement.
+type Claim struct {
+	Verdict Verdict
+	// Statement is what was tested, in words.
+	Statement string
+	// Held of Total comparisons hold.
+	Held, Total int
+	// Effect is its size, as in "31% lower on average (28% to 34%)".
+	Effect string
+	// ExpectedMiss marks a claim that is known not to hold, for the reason Because.
+	ExpectedMiss bool
+	Because      string
+	// Breakdown has a row for each comparison.
+	Breakdown *Table
+}
+
+// Front is the page that lists all result folders.
+type Front struct {
+	Entries []Entry
+	Build   string
+}
+
+// Entry is one result folder on the front page.
+type Entry struct {
+	// Folder is the name of the folder beside the front page.
+	Folder                     string
+	Title, Description, Source string
+	Glance                     []Figure
+	// Findings that are Good are listed as reproduced, and the others as not.
+	Findings []Finding
+}

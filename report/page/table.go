@@ -1,0 +1,64 @@
+package page
+
+// Table is a grid of cells under row and column headings. Equal neighbouring
+// headings are merged. A page shows the start of a long table; its CSV file
+// holds all of it.
+type Table struct {
+	// RowAxes names the levels of each row's Labels, outermost first.
+	RowAxes []string
+	Columns []Column
+	Rows    []Row
+	// Source says where the published values come from.
+	Source string
+	// Ours and Theirs name a cell's Text and Published value. They default to
+	// "Ours" and "Published"; a comparison of results may say "New" and "Old".
+	Ours, Theirs string
+}
+
+// Column is one column of cells.
+type Column struct {
+	// Labels are its headings, outermost first, as in {"With grouping", "Time (s)"}.
+	Labels []string
+	// Words aligns the column to the left.
+	Words bool
+}
+
+// Row has one label for each of the table's RowAxes, and one cell for each column.
+type Row struct {
+	Labels []string
+	Cells  []Cell
+}
+
+// State says why a cell has no value, or why its value is not comparable.
+type State string
+
+// The states. The zero value is an ordinary cell.
+const (
+	Failed        State = "failed"
+	NotApplicable State = "not applicable"
+	// Unlike marks runs that finished different jobs.
+	Unlike State = "unlike"
+)
+
+// Cell is one value. The zero Cell is blank.
+type Cell struct {
+	// Text is the value as it is shown, with no thousands separators.
+	Text string
+	// Exact, if set, replaces Text in the CSV file: the number at full precision.
+	Exact string
+	// Low and High bound its 95% interval, if it has one.
+	Low, High string
+	// Published is the printed value, and Difference is Text minus Published.
+	Published, Difference string
+	// Verdict is Match or Differs if the value was compared; a claim's
+	// breakdown uses the others.
+	Verdict Verdict
+	// Tone marks a value as significantly better (Good) or worse (Bad).
+	Tone  Tone
+	Best  bool
+	State State
+	// Note becomes a footnote; cells with the same note share it.
+	Note string
+	// Link is a relative address that the cell leads to.
+	Link string
+}
