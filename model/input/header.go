@@ -1,0 +1,153 @@
+package input
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/gridsweep/gridsweep/model/param"
+)
+
+const (
+	// maxTitleLines is how far down a header is looked for.
+	maxTitleLines = 100
+	maxColumns    = 1000
+	separators    = ",;\t|"
+)
+
+// Column declares a column of a table. Names match whatever their letter case,
+// spaces and punctuation.
+type Column struct {
+	Name    string
+	Aliases []string
+	// Required columns must be present, with a value in every row.
+	Required bool
+}
+
+// Schema declares a table. Its methods know a column by its position in Columns.
+type Schema struct {
+	Columns []Column
+	// Open allows any other column, even one whose name is nearly a known one.
+	Open bool
+}
+
+// Fold returns the form in which names are compared: letters and digits alone,
+// in lower case.
+func Fold(name string) string { return strings.Join(words(name), "") }
+
+func words(name string) []string {
+	return strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+}
+
+// spellings maps each folded name and alias to its column.
+func (s Schema) spellings() map[string]int {
+	known := map[string]int{}
+	for i, c := range s.Columns {
+		known[Fold(c.Name)] = i
+		for _, alias := range c.Aliases {
+			known[Fold(alias)] = i
+		}
+	}
+	return known
+}
+
+// findHeader returns the line and separator that give the most known names, or
+// failing that the most cells. Lines above it are a title.
+func findHeader(head []byte, known map[string]int) (line int, separator byte) {
+	if !bytes.Contains(head, []byte("\n")) {
+		head = bytes.ReplaceAll(head, []byte("\r"), []byte("\n"))
+	}
+	best, number := 0, 0
+	for text := range bytes.Lines(head) {
+		if number++; number > maxTitleLines {
+			break
+		}
+		for _, candidate := range []byte(separators) {
+			if score := headerScore(text, candidate, known); score > best {
+				best, line, separator = score, number, candidate
+			}
+		}
+	}
+	return line, separator
+}
+
+func headerScore(line []byte, separator byte, known map[string]int) (score int) {
+	for cell := range bytes.SplitSeq(line, []byte{separator}) {
+		if !bytes.ContainsFunc(cell, unicode.IsLetter) {
+			continue
+		}
+		score++
+		if _, ok := known[Fold(string(cell))]; ok {
+			score += maxColumns
+		}
+	}
+	return score
+}
+
+// readHeader gives each of the file's columns a slot: a known one its place in
+// the schema, and the others those that follow.
+func (t *Table) readHeader(schema Schema, known map[string]int) {
+	written := t.splitAll()
+	if t.err != nil {
+		return
+	}
+	t.columns, t.written = slices.Clone(schema.Columns), make([]string, len(schema.Columns))
+	for _, name := range written {
+		slot, ok := known[Fold(name)]
+		if !ok {
+			slot = len(t.columns)
+			t.columns, t.written = append(t.columns, Column{Name: name}), append(t.written, "")
+		}
+		if t.Has(slot) {
+			t.Fail("columns %s and %s both give %s; remove one", Quote(t.written[slot]), Quote(name), t.columns[slot].Name)
+		}
+		t.written[slot], t.slots = name, append(t.slots, slot)
+	}
+	if !schema.Open {
+		t.refuseNearMisses(schema)
+	}
+	for slot, c := range schema.Columns {
+		if c.Required {
+			t.Require(slot)
+			t.required = append(t.required, slot)
+		}
+	}
+	t.cells = make([]cell, len(t.columns))
+}
+
+// Require fails unless the table has one of the columns.
+func (t *Table) Require(columns ...int) {
+	if slices.ContainsFunc(columns, t.Has) {
+		return
+	}
+	var names []string
+	for _, column := range columns {
+		names = append(names, t.columns[column].Name)
+	}
+	t.Fail("no column is named %s; the header reads %s", strings.Join(names, " or "), Quote(t.Lines.Bytes()))
+}
+
+func (t *Table) refuseNearMisses(schema Schema) {
+	for _, name := range t.written[len(schema.Columns):] {
+		for slot, c := range schema.Columns {
+			// "submit (ms)" is suspect, unless submit is there too.
+			extends := !t.Has(slot) && strings.Contains(spaced(name), spaced(c.Name))
+			if extends || isMisspelling(Fold(name), Fold(c.Name)) {
+				t.Fail("unknown column %s; did you mean %s? If not, rename or remove it", Quote(name), c.Name)
+			}
+		}
+	}
+}
+
+func spaced(name string) string { return " " + strings.Join(words(name), " ") + " " }
+
+// isMisspelling allows longer names more slips.
+func isMisspelling(name, known string) bool {
+	if len(name) < 2 {
+		return false
+	}
+	_, edits := param.Nearest(name, []string{known})
+	swapped := edits == 2 && slices.Equal(slices.Sorted(slices.Values([]byte(name))), slices.Sorted(slices.Values([]byte(known))))
+	return swapped || edits == 1 && max(len(name), len(known)) > 2 || edits == 2 && len(known) > 5
+}

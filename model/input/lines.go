@@ -1,0 +1,99 @@
+package input
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+
+	"github.com/gridsweep/gridsweep/model/param"
+)
+
+const maxLineBytes = 16 << 20
+
+// Lines reads a text line by line. It keeps the first fault, its own or its
+// caller's, and stops there.
+type Lines struct {
+	path    string
+	scanner *bufio.Scanner
+	// block holds whole lines that are not yet read.
+	block, line []byte
+	number      int
+	unended     bool
+	err         error
+}
+
+// NewLines returns the lines of a text, which may end in LF, CRLF or CR.
+func NewLines(text *Text) *Lines {
+	l := &Lines{path: text.Path, scanner: bufio.NewScanner(text)}
+	l.scanner.Buffer(make([]byte, 2*bufferBytes), maxLineBytes)
+	l.scanner.Split(l.wholeLines)
+	return l
+}
+
+// wholeLines is a bufio.SplitFunc that takes many lines at once, for speed.
+func (l *Lines) wholeLines(data []byte, atEOF bool) (int, []byte, error) {
+	last := bytes.LastIndexByte(data, '\n')
+	if last < 0 {
+		for i := range len(data) - 1 { // the last byte may be half of a CRLF
+			if data[i] == '\r' {
+				data[i], last = '\n', i
+			}
+		}
+	}
+	switch {
+	case last >= 0:
+		return last + 1, data[:last+1], nil
+	case atEOF && len(data) > 0:
+		l.unended = data[len(data)-1] != '\r'
+		return len(data), append(bytes.Clone(data), '\n'), nil
+	}
+	return 0, nil, nil
+}
+
+// Next moves to the next line, and reports whether there is one.
+func (l *Lines) Next() bool {
+	if l.err != nil || len(l.block) == 0 && !l.fill() {
+		return false
+	}
+	end := bytes.IndexByte(l.block, '\n')
+	l.line, l.block = l.block[:end], l.block[end+1:]
+	if end > 0 && l.line[end-1] == '\r' {
+		l.line = l.line[:end-1]
+	}
+	l.number++
+	return true
+}
+
+func (l *Lines) fill() bool {
+	more := l.scanner.Scan()
+	switch err := l.scanner.Err(); {
+	case errors.Is(err, bufio.ErrTooLong):
+		l.FailAt(l.number+1, "the line is longer than the limit of %d MiB", maxLineBytes>>20)
+	case err != nil:
+		l.FailAt(0, "%v", err)
+	}
+	l.block = l.scanner.Bytes()
+	return more && l.err == nil
+}
+
+// Bytes returns the line without its ending. It is valid until the next call of Next.
+func (l *Lines) Bytes() []byte { return l.line }
+
+// Line returns the line's number, from 1.
+func (l *Lines) Line() int { return l.number }
+
+// Unended reports whether the file stops in this line, as a truncated one does.
+func (l *Lines) Unended() bool { return l.unended }
+
+// Fail records a fault in the current line.
+func (l *Lines) Fail(format string, args ...any) { l.FailAt(l.number, format, args...) }
+
+// FailAt records a fault in any line; 0 means the whole file.
+func (l *Lines) FailAt(line int, format string, args ...any) {
+	if l.err == nil {
+		l.err = param.ErrorAt(l.path, line, format, args...)
+	}
+}
+
+// Err returns the first fault, as a *param.InputError.
+func (l *Lines) Err() error { return l.err }

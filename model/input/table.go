@@ -1,0 +1,199 @@
+package input
+
+import (
+	"bytes"
+	"math"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/gridsweep/gridsweep/model/param"
+)
+
+// Table reads a CSV file row by row, with no allocation per row. It finds the
+// header below any title and the separator from the header, skips empty rows,
+// and accepts padding, quotes and decimal commas.
+//
+// A getter that meets a bad cell records the fault and returns zero, and Next
+// then stops, so a caller checks only Err.
+type Table struct {
+	*Lines
+	separator byte
+	numerals  numerals
+
+	// columns, written and cells are by slot; slots is in the file's order.
+	columns         []Column
+	written         []string
+	cells           []cell
+	slots, required []int
+
+	row, scratch []byte
+	ends         []int
+}
+
+// ReadTable calls read for each row of a file, and returns the first fault.
+func ReadTable(file *param.File, schema Schema, read func(row *Table)) error {
+	text, err := Open(file)
+	if err != nil {
+		return err
+	}
+	defer text.Close()
+	t := NewTable(text, schema)
+	for t.Next() {
+		read(t)
+	}
+	return t.Err()
+}
+
+// NewTable reads a table's header.
+func NewTable(text *Text, schema Schema) *Table {
+	known := schema.spellings()
+	line, separator := findHeader(text.Head, known)
+	t := &Table{Lines: NewLines(text), separator: separator, numerals: numerals{usual: '.'}}
+	if separator == ';' {
+		t.numerals.usual = ','
+	}
+	if line == 0 {
+		t.FailAt(0, "the file has no header row that names its columns")
+	}
+	for t.number < line && t.Lines.Next() {
+		continue
+	}
+	t.readHeader(schema, known)
+	return t
+}
+
+// Next moves to the next row that is not empty, and reports whether there is one.
+func (t *Table) Next() bool {
+	for t.Lines.Next() {
+		count := t.split()
+		for _, slot := range t.slots[count:] {
+			t.cells[slot] = cell{}
+		}
+		if first := t.cells[t.slots[0]].form; first != whole && first != pointed && t.isFiller(count) {
+			continue
+		}
+		if count < len(t.slots) && t.unended {
+			t.Fail("the file stops after %d of this row's %d cells; is it truncated?", count, len(t.slots))
+		}
+		for _, slot := range t.required {
+			if !t.Given(slot) {
+				t.Fail("%s is empty", t.columns[slot].Name)
+			}
+		}
+		return t.err == nil
+	}
+	t.numerals.settle(t.Lines)
+	return false
+}
+
+// isFiller reports whether the row is empty or a comment.
+func (t *Table) isFiller(count int) bool {
+	return !slices.ContainsFunc(t.slots, t.Given) || count == 1 && bytes.HasPrefix(t.line, []byte("#"))
+}
+
+// Names returns every column's name: the schema's, then the file's others.
+func (t *Table) Names() []string {
+	names := make([]string, len(t.columns))
+	for slot, c := range t.columns {
+		names[slot] = c.Name
+	}
+	return names
+}
+
+// Has reports whether the file has a column.
+func (t *Table) Has(column int) bool { return column < len(t.written) && t.written[column] != "" }
+
+// Written returns a column's name as the file spells it.
+func (t *Table) Written(column int) string { return t.written[column] }
+
+// Given reports whether the row has a value in a column.
+func (t *Table) Given(column int) bool { return t.cells[column].form != blank }
+
+// Bytes returns a cell as written. It is valid until the next row.
+func (t *Table) Bytes(column int) []byte { return t.row[t.cells[column].start:t.cells[column].end] }
+
+// Text returns a cell as written.
+func (t *Table) Text(column int) string {
+	if !utf8.Valid(t.Bytes(column)) {
+		t.Refuse(column, "is not UTF-8; save the file in that encoding")
+	}
+	return string(t.Bytes(column))
+}
+
+// Refuse records a fault in a cell. The cause follows the cell's text.
+func (t *Table) Refuse(column int, cause string) {
+	t.Fail("%s: %s %s", t.columns[column].Name, Quote(t.Bytes(column)), cause)
+}
+
+// Whole returns a cell that is digits alone, with no leading zero.
+func (t *Table) Whole(column int) (value int64, ok bool) {
+	c := &t.cells[column]
+	return int64(c.value), c.form == whole && (c.value == 0 && c.end == c.start+1 || t.row[c.start] != '0')
+}
+
+// Number returns a finite number, or 0 for an empty cell.
+func (t *Table) Number(column int) float64 {
+	c := &t.cells[column]
+	if t.isSettled(c) {
+		return c.value
+	}
+	if !t.columns[column].Required && isNull(t.Bytes(column)) {
+		return 0
+	}
+	value, err := t.numerals.parse(t.Bytes(column), t.number)
+	if err != nil {
+		t.Fail("%s: %v", t.columns[column].Name, err)
+	}
+	return value
+}
+
+// isSettled reports whether a cell's value needs no second look.
+func (t *Table) isSettled(c *cell) bool {
+	return c.form <= whole || c.form == pointed && t.numerals.point.sure.line > 0 && t.numerals.usual == '.'
+}
+
+// isNull knows what R and databases write for an empty cell.
+func isNull(text []byte) bool {
+	return len(text) <= 4 && slices.Contains([]string{"na", "n/a", "null"}, strings.ToLower(string(text)))
+}
+
+// Amount returns a Number that is not negative.
+func (t *Table) Amount(column int) float64 {
+	if c := &t.cells[column]; c.form <= whole {
+		return c.value
+	}
+	return t.checkedAmount(column)
+}
+
+func (t *Table) checkedAmount(column int) float64 {
+	value := t.Number(column)
+	if value < 0 {
+		t.Refuse(column, "is negative")
+		return 0
+	}
+	return value
+}
+
+// Count returns a whole number within bounds, or least for an empty cell.
+func (t *Table) Count(column, least, most int) int {
+	if c := &t.cells[column]; c.form == blank || c.form == other && isNull(t.Bytes(column)) {
+		return least
+	}
+	value := t.Number(column)
+	if value != math.Floor(value) || value < float64(least) || value > float64(most) {
+		t.Fail("%s: %s is not a whole number from %d to %d", t.columns[column].Name, Quote(t.Bytes(column)), least, most)
+		return least
+	}
+	return int(value)
+}
+
+// Numeral returns a cell with its printed digits: a number with a decimal point
+// and no grouping, and anything else as written.
+func (t *Table) Numeral(column int) string {
+	if _, err := t.numerals.parse(t.Bytes(column), t.number); err != nil {
+		return t.Text(column)
+	}
+	numeral, _, _ := standardise(t.Bytes(column))
+	return string(numeral)
+}

@@ -1,0 +1,55 @@
+package platform
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/gridsweep/gridsweep/model"
+	"github.com/gridsweep/gridsweep/model/param"
+)
+
+const usualCores = 16
+
+func clusterParams() []param.Param {
+	zero := param.Bound(0)
+	return []param.Param{
+		{
+			Key: "platform.cores", Type: param.Int, Min: param.Bound(1), Max: param.Bound(model.MaxCores),
+			Help: fmt.Sprintf("Cores of the cluster. Without it: the size that a trace states, 1 for each machine of an ETC matrix, or else %d.", usualCores),
+		},
+		{Key: "platform.mips", Type: param.Float, Unit: "MIPS", Default: 1000.0, Min: param.Bound(minMIPS), Max: param.Bound(maxMIPS), Help: "Speed of one core."},
+		{
+			Key: "platform.resources", Type: param.Int, Min: param.Bound(1), Max: param.Bound(model.MaxResources),
+			Help: "Number of equal clusters. Without it: 1, or the machines of an ETC matrix.",
+		},
+		{Key: "platform.price", Type: param.Float, Unit: "per core-second", Min: zero, Help: "Price of the cluster. Without it, 0."},
+		{Key: "platform.bandwidth", Type: param.Float, Unit: param.BytesPerSecond, Above: zero, Help: "Bandwidth of each cluster's link. Without it, unlimited."},
+		{Key: "platform.latency", Type: param.Float, Unit: param.Seconds, Min: zero, Help: "Latency of each cluster's link. Without it, 0."},
+	}
+}
+
+func buildClusters(v param.Values, w *model.Workload) (*model.Platform, error) {
+	count, cores := 1, usualCores
+	switch {
+	case w.ETC != nil:
+		count, cores = w.ETC.Machines, 1
+	case w.Trace != nil:
+		cores = w.Trace.Cores
+	}
+	count, cores = cmp.Or(v.Int("platform.resources"), count), cmp.Or(v.Int("platform.cores"), cores)
+	switch {
+	case cores == 0:
+		return nil, param.ErrorIn("workload.file", "the trace does not state its machine's size; set platform.cores or platform.file")
+	case w.ETC != nil && cores > 1:
+		return nil, param.ErrorIn("platform.cores", "an ETC matrix brings its own one-core machines; remove this, or multiply them with platform.scale")
+	}
+	mips, price := v.Float("platform.mips"), v.Float("platform.price")
+	bandwidth, latency := v.Float("platform.bandwidth"), v.Float("platform.latency")
+	p := &model.Platform{Resources: make([]model.Resource, count)}
+	for i := range p.Resources {
+		r := newResource(i)
+		r.Cores, r.MIPS, r.Price, r.Bandwidth, r.Latency = cores, mips, price, bandwidth, latency
+		p.Resources[i] = r
+	}
+	return p, overridesOf(v).apply(p)
+}

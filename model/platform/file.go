@@ -1,0 +1,147 @@
+package platform
+
+import (
+	"slices"
+	"strings"
+	"unsafe"
+
+	"github.com/gridsweep/gridsweep/model"
+	"github.com/gridsweep/gridsweep/model/input"
+	"github.com/gridsweep/gridsweep/model/param"
+	"github.com/gridsweep/gridsweep/model/random"
+)
+
+func fileParams() []param.Param {
+	return append([]param.Param{
+		{Key: "platform.file", Type: param.Path, Required: true, Implies: map[string]string{kindKey: fileKind}, Help: "CSV file of resources."},
+		{Key: "platform.first", Type: param.Int, Min: param.Bound(1), Help: "Uses only this many of the file's resources, from the top. Routers do not count."},
+		{Key: "platform.only", Type: param.Strings, Help: "Uses only the resources with these names, in the file's order."},
+	}, mipsSpan.declare(mipsParam("speed drawn in each replication, in place of the file's. Speeds go up from the least in whole steps, short of the greatest."), nil, nil)...)
+}
+
+func redrawsSpeeds(v param.Values) bool {
+	low, high := mipsSpan.bounds(v)
+	return low < high
+}
+
+// source keys a whole file in the cache, and selection the part of it that runs use.
+type (
+	source    struct{ file *param.File }
+	selection struct {
+		source
+		overrides
+		first int
+		only  string
+	}
+)
+
+func buildFile(v param.Values, seed random.Seed, files *input.Cache) (*model.Platform, error) {
+	only := v.Strings("platform.only")
+	if len(only) == 0 && v.Has("platform.only") {
+		return nil, param.ErrorIn("platform.only", "the list is empty")
+	}
+	s := selection{source{v.File("platform.file")}, overridesOf(v), v.Int("platform.first"), strings.Join(only, "\x00")}
+	p, err := input.Load(files, s, func() (*model.Platform, int64, error) { return weighed(s.build(only, files)) })
+	hasMin, hasMax := v.Has(mipsSpan.minKey), v.Has(mipsSpan.maxKey)
+	switch {
+	case err != nil || !hasMin && !hasMax:
+		return p, err
+	case !hasMin:
+		return nil, param.ErrorIn(mipsSpan.maxKey, "it needs %s too", mipsSpan.minKey)
+	case !hasMax:
+		return nil, param.ErrorIn(mipsSpan.minKey, "it needs %s too", mipsSpan.maxKey)
+	}
+	p = &model.Platform{Resources: slices.Clone(p.Resources), Tree: p.Tree}
+	return p, mipsSpan.draw(p, v, seed)
+}
+
+func weighed(p *model.Platform, err error) (*model.Platform, int64, error) {
+	if err != nil {
+		return nil, 0, err
+	}
+	return p, int64(len(p.Resources)) * int64(unsafe.Sizeof(model.Resource{})), nil
+}
+
+func (s selection) build(only []string, files *input.Cache) (*model.Platform, error) {
+	whole, err := input.Load(files, s.source, func() (*model.Platform, int64, error) { return weighed(readCSV(s.file)) })
+	if err != nil {
+		return nil, err
+	}
+	chosen, err := s.choose(whole.Resources, only)
+	if err != nil {
+		return nil, err
+	}
+	p := subset(whole, chosen)
+	if !slices.ContainsFunc(p.Resources, computes) {
+		return nil, param.ErrorIn("platform.only", "it names only routers")
+	}
+	return p, s.apply(p)
+}
+
+// choose marks the resources that first and only leave.
+func (s selection) choose(resources []model.Resource, only []string) ([]bool, error) {
+	chosen := make([]bool, len(resources))
+	if only == nil {
+		for i := range chosen {
+			chosen[i] = s.first == 0 || computes(resources[i])
+		}
+	} else if err := s.chooseByName(chosen, resources, only); err != nil {
+		return nil, err
+	}
+	if s.first == 0 {
+		return chosen, nil
+	}
+	count := 0
+	for i := range chosen {
+		if chosen[i] {
+			count++
+			chosen[i] = count <= s.first
+		}
+	}
+	if count < s.first {
+		return nil, param.ErrorIn("platform.first", "%d is more than the %d resources to choose from in %s", s.first, count, s.file.Name)
+	}
+	return chosen, nil
+}
+
+func (s selection) chooseByName(chosen []bool, resources []model.Resource, only []string) error {
+	names, byName := make([]string, len(resources)), map[string]int{}
+	for i, r := range resources {
+		names[i], byName[r.Name] = r.Name, i
+	}
+	for _, name := range only {
+		i, ok := byName[name]
+		if !ok {
+			nearest, _ := param.Nearest(name, names)
+			return param.ErrorIn("platform.only", "%s has no resource named %s; did you mean %s?", s.file.Name, input.Quote(name), nearest)
+		}
+		chosen[i] = true
+	}
+	return nil
+}
+
+// subset copies the chosen resources. Others that lie between them and the
+// broker stay, as routers.
+func subset(whole *model.Platform, chosen []bool) *model.Platform {
+	kept := make([]bool, len(chosen))
+	for i := range chosen {
+		for node := i; chosen[i] && node != model.AtBroker && !kept[node]; node = whole.Resources[node].Parent {
+			kept[node] = true
+		}
+	}
+	p, position := &model.Platform{Tree: whole.Tree}, make([]int, len(chosen))
+	for i, r := range whole.Resources {
+		if !chosen[i] {
+			r.Cores, r.Machines, r.MIPS = 0, 0, 0
+		}
+		if kept[i] {
+			position[i], p.Resources = len(p.Resources), append(p.Resources, r)
+		}
+	}
+	for i := range p.Resources {
+		if r := &p.Resources[i]; r.Parent != model.AtBroker {
+			r.Parent = position[r.Parent]
+		}
+	}
+	return p
+}

@@ -1,0 +1,122 @@
+// Package platform builds a run's resources, from a generator or a file.
+package platform
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+
+	"github.com/gridsweep/gridsweep/model"
+	"github.com/gridsweep/gridsweep/model/input"
+	"github.com/gridsweep/gridsweep/model/param"
+	"github.com/gridsweep/gridsweep/model/random"
+)
+
+// The values of platform.kind.
+const (
+	kindKey     = "platform.kind"
+	clusterKind = "cluster"
+	fileKind    = "file"
+	randomKind  = "random"
+	treeKind    = "tree"
+)
+
+// Bounds on speeds, which keep every run time finite.
+const minMIPS, maxMIPS = 1e-9, 1e15
+
+func policyAliases() map[string]string { return map[string]string{"space": model.FCFS} }
+
+// Params declares the platform's parameters.
+func Params() []param.Param {
+	only := func(params []param.Param, kinds ...string) []param.Param {
+		return param.Only(kindKey, kinds, params...)
+	}
+	return slices.Concat(
+		[]param.Param{{
+			Key: kindKey, Type: param.String, Default: clusterKind, Choices: []string{clusterKind, fileKind, randomKind, treeKind},
+			Help: "Where the resources come from: equal clusters, a file, or a generator of flat platforms or of trees.",
+		}},
+		only(clusterParams(), clusterKind),
+		only(fileParams(), fileKind),
+		only(randomParams(), randomKind, treeKind),
+		only(treeParams(), treeKind),
+		[]param.Param{
+			{
+				Key: "platform.policy", Type: param.String, Choices: model.Policies(), Aliases: policyAliases(),
+				Help: "Queue policy of every resource. Without it, each has the one in its file, or else fcfs.",
+			},
+			{
+				Key: "platform.scale", Type: param.Float, Default: 1.0, Above: param.Bound(0), Max: param.Bound(model.MaxCores),
+				Help: "Multiplies every resource's cores, which are then rounded and at least 1.",
+			},
+		},
+	)
+}
+
+// Draws reports whether the platform differs between replications.
+func Draws(v param.Values) bool {
+	switch v.String(kindKey) {
+	case clusterKind:
+		return false
+	case fileKind:
+		return redrawsSpeeds(v)
+	}
+	return randomDraws(v)
+}
+
+// Build returns the resources on which a run's jobs are to run. Other runs may
+// share them, so the caller must not change them.
+func Build(v param.Values, seed random.Seed, w *model.Workload, files *input.Cache) (p *model.Platform, err error) {
+	switch v.String(kindKey) {
+	case clusterKind:
+		p, err = buildClusters(v, w)
+	case fileKind:
+		p, err = buildFile(v, seed, files)
+	default:
+		p, err = buildRandom(v, seed)
+	}
+	if err == nil && w.ETC != nil && len(p.Resources) != w.ETC.Machines {
+		return nil, param.ErrorIn(kindKey, "the platform has %d resources but the ETC matrix has %d machines; give no platform to use the matrix's own",
+			len(p.Resources), w.ETC.Machines)
+	}
+	return p, err
+}
+
+// overrides are the parameters that apply to every kind of platform.
+type overrides struct {
+	policy string
+	scale  float64
+}
+
+func overridesOf(v param.Values) overrides {
+	return overrides{v.String("platform.policy"), v.Float("platform.scale")}
+}
+
+func (o overrides) apply(p *model.Platform) error {
+	for i := range p.Resources {
+		r := &p.Resources[i]
+		if o.policy != "" {
+			r.Policy = o.policy
+		}
+		if r.Cores == 0 {
+			continue
+		}
+		cores := max(1, math.Round(float64(r.Cores)*o.scale))
+		if cores > model.MaxCores {
+			return param.ErrorIn("platform.scale", "it gives %s more cores than the limit of %d", r.Name, model.MaxCores)
+		}
+		r.Cores = int(cores)
+		r.Machines = min(r.Machines, r.Cores)
+	}
+	return nil
+}
+
+// newResource returns a resource named for its position, with every default.
+func newResource(position int) model.Resource {
+	return model.Resource{Name: "R" + strconv.Itoa(position), Cores: 1, Machines: 1, Policy: model.FCFS, Parent: model.AtBroker}
+}
+
+func errTooManyResources() error {
+	return fmt.Errorf("there are more resources than the limit of %d", model.MaxResources)
+}

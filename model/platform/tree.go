@@ -1,0 +1,49 @@
+package platform
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/gridsweep/gridsweep/model"
+)
+
+const maxDepth = 1000
+
+// checkDepths fails at a node that is on a cycle or too far below the root.
+func checkDepths(nodes []model.Resource) (node int, err error) {
+	const visiting = -1
+	depths := make([]int, len(nodes))
+	var trail []int
+	for start := range nodes {
+		trail = trail[:0]
+		for node = start; node != model.AtBroker && depths[node] == 0; node = nodes[node].Parent {
+			depths[node], trail = visiting, append(trail, node)
+		}
+		depth := 0
+		if node != model.AtBroker {
+			if depth = depths[node]; depth == visiting {
+				return node, cycleError(nodes, trail[slices.Index(trail, node):])
+			}
+		}
+		for _, node := range slices.Backward(trail) {
+			if depth++; depth > maxDepth {
+				return node, fmt.Errorf("at %s the tree is deeper than the limit of %d levels", nodes[node].Name, maxDepth)
+			}
+			depths[node] = depth
+		}
+	}
+	return 0, nil
+}
+
+func cycleError(nodes []model.Resource, cycle []int) error {
+	const mostShown = 10
+	var names []string
+	for _, node := range cycle[:min(len(cycle), mostShown)] {
+		names = append(names, nodes[node].Name)
+	}
+	if len(cycle) > mostShown {
+		names = append(names, "...")
+	}
+	return fmt.Errorf("the parents form a cycle: %s -> %s", strings.Join(names, " -> "), names[0])
+}

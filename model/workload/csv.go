@@ -1,0 +1,202 @@
+package workload
+
+import (
+	"fmt"
+	"sort"
+
+	"github.com/gridsweep/gridsweep/model"
+	"github.com/gridsweep/gridsweep/model/input"
+)
+
+// The columns of a jobs table, in the order of jobSchema.
+const (
+	idColumn = iota
+	miColumn
+	runtimeColumn
+	coresColumn
+	afterColumn
+	submitColumn
+	estimateColumn
+	limitColumn
+	inBytesColumn
+	outBytesColumn
+	budgetColumn
+	deadlineColumn
+	resourceColumn
+	userColumn
+	archColumn
+	osColumn
+)
+
+func jobSchema() input.Schema {
+	return input.Schema{Columns: []input.Column{
+		idColumn:       {Name: "id", Aliases: []string{"job_id"}},
+		miColumn:       {Name: "mi", Aliases: []string{"length_mi"}},
+		runtimeColumn:  {Name: "runtime"},
+		coresColumn:    {Name: "cores", Aliases: []string{"cpus", "pes", "procs", "processors", "requested_number_of_resources"}},
+		afterColumn:    {Name: "after", Aliases: []string{"parents", "depends_on", "dependencies"}},
+		submitColumn:   {Name: "submit", Aliases: []string{"submit_time", "submission_time", "arrival"}},
+		estimateColumn: {Name: "estimate"},
+		limitColumn:    {Name: "limit", Aliases: []string{"time_limit", "walltime"}},
+		inBytesColumn:  {Name: "in_bytes", Aliases: []string{"input_bytes"}},
+		outBytesColumn: {Name: "out_bytes", Aliases: []string{"output_bytes"}},
+		budgetColumn:   {Name: "budget"},
+		deadlineColumn: {Name: "deadline"},
+		resourceColumn: {Name: "resource"},
+		userColumn:     {Name: "user", Aliases: []string{"user_id", "user_name"}},
+		archColumn:     {Name: "arch", Aliases: []string{"architecture"}},
+		osColumn:       {Name: "os", Aliases: []string{"operating_system"}},
+	}}
+}
+
+// csvReader gathers a jobs table. Its loops visit only the columns that the file has.
+type csvReader struct {
+	*input.Table
+	w       *model.Workload
+	ids     ids
+	cores   column[int32]
+	amounts []amountColumn
+	labels  []labelColumn
+	after   parentLists
+	lines   lineIndex
+}
+
+type amountColumn struct {
+	column[float64]
+	source int
+	result *[]float64
+}
+
+type labelColumn struct {
+	labels
+	source int
+	into   *model.Labels
+}
+
+func readCSV(text *input.Text) (*model.Workload, error) {
+	r := newCSVReader(input.NewTable(text, jobSchema()), text.LikelyLines())
+	r.Require(miColumn, runtimeColumn)
+	for r.Next() {
+		r.readRow(r.w.Jobs())
+	}
+	if r.Err() != nil {
+		return nil, r.Err()
+	}
+	w := r.w
+	w.Name, w.Number, w.Cores = r.ids.names, r.ids.numbers, r.cores.values
+	for _, c := range r.amounts {
+		*c.result = c.values
+	}
+	for _, c := range r.labels {
+		*c.into = c.result()
+	}
+	if job, err := link(w, &r.after); err != nil {
+		r.FailAt(r.lines.of(job), "%v", err)
+	}
+	return w, r.Err()
+}
+
+func newCSVReader(t *input.Table, capacity int) *csvReader {
+	w := &model.Workload{Length: make([]float64, 0, capacity)}
+	r := &csvReader{Table: t, w: w, ids: ids{capacity: capacity}, cores: column[int32]{usual: 1, capacity: capacity}}
+	for i, result := range []*[]float64{&w.Submit, &w.Estimate, &w.Limit, &w.InBytes, &w.OutBytes, &w.Budget, &w.Deadline} {
+		if t.Has(submitColumn + i) {
+			r.amounts = append(r.amounts, amountColumn{column[float64]{capacity: capacity}, submitColumn + i, result})
+		}
+	}
+	for i, result := range []*model.Labels{&w.Target, &w.User, &w.Arch, &w.OS} {
+		if t.Has(resourceColumn + i) {
+			r.labels = append(r.labels, labelColumn{newLabels(capacity), resourceColumn + i, result})
+		}
+	}
+	return r
+}
+
+func (r *csvReader) readRow(job int) {
+	if job == model.MaxJobs {
+		r.Fail("%v", errTooManyJobs())
+	}
+	r.lines.add(job, r.Line())
+	r.w.Length = append(r.w.Length, r.amount(r.lengthColumn(job)))
+	for i := range r.amounts {
+		c := &r.amounts[i]
+		c.add(job, r.amount(c.source))
+	}
+	for i := range r.labels {
+		c := &r.labels[i]
+		if number, ok := r.Whole(c.source); ok {
+			c.addNumber(job, number)
+		} else if c.add(job, r.Bytes(c.source)) {
+			r.Text(c.source) // checks the encoding
+		}
+	}
+	if r.Has(coresColumn) {
+		r.cores.add(job, int32(r.Count(coresColumn, 1, model.MaxCores)))
+	}
+	if r.Has(idColumn) {
+		r.readID(job)
+	}
+	if r.Given(afterColumn) {
+		r.after.add(job, r.Bytes(afterColumn))
+	}
+}
+
+func (r *csvReader) amount(column int) float64 {
+	value := r.Amount(column)
+	if value > maxAmount {
+		r.Refuse(column, "is too large")
+	}
+	return value
+}
+
+// lengthColumn returns mi or runtime, whichever the first job has.
+func (r *csvReader) lengthColumn(job int) int {
+	inSeconds := r.Given(runtimeColumn)
+	switch {
+	case inSeconds && r.Given(miColumn):
+		r.Fail("the job has both mi and runtime; keep one")
+	case !inSeconds && !r.Given(miColumn):
+		r.Fail("the job has no length: mi or runtime is needed")
+	case job == 0:
+		r.w.InSeconds = inSeconds
+	case inSeconds != r.w.InSeconds:
+		r.Fail("some jobs have mi and others runtime; use one of them for all")
+	}
+	if inSeconds {
+		return runtimeColumn
+	}
+	return miColumn
+}
+
+func (r *csvReader) readID(job int) {
+	switch number, isNumber := r.Whole(idColumn); {
+	case isNumber:
+		r.ids.addNumber(job, number)
+	case r.Given(idColumn):
+		r.ids.addName(job, r.Text(idColumn))
+	default:
+		r.ids.addNumber(job, int64(job))
+	}
+}
+
+func errTooManyJobs() error {
+	return fmt.Errorf("there are more jobs than the limit of %d", model.MaxJobs)
+}
+
+// lineIndex finds a job's line. It stores only the jobs that do not follow
+// directly on the one before.
+type lineIndex struct {
+	jumps  []struct{ job, offset int }
+	offset int
+}
+
+func (x *lineIndex) add(job, line int) {
+	if line-job != x.offset {
+		x.offset = line - job
+		x.jumps = append(x.jumps, struct{ job, offset int }{job, x.offset})
+	}
+}
+
+func (x *lineIndex) of(job int) int {
+	return job + x.jumps[sort.Search(len(x.jumps), func(i int) bool { return x.jumps[i].job > job })-1].offset
+}

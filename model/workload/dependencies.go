@@ -1,0 +1,141 @@
+package workload
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/gridsweep/gridsweep/model"
+	"github.com/gridsweep/gridsweep/model/input"
+)
+
+const maxEdges = 100_000_000
+
+// parentLists holds the after column until every id is known.
+type parentLists struct {
+	text  []byte
+	lists []parentList
+}
+
+type parentList struct{ child, end int }
+
+func (p *parentLists) add(child int, list []byte) {
+	p.text = append(p.text, list...)
+	p.lists = append(p.lists, parentList{child, len(p.text)})
+}
+
+// link checks that ids are distinct and gives the workload its graph. With an
+// error it returns the job at fault.
+func link(w *model.Workload, after *parentLists) (job int, err error) {
+	index, job, err := indexJobs(w)
+	if err != nil {
+		return job, err
+	}
+	var edges []model.Edge
+	var parents []int32
+	start := 0
+	for _, list := range after.lists {
+		if parents, err = index.appendAll(parents[:0], after.text[start:list.end]); err != nil {
+			return list.child, fmt.Errorf("job %s waits for %w", w.ID(list.child), err)
+		}
+		if start = list.end; len(edges)+len(parents) > maxEdges {
+			return list.child, fmt.Errorf("there are more dependencies than the limit of %d", maxEdges)
+		}
+		slices.Sort(parents)
+		for _, parent := range slices.Compact(parents) {
+			edges = append(edges, model.Edge{Parent: parent, Child: int32(list.child)})
+		}
+	}
+	return setGraph(w, edges)
+}
+
+// setGraph gives the workload its edges, if it has any. With an error it
+// returns a job on the cycle.
+func setGraph(w *model.Workload, edges []model.Edge) (job int, err error) {
+	if len(edges) == 0 {
+		return 0, nil
+	}
+	var cycle *model.CycleError
+	if w.Graph, err = model.NewGraph(w.Jobs(), edges); !errors.As(err, &cycle) {
+		return 0, err
+	}
+	const mostShown = 10
+	var names []string
+	for _, job := range cycle.Jobs[:min(len(cycle.Jobs), mostShown)] {
+		names = append(names, w.ID(job))
+	}
+	if hidden := len(cycle.Jobs) - mostShown; hidden > 0 {
+		names = append(names, fmt.Sprintf("(%d more)", hidden))
+	}
+	return cycle.Jobs[0], fmt.Errorf("jobs wait for each other in a cycle: %s -> %s", strings.Join(names, " -> "), names[0])
+}
+
+// jobIndex finds jobs by id. Ids that are positions or rising numbers need no map.
+type jobIndex struct {
+	w      *model.Workload
+	byName map[string]int32
+}
+
+// indexJobs fails at the first job that repeats an id.
+func indexJobs(w *model.Workload) (index jobIndex, job int, err error) {
+	if index.w = w; w.Name == nil && isRising(w.Number) {
+		return index, 0, nil
+	}
+	index.byName = make(map[string]int32, w.Jobs())
+	for job := range w.Jobs() {
+		if index.byName[w.ID(job)] = int32(job); len(index.byName) == job {
+			return index, job, fmt.Errorf("two jobs have the id %s", input.Quote(w.ID(job)))
+		}
+	}
+	return index, 0, nil
+}
+
+func isRising(numbers []int64) bool {
+	for i := 1; i < len(numbers); i++ {
+		if numbers[i] <= numbers[i-1] {
+			return false
+		}
+	}
+	return true
+}
+
+func (x jobIndex) find(id []byte) (int32, bool) {
+	if x.byName != nil {
+		job, ok := x.byName[string(id)]
+		return job, ok
+	}
+	if len(id) == 0 || len(bytes.TrimLeft(id, "0123456789")) > 0 {
+		return 0, false
+	}
+	number, err := strconv.ParseInt(string(id), 10, 64)
+	if x.w.Number == nil {
+		return int32(number), err == nil && number < int64(x.w.Jobs())
+	}
+	job, ok := slices.BinarySearch(x.w.Number, number)
+	return int32(job), ok
+}
+
+// appendAll appends the jobs that a cell lists.
+func (x jobIndex) appendAll(jobs []int32, list []byte) ([]int32, error) {
+	if job, ok := x.find(list); ok { // an id may hold spaces
+		return append(jobs, job), nil
+	}
+	for id := range bytes.FieldsFuncSeq(list, isListPunctuation) {
+		job, ok := x.find(id)
+		if !ok { // pandas writes whole numbers so in a column with gaps
+			job, ok = x.find(bytes.TrimSuffix(id, []byte(".0")))
+		}
+		if !ok {
+			return nil, fmt.Errorf("%s, but no job has that id", input.Quote(id))
+		}
+		jobs = append(jobs, job)
+	}
+	return jobs, nil
+}
+
+func isListPunctuation(r rune) bool {
+	return r <= ' ' || r == ',' || r == ';' || r == '|' || r == '[' || r == ']' || r == '\''
+}

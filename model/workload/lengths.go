@@ -1,0 +1,118 @@
+package workload
+
+import (
+	"math"
+
+	"github.com/gridsweep/gridsweep/model/param"
+	"github.com/gridsweep/gridsweep/model/portable"
+	"github.com/gridsweep/gridsweep/model/random"
+)
+
+func distributionNames() []string {
+	return []string{"uniform", "exponential", "normal", "lognormal", "gamma", "weibull", "pareto"}
+}
+
+// lengths is the distribution of a bag's lengths.
+type lengths struct {
+	distribution    string
+	mean, deviation float64
+	// shape is 0 if it follows from the deviation.
+	shape float64
+}
+
+func lengthsOf(v param.Values) lengths {
+	l := lengths{distribution: v.String("workload.distribution"), mean: v.Float("workload.mean_mi"), deviation: v.Float("workload.deviation")}
+	if l.distribution == "gamma" || l.distribution == "weibull" || l.distribution == "pareto" {
+		l.shape = v.Float("workload.shape")
+	}
+	return l
+}
+
+func (l lengths) vary() bool {
+	return l.mean > 0 && (l.deviation > 0 || l.shape > 0 || l.distribution == "exponential")
+}
+
+func (l lengths) check() error {
+	switch {
+	case l.deviation > 1 && (l.distribution == "uniform" || l.distribution == "normal"):
+		return param.ErrorIn("workload.deviation", "%v would make %s lengths negative; it is a share of the mean, so 10%% is 0.1", l.deviation, l.distribution)
+	case l.distribution == "pareto" && l.shape > 0 && l.shape <= 1:
+		return param.ErrorIn("workload.shape", "a Pareto distribution has a mean only if its shape is above 1")
+	}
+	return nil
+}
+
+func (l lengths) fill(column []float64, seed random.Seed) {
+	if !l.vary() {
+		fill(column, l.mean)
+		return
+	}
+	stream, draw := seed.Stream("workload.lengths"), l.sampler()
+	for job := range column {
+		column[job] = draw(stream)
+	}
+}
+
+func (l lengths) sampler() func(s *random.Stream) float64 {
+	switch l.distribution {
+	case "exponential":
+		return func(s *random.Stream) float64 { return s.Exponential(l.mean) }
+	case "normal":
+		return l.drawNormal
+	case "lognormal":
+		return func(s *random.Stream) float64 { return s.LogNormal(l.mean, l.deviation) }
+	case "gamma":
+		shape := l.shapeOr(func(variance float64) float64 { return 1 / variance })
+		return func(s *random.Stream) float64 { return s.Gamma(shape, l.mean/shape) }
+	case "weibull":
+		shape := l.shapeOr(weibullShape)
+		scale := l.mean / portable.Exp(logGamma(1+1/shape))
+		return func(s *random.Stream) float64 { return s.Weibull(shape, scale) }
+	case "pareto":
+		shape := l.shapeOr(func(variance float64) float64 { return 1 + math.Sqrt(1+1/variance) })
+		return func(s *random.Stream) float64 { return s.Pareto(shape, l.mean*(shape-1)/shape) }
+	}
+	return func(s *random.Stream) float64 { return around(l.mean, l.deviation, s.Float()) }
+}
+
+// shapeOr returns the shape as given, or else from the variance at a mean of 1.
+func (l lengths) shapeOr(fromVariance func(float64) float64) float64 {
+	const leastVariance = 1e-24 // keeps the shape finite
+	if l.shape > 0 {
+		return l.shape
+	}
+	return fromVariance(max(l.deviation*l.deviation, leastVariance))
+}
+
+// drawNormal cuts both tails alike, so lengths are positive and keep their mean.
+func (l lengths) drawNormal(s *random.Stream) float64 {
+	for {
+		if share := s.Normal(1, l.deviation); share > 0 && share < 2 {
+			return l.mean * share
+		}
+	}
+}
+
+// weibullShape solves Γ(1+2x) / Γ(1+x)² = 1 + variance for x = 1/shape, by bisection.
+func weibullShape(variance float64) float64 {
+	target, low, high := portable.Log(1+variance), 0.0, 16.0
+	for range 40 {
+		if x := float64((low + high) / 2); logGamma(1+x+x)-float64(2*logGamma(1+x)) < target {
+			low = x
+		} else {
+			high = x
+		}
+	}
+	return 1 / high
+}
+
+// logGamma is Stirling's series, after raising x until that is accurate.
+func logGamma(x float64) float64 {
+	const halfLogTwoPi = 0.9189385332046728
+	product := 1.0
+	for ; x < 16; x++ {
+		product *= x
+	}
+	series := 1/(12*x) - 1/(360*x*x*x) + 1/(1260*x*x*x*x*x)
+	return float64((x-0.5)*portable.Log(x)) - x + halfLogTwoPi + series - portable.Log(product)
+}

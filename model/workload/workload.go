@@ -1,0 +1,98 @@
+// Package workload builds a run's jobs, from a generator or a file.
+package workload
+
+import (
+	"slices"
+	"sync"
+
+	"github.com/gridsweep/gridsweep/model"
+	"github.com/gridsweep/gridsweep/model/input"
+	"github.com/gridsweep/gridsweep/model/param"
+	"github.com/gridsweep/gridsweep/model/random"
+)
+
+const kindKey = "workload.kind"
+
+// kind declares one value of workload.kind.
+type kind struct {
+	name string
+	// params have full keys. Several kinds may declare the same key.
+	params []param.Param
+	// takesArrivals adds the parameters of arrivals.go, which then give the
+	// built jobs their submit times and users.
+	takesArrivals bool
+	// draws reports whether build uses the seed with these parameters.
+	draws func(v param.Values) bool
+	build func(v param.Values, seed random.Seed, files *input.Cache) (*model.Workload, error)
+}
+
+var kinds = sync.OnceValue(func() []kind {
+	return []kind{
+		bagKind(),
+		fileKind(),
+	}
+})
+
+func alwaysDraws(param.Values) bool { return true }
+
+// Params declares the workload's parameters.
+func Params() []param.Param {
+	var names, withArrivals []string
+	var params []param.Param
+	for _, k := range kinds() {
+		names = append(names, k.name)
+		params = append(params, param.Only(kindKey, []string{k.name}, k.params...)...)
+		if k.takesArrivals {
+			withArrivals = append(withArrivals, k.name)
+		}
+	}
+	selector := param.Param{Key: kindKey, Type: param.String, Default: "bag", Choices: names, Help: "Where the jobs come from: a file, or one of the generators."}
+	return slices.Concat([]param.Param{selector}, params, param.Only(kindKey, withArrivals, arrivalParams()...))
+}
+
+// Draws reports whether the workload differs between replications.
+func Draws(v param.Values) bool {
+	k := kindOf(v)
+	return k.draws(v) || k.takesArrivals && arrivalsDraw(v)
+}
+
+// Build returns a run's jobs. Other runs may share them, so the caller must not
+// change them.
+func Build(v param.Values, seed random.Seed, files *input.Cache) (*model.Workload, error) {
+	k := kindOf(v)
+	w, err := k.build(v, seed, files)
+	if err == nil && k.takesArrivals {
+		addArrivals(w, v, seed)
+	}
+	return w, err
+}
+
+func kindOf(v param.Values) *kind {
+	all, name := kinds(), v.String(kindKey)
+	for i := range all {
+		if all[i].name == name {
+			return &all[i]
+		}
+	}
+	panic("no workload kind is named " + name)
+}
+
+// jobsParam declares the number of jobs that a generator makes.
+func jobsParam(usual int64) param.Param {
+	return param.Param{
+		Key: "workload.jobs", Type: param.Int, Default: usual, Min: param.Bound(1), Max: param.Bound(model.MaxJobs),
+		Help: "Number of jobs.",
+	}
+}
+
+// fromETC returns the jobs of a matrix.
+func fromETC(etc *model.ETC) *model.Workload {
+	w := &model.Workload{ETC: etc, InSeconds: true, Length: make([]float64, len(etc.Seconds)/etc.Machines)}
+	for job := range w.Length {
+		for _, seconds := range etc.Row(job) {
+			w.Length[job] += seconds
+		}
+		w.Length[job] /= float64(etc.Machines)
+	}
+	return w
+}
