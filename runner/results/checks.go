@@ -1,0 +1,64 @@
+package results
+
+import (
+	"github.com/gridsweep/gridsweep/model/param"
+)
+
+// The verdicts: Match and Differs for published cells, the others for claims.
+const (
+	Match     = "match"
+	Differs   = "differs"
+	Holds     = "holds"
+	Fails     = "fails"
+	Undecided = "undecided"
+)
+
+// Check is the verdict on one published cell or claim. NaN and "" are null.
+type Check struct {
+	// Item is the title of the table or claim, and Cell says which of a table's
+	// cells. Together they identify the check.
+	Item, Cell           string
+	Metric               string
+	Published, Simulated float64
+	Verdict              string
+	// Expected is the verdict that the sweep expects, if it says, and Because why.
+	Expected, Because string
+}
+
+func checkFields() []Field {
+	return []Field{
+		{"item", param.String}, {"cell", param.String}, {"metric", param.String},
+		{"published", param.Float}, {"simulated", param.Float},
+		{"verdict", param.String}, {"expected", param.String}, {"because", param.String},
+	}
+}
+
+func writeChecks(path string, checks []Check) error {
+	label := func(text string) any {
+		if text == "" {
+			return nil
+		}
+		return text
+	}
+	rows := make([][]any, len(checks))
+	for i, c := range checks {
+		rows[i] = []any{c.Item, label(c.Cell), label(c.Metric), c.Published, c.Simulated, c.Verdict, label(c.Expected), label(c.Because)}
+	}
+	return WriteTable(path, checkFields(), rows)
+}
+
+// Checks reads the verdicts. There are none until a report has been written.
+func (f *Folder) Checks() (checks []Check, err error) {
+	err = f.Scan(ChecksFile, nil, func(t *Table) error {
+		for row := range t.Rows {
+			text := func(name string) string { return t.Column(name).Text(row) }
+			checks = append(checks, Check{
+				Item: text("item"), Cell: text("cell"), Metric: text("metric"),
+				Published: t.Column("published").Float(row), Simulated: t.Column("simulated").Float(row),
+				Verdict: text("verdict"), Expected: text("expected"), Because: text("because"),
+			})
+		}
+		return nil
+	})
+	return checks, err
+}

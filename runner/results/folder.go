@@ -1,0 +1,126 @@
+package results
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// Folder is a result folder, open for reading. Its methods read the named
+// columns, or all if none is named, and leave out those that a table lacks.
+type Folder struct {
+	Dir      string
+	Manifest *Manifest
+}
+
+// Open opens a result folder. Any fault is a *param.InputError.
+func Open(dir string) (*Folder, error) {
+	if err := settle(dir); err != nil {
+		return nil, err
+	}
+	manifest, err := readManifest(dir)
+	if err != nil {
+		return nil, err
+	}
+	return &Folder{Dir: dir, Manifest: manifest}, nil
+}
+
+// List opens the result folders directly under an output folder, by name.
+func List(out string) ([]*Folder, error) {
+	entries, err := os.ReadDir(out)
+	var folders []*Folder
+	for _, entry := range entries {
+		if folder, err := Open(filepath.Join(out, entry.Name())); err == nil {
+			folders = append(folders, folder)
+		}
+	}
+	return folders, err
+}
+
+// Runs reads the runs table.
+func (f *Folder) Runs(columns ...string) (*Table, error) {
+	return ReadTable(filepath.Join(f.Dir, RunsFile), columns...)
+}
+
+// Timings reads the timings table: run_id, cpu_time and scheduler_time. Like
+// the tables below, it has a run once, even if several studies share it.
+func (f *Folder) Timings(columns ...string) (*Table, error) {
+	return ReadTable(filepath.Join(f.Dir, TimingsFile), columns...)
+}
+
+// Details reads one run's details, or every run's if runID is "": run_id,
+// scope, name, position, metric, value and text.
+func (f *Folder) Details(runID string, columns ...string) (*Table, error) {
+	return f.rowsOf(DetailsFile, runID, columns)
+}
+
+// Jobs reads one run's job rows. It has none unless they were recorded.
+func (f *Folder) Jobs(runID string, columns ...string) (*Table, error) {
+	return f.rowsOf(JobsFolder, runID, columns)
+}
+
+// LostAttempts reads one run's lost attempts: run_id, job_id, resource,
+// dispatch_time, starting_time, loss_time and core_seconds.
+func (f *Folder) LostAttempts(runID string, columns ...string) (*Table, error) {
+	return f.rowsOf(LostAttemptsFile, runID, columns)
+}
+
+// Has reports whether the folder has a table: JobsFolder, DetailsFile or the like.
+func (f *Folder) Has(table string) bool { return len(f.paths(table)) > 0 }
+
+// Scan streams a table, such as RunsFile or JobsFolder, some thousands of rows
+// at a time. The Table that visit gets is valid only during the call.
+func (f *Folder) Scan(table string, columns []string, visit func(*Table) error) error {
+	return f.ScanRun(table, "", columns, visit)
+}
+
+// ScanRun is Scan for the rows of one run, or of all if runID is "".
+func (f *Folder) ScanRun(table, runID string, columns []string, visit func(*Table) error) error {
+	if runID != "" {
+		if len(columns) > 0 {
+			columns = append(slices.Clone(columns), runIDField.Name)
+		}
+		visit = only(runID, visit)
+	}
+	for _, path := range f.paths(table) {
+		if err := scanTable(path, runID, columns, visit); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// only passes on the rows of one run.
+func only(runID string, visit func(*Table) error) func(*Table) error {
+	return func(group *Table) error {
+		ids := group.Column(runIDField.Name)
+		if group.Rows == 0 || len(ids.texts) == 1 {
+			return visit(group)
+		}
+		kept := new(Table)
+		kept.add(group, func(row int) bool { return ids.Text(row) == runID })
+		return visit(kept)
+	}
+}
+
+func (f *Folder) rowsOf(table, runID string, columns []string) (*Table, error) {
+	all := new(Table)
+	err := f.ScanRun(table, runID, columns, func(group *Table) error {
+		all.add(group, func(int) bool { return true })
+		return nil
+	})
+	return all, err
+}
+
+func (f *Folder) paths(table string) (paths []string) {
+	if path := filepath.Join(f.Dir, table); table == ChecksFile && exists(path) {
+		return []string{path}
+	}
+	for _, file := range f.Manifest.Files {
+		if file.Path == table || strings.HasPrefix(file.Path, table+"/") {
+			paths = append(paths, filepath.Join(f.Dir, file.Path))
+		}
+	}
+	return paths
+}

@@ -1,0 +1,131 @@
+// Package results owns result folders: their Parquet tables, their manifest,
+// and the store of finished runs from which the tables are made.
+package results
+
+import (
+	"encoding/json"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/gridsweep/gridsweep/model/param"
+)
+
+// Format is the version of the result folder's layout.
+const Format = 1
+
+const program = "gridsweep"
+
+// The files and folders of a result folder.
+const (
+	ManifestFile     = "manifest.json"
+	RunsFile         = "runs.parquet"
+	DetailsFile      = "details.parquet"
+	TimingsFile      = "timings.parquet"
+	LostAttemptsFile = "lost_attempts.parquet"
+	ChecksFile       = "checks.parquet"
+	JobsFolder       = "jobs"
+	// LastCleanFolder holds the last results without failed runs, for as long as
+	// the current ones have any.
+	LastCleanFolder = "last-clean"
+)
+
+// The values of the runs table's status column.
+const (
+	OK            = "ok"
+	Failed        = "failed"
+	NotApplicable = "not_applicable"
+)
+
+// Manifest describes one generation of a folder's tables.
+type Manifest struct {
+	Program string `json:"program"`
+	Format  int    `json:"format"`
+	// Name is the name of the folder that the results were written to.
+	Name  string `json:"name"`
+	Build Build  `json:"build"`
+	// Command is a command line that makes these results again.
+	Command []string `json:"command,omitempty"`
+	Origin  Origin   `json:"origin"`
+	Counts  Counts   `json:"counts"`
+	// Sweep is the resolved sweep, with the hashes of its inputs: a
+	// sweep.Description.
+	Sweep json.RawMessage `json:"sweep"`
+	// Catalog declares the parameters that are columns of the runs table, and the
+	// metrics, of every scope, that apply to any of its runs.
+	Catalog param.Catalog `json:"catalog"`
+	// Files lists the tables, apart from the checks, which the report writes.
+	Files []File `json:"files"`
+}
+
+// Build identifies the program that made the results.
+type Build struct {
+	// ID changes whenever the executable does.
+	ID       string `json:"id"`
+	Version  string `json:"version"`
+	Go       string `json:"go"`
+	Platform string `json:"platform"`
+}
+
+// Origin identifies the sweep file that a folder belongs to.
+type Origin struct {
+	// File is relative to the result folder, unless the sweep is built in.
+	File    string `json:"file"`
+	BuiltIn bool   `json:"built_in,omitempty"`
+	// Digest changes whenever the resolved sweep or one of its inputs does.
+	Digest string `json:"digest"`
+}
+
+// Counts counts the rows of the runs table.
+type Counts struct {
+	Runs          int `json:"runs"`
+	Failed        int `json:"failed"`
+	NotApplicable int `json:"not_applicable"`
+}
+
+// File is one Parquet file of a result folder.
+type File struct {
+	// Path is relative to the folder, with forward slashes.
+	Path     string `json:"path"`
+	Rows     int64  `json:"rows"`
+	Size     int64  `json:"size"`
+	Checksum string `json:"xxh3"`
+}
+
+func readManifest(dir string) (*Manifest, error) {
+	path := filepath.Join(dir, ManifestFile)
+	m := new(Manifest)
+	switch err := readJSON(path, m); {
+	case errors.Is(err, fs.ErrNotExist):
+		return nil, param.ErrorAt(dir, 0, "not a result folder: it has no %s", ManifestFile)
+	case m.Program == program && m.Format > Format:
+		return nil, param.ErrorAt(path, 0, "the results have format %d, and this version of %s reads format %d", m.Format, program, Format)
+	case err != nil:
+		return nil, param.ErrorAt(path, 0, "cannot be read: %v", err)
+	case m.Program != program:
+		return nil, param.ErrorAt(path, 0, "not written by %s", program)
+	}
+	for _, file := range m.Files {
+		if !filepath.IsLocal(file.Path) {
+			return nil, param.ErrorAt(path, 0, "it lists %q, which is outside the folder", file.Path)
+		}
+	}
+	return m, nil
+}
+
+func readJSON(path string, value any) error {
+	text, err := os.ReadFile(path)
+	if err != nil {
+		return err
+	}
+	return json.Unmarshal(text, value)
+}
+
+func writeJSON(path string, value any) error {
+	text, err := json.MarshalIndent(value, "", "  ")
+	if err != nil {
+		return err
+	}
+	return WriteFile(path, append(text, '\n'))
+}

@@ -1,0 +1,50 @@
+package results
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+)
+
+// WriteReport replaces the folder's checks and pages, together. The function
+// write is given an empty folder to fill; its files, sub-folders included, then
+// take the place of the last report's. It may be nil, to store the checks alone.
+func (f *Folder) WriteReport(checks []Check, write func(dir string) error) error {
+	unlock, err := lockFolder(f.Dir, false)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	if now, err := readManifest(f.Dir); err != nil || !slices.Equal(now.Files, f.Manifest.Files) {
+		return fmt.Errorf("%s changed while its report was being made", f.Dir)
+	}
+	change, err := beginChange(f.Dir)
+	if err != nil {
+		return err
+	}
+	defer change.discard()
+	if write != nil {
+		if err := write(change.staging); err != nil {
+			return err
+		}
+	}
+	if err := writeChecks(filepath.Join(change.staging, ChecksFile), checks); err != nil {
+		return err
+	}
+	files, err := change.staged()
+	if err != nil {
+		return err
+	}
+	if err := writeJSON(filepath.Join(change.staging, reportList), files); err != nil {
+		return err
+	}
+	return change.commit(reportFiles(f.Dir))
+}
+
+// reportList names the files that the last report wrote.
+const reportList = storeFolder + "/report.json"
+
+func reportFiles(dir string) (files []string) {
+	_ = readJSON(filepath.Join(dir, reportList), &files) // there may be no report
+	return append(files, ChecksFile, reportList)
+}
