@@ -1,0 +1,37 @@
+package sweep
+
+import (
+	"encoding/hex"
+
+	"github.com/gridsweep/gridsweep/model/param"
+	"github.com/gridsweep/gridsweep/model/random"
+)
+
+// ID identifies a run by all that decides its results: its parameters, with
+// file contents in place of paths, and its seed and replication if it draws
+// from them. Runs with one ID need executing only once.
+type ID [16]byte
+
+// String returns the ID as the run_id column holds it.
+func (id ID) String() string { return hex.EncodeToString(id[:]) }
+
+// Run is one row of the runs table.
+type Run struct {
+	// Index counts rows from 0, in grid order.
+	Index int
+	ID    ID
+	Study *Study
+	// Cases has a label for each of the sweep's CaseAxes, or "". It never changes.
+	Cases  []string
+	Values param.Values
+	// Seed holds the replication, counted from 0. It is zero unless Draws.
+	Seed  random.Seed
+	Draws bool
+}
+
+// CopyTo makes a copy that outlasts the iteration, reusing the memory of to.
+func (r *Run) CopyTo(to *Run) {
+	slots := append(to.Values.Slots[:0], r.Values.Slots...)
+	*to = *r
+	to.Values.Slots = slots
+}
