@@ -1,9 +1,15 @@
 package item
 
 import (
+	"fmt"
 	"iter"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/gridsweep/gridsweep/model/param"
+	"github.com/gridsweep/gridsweep/runner/sweep/item/frame"
 )
 
 // Grid is what items are checked against: a sweep before it has run.
@@ -36,4 +42,85 @@ type Point struct {
 	Values param.Values
 	// Case returns the point's label in a set of cases, or "".
 	Case func(axis string) string
+}
+
+// frame returns the grid's points, with the values of some axes.
+func (g Grid) frame(names []string) *frame.Frame {
+	if len(names) == 0 {
+		return nil
+	}
+	for _, members := range g.Zips {
+		names = append(slices.Clip(names), members...)
+	}
+	axes := map[string]*frame.Axis{}
+	var readers []func(Point)
+	f := &frame.Frame{Varied: append([]string{StudyAxis}, g.Axes...), Load: func(name string) *frame.Axis { return axes[name] }}
+	for point := range g.Points {
+		for _, name := range names {
+			if axes[name] == nil {
+				axes[name] = new(frame.Axis)
+				readers = append(readers, axisReader(axes[name], name, point.Values.Layout))
+			}
+		}
+		names = nil
+		for _, read := range readers {
+			read(point)
+		}
+		f.Len++
+	}
+	return f
+}
+
+// axisReader returns the function that adds a point's value to an axis.
+func axisReader(axis *frame.Axis, name string, layout *param.Layout) func(Point) {
+	add := func(label string) {
+		code := int32(frame.None)
+		if label != "" {
+			code = axis.Intern(label)
+		}
+		axis.Codes = append(axis.Codes, code)
+	}
+	slot, isParameter := layout.Slot(name)
+	switch {
+	case name == StudyAxis:
+		return func(p Point) { add(p.Study) }
+	case !isParameter:
+		return func(p Point) { add(p.Case(name)) }
+	}
+	codes := map[any]int32{nil: frame.None}
+	return func(p Point) {
+		value := p.Values.Slots[slot]
+		switch value.(type) {
+		case []string, []*param.File: // cannot key a map
+			value = Format(value)
+		}
+		code, ok := codes[value]
+		if !ok {
+			code = axis.Intern(Format(value))
+			codes[value] = code
+		}
+		axis.Codes = append(axis.Codes, code)
+	}
+}
+
+// Format writes a parameter's value as filters and labels hold it.
+func Format(value any) string {
+	switch value := value.(type) {
+	case float64:
+		if size := math.Abs(value); size != 0 && (size < 1e-6 || size >= 1e21) {
+			return strconv.FormatFloat(value, 'g', -1, 64)
+		}
+		return strconv.FormatFloat(value, 'f', -1, 64)
+	case []string:
+		return strings.Join(value, " ")
+	case *param.File:
+		return value.Name
+	case []*param.File:
+		names := make([]string, len(value))
+		for i, file := range value {
+			names[i] = file.Name
+		}
+		return Format(names)
+	}
+	return fmt.Sprint(value)
 }

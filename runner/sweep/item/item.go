@@ -3,7 +3,14 @@
 // docs/reports.md is the reference.
 package item
 
-import "github.com/gridsweep/gridsweep/model/param"
+import (
+	"cmp"
+	"fmt"
+	"math"
+
+	"github.com/gridsweep/gridsweep/model/param"
+	"github.com/gridsweep/gridsweep/runner/sweep/item/frame"
+)
 
 // Kind says what an item is.
 type Kind string
@@ -25,19 +32,22 @@ type Item struct {
 	// File and Line say where the item was written, for error messages.
 	File string `json:"-"`
 	Line int    `json:"-"`
+	// lines gives the line of each of its keys.
+	lines map[string]int
 
 	Metrics []string    `json:"metric,omitempty"`
 	Scope   param.Scope `json:"scope,omitempty"`
 	// Where includes the choice of study.
-	Where Filter   `json:"where,omitempty"`
-	Omit  []Filter `json:"omit,omitempty"`
-	Each  []string `json:"each,omitempty"`
-	Over  []string `json:"over,omitempty"`
+	Where frame.Filter   `json:"where,omitempty"`
+	Omit  []frame.Filter `json:"omit,omitempty"`
+	Each  []string       `json:"each,omitempty"`
+	Over  []string       `json:"over,omitempty"`
 
-	Baseline   Filter   `json:"baseline,omitempty"`
-	Show       []string `json:"show,omitempty"`
-	Statistics []string `json:"statistic,omitempty"`
-	Among      []string `json:"among,omitempty"`
+	Baseline   frame.Filter `json:"baseline,omitempty"`
+	Show       []string     `json:"show,omitempty"`
+	Statistics []string     `json:"statistic,omitempty"`
+	// Among is nil for the default, and empty for no best value.
+	Among []string `json:"among,omitzero"`
 
 	Wording
 	Layout
@@ -100,9 +110,9 @@ type Mark struct {
 // Assertion holds what only a claim has.
 type Assertion struct {
 	// Subject is claimed to lie below Than, or below Limit; above it if Greater.
-	Subject Filter   `json:"subject,omitempty"`
-	Than    Filter   `json:"than,omitempty"`
-	Limit   *float64 `json:"limit,omitempty"`
+	Subject frame.Filter `json:"subject,omitempty"`
+	Than    frame.Filter `json:"than,omitempty"`
+	Limit   *float64     `json:"limit,omitempty"`
 	// Trend is the axis along which the metric falls; or rises, if Greater.
 	Trend   string `json:"trend,omitempty"`
 	Greater bool   `json:"greater,omitempty"`
@@ -120,6 +130,14 @@ type Margin struct {
 	Relative bool    `json:"relative,omitempty"`
 }
 
+// Of returns the size of the margin around a value.
+func (m Margin) Of(value float64) float64 {
+	if m.Relative {
+		return m.Amount * math.Abs(value)
+	}
+	return m.Amount
+}
+
 // Published holds the printed numbers that a table is set beside.
 type Published struct {
 	Source string `json:"source,omitempty"`
@@ -127,26 +145,30 @@ type Published struct {
 	Beside  bool        `json:"beside,omitempty"`
 	Because string      `json:"because,omitempty"`
 	Rows    []Reference `json:"rows"`
+	// amendments give a tolerance or a reason to the rows that they match.
+	amendments []amendment
 }
 
 // Reference is one printed number.
 type Reference struct {
 	// At picks the cell, by one value for each of some axes.
-	At    Filter  `json:"at"`
-	Value float64 `json:"value"`
+	At    frame.Filter `json:"at"`
+	Value float64      `json:"value"`
 	// Decimals is the number of places that were printed.
 	Decimals  int    `json:"decimals"`
 	Tolerance Margin `json:"tolerance"`
 	Because   string `json:"because,omitempty"`
 	File      string `json:"-"`
 	Line      int    `json:"-"`
+	// unmapped holds the file's other columns, which count if they name an axis.
+	unmapped frame.Filter
 }
 
-// Filter keeps what meets all of its terms.
-type Filter []Term
+// fault returns an error at one of the item's keys.
+func (it *Item) fault(key, format string, args ...any) error {
+	return it.faultAt(it.lines[key], key, format, args...)
+}
 
-// Term is met by any of the values of one axis.
-type Term struct {
-	Axis   string   `json:"axis"`
-	Values []string `json:"values"`
+func (it *Item) faultAt(line int, key, format string, args ...any) error {
+	return &param.InputError{File: it.File, Line: cmp.Or(line, it.Line), Key: key, Cause: fmt.Sprintf(format, args...)}
 }

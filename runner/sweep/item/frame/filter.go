@@ -1,0 +1,86 @@
+package frame
+
+import "slices"
+
+// Filter keeps what meets all of its terms.
+type Filter []Term
+
+// Term is met by any of the values of one axis.
+type Term struct {
+	Axis   string   `json:"axis"`
+	Values []string `json:"values"`
+	// Line is where the term was written, for error messages.
+	Line int `json:"-"`
+}
+
+// Is returns the filter that keeps these values of one axis.
+func Is(axis string, values ...string) Filter { return Filter{{Axis: axis, Values: values}} }
+
+// Axes returns the axes that the filter names.
+func (f Filter) Axes() []string {
+	axes := make([]string, len(f))
+	for i, term := range f {
+		axes[i] = term.Axis
+	}
+	return axes
+}
+
+// Values returns the values that the filter allows on an axis, or nil if it does not name it.
+func (f Filter) Values(axis string) []string {
+	for _, term := range f {
+		if term.Axis == axis {
+			return term.Values
+		}
+	}
+	return nil
+}
+
+// Without returns the filter less its terms on these axes.
+func (f Filter) Without(axes ...string) Filter {
+	return slices.DeleteFunc(slices.Clone(f), func(t Term) bool { return slices.Contains(axes, t.Axis) })
+}
+
+// Absent says whether a row with no value on an axis meets a term on it.
+type Absent bool
+
+// A run that does not take a parameter stands under every value of it, so it
+// passes a choice of runs. An omission has to name what it removes.
+const (
+	AbsentPasses Absent = true
+	AbsentFails  Absent = false
+)
+
+// Test returns the test of whether a row meets the filter.
+func (f *Frame) Test(filter Filter, absent Absent) func(row int32) bool {
+	return test(filter, absent, func(name string) ([]string, func(int32) int32) {
+		axis := f.Axis(name)
+		return axis.Values, axis.Code
+	})
+}
+
+// Keep returns the rows that meet the filter.
+func (f *Frame) Keep(rows []int32, filter Filter) []int32 {
+	meets := f.Test(filter, AbsentPasses)
+	return slices.DeleteFunc(slices.Clone(rows), func(row int32) bool { return !meets(row) })
+}
+
+func test(filter Filter, absent Absent, column func(axis string) (values []string, code func(int32) int32)) func(int32) bool {
+	allowed := make([][]bool, len(filter))
+	codes := make([]func(int32) int32, len(filter))
+	for t, term := range filter {
+		var values []string
+		values, codes[t] = column(term.Axis)
+		allowed[t] = append(make([]bool, 0, len(values)+1), bool(absent))
+		for _, value := range values {
+			allowed[t] = append(allowed[t], slices.Contains(term.Values, value))
+		}
+	}
+	return func(at int32) bool {
+		for t, code := range codes {
+			if !allowed[t][code(at)-None] {
+				return false
+			}
+		}
+		return true
+	}
+}
