@@ -1,6 +1,9 @@
 package model
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // ReadyEvents is all that a scheduler built by Immediate or Batch wants.
 const ReadyEvents = Ready | Up | Timer
@@ -36,6 +39,7 @@ type batcher struct {
 }
 
 func (b *batcher) Decide(g *Grid, events []Event) error {
+	b.ready = slices.Grow(b.ready, len(events))
 	for _, e := range events {
 		switch {
 		case e.Kind == Ready:
@@ -71,9 +75,11 @@ func (b *batcher) isDue(g *Grid) bool {
 func (b *batcher) holdUnplaceable(g *Grid) []int {
 	batch := b.ready[:0]
 	for _, job := range b.ready {
-		if g.CanRunSomewhere(job) {
+		switch {
+		case g.State(job) != Waiting: // given up while it was held
+		case g.CanRunSomewhere(job):
 			batch = append(batch, job)
-		} else {
+		default:
 			b.held = append(b.held, job)
 		}
 	}

@@ -48,6 +48,8 @@ type Order struct {
 	MI, InBytes, OutBytes, Price float64
 	// After is a job, or -1.
 	After int
+	// Special is false if the sizes and price are surely the usual ones.
+	Special bool
 }
 
 // Reset starts a run, reusing the memory of the last.
@@ -56,6 +58,9 @@ func (b *Broker) Reset(view *View, launcher Launcher) {
 	g.view, g.launcher, g.now, g.err = *view, launcher, 0, nil
 	jobs := view.Jobs.Jobs()
 	g.state, g.place = Zeroed(g.state, jobs), Zeroed(g.place, jobs)
+	for job := range g.place {
+		g.place[job] = AtBroker
+	}
 	g.speed = Zeroed(g.speed, len(view.Platform.Resources))
 	for r := range g.speed {
 		if resource := g.Resource(r); resource.Cores > 0 {
@@ -77,14 +82,18 @@ func (b *Broker) SetTime(now float64) { b.Grid.now = now }
 // place, and those of sent jobs through Return.
 func (b *Broker) States() []State { return b.Grid.state }
 
+// Places returns the resource of every job that is sent or has run.
+func (b *Broker) Places() []int32 { return b.Grid.place }
+
 // Return records that a sent job is back at the broker, in a new state.
-func (b *Broker) Return(job int, state State) {
+func (b *Broker) Return(job int, state State, now float64) {
 	g := &b.Grid
+	g.now = now
 	if g.ledger.open {
 		g.ledger.settle(job, state)
 	}
 	if g.state[job] = state; !state.Ran() {
-		g.place[job] = 0
+		g.place[job] = AtBroker
 	}
 }
 

@@ -43,7 +43,7 @@ func (g *Grid) Dispatch(d Dispatch) {
 		return
 	}
 	o := &g.order
-	*o = Order{Jobs: append(o.Jobs[:0], d.Jobs...), Resource: d.Resource, MI: d.MI, After: -1}
+	*o = Order{Jobs: append(o.Jobs[:0], d.Jobs...), Resource: d.Resource, MI: d.MI, After: -1, Special: true}
 	for _, job := range d.Jobs {
 		if len(d.Jobs) > 1 && g.isJob(job) && (g.state[job] == Blocked || g.Cores(job) > 1) {
 			g.fail("it bundled job %s, which is not a ready one-core job", g.ID(job))
@@ -81,7 +81,7 @@ func (g *Grid) WakeAt(time float64) {
 		g.fail("it asked to be woken at %v", time)
 		return
 	}
-	g.launcher.WakeAt(time)
+	g.launcher.WakeAt(max(time, g.now)) // which also turns -0 into 0
 }
 
 func (g *Grid) launch() {
@@ -100,7 +100,7 @@ func (g *Grid) claim(job, resource int) bool {
 	case !g.Fits(job, resource):
 		g.fail("it sent job %s to %s, which lacks the cores, architecture or OS for it", g.ID(job), g.Resource(resource).Name)
 	default:
-		g.state[job], g.place[job] = Sent, int32(resource)+1
+		g.state[job], g.place[job] = Sent, int32(resource)
 		return true
 	}
 	return false

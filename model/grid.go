@@ -35,7 +35,7 @@ func (g *Grid) Jobs() int { return len(g.state) }
 func (g *Grid) State(job int) State { return g.state[job] }
 
 // Place returns the resource that has or ran a job, or AtBroker.
-func (g *Grid) Place(job int) int { return int(g.place[job]) - 1 }
+func (g *Grid) Place(job int) int { return int(g.place[job]) }
 
 // ID returns the name by which the user knows a job.
 func (g *Grid) ID(job int) string { return g.view.Jobs.ID(job) }
@@ -107,7 +107,7 @@ func (g *Grid) Load(r int) Load { return g.launcher.Load(r) }
 type Load struct {
 	// BusyCores and Queued count its local users' jobs too.
 	BusyCores, Queued int
-	// LocalWork is the core-seconds that its local users' jobs still need.
+	// LocalWork is the core-seconds of its local users' jobs, queued or running.
 	LocalWork float64
 }
 

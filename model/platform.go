@@ -1,5 +1,13 @@
 package model
 
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/gridsweep/gridsweep/model/param"
+)
+
 // Limits on a platform.
 const (
 	MaxResources = 1_000_000
@@ -55,6 +63,45 @@ type Platform struct {
 	// Tree says that one resource is the root, where the broker sits, and that
 	// all others descend from it. Otherwise every parent is AtBroker.
 	Tree bool
+}
+
+// Finder returns a function that finds a resource by its name, in any letter
+// case, or else by its row number from 0. With an error it gives -1.
+func (p *Platform) Finder() func(name string) (int, error) {
+	names, rows := make([]string, len(p.Resources)), make(map[string]int, 2*len(p.Resources))
+	for r := range p.Resources {
+		names[r] = p.Resources[r].Name
+		rows[strings.ToLower(names[r])] = r
+	}
+	for r, name := range names {
+		rows[name] = r
+	}
+	return func(name string) (int, error) {
+		for _, spelling := range []string{name, strings.ToLower(name)} {
+			if r, known := rows[spelling]; known {
+				return r, nil
+			}
+		}
+		r, err := strconv.Atoi(name)
+		switch {
+		case err != nil:
+			return -1, unknownResource{name, names}
+		case r < 0 || r >= len(names):
+			return -1, fmt.Errorf("there is no resource %d: the rows are numbered 0 to %d", r, len(names)-1)
+		}
+		return r, nil
+	}
+}
+
+// unknownResource looks for a similar name only if its message is read.
+type unknownResource struct {
+	name  string
+	known []string
+}
+
+func (e unknownResource) Error() string {
+	nearest, _ := param.Nearest(e.name, e.known)
+	return fmt.Sprintf("no resource is named %q; did you mean %s?", e.name, nearest)
 }
 
 // The network models.

@@ -98,6 +98,9 @@ func (r *Routes) hop(node, kind int) Hop {
 	return h
 }
 
+// BrokerLink returns either direction of the broker's own link.
+func (r *Routes) BrokerLink() Hop { return r.hop(AtBroker, downHop) }
+
 // Hops returns the number of hop IDs.
 func (r *Routes) Hops() int { return (len(r.platform.Resources) + 1) * hopsPerNode }
 

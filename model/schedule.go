@@ -41,12 +41,12 @@ type Schedule struct {
 	// Start and End bound the computing; at Finish the output is back.
 	Start, End, Finish []float64
 
-	// These four are nil unless jobs are recorded.
+	// The rest are nil unless jobs are recorded.
 
 	// Dispatch is when the broker sent the job, and Arrival when the resource had
 	// it with all its input.
 	Dispatch, Arrival []float64
-	Cost              []float64
+	Cost, CoreSeconds []float64
 	// Bundle numbers the bundles from 0, and is -1 for a job sent alone.
 	Bundle []int32
 

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"context"
 	"strings"
 
 	"github.com/gridsweep/gridsweep/model/param"
@@ -106,6 +107,25 @@ type SchedulerType struct {
 	Check func(p param.Values) error
 	// New returns a scheduler for one run.
 	New func(p param.Values) Scheduler
+	// Program takes the place of New for a scheduler that runs as another program.
+	Program Program
+}
+
+// Program is a kind of scheduler that needs a process of its own.
+type Program interface {
+	// Command returns what a run would start.
+	Command(p param.Values) []string
+	// Reusable reports whether the parameters identify the program's code.
+	Reusable(p param.Values) bool
+	// Open returns a session for one worker. It starts nothing yet.
+	Open() Session
+}
+
+// Session serves one run after another.
+type Session interface {
+	New(ctx context.Context, p param.Values) Scheduler
+	// Close leaves no process behind.
+	Close()
 }
 
 // AlwaysRandom is a SchedulerType.Random for a scheduler that always draws.

@@ -82,6 +82,8 @@ type Labels struct {
 	// Index points into Names for each job, or is -1 for a job without a label.
 	Index []int32
 	Names []string
+	// Lines gives the line of the file on which each name first stands, if known.
+	Lines []int
 }
 
 // Of returns a job's label, or "".

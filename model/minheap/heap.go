@@ -2,6 +2,8 @@
 // Unlike container/heap they box nothing, and ties have a fixed order.
 package minheap
 
+import "math"
+
 // Item is an entry of a Heap. Items leave by rising Key, then rising Tie.
 type Item struct {
 	Key float64
@@ -9,10 +11,19 @@ type Item struct {
 	ID  int32
 }
 
-func (a Item) before(b Item) bool { return a.Key < b.Key || a.Key == b.Key && a.Tie < b.Tie }
+// Before reports whether a leaves before b.
+func (a Item) Before(b Item) bool { return a.Key < b.Key || a.Key == b.Key && a.Tie < b.Tie }
 
 // Heap is a binary heap whose least item is at index 0. The zero value is empty.
 type Heap []Item
+
+// Least returns the least key, or infinity if the heap is empty.
+func (h Heap) Least() float64 {
+	if len(h) == 0 {
+		return math.Float64frombits(infinityBits)
+	}
+	return h[0].Key
+}
 
 // Push adds an item.
 func (h *Heap) Push(item Item) {
@@ -21,7 +32,7 @@ func (h *Heap) Push(item Item) {
 	at := len(items) - 1
 	for at > 0 {
 		parent := (at - 1) / 2
-		if !item.before(items[parent]) {
+		if !item.Before(items[parent]) {
 			break
 		}
 		items[at] = items[parent]
@@ -45,10 +56,10 @@ func (h *Heap) Pop() Item {
 func (h Heap) ReplaceLeast(item Item) {
 	at := 0
 	for child := 1; child < len(h); child = 2*at + 1 {
-		if child+1 < len(h) && h[child+1].before(h[child]) {
+		if child+1 < len(h) && h[child+1].Before(h[child]) {
 			child++
 		}
-		if !h[child].before(item) {
+		if !h[child].Before(item) {
 			break
 		}
 		h[at] = h[child]

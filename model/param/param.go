@@ -59,6 +59,14 @@ type Param struct {
 	Implies map[string]string `json:"implies,omitempty"`
 }
 
+// Covers reports whether the declaration is for a key.
+func (p *Param) Covers(key string) bool {
+	if p.Type == Any {
+		return key != p.Key && strings.HasPrefix(key, strings.TrimSuffix(p.Key, "*"))
+	}
+	return key == p.Key
+}
+
 // Condition holds when the string parameter Key has one of the values.
 type Condition struct {
 	Key    string   `json:"key"`

@@ -1,0 +1,226 @@
+package network
+
+import (
+	"math"
+
+	"github.com/gridsweep/gridsweep/model"
+	"github.com/gridsweep/gridsweep/model/minheap"
+)
+
+// mesh shares links among any routes, by progressive filling. After a change it
+// solves again only the routes that are connected to it through shared links.
+type mesh struct {
+	network *model.Routes
+	built   bool
+	index   map[[2]int32]int32
+	routes  []meshRoute
+	links   []link
+	// ends holds each busy route's next end. Entries whose Tie is not the route's
+	// version are out of date.
+	ends minheap.Heap
+	busy int
+
+	// round marks the links and routes that the current solution covers.
+	round      uint32
+	openLinks  []int32
+	openRoutes []int32
+	shares     minheap.Heap
+	hops       []model.Hop
+}
+
+type meshRoute struct {
+	route
+	links          []int32
+	round, version uint32
+	// newRate is 0 until the solution fixes it.
+	newRate float64
+	changed bool
+}
+
+type link struct {
+	bandwidth float64
+	// routes lists the busy routes that cross the link.
+	routes []int32
+	round  uint32
+	// spare is the bandwidth left for the flows whose rate is not fixed yet.
+	spare, unfixed float64
+}
+
+// reset leaves the work to the first flow, which many runs never have.
+func (m *mesh) reset(network *model.Routes) *mesh {
+	m.network, m.built = network, false
+	return m
+}
+
+func (m *mesh) build() {
+	m.index, m.links = map[[2]int32]int32{}, model.Zeroed(m.links, m.network.Hops())
+	m.routes, m.ends, m.openLinks, m.busy, m.round, m.built = m.routes[:0], m.ends[:0], m.openLinks[:0], 0, 1, true
+}
+
+func (m *mesh) find(from, to int) int32 {
+	ends := [2]int32{int32(from), int32(to)}
+	if at, known := m.index[ends]; known {
+		return at
+	}
+	var links []int32
+	m.hops = m.network.AppendHops(m.hops[:0], from, to)
+	for _, h := range m.hops {
+		if !math.IsInf(h.Bandwidth, 1) {
+			links, m.links[h.ID].bandwidth = append(links, int32(h.ID)), h.Bandwidth
+		}
+	}
+	m.index[ends] = int32(len(m.routes))
+	m.routes = append(m.routes, meshRoute{links: links})
+	return m.index[ends]
+}
+
+func (m *mesh) add(now float64, from, to int, flow minheap.Item) {
+	if !m.built {
+		m.build()
+	}
+	at := m.find(from, to)
+	r := &m.routes[at]
+	if len(r.flows) == 0 {
+		m.busy++
+		for _, l := range r.links {
+			m.links[l].routes = append(m.links[l].routes, at)
+		}
+	}
+	r.advance(now)
+	r.add(now, flow)
+	m.touch(r)
+}
+
+// touch has the next solution cover a route's links.
+func (m *mesh) touch(r *meshRoute) {
+	r.changed = true
+	for _, l := range r.links {
+		m.open(l)
+	}
+}
+
+func (m *mesh) open(at int32) {
+	if l := &m.links[at]; l.round != m.round {
+		l.round, l.spare, l.unfixed = m.round, l.bandwidth, 0
+		m.openLinks = append(m.openLinks, at)
+	}
+}
+
+func (m *mesh) finish(now float64, arrived []int32) []int32 {
+	for m.ends.Least() <= now {
+		end := m.ends.Pop()
+		r := &m.routes[end.ID]
+		if end.Tie != r.version {
+			continue
+		}
+		arrived = r.finishFirst(now, arrived)
+		m.touch(r)
+		if len(r.flows) == 0 {
+			m.retire(end.ID)
+		}
+	}
+	return arrived
+}
+
+func (m *mesh) retire(at int32) {
+	m.busy--
+	for _, l := range m.routes[at].links {
+		routes := m.links[l].routes
+		for i := range routes {
+			if routes[i] == at {
+				routes[i] = routes[len(routes)-1]
+				break
+			}
+		}
+		m.links[l].routes = routes[:len(routes)-1]
+	}
+}
+
+func (m *mesh) next(now float64) float64 {
+	m.spread()
+	m.fill()
+	for _, at := range m.openRoutes {
+		if r := &m.routes[at]; r.changed || r.newRate != r.rate {
+			r.advance(now)
+			r.rate, r.changed = r.newRate, false
+			r.version++
+			m.ends.Push(minheap.Item{Key: now + r.left()/r.rate, Tie: r.version, ID: at})
+		}
+	}
+	m.round++
+	m.openLinks = m.openLinks[:0]
+	m.dropOutdated()
+	return m.ends.Least()
+}
+
+// spread extends the open links to all that busy routes connect them with.
+func (m *mesh) spread() {
+	m.openRoutes = m.openRoutes[:0]
+	for i := 0; i < len(m.openLinks); i++ {
+		for _, at := range m.links[m.openLinks[i]].routes {
+			r := &m.routes[at]
+			if r.round == m.round {
+				continue
+			}
+			r.round, r.newRate = m.round, 0
+			m.openRoutes = append(m.openRoutes, at)
+			for _, l := range r.links {
+				m.open(l)
+				m.links[l].unfixed += float64(len(r.flows))
+			}
+		}
+	}
+}
+
+// fill takes the link with the least fair share, gives that share to its routes,
+// and repeats. Shares only rise, so one that has risen goes back into the heap.
+func (m *mesh) fill() {
+	m.shares = m.shares[:0]
+	for _, at := range m.openLinks {
+		if l := &m.links[at]; l.unfixed > 0 {
+			m.shares.Push(minheap.Item{Key: l.spare / l.unfixed, Tie: uint32(at), ID: at})
+		}
+	}
+	for unfixed := len(m.openRoutes); unfixed > 0; {
+		least := m.shares.Pop()
+		l := &m.links[least.ID]
+		if l.unfixed == 0 {
+			continue
+		}
+		if share := l.spare / l.unfixed; share > least.Key {
+			least.Key = share
+			m.shares.Push(least)
+			continue
+		}
+		for _, at := range l.routes {
+			if r := &m.routes[at]; r.newRate == 0 {
+				m.fix(r, least.Key)
+				unfixed--
+			}
+		}
+	}
+}
+
+func (m *mesh) fix(r *meshRoute, rate float64) {
+	r.newRate = rate
+	flows := float64(len(r.flows))
+	for _, l := range r.links {
+		m.links[l].spare -= float64(rate * flows)
+		m.links[l].unfixed -= flows
+	}
+}
+
+func (m *mesh) dropOutdated() {
+	if len(m.ends) > 2*m.busy+8 {
+		entries := m.ends
+		m.ends = m.ends[:0]
+		for _, end := range entries {
+			if end.Tie == m.routes[end.ID].version {
+				m.ends.Push(end)
+			}
+		}
+	}
+	for len(m.ends) > 0 && m.ends[0].Tie != m.routes[m.ends[0].ID].version {
+		m.ends.Pop()
+	}
+}

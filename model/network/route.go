@@ -1,0 +1,42 @@
+package network
+
+import "github.com/gridsweep/gridsweep/model/minheap"
+
+// route holds the flows between two places. They all get the same rate, so one
+// virtual clock counts the bytes that each has been served.
+type route struct {
+	// flows is keyed by the value of served at which each ends.
+	flows minheap.Heap
+	// served holds at the time updated, and grows at rate.
+	served, updated, rate float64
+}
+
+func (r *route) advance(now float64) {
+	r.served += float64((now - r.updated) * r.rate)
+	r.updated = now
+}
+
+func (r *route) add(now float64, flow minheap.Item) {
+	if len(r.flows) == 0 {
+		r.served, r.updated = 0, now // keeps the clock small, and so precise
+	}
+	flow.Key += r.served
+	r.flows.Push(flow)
+}
+
+// left returns the bytes that the first flow still has to move.
+func (r *route) left() float64 {
+	if left := r.flows[0].Key - r.served; left > 0 {
+		return left
+	}
+	return 0
+}
+
+// finishFirst ends the first flow and those that end with it.
+func (r *route) finishFirst(now float64, arrived []int32) []int32 {
+	r.served, r.updated = r.flows[0].Key, now
+	for len(r.flows) > 0 && r.flows[0].Key <= r.served {
+		arrived = append(arrived, r.flows.Pop().ID)
+	}
+	return arrived
+}

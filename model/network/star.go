@@ -1,0 +1,230 @@
+package network
+
+import (
+	"math"
+
+	"github.com/gridsweep/gridsweep/model"
+	"github.com/gridsweep/gridsweep/model/minheap"
+)
+
+// star shares a flat platform's links, in logarithmic time per event. Each
+// direction is a funnel of the resources' own links into the broker's.
+type star struct {
+	inbound, outbound funnel
+	routes            *model.Routes
+	resources         int
+	built             bool
+}
+
+// reset leaves the work to the first flow, which many runs never have.
+func (s *star) reset(routes *model.Routes, resources int) *star {
+	s.routes, s.resources, s.built = routes, resources, false
+	return s
+}
+
+func (s *star) build() {
+	trunk := s.routes.BrokerLink().Bandwidth
+	s.inbound.reset(trunk, s.resources)
+	s.outbound.reset(trunk, s.resources)
+	for r := range s.resources {
+		s.inbound.branches[r].bandwidth = s.routes.Path(model.AtBroker, r).Bandwidth
+		s.outbound.branches[r].bandwidth = s.routes.Path(r, model.AtBroker).Bandwidth
+	}
+	s.built = true
+}
+
+func (s *star) add(now float64, from, to int, flow minheap.Item) {
+	if !s.built {
+		s.build()
+	}
+	if from == model.AtBroker {
+		s.inbound.add(now, int32(to), flow)
+	} else {
+		s.outbound.add(now, int32(from), flow)
+	}
+}
+
+func (s *star) next(now float64) float64 {
+	in, out := s.inbound.next(now), s.outbound.next(now)
+	if in < out {
+		return in
+	}
+	return out
+}
+
+func (s *star) finish(now float64, arrived []int32) []int32 {
+	return s.outbound.finish(now, s.inbound.finish(now, arrived))
+}
+
+// funnel fills a trunk with water. A branch whose own link gives each flow less
+// than the water level is capped, and keeps its own clock. All other flows get
+// the level and follow one pooled clock, so a change of level moves no branch
+// unless it crosses that branch's cap.
+type funnel struct {
+	trunk    float64
+	limited  bool
+	branches []branch
+
+	// cappedRate is what the capped branches take of the trunk.
+	cappedRate     float64
+	cappedBranches int
+	// cappedEnds has the time of each capped branch's next end, and loosest its
+	// flows over its bandwidth.
+	cappedEnds, loosest minheap.Timetable
+
+	// pool is the pooled clock; its own list of flows is unused.
+	pool        route
+	pooledFlows int
+	// pooledEnds has the pooled clock at each pooled branch's next end, and
+	// tightest its bandwidth over its flows.
+	pooledEnds, tightest minheap.Timetable
+
+	nextPooled, nextEnd float64
+	changed             bool
+}
+
+type branch struct {
+	route
+	bandwidth float64
+	pooled    bool
+	// joined is the pooled clock when served was last brought up to date.
+	joined float64
+}
+
+func (f *funnel) reset(trunk float64, branches int) {
+	f.trunk, f.limited = trunk, !math.IsInf(trunk, 1)
+	f.branches = model.Zeroed(f.branches, branches)
+	f.cappedRate, f.cappedBranches, f.pool, f.pooledFlows = 0, 0, route{}, 0
+	f.nextPooled, f.nextEnd, f.changed = math.Inf(1), math.Inf(1), false
+	for _, table := range []*minheap.Timetable{&f.cappedEnds, &f.loosest, &f.pooledEnds, &f.tightest} {
+		table.Reset(branches)
+	}
+}
+
+func (f *funnel) add(now float64, at int32, flow minheap.Item) {
+	b := &f.branches[at]
+	if len(b.flows) > 0 {
+		f.withdraw(now, b)
+	} else {
+		f.pool.advance(now)
+		// Only a guess, which saves a move when it is right.
+		b.pooled = f.cappedRate+b.bandwidth > f.trunk || f.pooledFlows > 0 && b.bandwidth > f.pool.rate
+	}
+	b.add(now, flow)
+	f.enter(now, at)
+}
+
+// withdraw brings a busy branch up to date and takes it out of the totals.
+func (f *funnel) withdraw(now float64, b *branch) {
+	f.pool.advance(now)
+	if b.pooled {
+		b.served, b.updated = b.served+(f.pool.served-b.joined), now
+		f.pooledFlows -= len(b.flows)
+		return
+	}
+	b.advance(now)
+	f.cappedRate -= b.bandwidth
+	if f.cappedBranches--; f.cappedBranches == 0 {
+		f.cappedRate = 0 // sheds rounding errors
+	}
+}
+
+// enter puts a branch into the totals and timetables of its side.
+func (f *funnel) enter(now float64, at int32) {
+	f.changed = true
+	b := &f.branches[at]
+	flows := float64(len(b.flows))
+	switch {
+	case flows == 0:
+		f.unlist(at)
+	case b.pooled:
+		if f.pooledFlows == 0 {
+			f.pool.served = 0
+		}
+		f.pooledFlows += len(b.flows)
+		b.joined = f.pool.served
+		f.pooledEnds.Set(at, b.joined+b.left())
+		f.tightest.Set(at, b.bandwidth/flows)
+	default:
+		f.cappedRate += b.bandwidth
+		f.cappedBranches++
+		b.rate = b.bandwidth / flows
+		f.cappedEnds.Set(at, now+b.left()/b.rate)
+		if f.limited {
+			f.loosest.Set(at, flows/b.bandwidth)
+		}
+	}
+}
+
+func (f *funnel) unlist(at int32) {
+	if f.branches[at].pooled {
+		f.pooledEnds.Clear(at)
+		f.tightest.Clear(at)
+		return
+	}
+	f.cappedEnds.Clear(at)
+	if f.limited {
+		f.loosest.Clear(at)
+	}
+}
+
+func (f *funnel) changeSide(now float64, at int32) {
+	b := &f.branches[at]
+	f.withdraw(now, b)
+	f.unlist(at)
+	b.pooled = !b.pooled
+	f.enter(now, at)
+}
+
+func (f *funnel) next(now float64) float64 {
+	if f.changed {
+		f.nextEnd = f.settle(now)
+		f.changed = false
+	}
+	return f.nextEnd
+}
+
+// settle finds the water level. Both kinds of move raise it, so one round of each is enough.
+func (f *funnel) settle(now float64) (nextEnd float64) {
+	if !f.limited {
+		return f.cappedEnds.Least()
+	}
+	for f.cappedBranches > 0 && f.branches[f.loosest.First()].rate*float64(f.pooledFlows) > f.trunk-f.cappedRate {
+		f.changeSide(now, f.loosest.First())
+	}
+	for f.pooledFlows > 0 && f.tightest.Least()*float64(f.pooledFlows) < f.trunk-f.cappedRate {
+		f.changeSide(now, f.tightest.First())
+	}
+	f.pool.rate, f.nextPooled = 0, math.Inf(1)
+	if f.pooledFlows > 0 {
+		f.pool.rate = (f.trunk - f.cappedRate) / float64(f.pooledFlows)
+		f.nextPooled = now + max(f.pooledEnds.Least()-f.pool.served, 0)/f.pool.rate
+	}
+	return min(f.cappedEnds.Least(), f.nextPooled)
+}
+
+func (f *funnel) finish(now float64, arrived []int32) []int32 {
+	if f.nextEnd > now {
+		return arrived
+	}
+	if f.nextPooled <= now {
+		reached := f.pooledEnds.Least()
+		f.pool.served, f.pool.updated = reached, now
+		// The pooled clock restarts when a lone branch enters again.
+		for f.pool.served == reached && f.pooledEnds.Least() <= reached {
+			arrived = f.finishBranch(now, f.pooledEnds.First(), arrived)
+		}
+	}
+	for f.cappedEnds.Least() <= now {
+		arrived = f.finishBranch(now, f.cappedEnds.First(), arrived)
+	}
+	return arrived
+}
+
+func (f *funnel) finishBranch(now float64, at int32, arrived []int32) []int32 {
+	b := &f.branches[at]
+	f.withdraw(now, b)
+	arrived = b.finishFirst(now, arrived)
+	f.enter(now, at)
+	return arrived
+}

@@ -1,0 +1,154 @@
+package policy
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/gridsweep/gridsweep/model/minheap"
+)
+
+// easy is EASY backfilling (Lifka, 1995). Tasks start from the head of the queue
+// until one does not fit. That one gets a reservation, worked out afresh on each
+// pass, and later tasks start if by their estimates they do not delay it.
+//
+// The queue is also kept by width, so a pass costs the number of widths that fit
+// and not the length of the queue.
+type easy struct {
+	cores
+	// queue keeps the entries of backfilled tasks until they reach its head.
+	queue   minheap.Heap
+	waiting int
+	// fresh tasks have arrived since the last pass and are not in widths yet.
+	fresh  []minheap.Item
+	widths []sameWidth
+	// expectedEnds is a tree of the running tasks, valued by their cores.
+	expectedEnds int32
+	trees        forest
+}
+
+// sameWidth is a tree of waiting tasks in queue order, valued by their estimates.
+type sameWidth struct{ cores, tree int32 }
+
+func (p *easy) Reset(site Site) {
+	p.reset(site)
+	p.trees.reset()
+	p.queue, p.fresh, p.widths, p.waiting, p.expectedEnds = p.queue[:0], p.fresh[:0], p.widths[:0], 0, 0
+}
+
+func (p *easy) Add(_ float64, task int32) {
+	item := p.queued(task)
+	p.queue.Push(item)
+	p.fresh = append(p.fresh, item)
+	p.waiting++
+}
+
+func (p *easy) Wake(now float64) {
+	for _, id := range p.endDue(now) {
+		p.expectedEnds = p.trees.remove(p.expectedEnds, p.expectedEnd(id))
+	}
+}
+
+func (p *easy) expectedEnd(id int32) minheap.Item {
+	t := p.task(id)
+	return minheap.Item{Key: t.Start + t.Expected, Tie: t.ticket, ID: id}
+}
+
+func (p *easy) isWaiting(item minheap.Item) bool { return p.task(item.ID).ticket == item.Tie }
+
+func (p *easy) Pass(now float64) float64 {
+	for len(p.queue) > 0 {
+		head := p.queue[0]
+		if p.isWaiting(head) {
+			if p.task(head.ID).Cores > p.free {
+				break
+			}
+			p.launch(now, head)
+		}
+		p.queue.Pop()
+	}
+	for _, item := range p.fresh {
+		if p.isWaiting(item) {
+			p.index(item)
+		}
+	}
+	p.fresh = p.fresh[:0]
+	if p.waiting > 1 && p.widths[0].cores <= p.free {
+		p.backfill(now)
+	}
+	return p.running.Least()
+}
+
+func (p *easy) backfill(now float64) {
+	lacking := float64(p.task(p.queue[0].ID).Cores - p.free)
+	// A task that has outrun its estimate is expected to end at any moment.
+	shadow := max(now, p.trees.keyAtSum(p.expectedEnds, lacking))
+	spare := int32(p.trees.sumThrough(p.expectedEnds, shadow) - lacking)
+	for {
+		item, found := p.firstHarmless(now, shadow, spare)
+		if !found {
+			return
+		}
+		if t := p.task(item.ID); now+t.Expected > shadow {
+			spare -= t.Cores
+		}
+		p.launch(now, item)
+	}
+}
+
+// firstHarmless finds the first task that fits now and either ends by the shadow
+// time or needs only spare cores.
+func (p *easy) firstHarmless(now, shadow float64, spare int32) (first minheap.Item, found bool) {
+	for _, w := range p.widths {
+		if w.cores > p.free {
+			break
+		}
+		limit := shadow
+		if w.cores <= spare {
+			limit = math.Inf(1)
+		}
+		if item, ok := p.trees.firstWithin(w.tree, now, limit); ok && (!found || item.Before(first)) {
+			first, found = item, true
+		}
+	}
+	return first, found
+}
+
+func (p *easy) findWidth(cores int32) (at int, found bool) {
+	return slices.BinarySearchFunc(p.widths, cores, func(w sameWidth, cores int32) int { return cmp.Compare(w.cores, cores) })
+}
+
+func (p *easy) index(item minheap.Item) {
+	t := p.task(item.ID)
+	at, found := p.findWidth(t.Cores)
+	if !found {
+		p.widths = slices.Insert(p.widths, at, sameWidth{cores: t.Cores})
+	}
+	p.widths[at].tree = p.trees.insert(p.widths[at].tree, item, t.Expected)
+}
+
+func (p *easy) launch(now float64, item minheap.Item) {
+	t := p.task(item.ID)
+	if indexed := len(p.fresh) == 0 || item.Tie < p.fresh[0].Tie; indexed {
+		at, _ := p.findWidth(t.Cores)
+		if p.widths[at].tree = p.trees.remove(p.widths[at].tree, item); p.widths[at].tree == 0 {
+			p.widths = slices.Delete(p.widths, at, at+1)
+		}
+	}
+	p.waiting--
+	p.start(now, item.ID)
+	t.ticket = p.Floor.ticket()
+	p.expectedEnds = p.trees.insert(p.expectedEnds, p.expectedEnd(item.ID), float64(t.Cores))
+}
+
+func (p *easy) Evict(now float64) {
+	p.evictRunning(now)
+	for len(p.queue) > 0 {
+		if item := p.queue.Pop(); p.isWaiting(item) {
+			p.Floor.Ended = append(p.Floor.Ended, item.ID)
+		}
+	}
+	p.Reset(p.Site)
+}
+
+func (p *easy) Load() (busyCores, queued int) { return p.busy(), p.waiting }

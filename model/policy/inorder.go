@@ -1,0 +1,55 @@
+package policy
+
+import "github.com/gridsweep/gridsweep/model/minheap"
+
+// inOrder starts tasks from the head of the queue until one does not fit. It is
+// the fcfs policy, and sjf when the shortest estimate comes first.
+type inOrder struct {
+	cores
+	alwaysShortest bool
+	// One of these is the queue, according to the order.
+	arrivals fifo
+	ranked   minheap.Heap
+}
+
+func (p *inOrder) Reset(site Site) {
+	if p.alwaysShortest {
+		site.Order = ShortestFirst
+	}
+	p.reset(site)
+	p.arrivals.clear()
+	p.ranked = p.ranked[:0]
+}
+
+func (p *inOrder) Add(_ float64, task int32) {
+	if p.Order == ByArrival {
+		p.arrivals.push(task)
+	} else {
+		p.ranked.Push(p.queued(task))
+	}
+}
+
+func (p *inOrder) Wake(now float64) { p.endDue(now) }
+
+func (p *inOrder) Pass(now float64) float64 {
+	for len(p.arrivals.waiting()) > 0 && p.task(p.arrivals.waiting()[0]).Cores <= p.free {
+		p.start(now, p.arrivals.pop())
+	}
+	for len(p.ranked) > 0 && p.task(p.ranked[0].ID).Cores <= p.free {
+		p.start(now, p.ranked.Pop().ID)
+	}
+	return p.running.Least()
+}
+
+func (p *inOrder) Evict(now float64) {
+	p.evictRunning(now)
+	p.Floor.Ended = append(p.Floor.Ended, p.arrivals.waiting()...)
+	for len(p.ranked) > 0 {
+		p.Floor.Ended = append(p.Floor.Ended, p.ranked.Pop().ID)
+	}
+	p.Reset(p.Site)
+}
+
+func (p *inOrder) Load() (busyCores, queued int) {
+	return p.busy(), len(p.arrivals.waiting()) + len(p.ranked)
+}

@@ -1,0 +1,116 @@
+package policy
+
+import "github.com/gridsweep/gridsweep/model/minheap"
+
+// timeShared runs all tasks at once, each at the same share of a core. One
+// virtual clock counts the service that each has had, so an event costs a heap
+// operation however many tasks share.
+type timeShared struct {
+	Site
+	// demand is the cores that the tasks would use if they could.
+	demand int
+	// served is the virtual clock, as of the time updated.
+	served, updated float64
+	// ends holds the value of served at which each task is complete, and kills
+	// the time of each limit. Entries of tasks that have left are skipped.
+	ends, kills minheap.Heap
+	nextEnd     float64
+}
+
+func (p *timeShared) Reset(site Site) {
+	*p = timeShared{Site: site, ends: p.ends[:0], kills: p.kills[:0]}
+}
+
+func (p *timeShared) advance(now float64) {
+	seconds := p.Week.Usable(p.updated, now)
+	switch {
+	case p.demand == 0:
+		p.served = 0 // keeps the clock small, and so precise
+	case p.demand <= p.Cores:
+		p.served += seconds
+	default:
+		p.served += seconds * float64(p.Cores) / float64(p.demand)
+	}
+	p.updated = now
+}
+
+func (p *timeShared) Add(now float64, id int32) {
+	p.advance(now)
+	t := &p.Floor.Tasks[id]
+	// Until the task leaves, Used holds the clock at its start.
+	t.Start, t.Used, t.ticket = now, p.served, p.Floor.ticket()
+	p.demand += int(t.Cores)
+	p.ends.Push(minheap.Item{Key: p.served + t.Work/p.Speed, Tie: t.ticket, ID: id})
+	if t.Limit <= largestTime {
+		p.kills.Push(minheap.Item{Key: now + t.Limit, Tie: t.ticket, ID: id})
+	}
+}
+
+const largestTime = 1e300
+
+func (p *timeShared) Wake(now float64) {
+	p.advance(now)
+	if now >= p.nextEnd {
+		p.served = p.ends[0].Key // the same but for rounding
+	}
+	for len(p.ends) > 0 && p.ends[0].Key <= p.served {
+		if item := p.ends.Pop(); p.holds(item) {
+			p.release(item.ID, p.Floor.Tasks[item.ID].Work/p.Speed)
+		}
+	}
+	for len(p.kills) > 0 && p.kills[0].Key <= now {
+		p.cutShort(p.kills.Pop())
+	}
+}
+
+func (p *timeShared) holds(item minheap.Item) bool { return p.Floor.Tasks[item.ID].ticket == item.Tie }
+
+func (p *timeShared) release(id int32, used float64) {
+	t := &p.Floor.Tasks[id]
+	t.Used, t.ticket = used, 0
+	p.demand -= int(t.Cores)
+	p.Floor.Ended = append(p.Floor.Ended, id)
+}
+
+func (p *timeShared) cutShort(item minheap.Item) {
+	if !p.holds(item) {
+		return
+	}
+	t := &p.Floor.Tasks[item.ID]
+	used, needed := p.served-t.Used, t.Work/p.Speed
+	// A task that needs exactly its limit must not be killed by the clock's rounding.
+	if needed-used <= float64(1e-14*(p.updated+p.served)) {
+		used = needed
+	}
+	p.release(item.ID, used)
+}
+
+func (p *timeShared) Pass(now float64) float64 {
+	for len(p.ends) > 0 && !p.holds(p.ends[0]) {
+		p.ends.Pop()
+	}
+	for len(p.kills) > 0 && !p.holds(p.kills[0]) {
+		p.kills.Pop()
+	}
+	seconds := p.ends.Least() - p.served
+	if p.demand > p.Cores {
+		seconds = seconds * float64(p.demand) / float64(p.Cores)
+	}
+	if p.nextEnd = p.Week.After(p.updated, seconds); p.nextEnd < now {
+		p.nextEnd = now
+	}
+	if len(p.kills) > 0 {
+		return min(p.nextEnd, p.kills[0].Key)
+	}
+	return p.nextEnd
+}
+
+func (p *timeShared) Evict(now float64) {
+	p.advance(now)
+	for len(p.ends) > 0 {
+		p.cutShort(p.ends.Pop())
+	}
+	p.Reset(p.Site)
+}
+
+func (p *timeShared) Load() (busyCores, queued int) { return min(p.demand, p.Cores), 0 }
