@@ -1,0 +1,210 @@
+// Package churn makes what happens to a grid unasked: resources that join, leave
+// and fail, and the jobs of their local users.
+package churn
+
+import (
+	"math"
+
+	"github.com/gridsweep/gridsweep/model"
+	"github.com/gridsweep/gridsweep/model/engine"
+	"github.com/gridsweep/gridsweep/model/input"
+	"github.com/gridsweep/gridsweep/model/minheap"
+	"github.com/gridsweep/gridsweep/model/param"
+	"github.com/gridsweep/gridsweep/model/random"
+)
+
+const (
+	changesKey   = "grid.changes"
+	uptimeKey    = "grid.mean_uptime"
+	downtimeKey  = "grid.mean_downtime"
+	leaveKey     = "grid.leave_share"
+	localLoadKey = "grid.local_load"
+	localTimeKey = "grid.local_run_time"
+)
+
+// Params declares the parameters of a changing grid.
+func Params() []param.Param {
+	return []param.Param{
+		{Key: changesKey, Type: param.Path,
+			Help: "CSV of changes, with the columns time, resource and event (join, leave, fail or local), and for local jobs runtime and cores."},
+		{Key: uptimeKey, Type: param.Float, Unit: param.Seconds, Default: 0.0, Min: param.Bound(0),
+			Help: "Mean time for which each resource stays up, exponentially distributed. 0 means for ever."},
+		{Key: downtimeKey, Type: param.Float, Unit: param.Seconds, Default: 600.0, Above: param.Bound(0),
+			Help: "Mean time for which it then stays down, exponentially distributed."},
+		{Key: leaveKey, Type: param.Float, Default: 0.0, Min: param.Bound(0), Max: param.Bound(1),
+			Help: "Share of those outages that the resource announces as it goes; the rest are silent failures."},
+		{Key: localLoadKey, Type: param.Float, Default: 0.0, Min: param.Bound(0), Max: param.Bound(0.99),
+			Help: "Share of each resource that its local users ask for, in one-core jobs that arrive at random."},
+		{Key: localTimeKey, Type: param.Float, Unit: param.Seconds, Default: 600.0, Min: param.Bound(1e-3),
+			Help: "Mean run time of a local user's job, exponentially distributed."},
+	}
+}
+
+// Draws reports whether the changes differ between replications.
+func Draws(v param.Values) bool { return v.Float(uptimeKey) > 0 || v.Float(localLoadKey) > 0 }
+
+// Source merges a file's changes with the seeded ones. A resource is up when both say so.
+type Source struct {
+	// Absent lists the resources whose first change in the file is to join.
+	Absent []int
+	// Outages and LocalUsers say which kinds of change there can be.
+	Outages, LocalUsers bool
+
+	listed []engine.Change
+	origin float64
+	sites  []site
+	// drawn holds each resource's next seeded changes, with the process as the ID.
+	drawn minheap.Heap
+
+	meanUptime, meanDowntime, leaveShare, localLoad, localRunTime float64
+}
+
+type site struct {
+	outages, localJobs *random.Stream
+	cores              int
+	// away is by the file, and broken by the seeded model.
+	away, broken bool
+	joinsLeft    int
+}
+
+// The seeded processes of a resource.
+const (
+	outageProcess = iota
+	localProcess
+)
+
+// New returns a run's changes, or nil if it has none. Seeded changes begin with
+// the first submit.
+func New(v param.Values, seed random.Seed, w *model.Workload, p *model.Platform, files *input.Cache) (*Source, error) {
+	file := v.File(changesKey)
+	if file == nil && !Draws(v) {
+		return nil, nil
+	}
+	s := &Source{
+		origin: w.Origin, sites: make([]site, len(p.Resources)),
+		meanUptime: v.Float(uptimeKey), meanDowntime: v.Float(downtimeKey), leaveShare: v.Float(leaveKey),
+		localLoad: v.Float(localLoadKey), localRunTime: v.Float(localTimeKey),
+	}
+	s.Outages, s.LocalUsers = s.meanUptime > 0, s.localLoad > 0
+	if file != nil {
+		var err error
+		if s.listed, err = load(file, p, files); err != nil {
+			return nil, err
+		}
+		s.surveyFile()
+	}
+	s.startProcesses(seed, p, firstSubmit(w))
+	return s, nil
+}
+
+func firstSubmit(w *model.Workload) float64 {
+	first := math.Inf(1)
+	for job := range w.Jobs() {
+		first = min(first, w.SubmitTime(job))
+	}
+	return first
+}
+
+func (s *Source) surveyFile() {
+	seen := make([]bool, len(s.sites))
+	for _, c := range s.listed {
+		if c.Kind == engine.LocalJob {
+			s.LocalUsers = true
+			continue
+		}
+		if c.Kind == engine.Join {
+			s.sites[c.Resource].joinsLeft++
+			if !seen[c.Resource] {
+				s.Absent, s.sites[c.Resource].away = append(s.Absent, c.Resource), true
+			}
+		}
+		s.Outages, seen[c.Resource] = true, true
+	}
+}
+
+func (s *Source) startProcesses(seed random.Seed, p *model.Platform, start float64) {
+	for r := range p.Resources {
+		at, name := &s.sites[r], p.Resources[r].Name
+		if at.cores = p.Resources[r].Cores; at.cores == 0 {
+			continue
+		}
+		if s.meanUptime > 0 {
+			at.outages = seed.Stream("grid/outages/" + name)
+			s.plan(r, outageProcess, start+at.outages.Exponential(s.meanUptime))
+		}
+		if s.localLoad > 0 {
+			at.localJobs = seed.Stream("grid/local/" + name)
+			s.planLocalJob(r, start)
+		}
+	}
+}
+
+func (s *Source) plan(r int, process int32, time float64) {
+	s.drawn.Push(minheap.Item{Key: time, Tie: uint32(r), ID: process})
+}
+
+func (s *Source) planLocalJob(r int, now float64) {
+	at := &s.sites[r]
+	s.plan(r, localProcess, later(now, at.localJobs.Exponential(s.localRunTime/(s.localLoad*float64(at.cores)))))
+}
+
+// later moves on even when the gap is too small for the clock to count.
+func later(now, gap float64) float64 { return max(now+gap, math.Nextafter(now, math.Inf(1))) }
+
+// Next returns the next change.
+func (s *Source) Next() (engine.Change, bool) {
+	for {
+		var c engine.Change
+		switch {
+		case len(s.listed) > 0 && s.listed[0].Time+s.origin <= s.drawn.Least():
+			c = s.takeListed()
+		case s.drawn.Least() <= math.MaxFloat64:
+			c = s.draw()
+		default:
+			return c, false
+		}
+		if at := &s.sites[c.Resource]; c.Kind != engine.Join || !at.away && !at.broken {
+			return c, true
+		}
+	}
+}
+
+// MayJoin reports whether the file lets a resource come back.
+func (s *Source) MayJoin(r int) bool {
+	at := &s.sites[r]
+	return at.joinsLeft > 0 || at.broken && !at.away
+}
+
+func (s *Source) takeListed() engine.Change {
+	c := s.listed[0]
+	s.listed = s.listed[1:]
+	c.Time += s.origin
+	switch at := &s.sites[c.Resource]; c.Kind {
+	case engine.Join:
+		at.away = false
+		at.joinsLeft--
+	case engine.Leave, engine.Fail:
+		at.away = true
+	}
+	return c
+}
+
+func (s *Source) draw() engine.Change {
+	due := s.drawn.Pop()
+	c := engine.Change{Time: due.Key, Resource: int(due.Tie)}
+	switch at := &s.sites[c.Resource]; {
+	case due.ID == localProcess:
+		c.Kind, c.Cores, c.Seconds = engine.LocalJob, 1, at.localJobs.Exponential(s.localRunTime)
+		s.planLocalJob(c.Resource, c.Time)
+	case at.broken:
+		c.Kind, at.broken = engine.Join, false
+		s.plan(c.Resource, outageProcess, later(c.Time, at.outages.Exponential(s.meanUptime)))
+	default:
+		c.Kind, at.broken = engine.Fail, true
+		if at.outages.Float() < s.leaveShare {
+			c.Kind = engine.Leave
+		}
+		s.plan(c.Resource, outageProcess, later(c.Time, at.outages.Exponential(s.meanDowntime)))
+	}
+	return c
+}

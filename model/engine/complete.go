@@ -1,0 +1,154 @@
+package engine
+
+import (
+	"slices"
+
+	"github.com/gridsweep/gridsweep/model"
+	"github.com/gridsweep/gridsweep/model/policy"
+)
+
+func (e *Engine) wakePolicies() {
+	e.scratch = e.wakeUps.AppendFirst(e.scratch[:0])
+	for _, r := range e.scratch {
+		e.sites[r].policy.Wake(e.now)
+		e.touch(r)
+	}
+	e.collectEnded()
+}
+
+// collectEnded books the tasks that have stopped computing and sends their output back.
+func (e *Engine) collectEnded() {
+	for _, id := range e.tasks.Ended {
+		t, task := e.tasks.trips[id], &e.tasks.Tasks[id]
+		if t.job == none {
+			e.endLocal(id)
+			continue
+		}
+		outBytes, price := e.termsOf(t)
+		e.bill(t, task, price)
+		e.vacate(t)
+		if outBytes == 0 || e.isCutShort(id) {
+			e.finish(id)
+		} else {
+			e.sendBack(id, outBytes)
+		}
+	}
+	e.tasks.Ended = e.tasks.Ended[:0]
+}
+
+func (e *Engine) isCutShort(id int32) bool {
+	task := &e.tasks.Tasks[id]
+	return task.Used < task.Work/e.sites[e.tasks.trips[id].resource].speed
+}
+
+// bill records the times and cost of a task's jobs. Those of a bundle divide its
+// time in proportion to their work.
+func (e *Engine) bill(t trip, task *policy.Task, price float64) {
+	coreSeconds := float64(task.Used * float64(task.Cores))
+	cost := float64(coreSeconds * price)
+	if e.sites[t.resource].billsResidence {
+		cost = float64((e.now - task.Start) * price)
+	}
+	totals := &e.result.Resources[t.resource]
+	totals.CoreSeconds += coreSeconds
+	totals.Cost += cost
+
+	bundle := e.tasks.terms[t.terms].bundle
+	if len(bundle) == 0 {
+		totals.Jobs++
+		e.book(t.job, task.Start, e.now, coreSeconds, cost)
+		return
+	}
+	totals.Jobs += len(bundle)
+	start, workDone := task.Start, 0.0
+	for i, job := range bundle {
+		work, _ := e.bundledWork(int(job), int(t.resource))
+		workDone += work
+		end, share := e.now, 1/float64(len(bundle))
+		if task.Work > 0 {
+			share = work / task.Work
+			if i < len(bundle)-1 {
+				end = min(end, task.Start+float64((e.now-task.Start)*(workDone/task.Work)))
+			}
+		}
+		e.book(job, start, end, coreSeconds*share, cost*share)
+		start = end
+	}
+}
+
+func (e *Engine) book(job int32, start, end, coreSeconds, cost float64) {
+	s := &e.result.Schedule
+	s.Start[job], s.End[job] = start, end
+	if s.Cost != nil {
+		s.CoreSeconds[job], s.Cost[job] = coreSeconds, cost
+	}
+}
+
+// vacate records that a task will compute no more, which lets its follower go.
+func (e *Engine) vacate(t trip) {
+	if t.terms == 0 {
+		e.tasks.ofJob[t.job] = 0
+		return
+	}
+	for _, job := range e.tasks.jobsOf(t, new([1]int32)) {
+		e.tasks.ofJob[job] = 0
+	}
+	if follower := e.tasks.terms[t.terms].follower; follower != none {
+		e.supply(follower)
+	}
+}
+
+func (e *Engine) sendBack(id int32, bytes float64) {
+	from := int(e.tasks.trips[id].resource)
+	seconds := e.routes.Path(from, model.AtBroker).Time(bytes)
+	if seconds == 0 {
+		e.finish(id)
+		return
+	}
+	if s := &e.result.Schedule; &s.Finish[0] == &s.End[0] {
+		e.finishTimes = append(slices.Grow(e.finishTimes[:0], len(s.End)), s.End...)
+		s.Finish = e.finishTimes
+	}
+	e.result.ReceiveTime += seconds
+	e.network.Send(e.now, from, model.AtBroker, bytes, 2*id+towardBroker)
+}
+
+// finish ends a task's jobs, now that they are back at the broker.
+func (e *Engine) finish(id int32) {
+	t := e.tasks.trips[id]
+	if bundle := e.tasks.terms[t.terms].bundle; len(bundle) > 0 {
+		for _, job := range bundle {
+			_, state := e.bundledWork(int(job), int(t.resource))
+			e.endRun(int(job), int(t.resource), state)
+		}
+	} else if e.isCutShort(id) {
+		e.endRun(int(t.job), int(t.resource), model.Killed)
+	} else {
+		e.endRun(int(t.job), int(t.resource), model.Finished)
+	}
+	e.tasks.remove(id)
+	e.result.LastFinish = e.now
+	if e.setup.Changes != nil {
+		e.changes.absenceAtLastFinish = e.absence()
+		e.result.LostInMakespan = e.result.LostWork
+	}
+}
+
+func (e *Engine) endRun(job, r int, state model.State) {
+	e.result.Schedule.Finish[job] = e.now
+	e.unended--
+	e.takeBack(job, state)
+	e.emit(model.Done, job, r)
+	switch {
+	case e.jobs.Graph == nil:
+	case state == model.Finished:
+		e.releaseChildren(job)
+	default:
+		e.failDescendants(job)
+	}
+}
+
+func (e *Engine) takeBack(job int, state model.State) {
+	e.away--
+	e.broker.Return(job, state, e.now)
+}

@@ -1,0 +1,199 @@
+// Package engine is the event loop that every run goes through.
+package engine
+
+import (
+	"context"
+	"fmt"
+	"math"
+
+	"github.com/gridsweep/gridsweep/model"
+	"github.com/gridsweep/gridsweep/model/minheap"
+	"github.com/gridsweep/gridsweep/model/network"
+	"github.com/gridsweep/gridsweep/model/policy"
+)
+
+// Engine simulates one run after another, reusing its memory. The zero value is ready.
+type Engine struct {
+	setup  *Setup
+	jobs   *model.Workload
+	result Result
+	now    float64
+	err    error
+
+	broker model.Broker
+	state  []model.State
+	events []model.Event
+	wants  model.EventKind
+	timers minheap.Heap
+
+	submissions  submissions
+	dependencies dependencies
+	tasks        tasks
+	// deliveries are tasks that have all they need and reach their resource in this instant.
+	deliveries []int32
+
+	routes  model.Routes
+	network network.Network
+
+	sites []site
+	// wakeUps holds when each site's policy must next be woken.
+	wakeUps minheap.Timetable
+	// touched lists the sites whose policies need a pass in this instant.
+	touched []int32
+	widest  int
+
+	changes     changes
+	information information
+
+	// nextRare is at most the next timer, change, noticed loss or refresh.
+	nextRare float64
+	// unended counts the jobs without a final state, and away those of them that are sent.
+	unended, away int
+	scratch       []int32
+	// finishTimes is the memory for Schedule.Finish, when that differs from End.
+	finishTimes []float64
+}
+
+// site is a resource at run time.
+type site struct {
+	policy     policy.Policy
+	policyName string
+	speed      float64
+	// billsResidence marks the GridSim policies.
+	billsResidence bool
+	up, touched    bool
+	// announced says that the site is down and has said so.
+	announced bool
+	localWork float64
+}
+
+// Run simulates a run to its end and checks the schedule.
+func (e *Engine) Run(ctx context.Context, s *Setup) (*Result, error) {
+	e.reset(s)
+	var watch stallWatch
+	for round := 1; e.err == nil && (e.unended > 0 || len(e.events) > 0); round++ {
+		if round%1024 == 0 {
+			if err := ctx.Err(); err != nil {
+				return nil, err
+			}
+			if watch.isStuck(e) {
+				e.giveUp("a million events have passed and no job has moved")
+			}
+		}
+		e.step()
+	}
+	if finisher, ok := s.Scheduler.(model.Finisher); ok && e.err == nil {
+		e.consult(finisher.Finish)
+	}
+	if e.err != nil {
+		return nil, e.err
+	}
+	e.closeResult()
+	if err := check(e.jobs, s.Platform, &e.result); err != nil {
+		return nil, fmt.Errorf("self-check: %w", err)
+	}
+	return &e.result, nil
+}
+
+// step handles one round of an instant, in the order that the model fixes.
+// Rounds repeat at the same time until nothing more is due.
+func (e *Engine) step() {
+	nextWakeUp, nextMessage := e.wakeUps.Least(), e.network.Next()
+	if len(e.events) == 0 && len(e.deliveries) == 0 {
+		next := earlier(earlier(nextWakeUp, nextMessage), earlier(e.submissions.next, e.nextRare))
+		if next > math.MaxFloat64 {
+			e.giveUp("nothing more will happen")
+			return
+		}
+		e.now = next
+	}
+	if nextWakeUp <= e.now {
+		e.wakePolicies()
+	}
+	if nextMessage <= e.now {
+		e.receiveMessages()
+	}
+	if e.nextRare <= e.now {
+		e.handleRare()
+	}
+	if e.submissions.next <= e.now {
+		e.submitDue()
+	}
+	if len(e.events) > 0 {
+		e.decide()
+	}
+	if len(e.deliveries) > 0 {
+		e.deliverAll()
+	}
+	for _, r := range e.touched {
+		s := &e.sites[r]
+		s.touched = false
+		e.wakeUps.Set(r, s.policy.Pass(e.now))
+	}
+	if e.setup.Refresh > 0 {
+		e.outdate(e.touched...)
+	}
+	e.touched = e.touched[:0]
+}
+
+// earlier is min without its care for NaN, which is slow.
+func earlier(a, b float64) float64 {
+	return math.Float64frombits(min(math.Float64bits(a), math.Float64bits(b)))
+}
+
+func (e *Engine) handleRare() {
+	e.applyChanges()
+	e.noticeLosses()
+	e.refresh()
+	if e.timers.Least() <= e.now {
+		e.emit(model.Timer, -1, -1)
+	}
+	for e.timers.Least() <= e.now {
+		e.timers.Pop()
+	}
+	e.nextRare = min(e.changes.next.Time, e.changes.unnoticed.Least(), e.information.next, e.timers.Least())
+}
+
+func (e *Engine) emit(kind model.EventKind, job, resource int) {
+	if e.wants&kind != 0 {
+		e.events = append(e.events, model.Event{Kind: kind, Job: job, Resource: resource})
+	}
+}
+
+func (e *Engine) decide() {
+	// Decisions may cause events, which belong to the next call.
+	events := e.events[:len(e.events):len(e.events)]
+	e.tasks.expect(len(events))
+	e.consult(func(g *model.Grid) error { return e.setup.Scheduler.Decide(g, events) })
+	e.events = e.events[:copy(e.events, e.events[len(events):])]
+}
+
+func (e *Engine) consult(call func(g *model.Grid) error) {
+	e.broker.SetTime(e.now)
+	clock := e.setup.Clock
+	if clock != nil {
+		e.result.SchedulerTime -= clock()
+	}
+	err := call(&e.broker.Grid)
+	if clock != nil {
+		e.result.SchedulerTime += clock()
+	}
+	if illegal := e.broker.Err(); illegal != nil {
+		e.fail(illegal)
+	} else if err != nil {
+		e.fail(fmt.Errorf("scheduler at %v s: %w", e.now, err))
+	}
+}
+
+func (e *Engine) fail(err error) {
+	if e.err == nil {
+		e.err = err
+	}
+}
+
+func (e *Engine) touch(r int32) {
+	if s := &e.sites[r]; !s.touched {
+		s.touched = true
+		e.touched = append(e.touched, r)
+	}
+}

@@ -1,0 +1,164 @@
+package engine
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/gridsweep/gridsweep/model"
+	"github.com/gridsweep/gridsweep/model/minheap"
+	"github.com/gridsweep/gridsweep/model/policy"
+)
+
+// launcher is the engine as a Grid sees it.
+type launcher Engine
+
+func (l *launcher) Launch(o *model.Order) { (*Engine)(l).launch(o) }
+
+func (l *launcher) Reject(job int) { (*Engine)(l).endAtBroker(job, model.Rejected) }
+
+func (l *launcher) WakeAt(time float64) {
+	l.timers.Push(minheap.Item{Key: time})
+	l.nextRare = min(l.nextRare, time)
+}
+
+func (l *launcher) Load(r int) model.Load { return (*Engine)(l).reportedLoad(r) }
+
+// A message's ID is twice its task, plus its direction.
+const (
+	towardResource = 0
+	towardBroker   = 1
+)
+
+func (e *Engine) launch(o *model.Order) {
+	job, r := o.Jobs[0], o.Resource
+	id, task := e.tasks.add(job, r)
+	e.result.Dispatches++
+	e.away += len(o.Jobs)
+	if len(o.Jobs) > 1 {
+		e.loadBundle(o, id, task)
+	} else {
+		task.Work, task.Cores = e.jobs.Work(job, r), int32(e.jobs.Width(job))
+		task.Expected, task.Limit = e.broker.Grid.RunTime(job, r), e.jobs.TimeLimit(job, e.sites[r].speed)
+		e.tasks.ofJob[job] = id + 1
+	}
+	if o.Special {
+		own := e.ownTerms(id)
+		own.outBytes, own.price = o.OutBytes, o.Price
+	}
+	if e.setup.RecordJobs {
+		e.recordDispatch(o)
+	}
+	e.result.SendTime += e.sendTo(id, model.AtBroker, o.InBytes)
+	if e.jobs.Graph != nil {
+		e.awaitParents(o.Jobs, id)
+	}
+	if o.After != none {
+		e.follow(o.After, id)
+	}
+	if e.tasks.trips[id].awaits == 0 {
+		e.deliveries = append(e.deliveries, id)
+	}
+}
+
+func (e *Engine) loadBundle(o *model.Order, id int32, task *policy.Task) {
+	own := e.ownTerms(id)
+	for _, job := range o.Jobs {
+		own.bundle = append(own.bundle, int32(job))
+		work, _ := e.bundledWork(job, o.Resource)
+		task.Work += work
+		task.Expected += e.broker.Grid.RunTime(job, o.Resource)
+		e.tasks.ofJob[job] = id + 1
+	}
+	// The scheduler's sum differs from ours by rounding, or else it is an estimate.
+	if given := o.MI / e.jobs.MIPerLength(); math.Abs(given-task.Work) <= 1e-12*task.Work {
+		task.Work = given
+	}
+}
+
+// bundledWork returns a job's part of a bundle: its limit counts its own time on the core.
+func (e *Engine) bundledWork(job, r int) (work float64, state model.State) {
+	speed := e.sites[r].speed
+	if allowed := float64(e.jobs.TimeLimit(job, speed) * speed); allowed < e.jobs.Work(job, r) {
+		return allowed, model.Killed
+	}
+	return e.jobs.Work(job, r), model.Finished
+}
+
+func (e *Engine) recordDispatch(o *model.Order) {
+	bundle := int32(none)
+	if len(o.Jobs) > 1 {
+		bundle = e.tasks.bundles
+		e.tasks.bundles++
+	}
+	for _, job := range o.Jobs {
+		e.result.Schedule.Dispatch[job], e.result.Schedule.Bundle[job] = e.now, bundle
+	}
+}
+
+// sendTo starts moving data to a task's resource, and returns how long that
+// would take by itself.
+func (e *Engine) sendTo(id int32, from int, bytes float64) (seconds float64) {
+	if bytes == 0 {
+		return 0
+	}
+	t := &e.tasks.trips[id]
+	if seconds = e.routes.Path(from, int(t.resource)).Time(bytes); seconds > 0 {
+		t.awaits++
+		e.network.Send(e.now, from, int(t.resource), bytes, 2*id+towardResource)
+	}
+	return seconds
+}
+
+func (e *Engine) follow(job int, id int32) {
+	leader := e.tasks.ofJob[job] - 1
+	if leader == none || leader == id {
+		return
+	}
+	own := e.ownTerms(leader)
+	if own.follower != none {
+		e.fail(fmt.Errorf("illegal decision by the scheduler at %v s: it put two jobs after job %s", e.now, e.jobs.ID(job)))
+	}
+	own.follower = id
+	e.tasks.trips[id].awaits++
+}
+
+// supply gives a task one of the things that it awaits.
+func (e *Engine) supply(id int32) {
+	t := &e.tasks.trips[id]
+	if t.awaits--; t.awaits == 0 {
+		e.deliveries = append(e.deliveries, id)
+	}
+}
+
+func (e *Engine) receiveMessages() {
+	e.scratch = e.network.Advance(e.now, e.scratch[:0])
+	for _, message := range e.scratch {
+		if message%2 == towardBroker {
+			e.finish(message / 2)
+		} else {
+			e.supply(message / 2)
+		}
+	}
+}
+
+func (e *Engine) deliverAll() {
+	for i := 0; i < len(e.deliveries); i++ { // a loss may release more
+		id := e.deliveries[i]
+		t := e.tasks.trips[id]
+		if !e.sites[t.resource].up {
+			e.lose(id)
+			continue
+		}
+		if e.setup.RecordJobs {
+			for _, job := range e.tasks.jobsOf(t, new([1]int32)) {
+				e.result.Schedule.Arrival[job] = e.now
+			}
+		}
+		e.sites[t.resource].policy.Add(e.now, id)
+		e.touch(t.resource)
+		if len(e.tasks.Ended) > 0 { // the GridSim policies end tasks on any event
+			e.collectEnded()
+		}
+	}
+	e.deliveries = e.deliveries[:0]
+}

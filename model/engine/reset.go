@@ -1,0 +1,82 @@
+package engine
+
+import (
+	"math"
+	"slices"
+
+	"github.com/gridsweep/gridsweep/model"
+	"github.com/gridsweep/gridsweep/model/policy"
+)
+
+func (e *Engine) reset(s *Setup) {
+	e.setup, e.jobs, e.now, e.err = s, s.Truth, 0, nil
+	e.events, e.timers, e.deliveries, e.touched = e.events[:0], e.timers[:0], e.deliveries[:0], e.touched[:0]
+	e.unended, e.away = e.jobs.Jobs(), 0
+	if e.wants = s.Wants; e.wants == 0 {
+		e.wants = math.MaxUint8
+	}
+	graph := e.jobs.Graph
+	e.routes.Reset(s.Platform, s.Network)
+	e.network.Reset(s.Network.Model, s.Platform, &e.routes, graph != nil && !graph.InSeconds)
+	e.submissions.reset(e.jobs)
+	e.dependencies.reset(e.jobs)
+	e.tasks.reset(e.jobs.Jobs())
+	e.resetSites()
+	e.resetResult()
+	e.resetChanges()
+	e.resetInformation()
+	e.nextRare = e.changes.next.Time
+
+	s.Routes, s.Up = &e.routes, e.information.up
+	e.broker.Reset(&s.View, (*launcher)(e))
+	e.state = e.broker.States()
+}
+
+func (e *Engine) resetSites() {
+	resources := e.setup.Platform.Resources
+	e.sites = slices.Grow(e.sites[:0], len(resources))[:len(resources)]
+	e.wakeUps.Reset(len(resources))
+	e.widest = 0
+	for r := range resources {
+		resource, s := &resources[r], &e.sites[r]
+		if s.policy == nil || s.policyName != resource.Policy {
+			s.policy = policy.New(resource.Policy)
+		}
+		*s = site{
+			policy: s.policy, policyName: resource.Policy, speed: e.jobs.Speed(resource),
+			billsResidence: policy.ImitatesGridSim(resource.Policy), up: resource.Cores > 0,
+		}
+		s.policy.Reset(policy.Site{
+			Floor: &e.tasks.Floor, Cores: resource.Cores, Speed: s.speed, Week: policy.NewWeek(&e.setup.Calendar, resource),
+			Order: e.setup.QueueOrder, Reservations: e.setup.Reservations,
+		})
+		e.widest = max(e.widest, resource.Cores)
+	}
+}
+
+func (e *Engine) resetResult() {
+	old, jobs := e.result.Schedule, e.jobs.Jobs()
+	s := model.Schedule{Start: model.Zeroed(old.Start, jobs), End: model.Zeroed(old.End, jobs), Lost: old.Lost[:0]}
+	s.Finish = s.End // until some output takes time to return
+	if e.setup.Itemise || e.setup.RecordJobs {
+		s.Cost, s.CoreSeconds = model.Zeroed(old.Cost, jobs), model.Zeroed(old.CoreSeconds, jobs)
+	}
+	if e.setup.RecordJobs {
+		s.Dispatch, s.Arrival = model.Zeroed(old.Dispatch, jobs), model.Zeroed(old.Arrival, jobs)
+		s.Bundle = model.Zeroed(old.Bundle, jobs)
+	}
+	e.result = Result{Schedule: s, Resources: model.Zeroed(e.result.Resources, len(e.sites))}
+	if jobs > 0 {
+		e.result.FirstSubmit, e.result.LastFinish = e.submissions.next, e.submissions.next
+	}
+}
+
+func (e *Engine) closeResult() {
+	r := &e.result
+	r.Schedule.State, r.Schedule.Resource, r.Notes = e.state, e.broker.Places(), e.broker.Notes()
+	cores := 0
+	for i := range e.setup.Platform.Resources {
+		cores += e.setup.Platform.Resources[i].Cores
+	}
+	r.Available = float64(float64(cores)*(r.LastFinish-r.FirstSubmit)) - e.changes.absenceAtLastFinish
+}

@@ -1,0 +1,94 @@
+package engine
+
+import (
+	"time"
+
+	"github.com/gridsweep/gridsweep/model"
+	"github.com/gridsweep/gridsweep/model/policy"
+)
+
+// Setup is all that one run needs.
+type Setup struct {
+	// View is what the scheduler sees. The engine supplies its Routes and Up.
+	model.View
+	// Truth is the workload as it really runs.
+	Truth *model.Workload
+
+	Scheduler model.Scheduler
+	Wants     model.EventKind
+
+	Calendar     policy.Calendar
+	QueueOrder   policy.Order
+	Reservations int
+
+	// Changes may be nil. Absent lists the resources that start out down.
+	Changes Changes
+	Absent  []int
+	// Detection is how long the launcher takes to notice a silent failure.
+	Detection   float64
+	MaxAttempts int
+	// Refresh is the information service's interval; 0 keeps it current.
+	Refresh float64
+
+	// Itemise keeps each job's cost and core-seconds.
+	Itemise bool
+	// Clock, if set, times the scheduler.
+	Clock func() time.Duration
+}
+
+// Changes yields what happens to the grid, in order of time. It may never end.
+type Changes interface {
+	Next() (Change, bool)
+	// MayJoin reports whether a resource that is down will come back.
+	MayJoin(resource int) bool
+}
+
+// Change is one thing that happens to a resource, unasked by the broker.
+type Change struct {
+	Time     float64
+	Resource int
+	Kind     ChangeKind
+	// Cores and Seconds describe a LocalJob.
+	Cores   int
+	Seconds float64
+}
+
+// ChangeKind says what a Change is.
+type ChangeKind uint8
+
+// The kinds of change. A resource that leaves or fails loses all its jobs, but
+// one that leaves says so at once.
+const (
+	Join ChangeKind = iota
+	Leave
+	Fail
+	LocalJob
+)
+
+// Result is what a run produced. It is valid until the engine's next run.
+type Result struct {
+	Schedule model.Schedule
+	Notes    *model.Notes
+	// Resources holds the totals of the broker's jobs on each resource.
+	Resources []ResourceTotals
+
+	Dispatches, LostAttempts int
+	// LostWork is core-seconds spent on lost attempts, and LostInMakespan those
+	// lost by the last finish.
+	LostWork, LostInMakespan float64
+	// SendTime and ReceiveTime add up what each message would take by itself.
+	SendTime, ReceiveTime float64
+	// FirstSubmit and LastFinish bound the makespan, and Available is the
+	// core-seconds that were up between them.
+	FirstSubmit, LastFinish, Available float64
+
+	// EndReason says why jobs were given up, if the grid never came back.
+	EndReason     string
+	SchedulerTime time.Duration
+}
+
+// ResourceTotals adds up the jobs that ran on one resource.
+type ResourceTotals struct {
+	Jobs              int
+	CoreSeconds, Cost float64
+}

@@ -1,0 +1,95 @@
+package engine
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/gridsweep/gridsweep/model"
+)
+
+// submissions walks the jobs in order of submit time; they never enter a heap.
+type submissions struct {
+	jobs *model.Workload
+	// order is empty if the workload is sorted already.
+	order []int32
+	taken int
+	// next is the time of the next job, or infinity.
+	next float64
+}
+
+func (s *submissions) reset(jobs *model.Workload) {
+	s.jobs, s.order, s.taken = jobs, s.order[:0], 0
+	if !slices.IsSorted(jobs.Submit) {
+		s.order = model.Zeroed(s.order, jobs.Jobs())
+		for job := range s.order {
+			s.order[job] = int32(job)
+		}
+		slices.SortFunc(s.order, func(a, b int32) int {
+			return cmp.Or(cmp.Compare(jobs.Submit[a], jobs.Submit[b]), cmp.Compare(a, b))
+		})
+	}
+	s.next = s.timeAt(0)
+}
+
+func (s *submissions) jobAt(position int) int {
+	if len(s.order) == 0 {
+		return position
+	}
+	return int(s.order[position])
+}
+
+func (s *submissions) timeAt(position int) float64 {
+	if position == s.jobs.Jobs() {
+		return math.Inf(1)
+	}
+	return s.jobs.SubmitTime(s.jobAt(position))
+}
+
+func (e *Engine) submitDue() {
+	s := &e.submissions
+	first := s.taken
+	for ; s.next <= e.now; s.next = s.timeAt(s.taken) {
+		s.taken++
+	}
+	e.events = slices.Grow(e.events, s.taken-first) // a burst must not double its way up
+	for position := first; position < s.taken; position++ {
+		e.submit(s.jobAt(position))
+	}
+}
+
+func (e *Engine) submit(job int) {
+	waitsFor := e.dependencies.waitsFor(job)
+	switch {
+	case waitsFor == doomed:
+		e.endAtBroker(job, model.Failed)
+	case !e.fitsSomewhere(job):
+		e.endAtBroker(job, model.Rejected)
+	case waitsFor > 0:
+		e.state[job] = model.Blocked
+		e.emit(model.Submitted, job, -1)
+	default:
+		e.state[job] = model.Waiting
+		e.emit(model.Submitted, job, -1)
+		e.emit(model.Ready, job, -1)
+	}
+}
+
+func (e *Engine) fitsSomewhere(job int) bool {
+	if e.setup.Features&model.Requirements == 0 {
+		return e.jobs.Width(job) <= e.widest
+	}
+	for r := range e.sites {
+		if e.broker.Grid.Fits(job, r) {
+			return true
+		}
+	}
+	return false
+}
+
+// endAtBroker ends a job that is not sent, without telling the scheduler.
+func (e *Engine) endAtBroker(job int, state model.State) {
+	e.state[job] = state
+	e.unended--
+	e.failDescendants(job)
+}

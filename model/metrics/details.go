@@ -1,0 +1,210 @@
+package metrics
+
+import (
+	"fmt"
+	"math"
+	"math/bits"
+	"strconv"
+
+	"github.com/gridsweep/gridsweep/model"
+	"github.com/gridsweep/gridsweep/model/param"
+)
+
+func detailMetrics() []param.Metric {
+	all := []param.Metric{
+		{Scope: param.PerResource, Name: "parent", Type: param.String, Label: "Parent", Help: "The node above it in a tree."},
+		{Scope: param.PerResource, Name: "cores", Type: param.Int, Label: "Cores", Help: "Its cores; a router has none."},
+		{Scope: param.PerResource, Name: "mips", Label: "Speed of a core", Unit: "MIPS", Help: "The speed of each of its cores."},
+		{Scope: param.PerResource, Name: "jobs", Type: param.Int, Label: "Jobs", Help: "Jobs that ran on it."},
+		{Scope: param.PerResource, Name: "utilisation", Label: "Utilisation", Help: "Core-seconds of those jobs over its cores times the makespan."},
+		{Scope: param.PerResource, Name: "cost", Label: "Cost", Help: "What those jobs paid."},
+
+		{Scope: param.PerBundle, Name: "resource", Type: param.String, Label: "Resource", Help: "Where the bundle ran."},
+		{Scope: param.PerBundle, Name: "jobs", Type: param.Int, Label: "Jobs", Help: "Jobs in the bundle."},
+		{Scope: param.PerBundle, Name: "mi", Label: "Length", Unit: "MI", Help: "Their total length."},
+		{Scope: param.PerBundle, Name: "starting_time", Label: "Start", Unit: seconds, Help: "When it began to compute."},
+		{Scope: param.PerBundle, Name: "end_time", Label: "End", Unit: seconds, Help: "When it stopped computing."},
+
+		{Scope: param.PerTime, Name: "utilisation", Label: "Utilisation", Help: "Share of all cores in use, averaged over the interval that starts at this time after the first submit."},
+		{Scope: param.PerTime, Name: "queue_length", Label: "Queue length", Unit: "jobs", Help: "Jobs submitted and not started, averaged over the interval that starts at this time after the first submit."},
+
+		{Scope: param.PerQuantile, Name: "wait", Label: "Wait", Unit: seconds, Better: lower, Help: "The wait that this share of jobs stays within."},
+		{Scope: param.PerQuantile, Name: "recorded_wait", Label: "Recorded wait", Unit: seconds, Help: "The same for the waits that the trace logged."},
+
+		{Scope: param.PerReason, Name: "jobs", Type: param.Int, Label: "Jobs", Help: "Jobs of the trace that were dropped, cut or noted for this reason."},
+	}
+	for _, scope := range []param.Scope{param.PerUser, param.PerSize} {
+		all = append(all,
+			param.Metric{Scope: scope, Name: "jobs", Type: param.Int, Label: "Jobs", Help: "Jobs of the group that ran."},
+			param.Metric{Scope: scope, Name: "mean_wait", Label: "Mean wait", Unit: seconds, Better: lower, Help: "Their mean wait."},
+			param.Metric{Scope: scope, Name: "p95_wait", Label: "95th percentile wait", Unit: seconds, Better: lower, Help: "The wait that 95% of them stay within."},
+			param.Metric{Scope: scope, Name: "mean_bounded_slowdown", Label: "Mean bounded slowdown", Better: lower, Help: "Their mean of max(1, turnaround / max(run time, 10 s))."},
+			param.Metric{Scope: scope, Name: "core_seconds", Label: "Computing time", Unit: coreSeconds, Help: "Core-seconds that they consumed."},
+			param.Metric{Scope: scope, Name: "cost", Label: "Cost", Better: lower, Help: "What they paid."},
+			param.Metric{Scope: scope, Name: "mean_recorded_wait", Label: "Mean recorded wait", Unit: seconds, Help: "Mean of the waits that the trace logged for them."},
+		)
+	}
+	return all
+}
+
+func (m *Meter) addDetails() {
+	w := m.Workload
+	if m.AllDetails {
+		m.addResources()
+		m.addBundles()
+	}
+	if w.Trace != nil {
+		for i, note := range w.Trace.Notes {
+			m.subject(param.PerReason, note.Reason, float64(i)).number("jobs", float64(note.Jobs))
+		}
+	}
+	if (w.Trace != nil || m.AllDetails) && m.ran > 0 {
+		m.addQuantiles()
+		m.addTimeline()
+	}
+	if w.User.Index != nil {
+		m.addGroups(param.PerUser, w.User.Names, func(job int) int { return int(w.User.Index[job]) })
+	}
+	if w.Cores != nil {
+		m.addGroups(param.PerSize, sizeClasses(), func(job int) int { return bits.Len(uint(w.Cores[job] - 1)) })
+	}
+}
+
+// subject is something that has details.
+type subject struct {
+	meter *Meter
+	model.Detail
+}
+
+func (m *Meter) subject(scope param.Scope, name string, position float64) subject {
+	return subject{m, model.Detail{Scope: scope, Name: name, Position: position}}
+}
+
+func (s subject) number(metric string, value float64) {
+	if s.Metric, s.Value = metric, value; !math.IsNaN(value) {
+		s.meter.details = append(s.meter.details, s.Detail)
+	}
+}
+
+func (s subject) text(metric, text string) {
+	s.Metric, s.Value, s.Text = metric, math.NaN(), text
+	s.meter.details = append(s.meter.details, s.Detail)
+}
+
+func (m *Meter) addResources() {
+	for r, totals := range m.Result.Resources {
+		resource := &m.Platform.Resources[r]
+		s := m.subject(param.PerResource, resource.Name, float64(r))
+		if resource.Parent != model.AtBroker {
+			s.text("parent", m.Platform.Resources[resource.Parent].Name)
+		}
+		s.number("cores", float64(resource.Cores))
+		if resource.Cores > 0 {
+			s.number("mips", resource.MIPS)
+			s.number("jobs", float64(totals.Jobs))
+			s.number("utilisation", ratio(totals.CoreSeconds, float64(resource.Cores)*m.makespan()))
+			s.number("cost", totals.Cost)
+		}
+	}
+}
+
+func (m *Meter) addBundles() {
+	for number, b := range bundlesOf(m.Workload, &m.Result.Schedule) {
+		if b.jobs > 0 {
+			s := m.subject(param.PerBundle, strconv.Itoa(number), float64(number))
+			s.text("resource", m.Platform.Resources[m.Result.Schedule.Resource[b.firstJob]].Name)
+			s.number("jobs", float64(b.jobs))
+			s.number("mi", b.length*m.Workload.MIPerLength())
+			s.number("starting_time", b.start)
+			s.number("end_time", b.end)
+		}
+	}
+}
+
+// bundle sums up the jobs that ran together. A lost bundle has none.
+type bundle struct {
+	jobs, firstJob     int
+	length, start, end float64
+}
+
+func bundlesOf(w *model.Workload, s *model.Schedule) (bundles []bundle) {
+	for job, number := range s.Bundle {
+		if number < 0 || !s.State[job].Ran() {
+			continue
+		}
+		bundles = append(bundles, make([]bundle, max(int(number)+1-len(bundles), 0))...)
+		b := &bundles[number]
+		if b.jobs++; b.jobs == 1 {
+			b.firstJob, b.start = job, s.Start[job]
+		}
+		b.length, b.start, b.end = b.length+w.Length[job], min(b.start, s.Start[job]), max(b.end, s.End[job])
+	}
+	return bundles
+}
+
+func (m *Meter) addQuantiles() {
+	var thousandths []int
+	for q := 20; q < 1000; q += 20 {
+		thousandths = append(thousandths, q)
+	}
+	thousandths = append(thousandths, 990, 995, 999, 1000)
+	simulated, recorded := make([]float64, len(thousandths)), make([]float64, len(thousandths))
+	quantiles(m.waits, m.all.jobs-len(m.waits), thousandths, simulated)
+	m.waits = m.waits[:0]
+	for job, wait := range m.Workload.RecordedWait {
+		if wait > 0 && m.counts(job) {
+			m.waits = append(m.waits, wait)
+		}
+	}
+	quantiles(m.waits, m.all.recorded-len(m.waits), thousandths, recorded)
+	for i, q := range thousandths {
+		share := float64(q) / 1000
+		s := m.subject(param.PerQuantile, strconv.FormatFloat(share, 'g', -1, 64), share)
+		s.number("wait", simulated[i])
+		s.number("recorded_wait", recorded[i])
+	}
+}
+
+// sizeClasses names the jobs of 1, 2, 3-4, 5-8 cores and so on.
+func sizeClasses() []string {
+	names := []string{"1", "2"}
+	for top := 4; top/2 < math.MaxInt32; top *= 2 {
+		names = append(names, fmt.Sprintf("%d-%d", top/2+1, top))
+	}
+	return names
+}
+
+// addGroups measures the jobs of each group; groupOf returns -1 for a job in none.
+func (m *Meter) addGroups(scope param.Scope, names []string, groupOf func(job int) int) {
+	type group struct {
+		tally
+		coreSeconds, cost float64
+		waits             []float64
+	}
+	groups, s := make([]group, len(names)), &m.Result.Schedule
+	for job := range s.State {
+		if at := groupOf(job); at >= 0 && m.counts(job) {
+			g := &groups[at]
+			g.coreSeconds, g.cost = g.coreSeconds+s.CoreSeconds[job], g.cost+s.Cost[job]
+			if wait := g.add(m.Workload, s, job); wait > 0 {
+				g.waits = append(g.waits, wait)
+			}
+		}
+	}
+	for at := range groups {
+		g := &groups[at]
+		if g.jobs == 0 {
+			continue
+		}
+		var p95 [1]float64
+		quantiles(g.waits, g.jobs-len(g.waits), []int{950}, p95[:])
+		s := m.subject(scope, names[at], float64(at))
+		s.number("jobs", float64(g.jobs))
+		s.number("mean_wait", g.mean(g.wait))
+		s.number("p95_wait", p95[0])
+		s.number("mean_bounded_slowdown", g.mean(g.slowdown))
+		s.number("core_seconds", g.coreSeconds)
+		s.number("cost", g.cost)
+		s.number("mean_recorded_wait", g.meanRecordedWait())
+	}
+}

@@ -1,0 +1,130 @@
+package metrics
+
+import (
+	"math"
+
+	"github.com/gridsweep/gridsweep/model"
+	"github.com/gridsweep/gridsweep/model/engine"
+	"github.com/gridsweep/gridsweep/model/param"
+)
+
+// Declarations lists the built-in metrics: those per run first, in the order of
+// Meter.Measure's values.
+func Declarations() []param.Metric {
+	var all []param.Metric
+	for _, m := range runMetrics() {
+		all = append(all, m.Metric)
+	}
+	return append(all, detailMetrics()...)
+}
+
+// Run is what a Meter measures.
+type Run struct {
+	Workload *model.Workload
+	Platform *model.Platform
+	Result   *engine.Result
+	Overhead float64
+	// LowerBound is NaN if there is none.
+	LowerBound float64
+	// AllDetails asks for the details that are otherwise kept only for traces, and
+	// for those per resource and bundle. The run must have recorded its jobs.
+	AllDetails bool
+}
+
+// Itemised reports whether a workload's details need each job's cost and core-seconds.
+func Itemised(w *model.Workload) bool { return w.Trace != nil || w.Cores != nil || w.User.Index != nil }
+
+// Meter measures one run after another, reusing its memory. The zero value is ready.
+type Meter struct {
+	Run
+	formulas []runMetric
+
+	ran, finished, rejected int
+	digest                  uint64
+	computeTime, cost       float64
+	all                     tally
+	waitQuantiles           [3]float64
+	timeline                timeline
+
+	waits   []float64
+	details []model.Detail
+}
+
+// Measure puts the metrics per run, NaN for null, at the start of values. The
+// details that it returns are valid until the next call.
+func (m *Meter) Measure(run Run, values []float64) []model.Detail {
+	if m.formulas == nil {
+		m.formulas = runMetrics()
+	}
+	*m = Meter{Run: run, formulas: m.formulas, waits: m.waits, details: m.details[:0]}
+	m.timeline.idleEnds, m.timeline.trimmedUtilisation = math.NaN(), math.NaN()
+	m.countJobs()
+	for _, totals := range run.Result.Resources {
+		m.computeTime += totals.CoreSeconds
+		m.cost += totals.Cost
+	}
+	m.addDetails()
+	for i := range m.formulas {
+		if values[i] = m.formulas[i].value(m); math.IsInf(values[i], 0) {
+			values[i] = math.NaN()
+		}
+	}
+	return m.details
+}
+
+func (m *Meter) countJobs() {
+	s := &m.Result.Schedule
+	if cap(m.waits) < len(s.State) {
+		m.waits = make([]float64, 0, len(s.State))
+	}
+	m.waits = m.waits[:0]
+	for job, state := range s.State {
+		switch state {
+		case model.Finished:
+			m.finished++
+		case model.Rejected:
+			m.rejected++
+			fallthrough
+		default:
+			m.digest = (m.digest ^ m.digest>>29 + uint64(job) + 1) * 0x9E3779B97F4A7C15
+		}
+		if state.Ran() {
+			m.ran++
+		}
+		if m.counts(job) {
+			if wait := m.all.add(m.Workload, s, job); wait > 0 {
+				m.waits = append(m.waits, wait)
+			}
+		}
+	}
+	quantiles(m.waits, m.all.jobs-len(m.waits), []int{500, 950, 990}, m.waitQuantiles[:])
+}
+
+// counts reports whether a job is part of the metrics of waiting.
+func (m *Meter) counts(job int) bool {
+	return m.Result.Schedule.State[job].Ran() && model.Optional(m.Workload.Submit, job) >= m.Workload.WarmUp
+}
+
+func (m *Meter) makespan() float64 { return m.Result.LastFinish - m.Result.FirstSubmit }
+
+func (m *Meter) overheadTime() float64 { return float64(m.Overhead * float64(m.Result.Dispatches)) }
+
+func (m *Meter) unfinishedDigest() float64 {
+	if m.finished == m.Workload.Jobs() {
+		return math.NaN()
+	}
+	return float64(m.digest >> 16) // exact in a float
+}
+
+func (m *Meter) dropped() float64 {
+	if m.Workload.Trace == nil {
+		return math.NaN()
+	}
+	dropped := 0
+	for _, note := range m.Workload.Trace.Notes {
+		if note.Dropped {
+			dropped += note.Jobs
+		}
+	}
+	return float64(dropped)
+}

@@ -1,0 +1,39 @@
+package scenario
+
+import (
+	"slices"
+
+	"github.com/gridsweep/gridsweep/model"
+	"github.com/gridsweep/gridsweep/model/random"
+)
+
+// estimated returns the workload as schedulers and policies see it: with the
+// users' estimates in place of the lengths, and then the information service's error.
+func estimated(truth *model.Workload, variation float64, seed random.Seed) *model.Workload {
+	if truth.Estimate == nil && variation == 0 {
+		return truth
+	}
+	w := *truth
+	w.Length = slices.Clone(w.Length)
+	lengthPerSecond := w.ReferenceMIPS / w.MIPerLength()
+	for job, estimate := range w.Estimate {
+		if estimate > 0 {
+			w.Length[job] = estimate * lengthPerSecond
+		}
+	}
+	if variation == 0 {
+		return &w
+	}
+	errors := seed.Stream("information/estimates")
+	blur := func(values []float64) {
+		for i := range values {
+			values[i] *= errors.LogNormal(1, variation)
+		}
+	}
+	blur(w.Length)
+	if w.ETC != nil {
+		w.ETC = &model.ETC{Machines: w.ETC.Machines, Seconds: slices.Clone(w.ETC.Seconds)}
+		blur(w.ETC.Seconds)
+	}
+	return &w
+}

@@ -1,0 +1,101 @@
+package scenario
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/gridsweep/gridsweep/model"
+	"github.com/gridsweep/gridsweep/model/engine"
+	"github.com/gridsweep/gridsweep/model/param"
+	"github.com/gridsweep/gridsweep/model/policy"
+)
+
+const (
+	referenceKey     = "workload.reference_mips"
+	startKey         = "simulator.start"
+	estimateErrorKey = "information.estimate_error"
+	holidaysKey      = "calendar.holidays"
+)
+
+func seconds(key string, usual float64, help string) param.Param {
+	const longest = 1e15 // 30 million years; sums of such times stay finite
+	return param.Param{
+		Key: key, Type: param.Float, Unit: param.Seconds, Default: usual, Min: param.Bound(0), Max: param.Bound(longest), Help: help,
+	}
+}
+
+func hourOfDay(key string, usual float64, help string) param.Param {
+	return param.Param{Key: key, Type: param.Float, Unit: "h", Default: usual, Min: param.Bound(0), Max: param.Bound(24), Help: help}
+}
+
+func workloadParams() []param.Param {
+	return []param.Param{{
+		Key: referenceKey, Type: param.Float, Unit: "MIPS", Above: param.Bound(0),
+		Help: "Speed at which run times and estimates in seconds hold. Without it, the first resource's.",
+	}}
+}
+
+func platformParams() []param.Param {
+	return []param.Param{
+		seconds("platform.overhead", 0, "Time that each dispatch adds to total_time. It delays nothing."),
+		{Key: "platform.queue_order", Type: param.String, Default: policy.OrderNames()[0], Choices: policy.OrderNames(),
+			Help: "Order of the queue under fcfs, easy and conservative: by arrival, estimate, cores, or estimate times cores."},
+		{Key: "platform.reservations", Type: param.Int, Default: int64(0), Min: param.Bound(0), Max: param.Bound(model.MaxJobs),
+			Help: "Most jobs that conservative backfilling plans for at a time, which bounds its work on a long queue. 0 means all."},
+	}
+}
+
+func simulatorParams() []param.Param {
+	return []param.Param{
+		{Key: "network.model", Type: param.String, Default: model.Fair,
+			Choices: []string{model.Fair, model.Serial, model.Delay, model.NoNetwork},
+			Help: "fair: latency, then max-min sharing of links. serial: one message at a time each way. " +
+				"delay: latency plus size over bandwidth, without contention. none: transfers take no time."},
+		{Key: "network.bandwidth", Type: param.Float, Unit: param.BytesPerSecond, Above: param.Bound(0),
+			Help: "Bandwidth of the broker's own link, each way. Without it, unlimited."},
+		seconds("network.latency", 0, "Latency of the broker's own link."),
+		seconds(startKey, 0, "Added to every submit time."),
+		seconds("calendar.start", 0, "Time from Monday 00:00 UTC to time 0."),
+		hourOfDay("calendar.peak_from", 9, "Local hour at which a resource's peak load begins."),
+		hourOfDay("calendar.peak_to", 17, "Local hour at which it ends."),
+		{Key: holidaysKey, Type: param.String, Default: "saturday sunday",
+			Help: "Days of the week on which a resource has its holiday load, or none."},
+	}
+}
+
+func brokerParams() []param.Param {
+	return []param.Param{
+		seconds("launcher.detection", 0, "Time that the launcher takes to notice a job lost in a silent failure."),
+		{Key: "launcher.max_attempts", Type: param.Int, Default: int64(100), Min: param.Bound(1), Max: param.Bound(1e6),
+			Help: "A job that is lost this many times fails."},
+		seconds("information.refresh", 0, "Interval at which resources report whether they are up and how loaded. 0 keeps the reports current."),
+		{Key: estimateErrorKey, Type: param.Float, Default: 0.0, Min: param.Bound(0), Max: param.Bound(100),
+			Help: "Coefficient of variation of a log-normal factor, with mean 1, on every run time that schedulers and policies expect."},
+	}
+}
+
+// configure fills in the parts of a setup that are parameters as they stand.
+func configure(s *engine.Setup, v param.Values) (err error) {
+	s.Overhead = v.Float("platform.overhead")
+	s.QueueOrder = policy.Order(slices.Index(policy.OrderNames(), v.String("platform.queue_order")))
+	s.Reservations = v.Int("platform.reservations")
+	s.Network = model.Network{Model: v.String("network.model"), Bandwidth: v.Float("network.bandwidth"), Latency: v.Float("network.latency")}
+	s.Detection, s.MaxAttempts, s.Refresh = v.Float("launcher.detection"), v.Int("launcher.max_attempts"), v.Float("information.refresh")
+	s.Calendar = policy.Calendar{Start: v.Float("calendar.start"), PeakFrom: v.Float("calendar.peak_from"), PeakTo: v.Float("calendar.peak_to")}
+	s.Calendar.Holidays, err = parseDays(v.String(holidaysKey))
+	return err
+}
+
+// parseDays reads names of days, whole or cut to three letters or more.
+func parseDays(text string) (marked [7]bool, err error) {
+	days := [...]string{"monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"}
+	for word := range strings.FieldsFuncSeq(strings.ToLower(text), func(r rune) bool { return r == ' ' || r == ',' }) {
+		day := slices.IndexFunc(days[:], func(name string) bool { return len(word) >= 3 && strings.HasPrefix(name, word) })
+		if day >= 0 {
+			marked[day] = true
+		} else if word != "none" {
+			return marked, param.ErrorIn(holidaysKey, "%q is not a day of the week", word)
+		}
+	}
+	return marked, nil
+}

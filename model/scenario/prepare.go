@@ -1,0 +1,154 @@
+package scenario
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/gridsweep/gridsweep/model"
+	"github.com/gridsweep/gridsweep/model/churn"
+	"github.com/gridsweep/gridsweep/model/engine"
+	"github.com/gridsweep/gridsweep/model/param"
+	"github.com/gridsweep/gridsweep/model/platform"
+	"github.com/gridsweep/gridsweep/model/policy"
+	"github.com/gridsweep/gridsweep/model/random"
+	"github.com/gridsweep/gridsweep/model/workload"
+)
+
+// NotApplicableError says why a scheduler or policy makes no sense for a run.
+type NotApplicableError struct{ Reason string }
+
+func (e *NotApplicableError) Error() string { return e.Reason }
+
+// given holds inputs that replace those which the parameters would build.
+type given struct {
+	workload *model.Workload
+	platform *model.Platform
+}
+
+// scene is a run made ready, all but its scheduler.
+type scene struct {
+	engine.Setup
+	jobs model.Workload
+}
+
+// Check finds the faults in a run's input before anything runs, and leaves its
+// files in the cache.
+func (l *Library) Check(v param.Values) error {
+	if s := l.scheduler(v); s.Check != nil {
+		if err := s.Check(v); err != nil {
+			return err
+		}
+	}
+	// A generator's faults show in its first few jobs.
+	const few = 2
+	if slot, ok := v.Layout.Slot("workload.jobs"); ok && v.Int("workload.jobs") > 64 {
+		v.Slots = slices.Clone(v.Slots)
+		v.Slots[slot] = int64(few)
+	}
+	return l.prepare(new(scene), v, random.Seed{}, given{})
+}
+
+func (l *Library) prepare(s *scene, v param.Values, seed random.Seed, in given) (err error) {
+	if in.workload == nil {
+		if in.workload, err = workload.Build(v, seed, l.files); err != nil {
+			return err
+		}
+	}
+	if in.platform == nil {
+		if in.platform, err = platform.Build(v, seed, in.workload, l.files); err != nil {
+			return err
+		}
+	}
+	*s = scene{jobs: *in.workload}
+	s.Truth, s.Platform, s.Seed = &s.jobs, in.platform, seed
+	s.jobs.Origin, s.jobs.ReferenceMIPS = v.Float(startKey), referenceMIPS(v, in)
+	s.Features = featuresOf(&s.jobs)
+	if err := configure(&s.Setup, v); err != nil {
+		return err
+	}
+	changes, err := churn.New(v, seed, &s.jobs, in.platform, l.files)
+	if err != nil {
+		return err
+	}
+	if changes != nil {
+		s.Changes, s.Absent, s.LocalUsers = changes, changes.Absent, changes.LocalUsers
+		if changes.Outages {
+			s.Features |= model.ChangingGrids
+		}
+	}
+	return s.findTargets(v, l.scheduler(v).Cannot&model.UntargetedJobs != 0)
+}
+
+func referenceMIPS(v param.Values, in given) float64 {
+	if in.workload.ETC != nil {
+		return 1
+	}
+	if v.Has(referenceKey) {
+		return v.Float(referenceKey)
+	}
+	for i := range in.platform.Resources {
+		if r := &in.platform.Resources[i]; r.Cores > 0 {
+			return r.MIPS
+		}
+	}
+	return 1
+}
+
+func featuresOf(w *model.Workload) (features model.Feature) {
+	if slices.ContainsFunc(w.Cores, func(cores int32) bool { return cores > 1 }) {
+		features |= model.ParallelJobs
+	}
+	if w.Graph != nil {
+		features |= model.Dependencies
+	}
+	if w.ETC != nil {
+		features |= model.ETCMatrices
+	}
+	if w.Arch.Index != nil || w.OS.Index != nil {
+		features |= model.Requirements
+	}
+	if w.Jobs() > 0 && (w.Target.Index == nil || slices.Contains(w.Target.Index, -1)) {
+		features |= model.UntargetedJobs
+	}
+	return features
+}
+
+// findTargets looks up the resources that jobs name. An unknown one is a fault
+// only if the scheduler needs it.
+func (s *scene) findTargets(v param.Values, needed bool) error {
+	targets := &s.jobs.Target
+	if targets.Index == nil {
+		return nil
+	}
+	find := s.Platform.Finder()
+	s.Targets = make([]int32, len(targets.Names))
+	for i, name := range targets.Names {
+		r, err := find(name)
+		if s.Targets[i] = int32(r); err == nil || !needed {
+			continue
+		}
+		if job := slices.Index(targets.Index, int32(i)); job >= 0 {
+			fault := &param.InputError{Cause: fmt.Sprintf("job %s: %v", s.jobs.ID(job), err)}
+			if file := v.File("workload.file"); file != nil && i < len(targets.Lines) {
+				fault.File, fault.Line = file.Path, targets.Lines[i]
+			}
+			return fault
+		}
+	}
+	return nil
+}
+
+func (s *scene) checkApplicable(scheduler *entry) error {
+	if unhandled := s.Features & scheduler.Cannot; unhandled != 0 {
+		return &NotApplicableError{fmt.Sprintf("%s does not handle %s", scheduler.Name, unhandled)}
+	}
+	if s.Features&model.ParallelJobs == 0 {
+		return nil
+	}
+	for i := range s.Platform.Resources {
+		if name := s.Platform.Resources[i].Policy; policy.ImitatesGridSim(name) {
+			return &NotApplicableError{fmt.Sprintf("the policy %s does not handle %s", name, model.ParallelJobs)}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,156 @@
+package scenario
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"runtime"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/gridsweep/gridsweep/model"
+	"github.com/gridsweep/gridsweep/model/engine"
+	"github.com/gridsweep/gridsweep/model/metrics"
+	"github.com/gridsweep/gridsweep/model/param"
+	"github.com/gridsweep/gridsweep/model/random"
+)
+
+// Options says what to keep of a run besides its metrics.
+type Options struct {
+	// Jobs keeps all that the jobs table needs. Either keeps every kind of detail.
+	Jobs, Details bool
+	// Clock, if set, times the scheduler.
+	Clock func() time.Duration
+}
+
+// Outcome is what a run produced. It is valid until its worker's next run.
+type Outcome struct {
+	// Values has an entry for each of the catalog's metrics. NaN is null, as are
+	// all that are not per run.
+	Values []float64
+	// EndReason is empty unless jobs were given up on a grid that never came back.
+	EndReason     string
+	Details       []model.Detail
+	SchedulerTime time.Duration
+
+	Workload   *model.Workload
+	Platform   *model.Platform
+	Schedule   *model.Schedule
+	JobColumns []model.JobColumn
+
+	catalog *param.Catalog
+}
+
+// Value returns a metric of the run by name. It panics if there is no such metric.
+func (o *Outcome) Value(metric string) float64 {
+	at := slices.IndexFunc(o.catalog.Metrics, func(m param.Metric) bool { return m.Name == metric && m.Scope == param.PerRun })
+	if at < 0 {
+		panic("no metric is named " + metric)
+	}
+	return o.Values[at]
+}
+
+// Allocations says which cores each job had. The run must have kept its jobs.
+func (o *Outcome) Allocations() *metrics.Allocations {
+	return metrics.Allocate(o.Workload, o.Platform, o.Schedule)
+}
+
+// Worker executes one run after another, reusing its memory.
+type Worker struct {
+	library  *Library
+	scene    scene
+	engine   engine.Engine
+	meter    metrics.Meter
+	outcome  Outcome
+	sessions map[string]model.Session
+}
+
+// NewWorker returns a worker for one goroutine, which must Close it.
+func (l *Library) NewWorker() *Worker {
+	return &Worker{library: l, sessions: map[string]model.Session{}}
+}
+
+// Close stops any programs that the worker has started.
+func (w *Worker) Close() {
+	for name, session := range w.sessions {
+		session.Close()
+		delete(w.sessions, name)
+	}
+}
+
+// Run simulates one run. Its error is a *NotApplicableError if the run makes no sense.
+func (w *Worker) Run(ctx context.Context, v param.Values, seed random.Seed, o Options) (*Outcome, error) {
+	return w.run(ctx, v, seed, o, given{})
+}
+
+func (w *Worker) run(ctx context.Context, v param.Values, seed random.Seed, o Options, in given) (_ *Outcome, err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("panic in %s: %v", panicSite(), cause)
+		}
+	}()
+	s, scheduler := &w.scene, w.library.scheduler(v)
+	if err := w.library.prepare(s, v, seed, in); err != nil {
+		return nil, err
+	}
+	if err := s.checkApplicable(scheduler); err != nil {
+		return nil, err
+	}
+	s.Jobs = estimated(s.Truth, v.Float(estimateErrorKey), seed)
+	s.RecordJobs, s.Itemise, s.Clock = o.Jobs || o.Details, metrics.Itemised(s.Truth), o.Clock
+	s.Scheduler = w.newScheduler(ctx, scheduler, v)
+	s.Wants, s.Outputs, s.MayDraw = scheduler.Wants, scheduler.Outputs, scheduler.draws(v)
+	result, err := w.engine.Run(ctx, &s.Setup)
+	if err != nil {
+		return nil, err
+	}
+	return w.measure(v, scheduler, result), nil
+}
+
+func (w *Worker) newScheduler(ctx context.Context, e *entry, v param.Values) model.Scheduler {
+	if e.Program == nil {
+		return e.New(v)
+	}
+	if w.sessions[e.Name] == nil {
+		w.sessions[e.Name] = e.Program.Open()
+	}
+	return w.sessions[e.Name].New(ctx, v)
+}
+
+func (w *Worker) measure(v param.Values, scheduler *entry, result *engine.Result) *Outcome {
+	s, catalog := &w.scene, &w.library.catalog
+	values := model.Zeroed(w.outcome.Values, len(catalog.Metrics))
+	for i := range values {
+		values[i] = math.NaN()
+	}
+	details := w.meter.Measure(metrics.Run{
+		Workload: s.Truth, Platform: s.Platform, Result: result, Overhead: s.Overhead,
+		LowerBound: math.NaN(), AllDetails: s.RecordJobs,
+	}, values)
+	for i, value := range result.Notes.Run {
+		if scheduler.Outputs[i].Scope == param.PerRun && !math.IsInf(value, 0) {
+			values[scheduler.slots[i]] = value
+		}
+	}
+	w.outcome = Outcome{
+		Values: values, EndReason: result.EndReason, Details: append(details, result.Notes.Details...),
+		SchedulerTime: result.SchedulerTime, Workload: s.Truth, Platform: s.Platform, Schedule: &result.Schedule,
+		JobColumns: result.Notes.Jobs, catalog: catalog,
+	}
+	return &w.outcome
+}
+
+// panicSite names the function and line that panicked. It leaves out the path
+// and the stack, as a failed run's row must be the same on every machine.
+func panicSite() string {
+	const ownFrames = 3 // Callers, this function and the deferred one
+	callers := make([]uintptr, 16)
+	frames := runtime.CallersFrames(callers[:runtime.Callers(ownFrames, callers)])
+	for {
+		frame, more := frames.Next()
+		if !more || !strings.HasPrefix(frame.Function, "runtime.") {
+			return fmt.Sprintf("%s, line %d", frame.Function[strings.LastIndex(frame.Function, "/")+1:], frame.Line)
+		}
+	}
+}
