@@ -2,6 +2,7 @@ package sweep
 
 import (
 	"encoding/hex"
+	"errors"
 
 	"github.com/gridsweep/gridsweep/model/param"
 	"github.com/gridsweep/gridsweep/model/random"
@@ -27,6 +28,9 @@ type Run struct {
 	// Seed holds the replication, counted from 0. It is zero unless Draws.
 	Seed  random.Seed
 	Draws bool
+
+	sweep *Sweep
+	shape *shape
 }
 
 // CopyTo makes a copy that outlasts the iteration, reusing the memory of to.
@@ -34,4 +38,21 @@ func (r *Run) CopyTo(to *Run) {
 	slots := append(to.Values.Slots[:0], r.Values.Slots...)
 	*to = *r
 	to.Values.Slots = slots
+}
+
+// Locate gives an InputError that has only a Key the file and line where the
+// run's value for that key was set. Other errors are returned as they are.
+func (r *Run) Locate(err error) error {
+	fault, ok := errors.AsType[*param.InputError](err)
+	if !ok || fault.File != "" {
+		return err
+	}
+	located := *fault
+	located.File = r.sweep.File
+	if k := r.sweep.keys.find(fault.Key); k != nil {
+		if b := r.shape.winners[k.index]; b != nil {
+			located.File, located.Line = b.value.from.path, b.line
+		}
+	}
+	return &located
 }

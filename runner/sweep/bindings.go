@@ -1,0 +1,234 @@
+package sweep
+
+import (
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/gridsweep/gridsweep/model/param"
+	"github.com/gridsweep/gridsweep/runner/sweep/item"
+)
+
+func (k *key) holdsList() bool { return k.Type == param.Strings || k.Type == param.Paths }
+
+// readValues gives every binding of the blocks its typed values.
+func (l *loader) readValues(blocks []*block) error {
+	var all []*binding
+	for _, b := range blocks {
+		all = append(all, b.bindings()...)
+	}
+	for _, one := range all {
+		if err := l.readBinding(one); err != nil {
+			return err
+		}
+	}
+	for _, b := range blocks {
+		for _, a := range b.vary {
+			if err := l.alignZip(a); err != nil {
+				return err
+			}
+		}
+	}
+	return settleFreeForm(all)
+}
+
+func (l *loader) readBinding(b *binding) error {
+	if b.axis == nil {
+		value, err := l.readOne(b.key, b.value)
+		b.values = []any{value}
+		return err
+	}
+	if err := checkDecimalCommas(b); err != nil {
+		return err
+	}
+	items := b.value.items()
+	for _, n := range items {
+		values, err := l.readSeveral(b.key, n)
+		if err != nil {
+			return err
+		}
+		l.values += len(values)
+		if b.values == nil {
+			b.values = values
+		} else {
+			b.values = append(b.values, values...)
+		}
+	}
+	if len(b.values) == 0 {
+		return b.errorf("the axis is empty: it has no values")
+	}
+	b.distinct = len(items) == 1
+	return nil
+}
+
+// readSeveral reads one element of an axis: a value, a range or a glob.
+func (l *loader) readSeveral(k *key, n node) (values []any, err error) {
+	switch {
+	case n.isMapping():
+		if values, err = readRange(&k.Param, n, maxValues-l.values); err != nil {
+			return nil, err
+		}
+		for _, end := range []any{values[0], values[len(values)-1]} {
+			if err := k.accepts(end); err != nil {
+				return nil, n.errorf(k.Key, "%v", err)
+			}
+		}
+		return values, nil
+	case k.Type == param.Path:
+		files, err := l.readFiles(k, n)
+		for _, file := range files {
+			values = append(values, file)
+		}
+		return values, err
+	}
+	value, err := l.readOne(k, n)
+	return []any{value}, err
+}
+
+func (l *loader) readOne(k *key, n node) (any, error) {
+	switch k.Type {
+	case param.Path:
+		files, err := l.readFiles(k, n)
+		if err != nil {
+			return nil, err
+		}
+		if len(files) > 1 {
+			return nil, n.errorf(k.Key, "%s matches %d files; to try each, move it under vary", quote(n.Value), len(files))
+		}
+		return files[0], nil
+	case param.Paths:
+		var all []*param.File
+		for _, element := range n.items() {
+			files, err := l.readFiles(k, element)
+			if err != nil {
+				return nil, err
+			}
+			all = append(all, files...)
+		}
+		if len(all) == 0 {
+			return nil, n.errorf(k.Key, "the list is empty")
+		}
+		return all, nil
+	}
+	value, err := readValue(&k.Param, n)
+	if err != nil {
+		return nil, err
+	}
+	if err := k.accepts(value); err != nil {
+		return nil, n.errorf(k.Key, "%v", err)
+	}
+	return value, nil
+}
+
+// readFiles returns the one or more files that a path or glob names.
+func (l *loader) readFiles(k *key, n node) ([]*param.File, error) {
+	pattern, err := n.text(k.Key)
+	if err != nil {
+		return nil, err
+	}
+	files, err := l.files.inputs(n.from, pattern)
+	if err != nil {
+		return nil, n.errorf(k.Key, "%v", err)
+	}
+	return files, nil
+}
+
+// checkDecimalCommas refuses [0,5, 1,5], which YAML reads as four numbers.
+func checkDecimalCommas(b *binding) error {
+	if b.key.Type != param.Float || !b.value.isList() || b.value.Style != yaml.FlowStyle {
+		return nil
+	}
+	var joined string
+	var spaced bool
+	for i := 1; i < len(b.value.Content); i++ {
+		left, right := b.value.Content[i-1], b.value.Content[i]
+		if right.Column != left.Column+len(left.Value)+1 {
+			spaced = true
+		} else if pair := left.Value + "," + right.Value; strings.Trim(pair, "0123456789") == "," {
+			joined = pair
+		}
+	}
+	if spaced && joined != "" {
+		return b.errorf("%s could be one number or two; write decimals with a point, and a space after each comma of the list", joined)
+	}
+	return nil
+}
+
+func (l *loader) alignZip(a *axis) error {
+	if !a.isZip {
+		return nil
+	}
+	for _, column := range a.columns {
+		if len(column.values) != a.size() {
+			return column.errorf("the lists of zip %s differ in length: this one has %d values, and %s has %d",
+				a.name, len(column.values), a.columns[0].name, a.size())
+		}
+	}
+	for _, pinned := range l.overrides.set {
+		narrowZip(a, pinned)
+	}
+	return nil
+}
+
+// settleFreeForm gives each free-form key the one type that its values have.
+// Whole numbers among fractions become floats.
+func settleFreeForm(all []*binding) error {
+	all = slices.DeleteFunc(all, func(b *binding) bool { return !b.key.freeForm })
+	for _, b := range all {
+		for _, value := range b.values {
+			switch known, t := b.key.Type, typeOf(value); {
+			case known == param.Any || known == param.Int && t == param.Float:
+				b.key.Type = t
+			case known != t && (known != param.Float || t != param.Int):
+				return b.errorf("its values must have one type, but %s is a %s and another is a %s; quote them all to make them text",
+					item.Format(value), t, known)
+			}
+		}
+	}
+	for _, b := range all {
+		for i, value := range b.values {
+			if whole, isWhole := value.(int64); isWhole && b.key.Type == param.Float {
+				b.values[i] = float64(whole)
+			}
+		}
+	}
+	return nil
+}
+
+func typeOf(value any) param.Type {
+	switch value.(type) {
+	case bool:
+		return param.Bool
+	case int64:
+		return param.Int
+	case float64:
+		return param.Float
+	case []string:
+		return param.Strings
+	}
+	return param.String
+}
+
+// equal compares two values of one parameter.
+func equal(a, b any) bool {
+	switch a := a.(type) {
+	case []string:
+		b, _ := b.([]string)
+		return slices.Equal(a, b)
+	case []*param.File:
+		b, _ := b.([]*param.File)
+		return slices.Equal(a, b)
+	}
+	return a == b
+}
+
+// distinct returns the first of each text, in order.
+func distinct(texts []string) []string {
+	seen := make(map[string]bool, len(texts))
+	return slices.DeleteFunc(texts, func(text string) bool {
+		again := seen[text]
+		seen[text] = true
+		return again
+	})
+}

@@ -1,0 +1,65 @@
+package sweep
+
+import (
+	"github.com/gridsweep/gridsweep/model/param"
+)
+
+// count sizes the studies, and refuses a sweep that is too large or empty, or
+// has an exclusion that removes nothing.
+func (s *Sweep) count() error {
+	if size := s.sizeBeforeExclusions(); size > maxRuns {
+		return s.errTooLarge(size)
+	}
+	s.walk(func(w *walker) bool {
+		excluded := false
+		for _, r := range w.plan.rules {
+			if w.run.matches(r) {
+				r.used, excluded = true, true
+			}
+		}
+		if !excluded {
+			runs := s.replicate(&w.run)
+			w.run.Study.Points++
+			w.run.Study.Size += runs
+			s.Size += runs
+		}
+		return true
+	})
+	for _, p := range s.plans {
+		for _, r := range p.rules {
+			if !r.used && len(s.Overrides) == 0 {
+				return r.errorf("exclude", "this rule matches no run, so it removes nothing")
+			}
+		}
+	}
+	switch {
+	case s.Size > maxRuns:
+		return s.errTooLarge(float64(s.Size))
+	case s.Size == 0:
+		return param.ErrorAt(s.File, 0, "no run is left: every one is excluded")
+	}
+	return nil
+}
+
+// sizeBeforeExclusions takes no time: it judges by each shape's first run
+// whether the shape is replicated.
+func (s *Sweep) sizeBeforeExclusions() (size float64) {
+	for _, p := range s.plans {
+		for _, sh := range p.shapes {
+			runs := float64(s.replicate(&Run{Study: p.study, Values: param.Values{Layout: s.Layout, Slots: sh.slots}}))
+			for _, pick := range sh.picks {
+				if pick.rows != nil {
+					runs *= float64(len(pick.rows))
+				} else {
+					runs *= float64(p.axes[pick.axis].size())
+				}
+			}
+			size += runs
+		}
+	}
+	return size
+}
+
+func (s *Sweep) errTooLarge(size float64) error {
+	return param.ErrorAt(s.File, 0, "the sweep has %s runs, and the limit is %d", plain(size), maxRuns)
+}

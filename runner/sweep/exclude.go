@@ -1,0 +1,109 @@
+package sweep
+
+import (
+	"slices"
+
+	"github.com/gridsweep/gridsweep/model/param"
+)
+
+// rule excludes the runs that meet all of its terms.
+type rule struct {
+	node
+	terms []term
+	// used says that the rule has removed a run.
+	used bool
+}
+
+// term is met by any of some values of a parameter, a set of cases or the study.
+type term struct {
+	read   func(*Run) any
+	values []any
+}
+
+func readRules(list entry) ([]*rule, error) {
+	rules := []*rule{}
+	for _, n := range list.value.items() {
+		if !n.isMapping() || len(n.Content) == 0 {
+			return nil, n.errorf(list.name, "expected a list of rules, each a mapping such as {workload.jobs: 100}")
+		}
+		rules = append(rules, &rule{node: n})
+	}
+	return rules, nil
+}
+
+// readTerms reads a rule once the sweep's axes and inputs are known.
+func (s *Sweep) readTerms(r *rule, mapping node, prefix string) error {
+	entries, err := mapping.entries("exclude")
+	if err != nil {
+		return err
+	}
+	for _, e := range entries {
+		if e.name = prefix + e.name; s.keys.isNested(e) {
+			err = s.readTerms(r, e.value, e.name+".")
+		} else {
+			err = s.readTerm(r, e)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *Sweep) readTerm(r *rule, e entry) error {
+	k := &key{Param: param.Param{Key: e.name, Type: param.String}}
+	var t term
+	switch slot := slices.Index(s.CaseAxes, e.name); {
+	case slot >= 0:
+		t.read = func(r *Run) any { return r.Cases[slot] }
+	case e.name == "study":
+		t.read = func(r *Run) any { return r.Study.Name }
+	default:
+		if k = s.keys.find(e.name); k == nil {
+			return s.keys.unknown(e)
+		}
+		t.read = func(r *Run) any { return r.Values.Get(k.Key) }
+	}
+	alternatives := e.value.items()
+	if k.holdsList() && len(alternatives) > 0 && !alternatives[0].isList() {
+		alternatives = []node{e.value}
+	}
+	for _, n := range alternatives {
+		value, err := s.filterValue(k, n)
+		if err != nil {
+			return err
+		}
+		t.values = append(t.values, value)
+	}
+	r.terms = append(r.terms, t)
+	return nil
+}
+
+// filterValue reads a value that runs are compared with. It opens no file.
+func (s *Sweep) filterValue(k *key, n node) (any, error) {
+	if k.Type != param.Path && k.Type != param.Paths {
+		return readValue(&k.Param, n)
+	}
+	names, err := readTexts(k.Key, n)
+	if err != nil {
+		return nil, err
+	}
+	files := make([]*param.File, len(names))
+	for i, name := range names {
+		files[i] = s.files.named(name)
+	}
+	if k.Type == param.Path {
+		return files[0], nil
+	}
+	return files, nil
+}
+
+func (r *Run) matches(rule *rule) bool {
+	for _, t := range rule.terms {
+		value := t.read(r)
+		if !slices.ContainsFunc(t.values, func(wanted any) bool { return equal(wanted, value) }) {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,152 @@
+package sweep
+
+import (
+	"iter"
+	"slices"
+
+	"github.com/gridsweep/gridsweep/model/param"
+	"github.com/gridsweep/gridsweep/model/random"
+)
+
+// Runs yields every run in grid order: by study, then by axis with the first
+// outermost, then by replication. A Run is valid until the next; see CopyTo.
+func (s *Sweep) Runs() iter.Seq[*Run] { return s.runs(maxRuns) }
+
+// Points is Runs with only the first replication of each.
+func (s *Sweep) Points() iter.Seq[*Run] { return s.runs(1) }
+
+func (s *Sweep) runs(mostReplications int) iter.Seq[*Run] {
+	return func(yield func(*Run) bool) {
+		index := 0
+		s.walk(func(w *walker) bool {
+			r := &w.run
+			if slices.ContainsFunc(w.plan.rules, r.matches) {
+				return true
+			}
+			sum := w.digest()
+			count := s.replicate(r)
+			for replication := range min(count, mostReplications) {
+				if r.Index = index + replication; r.Draws {
+					r.Seed = random.Seed{Seed: s.Seed, Replication: replication}
+					r.ID = sum.id(&r.Seed)
+				} else {
+					r.Seed, r.ID = random.Seed{}, sum.id(nil)
+				}
+				if !yield(r) {
+					return false
+				}
+			}
+			index += count
+			return true
+		})
+	}
+}
+
+// replicate notes whether a run draws from the seed, and returns its number of replications.
+func (s *Sweep) replicate(r *Run) int {
+	if r.Draws = s.library.Draws(r.Values); r.Draws {
+		return r.Study.Replications
+	}
+	return 1
+}
+
+// walker merges a study's shapes into grid order.
+type walker struct {
+	plan   *plan
+	slotOf []int
+	visit  func(*walker) bool
+	// rows has the current row of each axis, and groups the shapes that have it.
+	rows   []int
+	groups [][]*shape
+	// run has the current point's Study, Cases and Values.
+	run Run
+}
+
+// walk visits every point, excluded ones too, until visit returns false.
+func (s *Sweep) walk(visit func(*walker) bool) {
+	for _, p := range s.plans {
+		w := &walker{plan: p, slotOf: s.slotOf, visit: visit, rows: make([]int, len(p.axes)), groups: make([][]*shape, len(p.axes))}
+		w.run = Run{Study: p.study, Values: param.Values{Layout: s.Layout, Slots: make([]any, len(s.Params))}, sweep: s}
+		if len(p.shapes) > 0 && !w.descend(p.shapes, 0) {
+			return
+		}
+	}
+}
+
+// descend visits the points of a group of shapes that agree on the axes before this one.
+func (w *walker) descend(group []*shape, from int) bool {
+	at := len(w.rows)
+	for _, sh := range group {
+		if p := sh.pickFrom(from); p != nil {
+			at = min(at, p.axis)
+		}
+	}
+	switch {
+	case at == len(w.rows):
+		return w.arrive(group[0])
+	case w.plan.axes[at].shaping:
+		return w.descendByShape(group, at)
+	}
+	for row := range w.plan.axes[at].size() {
+		having := w.groups[at][:0]
+		for _, sh := range group {
+			// A shape that does not use the axis comes once, with its first row.
+			if p := sh.pickFrom(at); row == 0 || p != nil && p.axis == at && p.has(row) {
+				having = append(having, sh)
+			}
+		}
+		w.rows[at], w.groups[at] = row, having
+		if len(having) > 0 && !w.descend(having, at+1) {
+			return false
+		}
+	}
+	return true
+}
+
+// descendByShape splits a group at a shaping axis. Shapes with one row of it lie together.
+func (w *walker) descendByShape(group []*shape, at int) bool {
+	for len(group) > 0 {
+		row, end := group[0].pickFrom(at).rows[0], 1
+		for end < len(group) && group[end].pickFrom(at).rows[0] == row {
+			end++
+		}
+		if w.rows[at] = row; !w.descend(group[:end], at+1) {
+			return false
+		}
+		group = group[end:]
+	}
+	return true
+}
+
+// pickFrom returns the shape's first use of an axis at or after a position.
+func (sh *shape) pickFrom(axis int) *pick {
+	for i := range sh.picks {
+		if sh.picks[i].axis >= axis {
+			return &sh.picks[i]
+		}
+	}
+	return nil
+}
+
+func (w *walker) arrive(sh *shape) bool {
+	if r := &w.run; r.shape != sh {
+		r.shape, r.Cases = sh, sh.cases
+		copy(r.Values.Slots, sh.slots)
+	}
+	for _, p := range sh.picks {
+		for _, column := range p.columns {
+			w.run.Values.Slots[w.slotOf[column.key.index]] = column.values[w.rows[p.axis]]
+		}
+	}
+	return w.visit(w)
+}
+
+func (w *walker) digest() digest {
+	sum := w.run.shape.fixed
+	for _, p := range w.run.shape.picks {
+		for _, column := range p.columns {
+			sum = sum.plus(column.key, column.values[w.rows[p.axis]])
+		}
+	}
+	return sum
+}

@@ -1,0 +1,234 @@
+package sweep
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"path/filepath"
+	"strings"
+
+	"github.com/zeebo/xxh3"
+
+	"github.com/gridsweep/gridsweep/model/param"
+)
+
+// files finds and hashes a sweep's files, once each. What it has seen goes into
+// a snapshot, and a restored one gives the same answers.
+type files struct {
+	storage
+	seen
+	byAddress map[string]*param.File
+	// ordered has the inputs in the order in which they were first named.
+	ordered []*param.File
+}
+
+// seen is keyed by address.
+type seen struct {
+	// Kept has the contents of sweep files, published values and packed inputs.
+	Kept  map[string][]byte   `json:"kept"`
+	Globs map[string][]string `json:"globs"`
+	// Hashes are those of the inputs on disk.
+	Hashes map[string]string `json:"hashes"`
+}
+
+var errChanged = errors.New("the file has changed since the sweep was loaded; run the sweep again")
+
+func newFiles(st storage) *files {
+	return &files{
+		storage: st, byAddress: map[string]*param.File{},
+		seen: seen{Kept: map[string][]byte{}, Globs: map[string][]string{}, Hashes: map[string]string{}},
+	}
+}
+
+// keep reads a sweep file, or another that is part of the sweep itself.
+func (f *files) keep(s *source) ([]byte, error) { return f.keepUpTo(s, maxSweepBytes) }
+
+func (f *files) keepUpTo(s *source, limit int64) ([]byte, error) {
+	if contents, ok := f.Kept[f.address(s)]; ok {
+		return contents, nil
+	}
+	file, _, err := f.open(s, limit)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	contents, err := io.ReadAll(io.LimitReader(file, limit))
+	f.Kept[f.address(s)] = contents
+	return contents, err
+}
+
+// attach returns a file that belongs to the report, and so is no input of any run.
+func (f *files) attach(from *source, name string) (*param.File, error) {
+	s := from.resolve(name)
+	contents, err := f.keep(s)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", s.path, err)
+	}
+	file := inMemory(contents)
+	file.Name, file.Path = name, s.path
+	return file, nil
+}
+
+func inMemory(contents []byte) *param.File {
+	hash := sha256.Sum256(contents)
+	return &param.File{
+		Size: int64(len(contents)), Hash: hex.EncodeToString(hash[:]),
+		Open: func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(contents)), nil },
+	}
+}
+
+// inputs returns the one or more files that a path or glob names.
+func (f *files) inputs(from *source, pattern string) ([]*param.File, error) {
+	names, err := f.match(from, pattern)
+	if err != nil {
+		return nil, err
+	}
+	matched := make([]*param.File, len(names))
+	for i, name := range names {
+		if matched[i], err = f.input(from.resolve(name), name); err != nil {
+			return nil, fmt.Errorf("%s: %w", from.resolve(name).path, err)
+		}
+	}
+	return matched, nil
+}
+
+func (f *files) match(from *source, pattern string) (names []string, err error) {
+	question := f.address(from.resolve(".")) + "\n" + pattern
+	switch names = f.Globs[question]; {
+	case names != nil:
+	case !f.isPattern(from, pattern):
+		names = []string{pattern}
+	default:
+		if names, err = f.glob(from, pattern); err != nil {
+			return nil, fmt.Errorf("%s: %w", pattern, err)
+		}
+	}
+	if f.Globs[question] = names; names == nil {
+		return nil, fmt.Errorf("no file matches %s", from.resolve(pattern).path)
+	}
+	return names, nil
+}
+
+func (f *files) input(s *source, name string) (*param.File, error) {
+	address := f.address(s)
+	file := f.byAddress[address]
+	if file != nil {
+		return file, nil
+	}
+	var err error
+	if s.packed {
+		var contents []byte
+		contents, err = f.keepUpTo(s, maxInputBytes)
+		file = inMemory(contents)
+	} else {
+		file, err = f.hashOnDisk(s)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if file.Name, file.Path = filepath.ToSlash(name), s.path; filepath.IsAbs(name) {
+		file.Name = filepath.Base(name)
+	}
+	f.byAddress[address], f.ordered = file, append(f.ordered, file)
+	return file, nil
+}
+
+// hashOnDisk takes a quick checksum beside the hash, with which every later
+// reading is verified at little cost.
+func (f *files) hashOnDisk(s *source) (*param.File, error) {
+	opened, hashed, err := f.open(s, maxInputBytes)
+	if err != nil {
+		return nil, err
+	}
+	defer opened.Close()
+	hash, checksum := sha256.New(), xxh3.New()
+	size, err := io.Copy(io.MultiWriter(hash, checksum), io.LimitReader(opened, maxInputBytes))
+	if err != nil {
+		return nil, err
+	}
+	file := &param.File{Size: size, Hash: hex.EncodeToString(hash.Sum(nil))}
+	if before, ok := f.Hashes[f.address(s)]; ok && before != file.Hash {
+		return nil, errChanged
+	}
+	f.Hashes[f.address(s)] = file.Hash
+	want := checksum.Sum64()
+	file.Open = func() (io.ReadCloser, error) { return f.reopen(s, hashed, want) }
+	return file, nil
+}
+
+// reopen opens an input that has been hashed. A reader may stop early, so a
+// file that looks different is first read through.
+func (st storage) reopen(s *source, hashed fs.FileInfo, want uint64) (io.ReadCloser, error) {
+	file, now, err := st.open(s, maxInputBytes)
+	if err != nil {
+		return nil, err
+	}
+	reader := &verifier{File: file, checksum: xxh3.New(), want: want}
+	if now.Size() == hashed.Size() && now.ModTime().Equal(hashed.ModTime()) {
+		return reader, nil
+	}
+	defer file.Close()
+	if _, err := io.Copy(io.Discard, reader); err != nil {
+		return nil, err
+	}
+	return st.reopen(s, now, want)
+}
+
+// verifier fails at the end of a file whose contents are not the hashed ones.
+type verifier struct {
+	fs.File
+	checksum *xxh3.Hasher
+	want     uint64
+}
+
+func (v *verifier) Read(p []byte) (int, error) {
+	n, err := v.File.Read(p)
+	_, _ = v.checksum.Write(p[:n]) // a hash never fails
+	if errors.Is(err, io.EOF) && v.checksum.Sum64() != v.want {
+		err = errChanged
+	}
+	return n, err
+}
+
+// nameApart gives inputs that share a name as much of their folders as tells
+// them apart, since result tables show only the name.
+func (f *files) nameApart() {
+	sharing := map[string][]string{}
+	for address, file := range f.byAddress {
+		sharing[file.Name] = append(sharing[file.Name], address)
+	}
+	for _, addresses := range sharing {
+		for depth := 2; len(addresses) > 1; depth++ {
+			names := make([]string, len(addresses))
+			for i, address := range addresses {
+				parts := strings.Split(filepath.ToSlash(address), "/")
+				names[i] = strings.Join(parts[max(0, len(parts)-depth):], "/")
+				f.byAddress[address].Name = names[i]
+			}
+			if len(distinct(names)) == len(addresses) {
+				break
+			}
+		}
+	}
+}
+
+// named returns the input that a filter means: by its name, or by the end of it.
+func (f *files) named(name string) *param.File {
+	var endings []*param.File
+	for _, file := range f.ordered {
+		if file.Name == name || file.Path == name {
+			return file
+		}
+		if strings.HasSuffix(file.Name, "/"+name) {
+			endings = append(endings, file)
+		}
+	}
+	if len(endings) == 1 {
+		return endings[0]
+	}
+	return &param.File{Name: name} // which matches no run
+}

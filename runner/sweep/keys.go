@@ -1,0 +1,193 @@
+package sweep
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/gridsweep/gridsweep/model/param"
+)
+
+// key gathers the declarations that share a name.
+type key struct {
+	// Param stands for them all: it has every choice and alias of any of them.
+	param.Param
+	declarations []*param.Param
+	// index is the key's position in its keyring.
+	index int
+	// selects says that the key's value decides which other keys a run takes.
+	selects  bool
+	freeForm bool
+	salt     uint64
+}
+
+// keyring holds the catalog's keys, and the free-form ones that a sweep has used.
+type keyring struct {
+	catalog *param.Catalog
+	keys    []*key
+	byName  map[string]*key
+	// groups holds the proper prefixes of keys, such as "workload".
+	groups map[string]bool
+	// wildcards are the declarations whose keys end in ".*".
+	wildcards []*param.Param
+}
+
+func newKeyring(catalog *param.Catalog) *keyring {
+	r := &keyring{catalog: catalog, byName: map[string]*key{}, groups: map[string]bool{}}
+	for i := range catalog.Params {
+		p := &catalog.Params[i]
+		for end, letter := range p.Key {
+			if letter == '.' {
+				r.groups[p.Key[:end]] = true
+			}
+		}
+		if p.Type == param.Any {
+			r.wildcards = append(r.wildcards, p)
+		} else {
+			r.declare(p.Key, p)
+		}
+	}
+	for _, p := range catalog.Params {
+		if p.When != nil && r.byName[p.When.Key] != nil {
+			r.byName[p.When.Key].selects = true
+		}
+	}
+	return r
+}
+
+func (r *keyring) declare(name string, p *param.Param) *key {
+	k := r.byName[name]
+	if k == nil {
+		k = &key{Param: *p, index: len(r.keys), freeForm: p.Type == param.Any, salt: saltOf(name)}
+		k.Key, k.Choices, k.Aliases = name, nil, map[string]string{}
+		r.keys, r.byName[name] = append(r.keys, k), k
+	}
+	k.declarations = append(k.declarations, p)
+	maps.Copy(k.Aliases, p.Aliases)
+	for _, choice := range p.Choices {
+		if !slices.Contains(k.Choices, choice) {
+			k.Choices = append(k.Choices, choice)
+		}
+	}
+	return k
+}
+
+// find returns the key with this name, in any letter case, or nil.
+func (r *keyring) find(name string) *key {
+	if k := r.byName[name]; k != nil {
+		return k
+	}
+	return r.byName[strings.ToLower(name)]
+}
+
+// wildcardsOver returns the free-form declarations that cover a name.
+func (r *keyring) wildcardsOver(name string) (over []*param.Param) {
+	for _, p := range r.wildcards {
+		if strings.HasPrefix(name, strings.TrimSuffix(p.Key, "*")) {
+			over = append(over, p)
+		}
+	}
+	return over
+}
+
+// isGroup reports whether other keys can lie under a name.
+func (r *keyring) isGroup(name string) bool {
+	return r.groups[strings.ToLower(name)] || len(r.wildcardsOver(name)) > 0
+}
+
+// lookUp returns the key that an entry names, and adds it if it is free-form.
+func (r *keyring) lookUp(e entry) (*key, error) {
+	wildcards := r.wildcardsOver(e.name)
+	if k := r.find(e.name); k != nil && (k.Key == e.name || len(wildcards) == 0) {
+		return k, nil
+	}
+	if len(wildcards) == 0 {
+		return nil, r.unknown(e)
+	}
+	if err := r.checkColumn(e); err != nil {
+		return nil, err
+	}
+	var k *key
+	for _, p := range wildcards {
+		k = r.declare(e.name, p)
+	}
+	return k, nil
+}
+
+func (r *keyring) unknown(e entry) error {
+	last := e.name[strings.LastIndexByte(e.name, '.')+1:]
+	switch {
+	case r.isGroup(e.name):
+		return e.errorf("this is a group of parameters; name one of them, such as %s", r.firstUnder(e.name))
+	case e.value.isEmpty() && strings.Trim(last, "0123456789") == "":
+		return e.errorf("no such parameter; if %s follows a decimal comma, write a point instead", last)
+	case slices.Contains([]string{"seed", "replications"}, e.name):
+		return e.errorf("this is no parameter; write it at the top of the file")
+	}
+	names := make([]string, len(r.keys))
+	for i, k := range r.keys {
+		if names[i] = k.Key; strings.HasSuffix(k.Key, "."+e.name) {
+			return e.errorf("no such parameter; did you mean %s?", k.Key)
+		}
+	}
+	nearest, _ := param.Nearest(e.name, names)
+	return e.errorf("no such parameter; did you mean %s?", nearest)
+}
+
+func (r *keyring) firstUnder(group string) string {
+	for _, p := range r.catalog.Params {
+		if strings.HasPrefix(p.Key, strings.ToLower(group)+".") {
+			return strings.Replace(p.Key, "*", "NAME", 1)
+		}
+	}
+	return group
+}
+
+// checkColumn tests a name that the sweep has chosen for a column of the runs table.
+func (r *keyring) checkColumn(e entry) error {
+	const letters = "abcdefghijklmnopqrstuvwxyz"
+	column := strings.ToLower(param.Column(e.name))
+	if column == "" || !strings.Contains(letters, column[:1]) || strings.Trim(column, letters+"0123456789_-") != "" {
+		return e.errorf("this name becomes a column, so it must start with a letter and have only letters, digits, _ and -")
+	}
+	taken := []string{"run_id", "study", "seed", "replication", "status", "error", "end_reason", "metric", "show", "statistic"}
+	for _, k := range r.keys {
+		taken = append(taken, k.Key)
+	}
+	for _, m := range r.catalog.Metrics {
+		if m.Scope == param.PerRun {
+			taken = append(taken, m.Name)
+		}
+	}
+	for _, name := range taken {
+		if strings.EqualFold(param.Column(name), column) {
+			return e.errorf("this name would share a column with %s; choose another", name)
+		}
+	}
+	return nil
+}
+
+// accepts tests a value before it is known which declaration applies.
+func (k *key) accepts(value any) (err error) {
+	for _, p := range k.declarations {
+		if err = checkValue(p, value); err == nil {
+			return nil
+		}
+	}
+	if _, isText := value.(string); isText {
+		return checkValue(&k.Param, value)
+	}
+	return err
+}
+
+// takers says in words which runs take the key.
+func (k *key) takers() string {
+	var selector string
+	var values []string
+	for _, p := range k.declarations {
+		if p.When != nil && (selector == "" || selector == p.When.Key) {
+			selector, values = p.When.Key, append(values, p.When.Values...)
+		}
+	}
+	return selector + " is " + strings.Join(slices.Compact(values), " or ")
+}

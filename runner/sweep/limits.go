@@ -1,0 +1,19 @@
+package sweep
+
+// Limits on a sweep, all far above real use. docs/sweeps.md states them.
+const (
+	maxRuns = 20_000_000
+	// maxValues bounds the values of all axes together.
+	maxValues = 10_000_000
+	// maxShapes bounds the combinations of cases, schedulers and workload kinds.
+	maxShapes      = 20_000
+	maxFactorSteps = 10_000
+
+	maxSweepBytes = 4 << 20
+	maxIncludes   = 100
+	// maxNodes and maxNesting apply to a file with its aliases written out.
+	maxNodes   = 1_000_000
+	maxNesting = 100
+
+	maxInputBytes = 16 << 30
+)

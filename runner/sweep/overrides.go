@@ -1,0 +1,155 @@
+package sweep
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/gridsweep/gridsweep/model/param"
+)
+
+// override applies one argument of --set: to a parameter, a set of cases, or
+// the sweep's seed, replications, record or study.
+func (l *loader) override(d *document, argument string) error {
+	from := &source{path: "--set", folder: "."}
+	name, text, found := strings.Cut(argument, "=")
+	if !found {
+		return param.ErrorAt(from.path, 0, "expected KEY=VALUE, found %s", quote(argument))
+	}
+	name = strings.TrimSpace(name)
+	apply, t := l.overrideFor(d, name)
+	value, err := typedNode(text, t, from)
+	if err != nil {
+		return &param.InputError{File: from.path, Key: name, Cause: err.Error()}
+	}
+	return apply(entry{name: name, value: value})
+}
+
+// overrideFor returns what a name overrides, and the type that it expects.
+func (l *loader) overrideFor(d *document, name string) (func(entry) error, param.Type) {
+	inEveryGrid := func(read func(*grid, entry) error) func(entry) error {
+		return func(e entry) error {
+			for _, study := range d.studies {
+				if err := read(study, e); err != nil {
+					return err
+				}
+			}
+			return nil
+		}
+	}
+	switch {
+	case name == "seed":
+		return d.readSeed, param.Int
+	case name == "replications":
+		return inEveryGrid((*grid).readReplications), param.Int
+	case name == "record":
+		return inEveryGrid((*grid).readRecord), param.Strings
+	case name == "study":
+		return d.keepStudies, param.Strings
+	case len(d.caseAxes(name)) > 0:
+		return d.keepCases, param.Strings
+	}
+	t := param.Any
+	if k := l.keys.find(name); k != nil {
+		t = k.Type
+	}
+	return func(e entry) error { return l.overrideParameter(d, e) }, t
+}
+
+// overrideParameter pins a parameter, or varies it if given a list, range or glob.
+func (l *loader) overrideParameter(d *document, e entry) error {
+	k, err := l.keys.lookUp(e)
+	if err != nil {
+		return err
+	}
+	e.name = k.Key
+	for _, b := range append(d.blocks(), &l.overrides) {
+		// A zip keeps its column, so that narrowZip can pick the rows with this value.
+		b.remove(func(old *binding) bool { return old.key == k && (old.axis == nil || !old.axis.isZip) })
+	}
+	isGlob := k.Type == param.Path && l.files.isPattern(e.value.from, e.value.Value)
+	if isGlob || e.value.isMapping() || e.value.isList() && !k.holdsList() {
+		l.overrides.vary = append(l.overrides.vary, parameterAxis(e, k))
+	} else {
+		l.overrides.set = append(l.overrides.set, &binding{entry: e, key: k})
+	}
+	return nil
+}
+
+// narrowZip keeps the rows of a zip that have the value which --set pins, if any do.
+func narrowZip(a *axis, pinned *binding) {
+	at := slices.IndexFunc(a.columns, func(b *binding) bool { return b.key == pinned.key })
+	if at < 0 {
+		return
+	}
+	var rows []int
+	for row, value := range a.columns[at].values {
+		if equal(value, pinned.values[0]) {
+			rows = append(rows, row)
+		}
+	}
+	if len(rows) == 0 {
+		return
+	}
+	for _, column := range a.columns {
+		for i, row := range rows {
+			column.values[i] = column.values[row]
+		}
+		column.values = column.values[:len(rows)]
+	}
+}
+
+// readLabels reads the names that an override picks from those that exist.
+func readLabels(e entry, existing []string) ([]string, error) {
+	labels, err := readTexts(e.name, e.value)
+	for _, label := range labels {
+		if !slices.Contains(existing, label) {
+			return nil, e.errorf("the sweep has no %s; %s", quote(label), suggest(label, existing))
+		}
+	}
+	return labels, err
+}
+
+func (d *document) keepStudies(e entry) error {
+	kept, err := readLabels(e, d.studyNames())
+	d.studies = slices.DeleteFunc(d.studies, func(study *grid) bool { return !slices.Contains(kept, study.name) })
+	return err
+}
+
+func (d *document) keepCases(e entry) error {
+	kept, err := readLabels(e, d.labels(e.name))
+	if err != nil {
+		return err
+	}
+	for _, a := range d.caseAxes(e.name) {
+		a.cases = slices.DeleteFunc(a.cases, func(c *labelled) bool { return !slices.Contains(kept, c.label) })
+	}
+	return nil
+}
+
+func (d *document) studyNames() (names []string) {
+	for _, study := range d.studies {
+		names = append(names, study.name)
+	}
+	return names
+}
+
+// caseAxes returns the sets of cases with a name; several studies may have one.
+func (d *document) caseAxes(name string) (axes []*axis) {
+	for _, b := range d.blocks() {
+		for _, a := range b.vary {
+			if a.cases != nil && a.name == name {
+				axes = append(axes, a)
+			}
+		}
+	}
+	return axes
+}
+
+func (d *document) labels(name string) (labels []string) {
+	for _, a := range d.caseAxes(name) {
+		for _, c := range a.cases {
+			labels = append(labels, c.label)
+		}
+	}
+	return distinct(labels)
+}

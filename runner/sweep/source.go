@@ -1,0 +1,127 @@
+package sweep
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// source locates a file, on disk or packed in the sweep's fs.FS.
+type source struct {
+	// path is what messages show, and folder where the paths in the file start from.
+	path, folder string
+	packed       bool
+}
+
+func onDisk(name string) *source { return &source{path: name, folder: filepath.Dir(name)} }
+
+func packed(name string) *source { return &source{path: name, folder: path.Dir(name), packed: true} }
+
+// resolve locates a path that the file names.
+func (s *source) resolve(name string) *source {
+	switch {
+	case s.packed:
+		return packed(path.Join(s.folder, name))
+	case filepath.IsAbs(name):
+		return onDisk(filepath.Clean(name))
+	}
+	return onDisk(joinPhysically(s.folder, name))
+}
+
+// joinPhysically joins paths as the operating system would follow them: ".."
+// leaves the folder that a symbolic link points to, not the one that holds it.
+func joinPhysically(folder, name string) string {
+	joined := filepath.Join(folder, name)
+	if strings.HasPrefix(name, "..") {
+		if linked, err := filepath.EvalSymlinks(folder); err == nil && linked != folder {
+			return filepath.Join(linked, name)
+		}
+	}
+	return joined
+}
+
+// storage reads the disk, relative to a working folder, and a sweep's fs.FS.
+type storage struct {
+	fsys    fs.FS
+	working string
+}
+
+// address tells a file from every other.
+func (st storage) address(s *source) string {
+	switch {
+	case s.packed:
+		return "built-in:" + s.path
+	case filepath.IsAbs(s.path):
+		return s.path
+	}
+	return joinPhysically(st.working, s.path)
+}
+
+func (st storage) same(a, b *source) bool { return st.address(a) == st.address(b) }
+
+func (st storage) stat(s *source) (fs.FileInfo, error) {
+	if s.packed {
+		return fs.Stat(st.fsys, s.path)
+	}
+	return os.Stat(st.address(s))
+}
+
+// open opens a regular file of at most limit bytes. Its errors leave out the path.
+func (st storage) open(s *source, limit int64) (file fs.File, info fs.FileInfo, err error) {
+	switch info, err = st.stat(s); {
+	case err != nil:
+	case info.IsDir():
+		err = errors.New("this is a folder, not a file")
+	case !info.Mode().IsRegular():
+		err = errors.New("this is not a regular file")
+	case info.Size() > limit:
+		err = fmt.Errorf("the file has %d bytes, and the limit is %d MiB", info.Size(), limit>>20)
+	case s.packed:
+		file, err = st.fsys.Open(s.path)
+	default:
+		file, err = os.Open(st.address(s))
+	}
+	if errors.Is(err, fs.ErrNotExist) {
+		err = errors.New("no such file")
+	} else if inner, ok := errors.AsType[*fs.PathError](err); ok {
+		err = inner.Err
+	}
+	return file, info, err
+}
+
+// isPattern reports whether a path is a glob, and not a file with an odd name.
+func (st storage) isPattern(from *source, name string) bool {
+	if !strings.ContainsAny(name, "*?[") {
+		return false
+	}
+	_, err := st.stat(from.resolve(name))
+	return err != nil
+}
+
+// glob returns the regular files that match, sorted and written as the pattern
+// is. As in a shell, a wildcard does not match a leading dot.
+func (st storage) glob(from *source, pattern string) (names []string, err error) {
+	pattern = path.Clean(filepath.ToSlash(pattern))
+	fixed := pattern[:strings.LastIndexByte(pattern[:max(0, strings.IndexAny(pattern, "*?["))], '/')+1]
+	var folder fs.FS
+	if start := from.resolve(fixed); !start.packed {
+		folder = os.DirFS(st.address(start))
+	} else if folder, err = fs.Sub(st.fsys, start.path); err != nil {
+		return nil, err
+	}
+	matches, err := fs.Glob(folder, pattern[len(fixed):])
+	for _, match := range matches {
+		info, err := fs.Stat(folder, match)
+		hidden := strings.HasPrefix(path.Base(match), ".") && !strings.HasPrefix(path.Base(pattern), ".")
+		if err == nil && info.Mode().IsRegular() && !hidden {
+			names = append(names, fixed+match)
+		}
+	}
+	slices.Sort(names)
+	return names, err
+}
