@@ -2,6 +2,7 @@ package results
 
 import (
 	"encoding/binary"
+	"encoding/hex"
 	"fmt"
 	"math"
 
@@ -17,6 +18,8 @@ type vector struct {
 }
 
 func (v *vector) null() { v.defined = append(v.defined, 0) }
+
+func (v *vector) nulls(rows int) { v.defined = append(v.defined, make([]byte, rows)...) }
 
 func (v *vector) int(value int64) {
 	v.defined = append(v.defined, 1)
@@ -54,6 +57,11 @@ func (v *vector) bool(value bool) {
 func (v *vector) text(value string) {
 	v.defined = append(v.defined, 1)
 	v.data = append(binary.LittleEndian.AppendUint32(v.data, uint32(len(value))), value...)
+}
+
+func (v *vector) hex(value []byte) {
+	v.defined = append(v.defined, 1)
+	v.data = hex.AppendEncode(binary.LittleEndian.AppendUint32(v.data, uint32(2*len(value))), value)
 }
 
 // label takes "" for null.

@@ -14,13 +14,15 @@ import (
 // files on their way into the result folder.
 const storeFolder = ".store"
 
+const lockFile = storeFolder + "/lock"
+
 // lockFolder takes the lock that lets a process change a result folder. Shards
 // share it. The system releases it when a process ends, however it ends.
 func lockFolder(dir string, shared bool) (unlock func(), err error) {
 	if err := os.MkdirAll(filepath.Join(dir, storeFolder), 0o777); err != nil {
 		return nil, err
 	}
-	lock := flock.New(filepath.Join(dir, storeFolder, "lock"), flock.SetPermissions(0o666), flock.SetFlag(os.O_CREATE|os.O_RDWR))
+	lock := flock.New(filepath.Join(dir, lockFile), flock.SetPermissions(0o666), flock.SetFlag(os.O_CREATE|os.O_RDWR))
 	try := lock.TryLock
 	if shared {
 		try = lock.TryRLock

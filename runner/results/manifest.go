@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 
 	"github.com/gridsweep/gridsweep/model/param"
+	"github.com/gridsweep/gridsweep/runner/sweep"
 )
 
 // Format is the version of the result folder's layout.
@@ -49,9 +50,8 @@ type Manifest struct {
 	Command []string `json:"command,omitempty"`
 	Origin  Origin   `json:"origin"`
 	Counts  Counts   `json:"counts"`
-	// Sweep is the resolved sweep, with the hashes of its inputs: a
-	// sweep.Description.
-	Sweep json.RawMessage `json:"sweep"`
+	// Sweep is the resolved sweep, with the hashes of its inputs.
+	Sweep sweep.Description `json:"sweep"`
 	// Catalog declares the parameters that are columns of the runs table, and the
 	// metrics, of every scope, that apply to any of its runs.
 	Catalog param.Catalog `json:"catalog"`

@@ -26,7 +26,7 @@ const groupRows = 1 << 16
 // stored as null.
 func WriteTable(path string, fields []Field, rows [][]any) error {
 	return replace(path, func(temporary string) error {
-		w, err := createTable(temporary, fields)
+		w, err := createTable(temporary, newBatch(fields))
 		if err != nil {
 			return err
 		}
@@ -36,7 +36,7 @@ func WriteTable(path string, fields []Field, rows [][]any) error {
 				return err
 			}
 		}
-		_, err = w.close()
+		_, err = w.closeAs(path)
 		return err
 	})
 }
@@ -51,7 +51,9 @@ type tableWriter struct {
 	parquet *writer.ParquetWriter
 }
 
-func createTable(path string, fields []Field) (*tableWriter, error) {
+// createTable starts a file whose rows are gathered in an empty batch.
+func createTable(path string, rows *batch) (*tableWriter, error) {
+	fields := rows.fields
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return nil, err
 	}
@@ -59,7 +61,7 @@ func createTable(path string, fields []Field) (*tableWriter, error) {
 	if err != nil {
 		return nil, err
 	}
-	w := &tableWriter{batch: newBatch(fields), file: file, sum: xxh3.New()}
+	w := &tableWriter{batch: rows, file: file, sum: xxh3.New()}
 	w.out = bufio.NewWriterSize(io.MultiWriter(file, w.sum), 32<<10)
 	if w.parquet, err = writer.NewParquetWriterFromWriter(w.out, schemaOf(fields), 1); err != nil {
 		return nil, errors.Join(err, file.Close())
@@ -177,16 +179,24 @@ func (w *tableWriter) correctGroup(pages []page, rows int64) {
 	}
 }
 
+// closeAs finishes a table of the result folder. It waits for the disk, since
+// the file is about to replace a good one.
+func (w *tableWriter) closeAs(path string) (File, error) {
+	file, err := w.close(w.file.Sync)
+	file.Path = path
+	return file, err
+}
+
 // close finishes the file and describes it, apart from its path.
-func (w *tableWriter) close() (File, error) {
-	for _, step := range []func() error{w.flush, w.parquet.WriteStop, w.out.Flush} {
+func (w *tableWriter) close(last ...func() error) (File, error) {
+	for _, step := range append([]func() error{w.flush, w.parquet.WriteStop, w.out.Flush}, last...) {
 		if err := step(); err != nil {
 			return File{}, err
 		}
 	}
 	size, err := w.file.Seek(0, io.SeekCurrent)
 	file := File{Rows: w.parquet.Footer.NumRows, Size: size, Checksum: checksum(w.sum)}
-	return file, errors.Join(err, w.file.Sync(), w.file.Close())
+	return file, errors.Join(err, w.file.Close())
 }
 
 // abandon releases the file, whether or not it was finished.

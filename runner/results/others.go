@@ -1,0 +1,118 @@
+package results
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"math"
+	"path/filepath"
+	"slices"
+)
+
+// packedJobsFile has the job rows of all runs too short for a file of their own.
+const packedJobsFile = JobsFolder + "/packed.parquet"
+
+// otherTables writes the tables that have each distinct run once.
+type otherTables struct {
+	store *Store
+	dir   string
+	packer
+	// writers has a table from its first row on.
+	writers map[string]*tableWriter
+	linked  []File
+}
+
+func (s *Store) writeOtherTables(ctx context.Context, dir string, runs []Wanted) ([]File, error) {
+	t := &otherTables{store: s, dir: dir, writers: map[string]*tableWriter{}}
+	defer func() {
+		for _, w := range t.writers {
+			w.abandon()
+		}
+	}()
+	required := []string{TimingsFile, DetailsFile}
+	reader := s.newReader()
+	for _, run := range runs {
+		r, _, err := reader.read(run.ID)
+		if err == nil {
+			err = t.add(run, r)
+		}
+		if err = cmp.Or(err, ctx.Err()); err != nil {
+			return nil, err
+		}
+	}
+	if slices.ContainsFunc(runs, func(run Wanted) bool { return run.Record.Jobs }) {
+		if required = append(required, LostAttemptsFile); len(t.linked) == 0 {
+			required = append(required, packedJobsFile)
+		}
+	}
+	for _, table := range required {
+		if _, err := t.writer(table); err != nil {
+			return nil, err
+		}
+	}
+	var files []File
+	for _, table := range slices.Sorted(maps.Keys(t.writers)) {
+		file, err := t.writers[table].closeAs(table)
+		if err != nil {
+			return nil, err
+		}
+		files = append(files, file)
+	}
+	return append(files, t.linked...), nil
+}
+
+func (t *otherTables) writer(table string) (w *tableWriter, err error) {
+	if w = t.writers[table]; w != nil {
+		return w, nil
+	}
+	fields := map[string][]Field{
+		TimingsFile: timingFields(), DetailsFile: detailFields(),
+		LostAttemptsFile: lostAttemptFields(), packedJobsFile: jobFields(t.store.catalog),
+	}[table]
+	if w, err = createTable(filepath.Join(t.dir, table), newBatch(fields)); err == nil {
+		t.writers[table] = w
+	}
+	return w, err
+}
+
+func (t *otherTables) add(run Wanted, r *record) error {
+	if err := cmp.Or(t.addTiming(r), t.addPacked(DetailsFile, r.details)); err != nil || !run.Record.Jobs {
+		return err
+	}
+	if err := cmp.Or(t.addPacked(LostAttemptsFile, r.lostAttempts), t.addPacked(packedJobsFile, r.jobs)); err != nil || r.flags&hasJobFile == 0 {
+		return err
+	}
+	file := r.jobFile
+	file.Path = JobsFolder + "/" + run.ID.String() + ".parquet"
+	t.linked = append(t.linked, file)
+	return link(t.store.jobFilePath(run.ID, file), filepath.Join(t.dir, file.Path))
+}
+
+func (t *otherTables) addTiming(r *record) error {
+	w, err := t.writer(TimingsFile)
+	if err != nil {
+		return err
+	}
+	schedulerTime := math.NaN()
+	if r.flags&hasSchedulerTime != 0 && r.status() == OK {
+		schedulerTime = r.schedulerTime.Seconds()
+	}
+	w.columns[0].hex(r.id[:])
+	w.columns[1].float(r.cpu.Seconds())
+	w.columns[2].float(schedulerTime)
+	return w.flushIfFull()
+}
+
+func (t *otherTables) addPacked(table string, packed []byte) error {
+	if len(packed) == 0 {
+		return nil
+	}
+	w, err := t.writer(table)
+	if err != nil {
+		return err
+	}
+	if err := t.unpack(w.batch, packed); err != nil {
+		return err
+	}
+	return w.flushIfFull()
+}

@@ -1,0 +1,179 @@
+package results
+
+import (
+	"encoding/binary"
+	"math"
+	"math/bits"
+	"time"
+
+	"github.com/klauspost/compress/s2"
+	"github.com/zeebo/xxh3"
+
+	"github.com/gridsweep/gridsweep/runner/sweep"
+)
+
+// A part of the store is a sequence of frames, one per run: the length of the
+// body, its checksum, and the body. Only the build that wrote a part reads it,
+// so the layout can change freely.
+const frameHeader = 4 + 8
+
+// flags say how a stored run ended and what it holds.
+type flags uint8
+
+const (
+	failed flags = 1 << iota
+	notApplicable
+	hasJobs
+	hasDetails
+	hasSchedulerTime
+	// hasJobFile says that its job rows are in a Parquet file of their own.
+	hasJobFile
+)
+
+func (f flags) status() string {
+	switch {
+	case f&failed != 0:
+		return Failed
+	case f&notApplicable != 0:
+		return NotApplicable
+	}
+	return OK
+}
+
+func flagIf(condition bool, f flags) flags {
+	if condition {
+		return f
+	}
+	return 0
+}
+
+func flagsOf(r sweep.Record) flags {
+	return flagIf(r.Jobs, hasJobs) | flagIf(r.Details, hasDetails) | flagIf(r.SchedulerTime, hasSchedulerTime)
+}
+
+// record is the body of a frame. Once decoded, its slices point into the frame.
+type record struct {
+	id sweep.ID
+	flags
+	cpu, schedulerTime time.Duration
+	jobFile            File
+	cause, endReason   []byte
+	// Each of these is a packed batch, or empty.
+	details, lostAttempts, jobs []byte
+	values                      []float64
+}
+
+func (r *record) appendFrame(out []byte) []byte {
+	start := len(out)
+	out = append(out, make([]byte, frameHeader)...)
+	out = append(append(out, r.id[:]...), byte(r.flags))
+	for _, n := range [...]int64{int64(r.cpu), int64(r.schedulerTime), r.jobFile.Rows, r.jobFile.Size} {
+		out = binary.AppendUvarint(out, uint64(n))
+	}
+	for _, field := range [...][]byte{[]byte(r.jobFile.Checksum), r.cause, r.endReason, r.details, r.lostAttempts, r.jobs} {
+		out = appendSized(out, field)
+	}
+	// With its bytes reversed, a round number makes a short varint; so does null.
+	for _, value := range r.values {
+		code := uint64(0)
+		if !math.IsNaN(value) {
+			code = bits.ReverseBytes64(math.Float64bits(value)) + 1
+		}
+		out = binary.AppendUvarint(out, code)
+	}
+	body := out[start+frameHeader:]
+	binary.LittleEndian.PutUint32(out[start:], uint32(len(body)))
+	binary.LittleEndian.PutUint64(out[start+4:], xxh3.Hash(body))
+	return out
+}
+
+func frameSize(header []byte) int64 { return frameHeader + int64(binary.LittleEndian.Uint32(header)) }
+
+func frameIsIntact(frame []byte) bool {
+	return len(frame) > frameHeader+len(sweep.ID{}) && xxh3.Hash(frame[frameHeader:]) == binary.LittleEndian.Uint64(frame[4:])
+}
+
+// decode reads an intact frame, and returns its values, which most callers can
+// leave encoded.
+func (r *record) decode(frame []byte) (values []byte) {
+	body := frame[frameHeader:]
+	body = body[copy(r.id[:], body):]
+	r.flags, body = flags(body[0]), body[1:]
+	var numbers [4]int64
+	for i := range numbers {
+		n, size := binary.Uvarint(body)
+		numbers[i], body = int64(n), body[size:]
+	}
+	sum, body := cutSized(body)
+	r.cpu, r.schedulerTime = time.Duration(numbers[0]), time.Duration(numbers[1])
+	r.jobFile = File{Rows: numbers[2], Size: numbers[3], Checksum: string(sum)}
+	r.cause, body = cutSized(body)
+	r.endReason, body = cutSized(body)
+	r.details, body = cutSized(body)
+	r.lostAttempts, body = cutSized(body)
+	r.jobs, body = cutSized(body)
+	return body
+}
+
+func (r *record) decodeValues(values []byte) {
+	r.values = r.values[:0]
+	for len(values) > 0 {
+		code, size := binary.Uvarint(values)
+		value := math.NaN()
+		if code != 0 {
+			value = math.Float64frombits(bits.ReverseBytes64(code - 1))
+		}
+		r.values, values = append(r.values, value), values[size:]
+	}
+}
+
+// value returns the first value at these positions that is not null, or NaN.
+func (r *record) value(positions []int) float64 {
+	for _, at := range positions {
+		if at < len(r.values) && !math.IsNaN(r.values[at]) {
+			return r.values[at]
+		}
+	}
+	return math.NaN()
+}
+
+func appendSized(out, field []byte) []byte {
+	return append(binary.AppendUvarint(out, uint64(len(field))), field...)
+}
+
+func cutSized(data []byte) (field, rest []byte) {
+	length, size := binary.Uvarint(data)
+	return data[size:][:length], data[size:][length:]
+}
+
+// packer moves batches in and out of records.
+type packer struct{ plain []byte }
+
+// pack compresses a batch into the memory of packed, and empties it.
+func (p *packer) pack(packed []byte, b *batch) []byte {
+	if b.rows() == 0 {
+		return packed[:0]
+	}
+	p.plain = p.plain[:0]
+	for i := range b.columns {
+		p.plain = appendSized(appendSized(p.plain, b.columns[i].defined), b.columns[i].data)
+	}
+	b.reset()
+	return s2.Encode(packed[:cap(packed)], p.plain)
+}
+
+// unpack adds the rows that pack made to a batch with the same fields.
+func (p *packer) unpack(b *batch, packed []byte) (err error) {
+	if p.plain, err = s2.Decode(p.plain[:cap(p.plain)], packed); err != nil {
+		return err
+	}
+	rest := p.plain
+	for i := range b.columns {
+		var defined, data []byte
+		defined, rest = cutSized(rest)
+		data, rest = cutSized(rest)
+		v := &b.columns[i]
+		v.defined, v.data = append(v.defined, defined...), append(v.data, data...)
+	}
+	return nil
+}
