@@ -4,15 +4,25 @@ package execute
 
 import (
 	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
 	"time"
 
+	"github.com/gridsweep/gridsweep/model/param"
 	"github.com/gridsweep/gridsweep/model/scenario"
+	"github.com/gridsweep/gridsweep/runner/results"
 	"github.com/gridsweep/gridsweep/runner/sweep"
 )
 
+// failuresShown is the most failures that a Summary names.
+const failuresShown = 5
+
 // Options say where and how to run a sweep.
 type Options struct {
-	// Dir is the result folder; see Folder.
+	// Dir is the result folder: the sweep's Name, under the output folder.
 	Dir string
 	// Workers is the number of runs at a time; 0 means one per core.
 	Workers int
@@ -24,7 +34,14 @@ type Options struct {
 	Version string
 	Command []string
 	// Progress, if set, is called about ten times a second, one call at a time.
-	Progress func(Progress)
+	Progress func(Progress) `json:"-"`
+}
+
+func (o Options) workers() int {
+	if o.Workers > 0 {
+		return o.Workers
+	}
+	return runtime.GOMAXPROCS(0)
 }
 
 // Progress counts the runs that have to be simulated.
@@ -40,40 +57,113 @@ type Summary struct {
 	Runs, Failed, NotApplicable int
 	// Simulated and Reused count distinct runs.
 	Simulated, Reused int
+	// Damaged counts the stored files that were found damaged, and made again.
+	Damaged int
 	// Failures holds the first few failed runs.
-	Failures []Failure
+	Failures []results.Failure
 	// LastClean is the folder that keeps the last results without failures, or "".
 	LastClean string
 }
 
-// Failure is a run that failed.
-type Failure struct{ RunID, Cause string }
-
-// Estimate says what running a sweep would take.
-type Estimate struct {
-	// Runs counts rows, Distinct the different runs among them, and Stored those
-	// of the distinct runs that are already done.
-	Runs, Distinct, Stored int
-	// Commands lists the commands that the sweep would start.
-	Commands [][]string
-	// CPU and Wall are for the runs still to do, and Disk is the folder's size in
-	// bytes when they are done. All are extrapolated from Sampled runs; AtLeast
-	// says that some runs were too long to sample, or start a command.
-	CPU, Wall time.Duration
-	Disk      int64
-	Sampled   int
-	AtLeast   bool
-}
-
-// Folder returns the result folder of a sweep: OUT/NAME, or OUT/NAME-SUFFIX
-// if there are --set arguments. A name given with --name is used as it is.
-func Folder(out, sweepName, givenName string, sets []string) (string, error)
-
 // Run checks a sweep's inputs, simulates what is missing and writes the tables.
 // Failed runs are counted, and are no error. Bad input, a folder that is not
-// this sweep's and one that is in use give a *param.InputError.
-func Run(ctx context.Context, library *scenario.Library, s *sweep.Sweep, o Options) (Summary, error)
+// this sweep's and one that is in use give a *param.InputError. If it stops
+// early, the tables are as they were and the finished runs are stored.
+func Run(ctx context.Context, library *scenario.Library, s *sweep.Sweep, o Options) (_ Summary, err error) {
+	mode := results.Resume
+	if o.Fresh {
+		mode = results.Fresh
+	}
+	e, err := begin(ctx, library, s, o, mode)
+	if err != nil {
+		return Summary{}, err
+	}
+	defer e.end(&err)
+	missing := e.missing(Shard{})
+	progress, err := e.simulate(ctx, missing)
+	if err != nil {
+		return Summary{Simulated: progress.Done}, err
+	}
+	return e.publish(ctx, len(missing))
+}
 
-// Plan checks a sweep's inputs and estimates its cost. It changes no file and
-// starts no command.
-func Plan(ctx context.Context, library *scenario.Library, s *sweep.Sweep, o Options) (Estimate, error)
+// execution is a sweep that has been checked, with its folder's store.
+type execution struct {
+	Options
+	library *scenario.Library
+	sweep   *sweep.Sweep
+	*survey
+	schema *results.Schema
+	build  results.Build
+	store  *results.Store
+}
+
+// begin touches the folder only once the sweep has passed every check.
+func begin(ctx context.Context, library *scenario.Library, s *sweep.Sweep, o Options, mode results.Mode) (*execution, error) {
+	e := &execution{Options: o, library: library, sweep: s}
+	if mode != results.Inspect && mode != results.Merge && !o.AllowExec {
+		if commands := s.Commands(); len(commands) > 0 {
+			return nil, param.ErrorAt(s.File, 0, "this sweep starts the command %s; if you trust it, pass --allow-exec", results.Text(commands[0]))
+		}
+	}
+	err := s.Preflight()
+	if err != nil {
+		return nil, err
+	}
+	if e.survey, err = takeSurvey(ctx, s, library.Catalog(), o.workers()); err != nil {
+		return nil, err
+	}
+	if e.schema, err = results.NewSchema(s, library.Catalog(), e.applies); err != nil {
+		return nil, err
+	}
+	if e.build, err = ThisBuild(o.Version); err != nil {
+		return nil, err
+	}
+	e.store, err = results.OpenStore(o.Dir, s, library.Catalog(), e.build.ID, mode)
+	return e, err
+}
+
+func (e *execution) end(err *error) {
+	if closing := e.store.Close(); *err == nil {
+		*err = closing
+	}
+	var fault *os.PathError
+	if errors.As(*err, &fault) {
+		*err = fmt.Errorf("%w\nFinished runs are kept: once that is put right, run the sweep again to carry on", *err)
+	}
+}
+
+// missing returns the positions in runs of a shard's runs that are not stored.
+func (e *execution) missing(shard Shard) (positions []int32) {
+	for position, run := range e.runs {
+		if shard.has(position) && !e.store.Has(run.ID, run.Record) {
+			positions = append(positions, int32(position))
+		}
+	}
+	return positions
+}
+
+func (e *execution) publish(ctx context.Context, simulated int) (Summary, error) {
+	summary := Summary{Simulated: simulated, Reused: len(e.runs) - simulated, Damaged: e.store.Damaged()}
+	inapplicable, count, err := e.store.WithStatus(e.runs, results.NotApplicable, 1)
+	if err != nil {
+		return summary, err
+	}
+	if count > 0 && count == len(e.runs) {
+		return summary, param.ErrorAt(e.sweep.File, 0, "no run is applicable: %s", inapplicable[0].Cause)
+	}
+	if summary.Failures, _, err = e.store.WithStatus(e.runs, results.Failed, failuresShown); err != nil {
+		return summary, err
+	}
+	manifest, err := e.store.Publish(ctx, results.Generation{
+		Schema: e.schema, Runs: e.runs, Build: e.build, Command: e.Command, Workers: e.workers(), Prune: e.Prune,
+	})
+	if err != nil {
+		return summary, err
+	}
+	summary.Runs, summary.Failed, summary.NotApplicable = manifest.Counts.Runs, manifest.Counts.Failed, manifest.Counts.NotApplicable
+	if kept, err := results.Open(filepath.Join(e.Dir, results.LastCleanFolder)); err == nil {
+		summary.LastClean = kept.Dir
+	}
+	return summary, nil
+}

@@ -147,24 +147,3 @@ func stageLastClean(c *change, files []string) error {
 	}
 	return nil
 }
-
-// Failure is a run that failed or is not applicable, and why.
-type Failure struct{ RunID, Cause string }
-
-// Failures returns the first few of these runs that are stored with a status.
-func (s *Store) Failures(runs []Wanted, status string, limit int) (failures []Failure, err error) {
-	reader := s.newReader()
-	for _, run := range runs {
-		if len(failures) == limit {
-			break
-		}
-		if s.index[run.ID].status() == status {
-			r, _, err := reader.read(run.ID)
-			if err != nil {
-				return nil, err
-			}
-			failures = append(failures, Failure{run.ID.String(), string(r.cause)})
-		}
-	}
-	return failures, nil
-}

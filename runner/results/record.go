@@ -127,14 +127,12 @@ func (r *record) decodeValues(values []byte) {
 	}
 }
 
-// value returns the first value at these positions that is not null, or NaN.
-func (r *record) value(positions []int) float64 {
-	for _, at := range positions {
-		if at < len(r.values) && !math.IsNaN(r.values[at]) {
-			return r.values[at]
-		}
+// value returns a metric, or NaN: a run that did not succeed has none.
+func (r *record) value(position int) float64 {
+	if position >= len(r.values) {
+		return math.NaN()
 	}
-	return math.NaN()
+	return r.values[position]
 }
 
 func appendSized(out, field []byte) []byte {

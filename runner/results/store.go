@@ -49,6 +49,8 @@ type Store struct {
 	// obsolete lists the parts that were not loaded.
 	obsolete []string
 	damaged  int
+	// seen has every flag that any run has.
+	seen flags
 }
 
 // entry locates a run's latest frame.
@@ -101,6 +103,31 @@ func (s *Store) Has(id sweep.ID, record sweep.Record) bool {
 	return true
 }
 
+// Failure is a run that failed or is not applicable, and why.
+type Failure struct{ RunID, Cause string }
+
+// WithStatus counts those of some stored runs that have a status, and returns
+// the first few.
+func (s *Store) WithStatus(runs []Wanted, status string, few int) (first []Failure, count int, err error) {
+	if s.seen.status() == OK {
+		return nil, 0, nil
+	}
+	reader := s.newReader()
+	for _, run := range runs {
+		if s.index[run.ID].status() != status {
+			continue
+		}
+		if count++; count <= few {
+			r, _, err := reader.read(run.ID)
+			if err != nil {
+				return nil, 0, err
+			}
+			first = append(first, Failure{run.ID.String(), string(r.cause)})
+		}
+	}
+	return first, count, nil
+}
+
 // Damaged counts the damaged parts and job files found so far.
 func (s *Store) Damaged() int { return s.damaged }
 
@@ -150,9 +177,9 @@ func (s *Store) append(kind partKind, frames []byte) error {
 func (s *Store) note(p *part, frame []byte) {
 	var r record
 	r.decode(frame)
+	s.seen |= r.flags
 	s.index[r.id] = entry{offset: p.size, size: uint32(len(frame)), part: p.number, flags: r.flags}
 	if r.flags&hasJobFile != 0 {
 		s.jobFiles[r.id] = r.jobFile
 	}
 }
-

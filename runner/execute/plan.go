@@ -1,0 +1,129 @@
+package execute
+
+import (
+	"context"
+	"math/bits"
+	"runtime"
+	"time"
+
+	"github.com/gridsweep/gridsweep/model/scenario"
+	"github.com/gridsweep/gridsweep/runner/results"
+	"github.com/gridsweep/gridsweep/runner/sweep"
+)
+
+const (
+	// Plan samples this many runs, or as many as it has time for.
+	mostSamples  = 256
+	samplingTime = time.Second
+	// Storing and tabulating take about this much CPU time for each byte on disk.
+	nanosecondsPerByte = 5
+)
+
+// Estimate says what running a sweep would take.
+type Estimate struct {
+	// Runs counts rows, Distinct the different runs among them, and Stored those
+	// of the distinct runs that are already done.
+	Runs, Distinct, Stored int
+	// Commands lists the commands that the sweep would start.
+	Commands [][]string
+	// CPU, Wall and Disk, in bytes, are for the runs still to do. They are
+	// extrapolated from Sampled runs; AtLeast says that some runs were too long to
+	// sample, or start a command.
+	CPU, Wall time.Duration
+	Disk      int64
+	Sampled   int
+	AtLeast   bool
+}
+
+// Plan checks a sweep's inputs and estimates its cost. It changes no file and
+// starts no command.
+func Plan(ctx context.Context, library *scenario.Library, s *sweep.Sweep, o Options) (_ Estimate, err error) {
+	e, err := begin(ctx, library, s, o, results.Inspect)
+	if err != nil {
+		return Estimate{}, err
+	}
+	defer e.end(&err)
+	missing := e.missing(Shard{})
+	estimate := Estimate{Runs: s.Size, Distinct: len(e.runs), Stored: len(e.runs) - len(missing), Commands: s.Commands()}
+	samples, cutShort := e.takeSamples(ctx, missing)
+	estimate.AtLeast = cutShort || len(missing) > 0 && len(estimate.Commands) > 0
+	estimate.extrapolate(samples, len(missing), o.workers())
+	return estimate, ctx.Err()
+}
+
+type sample struct {
+	cpu  time.Duration
+	disk int64
+}
+
+func (e *Estimate) extrapolate(samples []sample, runs, workers int) {
+	if e.Sampled = len(samples); e.Sampled == 0 {
+		return
+	}
+	var total sample
+	var longest time.Duration
+	for _, s := range samples {
+		cpu := s.cpu + time.Duration(s.disk*nanosecondsPerByte)
+		total.cpu, total.disk, longest = total.cpu+cpu, total.disk+s.disk, max(longest, cpu)
+	}
+	scale := float64(runs) / float64(len(samples))
+	e.CPU, e.Disk = time.Duration(float64(total.cpu)*scale), int64(float64(total.disk)*scale)
+	e.Wall = max(longest, e.CPU/time.Duration(workers))
+}
+
+// takeSamples stops on time even within a run. If that run has taken most of
+// the time, it counts for as long as it got, and cutShort is true.
+func (e *execution) takeSamples(ctx context.Context, missing []int32) (samples []sample, cutShort bool) {
+	ctx, cancel := context.WithTimeout(ctx, samplingTime)
+	defer cancel()
+	taken := make(chan sample, mostSamples)
+	go func() {
+		defer close(taken)
+		e.sample(ctx, missing, taken)
+	}()
+	for last := time.Now(); ; last = time.Now() {
+		select {
+		case s, more := <-taken:
+			if more {
+				samples = append(samples, s)
+				continue
+			} else if ctx.Err() == nil {
+				return samples, false
+			}
+		case <-ctx.Done():
+		}
+		if spent := time.Since(last); spent > samplingTime/2 {
+			return append(samples, sample{cpu: spent}), true
+		}
+		return samples, false
+	}
+}
+
+// sample simulates runs from all over the grid, in an order whose every
+// beginning is well spread.
+func (e *execution) sample(ctx context.Context, missing []int32, taken chan<- sample) {
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+	simulator := newSimulator(e.library)
+	defer simulator.close()
+	strata := min(len(missing), mostSamples)
+	for i := range mostSamples {
+		stratum := int(bits.Reverse8(uint8(i)) ^ mostSamples/2)
+		if stratum >= strata {
+			continue
+		}
+		from, to := stratum*len(missing)/strata, (stratum+1)*len(missing)/strata
+		position := missing[from+i%(to-from)] // not always the first, which could always be one scheduler's
+		for run := range e.sweep.Range(int(e.rows[position]), int(e.rows[position])+1) {
+			if e.library.Command(run.Values) != nil {
+				continue
+			}
+			started := threadTime()
+			result, err := simulator.run(ctx, run, e.runs[position].Record)
+			if err != nil {
+				return
+			}
+			taken <- sample{threadTime() - started, results.DiskUse(result, e.library.Catalog())}
+		}
+	}
+}

@@ -1,0 +1,85 @@
+package execute
+
+import (
+	"context"
+	"errors"
+	"strings"
+	"time"
+
+	"github.com/gridsweep/gridsweep/model/param"
+	"github.com/gridsweep/gridsweep/model/scenario"
+	"github.com/gridsweep/gridsweep/runner/results"
+	"github.com/gridsweep/gridsweep/runner/sweep"
+)
+
+// simulator turns runs into results, on a goroutine that is locked to its thread.
+type simulator struct {
+	library *scenario.Library
+	worker  *scenario.Worker
+	result  results.Result
+}
+
+func newSimulator(library *scenario.Library) *simulator {
+	return &simulator{library: library, worker: library.NewWorker()}
+}
+
+func (s *simulator) close() { s.worker.Close() }
+
+// run returns a result that is valid until the next. It fails only if it is
+// interrupted: a run's own failure is a result.
+func (s *simulator) run(ctx context.Context, run *sweep.Run, record sweep.Record) (*results.Result, error) {
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	options := scenario.Options{Jobs: record.Jobs, Details: record.Details}
+	if record.SchedulerTime {
+		options.Clock = s.schedulerClock(run)
+	}
+	started := threadTime()
+	outcome, err := s.worker.Run(ctx, run.Values, run.Seed, options)
+	r := &s.result
+	*r = results.Result{ID: run.ID, Status: results.OK, CPU: threadTime() - started, Record: record, Reusable: s.library.Reusable(run.Values)}
+	if err != nil {
+		r.Status, r.Cause = results.Failed, portableCause(err, run)
+		if _, ok := errors.AsType[*scenario.NotApplicableError](err); ok {
+			r.Status = results.NotApplicable
+		}
+		return r, ctx.Err()
+	}
+	r.Values, r.EndReason, r.Details, r.SchedulerTime = outcome.Values, outcome.EndReason, outcome.Details, outcome.SchedulerTime
+	if record.Jobs {
+		r.Jobs = &results.Jobs{
+			Workload: outcome.Workload, Platform: outcome.Platform, Schedule: outcome.Schedule,
+			Columns: outcome.JobColumns, Allocations: outcome.Allocations().Append,
+		}
+	}
+	return r, nil
+}
+
+// schedulerClock is the thread's, unless the scheduler is another process: the
+// time for which that keeps the thread waiting is then the best measure of it.
+func (s *simulator) schedulerClock(run *sweep.Run) func() time.Duration {
+	if s.library.Command(run.Values) == nil {
+		return threadTime
+	}
+	started := time.Now()
+	return func() time.Duration { return time.Since(started) }
+}
+
+// portableCause names input files as the tables do, so that a failed run's row
+// is the same wherever the sweep was run from.
+func portableCause(err error, run *sweep.Run) string {
+	cause := err.Error()
+	for _, value := range run.Values.Slots {
+		files, _ := value.([]*param.File)
+		if file, ok := value.(*param.File); ok {
+			files = append(files, file)
+		}
+		for _, file := range files {
+			if file.Path != "" {
+				cause = strings.ReplaceAll(cause, file.Path, file.Name)
+			}
+		}
+	}
+	return cause
+}
