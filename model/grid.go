@@ -31,6 +31,10 @@ func (g *Grid) Now() float64 { return g.now }
 // Jobs returns the number of jobs in the run, submitted or not.
 func (g *Grid) Jobs() int { return len(g.state) }
 
+// Estimates returns the jobs column by column, with estimated lengths, for inner
+// loops that cannot afford a call per job. The caller must not change them.
+func (g *Grid) Estimates() *Workload { return g.view.Jobs }
+
 // State returns where a job is in its life.
 func (g *Grid) State(job int) State { return g.state[job] }
 

@@ -1,10 +1,6 @@
 package model
 
-import (
-	"iter"
-
-	"github.com/gridsweep/gridsweep/model/minheap"
-)
+import "iter"
 
 // Ledger is the broker's own account of what it has sent, and so of when each
 // core should be free. It takes every resource to serve jobs in order of
@@ -17,14 +13,12 @@ type Ledger struct {
 	open     bool
 	accounts []account
 	// due is when each sent job should be back, before its account's drift.
-	due     []float64
-	scratch minheap.Heap
+	due []float64
 }
 
 type account struct {
-	// free holds groups of cores: Key is when they are free, before drift, and ID
-	// how many they are.
-	free     minheap.Heap
+	// free is before drift.
+	free     CorePool
 	drift    float64
 	cores    int
 	sent     int
@@ -57,7 +51,9 @@ func (l *Ledger) start(g *Grid) {
 }
 
 func (a *account) clear() {
-	*a = account{free: append(a.free[:0], minheap.Item{ID: int32(a.cores)}), cores: a.cores}
+	*a = account{free: a.free, cores: a.cores}
+	a.free.Clear()
+	a.free.Add(a.cores, 0)
 }
 
 // Outstanding returns the cores needed by the jobs sent to a resource and not yet back.
@@ -65,29 +61,15 @@ func (l *Ledger) Outstanding(r int) int { return l.accounts[r].occupied }
 
 // Free returns when a resource should next have this many cores free; never before now.
 func (l *Ledger) Free(r, cores int) float64 {
-	a := &l.accounts[r]
-	if cores <= int(a.free[0].ID) {
-		return l.corrected(r, a.free[0].Key)
-	}
-	// Walk the heap in order without changing it.
-	l.scratch = append(l.scratch[:0], minheap.Item{Key: a.free[0].Key})
-	for {
-		at := int(l.scratch.Pop().ID)
-		for child := 2*at + 1; child <= 2*at+2 && child < len(a.free); child++ {
-			l.scratch.Push(minheap.Item{Key: a.free[child].Key, ID: int32(child)})
-		}
-		if cores -= int(a.free[at].ID); cores <= 0 || len(l.scratch) == 0 {
-			return l.corrected(r, a.free[at].Key)
-		}
-	}
+	return l.corrected(r, l.accounts[r].free.Free(cores))
 }
 
 // FreeTimes yields when each group of a resource's cores should be free and how
-// many cores it has, in no set order.
+// many cores it has, earliest first. The loop must not use the ledger.
 func (l *Ledger) FreeTimes(r int) iter.Seq2[float64, int] {
 	return func(yield func(float64, int) bool) {
-		for _, group := range l.accounts[r].free {
-			if !yield(l.corrected(r, group.Key), int(group.ID)) {
+		for booked, cores := range l.accounts[r].free.Groups() {
+			if !yield(l.corrected(r, booked), cores) {
 				return
 			}
 		}
@@ -136,27 +118,13 @@ func (l *Ledger) book(o *Order) {
 		staging = max(staging, l.parentData(job, r))
 		seconds += g.RunTime(job, r)
 	}
-	end := max(a.take(cores), g.now+staging-a.drift) + seconds
-	a.free.Push(minheap.Item{Key: end, ID: int32(cores)})
+	end := max(a.free.Take(cores), g.now+staging-a.drift) + seconds
+	a.free.Add(cores, end)
 	for _, job := range o.Jobs {
 		l.due[job] = end + g.TransferTime(o.OutBytes, r, AtBroker)
 		a.sent++
 		a.occupied += g.Cores(job)
 	}
-}
-
-// take removes the cores that are free first and returns when the last of them is.
-func (a *account) take(cores int) (free float64) {
-	for cores > 0 {
-		first := &a.free[0]
-		free = first.Key
-		if int(first.ID) > cores {
-			first.ID -= int32(cores)
-			break
-		}
-		cores -= int(a.free.Pop().ID)
-	}
-	return free
 }
 
 func (l *Ledger) settle(job int, state State) {

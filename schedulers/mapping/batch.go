@@ -1,0 +1,67 @@
+package mapping
+
+import (
+	"github.com/gridsweep/gridsweep/model"
+	"github.com/gridsweep/gridsweep/model/param"
+)
+
+// IntervalParam declares scheduler.interval.
+func IntervalParam() param.Param {
+	return param.Param{
+		Key: "interval", Type: param.Float, Unit: param.Seconds, Default: 0.0, Min: param.Bound(0), Max: param.Bound(1e12),
+		Help: "Time between batches. With 0, jobs are mapped as soon as they are ready.",
+	}
+}
+
+// Solver places every task of a problem on an empty plan.
+type Solver func(p *Problem, plan *Plan)
+
+// NewScheduler returns a scheduler that has solve map each batch of ready jobs,
+// at the run's scheduler.interval. A batch of one job needs no solver: it goes
+// where it completes first.
+func NewScheduler(v param.Values, solve Solver) model.Scheduler {
+	var problem Problem
+	var plan Plan
+	return model.Batch(v.Float("scheduler.interval"), func(g *model.Grid, jobs []int) error {
+		if len(jobs) == 1 {
+			g.Send(jobs[0], earliestCompletion(g, jobs[0]))
+			return nil
+		}
+		problem.Reset(g, jobs)
+		plan.reset(&problem)
+		solve(&problem, &plan)
+		for _, placement := range plan.Placements {
+			g.Send(jobs[placement.Task], int(placement.Machine))
+		}
+		return nil
+	})
+}
+
+// inOrder returns a scheduler that sends each batch's jobs, in the order in
+// which they became ready, to the resource that choose returns.
+func inOrder(v param.Values, choose func(g *model.Grid, job int) int) model.Scheduler {
+	return model.Batch(v.Float("scheduler.interval"), func(g *model.Grid, jobs []int) error {
+		for _, job := range jobs {
+			g.Send(job, choose(g, job))
+		}
+		return nil
+	})
+}
+
+// least returns the first resource with the least cost among those that CanRun a job.
+func least(g *model.Grid, job int, cost func(job, resource int) float64) int {
+	best, lowest := -1, never
+	for r := range g.Resources() {
+		if g.CanRun(job, r) {
+			if c := cost(job, r); c < lowest || best < 0 {
+				best, lowest = r, c
+			}
+		}
+	}
+	return best
+}
+
+// heuristic declares a scheduler of this package.
+func heuristic(name, help string, build func(v param.Values) model.Scheduler, params ...param.Param) model.SchedulerType {
+	return model.SchedulerType{Name: name, Help: help, Params: append(params, IntervalParam()), Wants: model.ReadyEvents, New: build}
+}

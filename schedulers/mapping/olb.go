@@ -1,0 +1,17 @@
+package mapping
+
+import (
+	"github.com/gridsweep/gridsweep/model"
+	"github.com/gridsweep/gridsweep/model/param"
+)
+
+// OLB declares Opportunistic Load Balancing.
+func OLB() model.SchedulerType {
+	const help = "Opportunistic Load Balancing: each job in turn goes to the resource that is free first, however long it runs there."
+	return heuristic("olb", help, func(v param.Values) model.Scheduler { return inOrder(v, firstFree) })
+}
+
+func firstFree(g *model.Grid, job int) int {
+	ledger, cores := g.Ledger(), g.Cores(job)
+	return least(g, job, func(_, resource int) float64 { return ledger.Free(resource, cores) })
+}

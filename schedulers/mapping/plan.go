@@ -1,0 +1,99 @@
+package mapping
+
+import (
+	"slices"
+
+	"github.com/gridsweep/gridsweep/model"
+)
+
+// Placement puts a task on a machine, behind those placed there before.
+type Placement struct{ Task, Machine int32 }
+
+// Plan is a mapping in the making. It follows the ledger's rules but sends
+// nothing, so several plans can be tried for one problem.
+type Plan struct {
+	// Placements are in the order of dispatch.
+	Placements []Placement
+	// Makespan is when the last placed task completes.
+	Makespan float64
+
+	problem *Problem
+	// ready is each class's ready times, class after class.
+	ready []float64
+	// pools are read from the ledger when a machine gets its first task.
+	pools  []model.CorePool
+	loaded []bool
+	placed []bool
+}
+
+// NewPlan returns a plan with no task placed.
+func (p *Problem) NewPlan() *Plan {
+	plan := new(Plan)
+	plan.reset(p)
+	return plan
+}
+
+func (s *Plan) reset(p *Problem) {
+	s.problem, s.Makespan, s.ready = p, 0, s.ready[:0]
+	s.Placements = slices.Grow(s.Placements[:0], p.Tasks())
+	for _, c := range p.classes {
+		s.ready = append(s.ready, c.ready...)
+	}
+	if len(s.pools) < p.Machines() {
+		s.pools = make([]model.CorePool, p.Machines())
+	}
+	s.loaded, s.placed = model.Zeroed(s.loaded, p.Machines()), model.Zeroed(s.placed, p.Tasks())
+}
+
+func (s *Plan) done() bool { return len(s.Placements) == len(s.placed) }
+
+// readyFor returns when each machine has room for a task.
+func (s *Plan) readyFor(task int) []float64 {
+	machines := len(s.loaded)
+	return s.ready[int(s.problem.classOf[task])*machines:][:machines]
+}
+
+// start returns when a task would start on a machine that has room at ready.
+func (s *Plan) start(task, machine int, ready float64) float64 {
+	if p := s.problem; len(p.lastArrival) > 0 && ready < p.lastArrival[machine] {
+		return max(ready, p.Arrival(task, machine))
+	}
+	return ready
+}
+
+// Completion returns when a task would complete if it were placed next. It is
+// infinite on a machine for which the task is not Eligible.
+func (s *Plan) Completion(task, machine int) float64 {
+	return s.start(task, machine, s.readyFor(task)[machine]) + s.problem.RunTime(task, machine)
+}
+
+// Place puts a task on a machine for which it is Eligible.
+func (s *Plan) Place(task, machine int) {
+	p, pool, end := s.problem, s.pool(machine), s.Completion(task, machine)
+	pool.Take(p.Width(task))
+	pool.Add(p.Width(task), end)
+	for c := range p.classes {
+		if ready := &s.ready[c*p.Machines()+machine]; *ready != never {
+			*ready = pool.Free(p.classes[c].cores)
+		}
+	}
+	s.Placements = append(s.Placements, Placement{int32(task), int32(machine)})
+	s.Makespan, s.placed[task] = max(s.Makespan, end), true
+}
+
+// pool holds only as many of a machine's cores as the batch could use.
+func (s *Plan) pool(machine int) *model.CorePool {
+	pool := &s.pools[machine]
+	if !s.loaded[machine] {
+		s.loaded[machine] = true
+		pool.Clear()
+		wanted := s.problem.cores
+		for ready, cores := range s.problem.ReadyTimes(machine) {
+			pool.Add(cores, ready)
+			if wanted -= cores; wanted <= 0 {
+				break
+			}
+		}
+	}
+	return pool
+}

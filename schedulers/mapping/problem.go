@@ -1,0 +1,171 @@
+// Package mapping holds the heuristics that map independent tasks onto
+// heterogeneous machines, as compared by Braun et al. (JPDC 61(6), 2001).
+//
+// Ties go to the first task, then the lowest machine.
+package mapping
+
+import (
+	"iter"
+	"math"
+	"slices"
+
+	"github.com/gridsweep/gridsweep/model"
+)
+
+var never = math.Inf(1)
+
+// Problem is one batch of ready jobs to be mapped. Tasks are numbered by their
+// place in the batch. Machines are the grid's resources under their own numbers,
+// and may have many cores. Times are on the simulator's clock.
+//
+// It reads the broker's ledger, so it holds only until the next dispatch.
+type Problem struct {
+	grid      *model.Grid
+	ledger    *model.Ledger
+	estimates *model.Workload
+	jobs      []int
+
+	classes []class
+	classOf []int32
+	// cores is the sum of the tasks' widths.
+	cores int
+	// speed is 1 for a router, whose ready time is never.
+	speed []float64
+	// lastArrival is when every task's data would be on a machine. It is empty
+	// if no data takes time to move.
+	lastArrival []float64
+	row         []float64
+}
+
+// class is the tasks that have the same needs.
+type class struct {
+	needs
+	// ready is when each machine has room for such a task, or never.
+	ready []float64
+}
+
+type needs struct {
+	cores    int
+	arch, os string
+}
+
+// Reset makes p the problem of mapping ready jobs now, reusing its memory. At
+// least one resource CanRun each job.
+func (p *Problem) Reset(g *model.Grid, jobs []int) {
+	p.grid, p.ledger, p.estimates, p.jobs = g, g.Ledger(), g.Estimates(), jobs
+	p.speed, p.row = model.Zeroed(p.speed, g.Resources()), model.Zeroed(p.row, g.Resources())
+	for m := range p.speed {
+		if p.speed[m] = 1; p.Cores(m) > 0 {
+			p.speed[m] = p.estimates.Speed(g.Resource(m))
+		}
+	}
+	p.classify()
+	p.findLastArrivals()
+}
+
+func (p *Problem) classify() {
+	p.classes, p.classOf, p.cores = p.classes[:0], model.Zeroed(p.classOf, len(p.jobs)), 0
+	known, c := map[needs]int{}, 0
+	for task, job := range p.jobs {
+		n := needs{p.estimates.Width(job), p.estimates.Arch.Of(job), p.estimates.OS.Of(job)}
+		if task == 0 || n != p.classes[c].needs {
+			var ok bool
+			if c, ok = known[n]; !ok {
+				c = len(p.classes)
+				known[n] = c
+				p.addClass(n, job)
+			}
+		}
+		p.classOf[task] = int32(c)
+		p.cores += n.cores
+	}
+}
+
+func (p *Problem) addClass(n needs, job int) {
+	p.classes = slices.Grow(p.classes, 1)[:len(p.classes)+1]
+	c := &p.classes[len(p.classes)-1]
+	c.needs, c.ready = n, model.Zeroed(c.ready, p.Machines())
+	for m := range c.ready {
+		if c.ready[m] = never; p.grid.CanRun(job, m) {
+			c.ready[m] = p.ledger.Free(m, n.cores)
+		}
+	}
+}
+
+func (p *Problem) findLastArrivals() {
+	g, largest := p.grid, 0.0
+	p.lastArrival = model.Zeroed(p.lastArrival, p.Machines())
+	for task, job := range p.jobs {
+		largest = max(largest, g.InBytes(job))
+		if p.needsParentData(task) {
+			for m, last := range p.lastArrival {
+				p.lastArrival[m] = max(last, p.Arrival(task, m))
+			}
+		}
+	}
+	for m, last := range p.lastArrival {
+		p.lastArrival[m] = max(last, g.Now()+g.TransferTime(largest, model.AtBroker, m))
+	}
+	if slices.Max(p.lastArrival) == g.Now() {
+		p.lastArrival = p.lastArrival[:0]
+	}
+}
+
+func (p *Problem) needsParentData(task int) bool {
+	return slices.ContainsFunc(p.grid.Parents(p.jobs[task]), func(e model.Edge) bool { return e.Data > 0 })
+}
+
+// Tasks returns the number of tasks.
+func (p *Problem) Tasks() int { return len(p.jobs) }
+
+// Machines returns the number of machines, those that no task can use included.
+func (p *Problem) Machines() int { return len(p.speed) }
+
+// Cores returns a machine's number of cores.
+func (p *Problem) Cores(machine int) int { return p.grid.Resource(machine).Cores }
+
+// Width returns the number of cores that a task needs.
+func (p *Problem) Width(task int) int { return p.classes[p.classOf[task]].cores }
+
+// Now returns the time at which the batch is mapped.
+func (p *Problem) Now() float64 { return p.grid.Now() }
+
+// IsMatrix reports whether run times come from an ETC matrix. Otherwise they
+// follow from speeds, and tasks x machines may be too large to store.
+func (p *Problem) IsMatrix() bool { return p.estimates.ETC != nil }
+
+// Eligible reports whether a task may go to a machine.
+func (p *Problem) Eligible(task, machine int) bool {
+	return p.classes[p.classOf[task]].ready[machine] != never
+}
+
+// RunTime returns a task's estimated run time on a machine for which it is Eligible.
+func (p *Problem) RunTime(task, machine int) float64 { return p.grid.RunTime(p.jobs[task], machine) }
+
+// Arrival returns when a task's data would be on a machine.
+func (p *Problem) Arrival(task, machine int) float64 {
+	return p.grid.Now() + p.ledger.Staging(p.jobs[task], machine)
+}
+
+// ReadyTimes yields when each group of a machine's cores is free of earlier
+// work, and how many cores it has, earliest first.
+func (p *Problem) ReadyTimes(machine int) iter.Seq2[float64, int] { return p.ledger.FreeTimes(machine) }
+
+// runTimes returns a task's RunTime on each machine, valid until the next call.
+func (p *Problem) runTimes(task int) []float64 {
+	w, job := p.estimates, p.jobs[task]
+	switch {
+	case model.Optional(w.Limit, job) > 0:
+		for m := range p.row {
+			p.row[m] = p.RunTime(task, m)
+		}
+	case w.ETC != nil:
+		return w.ETC.Row(job)
+	default:
+		length := w.Length[job]
+		for m, speed := range p.speed {
+			p.row[m] = length / speed
+		}
+	}
+	return p.row
+}
