@@ -5,6 +5,7 @@ package schedulers
 import (
 	"github.com/gridsweep/gridsweep/model"
 	"github.com/gridsweep/gridsweep/schedulers/basic"
+	"github.com/gridsweep/gridsweep/schedulers/mapping"
 )
 
 // All returns the built-in schedulers. The first is the default.
@@ -12,5 +13,9 @@ func All() []model.SchedulerType {
 	return []model.SchedulerType{
 		basic.RoundRobin(),
 		basic.Fixed(),
+		mapping.OLB(),
+		mapping.MET(),
+		mapping.MCT(),
+		mapping.MinMin(),
 	}
 }
