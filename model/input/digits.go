@@ -49,6 +49,8 @@ const (
 	whole
 	pointed
 	other
+	// lost cells could not be found in their row.
+	lost
 )
 
 // scanPlain reads digits with an optional point, and returns where they end.

@@ -23,6 +23,10 @@ type Column struct {
 	Aliases []string
 	// Required columns must be present, with a value in every row.
 	Required bool
+	// Free columns may hold the separator without quotes. A row with too many
+	// cells is then lined up by the columns that have Fits.
+	Free bool
+	Fits func(cell []byte) bool
 }
 
 // Schema declares a table. Its methods know a column by its position in Columns.
@@ -30,6 +34,8 @@ type Schema struct {
 	Columns []Column
 	// Open allows any other column, even one whose name is nearly a known one.
 	Open bool
+	// Header names the columns of a file that does not.
+	Header []string
 }
 
 // Fold returns the form in which names are compared: letters and digits alone,
@@ -52,24 +58,36 @@ func (s Schema) spellings() map[string]int {
 	return known
 }
 
-// findHeader returns the line and separator that give the most known names, or
-// failing that the most cells. Lines above it are a title.
-func findHeader(head []byte, known map[string]int) (line int, separator byte) {
+// FoundIn reports whether a text seems to have a header with any of the columns.
+func (s Schema) FoundIn(text *Text) bool { return findHeader(text.Head, s.spellings()).isKnown() }
+
+// header is a line that may be a table's header.
+type header struct {
+	line      int
+	separator byte
+	// score ranks by known names, then by cells that have a letter.
+	score int
+}
+
+func (h header) isKnown() bool { return h.score > maxColumns }
+
+// findHeader returns the likeliest header. Lines above it are a title.
+func findHeader(head []byte, known map[string]int) (best header) {
 	if !bytes.Contains(head, []byte("\n")) {
 		head = bytes.ReplaceAll(head, []byte("\r"), []byte("\n"))
 	}
-	best, number := 0, 0
+	number := 0
 	for text := range bytes.Lines(head) {
 		if number++; number > maxTitleLines {
 			break
 		}
 		for _, candidate := range []byte(separators) {
-			if score := headerScore(text, candidate, known); score > best {
-				best, line, separator = score, number, candidate
+			if score := headerScore(text, candidate, known); score > best.score {
+				best = header{number, candidate, score}
 			}
 		}
 	}
-	return line, separator
+	return best
 }
 
 func headerScore(line []byte, separator byte, known map[string]int) (score int) {
@@ -87,11 +105,8 @@ func headerScore(line []byte, separator byte, known map[string]int) (score int) 
 
 // readHeader gives each of the file's columns a slot: a known one its place in
 // the schema, and the others those that follow.
-func (t *Table) readHeader(schema Schema, known map[string]int) {
-	written := t.splitAll()
-	if t.err != nil {
-		return
-	}
+func (t *Table) readHeader(schema Schema, written []string) {
+	known := schema.spellings()
 	t.columns, t.written = slices.Clone(schema.Columns), make([]string, len(schema.Columns))
 	for _, name := range written {
 		slot, ok := known[Fold(name)]
@@ -107,13 +122,13 @@ func (t *Table) readHeader(schema Schema, known map[string]int) {
 	if !schema.Open {
 		t.refuseNearMisses(schema)
 	}
+	t.cells, t.header = make([]cell, len(t.columns)), strings.Join(written, string(t.separator))
 	for slot, c := range schema.Columns {
 		if c.Required {
 			t.Require(slot)
 			t.required = append(t.required, slot)
 		}
 	}
-	t.cells = make([]cell, len(t.columns))
 }
 
 // Require fails unless the table has one of the columns.
@@ -125,7 +140,7 @@ func (t *Table) Require(columns ...int) {
 	for _, column := range columns {
 		names = append(names, t.columns[column].Name)
 	}
-	t.Fail("no column is named %s; the header reads %s", strings.Join(names, " or "), Quote(t.Lines.Bytes()))
+	t.Fail("no column is named %s; the header reads %s", strings.Join(names, " or "), Quote(t.header))
 }
 
 func (t *Table) refuseNearMisses(schema Schema) {
@@ -144,7 +159,7 @@ func spaced(name string) string { return " " + strings.Join(words(name), " ") + 
 
 // isMisspelling allows longer names more slips.
 func isMisspelling(name, known string) bool {
-	if len(name) < 2 {
+	if len(name) < 2 || max(len(name)-len(known), len(known)-len(name)) > 2 {
 		return false
 	}
 	_, edits := param.Nearest(name, []string{known})

@@ -17,6 +17,7 @@ type numerals struct {
 	// usual is the decimal mark assumed when no number shows which is used.
 	usual        byte
 	point, comma evidence
+	pointsOnly   bool
 }
 
 // evidence is the first number in which a mark is surely the decimal one, and
@@ -31,6 +32,9 @@ type sighting struct {
 var groupedNumber = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^[+-]?[1-9]\d{0,2}(?:(?:(,)\d{3})+(?:\.\d*)?|(?:(\.)\d{3})+(?:,\d*)?|(?:([ '’\x{a0}\x{202f}])\d{3})+(?:[.,]\d*)?)$`)
 })
+
+// trusts reports whether the value that scanPlain gave needs no second look.
+func (n *numerals) trusts(f form) bool { return f <= whole || f == pointed && n.pointsOnly }
 
 // parse reads a finite number in any common spelling.
 func (n *numerals) parse(text []byte, line int) (float64, error) {
@@ -98,6 +102,7 @@ func (n *numerals) note(mark byte, doubtful bool, text []byte, line int) {
 	if first.line == 0 {
 		*first = sighting{string(text), line}
 	}
+	n.pointsOnly = n.point.sure.line > 0 && n.comma.sure.line == 0
 }
 
 // settle fails if a number that was read as a fraction may have been a thousand.

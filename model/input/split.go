@@ -21,7 +21,7 @@ func (t *Table) split() int {
 			t.cells[slot] = cell{value, int32(at), int32(end), f}
 		} else {
 			end = t.endOfCell(line, end)
-			if t.cells[slot] = t.trimmed(at, end); bytes.HasPrefix(t.Bytes(slot), []byte(`"`)) {
+			if t.cells[slot] = t.trimmed(at, end); t.quotes && bytes.HasPrefix(t.Bytes(slot), []byte(`"`)) {
 				return t.splitQuoted()
 			}
 		}
@@ -57,16 +57,25 @@ func (t *Table) trimmed(start, end int) cell {
 // splitQuoted is split for a row with quotes or too many cells.
 func (t *Table) splitQuoted() int {
 	t.unquote()
-	start := 0
-	for i, end := range t.ends {
-		if c := t.trimmed(start, end); i < len(t.slots) {
-			t.cells[t.slots[i]] = c
-		} else if c.form != blank {
-			t.Fail("the row has %d cells but the header has %d; a cell that holds %q needs quotes", len(t.ends), len(t.slots), t.separator)
-		}
-		start = end
+	count := min(len(t.ends), len(t.slots))
+	for i, slot := range t.slots[:count] {
+		t.cells[slot] = t.unquoted(i)
 	}
-	return min(len(t.ends), len(t.slots))
+	switch hasExtra := len(bytes.TrimSpace(t.row[t.ends[count-1]:])) > 0; {
+	case t.free && len(t.ends) > count:
+		t.realign()
+	case hasExtra:
+		t.Fail("the row has %d cells but the header has %d; a cell that holds %q needs quotes", len(t.ends), len(t.slots), t.separator)
+	}
+	return count
+}
+
+// unquoted returns the cell at a position in a row that unquote has made.
+func (t *Table) unquoted(position int) cell {
+	if position == 0 {
+		return t.trimmed(0, t.ends[0])
+	}
+	return t.trimmed(t.ends[position-1], t.ends[position])
 }
 
 // splitAll returns every cell of the current line up to the last that is not empty.
@@ -87,7 +96,7 @@ func (t *Table) splitAll() (cells []string) {
 func (t *Table) unquote() {
 	t.row, t.ends = t.scratch[:0], t.ends[:0]
 	for rest := t.line; len(t.ends) <= maxColumns; {
-		if inside, ok := bytes.CutPrefix(bytes.TrimLeft(rest, " "), []byte(`"`)); ok {
+		if inside, ok := bytes.CutPrefix(bytes.TrimLeft(rest, " "), []byte(`"`)); ok && t.quotes {
 			rest = t.appendQuoted(inside)
 		}
 		end := t.endOfCell(rest, 0)

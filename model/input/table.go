@@ -18,8 +18,10 @@ import (
 // then stops, so a caller checks only Err.
 type Table struct {
 	*Lines
-	separator byte
-	numerals  numerals
+	separator    byte
+	quotes, free bool
+	header       string
+	numerals     numerals
 
 	// columns, written and cells are by slot; slots is in the file's order.
 	columns         []Column
@@ -29,6 +31,8 @@ type Table struct {
 
 	row, scratch []byte
 	ends         []int
+	// count is how many of the row's cells are present.
+	count int
 }
 
 // ReadTable calls read for each row of a file, and returns the first fault.
@@ -47,19 +51,24 @@ func ReadTable(file *param.File, schema Schema, read func(row *Table)) error {
 
 // NewTable reads a table's header.
 func NewTable(text *Text, schema Schema) *Table {
-	known := schema.spellings()
-	line, separator := findHeader(text.Head, known)
-	t := &Table{Lines: NewLines(text), separator: separator, numerals: numerals{usual: '.'}}
-	if separator == ';' {
+	h := findHeader(text.Head, schema.spellings())
+	t := &Table{Lines: NewLines(text), separator: h.separator, numerals: numerals{usual: '.'}, quotes: true}
+	if h.separator == ';' {
 		t.numerals.usual = ','
 	}
-	if line == 0 {
+	names := schema.Header
+	if h.line == 0 {
 		t.FailAt(0, "the file has no header row that names its columns")
+	} else if h.isKnown() || names == nil {
+		for t.number < h.line && t.Lines.Next() {
+			continue
+		}
+		names = t.splitAll()
 	}
-	for t.number < line && t.Lines.Next() {
-		continue
-	}
-	t.readHeader(schema, known)
+	t.free = slices.ContainsFunc(schema.Columns, func(c Column) bool { return c.Free })
+	// Programs that separate with bars do not quote.
+	t.quotes = !t.free || h.separator != '|' || bytes.Contains(t.line, []byte(`"`))
+	t.readHeader(schema, names)
 	return t
 }
 
@@ -67,6 +76,7 @@ func NewTable(text *Text, schema Schema) *Table {
 func (t *Table) Next() bool {
 	for t.Lines.Next() {
 		count := t.split()
+		t.count = count
 		for _, slot := range t.slots[count:] {
 			t.cells[slot] = cell{}
 		}
@@ -113,6 +123,12 @@ func (t *Table) Given(column int) bool { return t.cells[column].form != blank }
 // Bytes returns a cell as written. It is valid until the next row.
 func (t *Table) Bytes(column int) []byte { return t.row[t.cells[column].start:t.cells[column].end] }
 
+// Lost reports whether the row is too short to have a column, or has too many
+// cells to tell which is that column's.
+func (t *Table) Lost(column int) bool {
+	return t.cells[column].form == lost || slices.Contains(t.slots[t.count:], column)
+}
+
 // Text returns a cell as written.
 func (t *Table) Text(column int) string {
 	if !utf8.Valid(t.Bytes(column)) {
@@ -135,7 +151,7 @@ func (t *Table) Whole(column int) (value int64, ok bool) {
 // Number returns a finite number, or 0 for an empty cell.
 func (t *Table) Number(column int) float64 {
 	c := &t.cells[column]
-	if t.isSettled(c) {
+	if t.numerals.trusts(c.form) {
 		return c.value
 	}
 	if !t.columns[column].Required && isNull(t.Bytes(column)) {
@@ -148,11 +164,6 @@ func (t *Table) Number(column int) float64 {
 	return value
 }
 
-// isSettled reports whether a cell's value needs no second look.
-func (t *Table) isSettled(c *cell) bool {
-	return c.form <= whole || c.form == pointed && t.numerals.point.sure.line > 0 && t.numerals.usual == '.'
-}
-
 // isNull knows what R and databases write for an empty cell.
 func isNull(text []byte) bool {
 	return len(text) <= 4 && slices.Contains([]string{"na", "n/a", "null"}, strings.ToLower(string(text)))
@@ -160,7 +171,7 @@ func isNull(text []byte) bool {
 
 // Amount returns a Number that is not negative.
 func (t *Table) Amount(column int) float64 {
-	if c := &t.cells[column]; c.form <= whole {
+	if c := &t.cells[column]; t.numerals.trusts(c.form) {
 		return c.value
 	}
 	return t.checkedAmount(column)

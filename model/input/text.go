@@ -39,24 +39,25 @@ type Text struct {
 	// Head is the start of the text, for telling formats apart.
 	Head []byte
 
-	rest       io.Reader
-	closer     io.Closer
-	stored     counter
-	delivered  int64
-	likelySize int64
+	file             *param.File
+	rest             io.Reader
+	closer           io.Closer
+	stored           counter
+	delivered, limit int64
+	likelySize       int64
 }
 
 // Open opens a file, which may be compressed with gzip or start with a byte
 // order mark.
 func Open(file *param.File) (*Text, error) {
 	if file.Size > maxFileBytes {
-		return nil, param.ErrorAt(file.Path, 0, "%v", errTooLarge())
+		return nil, param.ErrorAt(file.Path, 0, "%v", errTooLarge(maxFileBytes))
 	}
 	stored, err := file.Open()
 	if err != nil {
 		return nil, param.ErrorAt(file.Path, 0, "%v", err)
 	}
-	t := &Text{Path: file.Path, closer: stored, stored: counter{source: stored}, likelySize: file.Size}
+	t := &Text{Path: file.Path, file: file, closer: stored, stored: counter{source: stored}, limit: maxFileBytes, likelySize: file.Size}
 	if err := t.decode(); err != nil {
 		t.Close()
 		return nil, param.ErrorAt(file.Path, 0, "%v", explain(err))
@@ -105,8 +106,8 @@ func (t *Text) Read(p []byte) (int, error) {
 	n, err := t.rest.Read(p)
 	t.delivered += int64(n)
 	switch {
-	case t.delivered > maxFileBytes:
-		return 0, errTooLarge()
+	case t.delivered > t.limit:
+		return 0, errTooLarge(t.limit)
 	case t.delivered > freeExpansion && t.delivered > maxExpansion*t.stored.bytes:
 		return 0, fmt.Errorf("the file expands more than %d times, the limit for gzip; decompress it if that is intended", maxExpansion)
 	}
@@ -126,8 +127,8 @@ func (t *Text) LikelyLines() int {
 	return int(min(lines, most))
 }
 
-func errTooLarge() error {
-	return fmt.Errorf("the file is larger than the limit of %d GiB", maxFileBytes>>30)
+func errTooLarge(limit int64) error {
+	return fmt.Errorf("the file is larger than the limit of %d GiB", limit>>30)
 }
 
 func explain(err error) error {

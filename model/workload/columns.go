@@ -4,6 +4,7 @@ import (
 	"strconv"
 
 	"github.com/gridsweep/gridsweep/model"
+	"github.com/gridsweep/gridsweep/model/input"
 )
 
 // column collects one value per job, and takes no memory while every job has
@@ -75,6 +76,14 @@ func (l *labels) addNumber(job int, number int64) {
 	}
 }
 
+func (l *labels) addCell(job int, row *input.Table, column int) {
+	if number, ok := row.Whole(column); ok {
+		l.addNumber(job, number)
+	} else if l.add(job, row.Bytes(column)) {
+		row.Text(column) // checks the encoding
+	}
+}
+
 func (l *labels) result() model.Labels { return model.Labels{Index: l.index.values, Names: l.names} }
 
 // ids collects job ids: as positions while they are those, then as numbers
@@ -109,4 +118,24 @@ func (d *ids) addName(job int, name string) {
 		}
 	}
 	d.names = append(d.names, name)
+}
+
+// addCell gives a job with an empty cell its position.
+func (d *ids) addCell(job int, row *input.Table, column int) {
+	switch number, isNumber := row.Whole(column); {
+	case isNumber:
+		d.addNumber(job, number)
+	case row.Given(column):
+		d.addName(job, row.Text(column))
+	default:
+		d.addNumber(job, int64(job))
+	}
+}
+
+func numberColumns(w *model.Workload) []*[]float64 {
+	return []*[]float64{&w.Length, &w.Submit, &w.Estimate, &w.Limit, &w.InBytes, &w.OutBytes, &w.Budget, &w.Deadline, &w.RecordedWait}
+}
+
+func labelColumns(w *model.Workload) []*model.Labels {
+	return []*model.Labels{&w.Target, &w.User, &w.Arch, &w.OS}
 }

@@ -104,7 +104,7 @@ func newCSVReader(t *input.Table, capacity int) *csvReader {
 			r.amounts = append(r.amounts, amountColumn{column[float64]{capacity: capacity}, submitColumn + i, result})
 		}
 	}
-	for i, result := range []*model.Labels{&w.Target, &w.User, &w.Arch, &w.OS} {
+	for i, result := range labelColumns(w) {
 		if t.Has(resourceColumn + i) {
 			r.labels = append(r.labels, labelColumn{newLabels(capacity), resourceColumn + i, result})
 		}
@@ -124,17 +124,13 @@ func (r *csvReader) readRow(job int) {
 	}
 	for i := range r.labels {
 		c := &r.labels[i]
-		if number, ok := r.Whole(c.source); ok {
-			c.addNumber(job, number)
-		} else if c.add(job, r.Bytes(c.source)) {
-			r.Text(c.source) // checks the encoding
-		}
+		c.addCell(job, r.Table, c.source)
 	}
 	if r.Has(coresColumn) {
 		r.cores.add(job, int32(r.Count(coresColumn, 1, model.MaxCores)))
 	}
 	if r.Has(idColumn) {
-		r.readID(job)
+		r.ids.addCell(job, r.Table, idColumn)
 	}
 	if r.Given(afterColumn) {
 		r.after.add(job, r.Bytes(afterColumn))
@@ -166,17 +162,6 @@ func (r *csvReader) lengthColumn(job int) int {
 		return runtimeColumn
 	}
 	return miColumn
-}
-
-func (r *csvReader) readID(job int) {
-	switch number, isNumber := r.Whole(idColumn); {
-	case isNumber:
-		r.ids.addNumber(job, number)
-	case r.Given(idColumn):
-		r.ids.addName(job, r.Text(idColumn))
-	default:
-		r.ids.addNumber(job, int64(job))
-	}
 }
 
 func errTooManyJobs() error {

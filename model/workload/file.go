@@ -1,29 +1,179 @@
 package workload
 
 import (
+	"bytes"
+	"path"
+	"strings"
+
 	"github.com/gridsweep/gridsweep/model"
 	"github.com/gridsweep/gridsweep/model/input"
 	"github.com/gridsweep/gridsweep/model/param"
 	"github.com/gridsweep/gridsweep/model/random"
 )
 
+// The values of workload.format.
+const (
+	csvFormat      = "csv"
+	swfFormat      = "swf"
+	sacctFormat    = "sacct"
+	etcFormat      = "etc"
+	batsimFormat   = "batsim"
+	workflowFormat = "wfformat"
+	dagFormat      = "dag"
+	// anyJSON stands for the last three until the file's keys tell them apart.
+	anyJSON = "json"
+)
+
 func fileKind() kind {
-	return kind{name: "file", draws: func(param.Values) bool { return false }, build: buildFile, params: []param.Param{
+	one := param.Bound(1)
+	return kind{name: "file", takesChanges: true, draws: func(v param.Values) bool { return changesOf(v).resample }, build: buildFile, params: []param.Param{
 		{Key: "workload.file", Type: param.Path, Required: true, Implies: map[string]string{kindKey: "file"}, Help: "File of jobs, which may be compressed with gzip."},
+		{
+			Key: "workload.format", Type: param.String, Choices: []string{csvFormat, swfFormat, sacctFormat, batsimFormat, workflowFormat, etcFormat, dagFormat},
+			Help: "Format of the file. Without it, the extension and then the contents decide.",
+		},
+		{Key: "workload.columns", Type: param.Strings, Help: "Column names of a sacct log that has no header."},
+		{Key: "workload.time_zone", Type: param.String, Help: "Time zone in which a sacct log was printed, such as Europe/Paris. Without it, UTC."},
+		{Key: "workload.cluster", Type: param.String, Help: "Keeps only the jobs of this cluster in a sacct log. Commas separate several."},
+		{Key: "workload.partition", Type: param.String, Help: "Keeps only the jobs of this partition in a sacct or SWF log. Commas separate several."},
+		{Key: "workload.machines", Type: param.Int, Min: one, Max: param.Bound(model.MaxResources), Help: "Machines in an ETC file that does not state its size."},
+		{Key: "workload.tasks", Type: param.Int, Min: one, Max: param.Bound(model.MaxJobs), Help: "Tasks in an ETC file that does not state its size. Without it, they are counted."},
 	}}
 }
 
-type source struct{ file *param.File }
+// source is a file and all that affects how it is read.
+type source struct {
+	file               *param.File
+	format             string
+	columns, timeZone  string
+	cluster, partition string
+	machines, tasks    int
+}
 
-func buildFile(v param.Values, _ random.Seed, files *input.Cache) (*model.Workload, error) {
-	s := source{v.File("workload.file")}
-	return input.Load(files, s, func() (*model.Workload, int64, error) {
-		text, err := input.Open(s.file)
+func buildFile(v param.Values, seed random.Seed, files *input.Cache) (*model.Workload, error) {
+	s := source{
+		file: v.File("workload.file"), format: v.String("workload.format"),
+		columns: strings.Join(v.Strings("workload.columns"), ","), timeZone: v.String("workload.time_zone"),
+		cluster: v.String("workload.cluster"), partition: v.String("workload.partition"),
+		machines: v.Int("workload.machines"), tasks: v.Int("workload.tasks"),
+	}
+	c := changesOf(v)
+	change := func() (*model.Workload, error) {
+		w, err := load(files, s, s.read)
+		if err != nil {
+			return nil, err
+		}
+		return c.apply(w, seed)
+	}
+	if c.resample {
+		return change()
+	}
+	type changed struct {
+		source
+		changes
+	}
+	return load(files, changed{s, c}, change)
+}
+
+func load(files *input.Cache, key any, build func() (*model.Workload, error)) (*model.Workload, error) {
+	return input.Load(files, key, func() (*model.Workload, int64, error) {
+		w, err := build()
 		if err != nil {
 			return nil, 0, err
 		}
-		defer text.Close()
-		w, err := readCSV(text)
-		return w, s.file.Size, err
+		return w, weigh(w), nil
 	})
+}
+
+// weigh estimates the bytes that a workload holds.
+func weigh(w *model.Workload) int64 {
+	const perName, perEdge = 40, 32
+	size := 8*len(w.Number) + perName*len(w.Name) + 4*len(w.Cores)
+	for _, column := range numberColumns(w) {
+		size += 8 * len(*column)
+	}
+	for _, column := range labelColumns(w) {
+		size += 4*len(column.Index) + perName*len(column.Names)
+	}
+	if w.ETC != nil {
+		size += 8 * len(w.ETC.Seconds)
+	}
+	for job := 0; w.Graph != nil && job < w.Jobs(); job++ {
+		size += perEdge * len(w.Graph.Parents(job))
+	}
+	return int64(size)
+}
+
+func (s source) read() (*model.Workload, error) {
+	text, err := input.Open(s.file)
+	if err != nil {
+		return nil, err
+	}
+	defer text.Close()
+	if s.format == "" {
+		s.format = s.guessFormat(text)
+	}
+	switch {
+	case s.cluster != "" && s.format != sacctFormat:
+		return nil, param.ErrorIn("workload.cluster", "%s is not a sacct log, so it names no clusters", s.file.Name)
+	case s.partition != "" && s.format != sacctFormat && s.format != swfFormat:
+		return nil, param.ErrorIn("workload.partition", "%s is not a sacct or SWF log, so it names no partitions", s.file.Name)
+	case len(bytes.TrimSpace(text.Head)) == 0:
+		return nil, param.ErrorAt(text.Path, 0, "the file is empty")
+	}
+	w, err := s.parse(text)
+	if err == nil && w.Jobs() == 0 {
+		return nil, param.ErrorAt(text.Path, 0, "the file has no jobs%s", listDropped(w.Trace))
+	}
+	return w, err
+}
+
+func (s source) parse(text *input.Text) (*model.Workload, error) {
+	switch s.format {
+	case csvFormat:
+		return readCSV(text)
+	case swfFormat:
+		return readSWF(text, s)
+	case sacctFormat:
+		return readSacct(text, s)
+	case etcFormat:
+		return readETC(text, s)
+	}
+	return readJSON(text, s.format)
+}
+
+// guessFormat goes by the extension where that is one format's own. Logs and
+// matrices are often saved as .txt, .log, .0 or with none.
+func (s source) guessFormat(text *input.Text) string {
+	extension := path.Ext(strings.TrimSuffix(strings.ToLower(s.file.Name), ".gz"))
+	has := func(names ...string) bool {
+		return input.Schema{Columns: []input.Column{{Name: names[0], Aliases: names}}}.FoundIn(text)
+	}
+	head := bytes.TrimSpace(text.Head)
+	switch {
+	case extension == ".swf", extension == ".etc", extension == ".sacct", extension == ".json":
+		return extension[1:]
+	case bytes.HasPrefix(head, []byte("{")):
+		return anyJSON
+	case has("mi", "runtime", "length_mi"):
+		return csvFormat
+	case s.columns != "", isSacct(text):
+		return sacctFormat
+	case extension == ".csv", extension == ".tsv":
+		return csvFormat
+	}
+	return guessNumericFormat(head)
+}
+
+func guessNumericFormat(head []byte) string {
+	for line := range bytes.Lines(head) {
+		if len(bytes.Trim(line, "0123456789+-.,;eE \t\r\n")) > 0 || !bytes.ContainsAny(line, "0123456789") {
+			continue
+		}
+		if bytes.Contains(line, []byte(" -1")) || bytes.Contains(line, []byte("\t-1")) || head[0] == ';' {
+			return swfFormat
+		}
+		return etcFormat
+	}
+	return csvFormat
 }

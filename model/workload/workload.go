@@ -21,6 +21,8 @@ type kind struct {
 	// takesArrivals adds the parameters of arrivals.go, which then give the
 	// built jobs their submit times and users.
 	takesArrivals bool
+	// takesChanges adds the parameters of changes.go, which build must apply.
+	takesChanges bool
 	// draws reports whether build uses the seed with these parameters.
 	draws func(v param.Values) bool
 	build func(v param.Values, seed random.Seed, files *input.Cache) (*model.Workload, error)
@@ -30,6 +32,7 @@ var kinds = sync.OnceValue(func() []kind {
 	return []kind{
 		bagKind(),
 		fileKind(),
+		traceKind(),
 	}
 })
 
@@ -37,7 +40,7 @@ func alwaysDraws(param.Values) bool { return true }
 
 // Params declares the workload's parameters.
 func Params() []param.Param {
-	var names, withArrivals []string
+	var names, withArrivals, withChanges []string
 	var params []param.Param
 	for _, k := range kinds() {
 		names = append(names, k.name)
@@ -45,9 +48,12 @@ func Params() []param.Param {
 		if k.takesArrivals {
 			withArrivals = append(withArrivals, k.name)
 		}
+		if k.takesChanges {
+			withChanges = append(withChanges, k.name)
+		}
 	}
 	selector := param.Param{Key: kindKey, Type: param.String, Default: "bag", Choices: names, Help: "Where the jobs come from: a file, or one of the generators."}
-	return slices.Concat([]param.Param{selector}, params, param.Only(kindKey, withArrivals, arrivalParams()...))
+	return slices.Concat([]param.Param{selector}, params, param.Only(kindKey, withArrivals, arrivalParams()...), param.Only(kindKey, withChanges, changeParams()...))
 }
 
 // Draws reports whether the workload differs between replications.

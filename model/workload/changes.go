@@ -1,0 +1,204 @@
+package workload
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/gridsweep/gridsweep/model"
+	"github.com/gridsweep/gridsweep/model/param"
+	"github.com/gridsweep/gridsweep/model/random"
+)
+
+func changeParams() []param.Param {
+	zero, one := param.Bound(0), param.Bound(1)
+	return []param.Param{
+		{Key: "workload.from", Type: param.Float, Unit: param.Seconds, Min: zero, Help: "Keeps the jobs submitted this long or more after the first."},
+		{Key: "workload.until", Type: param.Float, Unit: param.Seconds, Above: zero, Help: "Keeps the jobs submitted less than this long after the first."},
+		{Key: "workload.first", Type: param.Int, Min: one, Help: "Keeps at most this many jobs, the earliest in the window."},
+		{
+			Key: "workload.resample", Type: param.Bool, Default: false,
+			Help: "Builds each replication from whole weeks of the jobs, drawn with replacement.",
+		},
+		{Key: "workload.weeks", Type: param.Int, Min: one, Max: param.Bound(maxWeeks), Help: "Weeks that resampling draws. Without it, as many as there are."},
+		{
+			Key: "workload.load_scale", Type: param.Float, Default: 1.0, Min: param.Bound(1e-6), Max: param.Bound(1e6),
+			Help: "Multiplies the load, by dividing the times between submissions.",
+		},
+		{Key: "workload.exact_estimates", Type: param.Bool, Default: false, Help: "Replaces users' estimates with the true run times. Limits stay."},
+		{
+			Key: "workload.warm_up", Type: param.Float, Unit: param.Seconds, Min: zero,
+			Help: "Jobs submitted within this time of the first still run, but are left out of the metrics of waiting and turnaround.",
+		},
+	}
+}
+
+// changes are what a sweep does to a trace, in the order of the fields.
+type changes struct {
+	from, until    float64
+	first          int
+	resample       bool
+	weeks          int
+	loadScale      float64
+	exactEstimates bool
+	warmUp         float64
+}
+
+func changesOf(v param.Values) changes {
+	return changes{
+		from: v.Float("workload.from"), until: v.Float("workload.until"), first: v.Int("workload.first"),
+		resample: v.Bool("workload.resample"), weeks: v.Int("workload.weeks"), loadScale: v.Float("workload.load_scale"),
+		exactEstimates: v.Bool("workload.exact_estimates"), warmUp: v.Float("workload.warm_up"),
+	}
+}
+
+// apply returns a changed copy, which shares the columns that stay the same.
+func (c changes) apply(original *model.Workload, seed random.Seed) (*model.Workload, error) {
+	w := new(*original)
+	if w.Trace != nil {
+		w.Trace = &model.Trace{Cores: w.Trace.Cores, Notes: slices.Clone(w.Trace.Notes)}
+	}
+	if err := c.selectJobs(w); err != nil {
+		return nil, err
+	}
+	if c.resample {
+		if err := resample(w, c.weeks, seed.Stream("workload.resample")); err != nil {
+			return nil, err
+		}
+	}
+	if c.loadScale != 1 {
+		scaleLoad(w, c.loadScale)
+	}
+	if c.exactEstimates {
+		makeEstimatesExact(w)
+	}
+	if c.warmUp > 0 {
+		first, last := submitSpan(w)
+		if w.WarmUp = first + c.warmUp; w.WarmUp > last {
+			return nil, param.ErrorIn("workload.warm_up", "it covers every job: the last is submitted %v s after the first", last-first)
+		}
+	}
+	if w.Trace != nil {
+		noteLimits(w)
+	}
+	return w, nil
+}
+
+func submitSpan(w *model.Workload) (first, last float64) {
+	if w.Submit == nil {
+		return 0, 0
+	}
+	return slices.Min(w.Submit), slices.Max(w.Submit)
+}
+
+func (c changes) selectJobs(w *model.Workload) error {
+	if c.from == 0 && c.until == 0 && c.first == 0 {
+		return nil
+	}
+	first, last := submitSpan(w)
+	until := cmp.Or(c.until, math.Inf(1))
+	var jobs []int32
+	for job := range w.Jobs() {
+		if after := model.Optional(w.Submit, job) - first; after >= c.from && after < until {
+			jobs = append(jobs, int32(job))
+		}
+	}
+	if len(jobs) == 0 {
+		return param.ErrorIn("workload.from", "no job is submitted in the window; the last is submitted %v s after the first", last-first)
+	}
+	note(w.Trace, "outside the time window", w.Jobs()-len(jobs), true)
+	if c.first > 0 && len(jobs) > c.first {
+		note(w.Trace, "after the first jobs", len(jobs)-c.first, true)
+		sortBySubmit(w, jobs)
+		jobs = jobs[:c.first]
+		slices.Sort(jobs)
+	}
+	if w.Graph != nil {
+		w.Graph = subgraph(w, jobs)
+	}
+	pick(w, jobs)
+	return nil
+}
+
+func sortBySubmit(w *model.Workload, jobs []int32) {
+	if !slices.IsSorted(w.Submit) {
+		slices.SortStableFunc(jobs, func(a, b int32) int { return cmp.Compare(w.Submit[a], w.Submit[b]) })
+	}
+}
+
+// subgraph keeps the edges among some jobs, which are in order.
+func subgraph(w *model.Workload, jobs []int32) *model.Graph {
+	var edges []model.Edge
+	for child, job := range jobs {
+		for _, e := range w.Graph.Parents(int(job)) {
+			if parent, kept := slices.BinarySearch(jobs, e.Parent); kept {
+				edges = append(edges, model.Edge{Parent: int32(parent), Child: int32(child), Data: e.Data})
+			}
+		}
+	}
+	if edges == nil {
+		return nil
+	}
+	graph, _ := model.NewGraph(len(jobs), edges) // a part of the graph has no cycle either
+	graph.InSeconds = w.Graph.InSeconds
+	return graph
+}
+
+// pick replaces every column with the given jobs' values.
+func pick(w *model.Workload, jobs []int32) {
+	if w.Name == nil && w.Number == nil {
+		w.Number = make([]int64, len(jobs))
+		for i, job := range jobs {
+			w.Number[i] = int64(job)
+		}
+	} else {
+		w.Name, w.Number = gather(w.Name, jobs), gather(w.Number, jobs)
+	}
+	w.Cores = gather(w.Cores, jobs)
+	for _, column := range numberColumns(w) {
+		*column = gather(*column, jobs)
+	}
+	for _, column := range labelColumns(w) {
+		column.Index = gather(column.Index, jobs)
+	}
+	if w.ETC != nil {
+		rows := make([]float64, 0, len(jobs)*w.ETC.Machines)
+		for _, job := range jobs {
+			rows = append(rows, w.ETC.Row(int(job))...)
+		}
+		w.ETC = &model.ETC{Machines: w.ETC.Machines, Seconds: rows}
+	}
+}
+
+func gather[T any](column []T, jobs []int32) []T {
+	if column == nil {
+		return nil
+	}
+	picked := make([]T, len(jobs))
+	for i, job := range jobs {
+		picked[i] = column[job]
+	}
+	return picked
+}
+
+// scaleLoad forgets the recorded waits, which belong to the recorded load.
+func scaleLoad(w *model.Workload, scale float64) {
+	first, _ := submitSpan(w)
+	w.Submit, w.RecordedWait = slices.Clone(w.Submit), nil
+	for job, submit := range w.Submit {
+		w.Submit[job] = first + (submit-first)/scale
+	}
+}
+
+// makeEstimatesExact relies on this: a job with no estimate is known by its length.
+func makeEstimatesExact(w *model.Workload) {
+	if w.Estimate = nil; !w.InSeconds || w.ETC != nil {
+		return
+	}
+	w.Estimate = slices.Clone(w.Length)
+	for job, limit := range w.Limit {
+		if limit > 0 {
+			w.Estimate[job] = min(w.Length[job], limit)
+		}
+	}
+}

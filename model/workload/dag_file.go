@@ -1,0 +1,82 @@
+package workload
+
+import (
+	"cmp"
+
+	"github.com/gridsweep/gridsweep/model"
+	"github.com/gridsweep/gridsweep/model/input"
+)
+
+// dagTask has its run time on each processor.
+type dagTask struct {
+	ID   input.ID  `json:"id"`
+	Cost []float64 `json:"cost"`
+}
+
+func (t dagTask) Check() error {
+	if len(t.Cost) == 0 {
+		return errMissing("cost")
+	}
+	for i := range t.Cost {
+		if err := checkAmount("cost", &t.Cost[i]); err != nil {
+			return err
+		}
+	}
+	return checkID("id", t.ID)
+}
+
+// dagEdge has the seconds that its data takes between different processors.
+type dagEdge struct {
+	From input.ID `json:"from"`
+	To   input.ID `json:"to"`
+	Comm *float64 `json:"comm"`
+}
+
+func (e dagEdge) Check() error {
+	return cmp.Or(checkID("from", e.From), checkID("to", e.To), checkAmount("comm", e.Comm))
+}
+
+// readTaskGraph reads a graph in the terms of the HEFT paper.
+func readTaskGraph(text *input.Text, d *document) (*model.Workload, error) {
+	if len(d.Tasks) == 0 {
+		return &model.Workload{}, nil
+	}
+	etc, names := &model.ETC{Machines: len(d.Tasks[0].Cost)}, make([]string, len(d.Tasks))
+	if etc.Machines > model.MaxResources {
+		return nil, text.ErrorAt("/tasks/0", "there are more processors than the limit of %d", model.MaxResources)
+	}
+	for i, task := range d.Tasks {
+		if processors := cmp.Or(d.Processors, float64(etc.Machines)); float64(len(task.Cost)) != processors {
+			return nil, text.ErrorAt(item("/tasks", i), "task %s has %d costs for %v processors", task.ID, len(task.Cost), processors)
+		}
+		etc.Seconds, names[i] = append(etc.Seconds, task.Cost...), string(task.ID)
+	}
+	w := fromETC(etc)
+	w.Name = names
+	index, job, err := indexJobs(w)
+	if err != nil {
+		return nil, text.ErrorAt(item("/tasks", job), "%v", err)
+	}
+	edges, listed := make([]model.Edge, len(d.Edges)), make(map[model.Edge]bool, len(d.Edges))
+	for i, e := range d.Edges {
+		parent, knownParent := index.byName[string(e.From)]
+		child, knownChild := index.byName[string(e.To)]
+		ends := model.Edge{Parent: parent, Child: child}
+		switch {
+		case !knownParent:
+			return nil, text.ErrorAt(item("/edges", i), "task %s waits for %s, but no task has that id", e.To, input.Quote(string(e.From)))
+		case !knownChild:
+			return nil, text.ErrorAt(item("/edges", i), "task %s precedes %s, but no task has that id", e.From, input.Quote(string(e.To)))
+		case listed[ends]:
+			return nil, text.ErrorAt(item("/edges", i), "the edge from %s to %s is listed twice", e.From, e.To)
+		}
+		listed[ends], edges[i] = true, model.Edge{Parent: parent, Child: child, Data: *e.Comm}
+	}
+	if job, err := setGraph(w, edges); err != nil {
+		return nil, text.ErrorAt(item("/tasks", job), "%v", err)
+	}
+	if w.Graph != nil {
+		w.Graph.InSeconds = true
+	}
+	return w, nil
+}

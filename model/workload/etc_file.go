@@ -1,0 +1,124 @@
+package workload
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/gridsweep/gridsweep/model"
+	"github.com/gridsweep/gridsweep/model/input"
+	"github.com/gridsweep/gridsweep/model/param"
+)
+
+const maxETCFileTimes = 200_000_000
+
+// etcNumbers is every number in an ETC file, with what their layout shows.
+type etcNumbers struct {
+	values []float64
+	// first and last are the lengths of those lines; even says that all are alike.
+	first, last int
+	even        bool
+	// wholes counts the whole numbers, and leading those before any other.
+	wholes, leading int
+}
+
+// readETC reads a matrix task by task. A line "tasks machines [0]" may come
+// first, and then one whole number per task, a priority, which is skipped.
+func readETC(text *input.Text, s source) (*model.Workload, error) {
+	f := input.NewFields(text)
+	n := etcNumbers{values: make([]float64, 0, text.LikelyLines()), even: true}
+	for f.Next() {
+		n.addLine(f)
+	}
+	if f.Err() != nil {
+		return nil, f.Err()
+	}
+	if len(n.values) == 0 {
+		return &model.Workload{}, nil
+	}
+	tasks, machines, err := n.size(s.tasks, s.machines)
+	switch {
+	case err != nil:
+	case tasks > model.MaxJobs:
+		err = errTooManyJobs()
+	case machines > model.MaxResources:
+		err = fmt.Errorf("there are more machines than the limit of %d", model.MaxResources)
+	default:
+		return fromETC(&model.ETC{Machines: machines, Seconds: n.values[len(n.values)-tasks*machines:]}), nil
+	}
+	return nil, param.ErrorAt(text.Path, f.Line(), "%v", err)
+}
+
+func (n *etcNumbers) addLine(f *input.Fields) {
+	n.first, n.last = cmp.Or(n.first, f.Len()), f.Len()
+	n.even = n.even && n.last == n.first
+	for i := range f.Len() {
+		value := f.Number(i)
+		if value < 0 || value > maxAmount {
+			f.Fail("%s is not a run time from 0 to %v", input.Quote(f.Field(i)), maxAmount)
+		}
+		if f.IsWhole(i) {
+			if n.wholes++; n.leading == len(n.values) {
+				n.leading++
+			}
+		}
+		n.values = append(n.values, value)
+	}
+	if len(n.values) > maxETCFileTimes {
+		f.Fail("there are more run times than the limit of %d", maxETCFileTimes)
+	}
+}
+
+// header returns the size that the first line states, if it looks like one.
+func (n *etcNumbers) header() (tasks, machines int, ok bool) {
+	if n.first < 2 || n.first > 3 || n.leading < n.first || n.first == 3 && n.even && n.values[2] != 0 {
+		return 0, 0, false
+	}
+	tasks, machines = int(min(n.values[0], maxETCFileTimes)), int(min(n.values[1], maxETCFileTimes))
+	return tasks, machines, tasks > 0 && machines > 0
+}
+
+// holds reports whether the numbers after the first few make a matrix of a size.
+func (n *etcNumbers) holds(skip, tasks, machines int) bool {
+	count := len(n.values) - skip
+	return count == tasks*machines || count == tasks*(machines+1) && n.leading >= skip+tasks
+}
+
+// size settles the matrix's size from the file and from what the sweep gives, if not 0.
+func (n *etcNumbers) size(givenTasks, givenMachines int) (tasks, machines int, err error) {
+	tasks, machines, ok := n.header()
+	agrees := cmp.Or(givenTasks, tasks) == tasks && cmp.Or(givenMachines, machines) == machines
+	switch {
+	case !ok, n.even && givenMachines == n.first && !(agrees && n.holds(n.first, tasks, machines)):
+		return n.sizeWithoutHeader(givenTasks, givenMachines)
+	case !agrees:
+		err = fmt.Errorf("the header states %d tasks and %d machines, unlike workload.tasks or workload.machines", tasks, machines)
+	case !n.holds(n.first, tasks, machines):
+		err = fmt.Errorf("the header states %d tasks on %d machines, so %d run times, but %d numbers follow; is the file truncated? If its first line is no header, set workload.machines",
+			tasks, machines, tasks*machines, len(n.values)-n.first)
+	}
+	return tasks, machines, err
+}
+
+func (n *etcNumbers) sizeWithoutHeader(givenTasks, givenMachines int) (tasks, machines int, err error) {
+	count := len(n.values)
+	if machines = givenMachines; machines == 0 && n.even && n.first > 1 {
+		machines = n.first
+	}
+	if machines == 0 && n.first > 1 {
+		return 0, 0, fmt.Errorf("not every line has %d run times, as the first does; is the file truncated?", n.first)
+	}
+	if machines == 0 {
+		return 0, 0, fmt.Errorf("the file has %d numbers and no header that states its size; set workload.machines", count)
+	}
+	tasks = cmp.Or(givenTasks, count/machines)
+	// With priorities the count may fit too: 512 x 17 is 544 x 16.
+	if other := count / (machines + 1); givenTasks == 0 && n.first == 1 && other > 1 && n.wholes < count && n.holds(0, other, machines) {
+		if tasks = other; n.wholes != other {
+			return 0, 0, fmt.Errorf("the first %d numbers may be priorities or run times; set workload.tasks", other)
+		}
+	}
+	if tasks == 0 || !n.holds(0, tasks, machines) || givenTasks == 0 && tasks == count/machines && count%machines > 0 && n.wholes != tasks {
+		return 0, 0, fmt.Errorf("%d numbers do not make %d tasks on %d machines; is the file truncated?", count, max(tasks, 1), machines)
+	}
+	return tasks, machines, nil
+}

@@ -1,0 +1,69 @@
+package workload
+
+import (
+	"fmt"
+
+	"github.com/gridsweep/gridsweep/model"
+	"github.com/gridsweep/gridsweep/model/input"
+	"github.com/gridsweep/gridsweep/model/param"
+)
+
+// document has the keys of all JSON formats, so one pass both reads a file and
+// shows which it is.
+type document struct {
+	// Batsim
+	Cores    float64                  `json:"nb_res"`
+	Jobs     input.Items[batsimJob]   `json:"jobs"`
+	Profiles map[string]batsimProfile `json:"profiles"`
+	// WfFormat
+	Version  input.ID    `json:"schemaVersion"`
+	Workflow *wfWorkflow `json:"workflow"`
+	// Task graph
+	Processors float64              `json:"processors"`
+	Tasks      input.Items[dagTask] `json:"tasks"`
+	Edges      input.Items[dagEdge] `json:"edges"`
+
+	Others input.Others `json:",inline"`
+}
+
+func readJSON(text *input.Text, format string) (*model.Workload, error) {
+	var d document
+	if err := text.DecodeJSON(&d); err != nil {
+		return nil, err
+	}
+	if err := d.Others.RefuseNear("nb_res", "profiles", "workflow", "edges"); err != nil {
+		return nil, param.ErrorAt(text.Path, 0, "%v", err)
+	}
+	allows := func(f string) bool { return format == f || format == anyJSON }
+	switch {
+	case d.Workflow != nil && allows(workflowFormat):
+		return readWorkflow(text, &d)
+	case d.Jobs != nil && allows(batsimFormat):
+		return readBatsim(text, &d)
+	case d.Tasks != nil && allows(dagFormat):
+		return readTaskGraph(text, &d)
+	}
+	return nil, param.ErrorAt(text.Path, 0, "the file lacks the key of its format: jobs for batsim, workflow for wfformat, or tasks for dag")
+}
+
+// checkAmount fails if a required time or size is missing or out of range.
+func checkAmount(key string, value *float64) error {
+	switch {
+	case value == nil:
+		return errMissing(key)
+	case *value < 0 || *value > maxAmount:
+		return fmt.Errorf("%s is %v, which is not from 0 to %v", key, *value, maxAmount)
+	}
+	return nil
+}
+
+func checkID(key string, id input.ID) error {
+	if id == "" {
+		return errMissing(key)
+	}
+	return nil
+}
+
+func errMissing(key string) error { return fmt.Errorf("%s is missing", key) }
+
+func item(list string, i int) string { return fmt.Sprintf("%s/%d", list, i) }

@@ -1,0 +1,189 @@
+package workload
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/gridsweep/gridsweep/model"
+	"github.com/gridsweep/gridsweep/model/input"
+	"github.com/gridsweep/gridsweep/model/param"
+)
+
+// record is a job as a cluster's log has it. What the log lacks is not
+// positive; for submit and wait it is negative.
+type record struct {
+	submit, wait, run, requested, width float64
+}
+
+// logBuilder cleans the records of any log in the same way, and counts what it drops.
+type logBuilder struct {
+	w     *model.Workload
+	ids   ids
+	users labels
+	cores column[int32]
+	waits column[float64]
+	// limits holds the requested times, and unlimited says that some job has none.
+	limits    column[float64]
+	unlimited bool
+}
+
+func newLogBuilder(capacity int) *logBuilder {
+	return &logBuilder{
+		w:   &model.Workload{InSeconds: true, Trace: &model.Trace{}, Length: make([]float64, 0, capacity), Submit: make([]float64, 0, capacity)},
+		ids: ids{capacity: capacity}, users: newLabels(capacity), cores: column[int32]{usual: 1, capacity: capacity},
+		waits: column[float64]{usual: -1, capacity: capacity}, limits: column[float64]{capacity: capacity},
+	}
+}
+
+// unusable returns why a record cannot be replayed, or "".
+func (r *record) unusable() string {
+	switch {
+	case r.run <= 0:
+		return "no run time"
+	case r.width <= 0:
+		return "no cores"
+	case r.submit < 0:
+		return "no submit time"
+	}
+	return ""
+}
+
+// add appends a usable record, whose id and user the caller adds next.
+func (b *logBuilder) add(r *record) (job int, err error) {
+	job = b.w.Jobs()
+	b.w.Length, b.w.Submit = append(b.w.Length, r.run), append(b.w.Submit, r.submit)
+	b.cores.add(job, int32(min(r.width, model.MaxCores)))
+	b.waits.add(job, max(r.wait, -1))
+	b.limits.add(job, max(r.requested, 0))
+	b.unlimited = b.unlimited || r.requested <= 0
+	switch {
+	case job == model.MaxJobs:
+		err = errTooManyJobs()
+	case r.submit > maxAmount || r.wait > maxAmount || r.run > maxAmount || r.requested > maxAmount:
+		err = fmt.Errorf("the job has a time above the limit of %v s", maxAmount)
+	case r.width > model.MaxCores || r.width != float64(int32(r.width)):
+		err = fmt.Errorf("the job has %v cores, which is not a whole number up to %d", r.width, model.MaxCores)
+	}
+	return job, err
+}
+
+func (b *logBuilder) drop(reason string, jobs int) { note(b.w.Trace, reason, jobs, true) }
+
+func (b *logBuilder) finish() *model.Workload {
+	w := b.w
+	w.Name, w.Number, w.User = b.ids.names, b.ids.numbers, b.users.result()
+	w.Cores, w.RecordedWait, w.Limit, w.Estimate = b.cores.values, b.waits.values, b.limits.values, b.limits.values
+	if b.unlimited {
+		w.Estimate = slices.Clone(w.Length)
+		for job, limit := range w.Limit {
+			if limit > 0 {
+				w.Estimate[job] = limit
+			}
+		}
+	}
+	return w
+}
+
+// note adds to the count of a reason.
+func note(t *model.Trace, reason string, jobs int, dropped bool) {
+	if t == nil || jobs == 0 {
+		return
+	}
+	for i := range t.Notes {
+		if t.Notes[i].Reason == reason {
+			t.Notes[i].Jobs += jobs
+			return
+		}
+	}
+	t.Notes = append(t.Notes, model.TraceNote{Reason: reason, Jobs: jobs, Dropped: dropped})
+}
+
+// noteLimits counts the jobs of a trace that are cut, or have no limit.
+func noteLimits(w *model.Workload) {
+	cut, unlimited := 0, 0
+	for job, run := range w.Length {
+		if limit := model.Optional(w.Limit, job); limit == 0 {
+			unlimited++
+		} else if run > limit {
+			cut++
+		}
+	}
+	note(w.Trace, "cut at the requested time", cut, false)
+	note(w.Trace, "no requested time, so the estimate is exact", unlimited, false)
+}
+
+func listDropped(t *model.Trace) string {
+	var list strings.Builder
+	for i := 0; t != nil && i < len(t.Notes); i++ {
+		fmt.Fprintf(&list, "; %s: %d", t.Notes[i].Reason, t.Notes[i].Jobs)
+	}
+	return list.String()
+}
+
+// division filters a log by cluster or partition, and reports a mix of them.
+type division struct {
+	noun, reason string
+	// wanted is nil if all are.
+	wanted []string
+	parts  []part
+	byName map[string]int
+	last   int
+}
+
+type part struct {
+	name   string
+	wanted bool
+	kept   int
+}
+
+func newDivision(noun, wanted string) *division {
+	d := &division{noun: noun, reason: "in another " + noun, byName: map[string]int{}}
+	for name := range strings.SplitSeq(wanted, ",") {
+		if name = strings.TrimSpace(name); name != "" {
+			d.wanted = append(d.wanted, name)
+		}
+	}
+	return d
+}
+
+// admits reports whether the jobs of a part are wanted, and makes it the current one.
+func (d *division) admits(name []byte) bool {
+	if len(d.parts) == 0 || d.parts[d.last].name != string(name) {
+		var known bool
+		if d.last, known = d.byName[string(name)]; !known {
+			p := part{name: string(name)}
+			p.wanted = d.wanted == nil || slices.ContainsFunc(d.wanted, p.isNamed)
+			d.last, d.byName[p.name], d.parts = len(d.parts), len(d.parts), append(d.parts, p)
+		}
+	}
+	return d.parts[d.last].wanted
+}
+
+func (p part) isNamed(name string) bool { return strings.EqualFold(name, p.name) }
+
+// keep counts a job of the current part.
+func (d *division) keep() { d.parts[d.last].kept++ }
+
+// finish fails if the filter names a part that the log lacks.
+func (d *division) finish(t *model.Trace, file *param.File) error {
+	const mostListed = 12
+	var names []string
+	for _, p := range d.parts[:min(len(d.parts), mostListed)] {
+		names = append(names, input.Quote(p.name))
+	}
+	for _, name := range d.wanted {
+		if !slices.ContainsFunc(d.parts, func(p part) bool { return p.isNamed(name) }) {
+			return param.ErrorIn("workload."+d.noun, "%s has no %s %s; its jobs are in %s", file.Name, d.noun, input.Quote(name), strings.Join(names, ", "))
+		}
+	}
+	used := slices.DeleteFunc(d.parts, func(p part) bool { return p.kept == 0 || p.name == "" })
+	for _, p := range used {
+		if len(used) > mostListed {
+			note(t, fmt.Sprintf("mixed from %d %ss", len(used), d.noun), p.kept, false)
+		} else if len(used) > 1 {
+			note(t, fmt.Sprintf("mixed from %s %s", d.noun, strings.ToValidUTF8(p.name, "?")), p.kept, false)
+		}
+	}
+	return nil
+}

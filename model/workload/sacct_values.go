@@ -1,0 +1,154 @@
+package workload
+
+import (
+	"bytes"
+	"time"
+	_ "time/tzdata" // Windows and bare containers have no zone files
+)
+
+// unknown stands for a time or duration that a log does not have.
+const unknown = -1
+
+// isUnset knows the words that sacct prints in place of a time or limit.
+func isUnset(text []byte) bool {
+	if len(text) == 0 || text[0] <= '9' {
+		return len(text) == 0
+	}
+	for _, word := range []string{"Unknown", "None", "UNLIMITED", "Partition_Limit", "INVALID"} {
+		if bytes.EqualFold(text, []byte(word)) {
+			return true
+		}
+	}
+	return false
+}
+
+// cutNumber splits up to twelve digits off the start of a text.
+func cutNumber(text []byte) (number int64, rest []byte, ok bool) {
+	const mostDigits = 12
+	n := 0
+	for ; n < min(len(text), mostDigits) && text[n]-'0' < 10; n++ {
+		number = number*10 + int64(text[n]-'0')
+	}
+	return number, text[n:], n > 0
+}
+
+func isNumber(text []byte) bool {
+	_, rest, ok := cutNumber(text)
+	return ok && len(rest) == 0
+}
+
+// parseDuration reads [DD-[HH:]]MM:SS as seconds.
+func parseDuration(text []byte) (seconds float64, ok bool) {
+	if isUnset(text) {
+		return unknown, true
+	}
+	days, rest, ok := cutNumber(text)
+	if ok && bytes.HasPrefix(rest, []byte("-")) {
+		text = rest[1:]
+	} else {
+		days = 0
+	}
+	var total int64
+	for part := 1; part <= 3; part++ {
+		number, rest, ok := cutNumber(text)
+		if total = total*60 + number; !ok || part > 1 && number >= 60 {
+			break
+		}
+		if len(rest) == 0 || rest[0] != ':' {
+			return float64(days*86400 + total), len(rest) == 0 && part > 1
+		}
+		text = rest[1:]
+	}
+	return 0, false
+}
+
+// parseTime reads a time as seconds since 1970: that number itself, or a date
+// whose order is beyond doubt, in the zone unless it states its own.
+func parseTime(text []byte, zone *time.Location) (seconds float64, ok bool) {
+	const (
+		standard   = "2006-01-02T15:04:05"
+		unixDigits = 9
+	)
+	if isUnset(text) {
+		return unknown, true
+	}
+	if number, rest, ok := cutNumber(text); ok && len(rest) == 0 {
+		return float64(number), len(text) >= unixDigits
+	}
+	if len(text) == len(standard) && text[10] == 'T' { // the library has a fast path for UTC
+		var t time.Time
+		var stamp [len(standard) + 1]byte
+		if t.UnmarshalText(append(append(stamp[:0], text...), 'Z')) == nil {
+			year, month, day := t.Date()
+			hour, minute, second := t.Clock()
+			return float64(time.Date(year, month, day, hour, minute, second, 0, zone).Unix()), true
+		}
+	}
+	for _, layout := range []string{
+		"2006-01-02 15:04:05", time.RFC3339, "2006-01-02T15:04:05Z0700", "2006-01-02 15:04:05Z07:00", standard,
+		"2006/1/2 15:04:05", "2.1.2006 15:04:05", "2006-01-02t15:04:05",
+	} {
+		if t, err := time.ParseInLocation(layout, string(text), zone); err == nil {
+			return float64(t.Unix()), true
+		}
+	}
+	return 0, false
+}
+
+// jobID is sacct's 12, 12_3, 12+1 or 12_[3-9,20%4], with any step after a point.
+type jobID struct {
+	isStep bool
+	// array is 12_ for a row that stands for the tasks in ranges.
+	array  []byte
+	ranges []taskRange
+}
+
+type taskRange struct{ first, last, stride int64 }
+
+func parseJobID(text []byte) (id jobID, ok bool) {
+	_, rest, ok := cutNumber(text)
+	if list, isArray := bytes.CutPrefix(rest, []byte("_[")); ok && isArray {
+		id.array = text[:len(text)-len(list)-1]
+		id.ranges, ok = parseTaskRanges(list)
+		return id, ok
+	}
+	if ok && len(rest) > 0 && (rest[0] == '_' || rest[0] == '+') {
+		_, rest, ok = cutNumber(rest[1:])
+	}
+	id.isStep = len(rest) > 1 && rest[0] == '.'
+	return id, ok && (len(rest) == 0 || id.isStep)
+}
+
+// parseTaskRanges accepts a list that sacct has shortened.
+func parseTaskRanges(list []byte) (ranges []taskRange, ok bool) {
+	const mostTasks = 4_000_001 // Slurm's own limit
+	for {
+		r := taskRange{stride: 1}
+		if r.first, list, ok = cutNumber(list); !ok {
+			return ranges, len(ranges) > 0
+		}
+		if r.last = r.first; len(list) > 1 && list[0] == '-' && isNumber(list[1:2]) {
+			r.last, list, _ = cutNumber(list[1:])
+		}
+		if len(list) > 1 && list[0] == ':' {
+			r.stride, list, _ = cutNumber(list[1:])
+		}
+		if r.stride == 0 || r.last > mostTasks {
+			return nil, false
+		}
+		r.last = max(r.last, r.first)
+		if ranges = append(ranges, r); len(list) == 0 || list[0] != ',' {
+			return ranges, true
+		}
+		list = list[1:]
+	}
+}
+
+// jobs returns how many jobs the id stands for.
+func (id jobID) jobs() int {
+	count := int64(0)
+	for _, r := range id.ranges {
+		count += (r.last-r.first)/r.stride + 1
+	}
+	return int(max(count, 1))
+}
