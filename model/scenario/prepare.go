@@ -39,13 +39,7 @@ func (l *Library) Check(v param.Values) error {
 			return err
 		}
 	}
-	// A generator's faults show in its first few jobs.
-	const few = 2
-	if slot, ok := v.Layout.Slot("workload.jobs"); ok && v.Int("workload.jobs") > 64 {
-		v.Slots = slices.Clone(v.Slots)
-		v.Slots[slot] = int64(few)
-	}
-	return l.prepare(new(scene), v, random.Seed{}, given{})
+	return l.prepare(new(scene), workload.Shortened(v), random.Seed{}, given{})
 }
 
 func (l *Library) prepare(s *scene, v param.Values, seed random.Seed, in given) (err error) {

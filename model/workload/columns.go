@@ -35,6 +35,7 @@ func (c *column[T]) start(job int, value T) {
 type labels struct {
 	index  column[int32]
 	names  []string
+	lines  []int
 	byName map[string]int32
 	// byNumber spares small whole numbers the map. It holds an index plus 1.
 	byNumber []int32
@@ -46,7 +47,7 @@ func newLabels(capacity int) labels {
 	return labels{index: column[int32]{usual: noLabel, capacity: capacity}, byName: map[string]int32{}}
 }
 
-// add gives the next job a label, which may be empty, and reports whether it is a new one.
+// add gives the next job a label, which may be empty, and reports whether it is new.
 func (l *labels) add(job int, text []byte) (isNew bool) {
 	if len(text) == 0 {
 		l.index.add(job, noLabel)
@@ -82,9 +83,14 @@ func (l *labels) addCell(job int, row *input.Table, column int) {
 	} else if l.add(job, row.Bytes(column)) {
 		row.Text(column) // checks the encoding
 	}
+	if len(l.lines) < len(l.names) {
+		l.lines = append(l.lines, row.Line())
+	}
 }
 
-func (l *labels) result() model.Labels { return model.Labels{Index: l.index.values, Names: l.names} }
+func (l *labels) result() model.Labels {
+	return model.Labels{Index: l.index.values, Names: l.names, Lines: l.lines}
+}
 
 // ids collects job ids: as positions while they are those, then as numbers
 // while they are those, and only then as text.

@@ -73,6 +73,18 @@ func Build(v param.Values, seed random.Seed, files *input.Cache) (*model.Workloa
 	return w, err
 }
 
+// Shortened returns parameters that show the same faults but build quickly: a
+// generator's show in its first few jobs, unless changes need them all.
+func Shortened(v param.Values) param.Values {
+	const few, cheap = 2, 64
+	slot, _ := v.Layout.Slot("workload.jobs")
+	if c := changesOf(v); v.Int("workload.jobs") > cheap && c.from == 0 && c.warmUp == 0 && !c.resample {
+		v.Slots = slices.Clone(v.Slots)
+		v.Slots[slot] = int64(few)
+	}
+	return v
+}
+
 func kindOf(v param.Values) *kind {
 	all, name := kinds(), v.String(kindKey)
 	for i := range all {
