@@ -77,33 +77,38 @@ func (p *plan) fixedSettings(used []*key) (fixed []Setting) {
 
 // describeAxes lists the axes that some run uses.
 func (s *Sweep) describeAxes() {
-	described := map[*axis]bool{}
 	for _, p := range s.plans {
-		live, picked := map[*binding]bool{}, map[int]bool{}
-		for _, sh := range p.shapes {
-			for _, pick := range sh.picks {
-				picked[pick.axis] = true
-				for _, column := range pick.columns {
-					live[column] = true
-				}
-			}
-		}
+		live, picked := p.liveAxes()
+		p.study.Values = map[string][]string{}
 		for at, a := range p.axes {
 			if a.cases != nil && picked[at] {
 				s.describeCases(p.study, a.axis)
 			}
 			for _, column := range a.columns {
 				if live[column] {
-					s.describeColumn(p.study, column, described[a.axis])
+					s.describeColumn(p.study, column)
 				}
 			}
-			described[a.axis] = described[a.axis] || picked[at] && !a.isZip
 		}
 	}
 }
 
-// axisNamed returns the description of one of a study's axes, adding it if need be.
-func (s *Sweep) axisNamed(study *Study, name string) *Axis {
+// liveAxes returns the columns, and the positions of the axes, that some shape uses.
+func (p *plan) liveAxes() (live map[*binding]bool, picked map[int]bool) {
+	live, picked = map[*binding]bool{}, map[int]bool{}
+	for _, sh := range p.shapes {
+		for _, pick := range sh.picks {
+			picked[pick.axis] = true
+			for _, column := range pick.columns {
+				live[column] = true
+			}
+		}
+	}
+	return live, picked
+}
+
+// describeAxis adds distinct values to the description of one of a study's axes.
+func (s *Sweep) describeAxis(study *Study, name string, values []string) *Axis {
 	if !slices.Contains(study.Axes, name) {
 		study.Axes = append(study.Axes, name)
 	}
@@ -111,41 +116,43 @@ func (s *Sweep) axisNamed(study *Study, name string) *Axis {
 	if at < 0 {
 		at, s.Axes = len(s.Axes), append(s.Axes, Axis{Name: name})
 	}
+	study.Values[name], s.Axes[at].Values = union(study.Values[name], values), union(s.Axes[at].Values, values)
 	return &s.Axes[at]
 }
 
-func (s *Sweep) describeColumn(study *Study, column *binding, valuesKnown bool) {
-	a := s.axisNamed(study, column.name)
-	if column.axis.isZip {
+func union(known, more []string) []string {
+	if known == nil {
+		return more
+	}
+	return distinct(slices.Concat(known, more))
+}
+
+func (s *Sweep) describeColumn(study *Study, column *binding) {
+	values := make([]string, len(column.values))
+	for i, value := range column.values {
+		values[i] = item.Format(value)
+	}
+	if !column.distinct {
+		values = distinct(values)
+	}
+	if a := s.describeAxis(study, column.name, values); column.axis.isZip {
 		a.Zip = column.axis.name
-	}
-	if valuesKnown {
-		return
-	}
-	mayRepeat := len(a.Values) > 0 || !column.distinct
-	a.Values = slices.Grow(a.Values, len(column.values))
-	for _, value := range column.values {
-		a.Values = append(a.Values, item.Format(value))
-	}
-	if mayRepeat {
-		a.Values = distinct(a.Values)
 	}
 }
 
 func (s *Sweep) describeCases(study *Study, cases *axis) {
-	a := s.axisNamed(study, cases.name)
-	if a.Cases == nil {
-		a.Cases = map[string][]Setting{}
-	}
 	for _, c := range cases.cases {
+		a := s.describeAxis(study, cases.name, []string{c.label})
+		if a.Cases == nil {
+			a.Cases = map[string][]Setting{}
+		}
 		if _, known := a.Cases[c.label]; known {
 			continue
 		}
-		settings := []Setting{}
+		a.Cases[c.label] = []Setting{}
 		for _, b := range c.set {
-			settings = append(settings, Setting{Key: b.name, Value: item.Format(b.values[0])})
+			a.Cases[c.label] = append(a.Cases[c.label], Setting{Key: b.name, Value: item.Format(b.values[0])})
 		}
-		a.Values, a.Cases[c.label] = append(a.Values, c.label), settings
 	}
 }
 

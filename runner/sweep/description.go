@@ -65,6 +65,8 @@ type Study struct {
 	Record       Record `json:"record,omitzero"`
 	// Axes names what varies in this study, outermost first.
 	Axes []string `json:"axes,omitempty"`
+	// Values has the study's own values of each of those. Result folders leave it out.
+	Values map[string][]string `json:"-"`
 	// Fixed lists the parameters with one value in all of the study's runs that take them.
 	Fixed []Setting `json:"fixed"`
 	// Points counts the combinations of parameters, and Size the runs.

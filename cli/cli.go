@@ -1,0 +1,142 @@
+// Package cli is gridsweep's command line. A program with schedulers of its own
+// gets all of it from one call:
+//
+//	func main() { cli.Main(append(schedulers.All(), Mine())...) }
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/gridsweep/gridsweep/model"
+	"github.com/gridsweep/gridsweep/model/param"
+	"github.com/gridsweep/gridsweep/model/scenario"
+)
+
+const program = "gridsweep"
+
+// The exit statuses.
+const (
+	statusFine        = 0
+	statusFailed      = 1
+	statusBadInput    = 2
+	statusInterrupted = 130
+)
+
+// errReported ends a command that has already said which runs failed or differ.
+var errReported = errors.New("runs failed or results differ")
+
+// release is set by the linker in a release build.
+var release string
+
+// Main runs the command that the process was started with, and exits. The
+// first scheduler is the default one.
+func Main(schedulers ...model.SchedulerType) {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process at once
+	os.Exit(Run(ctx, os.Args[1:], os.Stdout, os.Stderr, schedulers...))
+}
+
+// Run runs one command, and returns its exit status: 0 if all is fine, 1 if a
+// run failed or results differ, 2 for bad input or usage, 130 if ctx ended it.
+func Run(ctx context.Context, args []string, stdout, stderr io.Writer, schedulers ...model.SchedulerType) int {
+	library, err := scenario.New(schedulers)
+	if err != nil {
+		fmt.Fprintln(stderr, err)
+		return statusBadInput
+	}
+	a := &app{schedulers: schedulers, library: library, stdout: stdout, stderr: stderr}
+	root := a.rootCommand()
+	root.SetArgs(append([]string{}, args...)) // given nil, cobra would read os.Args
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+	command, err := root.ExecuteContextC(ctx)
+	switch _, isInput := errors.AsType[*param.InputError](err); {
+	case err == nil:
+		return statusFine
+	case errors.Is(err, errReported):
+		return statusFailed
+	case errors.Is(err, context.Canceled):
+		fmt.Fprintln(stderr, "Interrupted. Finished runs are kept, and run and papers carry on from them.")
+		return statusInterrupted
+	case !a.started:
+		fmt.Fprintf(stderr, "%v\nSee %s --help.\n", err, command.CommandPath())
+		return statusBadInput
+	case isInput:
+		fmt.Fprintln(stderr, err)
+		return statusBadInput
+	}
+	fmt.Fprintln(stderr, err)
+	return statusFailed
+}
+
+// app holds what the commands share.
+type app struct {
+	schedulers     []model.SchedulerType
+	library        *scenario.Library
+	stdout, stderr io.Writer
+	// started says that the arguments were understood.
+	started bool
+}
+
+func (a *app) rootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:   program,
+		Short: "Simulate job scheduling over sweeps of parameters, and report on the results",
+		Example: `  gridsweep papers            regenerate the papers' tables and figures
+  gridsweep new mine.yaml     start a sweep of your own
+  gridsweep run mine.yaml     run it, then open out/mine/index.html`,
+		Version:       version(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+		PersistentPreRunE: func(command *cobra.Command, _ []string) error {
+			err := errors.Join(command.ValidateRequiredFlags(), command.ValidateFlagGroups())
+			a.started = err == nil
+			return err
+		},
+	}
+	root.AddCommand(
+		a.papersCommand(),
+		a.runCommand(),
+		a.planCommand(),
+		a.reportCommand(),
+		a.listCommand(),
+	)
+	return root
+}
+
+func (a *app) printf(format string, args ...any) { fmt.Fprintf(a.stdout, format, args...) }
+
+// version is that of the release, or else of the module that was built.
+func version() string {
+	const module = "github.com/gridsweep/gridsweep"
+	if release != "" {
+		return release
+	}
+	if build, ok := debug.ReadBuildInfo(); ok {
+		for _, m := range append(build.Deps, &build.Main) {
+			if m.Path == module && m.Version != "" {
+				return m.Version
+			}
+		}
+	}
+	return "(devel)"
+}
+
+// needs checks the number of a command's arguments; most is -1 for any.
+func needs(what string, least, most int) cobra.PositionalArgs {
+	return func(command *cobra.Command, args []string) error {
+		if len(args) < least || most >= 0 && len(args) > most {
+			return fmt.Errorf("%s takes %s, but was given %s", command.Name(), what, count(len(args), "argument"))
+		}
+		return nil
+	}
+}

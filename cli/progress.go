@@ -1,0 +1,66 @@
+package cli
+
+import (
+	"fmt"
+	"os"
+	"strings"
+	"time"
+
+	"golang.org/x/term"
+
+	"github.com/gridsweep/gridsweep/runner/execute"
+)
+
+// progressBar redraws one line of a terminal. With no terminal it draws nothing.
+type progressBar struct {
+	terminal *os.File
+	name     string
+	// drawn is the width of what is on the line.
+	drawn int
+}
+
+func (a *app) progressBar(name string) *progressBar {
+	bar := &progressBar{name: name}
+	if file, ok := a.stderr.(*os.File); ok && term.IsTerminal(int(file.Fd())) {
+		bar.terminal = file
+	}
+	return bar
+}
+
+func (b *progressBar) draw(p execute.Progress) {
+	if b.terminal == nil || p.Total == 0 {
+		return
+	}
+	line := []rune(b.name + " " + progressLine(p))
+	if width, _, err := term.GetSize(int(b.terminal.Fd())); err == nil && width > 1 {
+		line = line[:min(len(line), width-1)] // a line that wrapped could not be redrawn
+	}
+	fmt.Fprintf(b.terminal, "\r%-*s", b.drawn, string(line))
+	b.drawn = len(line)
+}
+
+func (b *progressBar) clear() {
+	if b.drawn > 0 {
+		fmt.Fprintf(b.terminal, "\r%*s\r", b.drawn, "")
+		b.drawn = 0
+	}
+}
+
+func progressLine(p execute.Progress) string {
+	const width = 20
+	filled := width * min(p.Done, p.Total) / p.Total
+	line := fmt.Sprintf("[%s%s] %d/%d", strings.Repeat("#", filled), strings.Repeat("-", width-filled), p.Done, p.Total)
+	if p.Done > 0 && p.Elapsed > 0 {
+		rate := float64(p.Done) / p.Elapsed.Seconds()
+		left := time.Duration(float64(p.Total-p.Done) / rate * float64(time.Second))
+		digits := 0
+		if rate < 10 {
+			digits = 2
+		}
+		line += fmt.Sprintf(", %.*f runs/s, %s left", digits, rate, left.Round(time.Second))
+	}
+	if p.Failed > 0 {
+		line += fmt.Sprintf(", %d failed", p.Failed)
+	}
+	return line
+}

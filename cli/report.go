@@ -1,0 +1,59 @@
+package cli
+
+import (
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/gridsweep/gridsweep/report"
+	"github.com/gridsweep/gridsweep/runner/results"
+)
+
+func (a *app) reportCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "report DIR",
+		Short: "Rebuild the pages from stored results",
+		Long: `Rebuild the pages of a result folder, or of all those in an output folder, from
+the results alone. After editing a sweep's report section, use run instead: it
+simulates nothing that is already stored.`,
+		Example: `  gridsweep report out/mine
+  gridsweep report out`,
+		Args: needs("one folder", 1, 1),
+		RunE: func(_ *cobra.Command, args []string) error { return a.report(args[0]) },
+	}
+}
+
+func (a *app) report(dir string) error {
+	folders, isOutput, err := resultFolders(dir)
+	if err != nil {
+		return err
+	}
+	var verdicts report.Summary
+	for _, folder := range folders {
+		if verdicts, err = report.Build(folder.Dir); err != nil {
+			return err
+		}
+		a.printf("%s: %s\n", filepath.Base(folder.Dir), count(folder.Manifest.Counts.Runs, "run"))
+		a.printVerdicts(verdicts)
+	}
+	page := verdicts.Page
+	if isOutput {
+		if page, err = report.Index(dir); err != nil {
+			return err
+		}
+	}
+	a.printf("Report: %s\n", page)
+	return nil
+}
+
+// resultFolders opens a result folder, or all those in an output folder.
+func resultFolders(dir string) (folders []*results.Folder, isOutput bool, err error) {
+	if _, err := os.Stat(filepath.Join(dir, results.ManifestFile)); err != nil {
+		if folders, _ = results.List(dir); len(folders) > 0 {
+			return folders, true, nil
+		}
+	}
+	folder, err := results.Open(dir)
+	return []*results.Folder{folder}, false, err
+}

@@ -1,0 +1,139 @@
+package cli
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/gridsweep/gridsweep/model/param"
+	"github.com/gridsweep/gridsweep/report"
+	"github.com/gridsweep/gridsweep/runner/execute"
+	"github.com/gridsweep/gridsweep/sweeps"
+)
+
+// runFlags are those of run and papers.
+type runFlags struct {
+	sweepFlags
+	noReport, fresh, prune bool
+}
+
+func (f *runFlags) addTo(command *cobra.Command) {
+	f.sweepFlags.addTo(command)
+	flags := command.Flags()
+	flags.BoolVar(&f.noReport, "no-report", false, "write the tables but no pages")
+	flags.BoolVar(&f.fresh, "fresh", false, "simulate every run again, even if it is stored")
+	flags.BoolVar(&f.prune, "prune", false, "forget stored runs that are no longer in the sweep")
+}
+
+func (a *app) runCommand() *cobra.Command {
+	var f runFlags
+	command := &cobra.Command{
+		Use:   "run SWEEP...",
+		Short: "Run sweeps and write their report",
+		Long: `Run sweeps and write their tables and report to OUT/NAME.
+
+A SWEEP is a file, or the name of a built-in sweep (see gridsweep list sweeps).
+Runs that are already stored are not simulated again. With --set, the results go
+to a folder of their own.`,
+		Example: `  gridsweep run mine.yaml
+  gridsweep run mine.yaml --set workload.jobs=5000 --set replications=30
+  gridsweep run tournament`,
+		Args: needs("one or more sweeps", 1, -1),
+		RunE: func(command *cobra.Command, args []string) error { return a.run(command.Context(), args, &f) },
+	}
+	f.addTo(command)
+	f.addAllowExecTo(command)
+	return command
+}
+
+func (a *app) papersCommand() *cobra.Command {
+	var f runFlags
+	command := &cobra.Command{
+		Use:   "papers [NAME...]",
+		Short: "Regenerate the papers' tables and figures",
+		Long:  "Run the built-in paper sweeps, all or those named, and set each result beside the printed one.",
+		Example: `  gridsweep papers
+  gridsweep papers grouping tree --out results`,
+		RunE: func(command *cobra.Command, args []string) error {
+			papers := sweeps.Names(sweeps.Find(sweeps.Papers))
+			if len(args) == 0 {
+				args = papers
+			}
+			named := make([]string, len(args))
+			for i, name := range args {
+				if named[i] = builtInPrefix + name; !slices.Contains(papers, name) {
+					return param.ErrorAt(name, 0, "no such paper; the papers are %s", strings.Join(papers, ", "))
+				}
+			}
+			return a.run(command.Context(), named, &f)
+		},
+	}
+	f.addTo(command)
+	command.ValidArgsFunction = func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
+		return sweeps.Names(sweeps.Find(sweeps.Papers)), cobra.ShellCompDirectiveNoFileComp
+	}
+	return command
+}
+
+func (a *app) run(ctx context.Context, args []string, f *runFlags) error {
+	all, err := a.load(args, &f.sweepFlags)
+	if err != nil {
+		return err
+	}
+	var outcome error
+	var page string
+	for _, s := range all {
+		o := f.options(s)
+		o.Fresh, o.Prune = f.fresh, f.prune
+		summary, err := a.execute(ctx, s, o)
+		if err != nil {
+			return err
+		}
+		if summary.Failed > 0 {
+			outcome = errReported
+		}
+		if page, err = a.conclude(s.Name, o.Dir, summary, f.noReport); err != nil {
+			return err
+		}
+	}
+	if f.noReport {
+		return outcome
+	}
+	front, err := report.Index(f.out)
+	if err != nil {
+		return err
+	}
+	if len(all) > 1 {
+		page = front
+	}
+	a.printf("Report: %s\n", page)
+	return outcome
+}
+
+// execute runs a sweep on this machine, showing its progress.
+func (a *app) execute(ctx context.Context, s loaded, o execute.Options) (execute.Summary, error) {
+	bar := a.progressBar(s.Name)
+	defer bar.clear()
+	o.Progress = bar.draw
+	return execute.Run(ctx, a.library, s.Sweep, o)
+}
+
+// conclude sums up a sweep that has run, writes its verdicts and report, and
+// returns the path of its page.
+func (a *app) conclude(name, dir string, summary execute.Summary, noReport bool) (page string, err error) {
+	if err := a.printRuns(name, dir, summary); err != nil {
+		return "", err
+	}
+	write := report.Build
+	if noReport {
+		write = report.Judge
+	}
+	verdicts, err := write(dir)
+	if err != nil {
+		return "", err
+	}
+	a.printVerdicts(verdicts)
+	return verdicts.Page, nil
+}

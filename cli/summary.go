@@ -1,0 +1,89 @@
+package cli
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/dustin/go-humanize/english"
+
+	"github.com/gridsweep/gridsweep/report"
+	"github.com/gridsweep/gridsweep/runner/execute"
+	"github.com/gridsweep/gridsweep/runner/results"
+)
+
+func count(n int, noun string) string { return english.Plural(n, noun, "") }
+
+// printRuns says how many runs there were, and flags those that need a look.
+func (a *app) printRuns(name, dir string, s execute.Summary) error {
+	a.printf("%s: %s (%d simulated, %d reused) in %s\n", name, count(s.Runs, "run"), s.Simulated, s.Reused, dir)
+	if s.Damaged > 0 {
+		a.printf("  %s had been damaged, and made again\n", count(s.Damaged, "stored file"))
+	}
+	if s.NotApplicable > 0 {
+		a.printf("  %s not applicable; the error column says why\n", count(s.NotApplicable, "run"))
+	}
+	if s.Failed > 0 {
+		fmt.Fprintf(a.stderr, "%s: %s failed\n", name, count(s.Failed, "run"))
+		for _, failure := range s.Failures {
+			fmt.Fprintf(a.stderr, "  %.12s: %s\n", failure.RunID, strings.ReplaceAll(failure.Cause, "\n", "\n    "))
+		}
+	}
+	if s.LastClean != "" {
+		a.printf("  The last results without failures are in %s\n", s.LastClean)
+	}
+	return a.printOddities(dir)
+}
+
+// printOddities flags runs that succeeded, but not with all of their jobs.
+func (a *app) printOddities(dir string) error {
+	folder, err := results.Open(dir)
+	if err != nil {
+		return err
+	}
+	var mostDropped float64
+	endings := map[string]int{}
+	err = folder.Scan(results.RunsFile, []string{"dropped", "end_reason"}, func(t *results.Table) error {
+		dropped, reason := t.Column("dropped"), t.Column("end_reason")
+		for row := range t.Rows {
+			if !dropped.IsNull(row) {
+				mostDropped = max(mostDropped, dropped.Float(row))
+			}
+			if !reason.IsNull(row) {
+				endings[reason.Text(row)]++
+			}
+		}
+		return nil
+	})
+	if mostDropped > 0 {
+		a.printf("  Up to %s of a trace dropped in a run; the report and %s give the reasons\n", count(int(mostDropped), "job"), results.DetailsFile)
+	}
+	const reasonsShown = 3
+	reasons := slices.Sorted(maps.Keys(endings))
+	for _, reason := range reasons[:min(len(reasons), reasonsShown)] {
+		a.printf("  %s ended early: %s\n", count(endings[reason], "run"), reason)
+	}
+	if len(reasons) > reasonsShown {
+		a.printf("  More runs ended early; the end_reason column says why\n")
+	}
+	return err
+}
+
+func (a *app) printVerdicts(v report.Summary) {
+	if cells := v.Match + v.Differ; cells > 0 {
+		a.printf("  Published values: %d of %d match\n", v.Match, cells)
+	}
+	if claims := v.Hold + v.Fail + v.Undecided; claims > 0 {
+		a.printf("  Claims: %d of %d hold", v.Hold, claims)
+		for _, part := range []struct {
+			claims int
+			words  string
+		}{{v.Fail, "failing"}, {v.Undecided, "undecided"}, {v.Unexpected, "not as expected"}} {
+			if part.claims > 0 {
+				a.printf(", %d %s", part.claims, part.words)
+			}
+		}
+		a.printf("\n")
+	}
+}
