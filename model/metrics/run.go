@@ -84,6 +84,8 @@ func scheduleMetrics() []runMetric {
 		measure("cost", "Cost", "", lower,
 			"Core-seconds consumed times the contract's price, or else the resource's. The gridsim policies bill residence time.",
 			func(m *Meter) float64 { return m.cost }),
+		measure("mean_cost", "Mean cost", "", lower, "Cost over the number of jobs that ran.",
+			func(m *Meter) float64 { return m.cost / float64(m.ran) }),
 		measure("utilisation", "Utilisation", "", higher,
 			"Core-seconds spent on the broker's jobs, over those available from the first submit to the last finish.",
 			func(m *Meter) float64 { return ratio(m.computeTime+m.Result.LostInMakespan, m.Result.Available) }),
