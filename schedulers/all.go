@@ -5,7 +5,11 @@ package schedulers
 import (
 	"github.com/gridsweep/gridsweep/model"
 	"github.com/gridsweep/gridsweep/schedulers/basic"
+	"github.com/gridsweep/gridsweep/schedulers/grouping"
 	"github.com/gridsweep/gridsweep/schedulers/mapping"
+	"github.com/gridsweep/gridsweep/schedulers/market"
+	"github.com/gridsweep/gridsweep/schedulers/rules"
+	"github.com/gridsweep/gridsweep/schedulers/tree"
 )
 
 // All returns the built-in schedulers. The first is the default.
@@ -13,6 +17,15 @@ func All() []model.SchedulerType {
 	return []model.SchedulerType{
 		basic.RoundRobin(),
 		basic.Fixed(),
+		basic.SJF(),
+		basic.OPBHATA(),
+		basic.OPCHATA(),
+		grouping.Grouping(),
+		tree.PushPull(),
+		tree.LinearProgramme(),
+		rules.Rules(),
+		market.CDS(),
+		market.OBS(),
 		mapping.OLB(),
 		mapping.MET(),
 		mapping.MCT(),

@@ -14,10 +14,10 @@ func RoundRobin() model.SchedulerType {
 		Help:  "Deals jobs to the resources in turn, in order of arrival, skipping those that cannot run the job.",
 		Wants: model.ReadyEvents,
 		New: func(param.Values) model.Scheduler {
-			var turn Turn
+			var turn cycle
 			return model.Batch(0, func(g *model.Grid, jobs []int) error {
 				for _, job := range jobs {
-					g.Send(job, turn.Next(g, job))
+					g.Send(job, turn.take(g, job))
 				}
 				return nil
 			})
@@ -25,15 +25,15 @@ func RoundRobin() model.SchedulerType {
 	}
 }
 
-// Turn visits the resources in a cycle. The zero value starts at the first.
-type Turn struct{ next int }
+// cycle visits the resources in turn. The zero value starts at the first.
+type cycle struct{ next int }
 
-// Next returns the next resource that can run a job. There must be one.
-func (t *Turn) Next(g *model.Grid, job int) int {
+// take returns the next resource that can run a job. There must be one.
+func (c *cycle) take(g *model.Grid, job int) int {
 	for {
-		r := t.next
-		if t.next++; t.next == g.Resources() {
-			t.next = 0
+		r := c.next
+		if c.next++; c.next == g.Resources() {
+			c.next = 0
 		}
 		if g.CanRun(job, r) {
 			return r

@@ -1,0 +1,100 @@
+package basic
+
+import (
+	"github.com/gridsweep/gridsweep/model"
+	"github.com/gridsweep/gridsweep/model/minheap"
+	"github.com/gridsweep/gridsweep/model/param"
+	"github.com/gridsweep/gridsweep/schedulers/internal/ranked"
+)
+
+// SJF is shortest job first, from section 1 of the tree paper.
+func SJF() model.SchedulerType {
+	return model.SchedulerType{
+		Name:  "sjf",
+		Help:  "Holds jobs at the broker, and gives the shortest to the first resource with idle cores.",
+		Wants: model.Ready | ranked.IdleEvents,
+		New: func(param.Values) model.Scheduler {
+			return &whenIdle{jobRank: (*model.Grid).MI, resourceRank: noRank}
+		},
+	}
+}
+
+// OPBHATA is the priority-bandwidth heuristic, from section 1 of the tree paper.
+func OPBHATA() model.SchedulerType {
+	return model.SchedulerType{
+		Name:  "opbhata",
+		Help:  "Holds jobs at the broker, and gives the next to the idle resource whose path from the broker has the highest bandwidth.",
+		Wants: model.Ready | ranked.IdleEvents,
+		New: func(param.Values) model.Scheduler {
+			return &whenIdle{jobRank: noRank, resourceRank: func(g *model.Grid, r int) float64 {
+				return -g.Path(model.AtBroker, r).Bandwidth
+			}}
+		},
+	}
+}
+
+// OPCHATA is the priority-computation heuristic, from section 1 of the tree paper.
+func OPCHATA() model.SchedulerType {
+	return model.SchedulerType{
+		Name:   "opchata",
+		Help:   "Holds jobs at the broker, and gives the next to the idle resource with the fastest cores.",
+		Wants:  model.Ready | ranked.IdleEvents,
+		Cannot: model.ETCMatrices,
+		New: func(param.Values) model.Scheduler {
+			return &whenIdle{jobRank: noRank, resourceRank: func(g *model.Grid, r int) float64 {
+				return -g.Resource(r).MIPS
+			}}
+		},
+	}
+}
+
+func noRank(*model.Grid, int) float64 { return 0 }
+
+// whenIdle gives the waiting job of least rank to the idle resource of least
+// rank. Ties go to the job that was ready first and the resource declared first.
+type whenIdle struct {
+	jobRank, resourceRank func(*model.Grid, int) float64
+
+	idle     *ranked.Idle
+	queue    minheap.Heap
+	arrivals uint32
+	// held jobs fit only resources that are down, and hold up no others.
+	held []minheap.Item
+}
+
+func (w *whenIdle) Decide(g *model.Grid, events []model.Event) error {
+	if w.idle == nil {
+		w.idle = ranked.NewIdle(g, func(r int) float64 { return w.resourceRank(g, r) })
+	}
+	for _, e := range events {
+		w.idle.Observe(e)
+		switch e.Kind {
+		case model.Ready:
+			w.queue.Push(minheap.Item{Key: w.jobRank(g, e.Job), Tie: w.arrivals, ID: int32(e.Job)})
+			w.arrivals++
+		case model.Up:
+			for _, item := range w.held {
+				w.queue.Push(item)
+			}
+			w.held = w.held[:0]
+		}
+	}
+	w.sendWhileIdle(g)
+	return nil
+}
+
+func (w *whenIdle) sendWhileIdle(g *model.Grid) {
+	for ; len(w.queue) > 0; w.queue.Pop() {
+		job := int(w.queue[0].ID)
+		switch r := w.idle.Best(job); {
+		case g.State(job) != model.Waiting: // given up while it waited
+		case r != ranked.None:
+			w.idle.Take(job, r)
+			g.Send(job, r)
+		case g.Has(model.ChangingGrids) && !g.CanRunSomewhere(job):
+			w.held = append(w.held, w.queue[0])
+		default:
+			return
+		}
+	}
+}

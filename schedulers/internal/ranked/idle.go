@@ -1,0 +1,83 @@
+package ranked
+
+import (
+	"iter"
+
+	"github.com/gridsweep/gridsweep/model"
+)
+
+// IdleEvents are the events that an Idle must observe.
+const IdleEvents = model.Done | model.Lost | model.Up | model.Down
+
+// Idle counts the cores of each resource that the broker has no job on. A core
+// is taken from when its job is sent until the job is back.
+type Idle struct {
+	grid            *model.Grid
+	order, position []int32
+	cores           []int
+	// tree has minus the idle cores of each resource that is up.
+	tree Tree
+}
+
+// NewIdle prefers the resources with the least rank, then those declared first.
+func NewIdle(g *model.Grid, rank func(r int) float64) *Idle {
+	idle := &Idle{grid: g, cores: make([]int, g.Resources()), tree: NewTree(g.Resources())}
+	idle.order, idle.position = Order(g.Resources(), rank)
+	for r := range g.Resources() {
+		idle.add(r, g.Resource(r).Cores)
+	}
+	return idle
+}
+
+// AsDeclared is the rank that keeps the platform's own order.
+func AsDeclared(int) float64 { return 0 }
+
+// Observe takes account of an event of any kind.
+func (i *Idle) Observe(e model.Event) {
+	switch {
+	case e.Resource == model.AtBroker:
+	case e.Kind == model.Done || e.Kind == model.Lost:
+		i.add(e.Resource, i.grid.Cores(e.Job))
+	default:
+		i.add(e.Resource, 0)
+	}
+}
+
+// Take marks the cores of a job that is being sent.
+func (i *Idle) Take(job, r int) { i.add(r, -i.grid.Cores(job)) }
+
+func (i *Idle) add(r, cores int) {
+	if i.cores[r] += cores; i.grid.Up(r) {
+		i.tree.Set(int(i.position[r]), -float64(i.cores[r]))
+	} else {
+		i.tree.Clear(int(i.position[r]))
+	}
+}
+
+// With yields the resources that have this many idle cores, best first.
+func (i *Idle) With(cores int) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		at := i.tree.Next(0, -float64(cores))
+		for at != None && yield(int(i.order[at])) {
+			at = i.tree.Next(at+1, -float64(cores))
+		}
+	}
+}
+
+// HasRoom reports whether a resource could start a job now.
+func (i *Idle) HasRoom(job, r int) bool {
+	return i.grid.Cores(job) <= i.cores[r] && i.grid.CanRun(job, r)
+}
+
+// Best returns the best resource that has room for a job, or None.
+func (i *Idle) Best(job int) int {
+	for r := range i.With(i.grid.Cores(job)) {
+		if i.grid.CanRun(job, r) {
+			return r
+		}
+	}
+	return None
+}
+
+// Any reports whether any core is idle.
+func (i *Idle) Any() bool { return i.tree.Next(0, -1) != None }

@@ -1,0 +1,120 @@
+// Package market holds the schedulers of Gupta and Madra, "Analysis the
+// Performance of CDS Algorithm with Constrained Price and Deadline in Grid
+// Computing". Users bid, providers ask, and a contract reserves its cores.
+package market
+
+import (
+	"math"
+	"strconv"
+
+	"github.com/gridsweep/gridsweep/model"
+	"github.com/gridsweep/gridsweep/model/param"
+	"github.com/gridsweep/gridsweep/model/random"
+	"github.com/gridsweep/gridsweep/schedulers/internal/ranked"
+)
+
+// exchange is the users and providers of a run, and the contracts between them.
+type exchange struct {
+	strategy strategy
+	patience int
+	refMIPS  float64
+
+	bidPrice, bidStretch, askPrice, askSlack span
+
+	grid *model.Grid
+	idle *ranked.Idle
+	// listedPrice is the mean of the providers' own prices, or 0.
+	listedPrice float64
+	streams     []*random.Stream // of each provider's asks
+	asks        []ask            // the answers to the last call
+
+	// Each job has these.
+	bids    []bid
+	strikes []int32
+	agreed  []terms
+
+	timerSet bool
+}
+
+func newExchange(p param.Values, s strategy) exchange {
+	return exchange{
+		strategy: s, patience: p.Int("scheduler.patience"), refMIPS: p.Float("scheduler.ref_mips"),
+		bidPrice: spanOf(p, bidPrice), bidStretch: spanOf(p, bidStretch), askPrice: spanOf(p, askPrice), askSlack: spanOf(p, askSlack),
+	}
+}
+
+func (x *exchange) open(g *model.Grid) {
+	x.grid, x.idle, x.streams = g, ranked.NewIdle(g, ranked.AsDeclared), make([]*random.Stream, g.Resources())
+	slowest, providers := math.Inf(1), 0.0
+	for r := range g.Resources() {
+		if provider := g.Resource(r); provider.Cores > 0 {
+			slowest, providers = min(slowest, provider.MIPS), providers+1
+			x.listedPrice += provider.Price
+			x.streams[r] = g.Stream("asks/" + strconv.Itoa(r))
+		}
+	}
+	if x.listedPrice /= providers; x.refMIPS == 0 {
+		x.refMIPS = slowest
+	}
+	x.bids, x.strikes, x.agreed = make([]bid, g.Jobs()), make([]int32, g.Jobs()), make([]terms, g.Jobs())
+	stream := g.Stream("bids")
+	for job := range x.bids {
+		x.bids[job].terms = x.limits(job, stream)
+	}
+}
+
+// limits draws even for a job that has its own, so that the others' stay the same.
+func (x *exchange) limits(job int, stream *random.Stream) terms {
+	t := terms{x.bidPrice.draw(stream), x.bidStretch.draw(stream)}
+	if budget := x.grid.Budget(job); budget > 0 {
+		t.price = budget
+	} else if x.listedPrice > 0 {
+		t.price = float64(t.price * x.listedPrice)
+	}
+	if deadline, seconds := x.grid.Deadline(job), x.referenceTime(job); deadline > 0 && seconds > 0 {
+		t.stretch = min(deadline/seconds, math.MaxFloat64/2)
+	}
+	return t
+}
+
+func (x *exchange) referenceTime(job int) float64 { return x.grid.MI(job) / x.refMIPS }
+
+// renew makes a ready job's bid a fresh one, even if the job was lost.
+func (x *exchange) renew(job int) { x.bids[job].forced, x.strikes[job] = false, 0 }
+
+func (x *exchange) strike(job int) {
+	x.strikes[job]++
+	x.bids[job].forced = int(x.strikes[job]) >= x.patience
+}
+
+func (x *exchange) hasRoom(job int) bool { return x.idle.Best(job) != ranked.None }
+
+// call collects a new ask from every provider that has an idle core.
+func (x *exchange) call() {
+	x.asks = x.asks[:0]
+	for r := range x.idle.With(1) {
+		provider, stream := x.grid.Resource(r), x.streams[r]
+		price, slack := x.askPrice.draw(stream), x.askSlack.draw(stream)
+		if x.listedPrice > 0 {
+			price = provider.Price
+		}
+		x.asks = append(x.asks, ask{terms{price, slack * x.refMIPS / provider.MIPS}, r})
+	}
+}
+
+// bestAsk returns a job's choice among the answers to the last call.
+func (x *exchange) bestAsk(job int) (ask, bool) {
+	return x.strategy.best(x.bids[job], x.asks, func(r int) bool { return x.idle.HasRoom(job, r) })
+}
+
+func (x *exchange) sign(job int, a ask) {
+	x.agreed[job] = x.strategy.settle(a.terms, x.bids[job].terms)
+	x.idle.Take(job, a.provider)
+	x.grid.Dispatch(model.Dispatch{Jobs: []int{job}, Resource: a.provider, Price: &x.agreed[job].price})
+	x.noteDeal(job, a.terms)
+}
+
+func (x *exchange) setTimer(time float64) {
+	x.timerSet = true
+	x.grid.WakeAt(time)
+}

@@ -1,0 +1,118 @@
+package market
+
+import (
+	"math"
+
+	"github.com/gridsweep/gridsweep/model"
+	"github.com/gridsweep/gridsweep/model/param"
+)
+
+// OBS is offer-based scheduling, the paper's baseline, as far as sections 3 and
+// 5 describe it: one queue, a fixed window and one-sided deals.
+func OBS() model.SchedulerType {
+	return declare(model.SchedulerType{
+		Name: "obs",
+		Help: "Queues jobs until the end of a window, then gives each in turn the best offer that the providers make for it.",
+		Params: []param.Param{
+			period("window", "Jobs are placed only at multiples of this time."),
+			choice("select", "Takes the earliest offer within the deadline, or the cheapest within the price.", "earliest", "cheapest"),
+			choice("settle", "ask: the provider's price and the user's deadline. bid: the user's price too. offer: the provider's deadline too.",
+				"ask", "bid", "offer"),
+			{Key: "per_window", Type: param.Int, Min: param.Bound(1), Help: "Most jobs placed in one window. Without it, no limit."},
+		},
+		New: func(p param.Values) model.Scheduler {
+			o := &offers{
+				exchange: newExchange(p, obsStrategy(p.String("scheduler.select"), p.String("scheduler.settle"))),
+				window:   p.Float("scheduler.window"), perWindow: math.MaxInt,
+			}
+			if p.Has("scheduler.per_window") {
+				o.perWindow = p.Int("scheduler.per_window")
+			}
+			return o
+		},
+	})
+}
+
+func obsStrategy(selection, settlement string) strategy {
+	s := strategy{crosses: withinDeadline, rank: byDeadline, settle: func(ask, bid terms) terms {
+		agreed := terms{ask.price, max(ask.stretch, bid.stretch)}
+		switch settlement {
+		case "bid":
+			agreed.price = max(ask.price, bid.price)
+		case "offer":
+			agreed.stretch = ask.stretch
+		}
+		return agreed
+	}}
+	if selection == "cheapest" {
+		s.crosses, s.rank = withinPrice, byPrice
+	}
+	return s
+}
+
+type offers struct {
+	exchange
+	window    float64
+	perWindow int
+	queue     []int
+}
+
+func (o *offers) Decide(g *model.Grid, events []model.Event) error {
+	if o.grid == nil {
+		o.open(g)
+	}
+	for _, e := range events {
+		o.idle.Observe(e)
+		switch e.Kind {
+		case model.Ready:
+			o.renew(e.Job)
+			o.queue = append(o.queue, e.Job)
+		case model.Timer:
+			o.timerSet = false
+			o.serveQueue()
+		}
+	}
+	for len(o.queue) > 0 && g.State(o.queue[0]) != model.Waiting { // given up while it waited
+		o.queue = o.queue[1:]
+	}
+	if !o.timerSet && len(o.queue) > 0 && o.hasRoom(o.queue[0]) {
+		o.setTimer(o.endOfWindow(g.Now()))
+	}
+	return nil
+}
+
+// endOfWindow returns the first multiple of the window that is after now.
+func (o *offers) endOfWindow(now float64) float64 {
+	windows := math.Floor(now/o.window) + 1
+	if end := windows * o.window; end > now {
+		return end
+	}
+	return max(now, (windows+1)*o.window) // the division was rounded down
+}
+
+// serveQueue makes one call for each job, until there is no room for the next.
+// A job that accepts no offer gets a strike and keeps its place.
+func (o *offers) serveQueue() {
+	seen, kept := 0, 0
+	for placed := 0; seen < len(o.queue) && placed < o.perWindow; seen++ {
+		job := o.queue[seen]
+		if o.grid.State(job) != model.Waiting {
+			continue
+		}
+		if !o.hasRoom(job) {
+			break
+		}
+		o.call()
+		if offer, found := o.bestAsk(job); found {
+			o.sign(job, offer)
+			placed++
+		} else {
+			o.strike(job)
+			o.queue[kept] = job
+			kept++
+		}
+	}
+	// Moving the kept jobs up, and not the rest down, keeps a long queue cheap.
+	copy(o.queue[seen-kept:], o.queue[:kept])
+	o.queue = o.queue[seen-kept:]
+}

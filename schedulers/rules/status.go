@@ -1,0 +1,100 @@
+package rules
+
+import (
+	"math"
+	"slices"
+
+	"github.com/gridsweep/gridsweep/model"
+	"github.com/gridsweep/gridsweep/schedulers/internal/ranked"
+)
+
+// status answers the rules' questions from the broker's ledger, through an
+// index of the resources from slowest to fastest.
+type status struct {
+	grid            *model.Grid
+	ledger          *model.Ledger
+	order, position []int32
+	// earliest has, for each resource that is up, a time before which it has no core free.
+	earliest ranked.Tree
+	job      int // the one whose completion times are being compared
+}
+
+func newStatus(g *model.Grid) *status {
+	s := &status{grid: g, ledger: g.Ledger(), earliest: ranked.NewTree(g.Resources())}
+	s.order, s.position = ranked.Order(g.Resources(), func(r int) float64 {
+		if g.Resource(r).Cores == 0 {
+			return 0
+		}
+		return g.Resource(r).MIPS
+	})
+	for r := range g.Resources() {
+		s.update(r)
+	}
+	return s
+}
+
+// update must follow every change to a resource's account.
+func (s *status) update(r int) {
+	switch at := int(s.position[r]); {
+	case !s.grid.Up(r):
+		s.earliest.Clear(at)
+	case s.grid.Load(r).LocalWork > 0: // which shrinks without an event
+		s.earliest.Set(at, s.grid.Now())
+	default:
+		s.earliest.Set(at, s.ledger.Free(r, 1))
+	}
+}
+
+// available is the paper's Expt_avail.
+func (s *status) available(job, r int) float64 { return s.ledger.Free(r, s.grid.Cores(job)) }
+
+// fastest returns the fastest resource for a job, and whether no other is as fast.
+func (s *status) fastest(job int) (fastest int, alone bool) {
+	g, fastest := s.grid, ranked.None
+	for _, r := range slices.Backward(s.order) {
+		switch r := int(r); {
+		case !g.CanRun(job, r):
+		case fastest == ranked.None:
+			fastest = r
+		default:
+			return fastest, g.Resource(r).MIPS < g.Resource(fastest).MIPS
+		}
+	}
+	return fastest, true
+}
+
+func (s *status) anotherAvailableBy(time float64, job, except int) bool {
+	time = min(time, math.MaxFloat64)
+	for at := s.earliest.Next(0, time); at != ranked.None; at = s.earliest.Next(at+1, time) {
+		if r := int(s.order[at]); r != except && s.grid.CanRun(job, r) && s.available(job, r) <= time {
+			return true
+		}
+	}
+	return false
+}
+
+// soonestThenSlowest returns the slowest of the resources that would complete a
+// job soonest, and whether there are several.
+func (s *status) soonestThenSlowest(job int) (r int, tied bool) {
+	s.job = job
+	at, tied := s.earliest.Cheapest(s)
+	if at == ranked.None {
+		return ranked.None, false
+	}
+	return int(s.order[at]), tied
+}
+
+// Cost is the paper's Expt_comp.
+func (s *status) Cost(position int) float64 {
+	r := int(s.order[position])
+	if !s.grid.CanRun(s.job, r) {
+		return math.Inf(1)
+	}
+	return s.available(s.job, r) + s.grid.RunTime(s.job, r)
+}
+
+// Floor joins the earliest time of a range of resources to the speed of its fastest.
+func (s *status) Floor(earliest float64, last int) float64 {
+	fastest := s.order[min(last, len(s.order)-1)]
+	return max(earliest, s.grid.Now()) + s.grid.RunTime(s.job, int(fastest))
+}

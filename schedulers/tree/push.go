@@ -1,0 +1,78 @@
+// Package tree holds the schedulers of Selvarani, Sudha Sadhasivam and Kingsy
+// Grace, "Static Heuristic Task Scheduling in Tree Based Environment".
+package tree
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/gridsweep/gridsweep/model"
+	"github.com/gridsweep/gridsweep/model/param"
+)
+
+// level is a single-level tree: a master and its children, as declared.
+type level struct {
+	master   int
+	children []int
+}
+
+// pushSequence returns the levels in the order in which section 3.1 replaces
+// each by an equivalent leaf: deepest first, then last declared first. The last
+// has the broker as its master, so a flat platform is a tree of one level.
+func pushSequence(g *model.Grid) []level {
+	childrenOf := make([][]int, g.Resources()+1)
+	for r := range g.Resources() {
+		slot := g.Resource(r).Parent - model.AtBroker
+		childrenOf[slot] = append(childrenOf[slot], r)
+	}
+	var levels []level
+	for nodes := []int{model.AtBroker}; len(nodes) > 0; {
+		var below []int
+		for _, node := range nodes {
+			if children := childrenOf[node-model.AtBroker]; children != nil {
+				levels = append(levels, level{node, children})
+				below = append(below, children...)
+			}
+		}
+		slices.Sort(below)
+		nodes = below
+	}
+	slices.Reverse(levels)
+	return levels
+}
+
+// speeds returns the MIPS of all the cores of each resource.
+func speeds(g *model.Grid) []float64 {
+	all := make([]float64, g.Resources())
+	for r := range all {
+		all[r] = float64(float64(g.Resource(r).Cores) * g.Resource(r).MIPS)
+	}
+	return all
+}
+
+func pushOutputs() []param.Metric {
+	return []param.Metric{
+		{Scope: param.PerStep, Name: "master", Type: param.String, Label: "Master", Help: "The node that the push turns into a leaf."},
+		{Scope: param.PerStep, Name: "children", Type: param.String, Label: "Children", Help: "The leaves that are pushed into it."},
+		{Scope: param.PerStep, Name: "equivalent_mips", Label: "Equivalent speed", Unit: "MIPS", Help: "The speed of the new leaf."},
+	}
+}
+
+// notePush records a step, counted from 0. Pushing into the broker is not one.
+func notePush(g *model.Grid, step int, l level, mips float64) {
+	if l.master == model.AtBroker {
+		return
+	}
+	names := make([]string, len(l.children))
+	for i, child := range l.children {
+		names[i] = g.Resource(child).Name
+	}
+	d := model.Detail{Scope: param.PerStep, Name: strconv.Itoa(step + 1), Position: float64(step + 1)}
+	d.Metric, d.Text = "master", g.Resource(l.master).Name
+	g.NoteDetail(d)
+	d.Metric, d.Text = "children", strings.Join(names, ", ")
+	g.NoteDetail(d)
+	d.Metric, d.Text, d.Value = "equivalent_mips", "", mips
+	g.NoteDetail(d)
+}

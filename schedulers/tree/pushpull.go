@@ -1,0 +1,54 @@
+package tree
+
+import (
+	"slices"
+
+	"github.com/gridsweep/gridsweep/model"
+	"github.com/gridsweep/gridsweep/model/param"
+	"github.com/gridsweep/gridsweep/schedulers/grouping"
+)
+
+// PushPull is the scheduler of section 3: push the tree into one equivalent
+// node, then group jobs for the real nodes in the reverse order.
+func PushPull() model.SchedulerType {
+	t := grouping.InOrder("push-pull",
+		"Pushes the tree level by level into one node, then groups jobs as grouping does, visiting the nodes in the reverse order.",
+		func(g *model.Grid) []int { return pull(g, push(g)) })
+	t.Outputs = slices.Concat(t.Outputs, pushOutputs(), []param.Metric{{
+		Scope: param.PerResource, Name: "pull_order", Type: param.Int, Label: "Pull order", Help: "Its turn in each round, from 1.",
+	}})
+	return t
+}
+
+// push gives each equivalent node the speed of its master and children.
+func push(g *model.Grid) []level {
+	levels, speed := pushSequence(g), speeds(g)
+	for step, l := range levels[:len(levels)-1] {
+		for _, child := range l.children {
+			speed[l.master] += speed[child]
+		}
+		notePush(g, step, l, speed[l.master])
+	}
+	return levels
+}
+
+// pull reads the levels backwards, and lists each one's children and then its
+// master, unless that is listed already.
+func pull(g *model.Grid, levels []level) []int {
+	order, listed := make([]int, 0, g.Resources()), make([]bool, g.Resources())
+	list := func(nodes ...int) {
+		for _, node := range nodes {
+			if !listed[node] {
+				order, listed[node] = append(order, node), true
+				g.NoteResource(node, "pull_order", float64(len(order)))
+			}
+		}
+	}
+	top := len(levels) - 1
+	for _, l := range slices.Backward(levels[:top]) {
+		list(l.children...)
+		list(l.master)
+	}
+	list(levels[top].children...) // the nodes of a flat platform
+	return order
+}
