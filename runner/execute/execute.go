@@ -106,11 +106,8 @@ func begin(ctx context.Context, library *scenario.Library, s *sweep.Sweep, o Opt
 			return nil, param.ErrorAt(s.File, 0, "this sweep starts the command %s; if you trust it, pass --allow-exec", results.Text(commands[0]))
 		}
 	}
-	err := s.Preflight()
-	if err != nil {
-		return nil, err
-	}
-	if e.survey, err = takeSurvey(ctx, s, library.Catalog(), o.workers()); err != nil {
+	var err error
+	if e.survey, err = takeSurvey(ctx, library, s, o.workers()); err != nil {
 		return nil, err
 	}
 	if e.schema, err = results.NewSchema(s, library.Catalog(), e.applies); err != nil {

@@ -1,12 +1,14 @@
 package execute
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
 	"golang.org/x/sync/errgroup"
 
 	"github.com/gridsweep/gridsweep/model/param"
+	"github.com/gridsweep/gridsweep/model/scenario"
 	"github.com/gridsweep/gridsweep/runner/results"
 	"github.com/gridsweep/gridsweep/runner/sweep"
 )
@@ -20,27 +22,34 @@ type survey struct {
 	applies []bool
 }
 
-func takeSurvey(ctx context.Context, s *sweep.Sweep, catalog *param.Catalog, workers int) (*survey, error) {
-	const rowsPerTask = 1 << 14
-	all := make([]results.Wanted, s.Size)
-	met := make([]conditionsMet, (s.Size+rowsPerTask-1)/rowsPerTask)
-	var group errgroup.Group
+// takeSurvey also has the library check each combination of parameters, which
+// reads the input files. Of several faults it returns the first in grid order.
+func takeSurvey(ctx context.Context, library *scenario.Library, s *sweep.Sweep, workers int) (*survey, error) {
+	catalog := library.Catalog()
+	rowsPerTask := min(1+s.Size/(8*workers), 1<<14)
+	tasks := (s.Size + rowsPerTask - 1) / rowsPerTask
+	all, met, faults := make([]results.Wanted, s.Size), make([]conditionsMet, tasks), make([]error, tasks)
+	group, stopping := errgroup.WithContext(ctx)
 	group.SetLimit(workers)
-	for task := range met {
+	for task := 0; task < tasks && stopping.Err() == nil; task++ {
 		group.Go(func() error {
-			if err := ctx.Err(); err != nil {
-				return err
-			}
 			met[task] = newConditionsMet(catalog)
-			for run := range s.Range(task*rowsPerTask, min((task+1)*rowsPerTask, s.Size)) {
+			for run := range s.Range(task*rowsPerTask, (task+1)*rowsPerTask) {
 				all[run.Index] = results.Wanted{ID: run.ID, Record: run.Study.Record}
+				if run.Seed.Replication > 0 {
+					continue
+				}
 				met[task].note(run.Values)
+				if err := cmp.Or(ctx.Err(), library.Check(run.Values)); err != nil {
+					faults[task] = run.Locate(err)
+					break
+				}
 			}
-			return nil
+			return faults[task]
 		})
 	}
-	if err := group.Wait(); err != nil {
-		return nil, err
+	if group.Wait() != nil || ctx.Err() != nil {
+		return nil, cmp.Or(ctx.Err(), cmp.Or(faults...))
 	}
 	found := &survey{applies: make([]bool, len(catalog.Metrics))}
 	for i, metric := range catalog.Metrics {

@@ -1,6 +1,8 @@
 package sweep
 
 import (
+	"slices"
+
 	"github.com/gridsweep/gridsweep/model/param"
 )
 
@@ -18,6 +20,9 @@ func (s *Sweep) count() error {
 			}
 		}
 		if !excluded {
+			if s.Size >= (len(s.bookmarks)+1)*bookmarkSpacing {
+				s.bookmarks = append(s.bookmarks, bookmark{s.Size, slices.Index(s.plans, w.plan), slices.Clone(w.rows)})
+			}
 			runs := s.replicate(&w.run)
 			w.run.Study.Points++
 			w.run.Study.Size += runs

@@ -3,6 +3,7 @@ package sweep
 import (
 	"iter"
 	"slices"
+	"sort"
 
 	"github.com/gridsweep/gridsweep/model/param"
 	"github.com/gridsweep/gridsweep/model/random"
@@ -10,22 +11,44 @@ import (
 
 // Runs yields every run in grid order: by study, then by axis with the first
 // outermost, then by replication. A Run is valid until the next; see CopyTo.
-func (s *Sweep) Runs() iter.Seq[*Run] { return s.runs(maxRuns) }
+func (s *Sweep) Runs() iter.Seq[*Run] { return s.Range(0, s.Size) }
+
+// Range is Runs for the rows from..to-1. Starting anywhere is cheap, so workers
+// can each expand their own stretches of the grid.
+func (s *Sweep) Range(from, to int) iter.Seq[*Run] { return s.runs(from, to, maxRuns) }
 
 // Points is Runs with only the first replication of each.
-func (s *Sweep) Points() iter.Seq[*Run] { return s.runs(1) }
+func (s *Sweep) Points() iter.Seq[*Run] { return s.runs(0, s.Size, 1) }
 
-func (s *Sweep) runs(mostReplications int) iter.Seq[*Run] {
+// bookmark is a point from which a walk can start. The zero value is the first.
+type bookmark struct {
+	// index is the point's first row in the runs table.
+	index, plan int
+	rows        []int
+}
+
+// bookmarkSpacing is the number of runs for each bookmark.
+const bookmarkSpacing = 256
+
+func (s *Sweep) bookmarkBefore(index int) bookmark {
+	if after := sort.Search(len(s.bookmarks), func(i int) bool { return s.bookmarks[i].index > index }); after > 0 {
+		return s.bookmarks[after-1]
+	}
+	return bookmark{}
+}
+
+func (s *Sweep) runs(from, to, mostReplications int) iter.Seq[*Run] {
 	return func(yield func(*Run) bool) {
-		index := 0
-		s.walk(func(w *walker) bool {
+		start := s.bookmarkBefore(from)
+		index := start.index
+		s.walkFrom(start, func(w *walker) bool {
 			r := &w.run
 			if slices.ContainsFunc(w.plan.rules, r.matches) {
 				return true
 			}
 			sum := w.digest()
 			count := s.replicate(r)
-			for replication := range min(count, mostReplications) {
+			for replication := max(0, from-index); replication < min(count, mostReplications, to-index); replication++ {
 				if r.Index = index + replication; r.Draws {
 					r.Seed = random.Seed{Seed: s.Seed, Replication: replication}
 					r.ID = sum.id(&r.Seed)
@@ -37,7 +60,7 @@ func (s *Sweep) runs(mostReplications int) iter.Seq[*Run] {
 				}
 			}
 			index += count
-			return true
+			return index < to
 		})
 	}
 }
@@ -58,15 +81,20 @@ type walker struct {
 	// rows has the current row of each axis, and groups the shapes that have it.
 	rows   []int
 	groups [][]*shape
+	// seeking has the rows of the point to start from, until it is reached.
+	seeking []int
 	// run has the current point's Study, Cases and Values.
 	run Run
 }
 
 // walk visits every point, excluded ones too, until visit returns false.
-func (s *Sweep) walk(visit func(*walker) bool) {
-	for _, p := range s.plans {
+func (s *Sweep) walk(visit func(*walker) bool) { s.walkFrom(bookmark{}, visit) }
+
+func (s *Sweep) walkFrom(start bookmark, visit func(*walker) bool) {
+	for _, p := range s.plans[start.plan:] {
 		w := &walker{plan: p, slotOf: s.slotOf, visit: visit, rows: make([]int, len(p.axes)), groups: make([][]*shape, len(p.axes))}
 		w.run = Run{Study: p.study, Values: param.Values{Layout: s.Layout, Slots: make([]any, len(s.Params))}, sweep: s}
+		w.seeking, start.rows = start.rows, nil
 		if len(p.shapes) > 0 && !w.descend(p.shapes, 0) {
 			return
 		}
@@ -87,7 +115,7 @@ func (w *walker) descend(group []*shape, from int) bool {
 	case w.plan.axes[at].shaping:
 		return w.descendByShape(group, at)
 	}
-	for row := range w.plan.axes[at].size() {
+	for row := w.firstRow(at); row < w.plan.axes[at].size(); row++ {
 		having := w.groups[at][:0]
 		for _, sh := range group {
 			// A shape that does not use the axis comes once, with its first row.
@@ -110,12 +138,19 @@ func (w *walker) descendByShape(group []*shape, at int) bool {
 		for end < len(group) && group[end].pickFrom(at).rows[0] == row {
 			end++
 		}
-		if w.rows[at] = row; !w.descend(group[:end], at+1) {
+		if w.rows[at] = row; row >= w.firstRow(at) && !w.descend(group[:end], at+1) {
 			return false
 		}
 		group = group[end:]
 	}
 	return true
+}
+
+func (w *walker) firstRow(axis int) int {
+	if w.seeking == nil {
+		return 0
+	}
+	return w.seeking[axis]
 }
 
 // pickFrom returns the shape's first use of an axis at or after a position.
@@ -129,6 +164,7 @@ func (sh *shape) pickFrom(axis int) *pick {
 }
 
 func (w *walker) arrive(sh *shape) bool {
+	w.seeking = nil
 	if r := &w.run; r.shape != sh {
 		r.shape, r.Cases = sh, sh.cases
 		copy(r.Values.Slots, sh.slots)
