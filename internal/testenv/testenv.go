@@ -58,6 +58,16 @@ func Python(t testing.TB, modules ...string) string {
 	return path
 }
 
+// NodeModule returns the path of a file that "npm ci" installs.
+func NodeModule(t testing.TB, name string) string {
+	t.Helper()
+	path := filepath.Join(Root(t), "node_modules", filepath.FromSlash(name))
+	if _, err := os.Stat(path); err != nil {
+		missing(t, "node_modules/"+name)
+	}
+	return path
+}
+
 func missing(t testing.TB, what string) {
 	t.Helper()
 	if os.Getenv(requireTools) != "" {

@@ -5,7 +5,11 @@
 // `backticks` mark code.
 package page
 
-import "github.com/gridsweep/gridsweep/report/chart"
+import (
+	"slices"
+
+	"github.com/gridsweep/gridsweep/report/chart"
+)
 
 // Page is one report.
 type Page struct {
@@ -56,6 +60,11 @@ type Setup struct {
 	// Text is prose.
 	Text     string
 	Settings []Setting
+}
+
+// Marked returns the settings that are fitted or assumed.
+func (s Setup) Marked() []Setting {
+	return slices.DeleteFunc(slices.Clone(s.Settings), func(s Setting) bool { return s.Origin == "" })
 }
 
 // Origin marks a setting that the source does not give.

@@ -1,5 +1,14 @@
 package page
 
+import (
+	"crypto/rand"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+)
+
 // Name is the file that holds a page, and Downloads the folder beside it that
 // holds everything else.
 const (
@@ -13,12 +22,69 @@ type File struct {
 	Data []byte
 }
 
-// Render returns a page's downloads and, last, the page.
-func Render(p *Page) ([]File, error) { return nil, nil }
-
 // Write renders a page into a folder, which it creates if need be, and removes
 // the downloads of the page that it replaces. It returns the page's path.
-func Write(folder string, p *Page) (string, error) { return "", nil }
+func Write(folder string, p *Page) (string, error) {
+	files, err := Render(p)
+	if err != nil {
+		return "", err
+	}
+	replaced, err := linkedDownloads(folder)
+	if err != nil {
+		return "", err
+	}
+	for _, f := range files {
+		if err := f.write(folder); err != nil {
+			return "", err
+		}
+	}
+	for _, path := range replaced {
+		if !slices.ContainsFunc(files, func(f File) bool { return f.Path == path }) {
+			if err := os.Remove(filepath.Join(folder, filepath.FromSlash(path))); err != nil && !errors.Is(err, fs.ErrNotExist) {
+				return "", err
+			}
+		}
+	}
+	return filepath.Join(folder, Name), nil
+}
 
 // WriteFront writes the front page into a folder, and returns its path.
-func WriteFront(folder string, f *Front) (string, error) { return "", nil }
+func WriteFront(folder string, f *Front) (string, error) {
+	html, err := execute("front", f)
+	if err != nil {
+		return "", err
+	}
+	return filepath.Join(folder, Name), File{Name, html}.write(folder)
+}
+
+// linkedDownloads lists the downloads of the page that is in the folder now.
+// A file that a user has put beside them is not among them, and so is kept.
+func linkedDownloads(folder string) ([]string, error) {
+	html, err := os.ReadFile(filepath.Join(folder, Name))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	var paths []string
+	for _, match := range downloadLink().FindAllSubmatch(html, -1) {
+		paths = append(paths, string(match[1]))
+	}
+	return paths, err
+}
+
+// write replaces the file in one step, so that no reader sees half of it.
+func (f File) write(folder string) error {
+	path := filepath.Join(folder, filepath.FromSlash(f.Path))
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return err
+	}
+	// Commands that finish together all write the front page.
+	draft := path + "." + rand.Text()
+	err := os.WriteFile(draft, f.Data, 0o666)
+	if err == nil {
+		err = os.Rename(draft, path)
+	}
+	if err != nil {
+		_ = os.Remove(draft)
+	}
+	return err
+}

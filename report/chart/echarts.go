@@ -1,0 +1,151 @@
+package chart
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/go-echarts/go-echarts/v2/charts"
+	"github.com/go-echarts/go-echarts/v2/opts"
+	"github.com/go-echarts/go-echarts/v2/types"
+)
+
+// pixelsPerPoint is the size at which a page shows a figure.
+const pixelsPerPoint = 4.0 / 3
+
+// liveChart is what the page's script reads; its type definitions mirror these.
+type liveChart struct {
+	Columns int `json:"columns"`
+	// Wide charts scroll on a narrow screen rather than shrink.
+	Wide   bool        `json:"wide"`
+	Panels []livePanel `json:"panels"`
+}
+
+type livePanel struct {
+	Title  string         `json:"title"`
+	Height float64        `json:"height"`
+	Option map[string]any `json:"option"`
+	// The rest is what go-echarts cannot say, or says only through script.
+	X      liveAxis    `json:"x"`
+	Y      liveAxis    `json:"y"`
+	Layers []liveLayer `json:"layers"`
+}
+
+type liveAxis struct {
+	Ticks []float64 `json:"ticks"`
+	Names []string  `json:"names"`
+	Fixed bool      `json:"fixed"`
+}
+
+// liveLayer describes the series at the same position in the option.
+type liveLayer struct {
+	Form    form      `json:"form"`
+	Colour  string    `json:"colour"`
+	Opacity float64   `json:"opacity"`
+	Size    float64   `json:"size"`
+	Dash    []float64 `json:"dash,omitempty"`
+	Edge    string    `json:"edge,omitempty"`
+	Align   float64   `json:"align"`
+	Lift    float64   `json:"lift"`
+}
+
+// liveShape is an ECharts data item, with fields of ours.
+type liveShape struct {
+	// Value holds x and y of each point in turn.
+	Value []json.Number `json:"value"`
+	Tip   string        `json:"tip,omitempty"`
+	Text  string        `json:"text,omitempty"`
+	Fill  string        `json:"fill,omitempty"`
+	Ink   string        `json:"ink,omitempty"`
+}
+
+// live never uses go-echarts' own renderer, which lets text become script.
+func (l *layout) live() ([]byte, error) {
+	out := liveChart{Columns: l.columns, Wide: l.Kind == Tree}
+	for nth, s := range l.scenes {
+		panel := livePanel{Title: s.title, Height: l.panelHeight(nth) * pixelsPerPoint, X: s.x.live(), Y: s.y.live()}
+		option := charts.NewCustom()
+		trigger := "item"
+		if l.Kind == Line || l.Kind == Steps {
+			trigger = "axis"
+		}
+		option.SetGlobalOptions(
+			charts.WithAnimation(false),
+			charts.WithLegendOpts(opts.Legend{Show: opts.Bool(false)}),
+			charts.WithTooltipOpts(opts.Tooltip{Show: opts.Bool(true), Trigger: trigger}))
+		for _, layer := range s.layers {
+			option.MultiSeries = append(option.MultiSeries, layer.series())
+			panel.Layers = append(panel.Layers, layer.live())
+		}
+		option.Validate()
+		panel.Option = option.JSON()
+		// Both axes take the same options, but go-echarts' y axis lacks some.
+		panel.Option["xAxis"], panel.Option["yAxis"] = s.x.option(!s.x.bare), s.y.option(false)
+		out.Panels = append(out.Panels, panel)
+	}
+	return json.Marshal(out)
+}
+
+func (s *scale) option(line bool) opts.XAxis {
+	kind := "value"
+	if s.Log {
+		kind = "log"
+	}
+	return opts.XAxis{
+		Type: kind, Name: s.Label, NameLocation: "middle", Min: s.min, Max: s.max, Scale: opts.Bool(true), Inverse: opts.Bool(s.reversed),
+		AxisLine:  &opts.AxisLine{Show: opts.Bool(line), OnZero: opts.Bool(false), LineStyle: &opts.LineStyle{Color: grey}},
+		AxisLabel: &opts.AxisLabel{Show: opts.Bool(len(s.ticks) > 0), Color: muted, ShowMinLabel: opts.Bool(true), ShowMaxLabel: opts.Bool(true)},
+		SplitLine: &opts.SplitLine{Show: opts.Bool(!s.fixed), LineStyle: &opts.LineStyle{Color: faint}},
+	}
+}
+
+func (s *scale) live() liveAxis {
+	axis := liveAxis{Ticks: []float64{}, Names: []string{}, Fixed: s.fixed}
+	for _, t := range s.ticks {
+		axis.Ticks, axis.Names = append(axis.Ticks, t.at), append(axis.Names, t.label)
+	}
+	return axis
+}
+
+func (l layer) live() liveLayer {
+	out := liveLayer{Form: l.form, Colour: l.colour, Opacity: 1 - l.veil, Size: l.size * pixelsPerPoint, Edge: l.edge, Align: l.align, Lift: l.lift * pixelsPerPoint}
+	for _, length := range l.dash {
+		out.Dash = append(out.Dash, length*pixelsPerPoint)
+	}
+	return out
+}
+
+func (l layer) series() charts.SingleSeries {
+	items := make([]liveShape, len(l.shapes))
+	for i, sh := range l.shapes {
+		items[i] = liveShape{Tip: sh.tip, Text: sh.text, Fill: sh.fill}
+		if l.form == boxes && sh.text != "" {
+			items[i].Ink = readableOn(cmp.Or(sh.fill, l.colour))
+		}
+		for _, p := range sh.at {
+			items[i].Value = append(items[i].Value, coordinate(p.x), coordinate(p.y))
+		}
+	}
+	series := charts.SingleSeries{Name: l.name, Type: types.ChartCustom, Data: items}
+	if l.form == dots || l.form == probes {
+		series.Type, series.Symbol, series.SymbolKeepAspect = types.ChartScatter, l.marker.symbol(), opts.Bool(true)
+		series.SymbolSize = 2.3 * l.size * pixelsPerPoint
+		series.ItemStyle = &opts.ItemStyle{Color: l.colour, Opacity: opts.Float(float32(1 - l.veil))}
+	}
+	return series
+}
+
+func coordinate(v float64) json.Number { return json.Number(strconv.FormatFloat(v, 'g', 10, 64)) }
+
+func (m marker) symbol() string {
+	if m == circle {
+		return "circle"
+	}
+	var corners []string
+	for _, p := range m.outline() {
+		corners = append(corners, fmt.Sprintf("%.2f %.2f", p.x, -p.y))
+	}
+	return "path://M" + strings.Join(corners, "L") + "Z"
+}

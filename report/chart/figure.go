@@ -1,0 +1,70 @@
+package chart
+
+import (
+	"bytes"
+	"fmt"
+
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+	"gonum.org/v1/plot/vg/vgsvg"
+)
+
+// Figure is a chart, drawn in every form.
+type Figure struct {
+	// SVG is an svg element, which is also a valid file.
+	SVG, PDF []byte
+	// Live is JSON for the page's script: the panels' ECharts options.
+	Live []byte
+	// Legend has the entries that the live chart toggles.
+	Legend []Key
+	// Notes say how the data was aggregated.
+	Notes []string
+}
+
+// Key is one entry of a legend.
+type Key struct {
+	Name string
+	// Swatch is an svg element.
+	Swatch []byte
+}
+
+// Draw lays a chart out and renders it. The same chart gives the same bytes.
+func Draw(c *Chart, palette *Palette) (*Figure, error) {
+	l, err := arrange(c, palette)
+	if err != nil {
+		return nil, err
+	}
+	f := &Figure{Notes: l.notes}
+	if c.Note != "" {
+		f.Notes = append([]string{c.Note}, f.Notes...)
+	}
+	keys := l.keys()
+	for _, k := range keys {
+		f.Legend = append(f.Legend, Key{k.name, svg(swatchWidth, keyHeight, k.drawSwatch)})
+	}
+	screen := newSheet(l, keys, forScreen)
+	f.SVG = svg(figureWidth, screen.height(), screen.draw)
+
+	printed := newSheet(l, keys, forPrint)
+	document := newPDF(figureWidth, printed.height())
+	printed.draw(draw.NewCanvas(document, figureWidth, printed.height()))
+	if f.PDF, err = document.bytes(); err != nil {
+		return nil, fmt.Errorf("making the PDF: %w", err)
+	}
+	if f.Live, err = l.live(); err != nil {
+		return nil, fmt.Errorf("making the live chart: %w", err)
+	}
+	return f, nil
+}
+
+func svg(width, height vg.Length, paint func(draw.Canvas)) []byte {
+	canvas := vgsvg.New(width, height)
+	paint(draw.New(canvas))
+	var file bytes.Buffer
+	_, _ = canvas.WriteTo(&file) // a buffer cannot fail
+	element := file.Bytes()[bytes.Index(file.Bytes(), []byte("<svg")):]
+	// Few machines have Liberation Sans, but the others have its widths.
+	return bytes.ReplaceAll(element,
+		[]byte(`"font-family:Liberation Sans;font-variant:normal;font-weight:normal;font-style:normal;`),
+		[]byte(`"font-family:Liberation Sans,Arial,Helvetica,sans-serif;`))
+}

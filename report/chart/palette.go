@@ -1,0 +1,150 @@
+package chart
+
+import (
+	"fmt"
+	"image/color"
+	"math"
+	"strconv"
+	"strings"
+)
+
+// The neutral colours, which a page's dark mode replaces; see ThemeCSS.
+const (
+	ink   = "#1F2933"
+	muted = "#5B6672"
+	faint = "#E3E7EB"
+	paper = "#FEFEFE"
+)
+
+// Colours for text on a coloured box, which stay the same in dark mode.
+const (
+	black = "#111111"
+	white = "#FFFFFF"
+)
+
+// Okabe and Ito's colours, which stay apart under every common kind of colour
+// blindness and show on both light and dark pages.
+const (
+	blue      = "#0072B2"
+	orange    = "#E69F00"
+	green     = "#009E73"
+	vermilion = "#D55E00"
+	pink      = "#CC79A7"
+	sky       = "#56B4E9"
+	grey      = "#848D97"
+)
+
+// With ten colours and seven markers, the first 70 series all look different.
+var (
+	colours = [...]string{blue, orange, green, vermilion, pink, sky, grey, "#999933", "#AA4499", "#96694B"}
+	markers = [...]marker{circle, square, triangle, diamond, wedge, plus, cross}
+	dashes  = [...][]float64{nil, {5, 2.5}, {1.5, 2}, {7, 2, 1.5, 2}, {10, 3}, {3, 3}}
+)
+
+// ThemeCSS returns the rules that recolour charts, static or live, with a
+// page's --ink, --muted, --faint and --paper properties.
+func ThemeCSS() string {
+	var css strings.Builder
+	for _, c := range [][2]string{{"ink", ink}, {"muted", muted}, {"faint", faint}, {"paper", paper}} {
+		for _, paint := range []string{"fill", "stroke"} {
+			fmt.Fprintf(&css, `svg [%[1]s="%[2]s" i], svg [style*="%[1]s:%[2]s"] { %[1]s: var(--%[3]s) !important }`+"\n", paint, c[1], c[0])
+		}
+	}
+	return css.String()
+}
+
+// Palette remembers the look of each series, so that a scheduler is drawn
+// alike in every chart of a page. The zero value is ready for use.
+type Palette struct {
+	slots map[string]map[string]int
+}
+
+func (p *Palette) slot(legend, name string) int {
+	if p.slots == nil {
+		p.slots = map[string]map[string]int{}
+	}
+	if p.slots[legend] == nil {
+		p.slots[legend] = map[string]int{}
+	}
+	names := p.slots[legend]
+	if _, seen := names[name]; !seen {
+		names[name] = len(names)
+	}
+	return names[name]
+}
+
+// style is how a layer is painted. Sizes are in points.
+type style struct {
+	colour string
+	// veil is the share of the background that shows through a fill.
+	veil float64
+	// size is a line's width or a marker's radius.
+	size   float64
+	marker marker
+	dash   []float64
+	// edge, if set, is the colour of a box's outline.
+	edge string
+	// align places a label: 0 starts it at its point, 0.5 centres it and 1 ends it there.
+	align float64
+	// lift raises a label.
+	lift float64
+}
+
+type marker int
+
+const (
+	circle marker = iota
+	square
+	triangle
+	diamond
+	wedge
+	plus
+	cross
+)
+
+// outline returns the marker's corners around the origin, for a radius near 1.
+func (m marker) outline() []point {
+	arms := []point{{.4, .4}, {.4, 1.2}, {-.4, 1.2}, {-.4, .4}, {-1.2, .4}, {-1.2, -.4}, {-.4, -.4}, {-.4, -1.2}, {.4, -1.2}, {.4, -.4}, {1.2, -.4}, {1.2, .4}}
+	switch m {
+	case square:
+		return []point{{-.9, -.9}, {.9, -.9}, {.9, .9}, {-.9, .9}}
+	case triangle:
+		return []point{{-1.15, -1}, {1.15, -1}, {0, 1.15}}
+	case diamond:
+		return []point{{-1.25, 0}, {0, -1.25}, {1.25, 0}, {0, 1.25}}
+	case wedge:
+		return []point{{-1.15, 1}, {1.15, 1}, {0, -1.15}}
+	case plus:
+		return arms
+	case cross:
+		for i, p := range arms {
+			arms[i] = point{(p.x - p.y) / math.Sqrt2, (p.x + p.y) / math.Sqrt2}
+		}
+		return arms
+	}
+	return nil
+}
+
+// heat returns the colour of a share from 0 to 1, on a scale whose lightness
+// falls steadily from pale yellow to deep blue.
+func heat(share float64) string {
+	stops := [...]string{"#FBF7CF", "#BFE3B4", "#5DBDBF", "#2585B8", "#23479A", "#14215B"}
+	position := min(max(share, 0), 1) * float64(len(stops)-1)
+	i := min(int(position), len(stops)-2)
+	from, to := rgba(stops[i], 0), rgba(stops[i+1], 0)
+	mix := func(a, b uint8) int { return int(float64(a) + (float64(b)-float64(a))*(position-float64(i))) }
+	return fmt.Sprintf("#%02X%02X%02X", mix(from.R, to.R), mix(from.G, to.G), mix(from.B, to.B))
+}
+
+// readableOn returns the colour for text on a background.
+func readableOn(background string) string {
+	if color.GrayModel.Convert(rgba(background, 0)).(color.Gray).Y > 135 {
+		return black
+	}
+	return white
+}
+
+func rgba(hex string, veil float64) color.NRGBA {
+	rgb, _ := strconv.ParseUint(hex[1:], 16, 24) // all colours are ours
+	return color.NRGBA{R: uint8(rgb >> 16), G: uint8(rgb >> 8), B: uint8(rgb), A: uint8(255 * (1 - veil))}
+}

@@ -1,0 +1,92 @@
+package chart
+
+import (
+	"fmt"
+	"strings"
+	"unicode"
+
+	"golang.org/x/image/font/sfnt"
+	"gonum.org/v1/plot/font"
+	"gonum.org/v1/plot/text"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+)
+
+var sans = font.Font{Typeface: "Liberation", Variant: "Sans"}
+
+// A pen measures and writes text. It is gonum's plain handler, but spells each
+// string for its medium first, and remembers what it has measured.
+type pen struct {
+	text.Plain
+	spell func(string) string
+	// widths and extents are for a font size of 1.
+	widths  map[string]vg.Length
+	extents font.Extents
+}
+
+func newPen(spell func(string) string) pen {
+	face := font.DefaultCache.Lookup(sans, 1)
+	return pen{text.Plain{Fonts: font.DefaultCache}, spell, map[string]vg.Length{}, face.Extents()}
+}
+
+func (p pen) Lines(s string) []string { return []string{s} }
+
+func (p pen) Extents(f font.Font) font.Extents {
+	return font.Extents{Ascent: p.extents.Ascent * f.Size, Descent: p.extents.Descent * f.Size, Height: p.extents.Height * f.Size}
+}
+
+func (p pen) Box(s string, f font.Font) (width, height, depth vg.Length) {
+	width, measured := p.widths[s]
+	if !measured {
+		face := p.Fonts.Lookup(sans, 1)
+		width = face.Width(p.spell(s))
+		p.widths[s] = width
+	}
+	return width * f.Size, p.extents.Ascent * f.Size, p.extents.Descent * f.Size
+}
+
+func (p pen) Draw(c vg.Canvas, s string, st text.Style, at vg.Point) {
+	p.Plain.Draw(c, p.spell(s), st, at)
+}
+
+func (p pen) font(colour string, size vg.Length) text.Style {
+	return text.Style{Color: rgba(colour, 0), Font: font.From(sans, size), Handler: p}
+}
+
+func (p pen) restyle(st *text.Style, colour string) {
+	st.Color, st.Font, st.Handler = rgba(colour, 0), font.From(sans, fontSize), p
+}
+
+// write centres a line of text on a point's height, and aligns it as style.align says.
+func (p pen) write(c draw.Canvas, at vg.Point, s, colour string, align float64) {
+	st := p.font(colour, fontSize)
+	st.XAlign, st.YAlign = text.XAlignment(-align), text.YCenter
+	at.Y += 1.2 // the capitals' centre lies above the line's
+	c.FillText(st, at, s)
+}
+
+// forScreen replaces what XML cannot hold. The reader's fonts supply the letters.
+func forScreen(s string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) || r == 0xFFFE || r == 0xFFFF {
+			return ' '
+		}
+		return r
+	}, s)
+}
+
+// forPrint writes the code point of each letter that the embedded font lacks,
+// so that different names stay different. It has Latin, Greek and Cyrillic.
+func forPrint(s string) string {
+	face := font.DefaultCache.Lookup(sans, 1).Face
+	var buffer sfnt.Buffer
+	var spelt strings.Builder
+	for _, r := range forScreen(s) {
+		if glyph, err := face.GlyphIndex(&buffer, r); err != nil || glyph == 0 || r > 0xFFFF {
+			fmt.Fprintf(&spelt, "[%U]", r)
+		} else {
+			spelt.WriteRune(r)
+		}
+	}
+	return spelt.String()
+}

@@ -1,0 +1,110 @@
+package chart
+
+import (
+	"cmp"
+	"slices"
+)
+
+// maxLabels is the most points of a scatter chart that are named on it.
+const maxLabels = 14
+
+func (l *layout) scatter(s *scene, panel Panel) {
+	var all []Point
+	for _, series := range panel.Series {
+		l.noteHidden(s, series.Points)
+		all = append(all, slices.Concat(s.unbroken(series.Points)...)...)
+	}
+	front := sample(paretoFront(all, s.x.Better, s.y.Better), 200)
+	onFront := map[point]bool{}
+	var stairs shape
+	for i, p := range front {
+		if i > 0 {
+			stairs.at = append(stairs.at, point{p.X, front[i-1].Y})
+		}
+		stairs.at, onFront[point{p.X, p.Y}] = append(stairs.at, point{p.X, p.Y}), true
+	}
+	for _, series := range panel.Series {
+		l.cloud(s, series, l.share(panel)/2, onFront)
+	}
+	if len(front) > 0 {
+		s.add("Pareto front", curves, style{colour: muted, size: 1, dash: dashes[1]}, stairs)
+	}
+	if len(all) > maxLabels {
+		all = front
+	}
+	if len(all) <= maxLabels {
+		s.namePoints(all)
+	}
+}
+
+// cloud draws an even sample of a series, and its points on the front.
+func (l *layout) cloud(s *scene, series Series, most int, onFront map[point]bool) {
+	st, stride := l.style(series).sized(markerRadius+.6), divideUp(len(series.Points), most)
+	if len(series.Points) > 100 {
+		st.size, st.veil = 1.8, .35
+	}
+	if stride > 1 {
+		l.note("An even sample of %s points of each series is drawn. The Pareto front comes from all of them.", count(most))
+	}
+	var marks []shape
+	drawn := map[point]bool{}
+	for i, p := range series.Points {
+		at := point{p.X, p.Y}
+		if s.shows(p) && (i%stride == 0 || onFront[at] && !drawn[at]) {
+			drawn[at] = true
+			marks = append(marks, shape{at: []point{at}, tip: phrase("\n",
+				phrase(", ", series.Name, p.Label), phrase(": ", s.x.Label, s.x.name(p.X)), phrase(": ", s.y.Label, s.y.name(p.Y)))})
+		}
+	}
+	s.add(series.Name, dots, st, marks...)
+}
+
+// namePoints writes labels towards the middle of the panel, where they have room.
+func (s *scene) namePoints(points []Point) {
+	var xs []float64
+	for _, p := range points {
+		xs = append(xs, p.X)
+	}
+	low, high := s.x.extent(xs)
+	for _, p := range points {
+		st := style{colour: muted, lift: 7}
+		if p.X > (low+high)/2 {
+			st.align = 1
+		}
+		if p.Label != "" {
+			s.add("", labels, st, caption(p.X, p.Y, shorten(p.Label, 28)))
+		}
+	}
+}
+
+// paretoFront returns the points that no other beats on both axes, best x first.
+func paretoFront(points []Point, x, y Direction) []Point {
+	if x == "" || y == "" {
+		return nil
+	}
+	sign := map[Direction]float64{Lower: 1, Higher: -1}
+	xSign, ySign := sign[x], sign[y]
+	sorted := slices.Clone(points)
+	slices.SortFunc(sorted, func(a, b Point) int {
+		return cmp.Or(cmp.Compare(xSign*a.X, xSign*b.X), cmp.Compare(ySign*a.Y, ySign*b.Y))
+	})
+	var front []Point
+	for _, p := range sorted {
+		if len(front) == 0 || ySign*p.Y < ySign*front[len(front)-1].Y {
+			front = append(front, p)
+		}
+	}
+	return front
+}
+
+// sample returns at most so many evenly spaced elements, with the first and the last.
+func sample[T any](all []T, most int) []T {
+	if len(all) <= most {
+		return all
+	}
+	kept := make([]T, most)
+	for i := range kept {
+		kept[i] = all[i*(len(all)-1)/(most-1)]
+	}
+	return kept
+}

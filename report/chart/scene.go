@@ -1,0 +1,238 @@
+package chart
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// A scene is one panel, laid out as plain shapes in the data's coordinates.
+// Both renderers draw scenes, so they cannot disagree about what a chart shows.
+type scene struct {
+	title  string
+	x, y   scale
+	layers []layer
+	// height is in points; 0 leaves it to the figure.
+	height float64
+}
+
+type point struct{ x, y float64 }
+
+// form says what a layer's shapes are.
+type form string
+
+const (
+	curves form = "curves" // lines that stand for a series
+	rules  form = "rules"  // other lines
+	dots   form = "dots"   // markers
+	probes form = "probes" // unseen points that have a tip
+	boxes  form = "boxes"  // rectangles from two corners, with their text if it fits
+	areas  form = "areas"  // polygons
+	labels form = "labels"
+)
+
+// A layer holds shapes of one form and style. Layers with the same name share
+// an entry in the legend; those with none have no entry.
+type layer struct {
+	name string
+	form form
+	style
+	shapes []shape
+}
+
+type shape struct {
+	at   []point
+	text string
+	// tip is shown when the pointer rests on the shape.
+	tip string
+	// fill replaces the layer's colour.
+	fill string
+}
+
+func (s *scene) add(name string, f form, st style, shapes ...shape) {
+	if len(shapes) > 0 {
+		s.layers = append(s.layers, layer{name, f, st, shapes})
+	}
+}
+
+func through(points ...point) shape { return shape{at: points} }
+
+func rectangle(x0, y0, x1, y1 float64) shape { return through(point{x0, y0}, point{x1, y1}) }
+
+func caption(x, y float64, text string) shape { return shape{at: []point{{x, y}}, text: text} }
+
+// transpose swaps the axes, so that categories run down the side.
+func (s *scene) transpose() {
+	s.x, s.y = s.y, s.x
+	s.y.reversed = true
+	for _, l := range s.layers {
+		for _, sh := range l.shapes {
+			for i, p := range sh.at {
+				sh.at[i] = point{p.y, p.x}
+			}
+		}
+	}
+}
+
+// Limits that keep a figure legible and its page small.
+const (
+	maxPanels = 36
+	maxSeries = 40
+	// maxShapes bounds the points, bars or cells of a whole chart.
+	maxShapes = 4000
+)
+
+// A layout turns a chart into scenes.
+type layout struct {
+	*Chart
+	palette *Palette
+	scenes  []*scene
+	columns int
+	// notes say what was thinned or left out.
+	notes []string
+}
+
+func arrange(c *Chart, palette *Palette) (*layout, error) {
+	shown := *c
+	l := &layout{Chart: &shown, palette: palette}
+	l.limit()
+	compose, known := map[Kind]func(*scene, Panel){
+		Line: l.lines, Steps: l.steps, Scatter: l.scatter, Bar: l.bars, Box: l.boxes,
+		Heatmap: l.heatmap, Gantt: l.gantt, Tree: l.tree,
+	}[c.Kind]
+	if !known {
+		return nil, fmt.Errorf("no such kind of chart: %q", c.Kind)
+	}
+	for _, panel := range l.Panels {
+		s := &scene{title: panel.Title, x: newScale(l.X), y: newScale(or(panel.Y, l.Y))}
+		compose(s, panel)
+		l.scenes = append(l.scenes, s)
+	}
+	l.fitScales()
+	for i, s := range l.scenes {
+		l.finish(s, l.Panels[i])
+	}
+	return l, nil
+}
+
+func or(own *Axis, shared Axis) Axis {
+	if own != nil {
+		return *own
+	}
+	return shared
+}
+
+// limit drops the panels and series that no reader could tell apart, and sets the grid.
+func (l *layout) limit() {
+	if len(l.Panels) > maxPanels {
+		l.note("The first %d of %s panels are shown.", maxPanels, count(len(l.Panels)))
+	}
+	l.Panels = slices.Clone(l.Panels[:min(len(l.Panels), maxPanels)])
+	if len(l.Panels) == 0 {
+		l.Panels = []Panel{{}}
+	}
+	for i, panel := range l.Panels {
+		if len(panel.Series) > maxSeries {
+			l.note("The first %d of %s series are shown.", maxSeries, count(len(panel.Series)))
+			l.Panels[i].Series = panel.Series[:maxSeries]
+		}
+	}
+	switch n := len(l.Panels); {
+	case n == 1, l.Kind == Gantt, l.Kind == Tree, l.Kind == Heatmap && len(l.X.Categories) > 6:
+		l.columns = 1
+	case (n == 3 || n > 4) && len(l.X.Categories) == 0:
+		l.columns = 3
+	default:
+		l.columns = 2
+	}
+}
+
+func (l *layout) note(format string, args ...any) {
+	if note := fmt.Sprintf(format, args...); !slices.Contains(l.notes, note) {
+		l.notes = append(l.notes, note)
+	}
+}
+
+// share returns how many shapes each series of a panel may have.
+func (l *layout) share(panel Panel) int {
+	return max(8, maxShapes/len(l.Panels)/max(1, len(panel.Series)))
+}
+
+func (l *layout) style(series Series) style {
+	slot := l.palette.slot(l.Legend, series.Name)
+	return style{colour: colours[slot%len(colours)], marker: markers[slot%len(markers)], dash: dashes[slot%len(dashes)]}
+}
+
+// finish adds what needs the final scales.
+func (l *layout) finish(s *scene, panel Panel) {
+	if len(s.layers) == 0 {
+		s.add("", labels, style{colour: muted, align: .5}, caption(s.x.at(.5), s.y.at(.5), "No values to show"))
+	}
+	marks := slices.Clone(panel.Marks)
+	if l.Kind == Bar || l.Kind == Box {
+		s.standBars()
+		if n := len(s.x.ticks); n <= maxNames && s.x.crowded(l.plotWidth()) {
+			s.transpose()
+			s.height = 50 + float64(n)*max(15, 4+7*float64(l.abreast(panel)))
+			for i := range marks {
+				marks[i].Vertical = !marks[i].Vertical
+			}
+		}
+	}
+	for i, mark := range marks {
+		s.mark(mark, i)
+	}
+}
+
+// plotWidth estimates the room for data across one panel, in points.
+func (l *layout) plotWidth() float64 { return figureWidth/float64(l.columns) - 55 }
+
+func (s *scene) mark(m Mark, nth int) {
+	line := style{colour: muted, size: .8, dash: dashes[1]}
+	switch {
+	case m.Vertical && s.x.shows(m.Value):
+		s.add("", rules, line, through(point{m.Value, s.y.min}, point{m.Value, s.y.max}))
+		top, align := s.y.max, 0.0
+		if s.y.reversed {
+			top = s.y.min
+		}
+		if s.x.share(m.Value) > .6 {
+			align = 1
+		}
+		s.add("", labels, style{colour: ink, align: align, lift: -6 - 11*float64(nth)}, caption(m.Value, top, m.Label))
+	case !m.Vertical && s.y.shows(m.Value):
+		s.add("", rules, line, through(point{s.x.min, m.Value}, point{s.x.max, m.Value}))
+		side := float64(1 - nth%2)
+		s.add("", labels, style{colour: ink, align: side, lift: 6}, caption(s.x.at(side), m.Value, m.Label))
+	}
+}
+
+// key is one entry of the legend, with a layer of each form that it stands for.
+type key struct {
+	name   string
+	layers []layer
+}
+
+func (l *layout) keys() []key {
+	var keys []key
+	for _, s := range l.scenes {
+		for _, candidate := range s.layers {
+			if candidate.name == "" {
+				continue
+			}
+			i := slices.IndexFunc(keys, func(k key) bool { return k.name == candidate.name })
+			if i < 0 {
+				i, keys = len(keys), append(keys, key{name: candidate.name})
+			}
+			if !slices.ContainsFunc(keys[i].layers, func(known layer) bool { return known.form == candidate.form }) {
+				keys[i].layers = append(keys[i].layers, candidate)
+			}
+		}
+	}
+	return keys
+}
+
+// phrase joins the parts that are not empty.
+func phrase(separator string, parts ...string) string {
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), separator)
+}

@@ -1,0 +1,152 @@
+package chart
+
+import (
+	"math"
+
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/text"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+)
+
+// Sizes in points.
+const (
+	figureWidth = 540
+	fontSize    = 9
+	margin      = 8
+	swatchWidth = 22
+	keyHeight   = 14
+)
+
+// A sheet draws a layout's legend and panels with gonum/plot.
+type sheet struct {
+	*layout
+	pen
+	legend []placedKey
+	// legendHeight includes the gap under it.
+	legendHeight vg.Length
+}
+
+// A placedKey is offset from the legend's top left corner.
+type placedKey struct {
+	key
+	right, down vg.Length
+}
+
+func newSheet(l *layout, keys []key, spell func(string) string) *sheet {
+	s := &sheet{layout: l, pen: newPen(spell)}
+	if len(keys) == 0 {
+		return s
+	}
+	if l.Legend != "" {
+		keys = append([]key{{name: l.Legend + ":"}}, keys...)
+	}
+	var right, down vg.Length
+	for _, k := range keys {
+		k.name = shorten(k.name, 70)
+		width := s.font(ink, fontSize).Width(k.name) + k.indent() + 12
+		if right > 0 && right+width > figureWidth-2*margin {
+			right, down = 0, down+keyHeight
+		}
+		s.legend = append(s.legend, placedKey{k, right, down})
+		right += width
+	}
+	s.legendHeight = down + keyHeight + 4
+	return s
+}
+
+func (k key) indent() vg.Length {
+	if len(k.layers) == 0 {
+		return 0
+	}
+	return swatchWidth + 4
+}
+
+// panelHeight is the same for all the panels of one row.
+func (l *layout) panelHeight(nth int) (height float64) {
+	first := nth - nth%l.columns
+	for _, s := range l.scenes[first:min(first+l.columns, len(l.scenes))] {
+		height = max(height, s.height)
+	}
+	if height == 0 {
+		height = [...]float64{1: 250, 2: 200, 3: 175}[l.columns]
+	}
+	if l.scenes[nth].title != "" {
+		height += keyHeight
+	}
+	return height
+}
+
+func (s *sheet) height() vg.Length {
+	height := s.legendHeight + margin
+	for nth := 0; nth < len(s.scenes); nth += s.columns {
+		height += vg.Length(s.panelHeight(nth))
+	}
+	return height
+}
+
+func (s *sheet) draw(c draw.Canvas) {
+	c.SetColor(rgba(paper, 0))
+	c.Fill(c.Path())
+	top := c.Max.Y - margin
+	for _, k := range s.legend {
+		corner := vg.Point{X: margin + k.right, Y: top - k.down - keyHeight}
+		k.drawSwatch(region(c, corner, swatchWidth, keyHeight))
+		s.write(c, corner.Add(vg.Point{X: k.indent(), Y: keyHeight / 2}), k.name, ink, 0)
+	}
+	top -= s.legendHeight
+	width := vg.Length(figureWidth-margin) / vg.Length(s.columns)
+	for first := 0; first < len(s.scenes); first += s.columns {
+		height := vg.Length(s.panelHeight(first))
+		top -= height
+		for column, panel := range s.scenes[first:min(first+s.columns, len(s.scenes))] {
+			corner := vg.Point{X: margin + vg.Length(column)*width, Y: top + margin}
+			s.plot(panel).Draw(region(c, corner, width-margin-2, height-margin-4))
+		}
+	}
+}
+
+func region(c draw.Canvas, corner vg.Point, width, height vg.Length) draw.Canvas {
+	return draw.Canvas{Canvas: c.Canvas, Rectangle: vg.Rectangle{Min: corner, Max: corner.Add(vg.Point{X: width, Y: height})}}
+}
+
+func (s *sheet) plot(panel *scene) *plot.Plot {
+	p := plot.New()
+	p.BackgroundColor = nil
+	p.Title.Text, p.Title.Padding = shorten(panel.title, 100/s.columns), 7
+	p.Title.TextStyle = s.font(ink, fontSize+1)
+	p.Title.TextStyle.XAlign, p.Title.TextStyle.YAlign = text.XCenter, text.YTop
+	s.axis(&p.X, panel.x, 100/s.columns)
+	s.axis(&p.Y, panel.y, 48)
+	if len(panel.x.Categories) > 0 && panel.x.crowded(s.plotWidth()) {
+		label := &p.X.Tick.Label
+		label.Rotation, label.XAlign, label.YAlign = math.Pi/4, text.XRight, text.YCenter
+	}
+	p.Add(painter{panel, s.pen})
+	return p
+}
+
+func (s *sheet) axis(a *plot.Axis, sc scale, letters int) {
+	a.Min, a.Max, a.Padding = sc.min, sc.max, 0
+	a.Label.Text, a.Label.Padding = shorten(sc.Label, letters), 5
+	s.restyle(&a.Label.TextStyle, ink)
+	s.restyle(&a.Tick.Label, muted)
+	// The ticks are unseen, and only keep the labels off the axis.
+	a.Width, a.Tick.Length, a.Tick.Color = 0, 3, rgba(paper, 1)
+	var ticks plot.ConstantTicks
+	for _, t := range sc.ticks {
+		ticks = append(ticks, plot.Tick{Value: t.at, Label: t.label})
+	}
+	a.Tick.Marker = ticks
+	if sc.Log {
+		a.Scale = logScale{}
+	}
+	if sc.reversed {
+		a.Scale = plot.InvertedScale{Normalizer: a.Scale}
+	}
+}
+
+// logScale is plot.LogScale without its panics.
+type logScale struct{}
+
+func (logScale) Normalize(low, high, v float64) float64 { return math.Log(v/low) / math.Log(high/low) }

@@ -1,0 +1,150 @@
+package chart
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+const maxNodes = 120
+
+// A branch is a node with its place, and the moves along the link to its parent.
+type branch struct {
+	Node
+	parent   *branch
+	children []*branch
+	depth    int
+	y        float64
+	down, up []Move
+}
+
+// tree draws the root at the left and one leaf on each line.
+func (l *layout) tree(s *scene, panel Panel) {
+	branches := grow(panel.Nodes)
+	if len(branches) > maxNodes {
+		l.note("The %d resources nearest the root are shown, of %s.", maxNodes, count(len(branches)))
+	}
+	route(branches, panel.Moves)
+	branches = branches[:min(len(branches), maxNodes)]
+	leaves, depth := 0.0, 0
+	for _, b := range branches {
+		if depth = max(depth, b.depth); b.parent != nil {
+			b.parent.children = append(b.parent.children, b)
+		}
+	}
+	for _, b := range branches {
+		if b.parent == nil {
+			leaves = b.spread(leaves)
+		}
+	}
+	s.x, s.y = blank(-.01, float64(depth)+nodeWidth+.01), blank(-.5, max(leaves, 1)-.5)
+	s.y.reversed, s.height = true, 30+38*max(leaves, 1)
+	for _, b := range branches {
+		b.draw(s)
+	}
+	if len(panel.Moves) > 0 {
+		l.note("Numbers on a link are the steps that use it, in order: → away from the root, ← towards it.")
+	}
+}
+
+// grow links the nodes, and returns those that a root leads to, nearest first.
+func grow(nodes []Node) []*branch {
+	below, named := map[string][]Node{}, map[string]bool{}
+	for _, n := range nodes {
+		named[n.Name] = true
+	}
+	var branches []*branch
+	for _, n := range nodes {
+		if n.Parent == "" || !named[n.Parent] {
+			branches = append(branches, &branch{Node: n})
+		} else {
+			below[n.Parent] = append(below[n.Parent], n)
+		}
+	}
+	for i := 0; i < len(branches); i++ {
+		b := branches[i]
+		for _, n := range below[b.Name] {
+			branches = append(branches, &branch{Node: n, parent: b, depth: b.depth + 1})
+		}
+		delete(below, b.Name)
+	}
+	return branches
+}
+
+// route notes each move on every link between its ends.
+func route(branches []*branch, moves []Move) {
+	named := map[string]*branch{}
+	for _, b := range branches {
+		named[b.Name] = b
+	}
+	for _, m := range moves {
+		for from, to := named[m.From], named[m.To]; from != nil && to != nil && from != to; {
+			if from.depth > to.depth {
+				from.up, from = append(from.up, m), from.parent
+			} else {
+				to.down, to = append(to.down, m), to.parent
+			}
+		}
+	}
+}
+
+// spread gives each leaf the next line and centres a parent on its children.
+func (b *branch) spread(line float64) (next float64) {
+	if len(b.children) == 0 {
+		b.y = line
+		return line + 1
+	}
+	for _, child := range b.children {
+		line = child.spread(line)
+	}
+	b.y = (b.children[0].y + b.children[len(b.children)-1].y) / 2
+	return line
+}
+
+// nodeWidth is the share of a level that a node's box takes.
+const nodeWidth = .5
+
+func (b *branch) draw(s *scene) {
+	x := float64(b.depth)
+	if b.parent != nil {
+		fork, link := x-1+nodeWidth+.06, style{colour: grey, size: .8, dash: dashes[2]}
+		if len(b.down)+len(b.up) > 0 {
+			link = style{colour: blue, size: lineWidth}
+		}
+		s.add("", rules, link, through(point{x - 1 + nodeWidth, b.parent.y}, point{fork, b.parent.y}, point{fork, b.y}, point{x, b.y}))
+		if len(b.down) > 0 {
+			s.add("", labels, style{colour: ink, align: 1, lift: 7}, caption(x, b.y, stepList(b.down)+" →"))
+		}
+		if len(b.up) > 0 {
+			s.add("", labels, style{colour: ink, align: 1, lift: -7}, caption(x, b.y, "← "+stepList(b.up)))
+		}
+	}
+	box := rectangle(x, b.y-.38, x+nodeWidth, b.y+.38)
+	box.tip = phrase("\n", b.Name, b.Detail)
+	moves := slices.Concat(b.down, b.up)
+	for _, m := range moves[:min(len(moves), 12)] {
+		box.tip += "\n" + phrase(", ", fmt.Sprintf("Step %d: %s to %s", m.Step, m.From, m.To), m.Label)
+	}
+	s.add("", boxes, style{colour: sky, veil: .82, edge: blue}, box)
+	name := style{colour: ink, align: .5}
+	if b.Detail != "" {
+		name.lift = 5.5
+		s.add("", labels, style{colour: muted, align: .5, lift: -5.5}, caption(x+nodeWidth/2, b.y, shorten(b.Detail, 26)))
+	}
+	s.add("", labels, name, caption(x+nodeWidth/2, b.y, shorten(b.Name, 22)))
+}
+
+func stepList(moves []Move) string {
+	if len(moves) == 1 {
+		return phrase(": ", strconv.Itoa(moves[0].Step), shorten(moves[0].Label, 14))
+	}
+	var steps []string
+	for _, m := range moves {
+		steps = append(steps, strconv.Itoa(m.Step))
+	}
+	if steps = slices.Compact(steps); len(steps) > 5 {
+		return strings.Join(steps[:3], ", ") + " … " + steps[len(steps)-1]
+	}
+	return strings.Join(steps, ", ")
+}

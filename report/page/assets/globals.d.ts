@@ -1,0 +1,2 @@
+// The page loads ECharts as a classic script.
+declare const echarts: typeof import("echarts");

@@ -1,0 +1,21 @@
+//go:build echarts
+
+package page
+
+import _ "embed"
+
+// "npm run embed" puts these files here.
+var (
+	//go:embed echarts/echarts.min.js
+	echartsJS []byte
+	//go:embed echarts/LICENSES.txt
+	echartsLicences []byte
+)
+
+// echarts gives a page its own copy, so that its folder works anywhere. A page
+// opened from disk may not check a script's integrity.
+func echarts() (script, []File) {
+	const path = Downloads + "/echarts.min.js"
+	return script{Address: path, source: "'self' file:"},
+		[]File{{path, echartsJS}, {Downloads + "/echarts-licences.txt", echartsLicences}}
+}

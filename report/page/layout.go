@@ -1,0 +1,186 @@
+package page
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/dustin/go-humanize"
+)
+
+// Limits of a table on a page and in LaTeX.
+const (
+	maxRows    = 400
+	maxColumns = 120
+	maxCells   = 5000
+)
+
+// A tableView is a table with its headings merged and its footnotes numbered.
+// HTML and LaTeX are both written from it.
+type tableView struct {
+	ID           string
+	RowAxes      []string
+	Columns      []Column
+	Head         [][]heading
+	Rows         []rowView
+	Source       string
+	Ours, Theirs string
+	// Compared says that some cell has a published value.
+	Compared  bool
+	Footnotes []footnote
+	// Key explains the marks that the cells use.
+	Key []footnote
+	// Cut says what was left out.
+	Cut string
+}
+
+// A heading spans columns or rows. One with no Span is covered by an earlier one.
+type heading struct {
+	Text string
+	Span int
+	// Starts says that it begins a group, and Words that its column is aligned left.
+	Starts, Words bool
+}
+
+type rowView struct {
+	Labels []heading
+	Cells  []cellView
+	Starts bool
+}
+
+type cellView struct {
+	Cell
+	// Mark is its footnote's.
+	Mark          string
+	Starts, Words bool
+}
+
+type footnote struct{ Mark, Text string }
+
+func layOut(t *Table, id string) *tableView {
+	columns := t.Columns[:min(len(t.Columns), maxColumns)]
+	rows := t.Rows[:min(len(t.Rows), maxRows, maxCells/max(1, len(columns)))]
+	v := &tableView{ID: id, RowAxes: t.RowAxes, Columns: columns, Source: t.Source}
+	v.Ours, v.Theirs = t.sides()
+	if len(rows) < len(t.Rows) || len(columns) < len(t.Columns) {
+		v.Cut = fmt.Sprintf("Showing %d of %s rows and %d of %s columns. The CSV file has them all.",
+			len(rows), humanize.Comma(int64(len(t.Rows))), len(columns), humanize.Comma(int64(len(t.Columns))))
+	}
+	v.layOutHead()
+	labels := make([][]string, len(rows))
+	for i, row := range rows {
+		labels[i] = padded(row.Labels, len(t.RowAxes))
+	}
+	levels := merge(labels, len(t.RowAxes))
+	for i, row := range rows {
+		shown := rowView{}
+		for _, level := range levels {
+			shown.Labels, shown.Starts = append(shown.Labels, level[i]), i > 0 && levels[0][i].Starts
+		}
+		for c, cell := range padded(row.Cells, len(columns)) {
+			starts := len(v.Head) > 0 && v.Head[len(v.Head)-1][c].Starts
+			shown.Cells = append(shown.Cells, cellView{cell, v.footnote(cell.Note), starts, columns[c].Words})
+			v.Compared = v.Compared || cell.Published != ""
+		}
+		v.Rows = append(v.Rows, shown)
+	}
+	v.explainMarks()
+	return v
+}
+
+func (t *Table) sides() (ours, theirs string) {
+	return cmp.Or(t.Ours, "Ours"), cmp.Or(t.Theirs, "Published")
+}
+
+// padded returns exactly n elements.
+func padded[T any](some []T, n int) []T {
+	if len(some) >= n {
+		return some[:n]
+	}
+	return append(slices.Clip(some), make([]T, n-len(some))...)
+}
+
+func (v *tableView) layOutHead() {
+	depth := 1
+	for _, c := range v.Columns {
+		depth = max(depth, len(c.Labels))
+	}
+	labels := make([][]string, len(v.Columns))
+	for i, c := range v.Columns {
+		// A column with fewer headings keeps them next to its cells.
+		labels[i] = append(make([]string, depth-len(c.Labels)), c.Labels...)
+	}
+	v.Head = merge(labels, depth)
+	for i, c := range v.Columns {
+		last := &v.Head[depth-1][i]
+		last.Words, last.Starts = c.Words, depth > 1 && v.Head[depth-2][i].Span > 0
+	}
+}
+
+// merge returns the headings of each level. Neighbours are merged when they agree
+// in it and in all outer levels, except in the innermost.
+func merge(labels [][]string, depth int) [][]heading {
+	levels := make([][]heading, depth)
+	for level := range levels {
+		levels[level] = make([]heading, len(labels))
+		first := 0
+		for i := range labels {
+			if level == depth-1 || !slices.Equal(labels[i][:level+1], labels[first][:level+1]) {
+				first = i
+			}
+			h := &levels[level][first]
+			h.Text, h.Span, h.Starts = labels[i][level], h.Span+1, level < depth-1
+		}
+	}
+	return levels
+}
+
+// footnote returns the mark of a note: a, b, c and so on.
+func (v *tableView) footnote(note string) string {
+	if note == "" {
+		return ""
+	}
+	i := slices.IndexFunc(v.Footnotes, func(f footnote) bool { return f.Text == note })
+	if i < 0 {
+		i = len(v.Footnotes)
+		mark := string(rune('a' + i%26))
+		if i >= 26 {
+			mark += fmt.Sprint(i / 26)
+		}
+		v.Footnotes = append(v.Footnotes, footnote{mark, note})
+	}
+	return v.Footnotes[i].Mark
+}
+
+func (v *tableView) explainMarks() {
+	var signs strings.Builder
+	var best, intervals, beside bool
+	for _, row := range v.Rows {
+		for _, c := range row.Cells {
+			best, intervals = best || c.Best, intervals || c.Low != ""
+			beside = beside || c.Published != "" && c.Verdict != Match
+			if c.Verdict == Match || c.Verdict == Differs || c.Verdict == "" {
+				signs.WriteString(c.signs())
+			}
+		}
+	}
+	theirs := strings.ToLower(v.Theirs)
+	for _, sign := range []footnote{
+		{"✓", "matches the " + theirs + " value"}, {"≠", "differs from the " + theirs + " value"},
+		{"▲", "better"}, {"▼", "worse"}, {"†", "finished different jobs, so not comparable"},
+	} {
+		if strings.Contains(signs.String(), sign.Mark) {
+			v.Key = append(v.Key, sign)
+		}
+	}
+	if best {
+		v.Key = append(v.Key, footnote{"Bold", "is best"})
+	}
+	if beside {
+		v.Key = append(v.Key, footnote{"( )", theirs + " value"})
+	}
+	if intervals {
+		v.Key = append(v.Key, footnote{"[ ]", "95% interval"})
+	}
+}

@@ -1,0 +1,123 @@
+package page
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"html/template"
+	"slices"
+
+	"github.com/gridsweep/gridsweep/report/chart"
+)
+
+// pageView is a page as its template needs it.
+type pageView struct {
+	*Page
+	Items   []itemView
+	Library *script
+}
+
+type itemView struct {
+	Item
+	ID string
+	// Nested says that a heading comes before the item.
+	Nested    bool
+	Table     *tableView
+	Figure    *figureView
+	Downloads []download
+}
+
+type figureView struct {
+	SVG    template.HTML
+	Live   template.JS
+	Legend []keyView
+	Title  string
+}
+
+type keyView struct {
+	Name   string
+	Swatch template.HTML
+}
+
+type download struct{ Format, Path string }
+
+type renderer struct {
+	palette chart.Palette
+	names   names
+	files   []File
+}
+
+// Render returns a page's downloads and, last, the page.
+func Render(p *Page) ([]File, error) {
+	r := &renderer{names: newNames()}
+	view := pageView{Page: p}
+	nested := false
+	for _, item := range p.Items {
+		shown, err := r.item(item)
+		if err != nil {
+			return nil, fmt.Errorf("drawing %q: %w", item.Title, err)
+		}
+		shown.Nested = nested && !shown.IsHeading()
+		nested = nested || shown.IsHeading()
+		view.Items = append(view.Items, shown)
+	}
+	if slices.ContainsFunc(p.Items, func(item Item) bool { return item.Chart != nil }) {
+		library, files := echarts()
+		view.Library, r.files = &library, append(r.files, files...)
+	}
+	html, err := execute("page", view)
+	return append(r.files, File{Name, html}), err
+}
+
+// IsHeading reports whether the item starts a section.
+func (v itemView) IsHeading() bool {
+	return v.Title != "" && v.Item.Table == nil && v.Chart == nil && v.Claim == nil
+}
+
+func splitFindings(findings []Finding) (misses, hits []Finding) {
+	for _, f := range findings {
+		if f.Tone == Good {
+			hits = append(hits, f)
+		} else {
+			misses = append(misses, f)
+		}
+	}
+	return misses, hits
+}
+
+func (r *renderer) item(item Item) (itemView, error) {
+	view := itemView{Item: item, ID: r.names.claim(item.Title)}
+	table := item.Table
+	if item.Claim != nil {
+		table = cmp.Or(table, item.Claim.Breakdown)
+	}
+	if table != nil {
+		view.Table = layOut(table, view.ID)
+		r.offer(&view, "CSV", ".csv", tableCSV(table))
+		r.offer(&view, "LaTeX", ".tex", tableLaTeX(view.Table, item))
+	}
+	if item.Chart == nil {
+		return view, nil
+	}
+	figure, err := chart.Draw(item.Chart, &r.palette)
+	if err != nil {
+		return view, err
+	}
+	r.offer(&view, "SVG", ".svg", figure.SVG)
+	r.offer(&view, "PDF", ".pdf", figure.PDF)
+	view.Notes = slices.Concat(figure.Notes, item.Notes)
+	// The chart package has escaped all text, in the SVG and in the JSON.
+	view.Figure = &figureView{SVG: inline(figure.SVG), Live: template.JS(figure.Live), Title: item.Chart.Legend}
+	for _, key := range figure.Legend {
+		view.Figure.Legend = append(view.Figure.Legend, keyView{key.Name, inline(key.Swatch)})
+	}
+	return view, nil
+}
+
+func inline(svg []byte) template.HTML { return template.HTML(bytes.TrimSpace(svg)) }
+
+func (r *renderer) offer(view *itemView, format, extension string, data []byte) {
+	path := Downloads + "/" + view.ID + extension
+	r.files = append(r.files, File{path, data})
+	view.Downloads = append(view.Downloads, download{format, path})
+}
