@@ -25,7 +25,11 @@ const (
 // finite. ready, if not nil, is when each machine is free, and then the bound is
 // on the time at which all machines are.
 func DualWeights(etc *model.ETC, ready []float64) (weights []float64, bound float64) {
-	steps := min(max(cellBudget/max(len(etc.Seconds), 1), fewestSteps), mostSteps)
+	return DualWeightsAfter(min(max(cellBudget/max(len(etc.Seconds), 1), fewestSteps), mostSteps), etc, ready)
+}
+
+// DualWeightsAfter is DualWeights for a caller that sets the number of steps.
+func DualWeightsAfter(steps int, etc *model.ETC, ready []float64) (weights []float64, bound float64) {
 	step, decay := firstStep, portable.Pow(lastStep/firstStep, 1/float64(steps))
 	w := startingWeights(etc)
 	weights = slices.Clone(w)
