@@ -12,12 +12,29 @@ const ReadyEvents = Ready | Up | Timer
 // the resource that choose returns. At least one resource CanRun the job; until
 // then it is held. A lost job is chosen for again.
 func Immediate(choose func(g *Grid, job int) int) Scheduler {
-	return Batch(0, func(g *Grid, jobs []int) error {
+	return &immediate{choose, batcher{place: func(g *Grid, jobs []int) error {
 		for _, job := range jobs {
 			g.Send(job, choose(g, job))
 		}
 		return nil
-	})
+	}}}
+}
+
+type immediate struct {
+	choose func(g *Grid, job int) int
+	holder batcher
+}
+
+func (s *immediate) Decide(g *Grid, events []Event) error {
+	if g.Has(ChangingGrids) {
+		return s.holder.Decide(g, events)
+	}
+	for _, e := range events {
+		if e.Kind == Ready {
+			g.Send(e.Job, s.choose(g, e.Job))
+		}
+	}
+	return nil
 }
 
 // Batch returns a scheduler that hands ready jobs to place, in the order in

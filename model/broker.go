@@ -34,8 +34,9 @@ type View struct {
 
 // Launcher carries out a scheduler's decisions, once they are known to be legal.
 type Launcher interface {
-	// Launch must not keep the order.
-	Launch(o *Order)
+	Send(job, resource int)
+	// Dispatch must not keep the order.
+	Dispatch(o *Order)
 	Reject(job int)
 	WakeAt(time float64)
 	Load(resource int) Load
@@ -48,8 +49,6 @@ type Order struct {
 	MI, InBytes, OutBytes, Price float64
 	// After is a job, or -1.
 	After int
-	// Special is false if the sizes and price are surely the usual ones.
-	Special bool
 }
 
 // Reset starts a run, reusing the memory of the last.
@@ -88,8 +87,8 @@ func (b *Broker) Places() []int32 { return b.Grid.place }
 // Return records that a sent job is back at the broker, in a new state.
 func (b *Broker) Return(job int, state State, now float64) {
 	g := &b.Grid
-	g.now = now
 	if g.ledger.open {
+		g.now = now
 		g.ledger.settle(job, state)
 	}
 	if g.state[job] = state; !state.Ran() {

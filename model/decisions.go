@@ -27,13 +27,13 @@ type Dispatch struct {
 // Send sends one job to a resource. A job sent before it is ready waits there
 // for its parents' data, without holding a core.
 func (g *Grid) Send(job, resource int) {
-	if g.claim(job, resource) {
-		g.order = Order{
-			Jobs: append(g.order.Jobs[:0], job), Resource: resource, After: -1,
-			InBytes: g.InBytes(job), OutBytes: g.OutBytes(job), Price: g.Resource(resource).Price,
-		}
-		g.launch()
+	if !g.claim(job, resource) {
+		return
 	}
+	if g.ledger.open {
+		g.ledger.bookJob(job, resource)
+	}
+	g.launcher.Send(job, resource)
 }
 
 // Dispatch sends a bundle, or one job on terms of its own.
@@ -43,7 +43,7 @@ func (g *Grid) Dispatch(d Dispatch) {
 		return
 	}
 	o := &g.order
-	*o = Order{Jobs: append(o.Jobs[:0], d.Jobs...), Resource: d.Resource, MI: d.MI, After: -1, Special: true}
+	*o = Order{Jobs: append(o.Jobs[:0], d.Jobs...), Resource: d.Resource, MI: d.MI, After: -1}
 	for _, job := range d.Jobs {
 		if len(d.Jobs) > 1 && g.isJob(job) && (g.state[job] == Blocked || g.Cores(job) > 1) {
 			g.fail("it bundled job %s, which is not a ready one-core job", g.ID(job))
@@ -63,9 +63,13 @@ func (g *Grid) Dispatch(d Dispatch) {
 				g.ID(d.Jobs[0]), g.ID(o.After), g.Resource(d.Resource).Name)
 		}
 	}
-	if g.err == nil {
-		g.launch()
+	if g.err != nil {
+		return
 	}
+	if g.ledger.open {
+		g.ledger.book(o.Jobs, o.Resource, o.InBytes, o.OutBytes)
+	}
+	g.launcher.Dispatch(o)
 }
 
 // Reject refuses a job that is at the broker. Jobs that depend on it fail.
@@ -84,30 +88,29 @@ func (g *Grid) WakeAt(time float64) {
 	g.launcher.WakeAt(max(time, g.now)) // which also turns -0 into 0
 }
 
-func (g *Grid) launch() {
-	if g.ledger.open {
-		g.ledger.book(&g.order)
-	}
-	g.launcher.Launch(&g.order)
-}
-
 // claim marks a job as sent if that is legal.
 func (g *Grid) claim(job, resource int) bool {
+	if uint(job) >= uint(len(g.state)) || g.state[job] != Waiting && g.state[job] != Blocked ||
+		uint(resource) >= uint(g.Resources()) || !g.Fits(job, resource) {
+		g.refuse(job, resource)
+		return false
+	}
+	g.state[job], g.place[job] = Sent, int32(resource)
+	return true
+}
+
+func (g *Grid) refuse(job, resource int) {
 	switch {
 	case !g.holds(job, "sent"):
 	case resource < 0 || resource >= g.Resources():
 		g.fail("it sent job %s to resource %d, but resources are numbered 0 to %d", g.ID(job), resource, g.Resources()-1)
-	case !g.Fits(job, resource):
-		g.fail("it sent job %s to %s, which lacks the cores, architecture or OS for it", g.ID(job), g.Resource(resource).Name)
 	default:
-		g.state[job], g.place[job] = Sent, int32(resource)
-		return true
+		g.fail("it sent job %s to %s, which lacks the cores, architecture or OS for it", g.ID(job), g.Resource(resource).Name)
 	}
-	return false
 }
 
 func (g *Grid) holds(job int, verb string) bool {
-	if g.err != nil || !g.isJob(job) {
+	if !g.isJob(job) {
 		return false
 	}
 	if state := g.state[job]; state != Waiting && state != Blocked {

@@ -118,9 +118,15 @@ type Load struct {
 // Fits reports whether a resource has the cores, architecture and operating
 // system that a job needs.
 func (g *Grid) Fits(job, r int) bool {
+	if g.Has(ParallelJobs | Requirements) {
+		return g.fitsDemands(job, r)
+	}
+	return g.speed[r] > 0
+}
+
+func (g *Grid) fitsDemands(job, r int) bool {
 	resource, jobs := g.Resource(r), g.view.Jobs
-	return jobs.Width(job) <= resource.Cores &&
-		(!g.Has(Requirements) || meets(resource.Arch, jobs.Arch.Of(job)) && meets(resource.OS, jobs.OS.Of(job)))
+	return jobs.Width(job) <= resource.Cores && meets(resource.Arch, jobs.Arch.Of(job)) && meets(resource.OS, jobs.OS.Of(job))
 }
 
 func meets(offered, required string) bool {

@@ -45,7 +45,7 @@ func (l *Ledger) start(g *Grid) {
 	}
 	for job, state := range g.state {
 		if state == Sent {
-			l.book(&Order{Jobs: []int{job}, Resource: g.Place(job), InBytes: g.InBytes(job), OutBytes: g.OutBytes(job)})
+			l.bookJob(job, g.Place(job))
 		}
 	}
 }
@@ -110,18 +110,22 @@ func (l *Ledger) Completion(job, r int) float64 {
 	return max(l.Free(r, g.Cores(job)), g.now+l.Staging(job, r)) + g.RunTime(job, r)
 }
 
-func (l *Ledger) book(o *Order) {
-	g, r := l.grid, o.Resource
-	a, cores := &l.accounts[r], g.Cores(o.Jobs[0])
-	staging, seconds := g.TransferTime(o.InBytes, AtBroker, r), 0.0
-	for _, job := range o.Jobs {
+func (l *Ledger) bookJob(job, r int) {
+	l.book([]int{job}, r, l.grid.InBytes(job), l.grid.OutBytes(job))
+}
+
+func (l *Ledger) book(jobs []int, r int, inBytes, outBytes float64) {
+	g := l.grid
+	a, cores := &l.accounts[r], g.Cores(jobs[0])
+	staging, seconds := g.TransferTime(inBytes, AtBroker, r), 0.0
+	for _, job := range jobs {
 		staging = max(staging, l.parentData(job, r))
 		seconds += g.RunTime(job, r)
 	}
 	end := max(a.free.Take(cores), g.now+staging-a.drift) + seconds
 	a.free.Add(cores, end)
-	for _, job := range o.Jobs {
-		l.due[job] = end + g.TransferTime(o.OutBytes, r, AtBroker)
+	for _, job := range jobs {
+		l.due[job] = end + g.TransferTime(outBytes, r, AtBroker)
 		a.sent++
 		a.occupied += g.Cores(job)
 	}

@@ -3,6 +3,7 @@ package engine
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/gridsweep/gridsweep/model"
 )
@@ -11,17 +12,11 @@ import (
 const rounding = 1e-9
 
 // check verifies a result against the laws that every schedule obeys.
-func check(w *model.Workload, p *model.Platform, result *Result) error {
+func check(w *model.Workload, p *model.Platform, sites []site, result *Result) error {
 	s := &result.Schedule
-	for job, state := range s.State {
-		if !state.Ended() {
-			return fmt.Errorf("job %s is left %s", w.ID(job), state)
-		}
-		if state.Ran() {
-			if err := checkJob(w, p, s, job); err != nil {
-				return fmt.Errorf("job %s %w", w.ID(job), err)
-			}
-		}
+	if job, fault := checkJobs(w, sites, s); fault != "" {
+		return fmt.Errorf("job %s %s: it is %s, with submit %v, start %v, end %v and finish %v",
+			w.ID(job), fault, s.State[job], w.SubmitTime(job), s.Start[job], s.End[job], s.Finish[job])
 	}
 	for r, totals := range result.Resources {
 		resource := &p.Resources[r]
@@ -33,20 +28,29 @@ func check(w *model.Workload, p *model.Platform, result *Result) error {
 	return nil
 }
 
-func checkJob(w *model.Workload, p *model.Platform, s *model.Schedule, job int) error {
-	submit, start, end, finish := w.SubmitTime(job), s.Start[job], s.End[job], s.Finish[job]
-	if !(submit <= start && start <= end && end <= finish && finish <= math.MaxFloat64) {
-		return fmt.Errorf("has its times out of order: submit %v, start %v, end %v, finish %v", submit, start, end, finish)
-	}
-	r := int(s.Resource[job])
-	delivered := (end - start + float64(rounding*finish)) * w.Speed(&p.Resources[r])
-	if s.State[job] == model.Finished && delivered < w.Work(job, r) {
-		return fmt.Errorf("finished after %v s, too soon for its length", end-start)
-	}
-	for _, edge := range w.Graph.Parents(job) {
-		if s.State[edge.Parent] != model.Finished || s.Finish[edge.Parent] > start {
-			return fmt.Errorf("started before its parent %s had finished", w.ID(int(edge.Parent)))
+func checkJobs(w *model.Workload, sites []site, s *model.Schedule) (job int, fault string) {
+	for job, state := range s.State {
+		if !state.Ran() {
+			if !state.Ended() {
+				return job, "has not ended"
+			}
+			continue
+		}
+		start, end, finish, r := s.Start[job], s.End[job], s.Finish[job], int(s.Resource[job])
+		switch {
+		case !(w.SubmitTime(job) <= start && start <= end && end <= finish && finish <= math.MaxFloat64):
+			return job, "has its times out of order"
+		case state == model.Finished && (end-start+float64(rounding*finish))*sites[r].speed < w.Work(job, r):
+			return job, "finished too soon for its length"
+		case w.Graph != nil && !followsParents(w.Graph, s, job):
+			return job, "started before its parents had finished"
 		}
 	}
-	return nil
+	return 0, ""
+}
+
+func followsParents(g *model.Graph, s *model.Schedule, job int) bool {
+	return !slices.ContainsFunc(g.Parents(job), func(e model.Edge) bool {
+		return s.State[e.Parent] != model.Finished || s.Finish[e.Parent] > s.Start[job]
+	})
 }

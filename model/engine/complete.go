@@ -1,8 +1,6 @@
 package engine
 
 import (
-	"slices"
-
 	"github.com/gridsweep/gridsweep/model"
 	"github.com/gridsweep/gridsweep/model/policy"
 )
@@ -27,22 +25,16 @@ func (e *Engine) collectEnded() {
 		outBytes, price := e.termsOf(t)
 		e.bill(t, task, price)
 		e.vacate(t)
-		if outBytes == 0 || e.isCutShort(id) {
-			e.finish(id)
-		} else {
-			e.sendBack(id, outBytes)
+		if task.Used < task.Work/e.sites[t.resource].speed {
+			e.finish(id, model.Killed)
+		} else if outBytes == 0 || !e.hasNetwork || !e.sendBack(id, outBytes) {
+			e.finish(id, model.Finished)
 		}
 	}
 	e.tasks.Ended = e.tasks.Ended[:0]
 }
 
-func (e *Engine) isCutShort(id int32) bool {
-	task := &e.tasks.Tasks[id]
-	return task.Used < task.Work/e.sites[e.tasks.trips[id].resource].speed
-}
-
-// bill records the times and cost of a task's jobs. Those of a bundle divide its
-// time in proportion to their work.
+// bill records the times and cost of a task's jobs.
 func (e *Engine) bill(t trip, task *policy.Task, price float64) {
 	coreSeconds := float64(task.Used * float64(task.Cores))
 	cost := float64(coreSeconds * price)
@@ -53,13 +45,18 @@ func (e *Engine) bill(t trip, task *policy.Task, price float64) {
 	totals.CoreSeconds += coreSeconds
 	totals.Cost += cost
 
-	bundle := e.tasks.terms[t.terms].bundle
-	if len(bundle) == 0 {
+	if e.tasks.isBundle(t) {
+		e.bookBundle(t, task, coreSeconds, cost)
+	} else {
 		totals.Jobs++
 		e.book(t.job, task.Start, e.now, coreSeconds, cost)
-		return
 	}
-	totals.Jobs += len(bundle)
+}
+
+// bookBundle divides a bundle's time and cost among its jobs, in proportion to their work.
+func (e *Engine) bookBundle(t trip, task *policy.Task, coreSeconds, cost float64) {
+	bundle := e.tasks.terms[t.terms].bundle
+	e.result.Resources[t.resource].Jobs += len(bundle)
 	start, workDone := task.Start, 0.0
 	for i, job := range bundle {
 		work, _ := e.bundledWork(int(job), int(t.resource))
@@ -98,39 +95,37 @@ func (e *Engine) vacate(t trip) {
 	}
 }
 
-func (e *Engine) sendBack(id int32, bytes float64) {
-	from := int(e.tasks.trips[id].resource)
-	seconds := e.routes.Path(from, model.AtBroker).Time(bytes)
-	if seconds == 0 {
-		e.finish(id)
-		return
-	}
-	if s := &e.result.Schedule; &s.Finish[0] == &s.End[0] {
-		e.finishTimes = append(slices.Grow(e.finishTimes[:0], len(s.End)), s.End...)
+// sendBack starts a task's output on its way, and reports whether that takes time.
+func (e *Engine) sendBack(id int32, bytes float64) bool {
+	seconds := e.network.Send(e.now, int(e.tasks.trips[id].resource), model.AtBroker, bytes, 2*id+towardBroker)
+	if s := &e.result.Schedule; seconds > 0 && &s.Finish[0] == &s.End[0] {
+		e.finishTimes = append(e.finishTimes[:0], s.End...)
 		s.Finish = e.finishTimes
 	}
 	e.result.ReceiveTime += seconds
-	e.network.Send(e.now, from, model.AtBroker, bytes, 2*id+towardBroker)
+	return seconds > 0
 }
 
 // finish ends a task's jobs, now that they are back at the broker.
-func (e *Engine) finish(id int32) {
+func (e *Engine) finish(id int32, state model.State) {
 	t := e.tasks.trips[id]
-	if bundle := e.tasks.terms[t.terms].bundle; len(bundle) > 0 {
-		for _, job := range bundle {
-			_, state := e.bundledWork(int(job), int(t.resource))
-			e.endRun(int(job), int(t.resource), state)
-		}
-	} else if e.isCutShort(id) {
-		e.endRun(int(t.job), int(t.resource), model.Killed)
+	if e.tasks.isBundle(t) {
+		e.endBundle(t)
 	} else {
-		e.endRun(int(t.job), int(t.resource), model.Finished)
+		e.endRun(int(t.job), int(t.resource), state)
 	}
 	e.tasks.remove(id)
 	e.result.LastFinish = e.now
 	if e.setup.Changes != nil {
 		e.changes.absenceAtLastFinish = e.absence()
 		e.result.LostInMakespan = e.result.LostWork
+	}
+}
+
+func (e *Engine) endBundle(t trip) {
+	for _, job := range e.tasks.terms[t.terms].bundle {
+		_, state := e.bundledWork(int(job), int(t.resource))
+		e.endRun(int(job), int(t.resource), state)
 	}
 }
 

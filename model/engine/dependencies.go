@@ -33,9 +33,9 @@ func (d *dependencies) waitsFor(job int) int32 {
 }
 
 // awaitParents fetches the data of finished parents, and has the task wait for the rest.
-func (e *Engine) awaitParents(jobs []int, id int32) {
-	for _, job := range jobs {
-		for _, edge := range e.jobs.Graph.Parents(job) {
+func (e *Engine) awaitParents(id int32) {
+	for _, job := range e.tasks.jobsOf(e.tasks.trips[id], new([1]int32)) {
+		for _, edge := range e.jobs.Graph.Parents(int(job)) {
 			if e.state[edge.Parent] == model.Finished {
 				e.fetch(edge, id)
 			} else {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"time"
 
 	"github.com/gridsweep/gridsweep/model"
 	"github.com/gridsweep/gridsweep/model/minheap"
@@ -20,11 +21,12 @@ type Engine struct {
 	now    float64
 	err    error
 
-	broker model.Broker
-	state  []model.State
-	events []model.Event
-	wants  model.EventKind
-	timers minheap.Heap
+	scheduler model.Scheduler
+	broker    model.Broker
+	state     []model.State
+	events    []model.Event
+	wants     model.EventKind
+	timers    minheap.Heap
 
 	submissions  submissions
 	dependencies dependencies
@@ -32,8 +34,9 @@ type Engine struct {
 	// deliveries are tasks that have all they need and reach their resource in this instant.
 	deliveries []int32
 
-	routes  model.Routes
-	network network.Network
+	routes     model.Routes
+	network    network.Network
+	hasNetwork bool
 
 	sites []site
 	// wakeUps holds when each site's policy must next be woken.
@@ -41,6 +44,8 @@ type Engine struct {
 	// touched lists the sites whose policies need a pass in this instant.
 	touched []int32
 	widest  int
+	// plansAhead says that some policy reads estimates.
+	plansAhead bool
 
 	changes     changes
 	information information
@@ -83,13 +88,14 @@ func (e *Engine) Run(ctx context.Context, s *Setup) (*Result, error) {
 		e.step()
 	}
 	if finisher, ok := s.Scheduler.(model.Finisher); ok && e.err == nil {
-		e.consult(finisher.Finish)
+		e.broker.SetTime(e.now)
+		e.heed(finisher.Finish(&e.broker.Grid))
 	}
 	if e.err != nil {
 		return nil, e.err
 	}
 	e.closeResult()
-	if err := check(e.jobs, s.Platform, &e.result); err != nil {
+	if err := check(e.jobs, s.Platform, e.sites, &e.result); err != nil {
 		return nil, fmt.Errorf("self-check: %w", err)
 	}
 	return &e.result, nil
@@ -163,21 +169,37 @@ func (e *Engine) emit(kind model.EventKind, job, resource int) {
 func (e *Engine) decide() {
 	// Decisions may cause events, which belong to the next call.
 	events := e.events[:len(e.events):len(e.events)]
-	e.tasks.expect(len(events))
-	e.consult(func(g *model.Grid) error { return e.setup.Scheduler.Decide(g, events) })
-	e.events = e.events[:copy(e.events, e.events[len(events):])]
+	if len(events) > burst {
+		e.tasks.reserve(len(events))
+	}
+	e.broker.SetTime(e.now)
+	e.heed(e.scheduler.Decide(&e.broker.Grid, events))
+	if later := e.events[len(events):]; len(later) > 0 {
+		e.events = append(e.events[:0], later...)
+	} else {
+		e.events = e.events[:0]
+	}
 }
 
-func (e *Engine) consult(call func(g *model.Grid) error) {
-	e.broker.SetTime(e.now)
-	clock := e.setup.Clock
-	if clock != nil {
-		e.result.SchedulerTime -= clock()
-	}
-	err := call(&e.broker.Grid)
-	if clock != nil {
-		e.result.SchedulerTime += clock()
-	}
+// burst is the number of events from which memory is best set aside at once.
+const burst = 1024
+
+// timedScheduler adds up the time that a scheduler takes to decide.
+type timedScheduler struct {
+	model.Scheduler
+	clock func() time.Duration
+	total *time.Duration
+}
+
+func (s timedScheduler) Decide(g *model.Grid, events []model.Event) error {
+	start := s.clock()
+	err := s.Scheduler.Decide(g, events)
+	*s.total += s.clock() - start
+	return err
+}
+
+// heed fails the run if the scheduler has erred.
+func (e *Engine) heed(err error) {
 	if illegal := e.broker.Err(); illegal != nil {
 		e.fail(illegal)
 	} else if err != nil {

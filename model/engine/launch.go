@@ -6,13 +6,10 @@ import (
 
 	"github.com/gridsweep/gridsweep/model"
 	"github.com/gridsweep/gridsweep/model/minheap"
-	"github.com/gridsweep/gridsweep/model/policy"
 )
 
 // launcher is the engine as a Grid sees it.
 type launcher Engine
-
-func (l *launcher) Launch(o *model.Order) { (*Engine)(l).launch(o) }
 
 func (l *launcher) Reject(job int) { (*Engine)(l).endAtBroker(job, model.Rejected) }
 
@@ -29,38 +26,61 @@ const (
 	towardBroker   = 1
 )
 
-func (e *Engine) launch(o *model.Order) {
-	job, r := o.Jobs[0], o.Resource
-	id, task := e.tasks.add(job, r)
-	e.result.Dispatches++
-	e.away += len(o.Jobs)
+func (l *launcher) Send(job, r int) {
+	e := (*Engine)(l)
+	id := e.loadJob(job, r)
+	e.launch(id, model.Optional(e.jobs.InBytes, job))
+}
+
+func (l *launcher) Dispatch(o *model.Order) {
+	e := (*Engine)(l)
+	var id int32
 	if len(o.Jobs) > 1 {
-		e.loadBundle(o, id, task)
+		id = e.loadBundle(o)
 	} else {
-		task.Work, task.Cores = e.jobs.Work(job, r), int32(e.jobs.Width(job))
-		task.Expected, task.Limit = e.broker.Grid.RunTime(job, r), e.jobs.TimeLimit(job, e.sites[r].speed)
-		e.tasks.ofJob[job] = id + 1
+		id = e.loadJob(o.Jobs[0], o.Resource)
 	}
-	if o.Special {
-		own := e.ownTerms(id)
-		own.outBytes, own.price = o.OutBytes, o.Price
-	}
-	if e.setup.RecordJobs {
-		e.recordDispatch(o)
-	}
-	e.result.SendTime += e.sendTo(id, model.AtBroker, o.InBytes)
-	if e.jobs.Graph != nil {
-		e.awaitParents(o.Jobs, id)
-	}
+	own := e.ownTerms(id)
+	own.outBytes, own.price = o.OutBytes, o.Price
 	if o.After != none {
 		e.follow(o.After, id)
+	}
+	e.launch(id, o.InBytes)
+}
+
+func (e *Engine) launch(id int32, inBytes float64) {
+	e.result.Dispatches++
+	if e.setup.RecordJobs {
+		e.recordDispatch(id)
+	}
+	if inBytes > 0 && e.hasNetwork {
+		e.result.SendTime += e.sendTo(id, model.AtBroker, inBytes)
+	}
+	if e.jobs.Graph != nil {
+		e.awaitParents(id)
 	}
 	if e.tasks.trips[id].awaits == 0 {
 		e.deliveries = append(e.deliveries, id)
 	}
 }
 
-func (e *Engine) loadBundle(o *model.Order, id int32, task *policy.Task) {
+func (e *Engine) loadJob(job, r int) (id int32) {
+	id, task := e.tasks.add(job, r)
+	task.Work, task.Cores = e.jobs.Work(job, r), int32(e.jobs.Width(job))
+	if e.jobs.Limit != nil {
+		task.Limit = e.jobs.TimeLimit(job, e.sites[r].speed)
+	}
+	if e.plansAhead {
+		task.Expected = e.broker.Grid.RunTime(job, r)
+	}
+	e.tasks.ofJob[job] = id + 1
+	e.away++
+	return id
+}
+
+func (e *Engine) loadBundle(o *model.Order) (id int32) {
+	id, task := e.tasks.add(o.Jobs[0], o.Resource)
+	e.away += len(o.Jobs)
 	own := e.ownTerms(id)
 	for _, job := range o.Jobs {
 		own.bundle = append(own.bundle, int32(job))
@@ -73,6 +93,7 @@ func (e *Engine) loadBundle(o *model.Order, id int32, task *policy.Task) {
 	if given := o.MI / e.jobs.MIPerLength(); math.Abs(given-task.Work) <= 1e-12*task.Work {
 		task.Work = given
 	}
+	return id
 }
 
 // bundledWork returns a job's part of a bundle: its limit counts its own time on the core.
@@ -84,13 +105,13 @@ func (e *Engine) bundledWork(job, r int) (work float64, state model.State) {
 	return e.jobs.Work(job, r), model.Finished
 }
 
-func (e *Engine) recordDispatch(o *model.Order) {
-	bundle := int32(none)
-	if len(o.Jobs) > 1 {
+func (e *Engine) recordDispatch(id int32) {
+	jobs, bundle := e.tasks.jobsOf(e.tasks.trips[id], new([1]int32)), int32(none)
+	if len(jobs) > 1 {
 		bundle = e.tasks.bundles
 		e.tasks.bundles++
 	}
-	for _, job := range o.Jobs {
+	for _, job := range jobs {
 		e.result.Schedule.Dispatch[job], e.result.Schedule.Bundle[job] = e.now, bundle
 	}
 }
@@ -98,13 +119,9 @@ func (e *Engine) recordDispatch(o *model.Order) {
 // sendTo starts moving data to a task's resource, and returns how long that
 // would take by itself.
 func (e *Engine) sendTo(id int32, from int, bytes float64) (seconds float64) {
-	if bytes == 0 {
-		return 0
-	}
 	t := &e.tasks.trips[id]
-	if seconds = e.routes.Path(from, int(t.resource)).Time(bytes); seconds > 0 {
+	if seconds = e.network.Send(e.now, from, int(t.resource), bytes, 2*id+towardResource); seconds > 0 {
 		t.awaits++
-		e.network.Send(e.now, from, int(t.resource), bytes, 2*id+towardResource)
 	}
 	return seconds
 }
@@ -134,7 +151,7 @@ func (e *Engine) receiveMessages() {
 	e.scratch = e.network.Advance(e.now, e.scratch[:0])
 	for _, message := range e.scratch {
 		if message%2 == towardBroker {
-			e.finish(message / 2)
+			e.finish(message/2, model.Finished)
 		} else {
 			e.supply(message / 2)
 		}

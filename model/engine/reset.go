@@ -15,6 +15,10 @@ func (e *Engine) reset(s *Setup) {
 	if e.wants = s.Wants; e.wants == 0 {
 		e.wants = math.MaxUint8
 	}
+	if e.scheduler = s.Scheduler; s.Clock != nil {
+		e.scheduler = timedScheduler{s.Scheduler, s.Clock, &e.result.SchedulerTime}
+	}
+	e.hasNetwork = s.Network.Model != model.NoNetwork
 	graph := e.jobs.Graph
 	e.routes.Reset(s.Platform, s.Network)
 	e.network.Reset(s.Network.Model, s.Platform, &e.routes, graph != nil && !graph.InSeconds)
@@ -36,7 +40,7 @@ func (e *Engine) resetSites() {
 	resources := e.setup.Platform.Resources
 	e.sites = slices.Grow(e.sites[:0], len(resources))[:len(resources)]
 	e.wakeUps.Reset(len(resources))
-	e.widest = 0
+	e.widest, e.plansAhead = 0, false
 	for r := range resources {
 		resource, s := &resources[r], &e.sites[r]
 		if s.policy == nil || s.policyName != resource.Policy {
@@ -51,6 +55,7 @@ func (e *Engine) resetSites() {
 			Order: e.setup.QueueOrder, Reservations: e.setup.Reservations,
 		})
 		e.widest = max(e.widest, resource.Cores)
+		e.plansAhead = e.plansAhead || policy.ReadsEstimates(resource.Policy, e.setup.QueueOrder)
 	}
 }
 

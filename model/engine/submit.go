@@ -52,7 +52,9 @@ func (e *Engine) submitDue() {
 	for ; s.next <= e.now; s.next = s.timeAt(s.taken) {
 		s.taken++
 	}
-	e.events = slices.Grow(e.events, s.taken-first) // a burst must not double its way up
+	if s.taken-first > burst {
+		e.events = slices.Grow(e.events, s.taken-first)
+	}
 	for position := first; position < s.taken; position++ {
 		e.submit(s.jobAt(position))
 	}

@@ -50,11 +50,10 @@ func (p *tasks) reset(jobs int) {
 	p.ofJob = model.Zeroed(p.ofJob, jobs)
 }
 
-// expect makes room for a burst at once; memory that stays untouched costs nothing.
-func (p *tasks) expect(count int) {
-	if count > 1024 {
-		p.Tasks, p.trips = slices.Grow(p.Tasks, count-min(count, len(p.unused))), slices.Grow(p.trips, count-min(count, len(p.unused)))
-	}
+// reserve makes room for more tasks at once, where appending would copy them many times.
+func (p *tasks) reserve(count int) {
+	count = max(count-len(p.unused), 0)
+	p.Tasks, p.trips = slices.Grow(p.Tasks, count), slices.Grow(p.trips, count)
 }
 
 func (p *tasks) add(job, resource int) (id int32, task *policy.Task) {
@@ -100,10 +99,12 @@ func (e *Engine) termsOf(t trip) (outBytes, price float64) {
 	return e.tasks.terms[t.terms].outBytes, e.tasks.terms[t.terms].price
 }
 
+func (p *tasks) isBundle(t trip) bool { return t.terms != 0 && len(p.terms[t.terms].bundle) > 0 }
+
 // jobsOf returns the jobs of one of the broker's tasks; single is the memory for one.
 func (p *tasks) jobsOf(t trip, single *[1]int32) []int32 {
-	if bundle := p.terms[t.terms].bundle; len(bundle) > 0 {
-		return bundle
+	if p.isBundle(t) {
+		return p.terms[t.terms].bundle
 	}
 	single[0] = t.job
 	return single[:]

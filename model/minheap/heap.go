@@ -52,12 +52,23 @@ func (h *Heap) Pop() Item {
 	return least
 }
 
+// second returns 1 if b leaves before a. Unless they tie it takes no branch, which would be mispredicted.
+func second(a, b *Item) (one int) {
+	if a.Key == b.Key && b.Tie < a.Tie {
+		return 1
+	}
+	if b.Key < a.Key {
+		one = 1
+	}
+	return one
+}
+
 // ReplaceLeast removes the least item and adds another.
 func (h Heap) ReplaceLeast(item Item) {
 	at := 0
 	for child := 1; child < len(h); child = 2*at + 1 {
-		if child+1 < len(h) && h[child+1].Before(h[child]) {
-			child++
+		if child+1 < len(h) {
+			child += second(&h[child], &h[child+1])
 		}
 		if !h[child].Before(item) {
 			break

@@ -2,16 +2,18 @@ package minheap
 
 import (
 	"math"
-	"math/bits"
 	"slices"
 )
 
-// Timetable holds one key, 0 or more, for each of a fixed set of owners, and
-// knows the least. It is a tournament tree: an update takes the same few steps
-// every time, with no branch to mispredict.
+// Timetable holds a key, 0 or more, for some of a set of numbered owners, and
+// knows the least. Unlike a Heap, it can change any owner's key.
 type Timetable struct {
-	// nodes[1] is the root, and the second half are the leaves.
-	nodes []entry
+	// heap starts at index 1. Entries past last hold infinity, so that the last
+	// parent always has two children to compare.
+	heap []entry
+	last int
+	// place gives each owner's index in heap, or 0.
+	place []int32
 }
 
 // entry holds a key's bits, which order as non-negative floats do.
@@ -22,60 +24,96 @@ type entry struct {
 
 const infinityBits = 0x7FF << 52
 
-// Reset gives each of a number of owners an infinite key.
+// Reset empties the timetable, for a number of owners.
 func (t *Timetable) Reset(owners int) {
-	size := 2 << bits.Len(uint(max(owners, 1)-1))
-	t.nodes = slices.Grow(t.nodes[:0], size)[:size]
-	for i := range t.nodes {
-		t.nodes[i] = entry{key: infinityBits}
+	t.heap, t.last, t.place = append(t.heap[:0], entry{}, entry{key: infinityBits}), 0, t.place[:0]
+	for range owners {
+		t.AddOwner()
 	}
 }
 
-// Set changes an owner's key.
+// AddOwner makes room for one more owner.
+func (t *Timetable) AddOwner() {
+	t.heap, t.place = append(t.heap, entry{key: infinityBits}), append(t.place, 0)
+}
+
+// Set gives an owner a key. An infinite key takes it off the timetable.
 func (t *Timetable) Set(owner int32, key float64) {
-	nodes := t.nodes
-	at := uint(len(nodes)/2) + uint(owner)
-	least := math.Float64bits(key) &^ (1 << 63) // -0 counts as 0
-	if nodes[at].key == least {
+	e, at := entry{math.Float64bits(key) &^ (1 << 63), owner}, int(t.place[owner]) // -0 counts as 0
+	switch {
+	case e.key >= infinityBits:
+		t.Clear(owner)
+	case at == 0:
+		t.last++
+		t.raise(t.last, e)
+	case e.key > t.heap[at].key:
+		t.sink(at, e)
+	case e.key < t.heap[at].key:
+		t.raise(at, e)
+	}
+}
+
+// Clear takes an owner off the timetable.
+func (t *Timetable) Clear(owner int32) {
+	at := int(t.place[owner])
+	if at == 0 {
 		return
 	}
-	for ; at > 1; at /= 2 {
-		nodes[at] = entry{least, owner}
-		// The left sibling wins a tie.
-		if sibling := nodes[at^1]; sibling.key < least+uint64(at&1) {
-			least, owner = sibling.key, sibling.owner
-		}
+	moved := t.heap[t.last]
+	t.place[owner], t.heap[t.last].key = 0, infinityBits
+	switch t.last--; {
+	case at > t.last:
+	case moved.key < t.heap[at].key:
+		t.raise(at, moved)
+	default:
+		t.sink(at, moved)
 	}
-	nodes[1] = entry{least, owner}
 }
 
-// Clear gives an owner an infinite key.
-func (t *Timetable) Clear(owner int32) { t.Set(owner, math.Inf(1)) }
+// raise stops at the root without a test, as index 0 holds the key 0.
+func (t *Timetable) raise(at int, e entry) {
+	heap, place := t.heap, t.place
+	for parent := heap[at>>1]; e.key < parent.key; parent = heap[at>>1] {
+		heap[at], place[parent.owner] = parent, int32(at)
+		at >>= 1
+	}
+	heap[at], place[e.owner] = e, int32(at)
+}
 
-// Least returns the least key.
-func (t *Timetable) Least() float64 { return math.Float64frombits(t.nodes[1].key) }
+func (t *Timetable) sink(at int, e entry) {
+	heap, place := t.heap[:t.last+2], t.place
+	for child := 2 * at; child+1 < len(heap); child = 2 * at {
+		child += int((heap[child+1].key - heap[child].key) >> 63) // a branch here would be mispredicted
+		less := heap[child]
+		if less.key >= e.key {
+			break
+		}
+		heap[at], place[less.owner] = less, int32(at)
+		at = child
+	}
+	heap[at], place[e.owner] = e, int32(at)
+}
 
-// First returns the lowest owner of the least key, which must be finite.
-func (t *Timetable) First() int32 { return t.nodes[1].owner }
+// Least returns the least key, or infinity.
+func (t *Timetable) Least() float64 { return math.Float64frombits(t.heap[1].key) }
+
+// First returns an owner of the least key, which must be finite.
+func (t *Timetable) First() int32 { return t.heap[1].owner }
 
 // AppendFirst appends every owner of the least key, which must be finite, in rising order.
 func (t *Timetable) AppendFirst(owners []int32) []int32 {
-	root := t.nodes[1]
-	owners = append(owners, root.owner)
-	for at := len(t.nodes)/2 + int(root.owner); at > 1; at /= 2 {
-		if t.nodes[at^1].key == root.key {
-			owners = t.appendBelow(owners, at^1)
-		}
+	if first := t.heap[1]; t.heap[2].key != first.key && (t.last < 3 || t.heap[3].key != first.key) {
+		return append(owners, first.owner)
 	}
+	start := len(owners)
+	owners = t.appendTied(owners, 1)
+	slices.Sort(owners[start:])
 	return owners
 }
 
-func (t *Timetable) appendBelow(owners []int32, at int) []int32 {
-	switch {
-	case t.nodes[at].key != t.nodes[1].key:
+func (t *Timetable) appendTied(owners []int32, at int) []int32 {
+	if at > t.last || t.heap[at].key != t.heap[1].key {
 		return owners
-	case at >= len(t.nodes)/2:
-		return append(owners, t.nodes[at].owner)
 	}
-	return t.appendBelow(t.appendBelow(owners, 2*at), 2*at+1)
+	return t.appendTied(t.appendTied(append(owners, t.heap[at].owner), 2*at), 2*at+1)
 }

@@ -15,10 +15,8 @@ type mesh struct {
 	index   map[[2]int32]int32
 	routes  []meshRoute
 	links   []link
-	// ends holds each busy route's next end. Entries whose Tie is not the route's
-	// version are out of date.
-	ends minheap.Heap
-	busy int
+	// ends holds each busy route's next end.
+	ends minheap.Timetable
 
 	// round marks the links and routes that the current solution covers.
 	round      uint32
@@ -30,8 +28,8 @@ type mesh struct {
 
 type meshRoute struct {
 	route
-	links          []int32
-	round, version uint32
+	links []int32
+	round uint32
 	// newRate is 0 until the solution fixes it.
 	newRate float64
 	changed bool
@@ -54,7 +52,8 @@ func (m *mesh) reset(network *model.Routes) *mesh {
 
 func (m *mesh) build() {
 	m.index, m.links = map[[2]int32]int32{}, model.Zeroed(m.links, m.network.Hops())
-	m.routes, m.ends, m.openLinks, m.busy, m.round, m.built = m.routes[:0], m.ends[:0], m.openLinks[:0], 0, 1, true
+	m.routes, m.openLinks, m.round, m.built = m.routes[:0], m.openLinks[:0], 1, true
+	m.ends.Reset(0)
 }
 
 func (m *mesh) find(from, to int) int32 {
@@ -71,6 +70,7 @@ func (m *mesh) find(from, to int) int32 {
 	}
 	m.index[ends] = int32(len(m.routes))
 	m.routes = append(m.routes, meshRoute{links: links})
+	m.ends.AddOwner()
 	return m.index[ends]
 }
 
@@ -81,7 +81,6 @@ func (m *mesh) add(now float64, from, to int, flow minheap.Item) {
 	at := m.find(from, to)
 	r := &m.routes[at]
 	if len(r.flows) == 0 {
-		m.busy++
 		for _, l := range r.links {
 			m.links[l].routes = append(m.links[l].routes, at)
 		}
@@ -108,22 +107,19 @@ func (m *mesh) open(at int32) {
 
 func (m *mesh) finish(now float64, arrived []int32) []int32 {
 	for m.ends.Least() <= now {
-		end := m.ends.Pop()
-		r := &m.routes[end.ID]
-		if end.Tie != r.version {
-			continue
-		}
+		at := m.ends.First()
+		m.ends.Clear(at)
+		r := &m.routes[at]
 		arrived = r.finishFirst(now, arrived)
 		m.touch(r)
 		if len(r.flows) == 0 {
-			m.retire(end.ID)
+			m.retire(at)
 		}
 	}
 	return arrived
 }
 
 func (m *mesh) retire(at int32) {
-	m.busy--
 	for _, l := range m.routes[at].links {
 		routes := m.links[l].routes
 		for i := range routes {
@@ -143,13 +139,11 @@ func (m *mesh) next(now float64) float64 {
 		if r := &m.routes[at]; r.changed || r.newRate != r.rate {
 			r.advance(now)
 			r.rate, r.changed = r.newRate, false
-			r.version++
-			m.ends.Push(minheap.Item{Key: now + r.left()/r.rate, Tie: r.version, ID: at})
+			m.ends.Set(at, now+r.left()/r.rate)
 		}
 	}
 	m.round++
 	m.openLinks = m.openLinks[:0]
-	m.dropOutdated()
 	return m.ends.Least()
 }
 
@@ -207,20 +201,5 @@ func (m *mesh) fix(r *meshRoute, rate float64) {
 	for _, l := range r.links {
 		m.links[l].spare -= float64(rate * flows)
 		m.links[l].unfixed -= flows
-	}
-}
-
-func (m *mesh) dropOutdated() {
-	if len(m.ends) > 2*m.busy+8 {
-		entries := m.ends
-		m.ends = m.ends[:0]
-		for _, end := range entries {
-			if end.Tie == m.routes[end.ID].version {
-				m.ends.Push(end)
-			}
-		}
-	}
-	for len(m.ends) > 0 && m.ends[0].Tie != m.routes[m.ends[0].ID].version {
-		m.ends.Pop()
 	}
 }

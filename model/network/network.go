@@ -11,7 +11,7 @@ import (
 
 // Network carries the messages of one run. Time never goes back between calls.
 type Network struct {
-	model  string
+	serial bool
 	routes *model.Routes
 	// timed holds the messages whose next step has a fixed time: the end of their
 	// latency under the fair model, and otherwise their arrival.
@@ -23,6 +23,7 @@ type Network struct {
 	// The serial model's two channels are free from these times.
 	outgoingFree, incomingFree float64
 
+	// sharing is nil unless the model is fair.
 	sharing   sharer
 	star      star
 	mesh      mesh
@@ -47,7 +48,7 @@ type sharer interface {
 
 // Reset starts a run. peers says that resources also send to each other.
 func (n *Network) Reset(name string, p *model.Platform, routes *model.Routes, peers bool) {
-	n.model, n.routes = name, routes
+	n.serial, n.routes, n.sharing = name == model.Serial, routes, nil
 	n.timed, n.messages, n.unused, n.sent = n.timed[:0], n.messages[:0], n.unused[:0], 0
 	n.outgoingFree, n.incomingFree, n.nextShare = 0, 0, math.Inf(1)
 	switch {
@@ -59,23 +60,25 @@ func (n *Network) Reset(name string, p *model.Platform, routes *model.Routes, pe
 	}
 }
 
-// Send starts a message that takes time: its size is above 0, and its path has
-// latency or a limited bandwidth.
-func (n *Network) Send(now float64, from, to int, bytes float64, id int32) {
+// Send starts a message and returns how long it would take by itself. If that is
+// 0 nothing is sent, and the caller has it at once.
+func (n *Network) Send(now float64, from, to int, bytes float64, id int32) (alone float64) {
 	path := n.routes.Path(from, to)
-	switch {
-	case n.model == model.Serial:
+	switch alone = path.Time(bytes); {
+	case alone == 0:
+	case n.serial:
 		free := &n.incomingFree
 		if from == model.AtBroker {
 			free = &n.outgoingFree
 		}
 		*free = max(*free, now) + bytes/path.Bandwidth
 		n.DeliverAt(*free+path.Latency, id)
-	case n.model == model.Delay || math.IsInf(path.Bandwidth, 1):
-		n.DeliverAt(now+path.Time(bytes), id)
+	case n.sharing == nil || path.Bandwidth > math.MaxFloat64:
+		n.DeliverAt(now+alone, id)
 	default:
 		n.hold(now+path.Latency, message{bytes: bytes, from: int32(from), to: int32(to), id: id})
 	}
+	return alone
 }
 
 // DeliverAt has a message arrive at a fixed time, using no link.

@@ -189,7 +189,7 @@ func (f *funnel) settle(now float64) (nextEnd float64) {
 	if !f.limited {
 		return f.cappedEnds.Least()
 	}
-	for f.cappedBranches > 0 && f.branches[f.loosest.First()].rate*float64(f.pooledFlows) > f.trunk-f.cappedRate {
+	for f.cappedBranches > 0 && float64(f.pooledFlows) > f.loosest.Least()*(f.trunk-f.cappedRate) {
 		f.changeSide(now, f.loosest.First())
 	}
 	for f.pooledFlows > 0 && f.tightest.Least()*float64(f.pooledFlows) < f.trunk-f.cappedRate {

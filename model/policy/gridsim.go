@@ -182,7 +182,7 @@ func (p *gridSimSpace) advance(now float64) {
 }
 
 func (p *gridSimSpace) startQueued(now float64) {
-	for len(p.running) < p.Cores && len(p.queue.waiting()) > 0 {
+	for len(p.running) < p.Cores && p.queue.size > 0 {
 		length := p.start(now, p.queue.pop())
 		p.wakeAt(now, p.Week.After(now, math.Floor(max(length/p.Speed, 1)+1)))
 	}
@@ -191,8 +191,8 @@ func (p *gridSimSpace) startQueued(now float64) {
 func (p *gridSimSpace) Evict(now float64) {
 	p.advance(now)
 	p.evictRunning()
-	p.Floor.Ended = append(p.Floor.Ended, p.queue.waiting()...)
+	p.Floor.Ended = p.queue.drain(p.Floor.Ended)
 	p.Reset(p.Site)
 }
 
-func (p *gridSimSpace) Load() (busyCores, queued int) { return len(p.running), len(p.queue.waiting()) }
+func (p *gridSimSpace) Load() (busyCores, queued int) { return len(p.running), p.queue.size }

@@ -32,7 +32,7 @@ func (p *inOrder) Add(_ float64, task int32) {
 func (p *inOrder) Wake(now float64) { p.endDue(now) }
 
 func (p *inOrder) Pass(now float64) float64 {
-	for len(p.arrivals.waiting()) > 0 && p.task(p.arrivals.waiting()[0]).Cores <= p.free {
+	for p.arrivals.size > 0 && p.task(p.arrivals.first()).Cores <= p.free {
 		p.start(now, p.arrivals.pop())
 	}
 	for len(p.ranked) > 0 && p.task(p.ranked[0].ID).Cores <= p.free {
@@ -43,7 +43,7 @@ func (p *inOrder) Pass(now float64) float64 {
 
 func (p *inOrder) Evict(now float64) {
 	p.evictRunning(now)
-	p.Floor.Ended = append(p.Floor.Ended, p.arrivals.waiting()...)
+	p.Floor.Ended = p.arrivals.drain(p.Floor.Ended)
 	for len(p.ranked) > 0 {
 		p.Floor.Ended = append(p.Floor.Ended, p.ranked.Pop().ID)
 	}
@@ -51,5 +51,5 @@ func (p *inOrder) Evict(now float64) {
 }
 
 func (p *inOrder) Load() (busyCores, queued int) {
-	return p.busy(), len(p.arrivals.waiting()) + len(p.ranked)
+	return p.busy(), p.arrivals.size + len(p.ranked)
 }

@@ -94,6 +94,11 @@ func ImitatesGridSim(name string) bool {
 	return name == model.GridSimTime || name == model.GridSimSpace
 }
 
+// ReadsEstimates reports whether a policy may need Task.Expected.
+func ReadsEstimates(name string, order Order) bool {
+	return order != ByArrival || name != model.FCFS && name != model.TimeShared
+}
+
 // Order says which waiting task comes first. Ties go by arrival.
 type Order uint8
 
