@@ -1,0 +1,52 @@
+package scenario
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/gridsweep/gridsweep/model"
+	"github.com/gridsweep/gridsweep/model/bound"
+	"github.com/gridsweep/gridsweep/model/input"
+	"github.com/gridsweep/gridsweep/model/param"
+	"github.com/gridsweep/gridsweep/model/random"
+)
+
+// instanceKey identifies a workload and platform by what built them.
+type instanceKey struct {
+	parameters string
+	seed       random.Seed
+}
+
+// lowerBound returns NaN if there is none, or if some job did not run.
+func (l *Library) lowerBound(v param.Values, s *scene, schedule *model.Schedule) float64 {
+	if slices.ContainsFunc(schedule.State, func(state model.State) bool { return !state.Ran() }) {
+		return math.NaN()
+	}
+	var makespan float64
+	if s.Truth.ETC == nil {
+		makespan = bound.Makespan(s.Truth, s.Platform)
+	} else { // costs more than most schedulers do, and every scheduler meets the same matrix
+		key := instanceKey{describeInstance(v), s.Seed}
+		makespan, _ = input.Load(l.files, key, func() (float64, int64, error) {
+			return bound.Makespan(s.Truth, s.Platform), int64(len(key.parameters)) + 4096, nil
+		})
+	}
+	if makespan == 0 {
+		return math.NaN()
+	}
+	return makespan
+}
+
+func describeInstance(v param.Values) string {
+	var text []byte
+	for _, prefix := range []string{"workload.", "platform.", "simulator."} {
+		for name, value := range v.Under(prefix) {
+			if file, isFile := value.(*param.File); isFile {
+				value = fmt.Sprintf("%p", file)
+			}
+			text = fmt.Appendf(text, "%s%s=%#v\n", prefix, name, value)
+		}
+	}
+	return string(text)
+}
