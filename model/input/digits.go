@@ -45,6 +45,8 @@ type form uint8
 
 const (
 	blank form = iota
+	// null is what R and databases write for a missing value. It may also be a name.
+	null
 	// whole is digits alone, and pointed is digits around a decimal point.
 	whole
 	pointed

@@ -59,7 +59,7 @@ func (s Schema) spellings() map[string]int {
 }
 
 // FoundIn reports whether a text seems to have a header with any of the columns.
-func (s Schema) FoundIn(text *Text) bool { return findHeader(text.Head, s.spellings()).isKnown() }
+func (s Schema) FoundIn(text *Text) bool { return findHeader(text.Head, s.spellings()).known() > 0 }
 
 // header is a line that may be a table's header.
 type header struct {
@@ -69,7 +69,19 @@ type header struct {
 	score int
 }
 
-func (h header) isKnown() bool { return h.score > maxColumns }
+func (h header) known() int { return h.score / maxColumns }
+
+// findSeparator returns the first that gives some line enough cells, for a file with no header.
+func findSeparator(head []byte, cells int) byte {
+	for _, separator := range []byte("|\t;,") {
+		for line := range bytes.Lines(head) {
+			if bytes.Count(line, []byte{separator}) >= cells-1 {
+				return separator
+			}
+		}
+	}
+	return '|'
+}
 
 // findHeader returns the likeliest header. Lines above it are a title.
 func findHeader(head []byte, known map[string]int) (best header) {
@@ -118,6 +130,10 @@ func (t *Table) readHeader(schema Schema, written []string) {
 			t.Fail("columns %s and %s both give %s; remove one", Quote(t.written[slot]), Quote(name), t.columns[slot].Name)
 		}
 		t.written[slot], t.slots = name, append(t.slots, slot)
+	}
+	t.named = len(written)
+	for t.named > 0 && written[t.named-1] == "" {
+		t.named--
 	}
 	if !schema.Open {
 		t.refuseNearMisses(schema)

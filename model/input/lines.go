@@ -17,9 +17,11 @@ type Lines struct {
 	scanner *bufio.Scanner
 	// block holds whole lines that are not yet read.
 	block, line []byte
-	number      int
-	unended     bool
-	err         error
+	// searched bytes of a long line are known to hold no ending.
+	searched int
+	number   int
+	unended  bool
+	err      error
 }
 
 // NewLines returns the lines of a text, which may end in LF, CRLF or CR.
@@ -32,21 +34,24 @@ func NewLines(text *Text) *Lines {
 
 // wholeLines is a bufio.SplitFunc that takes many lines at once, for speed.
 func (l *Lines) wholeLines(data []byte, atEOF bool) (int, []byte, error) {
-	last := bytes.LastIndexByte(data, '\n')
+	fresh := data[l.searched:]
+	last := bytes.LastIndexByte(fresh, '\n')
 	if last < 0 {
-		for i := range len(data) - 1 { // the last byte may be half of a CRLF
-			if data[i] == '\r' {
-				data[i], last = '\n', i
+		for i := range len(fresh) - 1 { // the last byte may be half of a CRLF
+			if fresh[i] == '\r' {
+				fresh[i], last = '\n', i
 			}
 		}
 	}
-	switch {
+	end := l.searched + last + 1
+	switch l.searched = 0; {
 	case last >= 0:
-		return last + 1, data[:last+1], nil
+		return end, data[:end], nil
 	case atEOF && len(data) > 0:
 		l.unended = data[len(data)-1] != '\r'
 		return len(data), append(bytes.Clone(data), '\n'), nil
 	}
+	l.searched = max(0, len(data)-1)
 	return 0, nil, nil
 }
 

@@ -48,7 +48,9 @@ func (t *Table) trimmed(start, end int) cell {
 	}
 	start = cap(t.row) - cap(text)
 	value, length, f := scanPlain(text, 0)
-	if length < len(text) {
+	if string(text) == "NA" || string(text) == "NULL" {
+		f = null
+	} else if length < len(text) {
 		f = other
 	}
 	return cell{value, int32(start), int32(start + len(text)), f}
@@ -61,11 +63,10 @@ func (t *Table) splitQuoted() int {
 	for i, slot := range t.slots[:count] {
 		t.cells[slot] = t.unquoted(i)
 	}
-	switch hasExtra := len(bytes.TrimSpace(t.row[t.ends[count-1]:])) > 0; {
-	case t.free && len(t.ends) > count:
+	if hasExtra := len(bytes.TrimSpace(t.row[t.ends[count-1]:])) > 0; t.free && len(t.ends) > count {
 		t.realign()
-	case hasExtra:
-		t.Fail("the row has %d cells but the header has %d; a cell that holds %q needs quotes", len(t.ends), len(t.slots), t.separator)
+	} else if hasExtra {
+		t.failLongRow(len(t.ends))
 	}
 	return count
 }
@@ -78,17 +79,13 @@ func (t *Table) unquoted(position int) cell {
 	return t.trimmed(t.ends[position-1], t.ends[position])
 }
 
-// splitAll returns every cell of the current line up to the last that is not empty.
-func (t *Table) splitAll() (cells []string) {
+func (t *Table) splitHeader() (names []string) {
 	t.unquote()
-	start, filled := 0, 0
-	for _, end := range t.ends {
-		name := string(bytes.TrimSpace(t.row[start:end]))
-		if cells, start = append(cells, name), end; name != "" {
-			filled = len(cells)
-		}
+	for position := range t.ends {
+		c := t.unquoted(position)
+		names = append(names, string(t.row[c.start:c.end]))
 	}
-	return cells[:filled]
+	return names
 }
 
 // unquote makes the row the contents of the current line's cells, back to back,

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"math"
 	"slices"
-	"strings"
 	"unicode/utf8"
 
 	"github.com/gridsweep/gridsweep/model/param"
@@ -31,8 +30,9 @@ type Table struct {
 
 	row, scratch []byte
 	ends         []int
-	// count is how many of the row's cells are present.
-	count int
+	// count is how many of the row's cells are present, and named how many the
+	// header has before any spare separators.
+	count, named int
 }
 
 // ReadTable calls read for each row of a file, and returns the first fault.
@@ -52,18 +52,23 @@ func ReadTable(file *param.File, schema Schema, read func(row *Table)) error {
 // NewTable reads a table's header.
 func NewTable(text *Text, schema Schema) *Table {
 	h := findHeader(text.Head, schema.spellings())
+	names := schema.Header
+	if names != nil && h.known() <= len(names)/2 {
+		h = header{separator: findSeparator(text.Head, len(names))}
+	} else {
+		names = nil
+	}
 	t := &Table{Lines: NewLines(text), separator: h.separator, numerals: numerals{usual: '.'}, quotes: true}
 	if h.separator == ';' {
 		t.numerals.usual = ','
 	}
-	names := schema.Header
-	if h.line == 0 {
+	if names == nil && h.line == 0 {
 		t.FailAt(0, "the file has no header row that names its columns")
-	} else if h.isKnown() || names == nil {
+	} else if names == nil {
 		for t.number < h.line && t.Lines.Next() {
 			continue
 		}
-		names = t.splitAll()
+		names = t.splitHeader()
 	}
 	t.free = slices.ContainsFunc(schema.Columns, func(c Column) bool { return c.Free })
 	// Programs that separate with bars do not quote.
@@ -83,18 +88,31 @@ func (t *Table) Next() bool {
 		if first := t.cells[t.slots[0]].form; first != whole && first != pointed && t.isFiller(count) {
 			continue
 		}
-		if count < len(t.slots) && t.unended {
-			t.Fail("the file stops after %d of this row's %d cells; is it truncated?", count, len(t.slots))
-		}
-		for _, slot := range t.required {
-			if !t.Given(slot) {
-				t.Fail("%s is empty", t.columns[slot].Name)
-			}
+		if count != t.named || t.required != nil {
+			t.checkRow()
 		}
 		return t.err == nil
 	}
 	t.numerals.settle(t.Lines)
 	return false
+}
+
+func (t *Table) checkRow() {
+	if t.count < t.named && t.unended {
+		t.Fail("the file stops after %d of this row's %d cells; is it truncated?", t.count, t.named)
+	}
+	if !t.free && slices.ContainsFunc(t.slots[t.named:], t.Given) {
+		t.failLongRow(t.count)
+	}
+	for _, slot := range t.required {
+		if !t.Given(slot) {
+			t.Fail("%s is empty", t.columns[slot].Name)
+		}
+	}
+}
+
+func (t *Table) failLongRow(cells int) {
+	t.Fail("the row has %d cells but the header has %d; a cell that holds %q needs quotes", cells, t.named, t.separator)
 }
 
 // isFiller reports whether the row is empty or a comment.
@@ -118,7 +136,7 @@ func (t *Table) Has(column int) bool { return column < len(t.written) && t.writt
 func (t *Table) Written(column int) string { return t.written[column] }
 
 // Given reports whether the row has a value in a column.
-func (t *Table) Given(column int) bool { return t.cells[column].form != blank }
+func (t *Table) Given(column int) bool { return t.cells[column].form > null }
 
 // Bytes returns a cell as written. It is valid until the next row.
 func (t *Table) Bytes(column int) []byte { return t.row[t.cells[column].start:t.cells[column].end] }
@@ -142,6 +160,13 @@ func (t *Table) Refuse(column int, cause string) {
 	t.Fail("%s: %s %s", t.columns[column].Name, Quote(t.Bytes(column)), cause)
 }
 
+// RefuseTotal fails at a spreadsheet's row of sums, by the word in a column of names.
+func (t *Table) RefuseTotal(column int) {
+	if text := t.Bytes(column); string(text) == "Total" || string(text) == "TOTAL" {
+		t.Fail("the row looks like a sum of the others; remove it, or rename it")
+	}
+}
+
 // Whole returns a cell that is digits alone, with no leading zero.
 func (t *Table) Whole(column int) (value int64, ok bool) {
 	c := &t.cells[column]
@@ -154,19 +179,11 @@ func (t *Table) Number(column int) float64 {
 	if t.numerals.trusts(c.form) {
 		return c.value
 	}
-	if !t.columns[column].Required && isNull(t.Bytes(column)) {
-		return 0
-	}
 	value, err := t.numerals.parse(t.Bytes(column), t.number)
 	if err != nil {
 		t.Fail("%s: %v", t.columns[column].Name, err)
 	}
 	return value
-}
-
-// isNull knows what R and databases write for an empty cell.
-func isNull(text []byte) bool {
-	return len(text) <= 4 && slices.Contains([]string{"na", "n/a", "null"}, strings.ToLower(string(text)))
 }
 
 // Amount returns a Number that is not negative.
@@ -188,7 +205,7 @@ func (t *Table) checkedAmount(column int) float64 {
 
 // Count returns a whole number within bounds, or least for an empty cell.
 func (t *Table) Count(column, least, most int) int {
-	if c := &t.cells[column]; c.form == blank || c.form == other && isNull(t.Bytes(column)) {
+	if !t.Given(column) {
 		return least
 	}
 	value := t.Number(column)

@@ -1,6 +1,7 @@
 package platform
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -97,9 +98,8 @@ func (r *csvReader) readRow() {
 		r.Fail("%v", errTooManyResources())
 	}
 	resource := newResource(len(r.resources))
-	if r.Given(nameColumn) {
-		resource.Name = r.Text(nameColumn)
-	}
+	resource.Name = cmp.Or(r.Text(nameColumn), resource.Name)
+	r.RefuseTotal(nameColumn)
 	if first, repeated := r.byName[resource.Name]; repeated {
 		r.Fail("the name %s is already used on line %d", input.Quote(resource.Name), r.lines[first])
 	}
@@ -193,7 +193,7 @@ func (r *csvReader) rate(column int) float64 {
 		return 0
 	}
 	rate := r.Amount(column)
-	if rate == 0 && r.Given(column) {
+	if rate == 0 {
 		r.Refuse(column, "would carry nothing; leave the cell empty for no limit")
 	}
 	return rate

@@ -131,7 +131,7 @@ func (d *ids) addCell(job int, row *input.Table, column int) {
 	switch number, isNumber := row.Whole(column); {
 	case isNumber:
 		d.addNumber(job, number)
-	case row.Given(column):
+	case len(row.Bytes(column)) > 0:
 		d.addName(job, row.Text(column))
 	default:
 		d.addNumber(job, int64(job))

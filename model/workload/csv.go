@@ -130,6 +130,7 @@ func (r *csvReader) readRow(job int) {
 		r.cores.add(job, int32(r.Count(coresColumn, 1, model.MaxCores)))
 	}
 	if r.Has(idColumn) {
+		r.RefuseTotal(idColumn)
 		r.ids.addCell(job, r.Table, idColumn)
 	}
 	if r.Given(afterColumn) {

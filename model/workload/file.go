@@ -2,26 +2,12 @@ package workload
 
 import (
 	"bytes"
-	"path"
 	"strings"
 
 	"github.com/gridsweep/gridsweep/model"
 	"github.com/gridsweep/gridsweep/model/input"
 	"github.com/gridsweep/gridsweep/model/param"
 	"github.com/gridsweep/gridsweep/model/random"
-)
-
-// The values of workload.format.
-const (
-	csvFormat      = "csv"
-	swfFormat      = "swf"
-	sacctFormat    = "sacct"
-	etcFormat      = "etc"
-	batsimFormat   = "batsim"
-	workflowFormat = "wfformat"
-	dagFormat      = "dag"
-	// anyJSON stands for the last three until the file's keys tell them apart.
-	anyJSON = "json"
 )
 
 func fileKind() kind {
@@ -140,40 +126,4 @@ func (s source) parse(text *input.Text) (*model.Workload, error) {
 		return readETC(text, s)
 	}
 	return readJSON(text, s.format)
-}
-
-// guessFormat goes by the extension where that is one format's own. Logs and
-// matrices are often saved as .txt, .log, .0 or with none.
-func (s source) guessFormat(text *input.Text) string {
-	extension := path.Ext(strings.TrimSuffix(strings.ToLower(s.file.Name), ".gz"))
-	has := func(names ...string) bool {
-		return input.Schema{Columns: []input.Column{{Name: names[0], Aliases: names}}}.FoundIn(text)
-	}
-	head := bytes.TrimSpace(text.Head)
-	switch {
-	case extension == ".swf", extension == ".etc", extension == ".sacct", extension == ".json":
-		return extension[1:]
-	case bytes.HasPrefix(head, []byte("{")):
-		return anyJSON
-	case has("mi", "runtime", "length_mi"):
-		return csvFormat
-	case s.columns != "", isSacct(text):
-		return sacctFormat
-	case extension == ".csv", extension == ".tsv":
-		return csvFormat
-	}
-	return guessNumericFormat(head)
-}
-
-func guessNumericFormat(head []byte) string {
-	for line := range bytes.Lines(head) {
-		if len(bytes.Trim(line, "0123456789+-.,;eE \t\r\n")) > 0 || !bytes.ContainsAny(line, "0123456789") {
-			continue
-		}
-		if bytes.Contains(line, []byte(" -1")) || bytes.Contains(line, []byte("\t-1")) || head[0] == ';' {
-			return swfFormat
-		}
-		return etcFormat
-	}
-	return csvFormat
 }

@@ -24,6 +24,7 @@ type sacctReader struct {
 	*input.Table
 	log                  *logBuilder
 	zone                 *time.Location
+	zoneStated           bool
 	clusters, partitions *division
 	idColumn, userColumn int
 	// seen holds a hash of each row, since dumps of adjacent periods overlap.
@@ -46,7 +47,7 @@ func readSacct(text *input.Text, s source) (*model.Workload, error) {
 		return nil, param.ErrorAt(text.Path, 1, "the sacct log has no header; list its columns in workload.columns")
 	}
 	r := &sacctReader{
-		Table: input.NewTable(text, schema), log: newLogBuilder(text.LikelyLines()), zone: zone,
+		Table: input.NewTable(text, schema), log: newLogBuilder(text.LikelyLines()), zone: zone, zoneStated: s.timeZone != "",
 		clusters: newDivision("cluster", s.cluster), partitions: newDivision("partition", s.partition), seen: map[uint64]struct{}{},
 	}
 	r.checkColumns(s)
@@ -165,8 +166,8 @@ func (r *sacctReader) record() (rec record, unusable string) {
 	rec.wait = max(0, start-rec.submit)
 	if rec.run == unknown && end != unknown {
 		rec.run = end - start
-	} else if end != unknown && math.Abs(end-start-rec.run) == time.Hour.Seconds() {
-		note(r.log.w.Trace, "spans a clock change; check workload.time_zone", 1, false)
+	} else if !r.zoneStated && end != unknown && math.Abs(end-start-rec.run) == hour {
+		r.Fail("the job spans a change of the clocks, so the log is not in UTC; name its zone in workload.time_zone")
 	}
 	return rec, rec.unusable()
 }

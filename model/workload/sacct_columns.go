@@ -56,7 +56,9 @@ func sacctSchema(header []string) input.Schema {
 		sacctUID:          {Name: "UID", Fits: isNumber},
 		sacctCluster:      {Name: "Cluster"},
 		sacctPartition:    {Name: "Partition"},
-		sacctColumns:      {Name: "GID"}, // is no misspelt UID
+	}
+	for _, name := range []string{"GID", "NNodes", "AllocNodes", "ReqNodes"} { // unused, but help to line a row up
+		columns = append(columns, input.Column{Name: name, Fits: func(text []byte) bool { _, _, ok := cutNumber(text); return ok }})
 	}
 	for _, name := range []string{
 		"JobName", "Comment", "AdminComment", "SystemComment", "Constraints", "Container", "Extra", "Licenses",
@@ -65,14 +67,6 @@ func sacctSchema(header []string) input.Schema {
 		columns = append(columns, input.Column{Name: name, Free: true})
 	}
 	return input.Schema{Columns: columns, Header: header}
-}
-
-// isSacct recognises a log by a column that only sacct has, or by its bars.
-func isSacct(text *input.Text) bool {
-	const fewestBars = 3
-	own := input.Column{Name: "NCPUS", Aliases: []string{"AllocCPUS", "ReqCPUS", "JobIDRaw", "ElapsedRaw"}}
-	bars, lines := bytes.Count(text.Head, []byte("|")), bytes.Count(text.Head, []byte("\n"))
-	return input.Schema{Columns: []input.Column{own}}.FoundIn(text) || bars > fewestBars*lines/2 || isPaddedSacct(text)
 }
 
 // isPaddedSacct recognises sacct's output for terminals, which cuts values short.

@@ -1,0 +1,148 @@
+package workload_test
+
+import (
+	"errors"
+	"regexp"
+	"strings"
+	"testing"
+
+	"golang.org/x/text/encoding/unicode"
+
+	"github.com/gridsweep/gridsweep/model"
+	"github.com/gridsweep/gridsweep/model/input"
+	"github.com/gridsweep/gridsweep/model/param"
+	"github.com/gridsweep/gridsweep/model/random"
+	"github.com/gridsweep/gridsweep/model/workload"
+)
+
+func withoutLines(w *model.Workload) *model.Workload {
+	w.Target.Lines, w.User.Lines, w.Arch.Lines, w.OS.Lines = nil, nil, nil, nil
+	return w
+}
+
+func TestEveryFormatAsPeopleSaveIt(t *testing.T) {
+	replace := func(old, replacement string) func(string) string {
+		return func(s string) string { return strings.ReplaceAll(s, old, replacement) }
+	}
+	ways := map[string]func(string) string{
+		"BOM":        func(s string) string { return "\ufeff" + s },
+		"CRLF":       replace("\n", "\r\n"),
+		"CR":         replace("\n", "\r"),
+		"padding":    replace("\n", "  \n  "),
+		"empty rows": replace("\n", "\n\n"),
+		"unended":    strings.TrimSpace,
+		"gzip":       zipped,
+		"UTF-16": func(s string) string {
+			encoded, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(s)
+			return encoded
+		},
+		"upper-case names": func(s string) string {
+			return regexp.MustCompile(`^id,.*|^JobID.*|Max\w+|"(jobs|subtime|tasks|cost|runtimeInSeconds)"`).ReplaceAllStringFunc(s, strings.ToUpper)
+		},
+	}
+	for name, clean := range samples() {
+		want := withoutLines(saved(name, clean).jobs(t))
+		for way, save := range ways {
+			t.Run(name+"/"+way, func(t *testing.T) { same(t, "jobs", withoutLines(saved(name, save(clean)).jobs(t)), want) })
+		}
+		t.Run(name+"/no extension", func(t *testing.T) { same(t, "jobs", withoutLines(saved("data", clean).jobs(t)), want) })
+		t.Run(name+"/title", func(t *testing.T) {
+			titled := saved(name, "Our jobs, March 2024\n\n"+clean)
+			if strings.HasSuffix(name, ".json") {
+				titled.refused(t, name+":1: this is not valid JSON")
+			} else {
+				same(t, "jobs", withoutLines(titled.jobs(t)), want)
+			}
+		})
+	}
+}
+
+func TestSemicolonsWithDecimalCommas(t *testing.T) {
+	for name, replacer := range map[string]*strings.Replacer{
+		"jobs.csv":   strings.NewReplacer(",", ";", ".", ","),
+		"log.swf":    strings.NewReplacer(" ", ";", ".", ","),
+		"sacct.txt":  strings.NewReplacer("|", ";"),
+		"u_c_hihi.0": strings.NewReplacer(" ", ";", ".", ","),
+	} {
+		clean := samples()[name]
+		same(t, name, saved(name, replacer.Replace(clean)).jobs(t), saved(name, clean).jobs(t))
+	}
+}
+
+func TestTruncatedFilesAreRefused(t *testing.T) {
+	for name, clean := range samples() {
+		t.Run(name, func(t *testing.T) {
+			saved(name, clean[:len(clean)-15]).refused(t, "truncated")
+			saved(name, "").refused(t, name+": the file is empty")
+			whole := zipped(clean)
+			for length := 2; length < len(whole); length += 7 {
+				saved(name+".gz", whole[:length]).refused(t, "truncated")
+			}
+		})
+	}
+}
+
+func TestFormatCanBeNamed(t *testing.T) {
+	w := saved("times.csv", "1.5,2.5\n3.5,4.5\n").with(settings{"format": "etc"}).jobs(t)
+	same(t, "matrix", w.ETC, &model.ETC{Machines: 2, Seconds: []float64{1.5, 2.5, 3.5, 4.5}})
+	saved("dag.json", dagSample).with(settings{"format": "batsim"}).refused(t, "jobs for batsim")
+	saved("jobs.csv", csvSample).with(settings{"partition": "gpu"}).refused(t, "workload.partition: jobs.csv is not")
+}
+
+func TestRunsShareAFile(t *testing.T) {
+	files, file := input.NewCache(), saved("log.swf", swfSample)
+	build := func(s settings) *model.Workload {
+		w, err := workload.Build(file.with(s).values(t), random.Seed{}, files)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return w
+	}
+	plain, scaled := build(nil), build(settings{"load_scale": 2})
+	same(t, "same workload", build(nil) == plain, true)
+	same(t, "same lengths", &scaled.Length[0] == &plain.Length[0], true)
+	same(t, "unchanged submits", plain.Submit, []float64{0, 10, 25})
+}
+
+// fuzzReader accepts an input error, or jobs that the engine can trust.
+func fuzzReader(f *testing.F, name string, s settings) {
+	f.Add([]byte(samples()[name]))
+	f.Add([]byte(zipped(samples()[name])))
+	v := saved(name, "").with(s).values(f)
+	f.Fuzz(func(t *testing.T, contents []byte) {
+		*v.File("workload.file") = *input.Memory(name, contents)
+		w, err := workload.Build(v, random.Seed{}, input.NewCache())
+		if fault := new(*param.InputError); err == nil {
+			checkSound(t, w)
+		} else if !errors.As(err, fault) {
+			t.Fatalf("%v is not an input error", err)
+		}
+	})
+}
+
+func checkSound(t *testing.T, w *model.Workload) {
+	for i, column := range [][]float64{w.Length, w.Submit, w.Estimate, w.Limit, w.InBytes, w.OutBytes, w.Budget, w.Deadline} {
+		for job := range w.Jobs() {
+			if x := model.Optional(column, job); !(x >= 0 && x <= 1e31) {
+				t.Fatalf("column %d of job %d is %v", i, job, x)
+			}
+		}
+	}
+	for job := range w.Jobs() {
+		if w.Width(job) < 1 || w.ID(job) == "" || w.User.Index != nil && w.User.Index[job] >= 0 && w.User.Of(job) == "" {
+			t.Fatalf("job %d has width %d, id %q and user %q", job, w.Width(job), w.ID(job), w.User.Of(job))
+		}
+	}
+	if w.Jobs() == 0 || w.ETC != nil && len(w.ETC.Seconds) != w.Jobs()*w.ETC.Machines {
+		t.Fatalf("%d jobs with the matrix %v", w.Jobs(), w.ETC)
+	}
+}
+
+func FuzzCSV(f *testing.F)      { fuzzReader(f, "jobs.csv", nil) }
+func FuzzSWF(f *testing.F)      { fuzzReader(f, "log.swf", nil) }
+func FuzzSacct(f *testing.F)    { fuzzReader(f, "sacct.txt", settings{"format": "sacct"}) }
+func FuzzETC(f *testing.F)      { fuzzReader(f, "u_c_hihi.0", nil) }
+func FuzzBareETC(f *testing.F)  { fuzzReader(f, "u_c_hihi.0", settings{"format": "etc", "machines": 2}) }
+func FuzzBatsim(f *testing.F)   { fuzzReader(f, "batsim.json", nil) }
+func FuzzDAG(f *testing.F)      { fuzzReader(f, "dag.json", nil) }
+func FuzzWorkflow(f *testing.F) { fuzzReader(f, "workflow.json", nil) }

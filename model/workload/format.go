@@ -1,0 +1,66 @@
+package workload
+
+import (
+	"bytes"
+	"path"
+	"strings"
+
+	"github.com/gridsweep/gridsweep/model/input"
+)
+
+// The values of workload.format.
+const (
+	csvFormat      = "csv"
+	swfFormat      = "swf"
+	sacctFormat    = "sacct"
+	etcFormat      = "etc"
+	batsimFormat   = "batsim"
+	workflowFormat = "wfformat"
+	dagFormat      = "dag"
+	// anyJSON stands for the last three until the file's keys tell them apart.
+	anyJSON = "json"
+)
+
+// guessFormat goes by the extension where that is one format's own. Logs and
+// matrices are often saved as .txt, .log, .0 or with none.
+func (s source) guessFormat(text *input.Text) string {
+	extension := path.Ext(strings.TrimSuffix(strings.ToLower(s.file.Name), ".gz"))
+	isTable, head := extension == ".csv" || extension == ".tsv", bytes.TrimSpace(text.Head)
+	switch {
+	case extension == ".swf", extension == ".etc", extension == ".sacct", extension == ".json":
+		return extension[1:]
+	case bytes.HasPrefix(head, []byte("{")):
+		return anyJSON
+	case isTable && hasColumn(text, "mi", "runtime"):
+		return csvFormat
+	case s.columns != "", hasColumn(text, "NCPUS", "AllocCPUS", "ReqCPUS", "JobIDRaw"), isPaddedSacct(text):
+		return sacctFormat
+	case hasColumn(text, "mi", "runtime"):
+		return csvFormat
+	case bytes.Count(head, []byte("|")) > 1+bytes.Count(head, []byte("\n")):
+		return sacctFormat
+	case isTable:
+		return csvFormat
+	}
+	return guessFromNumbers(head)
+}
+
+func hasColumn(text *input.Text, names ...string) bool {
+	return input.Schema{Columns: []input.Column{{Name: names[0], Aliases: names}}}.FoundIn(text)
+}
+
+// guessFromNumbers knows SWF by its comments, or by the -1 of an unknown value.
+func guessFromNumbers(head []byte) string {
+	for line := range bytes.Lines(head) {
+		switch line = bytes.TrimSpace(line); {
+		case bytes.HasPrefix(line, []byte(";")):
+			return swfFormat
+		case len(line) == 0 || len(bytes.Trim(line[:min(len(line), 40)], "0123456789+-.,;eE \t\r")) > 0: // a title
+		case bytes.Contains(line, []byte(" -1")), bytes.Contains(line, []byte("\t-1")):
+			return swfFormat
+		default:
+			return etcFormat
+		}
+	}
+	return csvFormat
+}
