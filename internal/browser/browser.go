@@ -73,7 +73,7 @@ func (tab *Tab) observe(event any) {
 			tab.errors = append(tab.errors, fmt.Sprintf("console.%s: %s", e.Type, argument.Value))
 		}
 	case *log.EventEntryAdded:
-		if e.Entry.Level == "error" {
+		if e.Entry.Level == log.EntryLevelError {
 			tab.errors = append(tab.errors, e.Entry.Text+" "+e.Entry.URL)
 		}
 	case *fetch.EventRequestPaused:
@@ -127,11 +127,11 @@ func Eval[T any](tab *Tab, expression string) T {
 	return Get(tab, chromedp.Evaluate[T](expression, chromedp.EvalAwaitPromise))
 }
 
-// Await waits until a JavaScript expression is true.
+// Await waits until a JavaScript expression is true, or gives up at an error in the console.
 func (tab *Tab) Await(expression string) {
 	tab.t.Helper()
 	for deadline := time.Now().Add(time.Minute); !Eval[bool](tab, "Boolean("+expression+")"); time.Sleep(50 * time.Millisecond) {
-		if time.Now().After(deadline) {
+		if time.Now().After(deadline) || len(tab.Errors()) > 0 {
 			tab.check(fmt.Errorf("never true: %s", expression))
 		}
 	}

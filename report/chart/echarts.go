@@ -13,7 +13,7 @@ import (
 )
 
 // pixelsPerPoint is the size at which a page shows a figure.
-const pixelsPerPoint = 4.0 / 3
+const pixelsPerPoint = 1.5
 
 // liveChart is what the page's script reads; its type definitions mirror these.
 type liveChart struct {

@@ -1,12 +1,9 @@
 package chart
 
 import (
-	"bytes"
 	"fmt"
 
-	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
-	"gonum.org/v1/plot/vg/vgsvg"
 )
 
 // Figure is a chart, drawn in every form.
@@ -55,16 +52,4 @@ func Draw(c *Chart, palette *Palette) (*Figure, error) {
 		return nil, fmt.Errorf("making the live chart: %w", err)
 	}
 	return f, nil
-}
-
-func svg(width, height vg.Length, paint func(draw.Canvas)) []byte {
-	canvas := vgsvg.New(width, height)
-	paint(draw.New(canvas))
-	var file bytes.Buffer
-	_, _ = canvas.WriteTo(&file) // a buffer cannot fail
-	element := file.Bytes()[bytes.Index(file.Bytes(), []byte("<svg")):]
-	// Few machines have Liberation Sans, but the others have its widths.
-	return bytes.ReplaceAll(element,
-		[]byte(`"font-family:Liberation Sans;font-variant:normal;font-weight:normal;font-style:normal;`),
-		[]byte(`"font-family:Liberation Sans,Arial,Helvetica,sans-serif;`))
 }

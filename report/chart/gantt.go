@@ -73,7 +73,7 @@ func (l *layout) gantt(s *scene, panel Panel) {
 	t := &timetable{layout: l, scene: s}
 	t.gather(panel.Schedule)
 	phases := slices.DeleteFunc(slices.Clone(strips[:]), func(p phase) bool { return !slices.ContainsFunc(t.all, p.lasts) })
-	t.bins = min(600, max(24, 2*maxShapes/len(l.Panels)/(1+len(t.rows)*(1+len(phases)))))
+	t.bins = min(300, max(24, 2*maxShapes/len(l.Panels)/(1+len(t.rows)*(1+len(phases)))))
 	single := len(t.all) <= maxJobs && len(t.all)*len(l.Panels) <= maxShapes
 	if !single {
 		l.note("Too many jobs to draw one by one: the height of each band shows the busy cores, or the jobs in that state.")
@@ -124,13 +124,14 @@ func (t *timetable) lane(r row, height float64, single bool, phases []phase) {
 	if t.from < t.to {
 		t.add("", boxes, style{colour: faint, veil: .5}, rectangle(t.from, t.y, t.to, t.y+height))
 	}
-	middle := t.y + height/2
+	var levels map[*Job]float64
 	if single {
-		t.jobs(r, height)
+		levels = t.jobs(r, height)
 	} else {
 		t.load(r, height)
 	}
-	t.endings(r, middle)
+	t.endings(r, levels, t.y+height/2)
+	t.advance(r.Name, height)
 	for _, p := range phases {
 		if len(t.rows) <= 10 {
 			t.band(p.short, r.Name, p, r.jobs, stripHeight)
@@ -150,8 +151,9 @@ func (t *timetable) advance(name string, height float64) {
 }
 
 // jobs draws a box for each job, as tall as its cores. Shades alternate
-// between bundles, or between jobs that travel alone.
-func (t *timetable) jobs(r row, height float64) {
+// between bundles, or between jobs that travel alone. It returns where each job's box lies.
+func (t *timetable) jobs(r row, height float64) (levels map[*Job]float64) {
+	levels = map[*Job]float64{}
 	jobs := slices.DeleteFunc(slices.Clone(r.jobs), func(j *Job) bool { return !computing.lasts(j) })
 	slices.SortStableFunc(jobs, func(a, b *Job) int { return cmp.Compare(a.Start, b.Start) })
 	seats, cores := seat(jobs)
@@ -165,6 +167,7 @@ func (t *timetable) jobs(r row, height float64) {
 		for _, cores := range seats[i] {
 			box := rectangle(j.Start, t.y+float64(cores.from)*perCore, j.End, t.y+float64(cores.to)*perCore)
 			box.text, box.tip = j.Name, describe(j, r.Name)
+			levels[j] = (box.at[0].y + box.at[1].y) / 2
 			if j.Ending == Finished && order[trip]%2 == 1 {
 				box.fill = sky
 			}
@@ -178,7 +181,7 @@ func (t *timetable) jobs(r row, height float64) {
 		}
 		t.add(look.name, boxes, st, shapes[Ending(ending)]...)
 	}
-	t.advance(r.Name, height)
+	return levels
 }
 
 var endings = [...]struct {
@@ -190,14 +193,15 @@ var endings = [...]struct {
 	Lost:     {"Lost in a failure", vermilion, cross},
 }
 
-// endings marks where jobs were cut short, at most once in each bin of time.
-func (t *timetable) endings(r row, y float64) {
-	marks, taken := map[Ending][]shape{}, map[[2]int]bool{}
+// endings marks where jobs were cut short, but for marks that would cover each other.
+func (t *timetable) endings(r row, levels map[*Job]float64, middle float64) {
+	marks, taken := map[Ending][]shape{}, map[[3]int]bool{}
 	for _, j := range r.jobs {
 		if j.Ending == Finished || !t.x.shows(j.End) {
 			continue
 		}
-		if place := [2]int{int(j.Ending), t.bin(j.End) / 4}; !taken[place] {
+		y := cmp.Or(levels[j], middle)
+		if place := [3]int{int(j.Ending), t.bin(j.End) / 4, int(y / markerRadius)}; !taken[place] {
 			taken[place] = true
 			marks[j.Ending] = append(marks[j.Ending], shape{at: []point{{j.End, y}}, tip: describe(j, r.Name)})
 		}

@@ -37,11 +37,13 @@ func (s *scene) tip(series Series, p Point) string {
 
 func (l *layout) lines(s *scene, panel Panel) {
 	for _, series := range panel.Series {
-		l.line(s, series, l.thin(s, series.Points, l.share(panel)))
+		l.line(s, series, l.thin(s, series.Points, l.share(panel)), len(panel.Series) > 5)
 	}
 }
 
-func (l *layout) line(s *scene, series Series, points []Point) {
+// line shows intervals as whiskers if the points are few, and as a band unless
+// that would add nothing but clutter to a busy panel.
+func (l *layout) line(s *scene, series Series, points []Point, busy bool) {
 	st := l.style(series)
 	marked := len(points) <= maxMarkers
 	var strokes, whiskers, bands, marks, unmarked []shape
@@ -61,7 +63,7 @@ func (l *layout) line(s *scene, series Series, points []Point) {
 			}
 		}
 		strokes = append(strokes, stroke)
-		if !slices.Equal(lows, highs) {
+		if (!marked || !busy) && !slices.Equal(lows, highs) {
 			slices.Reverse(highs)
 			bands = append(bands, through(append(lows, highs...)...))
 		}

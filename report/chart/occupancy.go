@@ -62,7 +62,6 @@ func (t *timetable) load(r row, height float64) {
 		area.tip = fmt.Sprintf("%s\n%s jobs, up to %s of %s cores busy", r.Name, count(len(r.jobs)), number(peak, 4), count(r.Cores))
 		t.add(computing.name, areas, style{colour: computing.colour}, area)
 	}
-	t.advance(r.Name, height)
 }
 
 func peakOf(steps []point) (peak float64) {

@@ -60,6 +60,9 @@ type Palette struct {
 }
 
 func (p *Palette) slot(legend, name string) int {
+	if name == "" {
+		return 0
+	}
 	if p.slots == nil {
 		p.slots = map[string]map[string]int{}
 	}

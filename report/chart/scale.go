@@ -176,6 +176,10 @@ func (s *scale) fit(values []float64, ticks int) {
 	}
 	first, last := math.Floor(low/step+1e-9), math.Ceil(high/step-1e-9)
 	s.min, s.max = min(low, first*step), max(high, last*step)
+	// A tick far beyond the data is not worth its room.
+	if s.max-high > .6*step && s.max != 0 && last-first > 2 {
+		s.max, last = high+.15*step, last-1
+	}
 	for i := first; i <= last; i++ {
 		s.ticks = append(s.ticks, tick{min(max(i*step, s.min), s.max), number(i*step, 12)})
 	}

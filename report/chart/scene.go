@@ -166,7 +166,9 @@ func (l *layout) style(series Series) style {
 // finish adds what needs the final scales.
 func (l *layout) finish(s *scene, panel Panel) {
 	if len(s.layers) == 0 {
-		s.add("", labels, style{colour: muted, align: .5}, caption(s.x.at(.5), s.y.at(.5), "No values to show"))
+		s.x, s.y, s.height = blank(0, 1), blank(0, 1), 60
+		s.add("", labels, style{colour: muted, align: .5}, caption(.5, .5, "No values to show"))
+		return
 	}
 	marks := slices.Clone(panel.Marks)
 	if l.Kind == Bar || l.Kind == Box {

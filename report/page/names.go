@@ -35,7 +35,8 @@ func slug(title string) string {
 // names hands out slugs that differ from each other.
 type names map[string]int
 
-// newNames reserves the anchors of a page's own sections.
+// newNames reserves the anchors of a page's own sections, and one that would
+// pose as the ECharts global.
 func newNames() names {
 	return names{"top": 1, "set-up": 1, "notes": 1, "provenance": 1, "echarts": 1}
 }

@@ -200,9 +200,17 @@ function enliven(figure) {
 }
 
 // One chart in each task keeps the page responsive, and one that fails keeps its still picture.
-function enlivenAll() {
-  for (const figure of document.querySelectorAll("figure.chart")) setTimeout(() => enliven(figure));
+async function enlivenAll() {
+  for (const figure of document.querySelectorAll("figure.chart")) {
+    await new Promise((resolve) => setTimeout(resolve, 10));
+    try {
+      enliven(figure);
+    } catch (error) {
+      find(figure, ".live").hidden = true;
+      reportError(error);
+    }
+  }
 }
 
 if ("echarts" in window) enlivenAll();
-else document.getElementById("echarts")?.addEventListener("load", enlivenAll);
+else document.querySelector("script[src]")?.addEventListener("load", enlivenAll);
