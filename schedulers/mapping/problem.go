@@ -118,6 +118,9 @@ func (p *Problem) needsParentData(task int) bool {
 // Tasks returns the number of tasks.
 func (p *Problem) Tasks() int { return len(p.jobs) }
 
+// JobsInRun returns the number of jobs in all the run's batches.
+func (p *Problem) JobsInRun() int { return p.grid.Jobs() }
+
 // Machines returns the number of machines, those that no task can use included.
 func (p *Problem) Machines() int { return len(p.speed) }
 
