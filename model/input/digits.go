@@ -56,14 +56,21 @@ const (
 )
 
 // scanPlain reads digits with an optional point, and returns where they end.
-// The value is exact: both sides of the division are. A longer number is of the
-// form other.
+// A number with too many digits to be read exactly is of the form other.
 func scanPlain(line []byte, start int) (value float64, end int, f form) {
 	mantissa, count := leadingDigits(wordAt(line, start))
-	if end = start + count; count == 8 {
+	if count == 0 {
+		return 0, start, other
+	}
+	return finishPlain(line, start, start+count, mantissa)
+}
+
+// finishPlain is scanPlain after the first leadingDigits, which stopped at end.
+func finishPlain(line []byte, start, end int, mantissa uint64) (float64, int, form) {
+	if end == start+8 {
 		mantissa, end = moreDigits(mantissa, line, end)
 	}
-	if count == 0 || end-start > maxExactDigits {
+	if end-start > maxExactDigits {
 		return 0, end, other
 	}
 	if end == len(line) || line[end] != '.' {
@@ -73,7 +80,12 @@ func scanPlain(line []byte, start int) (value float64, end int, f form) {
 	if mantissa, end = moreDigits(mantissa, line, point+1); end-start-1 > maxExactDigits {
 		return 0, end, other
 	}
-	return float64(int64(mantissa)) / float64(int64(powersOfTen[end-point-1])), end, pointed
+	return decimal(mantissa, end-point-1), end, pointed
+}
+
+// decimal is correctly rounded, since both sides of its division are exact.
+func decimal(mantissa uint64, places int) float64 {
+	return float64(int64(mantissa)) / float64(int64(powersOfTen[places]))
 }
 
 func moreDigits(mantissa uint64, line []byte, at int) (value uint64, end int) {

@@ -25,6 +25,16 @@ func (c *column[T]) add(job int, value T) {
 	}
 }
 
+func (c *column[T]) addAll(first int, values []T) {
+	if c.values != nil {
+		c.values = append(c.values, values...)
+		return
+	}
+	for i, value := range values {
+		c.add(first+i, value)
+	}
+}
+
 func (c *column[T]) start(job int, value T) {
 	c.values = make([]T, job+1, max(c.capacity, job+1))
 	fill(c.values, c.usual)
@@ -47,30 +57,29 @@ func newLabels(capacity int) labels {
 	return labels{index: column[int32]{usual: noLabel, capacity: capacity}, byName: map[string]int32{}}
 }
 
-// add gives the next job a label, which may be empty, and reports whether it is new.
-func (l *labels) add(job int, text []byte) (isNew bool) {
+// add gives the next job a label, which may be empty. The line may be 0.
+func (l *labels) add(job int, text []byte, line int) {
 	if len(text) == 0 {
 		l.index.add(job, noLabel)
-		return false
+		return
 	}
 	index, known := l.byName[string(text)]
 	if !known {
 		index = int32(len(l.names))
-		l.names = append(l.names, string(text))
+		l.names, l.lines = append(l.names, string(text)), append(l.lines, line)
 		l.byName[l.names[index]] = index
 	}
 	l.index.add(job, index)
-	return !known
 }
 
 // addNumber is add for a number that is not negative.
-func (l *labels) addNumber(job int, number int64) {
+func (l *labels) addNumber(job int, number int64, line int) {
 	if number < int64(len(l.byNumber)) && l.byNumber[number] > 0 {
-		l.index.add(job, l.byNumber[number]-1)
+		l.index.values = append(l.index.values, l.byNumber[number]-1)
 		return
 	}
 	var digits [20]byte
-	l.add(job, strconv.AppendInt(digits[:0], number, 10))
+	l.add(job, strconv.AppendInt(digits[:0], number, 10), line)
 	if number < model.MaxResources {
 		l.byNumber = append(l.byNumber, make([]int32, max(0, int(number)+1-len(l.byNumber)))...)
 		l.byNumber[number] = l.index.values[job] + 1
@@ -79,12 +88,12 @@ func (l *labels) addNumber(job int, number int64) {
 
 func (l *labels) addCell(job int, row *input.Table, column int) {
 	if number, ok := row.Whole(column); ok {
-		l.addNumber(job, number)
-	} else if l.add(job, row.Bytes(column)) {
-		row.Text(column) // checks the encoding
+		l.addNumber(job, number, row.Line())
+		return
 	}
-	if len(l.lines) < len(l.names) {
-		l.lines = append(l.lines, row.Line())
+	known := len(l.names)
+	if l.add(job, row.Bytes(column), row.Line()); len(l.names) > known {
+		row.Text(column) // checks the encoding
 	}
 }
 

@@ -76,8 +76,14 @@ type labelColumn struct {
 func readCSV(text *input.Text) (*model.Workload, error) {
 	r := newCSVReader(input.NewTable(text, jobSchema()), text.LikelyLines())
 	r.Require(miColumn, runtimeColumn)
+	batch := r.NewBatch(idColumn, coresColumn, resourceColumn, userColumn, archColumn, osColumn)
+	// A number in after, or in both mi and runtime, needs readRow.
+	batches := !r.Has(afterColumn) && r.Has(miColumn) != r.Has(runtimeColumn)
 	for r.Next() {
 		r.readRow(r.w.Jobs())
+		for batches && batch.Next() > 0 {
+			r.readBatch(r.w.Jobs(), batch)
+		}
 	}
 	if r.Err() != nil {
 		return nil, r.Err()
@@ -135,6 +141,37 @@ func (r *csvReader) readRow(job int) {
 	}
 	if r.Given(afterColumn) {
 		r.after.add(job, r.Bytes(afterColumn))
+	}
+}
+
+// readBatch is readRow for rows of plain numbers, which are never too large.
+func (r *csvReader) readBatch(first int, b *input.Batch) {
+	length := miColumn
+	if r.w.InSeconds {
+		length = runtimeColumn
+	}
+	if r.w.Length = append(r.w.Length, b.Column(length)...); r.w.Jobs() > model.MaxJobs {
+		r.Fail("%v", errTooManyJobs())
+	}
+	for i := range r.amounts {
+		c := &r.amounts[i]
+		c.addAll(first, b.Column(c.source))
+	}
+	line := r.lines.of(first)
+	for i := range r.labels {
+		c := &r.labels[i]
+		for row, number := range b.Column(c.source) {
+			c.addNumber(first+row, int64(number), line+row)
+		}
+	}
+	for row, cores := range b.Column(coresColumn) {
+		if cores < 1 || cores > model.MaxCores {
+			r.FailAt(line+row, `cores: "%.0f" is not a whole number from 1 to %d`, cores, model.MaxCores)
+		}
+		r.cores.add(first+row, int32(min(cores, model.MaxCores)))
+	}
+	for row, id := range b.Column(idColumn) {
+		r.ids.addNumber(first+row, int64(id))
 	}
 }
 

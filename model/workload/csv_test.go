@@ -73,6 +73,26 @@ func TestCSVFaultsNameFileLineAndCause(t *testing.T) {
 	}
 }
 
+// Padding keeps every row off the path that reads plain numbers in batches.
+func TestPlainRowsReadAsPaddedOnesDo(t *testing.T) {
+	s := random.Seed{}.Stream("test")
+	rarely := func(usual string, others ...string) string {
+		if s.Int(300) == 0 {
+			return others[s.Int(len(others))]
+		}
+		return usual
+	}
+	var text strings.Builder
+	text.WriteString("id,submit,runtime,cores,out_bytes,resource,notes\n")
+	for job := range 20_000 {
+		fmt.Fprintf(&text, "%d,%s,%s,%s,%s,%s,1%s", job+job/9000,
+			fmt.Sprintf("%.*f", s.Int(8), s.Exponential(1e8)), rarely(fmt.Sprint(s.Int(1e9)), "1e3", "007", "5.", "12345678901234567"),
+			rarely("1", "", "2", "2.0", "03"), rarely("0", "", "0.0", "9"), rarely(fmt.Sprint(s.Int(3000)), "", "01", "1.0", "x"), rarely("\n", "\r\n", "\n\n", ",\n"))
+	}
+	same(t, "jobs", saved("j.csv", text.String()).jobs(t), saved("j.csv", strings.ReplaceAll(text.String(), ",", " ,")).jobs(t))
+	saved("j.csv", "mi,cores\n"+strings.Repeat("5,1\n", 300)+"5,0\n"+strings.Repeat("5,1\n", 9)).refused(t, `j.csv:302: cores: "0" is not`)
+}
+
 func manyJobs(jobs int) settings {
 	var text strings.Builder
 	text.WriteString("submit,mi,in_bytes,out_bytes,resource\n")

@@ -16,7 +16,7 @@ func TestSWFCleaning(t *testing.T) {
 	same(t, "jobs", saved("log.swf", swfSample).jobs(t), &model.Workload{
 		InSeconds: true, Number: []int64{1, 2, 5}, Submit: []float64{0, 10, 25}, Length: []float64{100.5, 300, 40}, Cores: []int32{2, 4, 1},
 		Estimate: []float64{200, 200, 40}, Limit: []float64{200, 200, 0}, RecordedWait: []float64{5, -1, 2},
-		User: model.Labels{Index: []int32{0, 1, -1}, Names: []string{"7", "8"}},
+		User: model.Labels{Index: []int32{0, 1, -1}, Names: []string{"7", "8"}, Lines: []int{4, 5}},
 		Trace: &model.Trace{Cores: 8, Notes: []model.TraceNote{
 			{Reason: "no run time", Jobs: 1, Dropped: true}, {Reason: "no cores", Jobs: 1, Dropped: true},
 			{Reason: "mixed from partition 1", Jobs: 2}, {Reason: "mixed from partition 2", Jobs: 1},

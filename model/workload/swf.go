@@ -119,9 +119,9 @@ func (r *swfReader) keep(rec *record, number, user float64) {
 	}
 	r.log.ids.addNumber(job, int64(number))
 	if user < 0 {
-		r.log.users.add(job, nil)
+		r.log.users.add(job, nil, 0)
 	} else {
-		r.log.users.addNumber(job, int64(user))
+		r.log.users.addNumber(job, int64(user), r.Line())
 	}
 }
 
