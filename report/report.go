@@ -2,22 +2,119 @@
 // simulates: the folder holds all that it needs.
 package report
 
-// Summary counts a sweep's verdicts, for the terminal.
-type Summary struct {
-	// Published cells.
-	Match, Differ int
-	// Claims. Unexpected counts those whose verdict is not the expected one.
-	Hold, Fail, Undecided, Unexpected int
-	// Page is the path of the sweep's page; it is empty after Judge.
-	Page string
-}
+import (
+	"errors"
+	"path/filepath"
+
+	"github.com/gridsweep/gridsweep/report/analysis"
+	"github.com/gridsweep/gridsweep/report/page"
+	"github.com/gridsweep/gridsweep/report/present"
+	"github.com/gridsweep/gridsweep/report/source"
+	"github.com/gridsweep/gridsweep/report/suggest"
+	"github.com/gridsweep/gridsweep/runner/results"
+	"github.com/gridsweep/gridsweep/runner/sweep/item"
+)
 
 // Build writes a result folder's checks.parquet, its page and the page's downloads.
-func Build(folder string) (Summary, error) { return Summary{}, nil }
+func Build(folder string) (Summary, error) {
+	r, err := open(folder)
+	if err != nil {
+		return Summary{}, err
+	}
+	p, checks, err := compose(r)
+	if err != nil {
+		return Summary{}, err
+	}
+	summary := summarise(checks)
+	summary.Page = filepath.Join(folder, page.Name)
+	return summary, r.WriteReport(checks, func(dir string) error {
+		_, err := page.Write(dir, p)
+		return err
+	})
+}
 
 // Judge writes a result folder's checks.parquet alone. For a sweep with no
 // claim or published value it reads no run.
-func Judge(folder string) (Summary, error) { return Summary{}, nil }
+func Judge(folder string) (Summary, error) {
+	r, err := open(folder)
+	if err != nil {
+		return Summary{}, err
+	}
+	var checks []results.Check
+	for _, it := range r.Sweep.Report {
+		if it.Kind == item.Claim || it.Published != nil {
+			_, own, err := analyse(r, it)
+			if err != nil && !cannotShow(err) {
+				return Summary{}, err
+			}
+			checks = append(checks, own...)
+		}
+	}
+	return summarise(checks), r.WriteReport(checks, nil)
+}
 
-// Index writes the front page of all the result folders in out, and returns its path.
-func Index(out string) (string, error) { return "", nil }
+func open(dir string) (*source.Results, error) {
+	folder, err := results.Open(dir)
+	if err != nil {
+		return nil, err
+	}
+	return source.New(folder), nil
+}
+
+// analyse returns an item's numbers and verdicts. An item that cannot be shown still has verdicts: misses.
+func analyse(r *source.Results, it item.Item) (*analysis.Analysis, []results.Check, error) {
+	a, err := analysis.New(r, it)
+	if err != nil {
+		return nil, present.Unjudged(it), err
+	}
+	checks, err := present.Checks(a)
+	return a, checks, err
+}
+
+// cannotShow reports whether an error concerns one item alone, so that the page can do without it.
+func cannotShow(err error) bool {
+	return errors.Is(err, item.ErrNoRuns) || errors.Is(err, source.ErrTooLarge)
+}
+
+func compose(r *source.Results) (*page.Page, []results.Check, error) {
+	p := &page.Page{
+		Title: r.Sweep.Title, Description: r.Sweep.Prose, Source: r.Sweep.Source, Home: "../" + page.Name,
+		Setup: setup(r), Provenance: provenance(r.Manifest),
+	}
+	for _, note := range r.Sweep.Notes {
+		p.Notes = append(p.Notes, page.Note(note))
+	}
+	items := r.Sweep.Report
+	if len(items) == 0 {
+		items = suggest.Items(r)
+	}
+	var checks []results.Check
+	for _, it := range items {
+		entries, own, err := entriesFor(r, it)
+		if err != nil {
+			return nil, nil, err
+		}
+		p.Items, checks = append(p.Items, entries...), append(checks, own...)
+	}
+	p.Glance, p.Findings = glance(r, checks), findings(r, checks)
+	return p, checks, r.Err()
+}
+
+func entriesFor(r *source.Results, it item.Item) ([]page.Item, []results.Check, error) {
+	if it.Kind == item.Heading || it.Kind == item.Text {
+		return []page.Item{{Title: it.Title, Text: it.Text}}, nil, nil
+	}
+	a, checks, err := analyse(r, it)
+	switch suggested := len(r.Sweep.Report) == 0; {
+	case err == nil:
+		entries, err := present.Items(a)
+		return entries, checks, err
+	case !cannotShow(err):
+		return nil, nil, err
+	case suggested:
+		return nil, nil, nil
+	case errors.Is(err, source.ErrTooLarge):
+		return []page.Item{{Title: it.Title, Text: "This is not shown: " + err.Error() + "."}}, checks, nil
+	}
+	return []page.Item{{Title: it.Title, Text: "No run has values for this."}}, checks, nil
+}

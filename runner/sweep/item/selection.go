@@ -141,8 +141,8 @@ func (s *Selection) place(f *frame.Frame, rows []int32) error {
 	}
 	others := slices.DeleteFunc(rows, f.Test(s.Baseline, frame.AbsentPasses))
 	for _, level := range s.Groups.Levels {
-		if s.Baseline.Values(level.Name) == nil && pairsOn(f, level.Name, others, baseline) {
-			s.Pairing = append(s.Pairing, level.Name)
+		if s.Baseline.Values(level.Axis) == nil && pairsOn(f, level.Axis, others, baseline) {
+			s.Pairing = append(s.Pairing, level.Axis)
 		}
 	}
 	return s.findBaselines()

@@ -16,8 +16,8 @@ type Axis struct {
 	Values []string
 	// Codes index Values, row by row. Nil means None for every row.
 	Codes []int32
-	// Ordered says that Values are already in the order to show them in.
-	Ordered bool
+	// Positions, if any, gives the order to show Values in.
+	Positions []float64
 
 	index map[string]int32
 }

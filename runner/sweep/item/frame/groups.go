@@ -19,7 +19,8 @@ type Key struct {
 
 // Level is one key of a grouping.
 type Level struct {
-	Name string
+	// Key has Spread only if some row lacked a value.
+	Key
 	// Values are in the order to show them in, and Codes index them entry by entry.
 	Values []string
 	Codes  []int32
@@ -41,9 +42,7 @@ func (f *Frame) Group(rows []int32, outer, inner []Key) *Groups {
 	g := &Groups{Frame: f, Rows: slices.Clone(rows)}
 	for _, key := range slices.Concat(outer, inner) {
 		g.Levels = append(g.Levels, newLevel(f.Axis(key.Axis), g.Rows, key))
-		if key.Spread {
-			g.spreadLast(key.Within)
-		}
+		g.spreadLast()
 	}
 	g.sort()
 	g.Levels, g.Inner = g.Levels[:len(outer):len(outer)], g.Levels[len(outer):]
@@ -69,7 +68,7 @@ func newLevel(axis *Axis, rows []int32, key Key) *Level {
 	for place, code := range present {
 		local[code] = int32(place)
 	}
-	level := &Level{Name: key.Axis, Values: Gather(axis.Values, present), Codes: make([]int32, len(rows))}
+	level := &Level{Key: key, Values: Gather(axis.Values, present), Codes: make([]int32, len(rows))}
 	for entry, row := range rows {
 		if level.Codes[entry] = axis.Code(row); level.Codes[entry] != None {
 			level.Codes[entry] = local[level.Codes[entry]]
@@ -79,11 +78,15 @@ func newLevel(axis *Axis, rows []int32, key Key) *Level {
 }
 
 func inOrder(axis *Axis, codes []int32, first []string) []int32 {
-	if axis.Ordered {
-		slices.Sort(codes)
-	} else if numbers := Numbers(Gather(axis.Values, codes)); numbers != nil {
+	var positions []float64
+	if axis.Positions != nil {
+		positions = Gather(axis.Positions, codes)
+	} else {
+		positions = Numbers(Gather(axis.Values, codes))
+	}
+	if !slices.IsSorted(positions) {
 		places := sequence(len(codes))
-		slices.SortFunc(places, func(a, b int32) int { return cmp.Compare(numbers[a], numbers[b]) })
+		slices.SortFunc(places, func(a, b int32) int { return cmp.Or(cmp.Compare(positions[a], positions[b]), int(a-b)) })
 		codes = Gather(codes, places)
 	}
 	if len(first) > 1 {
@@ -93,13 +96,13 @@ func inOrder(axis *Axis, codes []int32, first []string) []int32 {
 	return codes
 }
 
-func (g *Groups) spreadLast(within []string) {
+func (g *Groups) spreadLast() {
 	last := g.Levels[len(g.Levels)-1]
-	if len(last.Values) == 0 || !slices.Contains(last.Codes, None) {
+	if last.Spread = last.Spread && len(last.Values) > 0 && slices.Contains(last.Codes, None); !last.Spread {
 		return
 	}
 	p := partition{class: make([]int32, len(g.Rows)), classes: 1}
-	for _, name := range within {
+	for _, name := range last.Within {
 		if level := g.Level(name); level != nil {
 			p.split(len(level.Values), level.code)
 		}
@@ -144,6 +147,14 @@ func (g *Groups) rearrange(entries []int32) {
 
 func (l *Level) code(entry int) int32 { return l.Codes[entry] }
 
+// Value returns an entry's value, or "".
+func (l *Level) Value(entry int) string {
+	if l.Codes[entry] == None {
+		return ""
+	}
+	return l.Values[l.Codes[entry]]
+}
+
 // Compare orders two entries by some levels.
 func Compare(levels []*Level, a, b int) int {
 	for _, level := range levels {
@@ -165,21 +176,29 @@ func (g *Groups) Entries(cell int32) (from, to int) {
 // Code returns a cell's code on one of the Levels.
 func (g *Groups) Code(level *Level, cell int32) int32 { return level.Codes[g.starts[cell]] }
 
+// Value returns a cell's value on an axis, or "". On an axis that the cells are
+// not grouped by, a cell's first row stands for it.
+func (g *Groups) Value(axis string, cell int32) string {
+	if level := g.Level(axis); level != nil {
+		return level.Value(int(g.starts[cell]))
+	}
+	return g.Frame.Axis(axis).Value(g.Row(cell))
+}
+
 // Row returns a cell's first row.
 func (g *Groups) Row(cell int32) int32 { return g.Rows[g.starts[cell]] }
 
 // Level returns the level of an axis that the cells are grouped by, or nil.
 func (g *Groups) Level(name string) *Level {
 	for _, level := range g.Levels {
-		if level.Name == name {
+		if level.Axis == name {
 			return level
 		}
 	}
 	return nil
 }
 
-// Test returns the test of whether a cell meets the filter. On an axis that
-// the cells are not grouped by, a cell's first row stands for it.
+// Test returns the test of whether a cell meets the filter, by its Value.
 func (g *Groups) Test(filter Filter, absent Absent) func(cell int32) bool {
 	return test(filter, absent, func(name string) ([]string, func(int32) int32) {
 		if level := g.Level(name); level != nil {

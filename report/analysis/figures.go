@@ -1,0 +1,222 @@
+package analysis
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/gridsweep/gridsweep/model/param"
+	"github.com/gridsweep/gridsweep/report/stats"
+	"github.com/gridsweep/gridsweep/runner/sweep/item"
+	"github.com/gridsweep/gridsweep/runner/sweep/item/frame"
+)
+
+// Figure is one measure of one cell. NaN stands for none.
+type Figure struct {
+	Value float64
+	// Low and High bound the 95% interval.
+	Low, High float64
+	// Partial says that it leaves out runs, which lack a value or a counterpart.
+	Partial bool
+	// Unlike says that its runs and their rivals finished different jobs.
+	Unlike bool
+	// IsBaseline says that the cell is compared with itself.
+	IsBaseline bool
+	Best       bool
+	// Better and Worse say that it differs significantly from the baseline.
+	Better, Worse bool
+}
+
+func exactly(value float64) Figure {
+	if math.IsInf(value, 0) {
+		value = math.NaN()
+	}
+	return Figure{Value: value, Low: math.NaN(), High: math.NaN()}
+}
+
+// mapped returns the figure under a monotonic function.
+func (f Figure) mapped(by func(float64) float64) Figure {
+	low, high := by(f.Low), by(f.High)
+	f.Value, f.Low, f.High = by(f.Value), min(low, high), max(low, high)
+	return f
+}
+
+// goodness returns 1 if more is better, -1 if less is, and otherwise NaN.
+func goodness(better param.Direction) float64 {
+	switch better {
+	case param.Higher:
+		return 1
+	case param.Lower:
+		return -1
+	}
+	return math.NaN()
+}
+
+// Better says which way a measure is better.
+func (a *Analysis) Better(m item.Measure) param.Direction {
+	switch {
+	case m.Show == item.PValue || m.Statistic == item.Deviation || m.Statistic == item.Count:
+		return ""
+	case m.Show == item.Gain || m.Show == item.Wins:
+		return param.Higher
+	case m.Show == item.Rank:
+		return param.Lower
+	}
+	return a.Metric(m.Metric).Better
+}
+
+// Figures returns a measure of each cell, indexed by cell.
+func (a *Analysis) Figures(m item.Measure) []Figure {
+	if figures, ok := a.figures[m]; ok {
+		return figures
+	}
+	figures := slices.Repeat([]Figure{exactly(math.NaN())}, a.Groups.Len())
+	switch m.Show {
+	case item.Rank:
+		a.meanRanks(m.Metric, figures)
+	case item.PValue:
+		a.pValues(m.Metric, figures)
+	default:
+		values, good := a.Data.Numbers(m.Metric), goodness(a.Metric(m.Metric).Better)
+		for _, cell := range a.Cells {
+			p := a.pairsFor(cell, m, values)
+			figures[cell] = a.flagged(a.summarise(p.pairs, m, good), cell, m, p)
+		}
+	}
+	a.figures[m] = figures
+	if a.Kind == item.Table {
+		a.markRivals(m, figures)
+		a.markSignificant(m, figures)
+	}
+	return figures
+}
+
+// pairsFor returns the pairs behind a measure of a cell.
+func (a *Analysis) pairsFor(cell int32, m item.Measure, values []float64) paired {
+	switch {
+	case m.Show == item.Value:
+		return a.alone(cell, values, 0)
+	case a.Baselines[cell] == frame.None:
+		return paired{}
+	}
+	p := a.pair(cell, a.Baselines[cell], values)
+	p.unlike = p.unlike && !countsJobs(m.Metric)
+	return p
+}
+
+func (a *Analysis) flagged(f Figure, cell int32, m item.Measure, p paired) Figure {
+	if p.unlike && (m.Show == item.Wins || m.Show == item.PValue) {
+		f = exactly(math.NaN())
+	}
+	f.Partial, f.Unlike = p.partial && len(p.pairs) > 0, p.unlike
+	if m.Show != item.Value && a.Baselines[cell] != frame.None {
+		f.IsBaseline = a.Groups.Row(a.Baselines[cell]) == a.Groups.Row(cell)
+	}
+	return f
+}
+
+// perPair returns what a figure is for a single pair.
+func perPair(show string, good float64) func(pair) float64 {
+	switch show {
+	case item.Difference:
+		return pair.difference
+	case item.Ratio:
+		return pair.ratio
+	case item.Change:
+		return pair.change
+	case item.Gain:
+		return func(p pair) float64 { return good * p.change() }
+	case item.Wins:
+		return func(p pair) float64 { return 50 + 50*good*float64(cmp.Compare(p.difference(), 0)) }
+	}
+	return pair.own
+}
+
+func (a *Analysis) summarise(pairs []pair, m item.Measure, good float64) Figure {
+	switch {
+	case len(pairs) == 0:
+		return exactly(math.NaN())
+	case m.Show == item.Wins:
+		return exactly(a.estimate(pairs, perPair(m.Show, good)).Mean)
+	case m.Statistic != item.Mean:
+		return exactly(statistic(m.Statistic, sorted(pairs, perPair(m.Show, good))))
+	case m.Show == item.Value || m.Show == item.Difference:
+		return a.mean(pairs, perPair(m.Show, good))
+	case !positive(pairs):
+		means := pair{ours: a.estimate(pairs, pair.own).Mean, theirs: a.estimate(pairs, pair.reference).Mean}
+		return exactly(perPair(m.Show, good)(means))
+	}
+	of := perPair(m.Show, good)
+	return a.mean(pairs, pair.logRatio).mapped(func(log float64) float64 { return of(pair{ours: math.Exp(log), theirs: 1}) })
+}
+
+func (a *Analysis) mean(pairs []pair, of func(pair) float64) Figure {
+	estimate := a.estimate(pairs, of)
+	f := Figure{Value: estimate.Mean}
+	f.Low, f.High = a.estimator.Interval(estimate)
+	return f
+}
+
+// sorted returns the finite values of a function of the pairs, rising.
+func sorted(pairs []pair, of func(pair) float64) []float64 {
+	values := make([]float64, 0, len(pairs))
+	for _, p := range pairs {
+		if x := of(p); isNumber(x) && !math.IsInf(x, 0) {
+			values = append(values, x)
+		}
+	}
+	slices.Sort(values)
+	return values
+}
+
+func statistic(name string, sorted []float64) float64 {
+	switch {
+	case name == item.Count:
+		return float64(len(sorted))
+	case len(sorted) == 0:
+		return math.NaN()
+	case name == item.Deviation:
+		return stat.StdDev(sorted, nil)
+	}
+	percent, _ := item.Percentile(name)
+	return stats.Percentile(sorted, percent)
+}
+
+// Distribution returns the single values behind a measure of a cell, rising.
+func (a *Analysis) Distribution(cell int32, m item.Measure) []float64 {
+	return sorted(a.pairsFor(cell, m, a.Data.Numbers(m.Metric)).pairs, perPair(m.Show, goodness(a.Metric(m.Metric).Better)))
+}
+
+// pValues tests each cell against its baseline, and corrects for their number.
+func (a *Analysis) pValues(metric string, figures []Figure) {
+	m, values, good := item.Measure{Metric: metric, Show: item.PValue}, a.Data.Numbers(metric), goodness(a.Metric(metric).Better)
+	family, leads := make([]float64, len(a.Cells)), make([]float64, len(a.Cells))
+	for i, cell := range a.Cells {
+		p := a.pairsFor(cell, m, values)
+		estimate := a.estimate(p.pairs, contrast(p.pairs))
+		figures[cell] = a.flagged(exactly(estimate.P()), cell, m, p)
+		if family[i], leads[i] = figures[cell].Value, good*estimate.Mean; figures[cell].IsBaseline {
+			family[i] = math.NaN()
+		}
+	}
+	stats.Holm(family)
+	for i, cell := range a.Cells {
+		f, significant := &figures[cell], family[i] < stats.Level
+		f.Value, f.Better, f.Worse = family[i], significant && leads[i] > 0, significant && leads[i] < 0
+	}
+}
+
+// markSignificant copies the tests' findings to the figures that point the same way.
+func (a *Analysis) markSignificant(m item.Measure, figures []Figure) {
+	parity, compares := map[string]float64{item.Difference: 0, item.Ratio: 1, item.Change: 0, item.Gain: 0}[m.Show]
+	if !compares || m.Statistic != item.Mean {
+		return
+	}
+	tests, good := a.Figures(item.Measure{Metric: m.Metric, Show: item.PValue, Statistic: item.Mean}), goodness(a.Better(m))
+	for _, cell := range a.Cells {
+		lead := good * (figures[cell].Value - parity)
+		figures[cell].Better, figures[cell].Worse = tests[cell].Better && lead > 0, tests[cell].Worse && lead < 0
+	}
+}

@@ -1,0 +1,104 @@
+package present
+
+import (
+	"slices"
+
+	"github.com/gridsweep/gridsweep/runner/sweep/item"
+)
+
+// block is some measures of some cells: an item, a panel, a row or the like.
+type block struct {
+	cells    []int32
+	measures []item.Measure
+}
+
+func (b block) first() place { return place{b.cells[0], b.measures[0]} }
+
+// split divides a block by its values on some axes, in order.
+func (w words) split(b block, axes []string) []block {
+	blocks := []block{b}
+	for _, axis := range axes {
+		var finer []block
+		for _, b := range blocks {
+			finer = w.appendSplit(finer, b, axis)
+		}
+		blocks = finer
+	}
+	return blocks
+}
+
+func (w words) appendSplit(blocks []block, b block, axis string) []block {
+	values := w.Listed(axis)
+	if values == nil {
+		for _, cells := range w.Groups.Split(b.cells, []string{axis}) {
+			blocks = append(blocks, block{cells, b.measures})
+		}
+	}
+	for _, value := range values {
+		measures := slices.DeleteFunc(slices.Clone(b.measures), func(m item.Measure) bool { return m.On(axis) != value })
+		if len(measures) > 0 {
+			blocks = append(blocks, block{b.cells, measures})
+		}
+	}
+	return blocks
+}
+
+// places returns those of a block that no omission removes, cell by cell.
+func (v *view) places(b block) []place {
+	places := make([]place, 0, len(b.cells)*len(b.measures))
+	for _, cell := range b.cells {
+		for _, m := range b.measures {
+			if len(v.Omit) == 0 || v.shows[m](cell) {
+				places = append(places, place{cell, m})
+			}
+		}
+	}
+	return places
+}
+
+// scale numbers the distinct positions of a block along some axes.
+type scale struct {
+	// heads has the first place at each position.
+	heads []place
+	// A place's position depends on its cell and, if a measure's axis is among the axes, on its measure.
+	byCell    []int32
+	byMeasure map[item.Measure]map[int32]int32
+}
+
+// scale lays out the places of a block that pass a test.
+func (v *view) scale(b block, axes []string, keep func(place) bool) scale {
+	s := scale{}
+	mixed := slices.ContainsFunc(axes, func(axis string) bool { return v.Listed(axis) != nil })
+	if mixed {
+		s.byMeasure = map[item.Measure]map[int32]int32{}
+		for _, m := range b.measures {
+			s.byMeasure[m] = map[int32]int32{}
+		}
+	} else {
+		s.byCell = make([]int32, v.Groups.Len())
+	}
+	for _, position := range v.split(b, axes) {
+		places := slices.DeleteFunc(v.places(position), func(p place) bool { return !keep(p) })
+		for _, p := range places {
+			if mixed {
+				s.byMeasure[p.measure][p.cell] = int32(len(s.heads))
+			} else {
+				s.byCell[p.cell] = int32(len(s.heads))
+			}
+		}
+		if len(places) > 0 {
+			s.heads = append(s.heads, places[0])
+		}
+	}
+	return s
+}
+
+// at returns the position of a place that passed the test.
+func (s scale) at(p place) int {
+	if s.byCell != nil {
+		return int(s.byCell[p.cell])
+	}
+	return int(s.byMeasure[p.measure][p.cell])
+}
+
+func everywhere(place) bool { return true }

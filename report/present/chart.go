@@ -1,0 +1,264 @@
+package present
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/gridsweep/gridsweep/model/param"
+	"github.com/gridsweep/gridsweep/report/chart"
+	"github.com/gridsweep/gridsweep/runner/sweep/item"
+	"github.com/gridsweep/gridsweep/runner/sweep/item/frame"
+)
+
+// Limits on a chart, beyond which nobody could read it.
+const (
+	maxPanels = 36
+	maxSeries = 40
+)
+
+// plotter draws one panel of a chart whose axes are set.
+type plotter func(panel block) chart.Panel
+
+func (v *view) chart(b block) (*chart.Chart, error) {
+	c := &chart.Chart{Legend: v.axesLabel(v.Series), Stacked: v.Stack}
+	var plot plotter
+	switch v.Shape {
+	case item.Gantt:
+		plot = v.gantt(c)
+	case item.Tree:
+		plot = v.tree(c)
+	case item.Box:
+		plot = v.boxes(c, b)
+	case item.ECDF:
+		plot = v.distributions(c, b)
+	case item.Profile:
+		plot = v.profiles(c)
+	case item.Heatmap:
+		plot = v.heatmap(c, b)
+	case item.Scatter:
+		plot = v.scatter(c, b)
+	default:
+		plot = v.means(c, b)
+	}
+	c.X.Log, c.Y.Log = v.LogX, v.LogY
+	if !v.DrawsOneRun() {
+		v.explain(b)
+	}
+	v.noteTrouble(b)
+	for _, panel := range v.limited(v.split(b, v.Panels), maxPanels, "panel") {
+		drawn := plot(panel)
+		drawn.Title = capitalised(v.name(v.Panels, panel.first(), true))
+		c.Panels = append(c.Panels, drawn)
+	}
+	return c, v.err
+}
+
+func (v *view) limited(blocks []block, most int, things string) []block {
+	if len(v.Omit) > 0 && !v.DrawsOneRun() {
+		blocks = slices.DeleteFunc(blocks, func(b block) bool { return len(v.places(b)) == 0 })
+	}
+	if len(blocks) > most {
+		v.note("Only the first %d of %s are drawn.", most, Count(len(blocks), things))
+	}
+	return blocks[:min(len(blocks), most)]
+}
+
+// noteTrouble says what a chart cannot mark as a table does.
+func (v *view) noteTrouble(b block) {
+	var failed, inapplicable int
+	var reason string
+	for _, cell := range b.cells {
+		h := v.Health(cell)
+		if h.Failed > 0 && failed == 0 {
+			reason = h.Reason
+		}
+		failed, inapplicable = failed+h.Failed, inapplicable+h.NotApplicable
+	}
+	if failed > 0 {
+		v.note("Some runs failed and are left out. The first: %s", reason)
+	}
+	if inapplicable > 0 {
+		v.note("Runs that are not applicable are left out.")
+	}
+	if !v.DrawsOneRun() && v.Unlike(b.cells, b.measures[0].Metric) {
+		v.note("Some of these runs finished different jobs, so a better value need not mean a better schedule.")
+	}
+}
+
+// series calls draw for each series of a panel, and keeps those with anything in them.
+func (v *view) series(panel block, draw func(block) chart.Series) []chart.Series {
+	var all []chart.Series
+	for _, b := range v.limited(v.split(panel, v.Series), maxSeries, "line") {
+		if s := draw(b); len(s.Points)+len(s.Boxes) > 0 {
+			s.Name = v.seriesName(b)
+			all = append(all, s)
+		}
+	}
+	return all
+}
+
+// seriesName names a series. A metric that omit leaves a single series needs only its own name.
+func (v *view) seriesName(b block) string {
+	axes, m := v.Series, b.measures[0]
+	if slices.Contains(axes, item.MetricAxis) && len(v.Omit) > 0 {
+		shown := slices.DeleteFunc(slices.Clone(v.Cells), func(cell int32) bool { return !v.shows[m](cell) })
+		if len(v.Groups.Split(shown, axes)) == 1 {
+			axes = []string{item.MetricAxis}
+		}
+	}
+	if at := slices.Index(axes, item.MetricAxis); at >= 0 && v.commonUnit(v.Measures) != "" {
+		return strings.TrimPrefix(v.name(slices.Delete(slices.Clone(axes), at, at+1), b.first(), true)+", "+v.metricName(m.Metric), ", ")
+	}
+	return v.name(axes, b.first(), false)
+}
+
+func (v *view) commonUnit(measures []item.Measure) string {
+	unit := v.Metric(measures[0].Metric).Unit
+	if slices.ContainsFunc(measures, func(m item.Measure) bool { return v.Metric(m.Metric).Unit != unit || m.Show != item.Value }) {
+		return ""
+	}
+	return unit
+}
+
+// valueAxis describes the numbers of some measures.
+func (v *view) valueAxis(measures []item.Measure) chart.Axis {
+	first := measures[0]
+	if slices.ContainsFunc(measures, func(m item.Measure) bool { return m.Metric != first.Metric }) {
+		unit := v.commonUnit(measures)
+		return chart.Axis{Label: cmp.Or(v.Labels[item.Value], withUnit(pick(unit == param.Seconds, "Time", "Value"), unit))}
+	}
+	if len(measures) > 1 {
+		first.Statistic = item.Mean // the series say which
+	}
+	return chart.Axis{Label: v.measureLabel(first), Better: chart.Direction(v.Better(first))}
+}
+
+// ownAxis returns a panel's value axis, or nil if it shares the chart's.
+func (v *view) ownAxis(panel, whole block, log bool) *chart.Axis {
+	if len(panel.measures) == len(whole.measures) {
+		return nil
+	}
+	axis := v.valueAxis(panel.measures)
+	axis.Log = log
+	return &axis
+}
+
+func (v *view) categories(b block, axes []string) (chart.Axis, scale) {
+	s := v.scale(b, axes, everywhere)
+	axis := chart.Axis{Label: v.axesLabel(axes)}
+	for _, head := range s.heads {
+		axis.Categories = append(axis.Categories, v.name(axes, head, false))
+	}
+	return axis, s
+}
+
+// quantities returns the x of each position, if x is a number that alone tells them apart.
+func (v *view) quantities(heads []place) (xs []float64, label string) {
+	if len(v.X) == 0 || v.Listed(v.X[0]) != nil || v.ValueLabels[v.X[0]] != nil {
+		return nil, ""
+	}
+	values := make([]string, len(heads))
+	for i, head := range heads {
+		if values[i] = v.value(v.X[0], head); i > 0 && values[i] == values[i-1] {
+			return nil, ""
+		}
+	}
+	xs, label = frame.Numbers(values), v.axisLabel(v.X[0])
+	if _, labelled := v.Labels[v.X[0]]; v.Scope == param.PerTime && v.X[0] == string(param.PerTime) && xs != nil && !labelled {
+		seconds, unit := timeUnit(slices.Max(xs))
+		floats.Scale(1/seconds, xs)
+		label = withUnit("Time since the first submit", unit)
+	}
+	return xs, label
+}
+
+func timeUnit(longest float64) (seconds float64, unit string) {
+	const hour, day = 3600, 86400
+	switch {
+	case longest > 3*day:
+		return day, "days"
+	case longest > 3*hour:
+		return hour, "h"
+	}
+	return 1, param.Seconds
+}
+
+func (v *view) marks(vertical bool) []chart.Mark {
+	var marks []chart.Mark
+	for _, mark := range v.Marks {
+		marks = append(marks, chart.Mark{Label: mark.Label, Value: mark.Value, Vertical: vertical})
+	}
+	return marks
+}
+
+// means draws lines or bars.
+func (v *view) means(c *chart.Chart, b block) plotter {
+	positions := v.scale(b, v.X, everywhere)
+	xs, label := v.quantities(positions.heads)
+	c.Kind, c.X, c.Y = chart.Line, chart.Axis{Label: label}, v.valueAxis(b.measures)
+	if v.Shape == item.Bar || v.Stack || (v.Shape == "" && xs == nil) {
+		c.Kind, xs = chart.Bar, nil
+	}
+	if xs == nil {
+		c.X, _ = v.categories(b, v.X)
+	}
+	draw := func(series block) chart.Series {
+		var s chart.Series
+		for _, p := range v.places(series) {
+			f, at := v.figure(p), positions.at(p)
+			point := chart.Point{X: float64(at), Y: f.Value}
+			if xs != nil {
+				point.X = xs[at]
+			}
+			if !v.Stack && f.Low < f.High {
+				point.Low, point.High = f.Low, f.High
+			}
+			s.Points = append(s.Points, point)
+		}
+		if !slices.ContainsFunc(s.Points, func(p chart.Point) bool { return !math.IsNaN(p.Y) }) {
+			return chart.Series{}
+		}
+		slices.SortFunc(s.Points, func(a, b chart.Point) int { return cmp.Compare(a.X, b.X) })
+		return s
+	}
+	return func(panel block) chart.Panel {
+		return chart.Panel{Y: v.ownAxis(panel, b, v.LogY), Series: v.series(panel, draw), Marks: v.marks(false)}
+	}
+}
+
+func (v *view) heatmap(c *chart.Chart, b block) plotter {
+	var xs, ys scale
+	c.Kind, c.Scale = chart.Heatmap, v.valueAxis(b.measures)
+	c.X, xs = v.categories(b, v.X)
+	c.Y, ys = v.categories(b, v.Y)
+	return func(panel block) chart.Panel {
+		drawn := chart.Panel{Scale: v.ownAxis(panel, b, false)}
+		for _, p := range v.places(panel) {
+			drawn.Cells = append(drawn.Cells, chart.Cell{X: xs.at(p), Y: ys.at(p), Value: v.figure(p).Value})
+		}
+		return drawn
+	}
+}
+
+func (v *view) scatter(c *chart.Chart, b block) plotter {
+	const mostLabelled = 2000
+	half := len(b.measures) / 2 // they are ordered by metric
+	c.Kind, c.X, c.Y = chart.Scatter, v.valueAxis(b.measures[:1]), v.valueAxis(b.measures[half:half+1])
+	draw := func(series block) chart.Series {
+		var s chart.Series
+		across, up := series.measures[0], series.measures[len(series.measures)/2]
+		for _, cell := range series.cells {
+			point := chart.Point{X: v.Figures(across)[cell].Value, Y: v.Figures(up)[cell].Value}
+			if len(b.cells) <= mostLabelled {
+				point.Label = v.name(v.Points, place{cell, across}, true)
+			}
+			s.Points = append(s.Points, point)
+		}
+		return s
+	}
+	return func(panel block) chart.Panel { return chart.Panel{Series: v.series(panel, draw)} }
+}

@@ -1,0 +1,97 @@
+package present
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/gridsweep/gridsweep/report/chart"
+	"github.com/gridsweep/gridsweep/report/stats"
+	"github.com/gridsweep/gridsweep/runner/sweep/item"
+)
+
+func (v *view) boxes(c *chart.Chart, b block) plotter {
+	var positions scale
+	c.Kind, c.Y = chart.Box, v.valueAxis(b.measures)
+	c.X, positions = v.categories(b, v.X)
+	draw := func(series block) chart.Series {
+		var s chart.Series
+		for _, p := range v.places(series) {
+			if values := v.distribution(p); len(values) > 0 {
+				at := func(percent float64) float64 { return stats.Percentile(values, percent) }
+				s.Boxes = append(s.Boxes, chart.Quartiles{X: positions.at(p), Min: at(0), Q1: at(25), Median: at(50), Q3: at(75), Max: at(100)})
+			}
+		}
+		return s
+	}
+	return func(panel block) chart.Panel {
+		return chart.Panel{Y: v.ownAxis(panel, b, v.LogY), Series: v.series(panel, draw), Marks: v.marks(false)}
+	}
+}
+
+func (v *view) distributions(c *chart.Chart, b block) plotter {
+	c.Kind, c.X = chart.Steps, v.valueAxis(b.measures)
+	c.Y.Label = "Share of " + cmp.Or(string(v.Scope), "run") + "s up to this value"
+	draw := func(series block) chart.Series {
+		if places := v.places(series); len(places) > 0 {
+			return chart.Series{Points: cumulative(v.distribution(places[0]))}
+		}
+		return chart.Series{}
+	}
+	return func(panel block) chart.Panel { return chart.Panel{Series: v.series(panel, draw), Marks: v.marks(true)} }
+}
+
+// cumulative returns the steps of sorted values' distribution.
+func cumulative(sorted []float64) []chart.Point {
+	var points []chart.Point
+	for i, value := range sorted {
+		if i == 0 {
+			points = append(points, chart.Point{X: value})
+		}
+		if i == len(sorted)-1 || sorted[i+1] != value {
+			points = append(points, chart.Point{X: value, Y: float64(i+1) / float64(len(sorted))})
+		}
+	}
+	return points
+}
+
+// distribution returns a place's single values, and notes where the marks fall among them.
+func (v *view) distribution(p place) []float64 {
+	const mostNotes = 24
+	values := v.Distribution(p.cell, p.measure)
+	for _, mark := range v.Marks {
+		if len(values) == 0 || len(v.notes) > mostNotes {
+			break
+		}
+		below, _ := slices.BinarySearch(values, mark.Value)
+		where := fmt.Sprintf("%s%% of %s reach it", brief(100*float64(len(values)-below)/float64(len(values))), Count(len(values), "value"))
+		if below == len(values) {
+			where = fmt.Sprintf("none of %s reaches it; the greatest is %s", Count(len(values), "value"), brief(values[below-1]))
+		}
+		name := v.name(slices.Concat(v.Panels, v.Series, v.X), p, true)
+		v.note("%s (%s)%s: %s.", mark.Label, item.Format(mark.Value), pick(name == "", "", ", with "+name), where)
+	}
+	return values
+}
+
+func (v *view) profiles(c *chart.Chart) plotter {
+	c.Kind, c.X.Label, c.Y.Label = chart.Steps, "Factor of the best", "Share of scenarios within the factor"
+	return func(panel block) chart.Panel {
+		metric := panel.measures[0].Metric
+		contest := v.Contest(panel.cells, metric)
+		factors, widest := v.Factors(contest, metric), 1.0
+		for _, own := range factors {
+			widest = max(widest, slices.Max(append(own, 1)))
+		}
+		if len(factors) > 0 && len(factors[0]) < len(contest.Means) {
+			v.note("Scenarios with a value of zero or less have no factors, and are left out.")
+		}
+		return chart.Panel{Series: v.series(panel, func(series block) chart.Series {
+			at := slices.Index(contest.Rivals, series.cells[0])
+			if at < 0 || len(factors[at]) == 0 {
+				return chart.Series{}
+			}
+			return chart.Series{Points: slices.Concat([]chart.Point{{X: 1}}, cumulative(factors[at]), []chart.Point{{X: widest, Y: 1}})}
+		})}
+	}
+}

@@ -1,0 +1,134 @@
+package present
+
+import (
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/gridsweep/gridsweep/report/analysis"
+	"github.com/gridsweep/gridsweep/runner/sweep/item"
+)
+
+const (
+	significantDigits = 4
+	// eachItsOwn stands for decimal places where values differ too widely to share them.
+	eachItsOwn = -1
+)
+
+// fixed writes a number to some decimal places, and NaN as nothing.
+func fixed(x float64, decimals int) string {
+	switch size := math.Abs(x); {
+	case math.IsNaN(x):
+		return ""
+	case size >= 1e15 || (decimals == eachItsOwn && size > 0 && size < 1e-6):
+		return strconv.FormatFloat(x, 'e', significantDigits-2, 64)
+	case decimals == eachItsOwn:
+		decimals = decimalsFor(x, significantDigits)
+	}
+	text := strconv.FormatFloat(x, 'f', decimals, 64)
+	if strings.Trim(text, "-0.") == "" {
+		return strings.TrimPrefix(text, "-")
+	}
+	return text
+}
+
+// decimalsFor returns the places that give a number so many significant digits.
+func decimalsFor(x float64, digits int) int {
+	if x == 0 || math.IsNaN(x) {
+		return 0
+	}
+	return min(12, max(0, digits-1-int(math.Floor(math.Log10(math.Abs(x))))))
+}
+
+// commonDecimals chooses the places for figures that are read together: four
+// digits of the largest, and up to two more if that tells the others apart.
+func commonDecimals(figures []analysis.Figure) int {
+	var values []float64
+	least, most, whole := math.Inf(1), 0.0, true
+	for _, f := range figures {
+		if size := math.Abs(f.Value); size > 0 {
+			values = append(values, f.Value)
+			least, most, whole = min(least, size), max(most, size), whole && size == math.Floor(size) && !(f.Low < f.High)
+		}
+	}
+	if whole {
+		return 0
+	}
+	decimals := decimalsFor(most, significantDigits)
+	if decimalsFor(least, 2) > decimals+2 {
+		return eachItsOwn
+	}
+	slices.Sort(values)
+	decimals = max(decimals, decimalsFor(least, 2))
+	const few = 50 // among many values some will always be close
+	for finer := decimals + 1; finer <= decimals+2 && len(values) <= few; finer++ {
+		if distinct(values, finer) > distinct(values, decimals) {
+			return finer
+		}
+	}
+	return decimals
+}
+
+func distinct(sorted []float64, decimals int) int {
+	return len(slices.CompactFunc(slices.Clone(sorted), func(a, b float64) bool { return fixed(a, decimals) == fixed(b, decimals) }))
+}
+
+// decimals chooses the places for a measure of some cells.
+func (v *view) decimals(m item.Measure, cells []int32) int {
+	if m.Show == item.Value || m.Show == item.Difference {
+		for _, name := range []string{m.Metric, ""} {
+			if digits, ok := v.Digits[name]; ok && m.Statistic != item.Count {
+				return digits
+			}
+		}
+	}
+	if places, ok := map[string]int{item.Wins: 0, item.PValue: 3, item.Rank: 2}[m.Show]; ok {
+		return places
+	}
+	if digits, ok := v.Digits[""]; ok && len(v.Show) == 1 {
+		return digits
+	}
+	printed := -1
+	for _, p := range v.printed {
+		if p.Measure == m {
+			printed = max(printed, p.Decimals)
+		}
+	}
+	if printed >= 0 {
+		return printed
+	}
+	figures := make([]analysis.Figure, len(cells))
+	for i, cell := range cells {
+		figures[i] = v.Figures(m)[cell]
+	}
+	return commonDecimals(figures)
+}
+
+// interval writes a figure's bounds, with enough places to tell them apart.
+func interval(f analysis.Figure, decimals int) (low, high string) {
+	if !(f.Low < f.High) {
+		return "", ""
+	}
+	if decimals == eachItsOwn {
+		decimals = decimalsFor(max(math.Abs(f.Low), math.Abs(f.High)), significantDigits)
+	}
+	decimals = min(decimals+2, max(decimals, decimalsFor(f.High-f.Low, 1)))
+	return fixed(f.Low, decimals), fixed(f.High, decimals)
+}
+
+// brief writes a number to three digits, for prose.
+func brief(x float64) string {
+	text := fixed(x, decimalsFor(x, 3))
+	if strings.Contains(text, ".") && !strings.Contains(text, "e") {
+		return strings.TrimSuffix(strings.TrimRight(text, "0"), ".")
+	}
+	return text
+}
+
+func exact(x float64) string {
+	if math.IsNaN(x) {
+		return ""
+	}
+	return item.Format(x)
+}

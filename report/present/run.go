@@ -1,0 +1,163 @@
+package present
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"strings"
+
+	"github.com/gridsweep/gridsweep/model/param"
+	"github.com/gridsweep/gridsweep/report/chart"
+	"github.com/gridsweep/gridsweep/report/source"
+	"github.com/gridsweep/gridsweep/runner/results"
+)
+
+// subject holds one run's details about a resource or a step.
+type subject struct {
+	name    string
+	metrics []string
+	numbers map[string]float64
+	texts   map[string]string
+}
+
+// subjects reads a run's details of one scope, in order.
+func (v *view) subjects(runID string, scope param.Scope) []*subject {
+	var all []*subject
+	byName := map[string]*subject{}
+	v.fail(v.Results.ScanRun(results.DetailsFile, runID, nil, func(t *results.Table) error {
+		for row := range t.Rows {
+			text := func(column string) string { return t.Column(column).Text(row) }
+			if text("scope") != string(scope) {
+				continue
+			}
+			s := byName[text("name")]
+			if s == nil {
+				s = &subject{name: text("name"), numbers: map[string]float64{}, texts: map[string]string{}}
+				byName[s.name], all = s, append(all, s)
+			}
+			metric := text("metric")
+			s.metrics = append(s.metrics, metric)
+			s.numbers[metric], s.texts[metric] = t.Column("value").Float(row), text("text")
+		}
+		return nil
+	}))
+	return all
+}
+
+func (v *view) fail(err error) { v.err = cmp.Or(v.err, err) }
+
+// runOf returns the identifier of the run that a panel pictures.
+func (v *view) runOf(panel block) string {
+	if replications := v.Replications(panel.cells); replications > 1 {
+		v.note("The first of %s.", Count(replications, "replication"))
+	}
+	return v.Results.RunID(v.Run(panel.cells[0]))
+}
+
+func (v *view) tree(c *chart.Chart) plotter {
+	c.Kind = chart.Tree
+	return func(panel block) chart.Panel {
+		var drawn chart.Panel
+		runID := v.runOf(panel)
+		for _, resource := range v.subjects(runID, param.PerResource) {
+			node := chart.Node{Name: resource.name, Parent: resource.texts["parent"], Detail: "router"}
+			if cores := resource.numbers["cores"]; cores > 0 {
+				node.Detail = fmt.Sprintf("%s × %s MIPS", brief(cores), brief(resource.numbers["mips"]))
+			}
+			drawn.Nodes = append(drawn.Nodes, node)
+		}
+		for i, step := range v.subjects(runID, param.PerStep) {
+			drawn.Moves = append(drawn.Moves, v.moves(i+1, step)...)
+		}
+		return drawn
+	}
+}
+
+// moves draws a step from each of its children to its master, labelled with its first number.
+func (v *view) moves(number int, step *subject) []chart.Move {
+	var label string
+	for _, name := range step.metrics {
+		if value := step.numbers[name]; label == "" && !math.IsNaN(value) {
+			label = strings.TrimSpace(brief(value) + " " + v.Results.Metric(param.PerStep, name).Unit)
+		}
+	}
+	var moves []chart.Move
+	for from := range strings.SplitSeq(step.texts["children"], ", ") {
+		if from != "" {
+			moves, label = append(moves, chart.Move{Step: number, From: from, To: step.texts["master"], Label: label}), ""
+		}
+	}
+	return moves
+}
+
+func (v *view) gantt(c *chart.Chart) plotter {
+	c.Kind, c.X.Label = chart.Gantt, withUnit("Time", param.Seconds)
+	return func(panel block) chart.Panel {
+		runID := v.runOf(panel)
+		t := &timetable{lanes: map[string]int{}}
+		for _, resource := range v.subjects(runID, param.PerResource) {
+			if cores := int(resource.numbers["cores"]); cores > 0 {
+				t.lanes[resource.name] = len(t.Lanes)
+				t.Lanes = append(t.Lanes, chart.Lane{Name: resource.name, Cores: cores})
+			}
+		}
+		if jobs := v.Results.Runs.Numbers("jobs")[v.Run(panel.cells[0])]; jobs > 0 {
+			t.Jobs = make([]chart.Job, 0, int(min(jobs, 1<<24)))
+		}
+		v.fail(v.Results.ScanRun(results.JobsFolder, runID, []string{
+			"job_id", "resource", "requested_number_of_resources", "bundle", "final_state",
+			"submission_time", "dispatch_time", "arrival_time", "starting_time", "end_time", "finish_time",
+		}, t.addJobs))
+		v.fail(v.Results.ScanRun(results.LostAttemptsFile, runID, nil, t.addLostAttempts))
+		if t.neverRan > 0 {
+			v.note("%s never ran to an end, and only lost attempts are drawn for them.", Count(t.neverRan, "job"))
+		}
+		return chart.Panel{Schedule: &t.Schedule}
+	}
+}
+
+// timetable gathers a run's schedule.
+type timetable struct {
+	chart.Schedule
+	lanes    map[string]int
+	neverRan int
+}
+
+func (t *timetable) addJobs(jobs *results.Table) error {
+	ids, resources, cores := jobs.Column("job_id"), jobs.Column("resource"), jobs.Column("requested_number_of_resources")
+	bundles, states := jobs.Column("bundle"), jobs.Column("final_state")
+	submit, dispatch, arrival := jobs.Column("submission_time"), jobs.Column("dispatch_time"), jobs.Column("arrival_time")
+	start, end, finish := jobs.Column("starting_time"), jobs.Column("end_time"), jobs.Column("finish_time")
+	for row := range jobs.Rows {
+		lane, placed := t.lanes[resources.Text(row)]
+		if !placed || start.IsNull(row) || end.IsNull(row) {
+			t.neverRan++
+			continue
+		}
+		t.Jobs = append(t.Jobs, chart.Job{
+			Name: ids.Text(row), Lane: lane, Cores: int(cores.Float(row)), Bundle: source.Label(bundles, row),
+			Submit: submit.Float(row), Dispatch: dispatch.Float(row), Arrival: arrival.Float(row),
+			Start: start.Float(row), End: end.Float(row), Finish: finish.Float(row),
+			Ending: pick(states.Text(row) == "killed", chart.Killed, chart.Finished),
+		})
+	}
+	return nil
+}
+
+func (t *timetable) addLostAttempts(lost *results.Table) error {
+	for row := range lost.Rows {
+		lane, placed := t.lanes[lost.Column("resource").Text(row)]
+		start, loss := lost.Column("starting_time").Float(row), lost.Column("loss_time").Float(row)
+		attempt := chart.Job{
+			Name: lost.Column("job_id").Text(row), Lane: lane, Cores: 1, Ending: chart.Lost,
+			Submit: math.NaN(), Dispatch: lost.Column("dispatch_time").Float(row), Arrival: math.NaN(), Start: start, End: loss, Finish: math.NaN(),
+		}
+		if cores := math.Round(lost.Column("core_seconds").Float(row) / (loss - start)); cores > 1 && !math.IsInf(cores, 0) {
+			attempt.Cores = int(cores)
+		}
+		if placed {
+			t.Jobs = append(t.Jobs, attempt)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,168 @@
+package present
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/gridsweep/gridsweep/model/param"
+	"github.com/gridsweep/gridsweep/report/analysis"
+	"github.com/gridsweep/gridsweep/report/page"
+	"github.com/gridsweep/gridsweep/runner/sweep/item"
+)
+
+// Limits on a table. Its query gives the rest.
+const (
+	maxCells   = 50_000
+	maxColumns = 200
+)
+
+func (v *view) table(b block) *page.Table {
+	v.explain(b)
+	printed := map[place]*analysis.Printed{}
+	for i, p := range v.printed {
+		for _, cell := range p.Cells {
+			printed[place{cell, p.Measure}] = &v.printed[i]
+		}
+	}
+	filled := func(p place) bool { return printed[p] != nil || v.fills(p) }
+	if !slices.ContainsFunc(v.places(b), filled) {
+		filled = everywhere
+		v.note("No run has a value here.")
+	}
+	rows, columns := v.scale(b, v.Rows, filled), v.scale(b, v.Columns, filled)
+	t := v.emptyTable(rows.heads, columns.heads)
+	decimals := map[item.Measure]int{}
+	for _, m := range b.measures {
+		decimals[m] = v.decimals(m, b.cells)
+	}
+	for _, p := range v.places(b) {
+		if row, column := rows.at(p), columns.at(p); filled(p) && row < len(t.Rows) && column < len(t.Columns) {
+			t.Rows[row].Cells[column] = v.cell(p, decimals[p.measure], printed[p])
+		}
+	}
+	if v.Published != nil {
+		t.Source = v.Published.Source
+		if v.Published.Beside {
+			v.note("The published numbers get no verdict. %s", v.Published.Because)
+		}
+	}
+	return t
+}
+
+// fills reports whether a place has anything to show. A row or column with no such place is left out.
+func (v *view) fills(p place) bool {
+	if v.isText(p.measure) {
+		return v.Data.Text(p.measure.Metric, v.Groups.Row(p.cell)) != ""
+	}
+	if f := v.figure(p); v.hasValue(p) || f.Unlike {
+		return !f.IsBaseline || len(v.Show) == 1
+	}
+	return p.measure.Show == v.Show[0] && v.Health(p.cell).Reason != ""
+}
+
+func (v *view) isText(m item.Measure) bool { return v.Metric(m.Metric).Type == param.String }
+
+func (v *view) emptyTable(rows, columns []place) *page.Table {
+	t := new(page.Table)
+	for _, axis := range v.Rows {
+		t.RowAxes = append(t.RowAxes, v.axesLabel([]string{axis}))
+	}
+	for _, head := range columns[:min(len(columns), maxColumns)] {
+		isText := v.isText(head.measure) && !slices.Contains(v.Rows, item.MetricAxis)
+		t.Columns = append(t.Columns, page.Column{Labels: v.columnLabels(head, columns), Words: isText})
+	}
+	for _, head := range rows[:min(len(rows), maxCells/len(t.Columns))] {
+		row := page.Row{Cells: make([]page.Cell, len(t.Columns))}
+		for _, axis := range v.Rows {
+			row.Labels = append(row.Labels, v.heading(axis, head, false))
+		}
+		t.Rows = append(t.Rows, row)
+	}
+	if len(t.Rows) < len(rows) || len(t.Columns) < len(columns) {
+		v.note("This is the start of a table of %s and %s. The query gives all of it.", Count(len(rows), "row"), Count(len(columns), "column"))
+	}
+	return t
+}
+
+// columnLabels puts the outermost axis's name above its values, if they need it. Inner values carry their own.
+func (v *view) columnLabels(head place, all []place) []string {
+	if len(v.Columns) == 0 {
+		if slices.ContainsFunc(v.Rows, func(axis string) bool { return v.Listed(axis) != nil }) {
+			return []string{"Value"}
+		}
+		return []string{v.measureLabel(head.measure)}
+	}
+	var labels []string
+	outer := v.Columns[0]
+	named := v.Listed(outer) == nil && slices.ContainsFunc(all[:min(len(all), maxColumns)], func(p place) bool { return !v.speaksForItself(outer, v.value(outer, p)) })
+	if named {
+		labels = append(labels, v.axisLabel(outer))
+	}
+	for i, axis := range v.Columns {
+		labels = append(labels, v.heading(axis, head, i > 0))
+	}
+	return labels
+}
+
+func (v *view) cell(p place, decimals int, printed *analysis.Printed) page.Cell {
+	if v.isText(p.measure) {
+		return page.Cell{Text: v.Data.Text(p.measure.Metric, v.Groups.Row(p.cell))}
+	}
+	f := v.figure(p)
+	if _, chosen := v.Digits[p.measure.Metric]; printed != nil && printed.Verdict != "" && !chosen {
+		decimals = printed.Decimals
+		if digits, ok := v.Digits[""]; ok {
+			decimals = digits
+		}
+	}
+	c := figureCell(f, decimals)
+	if p.measure.Show == item.PValue && f.Value < 0.001 {
+		c.Text = "<0.001"
+	}
+	v.markTrouble(&c, p, f)
+	if printed != nil {
+		setBeside(&c, printed)
+	}
+	return c
+}
+
+func figureCell(f analysis.Figure, decimals int) page.Cell {
+	c := page.Cell{Text: fixed(f.Value, decimals), Exact: exact(f.Value), Best: f.Best}
+	c.Low, c.High = interval(f, decimals)
+	if f.Better {
+		c.Tone = page.Good
+	} else if f.Worse {
+		c.Tone = page.Bad
+	}
+	return c
+}
+
+func (v *view) markTrouble(c *page.Cell, p place, f analysis.Figure) {
+	switch h := v.Health(p.cell); {
+	case h.Failed == h.Runs:
+		c.State, c.Note = page.Failed, h.Reason
+	case h.Failed > 0:
+		c.State, c.Note = page.Failed, fmt.Sprintf("%d of %s failed: %s", h.Failed, Count(h.Runs, "run"), h.Reason)
+	case h.NotApplicable == h.Runs:
+		c.State, c.Note = page.NotApplicable, h.Reason
+	case f.Unlike:
+		c.State, c.Note = page.Unlike, "Not all jobs finished, and the runs compared finished different ones."
+	case f.Partial && p.measure.Show == item.Value:
+		c.Note = "Leaves out runs that are missing, not applicable or without a value, so it covers less than the cells beside it."
+	case f.Partial:
+		c.Note = "Covers only the runs that exist on both sides."
+	}
+}
+
+func setBeside(c *page.Cell, p *analysis.Printed) {
+	c.Published, c.Verdict = fixed(p.Value, p.Decimals), page.Verdict(p.Verdict)
+	if difference := p.Ours - p.Value; !math.IsNaN(difference) {
+		c.Difference = fixed(difference, p.Decimals)
+		if c.Verdict == page.Differs { // show what rounding would hide
+			c.Difference = fixed(difference, max(p.Decimals, decimalsFor(difference, 2)))
+		}
+	}
+	c.Note = cmp.Or(c.Note, p.Because)
+}

@@ -1,0 +1,210 @@
+package present
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/gridsweep/gridsweep/report/analysis"
+	"github.com/gridsweep/gridsweep/report/chart"
+	"github.com/gridsweep/gridsweep/report/page"
+	"github.com/gridsweep/gridsweep/report/query"
+	"github.com/gridsweep/gridsweep/runner/results"
+	"github.com/gridsweep/gridsweep/runner/sweep/item"
+	"github.com/gridsweep/gridsweep/runner/sweep/item/frame"
+)
+
+// maxRepeats limits how often each repeats an item on the page.
+const maxRepeats = 60
+
+// view presents one item.
+type view struct {
+	words
+	printed []analysis.Printed
+	shows   map[item.Measure]func(cell int32) bool
+	// notes gathers the small print of the repeat being built.
+	notes []string
+	// err is the first fault in reading a run for a chart.
+	err error
+}
+
+func newView(a *analysis.Analysis) (*view, error) {
+	v := &view{words: words{a}, shows: map[item.Measure]func(int32) bool{}}
+	for _, m := range a.Measures {
+		v.shows[m] = a.Shows(m)
+	}
+	var err error
+	v.printed, err = a.Printed()
+	return v, err
+}
+
+// repeats returns a block for each value of the axes in each.
+func (v *view) repeats() []block {
+	if v.DrawsOneRun() {
+		return v.split(block{v.Cells, []item.Measure{{}}}, v.Each)
+	}
+	return slices.DeleteFunc(v.split(block{v.Cells, v.Measures}, v.Each), func(b block) bool {
+		return len(b.cells) == 0 || (len(v.Omit) > 0 && len(v.places(b)) == 0)
+	})
+}
+
+func (v *view) title(b block) string {
+	if name := v.name(v.Each, b.first(), true); name != "" {
+		return v.Title + ": " + name
+	}
+	return v.Title
+}
+
+// Checks returns an item's verdicts.
+func Checks(a *analysis.Analysis) ([]results.Check, error) {
+	v, err := newView(a)
+	if err != nil {
+		return nil, err
+	}
+	var checks []results.Check
+	for _, p := range v.printed {
+		if p.Verdict != "" {
+			checks = append(checks, results.Check{
+				Item: v.Title, Cell: v.address(v.Placed(), place{p.Cells[0], p.Measure}), Metric: p.Measure.Metric,
+				Published: p.Value, Simulated: p.Ours, Verdict: p.Verdict, Because: p.Because,
+			})
+		}
+	}
+	if v.Kind == item.Claim {
+		for _, b := range v.repeats() {
+			checks = append(checks, v.claimCheck(b))
+		}
+	}
+	return checks, a.Results.Err()
+}
+
+// Items returns what the page shows for an item: one entry, or one for each repeat.
+func Items(a *analysis.Analysis) ([]page.Item, error) {
+	v, err := newView(a)
+	if err != nil {
+		return nil, err
+	}
+	var items []page.Item
+	repeats := v.repeats()
+	for _, b := range repeats[:min(len(repeats), maxRepeats)] {
+		v.notes = nil
+		entry := page.Item{Title: v.title(b), Metrics: v.definitions(b), SQL: query.For(a, b.cells, v.pinned(b))}
+		switch v.Kind {
+		case item.Table:
+			entry.Table = v.table(b)
+		case item.Claim:
+			entry.Claim = v.claim(b)
+		default:
+			if entry.Chart, err = v.chart(b); err != nil {
+				return nil, err
+			}
+		}
+		if items == nil {
+			entry.Text = v.Text
+		}
+		if len(items) == maxRepeats-1 && len(repeats) > maxRepeats {
+			v.note("The page shows the first %d of this item's %s.", maxRepeats, Count(len(repeats), "repeat"))
+		}
+		entry.Notes = v.notes
+		items = append(items, entry)
+	}
+	return items, a.Results.Err()
+}
+
+// pinned returns the values that a repeat has on the axes in each.
+func (v *view) pinned(b block) frame.Filter {
+	var filter frame.Filter
+	for _, axis := range v.Each {
+		if value := v.value(axis, b.first()); value != "" && v.Listed(axis) == nil {
+			filter = append(filter, frame.Is(axis, value)...)
+		}
+	}
+	return filter
+}
+
+func (v *view) note(format string, args ...any) {
+	if note := fmt.Sprintf(format, args...); !slices.Contains(v.notes, note) {
+		v.notes = append(v.notes, note)
+	}
+}
+
+func (v *view) definitions(b block) []page.Metric {
+	var definitions []page.Metric
+	for _, name := range v.Metrics {
+		if slices.ContainsFunc(b.measures, func(m item.Measure) bool { return m.Metric == name }) {
+			metric := v.Metric(name)
+			definitions = append(definitions, page.Metric{Name: v.metricName(name), Unit: metric.Unit, Help: metric.Help, Better: chart.Direction(metric.Better)})
+		}
+	}
+	return definitions
+}
+
+// explain notes how a block's figures were made.
+func (v *view) explain(b block) {
+	replications := v.Replications(b.cells)
+	estimated := slices.Contains(v.Statistics, item.Mean) && !slices.Contains([]item.Shape{item.Box, item.ECDF, item.Profile}, v.Shape)
+	switch {
+	case replications > 1 && estimated && v.Shape != item.Heatmap && !v.Stack:
+		v.note("Means of %s, with 95%% intervals.", Count(replications, "replication"))
+	case replications > 1:
+		v.note("From %s.", Count(replications, "replication"))
+	case v.Where.Values(item.ReplicationAxis) != nil && len(v.Results.Runs.Axis(item.ReplicationAxis).Values) > 1:
+		v.note("Replication %s alone.", v.Where.Values(item.ReplicationAxis)[0])
+	case v.Baseline != nil:
+		v.note("With one replication there is no interval or test.")
+	}
+	if pooled := v.pooledNames(); pooled != nil {
+		v.note("Pooled over %s.", List(pooled))
+	}
+	if v.Baseline != nil {
+		v.note("Each run is paired with that of %s in the same conditions.", v.filterPhrase(v.Baseline))
+	}
+	if slices.Contains(v.Show, item.PValue) && replications > 1 {
+		v.note("p is that of a paired t test, with Holm's correction for the number of comparisons.")
+	}
+	if slices.Contains(v.Show, item.Rank) || v.Shape == item.Profile {
+		v.explainContests(b)
+	}
+}
+
+func (v *view) pooledNames() []string {
+	var names []string
+	for _, level := range v.Groups.Inner[:len(v.Over)] {
+		if len(level.Values) > 1 {
+			names = append(names, fmt.Sprintf("%s (%s)", lowered(v.axisName(level.Axis)), Count(len(level.Values), "value")))
+		}
+	}
+	return names
+}
+
+func (v *view) explainContests(b block) {
+	complete, all := 0, 0
+	for _, peers := range v.Peers(b.cells) {
+		contest := v.Contest(peers, b.measures[0].Metric)
+		complete, all = complete+len(contest.Means), all+contest.Scenarios
+	}
+	if complete < all {
+		v.note("Only the %d of %s that all completed, with the same jobs finished, are ranked.", complete, Count(all, "scenario"))
+	}
+}
+
+func (v *view) figure(p place) analysis.Figure { return v.Figures(p.measure)[p.cell] }
+
+func (v *view) hasValue(p place) bool { return !math.IsNaN(v.figure(p).Value) }
+
+// Unjudged returns the verdicts of an item that has no values to judge.
+func Unjudged(it item.Item) []results.Check {
+	const because = "No run has values for this."
+	var checks []results.Check
+	if it.Kind == item.Claim {
+		checks = append(checks, results.Check{Item: it.Title, Published: math.NaN(), Simulated: math.NaN(), Verdict: results.Undecided, Because: because})
+	}
+	if it.Published != nil && !it.Published.Beside {
+		for _, r := range it.Published.Rows {
+			checks = append(checks, results.Check{
+				Item: it.Title, Cell: analysis.Describe(r.At), Published: r.Value, Simulated: math.NaN(), Verdict: results.Differs, Because: because,
+			})
+		}
+	}
+	return checks
+}

@@ -1,0 +1,158 @@
+// Package query writes the DuckDB query that gives an item's numbers, to be run
+// in the result folder. It gives all but intervals and p-values, for which
+// DuckDB lacks the t distribution.
+package query
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/gridsweep/gridsweep/model/param"
+	"github.com/gridsweep/gridsweep/report/analysis"
+	"github.com/gridsweep/gridsweep/report/source"
+	"github.com/gridsweep/gridsweep/runner/results"
+	"github.com/gridsweep/gridsweep/runner/sweep/item"
+	"github.com/gridsweep/gridsweep/runner/sweep/item/frame"
+)
+
+// query builds on named steps. Its lists of columns are already quoted.
+type query struct {
+	*analysis.Analysis
+	// keys tell cells apart, and pooled their scenarios.
+	keys, pooled []string
+	steps        []string
+	// from is the table or step that has the chosen rows, and filter what remains to be applied to it.
+	from, filter string
+}
+
+// For returns the query for some of an item's cells, which a filter picks.
+func For(a *analysis.Analysis, cells []int32, repeat frame.Filter) string {
+	q := &query{Analysis: a, keys: columnsOf(a.Groups.Levels), pooled: columnsOf(a.Groups.Inner[:len(a.Over)])}
+	if a.DrawsOneRun() {
+		return q.oneRun(cells)
+	}
+	q.chooseRows(repeat)
+	var statements []string
+	for _, statement := range []func() string{q.values, q.comparisons, q.contests} {
+		shared := q.steps
+		if text := statement(); text != "" && len(q.steps) > 0 {
+			statements = append(statements, "WITH "+strings.Join(q.steps, ",\n")+"\n"+text+";")
+		} else if text != "" {
+			statements = append(statements, text+";")
+		}
+		q.steps = slices.Clip(shared)
+	}
+	return strings.Join(statements, "\n\n")
+}
+
+func columnsOf(levels []*frame.Level) []string {
+	var columns []string
+	for _, level := range levels {
+		if len(level.Values) > 0 {
+			columns = append(columns, column(level.Axis))
+		}
+	}
+	return columns
+}
+
+func (q *query) oneRun(cells []int32) string {
+	var ids []string
+	for _, cell := range cells[:min(len(cells), 100)] {
+		ids = append(ids, quoted(q.Results.RunID(q.Run(cell))))
+	}
+	if q.Shape == item.Gantt {
+		return fmt.Sprintf("FROM '%s/*.parquet'\nWHERE run_id IN (%s);", results.JobsFolder, commas(ids))
+	}
+	return fmt.Sprintf("FROM '%s'\nWHERE run_id IN (%s) AND scope IN ('resource', 'step');", results.DetailsFile, commas(ids))
+}
+
+// step adds a named step, and returns its name.
+func (q *query) step(name, format string, args ...any) string {
+	q.steps = append(q.steps, name+" AS (\n  "+strings.ReplaceAll(fmt.Sprintf(format, args...), "\nFROM", "\n  FROM")+")")
+	return name
+}
+
+// chooseRows mirrors item.Select.
+func (q *query) chooseRows(repeat frame.Filter) {
+	conditions := []string{q.condition(q.Where, frame.AbsentPasses)}
+	for _, omission := range q.Omit {
+		if len(omission.Without(item.MeasureAxes()...)) == len(omission) {
+			conditions = append(conditions, "NOT ("+q.condition(omission, frame.AbsentFails)+")")
+		}
+	}
+	q.from, q.filter = q.table(), all(conditions...)
+	if baseline := q.condition(slices.Concat(q.Where.Without(q.Baseline.Axes()...), q.Baseline), frame.AbsentPasses); q.Baseline != nil && q.filter != "true" {
+		q.filter = fmt.Sprintf("((%s) OR (%s))", q.filter, baseline)
+	}
+	if q.Subject != nil {
+		sides := "(" + q.condition(q.Subject, frame.AbsentPasses) + ")"
+		if q.Than != nil {
+			sides = fmt.Sprintf("(%s OR (%s))", sides, q.condition(q.Than, frame.AbsentPasses))
+		}
+		q.filter = all(q.filter, sides)
+	}
+	for _, level := range slices.Concat(q.Groups.Levels, q.Groups.Inner) {
+		if level.Spread {
+			q.spread(level)
+		}
+	}
+	if q.Baseline != nil {
+		repeat = slices.DeleteFunc(repeat, func(t frame.Term) bool { return !slices.Contains(q.Pairing, t.Axis) })
+	}
+	q.filter = all(q.filter, q.condition(repeat, frame.AbsentPasses))
+}
+
+// table returns what has a row for each run or part of one, with a column for each axis and metric.
+func (q *query) table() string {
+	runs := quoted(results.RunsFile)
+	if q.Scope == param.PerRun {
+		if slices.Contains(q.Metrics, item.SchedulerTime) {
+			return fmt.Sprintf("%s LEFT JOIN '%s' USING (run_id)", runs, results.TimingsFile)
+		}
+		return runs
+	}
+	columns, parts := []string{"job_id AS " + column(string(q.Scope))}, fmt.Sprintf("'%s/*.parquet'", results.JobsFolder)
+	if q.Scope != param.PerJob {
+		label := "coalesce(name, position::VARCHAR)"
+		if source.ByPosition(q.Scope) {
+			label = "position"
+		}
+		columns[0], parts = label+" AS "+column(string(q.Scope)), fmt.Sprintf("'%s' WHERE scope = %s GROUP BY ALL", results.DetailsFile, quoted(string(q.Scope)))
+	}
+	for _, name := range q.Metrics {
+		columns = append(columns, q.partValue(name)+" AS "+identifier(name))
+	}
+	q.step("parts", "SELECT run_id, %s\nFROM %s", lines(columns), parts)
+	// Where a part and its run have a column of one name, the part's comes first and keeps it.
+	return q.step("joined", "SELECT parts.*, runs.*\nFROM parts JOIN %s runs USING (run_id)", runs)
+}
+
+func (q *query) partValue(metric string) string {
+	switch from, to := source.JobSpan(metric); {
+	case q.Scope != param.PerJob && q.Metric(metric).Type == param.String:
+		return "any_value(text) FILTER (metric = " + quoted(metric) + ")"
+	case q.Scope != param.PerJob:
+		return "any_value(value) FILTER (metric = " + quoted(metric) + ")"
+	case from != "":
+		return to + " - " + from
+	}
+	return identifier(metric)
+}
+
+// spread repeats the rows that lack a parameter under each of its values.
+func (q *query) spread(level *frame.Level) {
+	var within []string
+	for _, axis := range level.Within {
+		if q.Data.Axis(axis).Codes != nil {
+			within = append(within, column(axis))
+		}
+	}
+	if !strings.HasPrefix(q.from, "spread") {
+		q.from, q.filter = q.step("chosen", "FROM %s%s", q.from, where(q.filter)), "true"
+	}
+	name := column(level.Axis)
+	q.from = q.step(fmt.Sprint("spread", len(q.steps)),
+		"SELECT a.* REPLACE (coalesce(a.%[1]s, b.%[1]s) AS %[1]s)\nFROM %[2]s a LEFT JOIN (SELECT DISTINCT %[3]s FROM %[2]s WHERE %[1]s IS NOT NULL) b\n  ON %[4]s",
+		name, q.from, commas(within, []string{name}), all("a."+name+" IS NULL", agree(within)))
+}

@@ -1,0 +1,220 @@
+package query
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/gridsweep/gridsweep/model/param"
+	"github.com/gridsweep/gridsweep/report/stats"
+	"github.com/gridsweep/gridsweep/runner/sweep/item"
+	"github.com/gridsweep/gridsweep/runner/sweep/item/frame"
+)
+
+// The statistic that stands for all of a distribution's values.
+const everyValue = "values"
+
+// Column names a measure's column in the answer, as in makespan, makespan_ratio or wait_p95.
+func Column(m item.Measure) string {
+	parts := slices.DeleteFunc([]string{m.Metric, m.Show, m.Statistic}, func(part string) bool { return part == "" })
+	return strings.Join(slices.Concat(parts[:1], slices.DeleteFunc(parts[1:], func(part string) bool { return part == item.Value || part == item.Mean })), "_")
+}
+
+// measures returns those that the item draws, of some shows.
+func (q *query) measures(shows ...string) []item.Measure {
+	var measures []item.Measure
+	for _, m := range q.Measures {
+		statistics := map[item.Shape][]string{item.Box: {"min", "p25", "median", "p75", "max"}, item.ECDF: {everyValue}}[q.Shape]
+		if statistics == nil {
+			statistics = []string{m.Statistic}
+		}
+		for _, m.Statistic = range statistics {
+			if slices.Contains(shows, m.Show) && q.Shape != item.Profile {
+				measures = append(measures, m)
+			}
+		}
+	}
+	return measures
+}
+
+// mean averages an expression, giving each scenario the same weight.
+func (q *query) mean(expression, metric string) string {
+	if len(q.pooled) == 0 {
+		return "avg(" + expression + ")"
+	}
+	return fmt.Sprintf("weighted_avg(%s, %s)", expression, identifier(metric+"_weight"))
+}
+
+// weights returns the columns that mean needs, given what makes a row count.
+func (q *query) weights(prefix string, extraKeys []string, counted func(metric string) string) []string {
+	if len(q.pooled) == 0 {
+		return nil
+	}
+	var columns []string
+	for _, metric := range q.Metrics {
+		window := partition(append(each(prefix+"%s", slices.Concat(q.keys, q.pooled)), extraKeys...))
+		columns = append(columns, fmt.Sprintf("1 / count(%s) OVER %s AS %s", counted(metric), window, identifier(metric+"_weight")))
+	}
+	return columns
+}
+
+func (q *query) aggregate(expression string, m item.Measure) string {
+	switch m.Statistic {
+	case item.Mean:
+		return q.mean(expression, m.Metric)
+	case item.Count:
+		return "count(" + expression + ")"
+	case item.Deviation:
+		return "stddev_samp(" + expression + ")"
+	case everyValue:
+		return fmt.Sprintf("list_sort(list(%[1]s) FILTER (%[1]s IS NOT NULL))", expression)
+	}
+	percent, _ := item.Percentile(m.Statistic)
+	return fmt.Sprintf("quantile_disc(%s, %.10g)", expression, percent/100)
+}
+
+func summary(keys, columns []string, from string) string {
+	if len(keys) == 0 {
+		return fmt.Sprintf("SELECT %s\nFROM %s", lines(columns), from)
+	}
+	return fmt.Sprintf("SELECT %s,\n  %s\nFROM %s\nGROUP BY ALL ORDER BY ALL", commas(keys), lines(columns), from)
+}
+
+func (q *query) values() string {
+	var columns []string
+	for _, m := range q.measures(item.Value) {
+		value := q.aggregate(identifier(m.Metric), m)
+		if q.Metric(m.Metric).Type == param.String {
+			value = "arg_min(" + identifier(m.Metric) + ", replication)"
+		}
+		columns = append(columns, value+" AS "+identifier(Column(m)))
+	}
+	if columns == nil || q.Than != nil {
+		return ""
+	}
+	from := q.from + where(q.filter)
+	if weights := q.weights("", nil, identifier); weights != nil {
+		from = q.step("weighted", "SELECT *, %s\nFROM %s", lines(weights), from)
+	}
+	return summary(q.keys, columns, from)
+}
+
+func (q *query) pairing() []string {
+	return columnsOf(slices.DeleteFunc(slices.Clone(q.Groups.Levels), func(l *frame.Level) bool { return !slices.Contains(q.Pairing, l.Axis) }))
+}
+
+// pairs adds the step that has a row for each pair, with the other side's metrics
+// as METRIC_other. A claim may have several other sides, which get keys of their own.
+func (q *query) pairs(ours, theirs frame.Filter) (otherKeys []string) {
+	runs := q.step("counted", "SELECT *, count(*) OVER %s AS run_count\nFROM %s%s", partition(slices.Concat(q.keys, q.pooled)), q.from, where(q.filter))
+	columns, shared := each("a.%s", q.keys), slices.Concat(q.pairing(), q.pooled)
+	var distinct, metrics []string
+	for _, level := range q.Groups.Levels {
+		if q.Than != nil && len(level.Values) > 0 && !slices.Contains(q.Pairing, level.Axis) {
+			distinct, otherKeys = append(distinct, column(level.Axis)), append(otherKeys, column(level.Axis+"_other"))
+			columns = append(columns, "b."+column(level.Axis)+" AS "+column(level.Axis+"_other"))
+		}
+	}
+	for _, metric := range q.Metrics {
+		metrics = append(metrics, identifier(metric))
+		columns = append(columns, fmt.Sprintf("a.%[1]s, b.%[1]s AS %s", identifier(metric), identifier(metric+"_other")))
+	}
+	columns = append(columns, q.weights("a.", each("b.%s", distinct), func(metric string) string { return fmt.Sprintf("a.%[1]s - b.%[1]s", identifier(metric)) })...)
+	q.step("ours", "FROM %s%s", runs, where(q.condition(ours, frame.AbsentPasses)))
+	q.step("others", "SELECT DISTINCT %s, replication, run_count\nFROM %s%s", commas(shared, distinct, metrics), runs, where(q.condition(theirs, frame.AbsentPasses)))
+	q.step("pairs", "SELECT %s\nFROM ours a JOIN others b ON %s", lines(columns),
+		all(agree(shared), "(a.replication = b.replication OR a.run_count = 1 OR b.run_count = 1)"))
+	return otherKeys
+}
+
+func (q *query) comparisons() string {
+	measures := q.measures(item.Difference, item.Ratio, item.Change, item.Gain, item.Wins)
+	var columns, otherKeys []string
+	switch {
+	case q.Than != nil:
+		otherKeys = q.pairs(q.Subject, q.Than)
+		for _, metric := range q.Metrics {
+			columns = append(columns, q.mean(identifier(metric), metric)+" AS "+identifier(metric), q.mean(identifier(metric+"_other"), metric)+" AS "+identifier(metric+"_other"))
+			measures = append(measures, item.Measure{Metric: metric, Show: item.Difference, Statistic: item.Mean}, item.Measure{Metric: metric, Show: item.Change, Statistic: item.Mean})
+		}
+	case measures != nil:
+		q.pairs(nil, q.Baseline)
+	default:
+		return ""
+	}
+	for _, m := range measures {
+		columns = append(columns, q.comparison(m)+" AS "+identifier(Column(m)))
+	}
+	return summary(slices.Concat(q.keys, otherKeys), columns, "pairs")
+}
+
+// comparison mirrors the analysis of one measure.
+func (q *query) comparison(m item.Measure) string {
+	a, b := identifier(m.Metric), identifier(m.Metric+"_other")
+	better := q.Metric(m.Metric).Better
+	of := func(a, b string) string {
+		switch {
+		case m.Show == item.Difference:
+			return a + " - " + b
+		case m.Show == item.Ratio:
+			return fmt.Sprintf("%s / nullif(%s, 0)", a, b)
+		case m.Show == item.Gain && better == param.Lower:
+			return fmt.Sprintf("100 * (%[2]s - %[1]s) / nullif(abs(%[2]s), 0)", a, b)
+		}
+		return fmt.Sprintf("100 * (%[1]s - %[2]s) / nullif(abs(%[2]s), 0)", a, b)
+	}
+	switch {
+	case m.Show == item.Wins:
+		return "100 * " + q.mean(beats(a, b, better), m.Metric)
+	case m.Show == item.Difference || m.Statistic != item.Mean:
+		return q.aggregate(of(a, b), m)
+	}
+	geometric := "exp(" + q.mean(fmt.Sprintf("if(%[1]s > 0 AND %[2]s > 0, ln(%[1]s / %[2]s), NULL)", a, b), m.Metric) + ")"
+	return fmt.Sprintf("if(bool_and(%[1]s > 0 AND %[2]s > 0) FILTER (%[1]s + %[2]s IS NOT NULL),\n    %s,\n    %s)", a, b,
+		strings.NewReplacer(" / nullif(1, 0)", "", " / nullif(abs(1), 0)", "").Replace(of(geometric, "1")),
+		of(q.mean(a+" + 0 * "+b, m.Metric), q.mean(b+" + 0 * "+a, m.Metric)))
+}
+
+// beats is 1 if a is better than b, 0 if it is worse, and a half for a tie.
+func beats(a, b string, better param.Direction) string {
+	sign := map[param.Direction]string{param.Higher: ">", param.Lower: "<"}[better]
+	if sign == "" {
+		return "NULL::DOUBLE"
+	}
+	return fmt.Sprintf("if(abs(%[1]s - %[2]s) <= %[3]g * abs(%[2]s), 0.5, (%[1]s %[4]s %[2]s)::INT)", a, b, stats.Noise, sign)
+}
+
+// contests gives mean ranks, or a profile's factors.
+func (q *query) contests() string {
+	if q.Shape != item.Profile && !slices.Contains(q.Show, item.Rank) {
+		return ""
+	}
+	peers := columnsOf(slices.DeleteFunc(slices.Clone(q.Groups.Levels), func(l *frame.Level) bool {
+		return slices.Contains(q.Among, l.Axis) || !slices.Contains(q.Placed(), l.Axis)
+	}))
+	scenario, keys := slices.Concat(peers, q.pooled), slices.Concat(q.keys, []string{"metric"})
+	var answers []string
+	for i, metric := range q.Metrics {
+		name, better := identifier(metric), q.Metric(metric).Better
+		means := q.step(fmt.Sprint("means", i),
+			"SELECT %s, if(count(%[2]s) = count(*), avg(%[2]s), NULL) AS mean,\n  list_sort(list_distinct(list(coalesce(unfinished_digest, 0)))) AS unfinished\nFROM %s%s GROUP BY ALL",
+			commas(q.keys, q.pooled, []string{quoted(metric) + " AS metric"}), name, q.from, where(all(q.filter, q.condition(q.Where, frame.AbsentPasses))))
+		rivals := q.step(fmt.Sprint("rivals", i), "SELECT *, count(DISTINCT row(%s)) OVER %s AS rival_count\nFROM (FROM %s QUALIFY count(mean) OVER %s > 0)",
+			commas(keys), partition(peers), means, partition(q.keys))
+		complete := q.step(fmt.Sprint("complete", i), "FROM %s\n  QUALIFY count(mean) OVER %[2]s = rival_count AND count(DISTINCT unfinished) OVER %[2]s = 1", rivals, partition(scenario))
+		answers = append(answers, q.contestAnswer(complete, keys, scenario, better))
+	}
+	return strings.Join(answers, "\nUNION ALL\n")
+}
+
+func (q *query) contestAnswer(complete string, keys, scenario []string, better param.Direction) string {
+	if q.Shape == item.Profile {
+		factor := "mean / min(mean) OVER %[1]s"
+		if better == param.Higher {
+			factor = "max(mean) OVER %[1]s / mean"
+		}
+		return fmt.Sprintf("SELECT %[2]s, "+factor+" AS factor\nFROM %[3]s QUALIFY min(mean) OVER %[1]s > 0", partition(scenario), commas(keys, q.pooled), complete)
+	}
+	return fmt.Sprintf("SELECT %s, 0.5 + any_value(a.rival_count) * avg(%s) AS mean_rank\nFROM %[3]s a JOIN %[3]s b ON %s GROUP BY ALL",
+		commas(each("a.%s", keys)), beats("b.mean", "a.mean", better), complete, agree(scenario))
+}

@@ -1,0 +1,145 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"al.essio.dev/pkg/shellescape"
+
+	"github.com/gridsweep/gridsweep/model/param"
+	"github.com/gridsweep/gridsweep/report/page"
+	"github.com/gridsweep/gridsweep/report/present"
+	"github.com/gridsweep/gridsweep/report/source"
+	"github.com/gridsweep/gridsweep/runner/results"
+	"github.com/gridsweep/gridsweep/runner/sweep"
+	"github.com/gridsweep/gridsweep/runner/sweep/item"
+	"github.com/gridsweep/gridsweep/runner/sweep/item/frame"
+)
+
+// setup describes the experiment: in words, and then setting by setting.
+func setup(r *source.Results) page.Setup {
+	studies := r.Sweep.Studies
+	d := describer{Results: r}
+	d.addOrigins(page.Fitted, r.Sweep.Fitted)
+	d.addOrigins(page.Assumed, r.Sweep.Assumed)
+	common := studies[0].Fixed
+	for _, study := range studies {
+		common = slices.DeleteFunc(slices.Clone(common), func(s sweep.Setting) bool { return !slices.Contains(study.Fixed, s) })
+	}
+	var paragraphs []string
+	if len(studies) > 1 {
+		d.addFixed("All studies", common)
+	}
+	for _, study := range studies {
+		varied, fixed, lead := "Varied", "Fixed", "The sweep"
+		if len(studies) > 1 {
+			varied = cmp.Or(study.Title, study.Name)
+			fixed, lead = varied, "The study `"+study.Name+"`"
+			study.Fixed = slices.DeleteFunc(slices.Clone(study.Fixed), func(s sweep.Setting) bool { return slices.Contains(common, s) })
+		}
+		paragraphs = append(paragraphs, strings.TrimSpace(lead+" "+d.addVaried(varied, study)+" "+study.Prose))
+		d.addFixed(fixed, study.Fixed)
+	}
+	return page.Setup{Text: strings.Join(paragraphs, "\n\n"), Settings: d.settings}
+}
+
+type describer struct {
+	*source.Results
+	settings []page.Setting
+}
+
+// addOrigins lists what was fitted or assumed, before all else.
+func (d *describer) addOrigins(origin page.Origin, reasons []sweep.Reason) {
+	for _, reason := range reasons {
+		setting := page.Setting{Group: "Fitted or assumed", Name: reason.Key, Origin: origin, Because: reason.Because}
+		if _, ok := d.Param(reason.Key); ok {
+			setting.Value = d.written(reason.Key, d.Runs.Axis(reason.Key).Values)
+		}
+		d.settings = append(d.settings, setting)
+	}
+}
+
+func (d *describer) add(group, key string, values ...string) {
+	p, _ := d.Param(key)
+	d.settings = append(d.settings, page.Setting{Group: group, Name: key, Value: d.written(key, values), Help: p.Help})
+}
+
+// addFixed lists what the sweep sets, and the defaults that choose a model.
+func (d *describer) addFixed(group string, settings []sweep.Setting) {
+	for _, s := range settings {
+		if !s.Default || slices.Contains([]string{"workload.kind", "scheduler.name", "network.model", "platform.policy"}, s.Key) {
+			d.add(group, s.Key, s.Value)
+		}
+	}
+}
+
+// addVaried lists a study's axes, and returns the end of a sentence about them.
+func (d *describer) addVaried(group string, study sweep.Study) string {
+	runs := d.Runs.All()
+	if len(d.Sweep.Studies) > 1 {
+		runs = d.Runs.Keep(runs, frame.Is(item.StudyAxis, study.Name))
+	}
+	var varied []string
+	for _, axis := range d.Sweep.Axes {
+		if !slices.Contains(study.Axes, axis.Name) {
+			continue
+		}
+		values := d.Runs.Distinct(runs, axis.Name)
+		varied = append(varied, fmt.Sprintf("`%s` (%s)", axis.Name, present.Count(len(values), "value")))
+		d.add(group, axis.Name, values...)
+		for _, label := range values[:min(len(values), maxListed)] {
+			d.addCase(group, axis.Name+" = "+label, axis.Cases[label])
+		}
+	}
+	sentence := "has " + present.Count(study.Size, "run")
+	if varied != nil {
+		sentence += ", varying " + present.List(varied)
+	}
+	if study.Size > study.Points {
+		return sentence + fmt.Sprintf(". Runs that draw random numbers have %d replications, from seed %d.", study.Replications, d.Sweep.Seed)
+	}
+	return sentence + "."
+}
+
+func (d *describer) addCase(group, name string, settings []sweep.Setting) {
+	var terms []string
+	for _, s := range settings {
+		terms = append(terms, s.Key+": "+d.written(s.Key, []string{s.Value}))
+	}
+	if terms != nil {
+		d.settings = append(d.settings, page.Setting{Group: group, Name: name, Value: strings.Join(terms, ", ")})
+	}
+}
+
+const maxListed = 24
+
+// written lists values with their unit, leaving out the middle of a long list.
+func (d *describer) written(key string, values []string) string {
+	p, _ := d.Param(key)
+	if n := len(values); n > maxListed {
+		values = slices.Concat(values[:3], []string{"…"}, values[n-1:])
+	}
+	if p.Type == param.String || p.Type == param.Path {
+		p.Unit = ""
+	}
+	return strings.TrimSpace(strings.Join(values, ", ") + " " + p.Unit)
+}
+
+func build(b results.Build) string {
+	return fmt.Sprintf("gridsweep %s, build %s (%s, %s)", b.Version, b.ID, b.Go, b.Platform)
+}
+
+func provenance(m *results.Manifest) page.Provenance {
+	p := page.Provenance{Build: build(m.Build), Command: shellescape.QuoteCommand(m.Command)}
+	for _, input := range m.Sweep.Inputs {
+		p.Inputs = append(p.Inputs, page.Input{Name: input.Name, SHA256: input.Hash})
+	}
+	const mostFiles = 12 // the rest are parts of the jobs table
+	for _, file := range m.Files[:min(len(m.Files), mostFiles)] {
+		p.Data = append(p.Data, file.Path)
+	}
+	p.Data = append(p.Data, results.ChecksFile, results.ManifestFile)
+	return p
+}

@@ -1,0 +1,187 @@
+package source
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/gridsweep/gridsweep/model/param"
+	"github.com/gridsweep/gridsweep/runner/results"
+	"github.com/gridsweep/gridsweep/runner/sweep/item"
+	"github.com/gridsweep/gridsweep/runner/sweep/item/frame"
+)
+
+// maxParts limits the jobs or details of one item, and so the report's memory.
+const maxParts = 2_500_000
+
+// ErrTooLarge is the error for an item that needs more rows than a report holds.
+var ErrTooLarge = fmt.Errorf("it covers more than %d rows; choose fewer runs with where", maxParts)
+
+// Rows returns the rows of a scope, with some metrics, for at least the runs that meet a filter.
+func (r *Results) Rows(scope param.Scope, metrics []string, filter frame.Filter) (*Rows, error) {
+	if scope == param.PerRun {
+		return r.Runs, nil
+	}
+	runs := r.Runs.Keep(r.Runs.All(), filter.Without(string(scope)))
+	p := &parts{Rows: Rows{numbers: map[string][]float64{}, texts: map[string][]string{}}, metrics: metrics, runs: r.rowsByID(runs)}
+	only := ""
+	if len(runs) == 1 {
+		only = r.RunID(runs[0])
+	}
+	var err error
+	if scope == param.PerJob {
+		err = r.ScanRun(results.JobsFolder, only, jobColumns(metrics), p.addJobs)
+	} else {
+		p.rows = map[[2]int32]int{}
+		err = r.ScanRun(results.DetailsFile, only, nil, func(t *results.Table) error { return p.addDetails(t, scope) })
+	}
+	if errors.Is(err, ErrTooLarge) {
+		return nil, ErrTooLarge
+	}
+	for _, run := range runs {
+		if r.Status(run) != results.OK { // it has no parts, but its cells must be marked
+			p.add(run, frame.None)
+		}
+	}
+	p.finish(r.Runs.Frame, string(scope))
+	return &p.Rows, err
+}
+
+// parts gathers the rows of a scope.
+type parts struct {
+	Rows
+	metrics []string
+	runs    map[string][]int32
+	// labels is the scope's axis, and positions orders its values.
+	labels    frame.Axis
+	positions []float64
+	// rows finds a row by its run and label, since details come a metric at a time.
+	rows map[[2]int32]int
+}
+
+func (p *parts) add(run, label int32) (row int) {
+	p.Run, p.labels.Codes = append(p.Run, run), append(p.labels.Codes, label)
+	for _, metric := range p.metrics {
+		p.numbers[metric] = append(p.numbers[metric], math.NaN())
+	}
+	return len(p.Run) - 1
+}
+
+// ByPosition reports whether a scope's axis is a quantity instead of a set of names.
+func ByPosition(scope param.Scope) bool { return scope == param.PerTime || scope == param.PerQuantile }
+
+func (p *parts) addDetails(t *results.Table, scope param.Scope) error {
+	ids, scopes, metrics := t.Column("run_id"), t.Column("scope"), t.Column("metric")
+	names, positions, values, texts := t.Column("name"), t.Column("position"), t.Column("value"), t.Column("text")
+	for i := range t.Rows {
+		metric := metrics.Text(i)
+		if scopes.Text(i) != string(scope) || !slices.Contains(p.metrics, metric) || p.runs[ids.Text(i)] == nil {
+			continue
+		}
+		name := names.Text(i)
+		if ByPosition(scope) || name == "" {
+			name = item.Format(positions.Float(i))
+		}
+		label := p.labels.Intern(name)
+		if int(label) == len(p.positions) {
+			p.positions = append(p.positions, positions.Float(i))
+		}
+		for _, run := range p.runs[ids.Text(i)] {
+			p.setDetail(run, label, metric, values.Float(i), texts.Text(i))
+		}
+	}
+	return p.checkSize()
+}
+
+func (p *parts) setDetail(run, label int32, metric string, value float64, text string) {
+	row, ok := p.rows[[2]int32{run, label}]
+	if !ok {
+		row = p.add(run, label)
+		p.rows[[2]int32{run, label}] = row
+	}
+	p.numbers[metric][row] = value
+	if text != "" {
+		p.texts[metric] = append(p.texts[metric], make([]string, len(p.Run)-len(p.texts[metric]))...)
+		p.texts[metric][row] = text
+	}
+}
+
+// JobSpan returns the columns whose difference a metric of jobs is. For a
+// column of the jobs table, from is empty.
+func JobSpan(metric string) (from, to string) {
+	switch metric {
+	case "wait":
+		return "submission_time", "starting_time"
+	case "turnaround":
+		return "submission_time", "finish_time"
+	case "run_time":
+		return "starting_time", "end_time"
+	}
+	return "", metric
+}
+
+func jobColumns(metrics []string) []string {
+	columns := []string{"run_id", "job_id"}
+	for _, metric := range metrics {
+		from, to := JobSpan(metric)
+		columns = append(columns, from, to)
+	}
+	return columns
+}
+
+func (p *parts) addJobs(t *results.Table) error {
+	ids, jobs := t.Column("run_id"), t.Column("job_id")
+	var sources []int
+	for i := range t.Rows {
+		for _, run := range p.runs[ids.Text(i)] {
+			p.add(run, p.labels.Intern(Label(jobs, i)))
+			sources = append(sources, i)
+		}
+	}
+	for _, metric := range p.metrics {
+		from, to := JobSpan(metric)
+		starts, ends := t.Column(from), t.Column(to)
+		added := p.numbers[metric][len(p.Run)-len(sources):]
+		for at, i := range sources {
+			if added[at] = ends.Float(i); from != "" {
+				added[at] -= starts.Float(i)
+			}
+		}
+	}
+	return p.checkSize()
+}
+
+// Label returns a cell of any type as text, which is empty for null.
+func Label(column *results.Column, row int) string {
+	if column.IsNull(row) || column.Type == param.String {
+		return column.Text(row)
+	}
+	return item.Format(column.Value(row))
+}
+
+func (p *parts) checkSize() error {
+	if len(p.Run) > maxParts {
+		return ErrTooLarge
+	}
+	return nil
+}
+
+// finish gives the rows their own axis and those of their runs.
+func (p *parts) finish(runs *frame.Frame, scope string) {
+	labels := &frame.Axis{Values: p.labels.Values, Codes: p.labels.Codes}
+	for code := range labels.Values {
+		labels.Positions = append(labels.Positions, float64(code))
+	}
+	copy(labels.Positions, p.positions)
+	p.labels, p.rows, p.runs = frame.Axis{}, nil, nil
+	p.Frame = &frame.Frame{Len: len(p.Run), Varied: runs.Varied, Load: func(name string) *frame.Axis {
+		if name == scope {
+			return labels
+		}
+		if axis := runs.Axis(name); axis.Codes != nil {
+			return &frame.Axis{Values: axis.Values, Codes: frame.Gather(axis.Codes, p.Run)}
+		}
+		return nil
+	}}
+}

@@ -1,0 +1,175 @@
+// Package source reads a result folder as rows with axes: one row for each
+// run, or for each resource, user, job or the like of some runs.
+package source
+
+import (
+	"cmp"
+	"math"
+	"path/filepath"
+	"slices"
+
+	"github.com/gridsweep/gridsweep/model/param"
+	"github.com/gridsweep/gridsweep/runner/results"
+	"github.com/gridsweep/gridsweep/runner/sweep"
+	"github.com/gridsweep/gridsweep/runner/sweep/item"
+	"github.com/gridsweep/gridsweep/runner/sweep/item/frame"
+)
+
+// Results is a result folder. It reads each column when it is first asked for.
+// A column that cannot be read is empty, and Err says why.
+type Results struct {
+	*results.Folder
+	Sweep *sweep.Description
+	Runs  *Rows
+
+	err error
+}
+
+// Rows are runs, or parts of runs.
+type Rows struct {
+	*frame.Frame
+	// Run gives the row of the runs table that each row belongs to. It is nil for runs.
+	Run []int32
+
+	// numbers holds metrics; load, if set, supplies those that it lacks.
+	numbers map[string][]float64
+	load    func(metric string) []float64
+	texts   map[string][]string
+}
+
+// New returns the results in a folder.
+func New(folder *results.Folder) *Results {
+	r := &Results{Folder: folder, Sweep: &folder.Manifest.Sweep}
+	runs := &frame.Frame{Len: folder.Manifest.Counts.Runs, Varied: []string{item.StudyAxis}, Load: r.loadAxis}
+	for _, axis := range r.Sweep.Axes {
+		runs.Varied = append(runs.Varied, axis.Name)
+	}
+	r.Runs = &Rows{Frame: runs, numbers: map[string][]float64{}, load: r.loadMetric}
+	return r
+}
+
+// Err returns the first fault in reading the tables.
+func (r *Results) Err() error { return r.err }
+
+func (r *Results) fail(err error) { r.err = cmp.Or(r.err, err) }
+
+func (r *Results) column(name string) *results.Column {
+	table, err := r.Folder.Runs(name)
+	if err == nil && table.Rows != r.Runs.Len {
+		err = param.ErrorAt(filepath.Join(r.Dir, results.RunsFile), 0, "it has %d rows, but the manifest lists %d", table.Rows, r.Runs.Len)
+	}
+	if err != nil {
+		r.fail(err)
+		return nil
+	}
+	return table.Column(name)
+}
+
+func (r *Results) loadAxis(name string) *frame.Axis {
+	column := r.column(param.Column(name))
+	if column == nil {
+		return nil
+	}
+	codes, values := column.Levels()
+	axis := &frame.Axis{Codes: codes, Values: make([]string, len(values))}
+	for i, value := range values {
+		axis.Values[i] = item.Format(value)
+	}
+	return axis
+}
+
+func (r *Results) loadMetric(name string) []float64 {
+	if name == item.SchedulerTime {
+		return r.schedulerTimes()
+	}
+	if column := r.column(name); column != nil {
+		return column.Floats()
+	}
+	return nil
+}
+
+func (r *Results) schedulerTimes() []float64 {
+	times := nulls(r.Runs.Len)
+	rows := r.rowsByID(r.Runs.All())
+	r.fail(r.Scan(results.TimingsFile, []string{"run_id", item.SchedulerTime}, func(t *results.Table) error {
+		ids, seconds := t.Column("run_id"), t.Column(item.SchedulerTime)
+		for i := range t.Rows {
+			for _, row := range rows[ids.Text(i)] {
+				times[row] = seconds.Float(i)
+			}
+		}
+		return nil
+	}))
+	return times
+}
+
+// rowsByID indexes some runs. Studies that share a run each have a row for it.
+func (r *Results) rowsByID(runs []int32) map[string][]int32 {
+	rows := make(map[string][]int32, len(runs))
+	for at, run := range runs {
+		if id := r.RunID(run); rows[id] == nil {
+			rows[id] = runs[at : at+1 : at+1]
+		} else {
+			rows[id] = append(rows[id], run)
+		}
+	}
+	return rows
+}
+
+// RunID returns a run's identifier.
+func (r *Results) RunID(run int32) string { return r.Runs.Axis("run_id").Value(run) }
+
+// Status returns a run's status, such as results.OK.
+func (r *Results) Status(run int32) string {
+	if counts := r.Manifest.Counts; counts.Failed+counts.NotApplicable == 0 {
+		return results.OK
+	}
+	return r.Runs.Axis("status").Value(run)
+}
+
+// Reason says why a run failed or is not applicable.
+func (r *Results) Reason(run int32) string { return r.Runs.Axis("error").Value(run) }
+
+// Metric returns a metric's declaration.
+func (r *Results) Metric(scope param.Scope, name string) param.Metric {
+	metric, _ := item.FindMetric(&r.Manifest.Catalog, scope, name)
+	return metric
+}
+
+// Param returns the declaration of an axis, if it is a parameter.
+func (r *Results) Param(key string) (param.Param, bool) {
+	at := slices.IndexFunc(r.Sweep.Params, func(p param.Param) bool { return p.Key == key })
+	if at < 0 {
+		return param.Param{}, false
+	}
+	return r.Sweep.Params[at], true
+}
+
+// Numbers returns a metric's value in each row, with NaN for none.
+func (r *Rows) Numbers(metric string) []float64 {
+	if r.numbers[metric] == nil && r.load != nil {
+		r.numbers[metric] = r.load(metric)
+	}
+	if r.numbers[metric] == nil {
+		r.numbers[metric] = nulls(r.Len)
+	}
+	return r.numbers[metric]
+}
+
+// Text returns a row's value of a metric that is text.
+func (r *Rows) Text(metric string, row int32) string {
+	if texts := r.texts[metric]; int(row) < len(texts) {
+		return texts[row]
+	}
+	return ""
+}
+
+// RunOf returns the run that a row belongs to.
+func (r *Rows) RunOf(row int32) int32 {
+	if r.Run == nil {
+		return row
+	}
+	return r.Run[row]
+}
+
+func nulls(n int) []float64 { return slices.Repeat([]float64{math.NaN()}, n) }

@@ -1,0 +1,227 @@
+// Package suggest chooses the report of a sweep that has none of its own.
+package suggest
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/gridsweep/gridsweep/model/param"
+	"github.com/gridsweep/gridsweep/report/analysis"
+	"github.com/gridsweep/gridsweep/report/source"
+	"github.com/gridsweep/gridsweep/runner/results"
+	"github.com/gridsweep/gridsweep/runner/sweep"
+	"github.com/gridsweep/gridsweep/runner/sweep/item"
+	"github.com/gridsweep/gridsweep/runner/sweep/item/frame"
+)
+
+// What is still easy to read.
+const (
+	fewRows   = 200
+	fewSeries = 12
+	fewRuns   = 6
+)
+
+// Items returns a report for each of a sweep's studies.
+func Items(r *source.Results) []item.Item {
+	var items []item.Item
+	for _, declared := range r.Sweep.Studies {
+		s := newStudy(r, declared)
+		if len(r.Sweep.Studies) > 1 {
+			items = append(items, item.Item{Kind: item.Heading, Title: cmp.Or(s.Title, s.Name), Text: s.Prose})
+		}
+		for _, it := range slices.Concat(s.results(), s.comparison(), s.trends(), s.operations(), s.schedules()) {
+			if len(r.Sweep.Studies) > 1 {
+				it.Where = slices.Concat(frame.Is(item.StudyAxis, s.Name), it.Where)
+			}
+			if it.Metrics != nil || it.DrawsOneRun() {
+				items = append(items, it)
+			}
+		}
+	}
+	return items
+}
+
+// study is a study's runs, with its axes sorted by what they do.
+type study struct {
+	sweep.Study
+	data *source.Results
+	runs []int32
+	// axes determine all that varies. rivals are those that choose the scheduling by name, and conditions the rest.
+	axes, rivals, conditions []string
+	values                   map[string][]string
+}
+
+func newStudy(r *source.Results, declared sweep.Study) *study {
+	s := &study{Study: declared, data: r, runs: r.Runs.All(), values: map[string][]string{}}
+	if len(r.Sweep.Studies) > 1 {
+		s.runs = r.Runs.Keep(s.runs, frame.Is(item.StudyAxis, s.Name))
+	}
+	s.axes = r.Runs.Splitting(s.runs, nil, s.Axes)
+	for _, axis := range s.axes {
+		s.values[axis] = r.Runs.Distinct(s.runs, axis)
+		if analysis.Contends(r, axis) && !s.numeric(axis) {
+			s.rivals = append(s.rivals, axis)
+		} else {
+			s.conditions = append(s.conditions, axis)
+		}
+	}
+	return s
+}
+
+func (s *study) numeric(axis string) bool { return frame.Numbers(s.values[axis]) != nil }
+
+// combinations returns at most how many sets of values some axes have.
+func (s *study) combinations(axes []string) int {
+	n := 1
+	for _, axis := range axes {
+		n = min(n*len(s.values[axis]), s.Points)
+	}
+	return n
+}
+
+// besides returns the study's axes other than these.
+func (s *study) besides(axes ...string) []string {
+	return slices.DeleteFunc(slices.Clone(s.axes), func(axis string) bool { return slices.Contains(axes, axis) })
+}
+
+// telling returns those metrics that are neither null nor zero in some run.
+func (s *study) telling(metrics ...string) []string {
+	var kept []string
+	for _, metric := range metrics {
+		values := s.data.Runs.Numbers(metric)
+		if slices.ContainsFunc(s.runs, func(run int32) bool { return values[run] != 0 && !math.IsNaN(values[run]) }) {
+			kept = append(kept, metric)
+		}
+	}
+	return kept
+}
+
+// replaysTrace reports whether some run's workload is a trace: only those count dropped jobs.
+func (s *study) replaysTrace() bool {
+	dropped := s.data.Runs.Numbers("dropped")
+	return slices.ContainsFunc(s.runs, func(run int32) bool { return !math.IsNaN(dropped[run]) })
+}
+
+// headline returns the two metrics by which the study's runs are first judged.
+func (s *study) headline() []string {
+	if s.replaysTrace() {
+		return []string{"mean_wait", "mean_bounded_slowdown"}
+	}
+	if s.telling("overhead_time") != nil {
+		return []string{"total_time", "mean_turnaround"}
+	}
+	return []string{"makespan", "mean_turnaround"}
+}
+
+// results tabulates every combination, or else each axis with the others pooled.
+func (s *study) results() []item.Item {
+	table := func(title string, metrics []string, rows ...string) item.Item {
+		it := item.Item{Kind: item.Table, Title: title, Metrics: metrics, Over: s.besides(rows...), Layout: item.Layout{Rows: rows}}
+		if len(rows) == 0 && len(metrics) > 1 {
+			it.Rows = []string{item.MetricAxis}
+		}
+		return it
+	}
+	if s.Points > fewRows {
+		var tables []item.Item
+		for _, axis := range s.axes {
+			if len(s.values[axis]) <= fewSeries && len(tables) < fewRuns/2 {
+				tables = append(tables, table("Results by "+axis, slices.Concat(s.headline(), s.telling("utilisation")), axis))
+			}
+		}
+		return tables
+	}
+	rows := slices.Concat(s.conditions, s.rivals)
+	tables := []item.Item{table("Results", slices.Concat(s.headline(), s.telling("mean_wait", "utilisation", "cost", "gap", item.SchedulerTime)), rows...)}
+	if s.replaysTrace() {
+		tables = []item.Item{
+			table("Waits", slices.Concat([]string{"mean_wait"}, s.telling("mean_recorded_wait"), []string{"median_wait", "p95_wait", "p99_wait", "max_wait", "mean_bounded_slowdown"}), rows...),
+			s.withWindow(table("Utilisation", slices.Concat([]string{"utilisation", "makespan"}, s.telling("idle_ends", "core_utilisation")), rows...)),
+		}
+	}
+	if unfinished := s.telling("killed", "rejected", "failed", "dropped", "lost_attempts", "lost_work"); unfinished != nil {
+		tables = append(tables, table("What became of the jobs", slices.Concat([]string{"jobs", "finished"}, unfinished), rows...))
+	}
+	var own []string
+	for _, metric := range s.data.Manifest.Catalog.Metrics {
+		if metric.Scope == param.PerRun && metric.When != nil {
+			own = append(own, metric.Name)
+		}
+	}
+	slices.Sort(own)
+	return append(tables, table("The schedulers' own outputs", s.telling(slices.Compact(own)...), rows...))
+}
+
+// comparison sets the rivals against the first of them.
+func (s *study) comparison() []item.Item {
+	if s.rivals == nil || s.combinations(s.rivals) > fewRows {
+		return nil
+	}
+	var baseline frame.Filter
+	first := s.runs[max(0, slices.IndexFunc(s.runs, func(run int32) bool { return s.data.Status(run) == results.OK }))]
+	for _, axis := range s.rivals {
+		if value := s.data.Runs.Axis(axis).Value(first); value != "" {
+			baseline = append(baseline, frame.Is(axis, value)...)
+		}
+	}
+	var items []item.Item
+	for _, metric := range s.headline() {
+		it := item.Item{
+			Kind: item.Table, Title: s.data.Metric(param.PerRun, metric).Label + " compared", Metrics: []string{metric},
+			Baseline: baseline, Over: s.conditions, Layout: item.Layout{Rows: s.rivals},
+		}
+		if s.conditions != nil {
+			it.Show = []string{item.Value, item.Difference, item.Ratio, item.Wins, item.PValue, item.Rank}
+		}
+		items = append(items, it)
+	}
+	if s.combinations(s.conditions) > 2 && s.combinations(s.rivals) <= fewSeries {
+		items = append(items, item.Item{
+			Kind: item.Chart, Title: "Performance profile", Metrics: s.headline()[:1], Over: s.conditions,
+			Drawing: item.Drawing{Shape: item.Profile, Series: s.rivals},
+		})
+	}
+	return items
+}
+
+// trends charts the headline metrics along the longest axes.
+func (s *study) trends() []item.Item {
+	const most = 3
+	along := slices.Clone(s.conditions)
+	slices.SortStableFunc(along, func(a, b string) int { return len(s.values[b]) - len(s.values[a]) })
+	if along == nil && s.rivals != nil {
+		return []item.Item{{Kind: item.Chart, Title: "Side by side", Metrics: s.headline(), Drawing: item.Drawing{X: s.rivals}}}
+	}
+	var charts []item.Item
+	for _, x := range along[:min(len(along), most)] {
+		series := s.rivals
+		if others := s.besides(x); s.combinations(others) <= fewSeries {
+			series, along = others, nil
+		} else if s.combinations(series) > fewSeries {
+			series = nil
+		}
+		charts = append(charts, item.Item{
+			Kind: item.Chart, Title: "Against " + x, Metrics: s.headline(), Over: s.besides(append(slices.Clone(series), x)...),
+			Drawing: item.Drawing{X: []string{x}, Series: series, LogX: spansDecades(frame.Numbers(s.values[x]))},
+		})
+		if along == nil { // that one shows every run
+			break
+		}
+	}
+	return charts
+}
+
+// spansDecades reports whether values grow by factors, so that a linear axis would bunch most of them.
+func spansDecades(values []float64) bool {
+	slices.Sort(values)
+	return len(values) > 2 && values[0] > 0 && values[len(values)-1] >= 5*values[(len(values)-1)/2]
+}
+
+// schedules draws the jobs of a few recorded runs.
+func (s *study) schedules() []item.Item {
+	if !s.Record.Jobs || s.Points > fewRuns {
+		return nil
+	}
+	return []item.Item{{Kind: item.Chart, Title: "Schedule", Each: s.axes, Drawing: item.Drawing{Shape: item.Gantt}}}
+}
