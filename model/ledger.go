@@ -65,11 +65,13 @@ func (l *Ledger) Free(r, cores int) float64 {
 }
 
 // FreeTimes yields when each group of a resource's cores should be free and how
-// many cores it has, earliest first. The loop must not use the ledger.
-func (l *Ledger) FreeTimes(r int) iter.Seq2[float64, int] {
+// many cores it has, earliest first, until they add up to the cores wanted. The
+// loop must not use the ledger.
+func (l *Ledger) FreeTimes(r, wanted int) iter.Seq2[float64, int] {
 	return func(yield func(float64, int) bool) {
+		missing := wanted
 		for booked, cores := range l.accounts[r].free.Groups() {
-			if !yield(l.corrected(r, booked), cores) {
+			if missing -= cores; !yield(l.corrected(r, booked), cores) || missing <= 0 {
 				return
 			}
 		}

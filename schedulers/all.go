@@ -10,6 +10,7 @@ import (
 	"github.com/gridsweep/gridsweep/schedulers/market"
 	"github.com/gridsweep/gridsweep/schedulers/rules"
 	"github.com/gridsweep/gridsweep/schedulers/tree"
+	"github.com/gridsweep/gridsweep/schedulers/workflow"
 )
 
 // All returns the built-in schedulers. The first is the default.
@@ -30,5 +31,12 @@ func All() []model.SchedulerType {
 		mapping.MET(),
 		mapping.MCT(),
 		mapping.MinMin(),
+		mapping.MaxMin(),
+		mapping.MaxStd(),
+		mapping.Sufferage(),
+		mapping.Duplex(),
+		workflow.HEFT(),
+		workflow.CPOP(),
+		workflow.PEFT(),
 	}
 }

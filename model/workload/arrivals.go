@@ -10,7 +10,7 @@ import (
 
 const maxUsers = 1_000_000
 
-func arrivalParams() []param.Param {
+func gapParams() []param.Param {
 	return []param.Param{
 		{
 			Key: "workload.gap", Type: param.Float, Unit: param.Seconds, Default: 0.0, Min: param.Bound(0), Max: param.Bound(maxAmount),
@@ -20,26 +20,37 @@ func arrivalParams() []param.Param {
 			Key: "workload.arrivals", Type: param.String, Default: "poisson", Choices: []string{"poisson", "fixed"},
 			Help: "Whether the times between arrivals are exponential or all equal to workload.gap.",
 		},
+	}
+}
+
+func arrivalParams() []param.Param {
+	return append(gapParams(), []param.Param{
 		{Key: "workload.burst", Type: param.Int, Default: int64(1), Min: param.Bound(1), Help: "Jobs that arrive together."},
 		{
 			Key: "workload.users", Type: param.Int, Min: param.Bound(1), Max: param.Bound(maxUsers),
 			Help: "Number of users; job i belongs to user i mod this. Without it, jobs have no user.",
 		},
-	}
+	}...)
 }
 
 func arrivalsDraw(v param.Values) bool {
 	return v.Float("workload.gap") > 0 && v.String("workload.arrivals") == "poisson"
 }
 
-func addArrivals(w *model.Workload, v param.Values, seed random.Seed) {
-	if gap := v.Float("workload.gap"); gap > 0 {
-		var stream *random.Stream
-		if arrivalsDraw(v) {
-			stream = seed.Stream("workload.arrivals")
-		}
-		w.Submit = submitTimes(w.Jobs(), v.Int("workload.burst"), gap, stream)
+// drawSubmits returns nil if all jobs arrive at once.
+func drawSubmits(jobs, burst int, v param.Values, seed random.Seed) []float64 {
+	switch gap := v.Float("workload.gap"); {
+	case gap == 0:
+		return nil
+	case arrivalsDraw(v):
+		return submitTimes(jobs, burst, gap, seed.Stream("workload.arrivals"))
+	default:
+		return submitTimes(jobs, burst, gap, nil)
 	}
+}
+
+func addArrivals(w *model.Workload, v param.Values, seed random.Seed) {
+	w.Submit = drawSubmits(w.Jobs(), v.Int("workload.burst"), v, seed)
 	if users := min(v.Int("workload.users"), w.Jobs()); users > 0 {
 		w.User = model.Labels{Index: make([]int32, w.Jobs()), Names: userNames(users)}
 		for job := range w.User.Index {

@@ -9,7 +9,7 @@ import (
 	"github.com/gridsweep/gridsweep/model/param"
 )
 
-const maxETCFileTimes = 200_000_000
+const maxETCTimes = 200_000_000
 
 // etcNumbers is every number in an ETC file, with what their layout shows.
 type etcNumbers struct {
@@ -63,8 +63,8 @@ func (n *etcNumbers) addLine(f *input.Fields) {
 		}
 		n.values = append(n.values, value)
 	}
-	if len(n.values) > maxETCFileTimes {
-		f.Fail("there are more run times than the limit of %d", maxETCFileTimes)
+	if len(n.values) > maxETCTimes {
+		f.Fail("there are more run times than the limit of %d", maxETCTimes)
 	}
 }
 
@@ -73,7 +73,7 @@ func (n *etcNumbers) header() (tasks, machines int, ok bool) {
 	if n.first < 2 || n.first > 3 || n.leading < n.first || n.first == 3 && n.even && n.values[2] != 0 {
 		return 0, 0, false
 	}
-	tasks, machines = int(min(n.values[0], maxETCFileTimes)), int(min(n.values[1], maxETCFileTimes))
+	tasks, machines = int(min(n.values[0], maxETCTimes)), int(min(n.values[1], maxETCTimes))
 	return tasks, machines, tasks > 0 && machines > 0
 }
 

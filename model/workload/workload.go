@@ -33,6 +33,8 @@ var kinds = sync.OnceValue(func() []kind {
 		bagKind(),
 		fileKind(),
 		traceKind(),
+		etcKind(),
+		dagKind(),
 	}
 })
 

@@ -13,15 +13,37 @@ func MinMin() model.SchedulerType {
 
 // SolveMinMin is the Solver of Min-Min.
 func SolveMinMin(p *Problem, plan *Plan) {
-	for !plan.done() {
-		task, machine, first := 0, 0, never
-		for t, placed := range plan.placed {
-			for m := 0; !placed && m < p.Machines(); m++ {
-				if c := plan.Completion(t, m); c < first {
-					task, machine, first = t, m, c
-				}
+	if p.IsMatrix() {
+		placeFirstOf(columnsOf(p), plan)
+	} else {
+		placeFirstOf(lineupsOf(p, rising), plan)
+	}
+}
+
+// placeFirstOf keeps placing the best of what the lists offer. Completions only
+// get later, so a list is asked again only when its last offer could still win.
+func placeFirstOf[List interface{ best(*Plan) choice }](lists []List, plan *Plan) {
+	offers, stale := make([]choice, len(lists)), make([]bool, len(lists))
+	for i, list := range lists {
+		offers[i] = list.best(plan)
+	}
+	for last := none(rising); !plan.done(); plan.take(last) {
+		best := none(rising)
+		for i := range offers {
+			offer := &offers[i]
+			if offer.task == last.task || offer.machine == last.machine {
+				stale[i] = true
+			}
+			if offer.value > best.value {
+				continue
+			}
+			if stale[i] {
+				*offer, stale[i] = lists[i].best(plan), false
+			}
+			if offer.beats(best, rising) {
+				best = *offer
 			}
 		}
-		plan.Place(task, machine)
+		last = best
 	}
 }

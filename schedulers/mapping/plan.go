@@ -81,18 +81,13 @@ func (s *Plan) Place(task, machine int) {
 	s.Makespan, s.placed[task] = max(s.Makespan, end), true
 }
 
-// pool holds only as many of a machine's cores as the batch could use.
 func (s *Plan) pool(machine int) *model.CorePool {
 	pool := &s.pools[machine]
 	if !s.loaded[machine] {
 		s.loaded[machine] = true
 		pool.Clear()
-		wanted := s.problem.cores
 		for ready, cores := range s.problem.ReadyTimes(machine) {
 			pool.Add(cores, ready)
-			if wanted -= cores; wanted <= 0 {
-				break
-			}
 		}
 	}
 	return pool

@@ -29,12 +29,13 @@ type Problem struct {
 	classOf []int32
 	// cores is the sum of the tasks' widths.
 	cores int
-	// speed is 1 for a router, whose ready time is never.
+	// speed is infinite for a router, whose ready time is never.
 	speed []float64
 	// lastArrival is when every task's data would be on a machine. It is empty
 	// if no data takes time to move.
 	lastArrival []float64
 	row         []float64
+	sorter      sorter
 }
 
 // class is the tasks that have the same needs.
@@ -55,7 +56,7 @@ func (p *Problem) Reset(g *model.Grid, jobs []int) {
 	p.grid, p.ledger, p.estimates, p.jobs = g, g.Ledger(), g.Estimates(), jobs
 	p.speed, p.row = model.Zeroed(p.speed, g.Resources()), model.Zeroed(p.row, g.Resources())
 	for m := range p.speed {
-		if p.speed[m] = 1; p.Cores(m) > 0 {
+		if p.speed[m] = never; p.Cores(m) > 0 {
 			p.speed[m] = p.estimates.Speed(g.Resource(m))
 		}
 	}
@@ -90,6 +91,15 @@ func (p *Problem) addClass(n needs, job int) {
 			c.ready[m] = p.ledger.Free(m, n.cores)
 		}
 	}
+}
+
+func (p *Problem) tasksByClass() [][]int {
+	tasks := make([][]int, len(p.classes))
+	tasks[0] = make([]int, 0, p.Tasks()/len(p.classes))
+	for task, c := range p.classOf {
+		tasks[c] = append(tasks[c], task)
+	}
+	return tasks
 }
 
 func (p *Problem) findLastArrivals() {
@@ -151,8 +161,11 @@ func (p *Problem) Arrival(task, machine int) float64 {
 }
 
 // ReadyTimes yields when each group of a machine's cores is free of earlier
-// work, and how many cores it has, earliest first.
-func (p *Problem) ReadyTimes(machine int) iter.Seq2[float64, int] { return p.ledger.FreeTimes(machine) }
+// work, and how many cores it has, earliest first, for as many cores as the
+// batch could use.
+func (p *Problem) ReadyTimes(machine int) iter.Seq2[float64, int] {
+	return p.ledger.FreeTimes(machine, p.cores)
+}
 
 // runTimes returns a task's RunTime on each machine, valid until the next call.
 func (p *Problem) runTimes(task int) []float64 {

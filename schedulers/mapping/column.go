@@ -1,0 +1,84 @@
+package mapping
+
+import "slices"
+
+// column holds the tasks of one class by their run time on one machine of an
+// ETC matrix, so that the one to complete first there is near its head.
+type column struct {
+	machine int
+	entries []entry
+}
+
+func columnsOf(p *Problem) []*column {
+	var columns []*column
+	for c, tasks := range p.tasksByClass() {
+		entries := transposed(p, tasks)
+		for m, ready := range p.classes[c].ready {
+			if ready != never {
+				col := &column{m, entries[m*len(tasks):][:len(tasks)]}
+				p.sorter.sort(col.entries, rising, func(task int) float64 { return p.RunTime(task, m) })
+				columns = append(columns, col)
+			}
+		}
+	}
+	return columns
+}
+
+// transposed returns the tasks' entries machine by machine. It moves a band of
+// rows at a time, which keeps both reading and writing within the cache.
+func transposed(p *Problem, tasks []int) []entry {
+	const band = 16
+	machines := p.Machines()
+	entries, rows := make([]entry, machines*len(tasks)), make([]float64, 0, band*machines)
+	for from := 0; from < len(tasks); from += band {
+		some := tasks[from:min(from+band, len(tasks))]
+		rows = rows[:0]
+		for _, task := range some {
+			rows = append(rows, p.runTimes(task)...)
+		}
+		for m := range machines {
+			out := entries[m*len(tasks)+from:][:len(some)]
+			for i, task := range some {
+				out[i] = newEntry(task, rows[i*machines+m])
+			}
+		}
+	}
+	return entries
+}
+
+// best returns the task that would complete first. It looks past the head, as a
+// longer task may have its data sooner, or tie by rounding.
+func (c *column) best(plan *Plan) choice {
+	for len(c.entries) > 0 && plan.placed[c.entries[0].task()] {
+		c.entries = c.entries[1:]
+	}
+	best := none(rising)
+	if len(c.entries) == 0 {
+		return best
+	}
+	ready := plan.readyFor(c.entries[0].task())[c.machine]
+	for rest := c.entries; len(rest) > 0 && ready+rest[0].floor() <= best.value; {
+		e := rest[0]
+		if rest = rest[1:]; plan.placed[e.task()] {
+			continue
+		}
+		start, seconds := plan.start(e.task(), c.machine, ready), plan.problem.RunTime(e.task(), c.machine)
+		if next := (choice{start + seconds, int32(e.task()), int32(c.machine)}); next.beats(best, rising) {
+			best = next
+		}
+		if start == ready && len(rest) > 0 && rest[0].floor() == e.floor() {
+			rest = c.longerThan(seconds, rest, plan.problem)
+		}
+	}
+	return best
+}
+
+func (c *column) longerThan(seconds float64, entries []entry, p *Problem) []entry {
+	at, _ := slices.BinarySearchFunc(entries, seconds, func(e entry, seconds float64) int {
+		if e.floor() > seconds || p.RunTime(e.task(), c.machine) > seconds {
+			return 1
+		}
+		return -1
+	})
+	return entries[at:]
+}

@@ -1,0 +1,37 @@
+package mapping
+
+import (
+	"github.com/gridsweep/gridsweep/model"
+	"github.com/gridsweep/gridsweep/model/param"
+)
+
+// MaxStd declares Maximum Standard Deviation.
+func MaxStd() model.SchedulerType {
+	const help = "MaxStd: jobs whose run time varies most between resources go first, each to the resource where it would complete first."
+	return heuristic("max-std", help, func(v param.Values) model.Scheduler { return NewScheduler(v, solveMaxStd) })
+}
+
+func solveMaxStd(p *Problem, plan *Plan) {
+	for _, e := range p.tasksByFalling(p.variance) {
+		plan.take(plan.earliest(e.task(), p.runTimes(e.task())))
+	}
+}
+
+// variance is that of a task's run time over its eligible machines. Times are
+// measured from the first, so that equal times give exactly 0, and whole numbers
+// with equal variances tie.
+func (p *Problem) variance(task int) float64 {
+	var count, origin, sum, squares float64
+	ready := p.classes[p.classOf[task]].ready
+	for m, seconds := range p.runTimes(task) {
+		if ready[m] == never {
+			continue
+		}
+		if count++; count == 1 {
+			origin = seconds
+		}
+		sum += seconds - origin
+		squares += float64((seconds - origin) * (seconds - origin))
+	}
+	return max(float64(count*squares)-float64(sum*sum), 0) / (count * count)
+}

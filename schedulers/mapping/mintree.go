@@ -1,0 +1,48 @@
+package mapping
+
+import "math/bits"
+
+// minTree is a list of numbers, in the second half, below the minima of its spans.
+type minTree []float64
+
+func newMinTree(length int, value func(at int) float64) minTree {
+	leaves := 1 << bits.Len(uint(length))
+	t := make(minTree, 2*leaves)
+	for at := range leaves {
+		if t[leaves+at] = never; at < length {
+			t[leaves+at] = value(at)
+		}
+	}
+	for node := leaves - 1; node > 0; node-- {
+		t[node] = min(t[2*node], t[2*node+1])
+	}
+	return t
+}
+
+func (t minTree) at(place int) float64 { return t[len(t)/2+place] }
+
+func (t minTree) remove(place int) {
+	node := len(t)/2 + place
+	for t[node] = never; node > 1 && t[node/2] != min(t[node], t[node^1]); node /= 2 {
+		t[node/2] = min(t[node], t[node^1])
+	}
+}
+
+// firstBelow returns the first place from this one whose number is below the
+// limit, or one past the list's end.
+func (t minTree) firstBelow(from int, limit float64) int {
+	leaves := len(t) / 2
+	node := leaves + from
+	for node < len(t) && t[node] >= limit {
+		node++
+		if node >>= bits.TrailingZeros(uint(node)); node == 1 {
+			return leaves
+		}
+	}
+	for node < leaves {
+		if node *= 2; t[node] >= limit {
+			node++
+		}
+	}
+	return node - leaves
+}

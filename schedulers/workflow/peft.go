@@ -1,0 +1,100 @@
+package workflow
+
+import (
+	"slices"
+
+	"github.com/gridsweep/gridsweep/model"
+)
+
+// PEFT declares Predict Earliest Finish Time, of Arabnejad and Barbosa (IEEE
+// TPDS 25(3), 2014).
+func PEFT() model.SchedulerType {
+	const help = "PEFT: as HEFT, but it ranks and places each task by the least time that the rest of its workflow would need from each resource."
+	return listScheduler("peft", help, func(p *planner) penalties {
+		table := optimisticCosts{planner: p, rows: map[int][]float64{}}
+		for _, job := range slices.Backward(p.batch) {
+			p.tasks[job].priority = 0
+			if row := table.fill(job); row != nil {
+				p.tasks[job].priority = p.mean(job, func(_, r int) float64 { return row[table.kindOf[r]] })
+			}
+		}
+		return table.byResource
+	})
+}
+
+// optimisticCosts is the paper's table: how long a task's descendants need if it
+// runs on a given resource and each of them gets the best one, with no waiting.
+// An exit task has no row, and resources of one kind share a column.
+type optimisticCosts struct {
+	*planner
+	rows map[int][]float64
+	// examples has one resource of each kind.
+	examples, kindOf []int
+	costs            []float64
+}
+
+func (o *optimisticCosts) findKinds() {
+	type kind struct {
+		mips          float64
+		cores, column int
+		arch, os      string
+		up            bool
+	}
+	g, known := o.grid, map[kind]int{}
+	o.kindOf, o.costs = make([]int, g.Resources()), make([]float64, g.Resources())
+	for r := range o.kindOf {
+		resource := g.Resource(r)
+		k := kind{mips: resource.MIPS, cores: resource.Cores, arch: resource.Arch, os: resource.OS, up: g.Up(r)}
+		if g.Has(model.ETCMatrices) {
+			k.column = r
+		}
+		if _, ok := known[k]; !ok {
+			known[k], o.examples = len(o.examples), append(o.examples, r)
+		}
+		o.kindOf[r] = known[k]
+	}
+}
+
+// fill returns a job's row, given those of its children.
+func (o *optimisticCosts) fill(job int) (row []float64) {
+	for _, e := range o.grid.Children(job) {
+		if !o.inBatch(e.Child) {
+			continue
+		}
+		if o.kindOf == nil {
+			o.findKinds()
+		}
+		if row == nil {
+			row = make([]float64, len(o.examples))
+			o.rows[job] = row
+		}
+		costs := o.fromStartOf(int(e.Child))
+		elsewhere := slices.Min(costs) + o.meanEdgeTime(e)
+		for kind, here := range costs {
+			row[kind] = max(row[kind], min(here, elsewhere))
+		}
+	}
+	return row
+}
+
+// fromStartOf returns a job's row with its own run times added.
+func (o *optimisticCosts) fromStartOf(job int) []float64 {
+	costs, row := o.costs[:len(o.examples)], o.rows[job]
+	for kind, r := range o.examples {
+		if costs[kind] = never; o.grid.CanRun(job, r) {
+			costs[kind] = model.Optional(row, kind) + o.grid.RunTime(job, r)
+		}
+	}
+	return costs
+}
+
+func (o *optimisticCosts) byResource(job int) []float64 {
+	row := o.rows[job]
+	if row == nil {
+		return nil
+	}
+	for r, kind := range o.kindOf {
+		o.costs[r] = row[kind]
+	}
+	return o.costs
+}

@@ -1,0 +1,179 @@
+// Package workflow holds the list schedulers for dependent tasks. They differ
+// only in each task's priority and in what, besides an early finish, makes a
+// resource good for it.
+package workflow
+
+import (
+	"math"
+
+	"github.com/gridsweep/gridsweep/model"
+	"github.com/gridsweep/gridsweep/model/minheap"
+	"github.com/gridsweep/gridsweep/model/param"
+	"github.com/gridsweep/gridsweep/schedulers/mapping"
+)
+
+var never = math.Inf(1)
+
+// prioritiser sets the priority of every task in the batch.
+type prioritiser func(p *planner) penalties
+
+// penalties returns what to add to a job's finish time on each resource when
+// choosing among them, or nil.
+type penalties func(job int) []float64
+
+func noPenalties(int) []float64 { return nil }
+
+func listScheduler(name, help string, prioritise prioritiser) model.SchedulerType {
+	return model.SchedulerType{
+		Name: name, Help: help, Params: []param.Param{mapping.IntervalParam()}, Wants: model.ReadyEvents,
+		New: func(v param.Values) model.Scheduler {
+			p := &planner{prioritise: prioritise}
+			return model.Batch(v.Float("scheduler.interval"), p.schedule)
+		},
+	}
+}
+
+// planner plans one batch at a time: the ready jobs, and every submitted job
+// that waits for nothing but the batch. A batch never waits for an earlier one,
+// so whatever is lost and planned again, no deadlock can arise.
+type planner struct {
+	prioritise prioritiser
+	grid       *model.Grid
+	// batch has parents before children. number counts the batches.
+	batch  []int
+	number int32
+	// tasks has an entry for every job of the run.
+	tasks     []task
+	timelines []timeline
+	links     meanLink
+	queue     minheap.Heap
+	starts    []float64
+	// holders are the jobs last sent to each core of each resource.
+	holders []minheap.Heap
+	leader  int
+}
+
+type task struct {
+	// seen and batch are the last batches that counted the task's parents, and that held it.
+	seen, batch int32
+	waitsFor    int32
+	resource    int32
+	priority    float64
+	start, end  float64
+}
+
+func (p *planner) schedule(g *model.Grid, ready []int) error {
+	if p.grid == nil {
+		p.grid, p.tasks = g, make([]task, g.Jobs())
+		p.timelines, p.starts = make([]timeline, g.Resources()), make([]float64, g.Resources())
+		p.holders = make([]minheap.Heap, g.Resources())
+	}
+	p.gather(ready)
+	p.readLedger()
+	p.placeByPriority(p.prioritise(p))
+	p.dispatch()
+	return nil
+}
+
+func (p *planner) inBatch(job int32) bool { return p.tasks[job].batch == p.number }
+
+func (p *planner) gather(ready []int) {
+	g := p.grid
+	p.number++
+	p.batch = append(p.batch[:0], ready...)
+	for next := 0; next < len(p.batch); next++ {
+		p.tasks[p.batch[next]].batch = p.number
+		for _, e := range g.Children(p.batch[next]) {
+			job, child := int(e.Child), &p.tasks[e.Child]
+			if child.seen != p.number {
+				child.seen, child.waitsFor = p.number, p.unfinishedParents(job)
+			}
+			if child.waitsFor--; child.waitsFor == 0 && g.State(job) == model.Blocked && g.CanRunSomewhere(job) {
+				p.batch = append(p.batch, job)
+			}
+		}
+	}
+}
+
+func (p *planner) unfinishedParents(job int) (count int32) {
+	for _, e := range p.grid.Parents(job) {
+		if p.grid.State(int(e.Parent)) != model.Finished {
+			count++
+		}
+	}
+	return count
+}
+
+// readLedger opens each timeline with as many of its cores as the batch could use.
+func (p *planner) readLedger() {
+	g, cores := p.grid, 0
+	for _, job := range p.batch {
+		cores += g.Cores(job)
+	}
+	for r := range p.timelines {
+		p.timelines[r].reset()
+		for free, count := range g.Ledger().FreeTimes(r, cores) {
+			p.timelines[r].add(gap{free, never, int32(count)})
+		}
+	}
+}
+
+// placeByPriority places the task of highest priority among those whose parents
+// are placed, and so on. It leaves the batch in that order.
+func (p *planner) placeByPriority(penaltiesOf penalties) {
+	offer := func(job int) {
+		p.queue.Push(minheap.Item{Key: -p.tasks[job].priority, Tie: uint32(job), ID: int32(job)})
+	}
+	for _, job := range p.batch {
+		if p.tasks[job].waitsFor = p.unfinishedParents(job); p.tasks[job].waitsFor == 0 {
+			offer(job)
+		}
+	}
+	for p.batch = p.batch[:0]; len(p.queue) > 0; {
+		job := int(p.queue.Pop().ID)
+		p.place(job, penaltiesOf(job))
+		p.batch = append(p.batch, job)
+		for _, e := range p.grid.Children(job) {
+			if p.tasks[e.Child].waitsFor--; p.tasks[e.Child].waitsFor == 0 && p.inBatch(e.Child) {
+				offer(int(e.Child))
+			}
+		}
+	}
+}
+
+// place books a job where it finishes first, penalties included.
+func (p *planner) place(job int, penalty []float64) {
+	g, t := p.grid, &p.tasks[job]
+	lowest, cores := never, int32(g.Cores(job))
+	for r, ready := range p.dataReady(job) {
+		seconds, extra := g.RunTime(job, r), model.Optional(penalty, r)
+		if ready+seconds+extra >= lowest || !g.CanRun(job, r) {
+			continue
+		}
+		if start := p.timelines[r].earliest(ready, seconds, cores); start+seconds+extra < lowest {
+			lowest, t.resource, t.start, t.end = start+seconds+extra, int32(r), start, start+seconds
+		}
+	}
+	p.timelines[t.resource].book(t.start, t.end, cores)
+}
+
+// dataReady returns when a job's input and its parents' data would be on each resource.
+func (p *planner) dataReady(job int) []float64 {
+	g := p.grid
+	for r := range p.starts {
+		p.starts[r] = g.Now() + g.TransferTime(g.InBytes(job), model.AtBroker, r)
+	}
+	for _, e := range g.Parents(job) {
+		from, finish := g.Place(int(e.Parent)), g.Now()
+		if parent := &p.tasks[e.Parent]; p.inBatch(e.Parent) {
+			from = int(parent.resource)
+			finish = parent.end + g.TransferTime(g.OutBytes(int(e.Parent)), from, model.AtBroker)
+		}
+		for r, start := range p.starts {
+			if arrival := finish + g.EdgeTime(e, from, r); arrival > start {
+				p.starts[r] = arrival
+			}
+		}
+	}
+	return p.starts
+}

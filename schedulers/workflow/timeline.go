@@ -1,0 +1,142 @@
+package workflow
+
+import (
+	"math/bits"
+
+	"github.com/gridsweep/gridsweep/model/minheap"
+)
+
+// gap is a span in which some cores are idle. A core's last gap never ends.
+type gap struct {
+	start, end float64
+	cores      int32
+}
+
+// room is no less than any run time that fits, however its end is rounded.
+func (g gap) room() float64 { return g.end - g.start + float64(g.end*0x1p-50) }
+
+// timeline holds the gaps of a resource's cores in a treap ordered by start. A
+// node knows the latest end and the most room below it, so that a search skips
+// gaps that are over or too short. Node 0 stands for none.
+type timeline struct {
+	nodes []node
+	root  int32
+	// open has the gaps that a parallel job could use at the start being tried.
+	open minheap.Heap
+}
+
+type node struct {
+	gap
+	latestEnd, mostRoom float64
+	left, right         int32
+}
+
+func (t *timeline) reset() {
+	t.nodes, t.root = append(t.nodes[:0], node{latestEnd: -never, mostRoom: -never}), 0
+}
+
+// earliest returns the first time, not before ready, from which enough cores are
+// idle for long enough.
+func (t *timeline) earliest(ready, seconds float64, cores int32) (start float64) {
+	if cores == 1 {
+		t.fitting(t.root, ready, seconds, func(g *gap) bool { start = max(g.start, ready); return false })
+		return start
+	}
+	t.open = t.open[:0]
+	t.fitting(t.root, ready, seconds, func(g *gap) bool {
+		start, cores = max(g.start, ready), cores-g.cores
+		for t.open.Push(minheap.Item{Key: g.end, ID: g.cores}); t.open[0].Key < start+seconds; {
+			cores += t.open.Pop().ID
+		}
+		return cores > 0
+	})
+	return start
+}
+
+// fitting visits, by rising start, the gaps that can hold a job, until visit returns false.
+func (t *timeline) fitting(at int32, ready, seconds float64, visit func(*gap) bool) bool {
+	for n := &t.nodes[at]; n.mostRoom >= seconds && n.latestEnd >= ready+seconds; n = &t.nodes[n.right] {
+		if left := &t.nodes[n.left]; left.mostRoom >= seconds && left.latestEnd >= ready+seconds && !t.fitting(n.left, ready, seconds, visit) {
+			return false
+		}
+		if n.end >= ready+seconds && n.end >= n.start+seconds && !visit(&n.gap) {
+			return false
+		}
+	}
+	return true
+}
+
+// book takes cores for a span in which they are idle. It prefers those that fell
+// idle last, which leaves the longest gaps whole.
+func (t *timeline) book(start, end float64, cores int32) {
+	for cores > 0 {
+		used := t.cut(t.root, start, end, cores)
+		t.add(gap{end, used.end, used.cores})
+		if used.start < never {
+			t.add(gap{used.start, start, used.cores})
+		}
+		cores -= used.cores
+	}
+}
+
+// cut takes up to so many cores from the last gap that covers a span, and returns
+// that part of it, or no cores if there is none. If it takes all the gap's cores,
+// it ends the gap at the span's start, and the part's start is never.
+func (t *timeline) cut(at int32, start, end float64, cores int32) (used gap) {
+	n := &t.nodes[at]
+	if n.latestEnd < end {
+		return gap{}
+	}
+	if n.start <= start {
+		used = t.cut(n.right, start, end, cores)
+	}
+	switch {
+	case used.cores > 0:
+	case n.start > start || n.end < end:
+		used = t.cut(n.left, start, end, cores)
+	case n.cores > cores:
+		used, n.cores = gap{n.start, n.end, cores}, n.cores-cores
+	default:
+		used, n.end = gap{never, n.end, n.cores}, start
+	}
+	t.summarise(at)
+	return used
+}
+
+func (t *timeline) add(g gap) {
+	t.nodes = append(t.nodes, node{gap: g})
+	t.root = t.insert(t.root, int32(len(t.nodes)-1))
+}
+
+// insert returns the new root of a subtree.
+func (t *timeline) insert(at, added int32) int32 {
+	n := &t.nodes[at]
+	switch {
+	case at == 0:
+		at = added
+	case t.nodes[added].start < n.start:
+		if n.left = t.insert(n.left, added); n.left == added && height(added) > height(at) {
+			n.left, t.nodes[added].right = t.nodes[added].right, at
+			t.summarise(at)
+			at = added
+		}
+	default:
+		if n.right = t.insert(n.right, added); n.right == added && height(added) > height(at) {
+			n.right, t.nodes[added].left = t.nodes[added].left, at
+			t.summarise(at)
+			at = added
+		}
+	}
+	t.summarise(at)
+	return at
+}
+
+// height is a node's priority. Gaps come nearly in order of start, and then the
+// reversed bits of their numbers make a nearly perfect tree.
+func height(at int32) uint32 { return ^bits.Reverse32(uint32(at)) }
+
+func (t *timeline) summarise(at int32) {
+	n := &t.nodes[at]
+	left, right := &t.nodes[n.left], &t.nodes[n.right]
+	n.latestEnd, n.mostRoom = max(n.end, left.latestEnd, right.latestEnd), max(n.room(), left.mostRoom, right.mostRoom)
+}
