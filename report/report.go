@@ -42,7 +42,7 @@ func Judge(folder string) (Summary, error) {
 	}
 	var checks []results.Check
 	for _, it := range r.Sweep.Report {
-		if it.Kind == item.Claim || it.Published != nil {
+		if it.HasVerdicts() {
 			_, own, err := analyse(r, it)
 			if err != nil && !cannotShow(err) {
 				return Summary{}, err

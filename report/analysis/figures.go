@@ -208,7 +208,7 @@ func (a *Analysis) pValues(metric string, figures []Figure) {
 	}
 }
 
-// markSignificant copies the tests' findings to the figures that point the same way.
+// markSignificant copies the tests' findings to the figures whose intervals agree.
 func (a *Analysis) markSignificant(m item.Measure, figures []Figure) {
 	parity, compares := map[string]float64{item.Difference: 0, item.Ratio: 1, item.Change: 0, item.Gain: 0}[m.Show]
 	if !compares || m.Statistic != item.Mean {
@@ -216,7 +216,7 @@ func (a *Analysis) markSignificant(m item.Measure, figures []Figure) {
 	}
 	tests, good := a.Figures(item.Measure{Metric: m.Metric, Show: item.PValue, Statistic: item.Mean}), goodness(a.Better(m))
 	for _, cell := range a.Cells {
-		lead := good * (figures[cell].Value - parity)
-		figures[cell].Better, figures[cell].Worse = tests[cell].Better && lead > 0, tests[cell].Worse && lead < 0
+		lead := figures[cell].mapped(func(x float64) float64 { return good * (x - parity) })
+		figures[cell].Better, figures[cell].Worse = tests[cell].Better && lead.Low > 0, tests[cell].Worse && lead.High < 0
 	}
 }

@@ -24,7 +24,10 @@ const (
 type plotter func(panel block) chart.Panel
 
 func (v *view) chart(b block) (*chart.Chart, error) {
-	c := &chart.Chart{Legend: v.axesLabel(v.Series), Stacked: v.Stack}
+	c := &chart.Chart{Stacked: v.Stack}
+	if len(v.Series) == 1 { // otherwise each name says what its values are
+		c.Legend = v.axesLabel(v.Series)
+	}
 	var plot plotter
 	switch v.Shape {
 	case item.Gantt:

@@ -35,27 +35,34 @@ func fixed(x float64, decimals int) string {
 
 // decimalsFor returns the places that give a number so many significant digits.
 func decimalsFor(x float64, digits int) int {
-	if x == 0 || math.IsNaN(x) {
+	if x == 0 || math.IsNaN(x) || math.IsInf(x, 0) {
 		return 0
 	}
 	return min(12, max(0, digits-1-int(math.Floor(math.Log10(math.Abs(x))))))
 }
 
 // commonDecimals chooses the places for figures that are read together: four
-// digits of the largest, and up to two more if that tells the others apart.
+// digits of the largest, fewer if the intervals make them noise, and up to two
+// more if that tells the others apart.
 func commonDecimals(figures []analysis.Figure) int {
 	var values []float64
-	least, most, whole := math.Inf(1), 0.0, true
+	least, most, narrowest, whole := math.Inf(1), 0.0, math.Inf(1), true
 	for _, f := range figures {
+		if f.Low < f.High {
+			narrowest = min(narrowest, f.High-f.Low)
+		}
 		if size := math.Abs(f.Value); size > 0 {
 			values = append(values, f.Value)
-			least, most, whole = min(least, size), max(most, size), whole && size == math.Floor(size) && !(f.Low < f.High)
+			least, most, whole = min(least, size), max(most, size), whole && size == math.Floor(size)
 		}
 	}
-	if whole {
+	if whole && math.IsInf(narrowest, 1) {
 		return 0
 	}
 	decimals := decimalsFor(most, significantDigits)
+	if !math.IsInf(narrowest, 1) {
+		decimals = min(decimals, decimalsFor(narrowest, 2))
+	}
 	if decimalsFor(least, 2) > decimals+2 {
 		return eachItsOwn
 	}

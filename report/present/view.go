@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/gridsweep/gridsweep/report/analysis"
 	"github.com/gridsweep/gridsweep/report/chart"
@@ -139,7 +140,7 @@ func (v *view) definitions(b block) []page.Metric {
 	return definitions
 }
 
-// explain notes how a block's figures were made.
+// explain makes the first note: how a block's figures were made.
 func (v *view) explain(b block) {
 	replications := v.Replications(b.cells)
 	estimated := slices.Contains(v.Statistics, item.Mean) && !slices.Contains([]item.Shape{item.Box, item.ECDF, item.Profile}, v.Shape)
@@ -164,6 +165,9 @@ func (v *view) explain(b block) {
 	}
 	if slices.Contains(v.Show, item.Rank) || v.Shape == item.Profile {
 		v.explainContests(b)
+	}
+	if len(v.notes) > 1 {
+		v.notes = []string{strings.Join(v.notes, " ")}
 	}
 }
 

@@ -49,7 +49,7 @@ func lowered(label string) string {
 	return label
 }
 
-// Spoken makes a label of a parameter's key or another name, as in "Mean MI".
+// Spoken makes words of a parameter's key or another name, as in "mean MI".
 func Spoken(key string) string {
 	parts := strings.Split(key, ".")
 	last := parts[len(parts)-1]
@@ -66,7 +66,7 @@ func Spoken(key string) string {
 			words[i] = strings.ToUpper(word)
 		}
 	}
-	return capitalised(strings.Join(words, " "))
+	return strings.Join(words, " ")
 }
 
 func withUnit(label, unit string) string {
@@ -84,7 +84,7 @@ func (w words) axisName(axis string) string {
 	if axis == string(param.PerSize) && w.Scope == param.PerSize {
 		return cmp.Or(w.Labels[axis], "Job size")
 	}
-	return cmp.Or(w.Labels[axis], Spoken(axis))
+	return cmp.Or(w.Labels[axis], capitalised(Spoken(axis)))
 }
 
 func (w words) axisUnit(axis string) string {
@@ -162,7 +162,7 @@ func (w words) filterPhrase(filter frame.Filter) string {
 }
 
 func (w words) metricName(name string) string {
-	return cmp.Or(w.Labels[name], w.Metric(name).Label, Spoken(name))
+	return cmp.Or(w.Labels[name], w.Metric(name).Label, capitalised(Spoken(name)))
 }
 
 func (w words) metricLabel(name string) string {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/gridsweep/gridsweep/model/param"
 	"github.com/gridsweep/gridsweep/report/analysis"
+	"github.com/gridsweep/gridsweep/report/present"
 	"github.com/gridsweep/gridsweep/report/source"
 	"github.com/gridsweep/gridsweep/runner/results"
 	"github.com/gridsweep/gridsweep/runner/sweep"
@@ -20,6 +21,7 @@ const (
 	fewRows   = 200
 	fewSeries = 12
 	fewRuns   = 6
+	fewCharts = 3
 )
 
 // Items returns a report for each of a sweep's studies.
@@ -30,7 +32,7 @@ func Items(r *source.Results) []item.Item {
 		if len(r.Sweep.Studies) > 1 {
 			items = append(items, item.Item{Kind: item.Heading, Title: cmp.Or(s.Title, s.Name), Text: s.Prose})
 		}
-		for _, it := range slices.Concat(s.results(), s.comparison(), s.trends(), s.operations(), s.schedules()) {
+		for _, it := range s.items() {
 			if len(r.Sweep.Studies) > 1 {
 				it.Where = slices.Concat(frame.Is(item.StudyAxis, s.Name), it.Where)
 			}
@@ -67,6 +69,13 @@ func newStudy(r *source.Results, declared sweep.Study) *study {
 		}
 	}
 	return s
+}
+
+func (s *study) items() []item.Item {
+	if s.replaysTrace() {
+		return slices.Concat(s.totals(s.traceTables), s.comparison(), s.trends(), s.operations(), s.schedules())
+	}
+	return slices.Concat(s.comparison(), s.trends(), s.totals(s.mainTables), s.schedules())
 }
 
 func (s *study) numeric(axis string) bool { return frame.Numbers(s.values[axis]) != nil }
@@ -114,43 +123,51 @@ func (s *study) headline() []string {
 	return []string{"makespan", "mean_turnaround"}
 }
 
-// results tabulates every combination, or else each axis with the others pooled.
-func (s *study) results() []item.Item {
-	table := func(title string, metrics []string, rows ...string) item.Item {
-		it := item.Item{Kind: item.Table, Title: title, Metrics: metrics, Over: s.besides(rows...), Layout: item.Layout{Rows: rows}}
-		if len(rows) == 0 && len(metrics) > 1 {
-			it.Rows = []string{item.MetricAxis}
-		}
-		return it
+// table tabulates metrics by some axes, with the others pooled.
+func (s *study) table(title string, metrics, rows []string) item.Item {
+	it := item.Item{Kind: item.Table, Title: title, Metrics: metrics, Over: s.besides(rows...), Layout: item.Layout{Rows: rows}}
+	if len(rows) == 0 && len(metrics) > 1 {
+		it.Rows = []string{item.MetricAxis}
 	}
-	if s.Points > fewRows {
-		var tables []item.Item
-		for _, axis := range s.axes {
-			if len(s.values[axis]) <= fewSeries && len(tables) < fewRuns/2 {
-				tables = append(tables, table("Results by "+axis, slices.Concat(s.headline(), s.telling("utilisation")), axis))
-			}
-		}
-		return tables
+	return it
+}
+
+// totals tabulates every combination, or if there are too many, the shorter axes one at a time.
+func (s *study) totals(main func(rows []string) []item.Item) []item.Item {
+	if s.Points <= fewRows {
+		rows := slices.Concat(s.conditions, s.rivals)
+		return append(main(rows), s.fates(rows), s.table("The schedulers' own outputs", s.ownOutputs(), rows))
 	}
-	rows := slices.Concat(s.conditions, s.rivals)
-	tables := []item.Item{table("Results", slices.Concat(s.headline(), s.telling("mean_wait", "utilisation", "cost", "gap", item.SchedulerTime)), rows...)}
-	if s.replaysTrace() {
-		tables = []item.Item{
-			table("Waits", slices.Concat([]string{"mean_wait"}, s.telling("mean_recorded_wait"), []string{"median_wait", "p95_wait", "p99_wait", "max_wait", "mean_bounded_slowdown"}), rows...),
-			s.withWindow(table("Utilisation", slices.Concat([]string{"utilisation", "makespan"}, s.telling("idle_ends", "core_utilisation")), rows...)),
+	tables := []item.Item{s.fates(s.rivals)}
+	for _, axis := range s.axes {
+		if len(s.values[axis]) <= fewSeries && len(tables) <= fewCharts {
+			tables = append(tables, s.table("Results by "+present.Spoken(axis), slices.Concat(s.headline(), s.telling("utilisation")), []string{axis}))
 		}
 	}
-	if unfinished := s.telling("killed", "rejected", "failed", "dropped", "lost_attempts", "lost_work"); unfinished != nil {
-		tables = append(tables, table("What became of the jobs", slices.Concat([]string{"jobs", "finished"}, unfinished), rows...))
+	return tables
+}
+
+func (s *study) mainTables(rows []string) []item.Item {
+	return []item.Item{s.table("Results", slices.Concat(s.headline(), s.telling("mean_wait", "utilisation", "cost", "gap")), rows)}
+}
+
+// fates counts the jobs that did not finish. It has no metrics if all did.
+func (s *study) fates(rows []string) item.Item {
+	metrics := s.telling("killed", "rejected", "failed", "dropped", "lost_attempts", "lost_work")
+	if metrics != nil {
+		metrics = slices.Concat([]string{"jobs", "finished"}, metrics)
 	}
+	return s.table("What became of the jobs", metrics, rows)
+}
+
+func (s *study) ownOutputs() []string {
 	var own []string
 	for _, metric := range s.data.Manifest.Catalog.Metrics {
-		if metric.Scope == param.PerRun && metric.When != nil {
+		if metric.Scope == param.PerRun && metric.When != nil && !slices.Contains(own, metric.Name) {
 			own = append(own, metric.Name)
 		}
 	}
-	slices.Sort(own)
-	return append(tables, table("The schedulers' own outputs", s.telling(slices.Compact(own)...), rows...))
+	return s.telling(own...)
 }
 
 // comparison sets the rivals against the first of them.
@@ -166,7 +183,11 @@ func (s *study) comparison() []item.Item {
 		}
 	}
 	var items []item.Item
-	for _, metric := range s.headline() {
+	metrics := s.headline()
+	if s.Record.SchedulerTime {
+		metrics = append(metrics, item.SchedulerTime)
+	}
+	for _, metric := range metrics {
 		it := item.Item{
 			Kind: item.Table, Title: s.data.Metric(param.PerRun, metric).Label + " compared", Metrics: []string{metric},
 			Baseline: baseline, Over: s.conditions, Layout: item.Layout{Rows: s.rivals},
@@ -187,14 +208,13 @@ func (s *study) comparison() []item.Item {
 
 // trends charts the headline metrics along the longest axes.
 func (s *study) trends() []item.Item {
-	const most = 3
 	along := slices.Clone(s.conditions)
 	slices.SortStableFunc(along, func(a, b string) int { return len(s.values[b]) - len(s.values[a]) })
 	if along == nil && s.rivals != nil {
 		return []item.Item{{Kind: item.Chart, Title: "Side by side", Metrics: s.headline(), Drawing: item.Drawing{X: s.rivals}}}
 	}
 	var charts []item.Item
-	for _, x := range along[:min(len(along), most)] {
+	for _, x := range along[:min(len(along), fewCharts)] {
 		series := s.rivals
 		if others := s.besides(x); s.combinations(others) <= fewSeries {
 			series, along = others, nil
@@ -202,7 +222,7 @@ func (s *study) trends() []item.Item {
 			series = nil
 		}
 		charts = append(charts, item.Item{
-			Kind: item.Chart, Title: "Against " + x, Metrics: s.headline(), Over: s.besides(append(slices.Clone(series), x)...),
+			Kind: item.Chart, Title: "Effect of " + present.Spoken(x), Metrics: s.headline(), Over: s.besides(append(slices.Clone(series), x)...),
 			Drawing: item.Drawing{X: []string{x}, Series: series, LogX: spansDecades(frame.Numbers(s.values[x]))},
 		})
 		if along == nil { // that one shows every run

@@ -10,6 +10,20 @@ import (
 	"github.com/gridsweep/gridsweep/runner/sweep/item/frame"
 )
 
+func (s *study) traceTables(rows []string) []item.Item {
+	return []item.Item{
+		s.table("Waits", slices.Concat([]string{"mean_wait"}, s.telling("mean_recorded_wait"), []string{"median_wait", "p95_wait", "p99_wait", "max_wait"}), rows),
+		s.withWindow(s.table("Slowdown and utilisation", slices.Concat([]string{"mean_bounded_slowdown", "utilisation", "makespan"}, s.idleEnds()), rows)),
+	}
+}
+
+func (s *study) idleEnds() []string {
+	if s.telling("idle_ends") == nil {
+		return nil
+	}
+	return []string{"idle_ends", "core_utilisation"}
+}
+
 // withWindow states the span that utilisation covers, and flags ends that deflate it.
 func (s *study) withWindow(table item.Item) item.Item {
 	const deflating = 0.02
@@ -23,10 +37,11 @@ func (s *study) withWindow(table item.Item) item.Item {
 
 // operations is an operator's view of a trace, beyond the totals.
 func (s *study) operations() []item.Item {
-	if !s.replaysTrace() {
-		return nil
-	}
 	shown, where := s.fewOf(slices.Concat(s.rivals, s.conditions))
+	series, panels := shown, []string(nil)
+	if first := slices.IndexFunc(shown, func(axis string) bool { return !slices.Contains(s.rivals, axis) }); first > 0 {
+		series, panels = shown[:first:first], shown[first:]
+	}
 	text := ""
 	if where != nil {
 		text = "For " + analysis.Describe(where) + "."
@@ -34,15 +49,15 @@ func (s *study) operations() []item.Item {
 	over := func(kind item.Kind, title string, scope param.Scope, metrics ...string) item.Item {
 		it := item.Item{Kind: kind, Title: title, Text: text, Scope: scope, Metrics: metrics, Where: where}
 		if kind == item.Chart {
-			it.X, it.Series = []string{string(scope)}, shown
+			it.X, it.Series, it.Panels = []string{string(scope)}, series, panels
 		} else {
 			it.Rows, it.Columns = []string{string(scope)}, slices.Concat([]string{item.MetricAxis}, shown)
 		}
 		return it
 	}
 	waits := over(item.Chart, "Distribution of waits", param.PerQuantile, "wait", "recorded_wait")
-	waits.Series, waits.LogY, waits.Labels = append(slices.Clone(shown), item.MetricAxis), true, map[string]string{item.Value: "Wait (s)", "wait": "simulated", "recorded_wait": "recorded"}
-	waits.Omit = s.onlyOnce("recorded_wait", shown)
+	waits.Series, waits.LogY, waits.Labels = append(slices.Clone(series), item.MetricAxis), true, map[string]string{item.Value: "Wait (s)", "wait": "simulated", "recorded_wait": "recorded"}
+	waits.Omit = s.onlyOnce("recorded_wait", series)
 	items := []item.Item{
 		over(item.Chart, "Utilisation over time", param.PerTime, "utilisation"),
 		over(item.Chart, "Queue length over time", param.PerTime, "queue_length"),

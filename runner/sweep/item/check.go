@@ -29,11 +29,21 @@ func Check(items []Item, grid Grid) ([]Item, error) {
 				return nil, err
 			}
 		}
+		if at := slices.IndexFunc(checked, it.sharesVerdicts); at >= 0 {
+			return nil, it.fault(string(it.Kind), "line %d has the same title, which names its verdicts; change one", checked[at].Line)
+		}
 		if it.Kind != "" {
 			checked = append(checked, it)
 		}
 	}
 	return checked, nil
+}
+
+// HasVerdicts reports whether an item is a claim, or a table with published numbers.
+func (it *Item) HasVerdicts() bool { return it.Kind == Claim || it.Published != nil }
+
+func (it *Item) sharesVerdicts(other Item) bool {
+	return it.HasVerdicts() && other.HasVerdicts() && it.Title == other.Title
 }
 
 type checker struct {

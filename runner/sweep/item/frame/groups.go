@@ -213,7 +213,7 @@ func (g *Groups) Test(filter Filter, absent Absent) func(cell int32) bool {
 func (g *Groups) Cells() []int32 { return sequence(g.Len()) }
 
 // Split sorts cells into the sets that agree on the axes, in order. Axes that
-// the cells are not grouped by are passed over.
+// the cells are not grouped by are passed over. The sets are the caller's own.
 func (g *Groups) Split(cells []int32, axes []string) [][]int32 {
 	var levels []*Level
 	for _, name := range slices.Backward(axes) {
@@ -221,6 +221,9 @@ func (g *Groups) Split(cells []int32, axes []string) [][]int32 {
 			levels = append(levels, level)
 			cells = sortBy(cells, len(level.Values), func(cell int) int32 { return g.Code(level, int32(cell)) })
 		}
+	}
+	if levels == nil {
+		cells = slices.Clone(cells)
 	}
 	var sets [][]int32
 	from := 0
