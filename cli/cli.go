@@ -108,6 +108,11 @@ func (a *app) rootCommand() *cobra.Command {
 		a.runCommand(),
 		a.planCommand(),
 		a.reportCommand(),
+		a.exportCommand(),
+		a.mergeCommand(),
+		a.attachCommand(),
+		a.cancelCommand(),
+		a.slurmTaskCommand(),
 		a.listCommand(),
 	)
 	return root

@@ -21,9 +21,14 @@ type runFlags struct {
 
 func (f *runFlags) addTo(command *cobra.Command) {
 	f.sweepFlags.addTo(command)
+	f.addTableFlagsTo(command)
+	command.Flags().BoolVar(&f.fresh, "fresh", false, "simulate every run again, even if it is stored")
+}
+
+// addTableFlagsTo adds the flags that merge has too.
+func (f *runFlags) addTableFlagsTo(command *cobra.Command) {
 	flags := command.Flags()
 	flags.BoolVar(&f.noReport, "no-report", false, "write the tables but no pages")
-	flags.BoolVar(&f.fresh, "fresh", false, "simulate every run again, even if it is stored")
 	flags.BoolVar(&f.prune, "prune", false, "forget stored runs that are no longer in the sweep")
 }
 
@@ -45,6 +50,7 @@ to a folder of their own.`,
 	}
 	f.addTo(command)
 	f.addAllowExecTo(command)
+	a.addClusterFlags(command, &f)
 	return command
 }
 
@@ -82,12 +88,22 @@ func (a *app) run(ctx context.Context, args []string, f *runFlags) error {
 	if err != nil {
 		return err
 	}
+	return a.runEach(ctx, all, f, a.execute)
+}
+
+func (f *runFlags) options(s loaded) execute.Options {
+	o := f.sweepFlags.options(s)
+	o.Fresh, o.Prune = f.fresh, f.prune
+	return o
+}
+
+// runEach has run make each sweep's tables, and reports on them.
+func (a *app) runEach(ctx context.Context, all []loaded, f *runFlags, run func(context.Context, loaded, execute.Options) (execute.Summary, error)) error {
 	var outcome error
 	var page string
 	for _, s := range all {
 		o := f.options(s)
-		o.Fresh, o.Prune = f.fresh, f.prune
-		summary, err := a.execute(ctx, s, o)
+		summary, err := run(ctx, s, o)
 		if err != nil {
 			return err
 		}

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/gridsweep/gridsweep/internal/spreadsheet"
 )
 
 // A facet is one thing that a cell may hold. Each gets a CSV column wherever some cell has it.
@@ -73,10 +75,7 @@ func inert(field string) string {
 	if number := strings.Replace(field, "−", "-", 1); isNumber(number) {
 		return number
 	}
-	if start := strings.TrimLeft(field, " "); start != "" && strings.ContainsRune("=+-@\t\r", rune(start[0])) {
-		return "'" + field
-	}
-	return field
+	return spreadsheet.Text(field)
 }
 
 func isNumber(text string) bool {

@@ -1,0 +1,100 @@
+package export
+
+import (
+	"io"
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/gridsweep/gridsweep/internal/spreadsheet"
+	"github.com/gridsweep/gridsweep/model/param"
+	"github.com/gridsweep/gridsweep/runner/results"
+)
+
+// column appends each row's cell to a line. Null is an empty cell.
+type column struct {
+	name string
+	cell func(line []byte, row int) []byte
+}
+
+// csvWriter formats cells straight into its buffer, where encoding/csv would
+// need a string for each.
+type csvWriter struct {
+	out     io.Writer
+	buffer  []byte
+	started bool
+}
+
+// write writes the rows that keep accepts, after the header if they are the first.
+func (w *csvWriter) write(columns []column, rows int, keep func(row int) bool) (written int, err error) {
+	text := w.buffer[:0]
+	if !w.started {
+		w.started = true
+		for _, c := range columns {
+			text = append(appendText(text, c.name), ',')
+		}
+		text[len(text)-1] = '\n'
+	}
+	for row := range rows {
+		if !keep(row) {
+			continue
+		}
+		for _, c := range columns {
+			text = append(c.cell(text, row), ',')
+		}
+		text[len(text)-1] = '\n'
+		written++
+	}
+	w.buffer = text
+	_, err = w.out.Write(text)
+	return written, err
+}
+
+func plainColumns(t *results.Table) []column {
+	columns := make([]column, len(t.Columns))
+	for i, c := range t.Columns {
+		columns[i] = plain(c)
+	}
+	return columns
+}
+
+func plain(c *results.Column) column {
+	switch c.Type {
+	case param.Float:
+		return numbers(c.Name, c.Float)
+	case param.String:
+		return column{c.Name, func(line []byte, row int) []byte { return appendText(line, c.Text(row)) }}
+	}
+	return column{c.Name, func(line []byte, row int) []byte {
+		switch value := c.Value(row).(type) {
+		case int64:
+			return strconv.AppendInt(line, value, 10)
+		case bool:
+			return strconv.AppendBool(line, value)
+		}
+		return line
+	}}
+}
+
+// numbers writes the fewest digits that read back as the same number.
+func numbers(name string, of func(row int) float64) column {
+	return column{name, func(line []byte, row int) []byte {
+		value := of(row)
+		switch size := math.Abs(value); {
+		case math.IsNaN(value):
+			return line
+		case size == 0 || size >= 1e-6 && size < 1e21:
+			return strconv.AppendFloat(line, value, 'f', -1, 64)
+		}
+		return strconv.AppendFloat(line, value, 'e', -1, 64)
+	}}
+}
+
+// appendText also quotes semicolons and tabs, at which some spreadsheets would
+// start a new cell.
+func appendText(line []byte, text string) []byte {
+	if text = spreadsheet.Text(text); !strings.ContainsAny(text, ",;\t\"\r\n") {
+		return append(line, text...)
+	}
+	return append(append(append(line, '"'), strings.ReplaceAll(text, `"`, `""`)...), '"')
+}

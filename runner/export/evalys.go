@@ -1,0 +1,53 @@
+package export
+
+import (
+	"math"
+
+	"github.com/gridsweep/gridsweep/runner/results"
+)
+
+// evalysColumns gives job rows the columns of Batsim's jobs file. A job holds its
+// cores until finish_time there, so that is our end_time.
+func evalysColumns(jobs *results.Table, workload string) []column {
+	submit, start, end := jobs.Column("submission_time").Float, jobs.Column("starting_time").Float, jobs.Column("end_time").Float
+	requested, state := jobs.Column("requested_time"), jobs.Column("final_state")
+	between := func(from, to func(int) float64) func(int) float64 {
+		return func(row int) float64 { return to(row) - from(row) }
+	}
+	return []column{
+		plain(jobs.Column("job_id")),
+		{"workload_name", func(line []byte, _ int) []byte { return appendText(line, workload) }},
+		numbers("submission_time", submit),
+		plain(jobs.Column("requested_number_of_resources")),
+		numbers("requested_time", func(row int) float64 {
+			if requested.IsNull(row) {
+				return -1 // Batsim's mark for a job without a limit
+			}
+			return requested.Float(row)
+		}),
+		{"success", func(line []byte, row int) []byte {
+			if state.Text(row) == "finished" {
+				return append(line, '1')
+			}
+			return append(line, '0')
+		}},
+		numbers("starting_time", start),
+		numbers("execution_time", between(start, end)),
+		numbers("finish_time", end),
+		numbers("waiting_time", between(submit, start)),
+		numbers("turnaround_time", between(submit, end)),
+		numbers("stretch", func(row int) float64 {
+			if end(row) == start(row) {
+				return math.NaN()
+			}
+			return (end(row) - submit(row)) / (end(row) - start(row))
+		}),
+		plain(jobs.Column("allocated_resources")),
+	}
+}
+
+// ran keeps the jobs that have times, since evalys can draw no other.
+func ran(jobs *results.Table) func(row int) bool {
+	start := jobs.Column("starting_time")
+	return func(row int) bool { return !start.IsNull(row) }
+}
