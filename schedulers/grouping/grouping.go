@@ -65,7 +65,7 @@ func outputs() []param.Metric {
 	return []param.Metric{
 		{Name: "first_round_jobs", Type: param.Int, Label: "Jobs in the first round",
 			Help: "Jobs assigned before any resource is visited a second time."},
-		{Name: "first_round_printed", Type: param.Int, Label: "Jobs in the first round, as printed",
+		{Name: "first_round_jobs_as_printed", Type: param.Int, Label: "Jobs in the first round, as printed",
 			Help: "The same as the grouping paper counts it: one too few whenever there is a second round."},
 		{Scope: param.PerResource, Name: "capacity_mi", Label: "Capacity", Unit: "MI",
 			Help: "Its cores times their speed times the granularity."},
@@ -156,5 +156,5 @@ func (s *grouper) noteFirstRound(g *model.Grid) {
 		printed = max(printed-1, 0) // the listing stores the last job's index as the count
 	}
 	g.Note("first_round_jobs", float64(s.firstRound))
-	g.Note("first_round_printed", float64(printed))
+	g.Note("first_round_jobs_as_printed", float64(printed))
 }

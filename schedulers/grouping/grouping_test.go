@@ -33,7 +33,7 @@ func TestSection73CountsTheFirstRoundOneTooLow(t *testing.T) {
 		}})
 		capacities, _ := fixture.Details(o, param.PerResource, "capacity_mi")
 		fixture.Equal(t, "capacities", capacities, []float64{20, 40})
-		fixture.Equal(t, "first round", []float64{o.Value("first_round_jobs"), o.Value("first_round_printed")}, []float64{c.assigned, c.printed})
+		fixture.Equal(t, "first round", []float64{o.Value("first_round_jobs"), o.Value("first_round_jobs_as_printed")}, []float64{c.assigned, c.printed})
 	}
 }
 
