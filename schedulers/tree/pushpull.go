@@ -14,15 +14,19 @@ func PushPull() model.SchedulerType {
 	t := grouping.InOrder("push-pull",
 		"Pushes the tree level by level into one node, then groups jobs as grouping does, visiting the nodes in the reverse order.",
 		func(g *model.Grid) []int { return pull(g, push(g)) })
-	t.Outputs = slices.Concat(t.Outputs, pushOutputs(), []param.Metric{{
-		Scope: param.PerResource, Name: "pull_order", Type: param.Int, Label: "Pull order", Help: "Its turn in each round, from 1.",
-	}})
+	t.Outputs = slices.Concat(t.Outputs, pushOutputs(), []param.Metric{
+		{Scope: param.PerResource, Name: "total_mips", Label: "Total speed", Unit: "MIPS", Help: "The speed of all its cores together."},
+		{Scope: param.PerResource, Name: "pull_order", Type: param.Int, Label: "Pull order", Help: "Its turn in each round, from 1."},
+	})
 	return t
 }
 
 // push gives each equivalent node the speed of its master and children.
 func push(g *model.Grid) []level {
 	levels, speed := pushSequence(g), speeds(g)
+	for r, mips := range speed {
+		g.NoteResource(r, "total_mips", mips)
+	}
 	for step, l := range levels[:len(levels)-1] {
 		for _, child := range l.children {
 			speed[l.master] += speed[child]
