@@ -122,7 +122,7 @@ func (s *scene) standBars() {
 }
 
 func (l *layout) boxes(s *scene, panel Panel) {
-	abreast, most := l.abreast(panel), l.share(panel)/4
+	abreast, most := l.abreast(panel), max(2, l.share(panel)/8)
 	for nth, series := range panel.Series {
 		if len(series.Boxes) > most {
 			l.note("An even sample of %d boxes of each series is drawn.", most)

@@ -190,7 +190,7 @@ func (s *scale) fitDecades(low, high float64, ticks int) {
 	s.min, s.max = s.at(-.05), s.at(1.05)
 	first, last := int(math.Floor(math.Log10(s.min))), int(math.Ceil(math.Log10(s.max)))
 	multiples := []float64{1}
-	if decades := math.Log10(s.max / s.min); decades < max(1.5, float64(ticks)/2) {
+	if decades := math.Log10(s.max / s.min); decades < max(2.1, float64(ticks)/2) {
 		multiples = []float64{1, 2, 5}
 	}
 	for power := first; power <= last; power += divideUp(last-first, ticks+2) {

@@ -1,18 +1,12 @@
 package page
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 	"unicode"
 
 	"golang.org/x/text/unicode/norm"
 )
-
-var downloadLink = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`href="(` + Downloads + `/[a-z0-9-]+\.(?:csv|tex|svg|pdf))" download`)
-})
 
 // slug turns a title into a name that is safe as an anchor, as a LaTeX label,
 // and as a file name on every system.

@@ -2,11 +2,8 @@ package page
 
 import (
 	"crypto/rand"
-	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 )
 
 // Name is the file that holds a page, and Downloads the folder beside it that
@@ -22,27 +19,15 @@ type File struct {
 	Data []byte
 }
 
-// Write renders a page into a folder, which it creates if need be, and removes
-// the downloads of the page that it replaces. It returns the page's path.
+// Write renders a page into a folder, which it creates if need be, and returns its path.
 func Write(folder string, p *Page) (string, error) {
 	files, err := Render(p)
-	if err != nil {
-		return "", err
-	}
-	replaced, err := linkedDownloads(folder)
 	if err != nil {
 		return "", err
 	}
 	for _, f := range files {
 		if err := f.write(folder); err != nil {
 			return "", err
-		}
-	}
-	for _, path := range replaced {
-		if !slices.ContainsFunc(files, func(f File) bool { return f.Path == path }) {
-			if err := os.Remove(filepath.Join(folder, filepath.FromSlash(path))); err != nil && !errors.Is(err, fs.ErrNotExist) {
-				return "", err
-			}
 		}
 	}
 	return filepath.Join(folder, Name), nil
@@ -55,20 +40,6 @@ func WriteFront(folder string, f *Front) (string, error) {
 		return "", err
 	}
 	return filepath.Join(folder, Name), File{Name, html}.write(folder)
-}
-
-// linkedDownloads lists the downloads of the page that is in the folder now.
-// A file that a user has put beside them is not among them, and so is kept.
-func linkedDownloads(folder string) ([]string, error) {
-	html, err := os.ReadFile(filepath.Join(folder, Name))
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
-	}
-	var paths []string
-	for _, match := range downloadLink().FindAllSubmatch(html, -1) {
-		paths = append(paths, string(match[1]))
-	}
-	return paths, err
 }
 
 // write replaces the file in one step, so that no reader sees half of it.

@@ -1,0 +1,174 @@
+package chart
+
+import (
+	"bytes"
+	"encoding/json"
+	"encoding/xml"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"math/rand/v2"
+	"os/exec"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/gridsweep/gridsweep/internal/testenv"
+)
+
+var kinds = []Kind{Line, Bar, Box, Steps, Heatmap, Scatter, Gantt, Tree}
+
+// filled returns a chart with n of everything, whatever its kind reads.
+func filled(kind Kind, n int, value func() float64) *Chart {
+	c := &Chart{Kind: kind, X: Axis{Label: "x", Better: Lower}, Y: Axis{Label: "y", Better: Lower}}
+	panel := Panel{Series: []Series{{Name: "a"}, {Name: "b"}}, Marks: []Mark{{"mark", value(), n%2 == 0}}}
+	panel.Schedule = &Schedule{Lanes: []Lane{{"one", 4}, {"two", 0}}}
+	side := int(math.Sqrt(float64(n))) + 1
+	for i := range n {
+		series, x, name := &panel.Series[i%2], value(), fmt.Sprint(i)
+		switch kind {
+		case Bar, Box:
+			x, c.X.Categories = float64(i), append(c.X.Categories, name)
+			series.Boxes = append(series.Boxes, Quartiles{i, value(), value(), value(), value(), value()})
+		case Heatmap:
+			panel.Cells = append(panel.Cells, Cell{i % side, i / side, value()})
+			if i < side {
+				c.X.Categories, c.Y.Categories = append(c.X.Categories, name), append(c.Y.Categories, name)
+			}
+		case Gantt:
+			panel.Schedule.Jobs = append(panel.Schedule.Jobs, Job{name, i%3 - 1, i % 5, value(), value(), value(), value(), value(), value(), "", Ending(i % 7 / 3)})
+		case Tree:
+			panel.Nodes = append(panel.Nodes, Node{Name: name, Parent: fmt.Sprint(i/2 - 1)})
+			panel.Moves = append(panel.Moves, Move{Step: i, From: name, To: fmt.Sprint(i / 3)})
+		}
+		series.Points = append(series.Points, Point{X: x, Y: value(), Low: value(), High: value()})
+	}
+	c.Panels = []Panel{panel}
+	return c
+}
+
+func mustDraw(t testing.TB, c *Chart) *Figure {
+	t.Helper()
+	f, err := Draw(c, &Palette{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return f
+}
+
+// texts parses an SVG strictly, and returns what is written in it.
+func texts(t *testing.T, svg []byte) (all []string) {
+	t.Helper()
+	for decoder := xml.NewDecoder(bytes.NewReader(svg)); ; {
+		token, err := decoder.Token()
+		if errors.Is(err, io.EOF) {
+			return all
+		} else if err != nil {
+			t.Fatal(err)
+		}
+		if text, ok := token.(xml.CharData); ok {
+			all = append(all, string(text))
+		}
+	}
+}
+
+func TestAnyValuesGiveAWellFormedFigure(t *testing.T) {
+	pool := []float64{0, 1, -1, 1 + 1e-15, 1e-320, 1e-100, 1e100, -1e149, 1e308, 0.1, 7, 1e9, math.NaN(), math.Inf(1), math.Inf(-1)}
+	for seed := range uint64(120) {
+		random := rand.New(rand.NewPCG(seed, 0))
+		random.Shuffle(len(pool), func(i, j int) { pool[i], pool[j] = pool[j], pool[i] })
+		variety := 1 + random.IntN(5)
+		c := filled(kinds[seed%8], random.IntN(9), func() float64 { return pool[random.IntN(variety)] })
+		c.X.Log, c.Y.Log, c.Scale.Log, c.Stacked = random.IntN(2) == 0, random.IntN(2) == 0, random.IntN(2) == 0, random.IntN(2) == 0
+		f, err := Draw(c, &Palette{})
+		if err != nil {
+			t.Fatalf("seed %d: %v", seed, err)
+		}
+		texts(t, f.SVG)
+		if !json.Valid(f.Live) || bytes.Contains(f.SVG, []byte("NaN")) || bytes.Contains(f.SVG, []byte("Inf")) {
+			t.Errorf("seed %d: a %s chart has a coordinate that is no number", seed, c.Kind)
+		}
+	}
+}
+
+func TestLargeDataIsAggregatedAndSaysSo(t *testing.T) {
+	for _, kind := range kinds {
+		f := mustDraw(t, filled(kind, 30_000, rand.New(rand.NewPCG(1, 1)).Float64))
+		if size := len(f.SVG) + len(f.Live); size > 1<<20 || len(f.Notes) == 0 {
+			t.Errorf("%s: %d bytes on the page, with the notes %q", kind, size, f.Notes)
+		}
+	}
+}
+
+func TestFiguresRepeatAndLeaveTheChartAlone(t *testing.T) {
+	for _, kind := range kinds {
+		c := filled(kind, 30, rand.New(rand.NewPCG(1, 1)).Float64)
+		first, second := mustDraw(t, c), mustDraw(t, c)
+		if !bytes.Equal(first.SVG, second.SVG) || !bytes.Equal(first.PDF, second.PDF) || !bytes.Equal(first.Live, second.Live) {
+			t.Errorf("%s differs when drawn again", kind)
+		}
+	}
+}
+
+func TestTextStaysText(t *testing.T) {
+	names := []string{"</script>", "__f__1+1__f__", `50% & $x_1$ (a\b)`, "Планировщик αβ", "調😀"}
+	c := &Chart{Kind: Line, Panels: []Panel{{}}}
+	for _, name := range names {
+		c.Panels[0].Series = append(c.Panels[0].Series, Series{Name: name, Points: []Point{{X: 1, Y: 1}}})
+	}
+	f := mustDraw(t, c)
+	if bytes.Contains(f.Live, []byte("</")) {
+		t.Error("the JSON can close its script element")
+	}
+	command := exec.CommandContext(t.Context(), testenv.Tool(t, "pdftotext"), "-", "-")
+	command.Stdin = bytes.NewReader(f.PDF)
+	printed, err := command.CombinedOutput()
+	if err != nil || bytes.Contains(printed, []byte("Error")) || len(f.PDF) > 30_000 {
+		t.Fatalf("a PDF of %d bytes: %v: %s", len(f.PDF), err, printed)
+	}
+	for _, name := range names {
+		if !slices.Contains(texts(t, f.SVG), name) {
+			t.Errorf("the SVG lacks %q", name)
+		}
+		if want := strings.Replace(name, "調😀", "[U+8ABF][U+1F600]", 1); !bytes.Contains(printed, []byte(want)) {
+			t.Errorf("the PDF lacks %q: %s", want, printed)
+		}
+	}
+}
+
+func TestASeriesKeepsItsLookAcrossCharts(t *testing.T) {
+	var palette Palette
+	swatches := func(names ...string) map[string]string {
+		c := &Chart{Kind: Line, Legend: "Scheduler", Panels: []Panel{{}}}
+		for _, name := range names {
+			c.Panels[0].Series = append(c.Panels[0].Series, Series{Name: name, Points: []Point{{X: 1, Y: 1}}})
+		}
+		f, err := Draw(c, &palette)
+		if err != nil {
+			t.Fatal(err)
+		}
+		looks := map[string]string{}
+		for _, key := range f.Legend {
+			looks[key.Name] = string(key.Swatch)
+		}
+		return looks
+	}
+	first, second := swatches("met", "mct"), swatches("mct", "olb")
+	if first["mct"] != second["mct"] || second["olb"] == first["met"] || second["olb"] == first["mct"] {
+		t.Error("mct changed its look, or olb took another's")
+	}
+}
+
+func BenchmarkDraw(b *testing.B) {
+	for _, kind := range kinds {
+		for _, n := range []int{40, 1_000_000} {
+			b.Run(fmt.Sprint(kind, "/", n), func(b *testing.B) {
+				c := filled(kind, n, rand.New(rand.NewPCG(1, 1)).Float64)
+				for b.Loop() {
+					mustDraw(b, c)
+				}
+			})
+		}
+	}
+}

@@ -1,0 +1,150 @@
+package chart
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+)
+
+func TestParetoFrontMatchesTheDefinition(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 300 {
+		var points, want []Point
+		for range random.IntN(20) {
+			points = append(points, Point{X: float64(random.IntN(6)), Y: float64(random.IntN(6))})
+		}
+		for _, p := range points {
+			beaten := slices.ContainsFunc(points, func(q Point) bool { return q != p && q.X <= p.X && q.Y >= p.Y })
+			if !beaten && !slices.Contains(want, p) {
+				want = append(want, p)
+			}
+		}
+		slices.SortFunc(want, func(a, b Point) int { return int(a.X - b.X) })
+		if got := paretoFront(points, Lower, Higher); !slices.Equal(got, want) {
+			t.Fatalf("the front of %v is %v, want %v", points, got, want)
+		}
+	}
+}
+
+func TestThinningKeepsEndsAndPeaks(t *testing.T) {
+	points := make([]Point, 50_000)
+	for i := range points {
+		points[i].X = float64(i)
+	}
+	points[12_345].Y, points[40_001].Y = 9, -9
+	kept := (&layout{}).thin(&scene{}, points, 100)
+	for _, i := range []int{0, 12_345, 40_001, 49_999} {
+		if !slices.Contains(kept, points[i]) {
+			t.Errorf("point %d was dropped", i)
+		}
+	}
+	if len(kept) > 100 || !slices.IsSortedFunc(kept, func(a, b Point) int { return int(a.X - b.X) }) {
+		t.Errorf("kept %v", kept)
+	}
+}
+
+func TestScalesHoldTheirValues(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	for i := range 5000 {
+		s := scale{Axis: Axis{Log: i%2 == 0}}
+		low := math.Pow(10, 24*random.Float64()-12)
+		high := low * (1 + math.Pow(10, 14*random.Float64()-7))
+		if i%4 == 1 {
+			low, high = -high, -low
+		}
+		s.fit([]float64{low, high}, 3+i%5)
+		distinct := slices.CompactFunc(slices.Clone(s.ticks), func(a, b tick) bool { return a.label == b.label })
+		if s.min > low || s.max < high || s.Log && s.min <= 0 || len(s.ticks) < 2 || len(s.ticks) > 14 || len(distinct) < len(s.ticks) {
+			t.Fatalf("%g to %g gives %+v", low, high, s)
+		}
+	}
+}
+
+func TestNumbers(t *testing.T) {
+	for v, want := range map[float64]string{0: "0", .1 + .2: "0.3", -12500: "−12,500", 3.2e6: "3.2M", 2e-7: "2e−07"} {
+		if got := number(v, 6); got != want {
+			t.Errorf("%g is written %q, want %q", v, got, want)
+		}
+	}
+}
+
+func randomJobs(n int) (jobs []*Job) {
+	random := rand.New(rand.NewPCG(5, 6))
+	for i := range n {
+		start := float64(i/2) + .5
+		jobs = append(jobs, &Job{Cores: 1 + random.IntN(4), Start: start, End: start + float64(1+random.IntN(9))})
+	}
+	return jobs
+}
+
+func TestSeatsNeverOverlapOrWasteACore(t *testing.T) {
+	jobs := randomJobs(200)
+	seats, cores := seat(jobs)
+	peak := 0
+	for _, now := range jobs {
+		busy, wanted := map[int]bool{}, 0
+		for i, j := range jobs {
+			if j.Start > now.Start || j.End <= now.Start {
+				continue
+			}
+			wanted += j.Cores
+			for _, r := range seats[i] {
+				for core := r.from; core < r.to; core++ {
+					busy[core] = true
+				}
+			}
+		}
+		if peak = max(peak, wanted); len(busy) != wanted {
+			t.Fatalf("at %g, jobs that need %d cores sit on %d", now.Start, wanted, len(busy))
+		}
+	}
+	if cores != peak {
+		t.Errorf("%d cores seat a peak of %d", cores, peak)
+	}
+}
+
+func TestOccupancyConservesWork(t *testing.T) {
+	for _, n := range []int{10, 5000} {
+		jobs, want := randomJobs(n), 0.0
+		for _, j := range jobs {
+			want += float64(j.Cores) * (j.End - j.Start)
+		}
+		table := &timetable{layout: &layout{}, to: float64(n/2 + 10), bins: 37}
+		steps, got := table.occupancy(computing, jobs, func(j *Job) float64 { return float64(j.Cores) }), 0.0
+		for i := 1; i < len(steps); i++ {
+			got += steps[i-1].y * (steps[i].x - steps[i-1].x)
+		}
+		if math.Abs(got-want) > 1e-6 || (len(table.notes) > 0) != (n == 5000) {
+			t.Errorf("%d jobs: %g core-seconds, want %g; notes %q", n, got, want, table.notes)
+		}
+	}
+}
+
+func TestStacksGrowAwayFromZero(t *testing.T) {
+	c := &Chart{Kind: Bar, Stacked: true, X: Axis{Categories: []string{"a"}}, Panels: []Panel{{Series: []Series{
+		{Name: "p", Points: []Point{{Y: 2}}}, {Name: "q", Points: []Point{{Y: -1}}}, {Name: "r", Points: []Point{{Y: 3}}},
+	}}}}
+	l, _ := arrange(c, &Palette{})
+	var got []float64
+	for _, layer := range l.scenes[0].layers {
+		if layer.form == boxes {
+			got = append(got, layer.shapes[0].at[0].y, layer.shapes[0].at[1].y)
+		}
+	}
+	if want := []float64{0, 2, 0, -1, 2, 5}; !slices.Equal(got, want) {
+		t.Errorf("bars span %v, want %v", got, want)
+	}
+}
+
+func TestAMoveIsNumberedOnEveryLinkThatItCrosses(t *testing.T) {
+	branches := grow([]Node{{Name: "root"}, {Name: "a", Parent: "root"}, {Name: "b", Parent: "root"}, {Name: "c", Parent: "b"}})
+	route(branches, []Move{{Step: 1, From: "root", To: "b"}, {Step: 2, From: "a", To: "c"}})
+	var got []string
+	for _, b := range branches {
+		got = append(got, stepList(b.down)+"/"+stepList(b.up))
+	}
+	if want := []string{"/", "/2", "1, 2/", "2/"}; !slices.Equal(got, want) {
+		t.Errorf("links have %q, want %q", got, want)
+	}
+}

@@ -1,0 +1,124 @@
+package page
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
+
+	"github.com/gridsweep/gridsweep/internal/browser"
+)
+
+const visibleStills = `[...document.querySelectorAll(".still svg")].filter(s => s.getBoundingClientRect().height > 20 && s.querySelector("text")).length`
+
+// writeAndMove also shows that a folder works away from where it was made.
+func writeAndMove(t *testing.T, p *Page) string {
+	t.Helper()
+	made, moved := filepath.Join(t.TempDir(), "made"), filepath.Join(t.TempDir(), "moved #1")
+	if _, err := Write(made, p); err != nil {
+		t.Fatal(err)
+	}
+	if err := os.Rename(made, moved); err != nil {
+		t.Fatal(err)
+	}
+	return filepath.Join(moved, Name)
+}
+
+// centre scrolls to the first element that an expression finds, and returns its middle.
+func centre(tab *browser.Tab, expression string) (x, y float64) {
+	at := browser.Eval[[2]float64](tab, `{const e = `+expression+`; e.scrollIntoView({block: "center"});
+		const r = e.getBoundingClientRect(); [r.x + r.width / 2, r.y + r.height / 2]}`)
+	return at[0], at[1]
+}
+
+func expect[T comparable](t *testing.T, tab *browser.Tab, expression string, want T) {
+	t.Helper()
+	if got := browser.Eval[T](tab, expression); got != want {
+		t.Errorf("%s is %v, want %v", expression, got, want)
+	}
+}
+
+func TestEveryKindOfChartInChromium(t *testing.T) {
+	tab, charts := browser.Open(t), len(everyChart(awkward))
+	tab.Visit(writeAndMove(t, gallery(awkward)))
+	if drawn := tab.AwaitCharts(); drawn != charts {
+		t.Fatalf("%d charts, want %d", drawn, charts)
+	}
+	expect(t, tab, `[...document.querySelectorAll(".panel")].every(p => p.querySelector("svg text") && !p.innerHTML.includes("NaN"))`, true)
+	expect(t, tab, visibleStills, 0)
+
+	t.Run("text stays text", func(t *testing.T) {
+		expect(t, tab, `document.title`, awkward[0])
+		expect(t, tab, `document.querySelector("#line .query code").textContent`, "FROM 'runs.parquet' -- "+awkward[0])
+		expect(t, tab, `document.querySelectorAll("#line .legend button")[1].value`, awkward[1])
+		expect(t, tab, `[...document.querySelectorAll("#heatmap .panel text")].map(e => e.textContent).includes("50% & $x_1$ {a} #1 \\input{x} ~^")`, true)
+		x, y := centre(tab, `document.querySelector("#line .panel")`)
+		tab.Do(chromedp.MouseEvent(chromedp.MouseMoved, x, y))
+		tab.Await(`document.querySelector("#line .tip")`)
+		if tip := browser.Eval[string](tab, `document.querySelector("#line .tip").textContent`); !strings.Contains(tip, awkward[0]) || !strings.Contains(tip, awkward[3]) {
+			t.Errorf("the tip is %q", tip)
+		}
+		expect(t, tab, `Boolean(window.broken || document.querySelector("img, a[href^=javascript]"))`, false)
+	})
+	t.Run("the legend works from the keyboard", func(t *testing.T) {
+		const strokes = `document.querySelectorAll("#line .panel [stroke='#0072B2']").length > 0`
+		expect(t, tab, strokes, true)
+		tab.Do(chromedp.SendKeys(chromedp.CSS("#line .legend button"), kb.Enter))
+		tab.Await("!(" + strokes + ")")
+	})
+	t.Run("dragging zooms", func(t *testing.T) {
+		const span = `(a => a.max - a.min)(echarts.getInstanceByDom(document.querySelector("#gantt .panel > div")).getOption().xAxis[0])`
+		whole := browser.Eval[float64](tab, span)
+		x, y := centre(tab, `document.querySelector("#gantt .panel")`)
+		tab.Do(chromedp.DragAndDropXY(x, y, x+100, y))
+		tab.Await(fmt.Sprint(span, " < ", whole/3))
+		tab.Do(chromedp.Click(chromedp.CSS("#gantt .unzoom")))
+		expect(t, tab, span, whole)
+	})
+	t.Run("dark mode, phone and print", func(t *testing.T) {
+		tab.Emulate("screen", "dark")
+		for _, picture := range []string{".still", ".panel"} {
+			expect(t, tab, `[...document.querySelectorAll("#line `+picture+` text")].some(e => getComputedStyle(e).fill === getComputedStyle(document.body).color)`, true)
+		}
+		tab.Do(chromedp.EmulateViewport(380, 800))
+		tab.Await(`document.documentElement.scrollWidth <= 380 && document.querySelector("#line .panel svg").clientWidth < 380`)
+		tab.Emulate("print", "dark")
+		expect(t, tab, visibleStills, charts)
+	})
+
+	if errors := tab.Errors(); len(errors) > 0 {
+		t.Errorf("the console has %q", errors)
+	}
+	var want []string
+	if _, embedded := echarts(); embedded == nil {
+		want = []string{echartsAddress}
+	}
+	if got := tab.Outside(); !slices.Equal(got, want) {
+		t.Errorf("the page asked for %q, want %q", got, want)
+	}
+}
+
+func TestPagesNeedNoScript(t *testing.T) {
+	tab, charts := browser.Open(t), len(everyChart(schedulers))
+	path := writeAndMove(t, gallery(schedulers))
+	// Neither a linked nor an embedded ECharts can load now.
+	tab.GoOffline()
+	_ = os.Remove(filepath.Join(filepath.Dir(path), Downloads, "echarts.min.js"))
+	tab.Visit(path)
+	expect(t, tab, visibleStills, charts)
+
+	tab.DisableScripts()
+	tab.Visit(path)
+	expect(t, tab, visibleStills, charts)
+	const cell = `document.querySelector("#paper td.differs").innerText.replace(/\s/g, "")`
+	expect(t, tab, cell, "9≠a(8)")
+	tab.Do(chromedp.Focus(chromedp.CSS("#paper input")), chromedp.KeyEvent(kb.ArrowRight))
+	expect(t, tab, cell, "8≠a")
+	tab.Do(chromedp.KeyEvent(kb.ArrowRight))
+	expect(t, tab, cell, "+1≠a")
+}

@@ -1,0 +1,118 @@
+package page
+
+import (
+	"bytes"
+	"encoding/csv"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/gridsweep/gridsweep/internal/testenv"
+)
+
+func TestCSVHasAColumnForAllThatCellsHold(t *testing.T) {
+	const want = `Granularity,Jobs,With grouping / Groups,With grouping / Groups / published,With grouping / Groups / difference,With grouping / Groups / verdict,With grouping / Groups / note,With grouping / Time (s),With grouping / Time (s) / state,With grouping / Time (s) / note,Without / Time (s),Without / Time (s) / low,Without / Time (s) / high,Without / Time (s) / state
+5,100,4,4,0,match,,54.2512,,,-3.50,-4.00,-3.00,
+5,200,9,8,+1,differs,A misprint.,,failed,Stalled.,,,,not applicable
+10,200,2,,,,A misprint.,7.00,unlike,,,,,
+`
+	if got := string(tableCSV(paperTable())); got != want {
+		t.Errorf("got\n%s", got)
+	}
+}
+
+func TestCSVHoldsNoFormula(t *testing.T) {
+	for text, want := range map[string]string{
+		"=1+1": "'=1+1", " @SUM(A1)": "' @SUM(A1)", "-2+3": "'-2+3", "+Inf": "'+Inf", "\t=1": "'\t=1",
+		"-2.5": "-2.5", "−2.5e-3": "-2.5e-3", "+4%": "+4%", "a,\"b\"\nc": "a,\"b\"\nc", "調度": "調度",
+	} {
+		file := tableCSV(&Table{RowAxes: []string{text}, Columns: []Column{{Labels: []string{text}}}, Rows: []Row{{[]string{text}, []Cell{{Text: text}}}}})
+		records, err := csv.NewReader(bytes.NewReader(file)).ReadAll()
+		if err != nil || fmt.Sprintf("%q", records) != fmt.Sprintf("[[%[1]q %[1]q] [%[1]q %[1]q]]", want) {
+			t.Errorf("%q gives %q, %v", text, records, err)
+		}
+	}
+}
+
+func TestLaTeXFollowsThePapersLayout(t *testing.T) {
+	got := string(tableLaTeX(layOut(paperTable(), "paper"), Item{Title: "Paper"}))
+	const want = `\toprule
+ &  & \multicolumn{2}{c}{With grouping} & \multicolumn{1}{c}{Without} \\
+\cmidrule(lr){3-4}
+\cmidrule(lr){5-5}
+Granularity & Jobs & Groups & Time (s) & Time (s) \\
+\midrule
+5 & 100 & 4 & \textbf{54.25} & $-$3.50\textsuperscript{$\bigtriangleup$} {\scriptsize[$-$4.00, $-$3.00]} \\
+ & 200 & 9\textsuperscript{$\neq$a} {\scriptsize(8)} & failed\textsuperscript{b} & n/a \\
+\addlinespace
+10 & 200 & 2\textsuperscript{a} & 7.00\textsuperscript{\dag{}} &  \\
+\bottomrule
+`
+	if !strings.Contains(got, want) {
+		t.Errorf("got\n%s", got)
+	}
+}
+
+func TestLaTeXCompilesWithAnyText(t *testing.T) {
+	pdflatex, pdftotext := testenv.Tool(t, "pdflatex"), testenv.Tool(t, "pdftotext")
+	letters := &Table{RowAxes: []string{"Letters"}}
+	for first := rune(0); first < 0x2800; first += 32 {
+		var row []rune
+		for r := first; r < first+32; r++ {
+			row = append(row, r)
+		}
+		letters.Rows = append(letters.Rows, Row{Labels: []string{string(row)}})
+	}
+	p := gallery(awkward)
+	p.Items = append(p.Items[:3+len(awkward)], Item{Title: "Letters", Table: letters}, Item{Title: "Empty", Table: &Table{}})
+	folder := t.TempDir()
+	if _, err := Write(folder, p); err != nil {
+		t.Fatal(err)
+	}
+	tables, _ := filepath.Glob(filepath.Join(folder, Downloads, "*.tex"))
+	document := `\documentclass{article}\usepackage{booktabs,longtable}\pdfpagewidth=90cm\begin{document}\listoftables`
+	for _, table := range tables {
+		document += `\input{` + Downloads + "/" + filepath.Base(table) + `}\clearpage`
+	}
+	if err := os.WriteFile(filepath.Join(folder, "main.tex"), []byte(document+`\end{document}`), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	run := func(arguments ...string) string {
+		command := exec.CommandContext(t.Context(), arguments[0], arguments[1:]...)
+		command.Dir = folder
+		output, err := command.CombinedOutput()
+		if err != nil {
+			t.Fatalf("%v: %s", err, output[max(0, len(output)-1500):])
+		}
+		return string(output)
+	}
+	for range 2 { // the second pass reads the captions back
+		run(pdflatex, "-interaction=nonstopmode", "-halt-on-error", "-no-shell-escape", "main.tex")
+	}
+	printed := run(pdftotext, "main.pdf", "-")
+	for _, want := range []string{"</script>", "50% & $x", `\input{x}`, "[U+8ABF]", "54.25"} {
+		if !strings.Contains(printed, want) {
+			t.Errorf("the PDF lacks %q", want)
+		}
+	}
+}
+
+func TestALongTableIsCutOnThePageAndWholeInItsCSV(t *testing.T) {
+	table := &Table{RowAxes: []string{"Run"}, Columns: []Column{{Labels: []string{"Time"}}}}
+	for _, name := range numbered("%d", 100_000) {
+		table.Rows = append(table.Rows, Row{[]string{name}, []Cell{{Text: name}}})
+	}
+	files, err := Render(&Page{Items: []Item{{Title: "Runs", Table: table}}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if html := files[len(files)-1].Data; len(html) > 100_000 || !bytes.Contains(html, []byte("Showing 400 of 100,000 rows")) {
+		t.Errorf("the page has %d bytes, or no note", len(html))
+	}
+	if rows := bytes.Count(files[0].Data, []byte("\n")); rows != 100_001 {
+		t.Errorf("%s has %d lines", files[0].Path, rows)
+	}
+}

@@ -1,0 +1,55 @@
+package page
+
+import (
+	"crypto/sha256"
+	"encoding/base64"
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/gridsweep/gridsweep/internal/testenv"
+)
+
+func FuzzNamesAreSafeAndDistinct(f *testing.F) {
+	for _, title := range append(awkward, "", "NUL", "com1", "Notes", "Café", "a-2", strings.Repeat("long ", 99)) {
+		f.Add(title, "a")
+	}
+	safe := regexp.MustCompile(`^[a-z0-9][a-z0-9-]{0,79}$`)
+	f.Fuzz(func(t *testing.T, first, second string) {
+		taken, seen := newNames(), []string{"nul", "com1", "notes"}
+		for _, title := range []string{first, second, second, first} {
+			name := taken.claim(title)
+			if !safe.MatchString(name) || slices.Contains(seen, name) {
+				t.Fatalf("%q is named %q, after %q", title, name, seen)
+			}
+			seen = append(seen, name)
+		}
+	})
+}
+
+func TestTheLinkedEChartsIsThePinnedOne(t *testing.T) {
+	text, err := os.ReadFile(filepath.Join(testenv.Root(t), "package-lock.json"))
+	var lock struct {
+		Packages map[string]struct{ Version, Resolved string }
+	}
+	if err != nil || json.Unmarshal(text, &lock) != nil {
+		t.Fatalf("cannot read the lock file: %v", err)
+	}
+	for name, pinned := range lock.Packages {
+		if pinned.Resolved != "" {
+			t.Errorf("the lock file ties %s to a registry", name)
+		}
+	}
+	if version := lock.Packages["node_modules/echarts"].Version; !strings.Contains(echartsAddress, "/echarts@"+version+"/") {
+		t.Errorf("%s is not version %s", echartsAddress, version)
+	}
+	script, err := os.ReadFile(testenv.NodeModule(t, "echarts/dist/echarts.min.js"))
+	sum := sha256.Sum256(script)
+	if want := "sha256-" + base64.StdEncoding.EncodeToString(sum[:]); err != nil || echartsIntegrity != want {
+		t.Errorf("the integrity hash should be %s (%v)", want, err)
+	}
+}
