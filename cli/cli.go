@@ -53,7 +53,7 @@ func Run(ctx context.Context, args []string, stdout, stderr io.Writer, scheduler
 		fmt.Fprintln(stderr, err)
 		return statusBadInput
 	}
-	a := &app{schedulers: schedulers, library: library, stdout: stdout, stderr: stderr}
+	a := &app{args: args, schedulers: schedulers, library: library, stdout: stdout, stderr: stderr}
 	root := a.rootCommand()
 	root.SetArgs(append([]string{}, args...)) // given nil, cobra would read os.Args
 	root.SetOut(stdout)
@@ -80,6 +80,7 @@ func Run(ctx context.Context, args []string, stdout, stderr io.Writer, scheduler
 
 // app holds what the commands share.
 type app struct {
+	args           []string
 	schedulers     []model.SchedulerType
 	library        *scenario.Library
 	stdout, stderr io.Writer
@@ -113,7 +114,11 @@ func (a *app) rootCommand() *cobra.Command {
 		a.attachCommand(),
 		a.cancelCommand(),
 		a.slurmTaskCommand(),
+		a.checkCommand(),
+		a.diffCommand(),
 		a.listCommand(),
+		a.newCommand(),
+		a.schemaCommand(),
 	)
 	return root
 }

@@ -27,8 +27,16 @@ func (f *sweepFlags) addTo(command *cobra.Command) {
 	flags.StringArrayVar(&f.Set, "set", nil, "override a parameter, set of cases, seed, replications, record or study, as `KEY=VALUE`; may be repeated")
 	flags.StringVar(&f.Name, "name", "", "call the result folder `NAME`, instead of naming it after the sweep")
 	flags.Uint16Var(&f.workers, "workers", 0, "simulate `N` runs at a time (default: one per core)")
-	command.ValidArgsFunction = func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
-		return sweeps.Names(sweeps.All()), cobra.ShellCompDirectiveDefault
+	command.ValidArgsFunction = cobra.FixedCompletions([]string{"yaml", "yml"}, cobra.ShellCompDirectiveFilterFileExt)
+}
+
+// completeWith completes the names of a group of built-in sweeps, or of all.
+func completeWith(group string) cobra.CompletionFunc {
+	return func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
+		if group == "" {
+			return sweeps.Names(sweeps.All()), cobra.ShellCompDirectiveNoFileComp
+		}
+		return sweeps.Names(sweeps.Find(group)), cobra.ShellCompDirectiveNoFileComp
 	}
 }
 

@@ -77,9 +77,7 @@ func (a *app) papersCommand() *cobra.Command {
 		},
 	}
 	f.addTo(command)
-	command.ValidArgsFunction = func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
-		return sweeps.Names(sweeps.Find(sweeps.Papers)), cobra.ShellCompDirectiveNoFileComp
-	}
+	command.ValidArgsFunction = completeWith(sweeps.Papers)
 	return command
 }
 

@@ -50,6 +50,9 @@ func (l *Layout) Slot(key string) (int, bool) {
 type Values struct {
 	Layout *Layout
 	Slots  []any
+	// Folders has, for a list of texts such as a command, the absolute folder of
+	// the file on disk that set it. Relative paths in the list start there.
+	Folders map[string]string
 }
 
 // Get returns a value, or nil.

@@ -12,7 +12,7 @@ func (s *Sweep) count() error {
 	if size := s.sizeBeforeExclusions(); size > maxRuns {
 		return s.errTooLarge(size)
 	}
-	s.walk(func(w *walker) bool {
+	s.walk(bookmark{}, func(w *walker) bool {
 		excluded := false
 		for _, r := range w.plan.rules {
 			if w.run.matches(r) {
@@ -20,9 +20,7 @@ func (s *Sweep) count() error {
 			}
 		}
 		if !excluded {
-			if s.Size >= (len(s.bookmarks)+1)*bookmarkSpacing {
-				s.bookmarks = append(s.bookmarks, bookmark{s.Size, slices.Index(s.plans, w.plan), slices.Clone(w.rows)})
-			}
+			s.mark(w)
 			runs := s.replicate(&w.run)
 			w.run.Study.Points++
 			w.run.Study.Size += runs
@@ -44,6 +42,14 @@ func (s *Sweep) count() error {
 		return param.ErrorAt(s.File, 0, "no run is left: every one is excluded")
 	}
 	return nil
+}
+
+// mark keeps a bookmark every so many runs.
+func (s *Sweep) mark(w *walker) {
+	const spacing = 32
+	if last := len(s.bookmarks) - 1; last < 0 || s.Size >= s.bookmarks[last].index+spacing {
+		s.bookmarks = append(s.bookmarks, bookmark{s.Size, slices.Index(s.plans, w.plan), slices.Clone(w.rows)})
+	}
 }
 
 // sizeBeforeExclusions takes no time: it judges by each shape's first run

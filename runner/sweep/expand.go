@@ -13,44 +13,30 @@ import (
 // outermost, then by replication. A Run is valid until the next; see CopyTo.
 func (s *Sweep) Runs() iter.Seq[*Run] { return s.Range(0, s.Size) }
 
-// Range is Runs for the rows from..to-1. Starting anywhere is cheap, so workers
-// can each expand their own stretches of the grid.
-func (s *Sweep) Range(from, to int) iter.Seq[*Run] { return s.runs(from, to, maxRuns) }
-
 // Points is Runs with only the first replication of each.
 func (s *Sweep) Points() iter.Seq[*Run] { return s.runs(0, s.Size, 1) }
 
-// bookmark is a point from which a walk can start. The zero value is the first.
-type bookmark struct {
-	// index is the point's first row in the runs table.
-	index, plan int
-	rows        []int
-}
-
-// bookmarkSpacing is the number of runs for each bookmark.
-const bookmarkSpacing = 256
-
-func (s *Sweep) bookmarkBefore(index int) bookmark {
-	if after := sort.Search(len(s.bookmarks), func(i int) bool { return s.bookmarks[i].index > index }); after > 0 {
-		return s.bookmarks[after-1]
-	}
-	return bookmark{}
-}
+// Range is Runs for the rows from..to-1. It takes no longer to start far into
+// the grid, so workers can each expand their own stretches.
+func (s *Sweep) Range(from, to int) iter.Seq[*Run] { return s.runs(from, to, maxRuns) }
 
 func (s *Sweep) runs(from, to, mostReplications int) iter.Seq[*Run] {
 	return func(yield func(*Run) bool) {
 		start := s.bookmarkBefore(from)
 		index := start.index
-		s.walkFrom(start, func(w *walker) bool {
+		s.walk(start, func(w *walker) bool {
 			r := &w.run
 			if slices.ContainsFunc(w.plan.rules, r.matches) {
 				return true
 			}
+			first := index
+			if index += s.replicate(r); index <= from {
+				return true
+			}
 			sum := w.digest()
-			count := s.replicate(r)
-			for replication := max(0, from-index); replication < min(count, mostReplications, to-index); replication++ {
-				if r.Index = index + replication; r.Draws {
-					r.Seed = random.Seed{Seed: s.Seed, Replication: replication}
+			for r.Index = max(first, from); r.Index < min(index, to, first+mostReplications); r.Index++ {
+				if r.Draws {
+					r.Seed = random.Seed{Seed: s.Seed, Replication: r.Index - first}
 					r.ID = sum.id(&r.Seed)
 				} else {
 					r.Seed, r.ID = random.Seed{}, sum.id(nil)
@@ -59,10 +45,22 @@ func (s *Sweep) runs(from, to, mostReplications int) iter.Seq[*Run] {
 					return false
 				}
 			}
-			index += count
 			return index < to
 		})
 	}
+}
+
+// bookmark is a point from which a walk can start. The zero value is the first.
+type bookmark struct {
+	// index is that of the point's first run.
+	index int
+	plan  int
+	rows  []int
+}
+
+func (s *Sweep) bookmarkBefore(index int) bookmark {
+	after := sort.Search(len(s.bookmarks), func(i int) bool { return s.bookmarks[i].index > index })
+	return s.bookmarks[max(0, after-1)]
 }
 
 // replicate notes whether a run draws from the seed, and returns its number of replications.
@@ -81,20 +79,18 @@ type walker struct {
 	// rows has the current row of each axis, and groups the shapes that have it.
 	rows   []int
 	groups [][]*shape
-	// seeking has the rows of the point to start from, until it is reached.
-	seeking []int
+	// resume holds the rows to start from, until the first point is reached.
+	resume []int
 	// run has the current point's Study, Cases and Values.
 	run Run
 }
 
-// walk visits every point, excluded ones too, until visit returns false.
-func (s *Sweep) walk(visit func(*walker) bool) { s.walkFrom(bookmark{}, visit) }
-
-func (s *Sweep) walkFrom(start bookmark, visit func(*walker) bool) {
+// walk visits the points from a bookmark on, excluded ones too, until visit returns false.
+func (s *Sweep) walk(start bookmark, visit func(*walker) bool) {
 	for _, p := range s.plans[start.plan:] {
 		w := &walker{plan: p, slotOf: s.slotOf, visit: visit, rows: make([]int, len(p.axes)), groups: make([][]*shape, len(p.axes))}
 		w.run = Run{Study: p.study, Values: param.Values{Layout: s.Layout, Slots: make([]any, len(s.Params))}, sweep: s}
-		w.seeking, start.rows = start.rows, nil
+		w.resume, start.rows = start.rows, nil
 		if len(p.shapes) > 0 && !w.descend(p.shapes, 0) {
 			return
 		}
@@ -115,7 +111,7 @@ func (w *walker) descend(group []*shape, from int) bool {
 	case w.plan.axes[at].shaping:
 		return w.descendByShape(group, at)
 	}
-	for row := w.firstRow(at); row < w.plan.axes[at].size(); row++ {
+	for row, size := w.firstRow(at), w.plan.axes[at].size(); row < size; row++ {
 		having := w.groups[at][:0]
 		for _, sh := range group {
 			// A shape that does not use the axis comes once, with its first row.
@@ -129,6 +125,13 @@ func (w *walker) descend(group []*shape, from int) bool {
 		}
 	}
 	return true
+}
+
+func (w *walker) firstRow(axis int) int {
+	if w.resume == nil {
+		return 0
+	}
+	return w.resume[axis]
 }
 
 // descendByShape splits a group at a shaping axis. Shapes with one row of it lie together.
@@ -146,13 +149,6 @@ func (w *walker) descendByShape(group []*shape, at int) bool {
 	return true
 }
 
-func (w *walker) firstRow(axis int) int {
-	if w.seeking == nil {
-		return 0
-	}
-	return w.seeking[axis]
-}
-
 // pickFrom returns the shape's first use of an axis at or after a position.
 func (sh *shape) pickFrom(axis int) *pick {
 	for i := range sh.picks {
@@ -164,9 +160,9 @@ func (sh *shape) pickFrom(axis int) *pick {
 }
 
 func (w *walker) arrive(sh *shape) bool {
-	w.seeking = nil
+	w.resume = nil
 	if r := &w.run; r.shape != sh {
-		r.shape, r.Cases = sh, sh.cases
+		r.shape, r.Cases, r.Values.Folders = sh, sh.cases, sh.folders
 		copy(r.Values.Slots, sh.slots)
 	}
 	for _, p := range sh.picks {

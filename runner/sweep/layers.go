@@ -17,6 +17,8 @@ type layering struct {
 	winners  []*binding
 	// implied has the defaults that the winners give other keys.
 	implied map[string]string
+	// folders is for param.Values.
+	folders map[string]string
 }
 
 // layer stacks blocks, lowest first.

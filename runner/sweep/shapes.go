@@ -181,8 +181,16 @@ func (s *shaper) layering() (*layering, error) {
 		}
 	}
 	layers, err := s.keys.layer(append(blocks, s.above...))
-	s.layerings[path.String()] = layers
-	return layers, err
+	if err != nil {
+		return nil, err
+	}
+	layers.folders, s.layerings[path.String()] = map[string]string{}, layers
+	for _, b := range layers.winners {
+		if b != nil && b.key.Type == param.Strings && !b.value.from.packed {
+			layers.folders[b.name] = s.files.address(b.value.from.resolve("."))
+		}
+	}
+	return layers, nil
 }
 
 // checkCrossing refuses two cases that meet in a run and contend for a key:

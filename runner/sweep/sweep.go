@@ -40,8 +40,9 @@ type Sweep struct {
 	library Library
 	keys    *keyring
 	// slotOf gives the slot of each key in the keyring that has one.
-	slotOf    []int
-	plans     []*plan
+	slotOf []int
+	plans  []*plan
+	// bookmarks are in grid order.
 	bookmarks []bookmark
 
 	// What a snapshot needs.

@@ -1,0 +1,123 @@
+package changes
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/gridsweep/gridsweep/report/page"
+	"github.com/gridsweep/gridsweep/runner/compare"
+)
+
+// HistoryPage shows when each result last moved, and how each check went.
+func HistoryPage(h *compare.History, provenance page.Provenance) *page.Page {
+	provenance.Data = []string{compare.NightsFile, compare.MovesFile}
+	p := &page.Page{
+		Title: "History of results", Provenance: provenance,
+		Description: "A result is one combination of a sweep's parameters, averaged over its replications, or the verdict on " +
+			"a claim or published value. It moves when it differs at all from the check before. Times are in UTC.",
+	}
+	bySweep := map[string][]compare.Night{}
+	var sweeps []string
+	for _, night := range h.Nights {
+		if bySweep[night.Sweep] == nil {
+			sweeps = append(sweeps, night.Sweep)
+		}
+		bySweep[night.Sweep] = append(bySweep[night.Sweep], night)
+	}
+	var moved int
+	for _, sweep := range sweeps {
+		nights := bySweep[sweep]
+		item := page.Item{Title: sweep + ": when each result last moved", Table: lastMoves(h, nights[0])}
+		p.Items, p.Findings = append(p.Items, item), append(p.Findings, finding(item.Title, nights))
+		moved += nights[len(nights)-1].Moved
+	}
+	p.Items = append(p.Items, page.Item{Title: "Checks", Table: nightsTable(h.Nights)})
+	p.Glance = []page.Figure{
+		{Value: shortTime(h.Nights[len(h.Nights)-1].Time), Label: "last check"},
+		tally(moved, "results moved in their sweep's last check"),
+	}
+	return p
+}
+
+func finding(title string, nights []compare.Night) page.Finding {
+	f := page.Finding{Tone: page.Good, Item: title, Text: "nothing has moved since the first check, " + shortTime(nights[0].Time)}
+	for _, night := range nights {
+		if night.Moved > 0 {
+			f.Text = fmt.Sprintf("%d moved on %s", night.Moved, shortTime(night.Time))
+		}
+	}
+	if !nights[len(nights)-1].Passed {
+		f.Tone, f.Text = page.Bad, f.Text+"; the last check failed"
+	}
+	return f
+}
+
+// shortTime turns 2027-01-02T03:04:05Z into 2027-01-02 03:04.
+func shortTime(stamp string) string {
+	return strings.Replace(stamp[:min(len(stamp), len("2006-01-02T15:04"))], "T", " ", 1)
+}
+
+// lastMoves has a row for each result of a sweep, the latest to move first.
+func lastMoves(h *compare.History, first compare.Night) *page.Table {
+	latest := map[string][]compare.Move{}
+	var names []string
+	for _, m := range h.Moves {
+		if m.Sweep != first.Sweep {
+			continue
+		}
+		switch known := latest[m.Result]; {
+		case known == nil:
+			names = append(names, m.Result)
+		case known[0].Time != m.Time || slices.ContainsFunc(known, func(k compare.Move) bool { return k.Metric == m.Metric }):
+			latest[m.Result] = nil // a later check
+		}
+		latest[m.Result] = append(latest[m.Result], m)
+	}
+	slices.SortStableFunc(names, func(a, b string) int { return cmp.Compare(latest[b][0].Time, latest[a][0].Time) })
+	table := &page.Table{RowAxes: []string{"Result"}, Columns: wordColumns("Last moved", "What moved")}
+	for _, name := range names {
+		when, what := shortTime(latest[name][0].Time), describeMoves(latest[name])
+		if what == appeared && latest[name][0].Time == first.Time {
+			when, what = "never", ""
+		}
+		table.Rows = append(table.Rows, row([]string{name}, when, what))
+	}
+	return table
+}
+
+const appeared = "first recorded"
+
+func describeMoves(moves []compare.Move) string {
+	const most = 3
+	switch {
+	case !slices.ContainsFunc(moves, func(m compare.Move) bool { return m.Old != "" }):
+		return appeared
+	case !slices.ContainsFunc(moves, func(m compare.Move) bool { return m.New != "" }):
+		return "no longer has a value"
+	}
+	var parts []string
+	for _, m := range moves[:min(len(moves), most)] {
+		c := compare.Change{Old: m.Old, New: m.New}
+		old, now := c.Shown()
+		parts = append(parts, m.Metric+" "+cmp.Or(percentChange(c), old+" to "+now))
+	}
+	if len(moves) > most {
+		parts = append(parts, fmt.Sprintf("%d more", len(moves)-most))
+	}
+	return strings.Join(parts, ", ")
+}
+
+func nightsTable(nights []compare.Night) *page.Table {
+	table := &page.Table{RowAxes: []string{"Time", "Sweep"}, Columns: wordColumns("Against the baseline", "Version")}
+	table.Columns = append(table.Columns, page.Column{Labels: []string{"Runs"}}, page.Column{Labels: []string{"Results that moved"}})
+	for _, night := range slices.Backward(nights) {
+		outcome := "failed"
+		if night.Passed {
+			outcome = "passed"
+		}
+		table.Rows = append(table.Rows, row([]string{shortTime(night.Time), night.Sweep}, outcome, night.Version, fmt.Sprint(night.Runs), fmt.Sprint(night.Moved)))
+	}
+	return table
+}

@@ -1,0 +1,99 @@
+// Package changes presents comparisons and their history: for the terminal, as
+// JUnit XML, and as pages.
+package changes
+
+import (
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+
+	"github.com/dustin/go-humanize/english"
+
+	"github.com/gridsweep/gridsweep/runner/compare"
+)
+
+// group is one kind of difference among runs.
+type group struct {
+	name string
+	compare.Runs
+}
+
+func groups(c *compare.Comparison) []group {
+	return []group{{"failed", c.Failed}, {"changed", c.Changed}, {"missing", c.Missing}, {"new", c.Added}}
+}
+
+// headline sums up a comparison.
+func headline(c *compare.Comparison) string {
+	if c.Passed() {
+		return english.Plural(c.Compared, "run", "") + " compared, no differences"
+	}
+	parts := []string{c.Problem}
+	if c.Problem == "" {
+		parts[0] = english.Plural(c.Compared, "run", "") + " compared"
+	}
+	for _, g := range groups(c) {
+		if g.Count > 0 {
+			parts = append(parts, fmt.Sprintf("%d %s", g.Count, g.name))
+		}
+	}
+	if len(c.Flips) > 0 {
+		parts = append(parts, english.Plural(len(c.Flips), "verdict", "")+" flipped")
+	}
+	return strings.Join(parts, ", ")
+}
+
+// WriteText writes a comparison for the terminal, with the first of each kind of difference.
+func WriteText(w io.Writer, c *compare.Comparison) {
+	const runs, changes, flips = 10, 8, 20
+	fmt.Fprintf(w, "%s: %s\n", c.Name, headline(c))
+	for _, g := range groups(c) {
+		g.write(w, runs, changes)
+	}
+	writeChanges(w, "  verdict: ", c.Flips, flips)
+	for _, note := range c.Notes {
+		fmt.Fprintf(w, "  note: %s\n", note)
+	}
+}
+
+func (g group) write(w io.Writer, mostRuns, mostChanges int) {
+	shown := g.Listed[:min(len(g.Listed), mostRuns)]
+	for _, run := range shown {
+		fmt.Fprintf(w, "  %s: %s\n", g.name, run.Label)
+		if run.Cause != "" {
+			fmt.Fprintf(w, "    %s\n", run.Cause)
+		}
+		writeChanges(w, "    ", run.Changes, mostChanges)
+	}
+	if more := g.Count - len(shown); more > 0 {
+		fmt.Fprintf(w, "  %s: %d more\n", g.name, more)
+	}
+}
+
+func writeChanges(w io.Writer, prefix string, changes []compare.Change, most int) {
+	for _, c := range changes[:min(len(changes), most)] {
+		old, now := c.Shown()
+		fmt.Fprintf(w, "%s%s: %s -> %s", prefix, c.Name, old, now)
+		if share := percentChange(c); share != "" {
+			fmt.Fprintf(w, " (%s)", share)
+		}
+		fmt.Fprintln(w)
+	}
+	if more := len(changes) - most; more > 0 {
+		fmt.Fprintf(w, "%s%d more\n", prefix, more)
+	}
+}
+
+// percentChange is "" unless both values are numbers and the old one is positive.
+func percentChange(c compare.Change) string {
+	old, oldErr := strconv.ParseFloat(c.Old, 64)
+	now, newErr := strconv.ParseFloat(c.New, 64)
+	if oldErr != nil || newErr != nil || old <= 0 {
+		return ""
+	}
+	share := 100 * (now - old) / old
+	if share >= 1000 {
+		return fmt.Sprintf("%+.0f%%", share)
+	}
+	return fmt.Sprintf("%+.3g%%", share)
+}

@@ -1,0 +1,166 @@
+package cli
+
+import (
+	"context"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/gridsweep/gridsweep/cli/changes"
+	"github.com/gridsweep/gridsweep/data"
+	"github.com/gridsweep/gridsweep/model/param"
+	"github.com/gridsweep/gridsweep/report"
+	"github.com/gridsweep/gridsweep/report/page"
+	"github.com/gridsweep/gridsweep/runner/compare"
+	"github.com/gridsweep/gridsweep/runner/results"
+	"github.com/gridsweep/gridsweep/sweeps"
+)
+
+const (
+	// checkFolder lies in the output folder, and holds check's runs and page.
+	checkFolder = "_check"
+	// baselinesFolder lies beside a sweep file, or for built-in sweeps in data/.
+	baselinesFolder = "baselines"
+)
+
+type checkFlags struct {
+	sweepFlags
+	compareFlags
+	baseline, history string
+	update            bool
+}
+
+func (a *app) checkCommand() *cobra.Command {
+	var f checkFlags
+	command := &cobra.Command{
+		Use:   "check [SWEEP...]",
+		Short: "Run sweeps afresh and compare with their accepted results",
+		Long: `Run sweeps afresh, in OUT/_check, and compare every run and verdict with the
+accepted baseline: the built-in one, or that in baselines/NAME beside the sweep
+file. With no SWEEP, check the papers. The exit status is 1 if anything differs
+or there is no baseline.`,
+		Example: `  gridsweep check
+  gridsweep check mine.yaml --update
+  gridsweep check mine.yaml --junit check.xml --history history`,
+		RunE: func(command *cobra.Command, args []string) error {
+			if len(args) == 0 {
+				args = []string{builtInPrefix + sweeps.Papers}
+			}
+			return a.check(command.Context(), args, &f)
+		},
+	}
+	f.sweepFlags.addTo(command)
+	f.addAllowExecTo(command)
+	f.compareFlags.addTo(command)
+	flags := command.Flags()
+	flags.StringVar(&f.baseline, "baseline", "", "keep the baselines in `DIR`, each in a folder named after its sweep")
+	flags.BoolVar(&f.update, "update", false, "accept the results as the new baseline, unless a run failed")
+	flags.StringVar(&f.history, "history", "", "add to the history in `DIR`, whose page shows when each result last moved")
+	return command
+}
+
+func (a *app) check(ctx context.Context, args []string, f *checkFlags) error {
+	tolerances, err := compare.ParseTolerances(f.tolerances, a.library.Catalog().Metrics)
+	if err != nil {
+		return err
+	}
+	all, err := a.load(args, &f.sweepFlags)
+	if err != nil {
+		return err
+	}
+	var checked []compare.Checked
+	var comparisons []*compare.Comparison
+	for _, s := range all {
+		one, err := a.checkSweep(ctx, s, f, tolerances)
+		if err != nil {
+			return err
+		}
+		checked, comparisons = append(checked, one), append(comparisons, one.Comparison)
+	}
+	outcome := a.publishComparisons(filepath.Join(f.out, checkFolder), "The old results are the accepted baselines, and the new ones were run afresh.", comparisons, &f.compareFlags)
+	if f.history != "" {
+		if err := a.recordHistory(f.history, checked); err != nil {
+			return err
+		}
+	}
+	return outcome
+}
+
+func (a *app) checkSweep(ctx context.Context, s loaded, f *checkFlags, tolerances compare.Tolerances) (c compare.Checked, err error) {
+	baseline, err := f.baselineOf(s)
+	if err != nil {
+		return c, err
+	}
+	if c.Results, err = a.runAfresh(ctx, s, &f.sweepFlags); err != nil {
+		return c, err
+	}
+	if f.update {
+		c.Comparison, err = a.accept(s.Name, c.Results, baseline, tolerances)
+	} else if c.Comparison, err = baseline.Check(s.Name, c.Results, tolerances); err == nil {
+		changes.WriteText(a.stdout, c.Comparison)
+	}
+	return c, err
+}
+
+// accept shows what changes, replaces the baseline, and compares with the new one.
+func (a *app) accept(name string, now *compare.Set, baseline compare.Baseline, tolerances compare.Tolerances) (*compare.Comparison, error) {
+	if before, err := baseline.Check(name, now, tolerances); err == nil && before.Compared+before.Failed.Count > 0 {
+		changes.WriteText(a.stdout, before)
+	}
+	if err := now.Accept(baseline.Path); err != nil {
+		return nil, err
+	}
+	a.printf("%s: accepted as the baseline in %s\n", name, baseline.Path)
+	return baseline.Check(name, now, nil)
+}
+
+func (a *app) runAfresh(ctx context.Context, s loaded, f *sweepFlags) (*compare.Set, error) {
+	o := f.options(s)
+	o.Dir, o.Fresh, o.Prune = filepath.Join(f.out, checkFolder, "runs", s.Name), true, true
+	if _, err := a.execute(ctx, s, o); err != nil {
+		return nil, err
+	}
+	if _, err := report.Judge(o.Dir); err != nil {
+		return nil, err
+	}
+	folder, err := results.Open(o.Dir)
+	if err != nil {
+		return nil, err
+	}
+	return compare.ReadFolder(folder)
+}
+
+// baselineOf finds a sweep's baseline. A built-in one is updated in a checkout.
+func (f *checkFlags) baselineOf(s loaded) (b compare.Baseline, err error) {
+	switch {
+	case f.baseline != "":
+		b.Path = filepath.Join(f.baseline, s.Name)
+	case !s.builtIn:
+		b.Path = filepath.Join(filepath.Dir(s.File), baselinesFolder, s.Name)
+	case !f.update:
+		b.Path = "the built-in data/" + baselinesFolder + "/" + s.Name
+		b.Files, err = fs.Sub(data.Files, baselinesFolder+"/"+s.Name)
+		return b, err
+	case !exists(s.File):
+		return b, param.ErrorAt("--update", 0, "the baseline of %s is built in; update it at the top of a checkout, or keep your own with --baseline DIR", s.Name)
+	default:
+		b.Path = filepath.Join("data", baselinesFolder, s.Name)
+	}
+	b.Files = os.DirFS(b.Path)
+	return b, nil
+}
+
+func (a *app) recordHistory(dir string, checked []compare.Checked) error {
+	history, err := compare.Record(dir, time.Now(), version(), checked)
+	if err != nil {
+		return err
+	}
+	path, err := page.Write(dir, changes.HistoryPage(history, a.provenance()))
+	if err == nil {
+		a.printf("History: %s\n", path)
+	}
+	return err
+}

@@ -1,0 +1,124 @@
+package cli
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/gridsweep/gridsweep/cli/reference"
+	"github.com/gridsweep/gridsweep/model/param"
+	"github.com/gridsweep/gridsweep/sweeps"
+)
+
+const schemaFile = "gridsweep.schema.json"
+
+func (a *app) newCommand() *cobra.Command {
+	var from string
+	command := &cobra.Command{
+		Use:   "new FILE",
+		Short: "Write a starter sweep, or a copy of a built-in one",
+		Long: `Write a commented sweep file that runs as it is, and beside it the JSON Schema
+that gives editors completion. No existing file is ever overwritten.`,
+		Example: `  gridsweep new mine.yaml
+  gridsweep new mine.yaml --from grouping`,
+		Args: needs("one file name", 1, 1),
+		RunE: func(_ *cobra.Command, args []string) error {
+			path := args[0]
+			if filepath.Ext(path) == "" {
+				path += ".yaml"
+			}
+			files, err := startingFiles(filepath.Base(path), from)
+			if err != nil {
+				return err
+			}
+			if err := a.create(filepath.Dir(path), files); err != nil {
+				return err
+			}
+			a.printf("Next: %s run %s\n", program, path)
+			return nil
+		},
+	}
+	command.Flags().StringVar(&from, "from", "", "copy the built-in sweep `NAME`, with its data")
+	_ = command.RegisterFlagCompletionFunc("from", completeWith("")) // the flag exists
+	return command
+}
+
+// startingFiles returns a new sweep file and, after it, those that it needs.
+func startingFiles(name, from string) ([]sweeps.File, error) {
+	if from == "" {
+		return sweeps.Starter(name)
+	}
+	for _, b := range sweeps.All() {
+		if b.Name == from {
+			return b.Copy(name)
+		}
+	}
+	return nil, param.ErrorAt("--from", 0, "no built-in sweep is named %s; they are %s", from, strings.Join(sweeps.Names(sweeps.All()), ", "))
+}
+
+// create writes all of the files or, if one exists, none. The first is the
+// sweep. Sweeps in one folder share a schema.
+func (a *app) create(folder string, files []sweeps.File) error {
+	files[0].Contents = append([]byte("# yaml-language-server: $schema="+schemaFile+"\n"), files[0].Contents...)
+	for _, file := range files {
+		if path := filepath.Join(folder, file.Path); exists(path) {
+			return param.ErrorAt(path, 0, "it already exists, and new never overwrites; choose another name")
+		}
+	}
+	if !exists(filepath.Join(folder, schemaFile)) {
+		schema, err := reference.Schema(a.library.Catalog())
+		if err != nil {
+			return err
+		}
+		files = append(files, sweeps.File{Path: schemaFile, Contents: schema})
+	}
+	for _, file := range files {
+		path := filepath.Join(folder, file.Path)
+		if err := writeNew(path, file.Contents); err != nil {
+			return err
+		}
+		a.printf("Wrote %s\n", path)
+	}
+	return nil
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return !errors.Is(err, fs.ErrNotExist)
+}
+
+func writeNew(path string, contents []byte) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return err
+	}
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if err != nil {
+		return err
+	}
+	_, err = file.Write(contents)
+	return errors.Join(err, file.Close())
+}
+
+func (a *app) schemaCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "schema",
+		Short: "Print the JSON Schema of sweep files, for editors",
+		Long: `Print a JSON Schema with this program's schedulers, parameters and metrics. An
+editor with the YAML language server uses it if a sweep file starts with
+
+  # yaml-language-server: $schema=` + schemaFile,
+		Example: "  gridsweep schema > " + schemaFile,
+		Args:    needs("no arguments", 0, 0),
+		RunE: func(*cobra.Command, []string) error {
+			schema, err := reference.Schema(a.library.Catalog())
+			if err == nil {
+				_, err = a.stdout.Write(schema)
+			}
+			return err
+		},
+	}
+}

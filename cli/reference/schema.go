@@ -1,0 +1,199 @@
+package reference
+
+import (
+	"encoding/json"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/gridsweep/gridsweep/model/param"
+)
+
+type object = map[string]any
+
+func ref(name string) object { return object{"$ref": "#/definitions/" + name} }
+
+func anyOf(choices ...object) object { return object{"anyOf": choices} }
+
+func listOf(items object) object { return object{"type": "array", "items": items} }
+
+func oneOrMore(one object) object { return anyOf(one, listOf(one)) }
+
+func mapOf(values object) object { return object{"type": "object", "additionalProperties": values} }
+
+func closed(properties object) object {
+	return object{"type": "object", "properties": properties, "additionalProperties": false}
+}
+
+func described(help string, schema object) object {
+	schema["description"] = help
+	return schema
+}
+
+func text(help string) object { return described(help, object{"type": "string"}) }
+
+// Schema returns a JSON Schema (draft 7) of sweep files.
+func Schema(catalog *param.Catalog) ([]byte, error) {
+	definitions := object{
+		"quantity": object{"type": "string", "pattern": `^[-+]?[0-9._]+([eE][-+]?[0-9]+)? *[A-Za-zµ/]*$`},
+		"range":    closed(object{"from": number(), "to": number(), "step": number(), "factor": number()}),
+		"case":     anyOf(closed(object{"set": ref("set"), "vary": ref("vary")}), object{"type": "null"}),
+	}
+	set, axes := object{}, object{}
+	for key, declarations := range byKey(catalog) {
+		help, value := helpFor(declarations), valueSchema(declarations)
+		definitions[strings.TrimSuffix(key, ".*")] = value
+		one := ref(strings.TrimSuffix(key, ".*"))
+		set[key] = described(help, anyOf(one))
+		if t := declarations[0].Type; t == param.Int || t == param.Float || t == param.Any {
+			one = anyOf(one, ref("range"))
+		}
+		axes[key] = described(help, oneOrMore(one))
+	}
+	definitions["set"] = described("Parameters that stay fixed.", nested(set))
+	definitions["zip"] = described("Lists of one length, whose values go together.", nested(axes))
+	vary := nested(axes)
+	vary["additionalProperties"] = closed(object{"zip": ref("zip"), "cases": described("Labelled alternatives.", mapOf(ref("case")))})
+	definitions["vary"] = described("Axes: every combination is run.", vary)
+
+	schema := closed(fileProperties(catalog))
+	maps.Copy(schema, object{"$schema": "http://json-schema.org/draft-07/schema#", "title": "gridsweep sweep file", "definitions": definitions})
+	encoded, err := json.Marshal(schema)
+	return append(encoded, '\n'), err
+}
+
+func number() object { return anyOf(object{"type": "number"}, ref("quantity")) }
+
+func studyProperties() object {
+	return object{
+		"title": text("Shown above the results."), "description": text("Prose."),
+		"set": ref("set"), "vary": ref("vary"),
+		"replications": described("How often each run that draws from the seed is repeated.", object{"type": "integer", "minimum": 1}),
+		"record":       described("What is kept besides one row per run.", oneOrMore(object{"enum": []string{"jobs", "details", "scheduler_time"}})),
+		"exclude":      described("Runs that match one of these rules are left out.", oneOrMore(object{"type": "object"})),
+	}
+}
+
+func fileProperties(catalog *param.Catalog) object {
+	properties := studyProperties()
+	maps.Copy(properties, object{
+		"source":  text("A citation."),
+		"seed":    described("Seeds every random stream.", object{"type": "integer"}),
+		"include": described("Sweep files that this one is laid over.", oneOrMore(object{"type": "string"})),
+		"studies": described("Several grids, by name.", mapOf(anyOf(closed(studyProperties()), object{"type": "null"}))),
+		"notes":   described("Readings and errata.", listOf(closed(object{"title": text("The note's title."), "text": text("Prose.")}))),
+		"fitted":  described("Why each of these was fitted.", mapOf(object{"type": "string"})),
+		"assumed": described("Why each of these was assumed.", mapOf(object{"type": "string"})),
+		"report":  described("Tables, charts, claims and prose.", listOf(reportItem(catalog))),
+	})
+	return properties
+}
+
+// reportItem suggests the commonest keys and their values, and forbids nothing.
+func reportItem(catalog *param.Catalog) object {
+	var metrics []string
+	for _, m := range catalog.Metrics {
+		if !slices.Contains(metrics, m.Name) {
+			metrics = append(metrics, m.Name)
+		}
+	}
+	suggest := func(names []string) object { return oneOrMore(object{"type": "string", "examples": names}) }
+	properties := object{
+		"table": text("The table's title."), "chart": text("The chart's title."), "claim": text("The claim, in words."),
+		"heading": text("A heading."), "text": text("Prose."), "metric": suggest(metrics),
+	}
+	axis := suggest(slices.Sorted(maps.Keys(byKey(catalog))))
+	for _, name := range []string{"rows", "columns", "x", "series", "panels", "each", "over"} {
+		properties[name] = axis
+	}
+	for _, name := range []string{"where", "baseline", "less", "greater", "published"} {
+		properties[name] = object{"type": "object"}
+	}
+	return object{"type": "object", "properties": properties}
+}
+
+func byKey(catalog *param.Catalog) map[string][]param.Param {
+	keys := map[string][]param.Param{}
+	for _, p := range catalog.Params {
+		keys[p.Key] = append(keys[p.Key], p)
+	}
+	return keys
+}
+
+func helpFor(declarations []param.Param) string {
+	var lines []string
+	for _, p := range declarations {
+		line := p.Help + " [" + parameterEntry(p).values + "]"
+		if p.When != nil {
+			line = strings.Join(p.When.Values, ", ") + ": " + line
+		}
+		lines = append(lines, line)
+	}
+	return strings.Join(lines, "\n")
+}
+
+// valueSchema accepts what any of a key's declarations does.
+func valueSchema(declarations []param.Param) object {
+	choices := make([]object, len(declarations))
+	for i, p := range declarations {
+		scalar := object{"type": []string{"string", "number", "boolean"}}
+		switch {
+		case p.Type == param.Any:
+			choices[i] = object{}
+		case p.Type == param.Bool:
+			choices[i] = object{"type": "boolean"}
+		case p.Type == param.Int || p.Type == param.Float:
+			choices[i] = anyOf(numberSchema(p), ref("quantity"))
+		case len(p.Choices) > 0:
+			choices[i] = object{"enum": slices.Concat(p.Choices, slices.Sorted(maps.Keys(p.Aliases)))}
+		default:
+			choices[i] = scalar
+		}
+		if p.Type == param.Strings || p.Type == param.Paths {
+			choices[i] = oneOrMore(choices[i])
+		}
+	}
+	return anyOf(choices...)
+}
+
+func numberSchema(p param.Param) object {
+	schema := object{"type": "number"}
+	if p.Type == param.Int {
+		schema["type"] = "integer"
+	}
+	for name, bound := range map[string]*float64{"minimum": p.Min, "maximum": p.Max, "exclusiveMinimum": p.Above} {
+		if bound != nil {
+			schema[name] = *bound
+		}
+	}
+	return schema
+}
+
+// nested accepts each key dotted, nested, or partly both. A key that ends in *
+// stands for any name.
+func nested(byKey object) object {
+	properties, patterns, groups := object{}, object{}, map[string]object{}
+	for key, schema := range byKey {
+		if prefix, isWildcard := strings.CutSuffix(key, "*"); isWildcard {
+			patterns["^"+strings.ReplaceAll(prefix, ".", `\.`)] = schema
+		} else {
+			properties[key] = schema
+		}
+		for end, letter := range key {
+			if letter == '.' {
+				if groups[key[:end]] == nil {
+					groups[key[:end]] = object{}
+				}
+				groups[key[:end]][key[end+1:]] = schema
+			}
+		}
+	}
+	for name, group := range groups {
+		properties[name] = nested(group)
+	}
+	schema := closed(properties)
+	if len(patterns) > 0 {
+		schema["patternProperties"] = patterns
+	}
+	return schema
+}

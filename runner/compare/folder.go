@@ -1,0 +1,150 @@
+package compare
+
+import (
+	"encoding/binary"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+
+	"github.com/zeebo/xxh3"
+
+	"github.com/gridsweep/gridsweep/model/param"
+	"github.com/gridsweep/gridsweep/runner/results"
+	"github.com/gridsweep/gridsweep/runner/sweep"
+	"github.com/gridsweep/gridsweep/runner/sweep/item"
+)
+
+// ReadFolder reads the results in a result folder.
+func ReadFolder(f *results.Folder) (*Set, error) {
+	var d sweep.Description
+	if err := json.Unmarshal(f.Manifest.Sweep, &d); err != nil {
+		return nil, param.ErrorAt(f.Dir, 0, "its manifest is damaged: %v", err)
+	}
+	s := &Set{runs: f.Manifest.Counts.Runs}
+	for _, c := range columnsOf(&d, f.Manifest.Catalog.Metrics) {
+		if err := s.read(f, c); err != nil {
+			return nil, err
+		}
+	}
+	if err := s.addDigests(f); err != nil {
+		return nil, err
+	}
+	var err error
+	s.verdicts, err = f.Checks()
+	return s, err
+}
+
+// columnsOf names parameters by their keys, as sweep files do.
+func columnsOf(d *sweep.Description, metrics []param.Metric) []*column {
+	columns := []*column{{name: studyColumn, role: axis}}
+	for _, a := range d.Axes {
+		columns = append(columns, &column{name: a.Name, role: axis})
+	}
+	columns = append(columns, &column{name: replicationColumn, role: axis}, &column{name: "seed", role: parameter})
+	for _, p := range d.Params {
+		if !slices.ContainsFunc(d.Axes, func(a sweep.Axis) bool { return a.Name == p.Key }) {
+			columns = append(columns, &column{name: p.Key, role: parameter})
+		}
+	}
+	for _, name := range []string{statusColumn, errorColumn, "end_reason"} {
+		columns = append(columns, &column{name: name, role: state})
+	}
+	for _, m := range metrics {
+		if m.Scope == param.PerRun {
+			columns = append(columns, &column{name: m.Name, role: metric})
+		}
+	}
+	return columns
+}
+
+// read takes one column at a time, since most are constant and then cost no memory.
+func (s *Set) read(f *results.Folder, c *column) error {
+	table, err := f.Runs(param.Column(c.name))
+	if err != nil {
+		return err
+	}
+	stored := table.Column(param.Column(c.name))
+	switch {
+	case table.Rows != s.runs || s.runs == 0:
+		return param.ErrorAt(f.Dir, 0, "%s has %d runs, but its manifest says %d", results.RunsFile, table.Rows, s.runs)
+	case stored == nil:
+		return nil
+	case c.role == metric:
+		c.numbers = stored.Floats()
+	default:
+		codes, values := stored.Levels()
+		levels := make([]string, len(values)+1)
+		for i, value := range values {
+			levels[i+1] = item.Format(value)
+		}
+		c.texts = make([]string, len(codes))
+		for run, code := range codes {
+			c.texts[run] = levels[code+1]
+		}
+	}
+	s.add(c)
+	return nil
+}
+
+// addDigests adds a column for the job rows and one for each scope of details,
+// so that a change shows even if it leaves a run's metrics as they were.
+func (s *Set) addDigests(f *results.Folder) error {
+	digests := map[string]map[string]uint64{} // by column and run_id
+	var text []byte
+	for _, table := range []string{results.DetailsFile, results.JobsFolder} {
+		err := f.Scan(table, nil, func(t *results.Table) error {
+			ids, scopes := t.Column("run_id"), t.Column("scope")
+			for row := range t.Rows {
+				name := "job rows"
+				if table == results.DetailsFile {
+					name = scopes.Text(row) + " details"
+				}
+				if digests[name] == nil {
+					digests[name] = map[string]uint64{}
+				}
+				text = appendRow(text[:0], t, row)
+				digests[name][ids.Text(row)] += xxh3.Hash(text)
+			}
+			return nil
+		})
+		if err != nil {
+			return err
+		}
+	}
+	if len(digests) == 0 {
+		return nil
+	}
+	runs, err := f.Runs("run_id")
+	if err != nil {
+		return err
+	}
+	ids := runs.Column("run_id")
+	for _, name := range slices.Sorted(maps.Keys(digests)) {
+		c := &column{name: name, role: digest, texts: make([]string, s.runs)}
+		for run := range c.texts {
+			if sum, ok := digests[name][ids.Text(run)]; ok {
+				c.texts[run] = fmt.Sprintf("#%08x", uint32(sum))
+			}
+		}
+		s.add(c)
+	}
+	return nil
+}
+
+// appendRow leaves out nulls, so that another scheduler's new column changes
+// nothing, and the run_id, which changes with any new parameter.
+func appendRow(text []byte, t *results.Table, row int) []byte {
+	for _, c := range t.Columns {
+		if c.Name == "run_id" || c.IsNull(row) {
+			continue
+		}
+		if text = append(text, c.Name...); c.Type == param.String {
+			text = append(append(text, c.Text(row)...), 0)
+		} else {
+			text = binary.LittleEndian.AppendUint64(text, math.Float64bits(c.Float(row)))
+		}
+	}
+	return text
+}
