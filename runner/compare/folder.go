@@ -2,7 +2,6 @@ package compare
 
 import (
 	"encoding/binary"
-	"encoding/json"
 	"fmt"
 	"maps"
 	"math"
@@ -18,12 +17,8 @@ import (
 
 // ReadFolder reads the results in a result folder.
 func ReadFolder(f *results.Folder) (*Set, error) {
-	var d sweep.Description
-	if err := json.Unmarshal(f.Manifest.Sweep, &d); err != nil {
-		return nil, param.ErrorAt(f.Dir, 0, "its manifest is damaged: %v", err)
-	}
 	s := &Set{runs: f.Manifest.Counts.Runs}
-	for _, c := range columnsOf(&d, f.Manifest.Catalog.Metrics) {
+	for _, c := range columnsOf(&f.Manifest.Sweep, f.Manifest.Catalog.Metrics) {
 		if err := s.read(f, c); err != nil {
 			return nil, err
 		}

@@ -11,7 +11,6 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/gridsweep/gridsweep/model/param"
-	"github.com/gridsweep/gridsweep/runner/results"
 )
 
 // The tables of a history folder.
