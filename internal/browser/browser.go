@@ -127,15 +127,17 @@ func Eval[T any](tab *Tab, expression string) T {
 	return Get(tab, chromedp.Evaluate[T](expression, chromedp.EvalAwaitPromise))
 }
 
-// Await waits until a JavaScript expression is true, or gives up at an error in the console.
+// Await waits until a JavaScript expression is true, or gives up at an exception.
 func (tab *Tab) Await(expression string) {
 	tab.t.Helper()
 	for deadline := time.Now().Add(time.Minute); !Eval[bool](tab, "Boolean("+expression+")"); time.Sleep(50 * time.Millisecond) {
-		if time.Now().After(deadline) || len(tab.Errors()) > 0 {
+		if time.Now().After(deadline) || slices.ContainsFunc(tab.Errors(), isException) {
 			tab.check(fmt.Errorf("never true: %s", expression))
 		}
 	}
 }
+
+func isException(message string) bool { return strings.HasPrefix(message, "Uncaught") }
 
 // Visit opens a file.
 func (tab *Tab) Visit(path string) {

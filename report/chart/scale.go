@@ -156,7 +156,7 @@ func (s *scale) fit(values []float64, ticks int) {
 	}
 	low, high := s.extent(values)
 	s.ticks = nil
-	if s.Log && high > 3*low {
+	if s.Log && high > 6*low {
 		s.fitDecades(low, high, ticks)
 		return
 	}
@@ -171,11 +171,11 @@ func (s *scale) fit(values []float64, ticks int) {
 		low = 0
 	}
 	step := roundStep((high - low) / float64(ticks))
-	if s.Log {
-		step = min(step, roundStep(low/2))
-	}
 	first, last := math.Floor(low/step+1e-9), math.Ceil(high/step-1e-9)
 	s.min, s.max = min(low, first*step), max(high, last*step)
+	if s.Log && first == 0 {
+		s.min, first = .9*low, 1
+	}
 	// A tick far beyond the data is not worth its room.
 	if s.max-high > .6*step && s.max != 0 && last-first > 2 {
 		s.max, last = high+.15*step, last-1
