@@ -98,6 +98,3 @@ func (b *Broker) Return(job int, state State, now float64) {
 
 // Notes returns the scheduler's own outputs.
 func (b *Broker) Notes() *Notes { return &b.Grid.notes }
-
-// Err returns the first illegal decision.
-func (b *Broker) Err() error { return b.Grid.err }

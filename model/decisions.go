@@ -139,8 +139,11 @@ func (g *Grid) term(name string, given *float64, usual float64) float64 {
 	return *given
 }
 
+// Err returns the first illegal decision, or nil.
+func (g *Grid) Err() error { return g.err }
+
 func (g *Grid) fail(format string, args ...any) {
 	if g.err == nil {
-		g.err = fmt.Errorf("illegal decision by the scheduler at %v s: %s", g.now, fmt.Sprintf(format, args...))
+		g.err = fmt.Errorf("illegal decision: "+format, args...)
 	}
 }

@@ -86,6 +86,9 @@ func (g *Grid) Parents(job int) []Edge { return g.view.Jobs.Graph.Parents(job) }
 // Children returns the edges to the jobs that wait for a job.
 func (g *Grid) Children(job int) []Edge { return g.view.Jobs.Graph.Children(job) }
 
+// Features returns all that the run asks of its scheduler.
+func (g *Grid) Features() Feature { return g.view.Features }
+
 // Has reports whether the run has any of the features.
 func (g *Grid) Has(f Feature) bool { return g.view.Features&f != 0 }
 

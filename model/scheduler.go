@@ -84,6 +84,16 @@ func (f Feature) String() string {
 	return strings.Join(words, ", ")
 }
 
+// NotApplicableError says that a scheduler or policy makes no sense for a run.
+type NotApplicableError struct {
+	Subject  string
+	Features Feature
+}
+
+func (e *NotApplicableError) Error() string {
+	return e.Subject + " does not handle " + e.Features.String()
+}
+
 // SchedulerType declares a scheduler.
 type SchedulerType struct {
 	// Name is the value of scheduler.name that selects it.

@@ -5,6 +5,7 @@ package schedulers
 import (
 	"github.com/gridsweep/gridsweep/model"
 	"github.com/gridsweep/gridsweep/schedulers/basic"
+	"github.com/gridsweep/gridsweep/schedulers/external"
 	"github.com/gridsweep/gridsweep/schedulers/grouping"
 	"github.com/gridsweep/gridsweep/schedulers/mapping"
 	"github.com/gridsweep/gridsweep/schedulers/market"
@@ -38,5 +39,6 @@ func All() []model.SchedulerType {
 		workflow.HEFT(),
 		workflow.CPOP(),
 		workflow.PEFT(),
+		external.External(),
 	}
 }

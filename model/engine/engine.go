@@ -3,6 +3,7 @@ package engine
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"time"
@@ -200,9 +201,12 @@ func (s timedScheduler) Decide(g *model.Grid, events []model.Event) error {
 
 // heed fails the run if the scheduler has erred.
 func (e *Engine) heed(err error) {
-	if illegal := e.broker.Err(); illegal != nil {
-		e.fail(illegal)
-	} else if err != nil {
+	if err == nil {
+		err = e.broker.Grid.Err()
+	} else if illegal := e.broker.Grid.Err(); illegal != nil && !errors.Is(err, illegal) {
+		err = illegal // the likely cause
+	}
+	if err != nil {
 		e.fail(fmt.Errorf("scheduler at %v s: %w", e.now, err))
 	}
 }

@@ -133,7 +133,7 @@ func (e *Engine) follow(job int, id int32) {
 	}
 	own := e.ownTerms(leader)
 	if own.follower != none {
-		e.fail(fmt.Errorf("illegal decision by the scheduler at %v s: it put two jobs after job %s", e.now, e.jobs.ID(job)))
+		e.heed(fmt.Errorf("illegal decision: it put two jobs after job %s", e.jobs.ID(job)))
 	}
 	own.follower = id
 	e.tasks.trips[id].awaits++

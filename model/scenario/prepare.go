@@ -14,11 +14,6 @@ import (
 	"github.com/gridsweep/gridsweep/model/workload"
 )
 
-// NotApplicableError says why a scheduler or policy makes no sense for a run.
-type NotApplicableError struct{ Reason string }
-
-func (e *NotApplicableError) Error() string { return e.Reason }
-
 // given holds inputs that replace those which the parameters would build.
 type given struct {
 	workload *model.Workload
@@ -134,14 +129,14 @@ func (s *scene) findTargets(v param.Values, needed bool) error {
 
 func (s *scene) checkApplicable(scheduler *entry) error {
 	if unhandled := s.Features & scheduler.Cannot; unhandled != 0 {
-		return &NotApplicableError{fmt.Sprintf("%s does not handle %s", scheduler.Name, unhandled)}
+		return &model.NotApplicableError{Subject: scheduler.Name, Features: unhandled}
 	}
 	if s.Features&model.ParallelJobs == 0 {
 		return nil
 	}
 	for i := range s.Platform.Resources {
 		if name := s.Platform.Resources[i].Policy; policy.ImitatesGridSim(name) {
-			return &NotApplicableError{fmt.Sprintf("the policy %s does not handle %s", name, model.ParallelJobs)}
+			return &model.NotApplicableError{Subject: "the policy " + name, Features: model.ParallelJobs}
 		}
 	}
 	return nil

@@ -79,7 +79,7 @@ func (w *Worker) Close() {
 	}
 }
 
-// Run simulates one run. Its error is a *NotApplicableError if the run makes no sense.
+// Run simulates one run. Its error is a *model.NotApplicableError if the run makes no sense.
 func (w *Worker) Run(ctx context.Context, v param.Values, seed random.Seed, o Options) (*Outcome, error) {
 	return w.run(ctx, v, seed, o, given{})
 }

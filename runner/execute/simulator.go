@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gridsweep/gridsweep/model"
 	"github.com/gridsweep/gridsweep/model/param"
 	"github.com/gridsweep/gridsweep/model/scenario"
 	"github.com/gridsweep/gridsweep/runner/results"
@@ -41,8 +42,8 @@ func (s *simulator) run(ctx context.Context, run *sweep.Run, record sweep.Record
 	*r = results.Result{ID: run.ID, Status: results.OK, CPU: threadTime() - started, Record: record, Reusable: s.library.Reusable(run.Values)}
 	if err != nil {
 		r.Status, r.Cause = results.Failed, portableCause(err, run)
-		if _, ok := errors.AsType[*scenario.NotApplicableError](err); ok {
-			r.Status = results.NotApplicable
+		if reason, ok := errors.AsType[*model.NotApplicableError](err); ok {
+			r.Status, r.Cause = results.NotApplicable, reason.Error()
 		}
 		return r, ctx.Err()
 	}

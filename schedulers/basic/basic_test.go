@@ -55,7 +55,7 @@ func TestFixedWaitsForItsTargetToComeBack(t *testing.T) {
 
 func TestFixedNeedsTargets(t *testing.T) {
 	_, err := scenario.Trial{Scheduler: Fixed()}.Run()
-	if refusal := new(scenario.NotApplicableError); !errors.As(err, &refusal) {
+	if refusal := new(model.NotApplicableError); !errors.As(err, &refusal) {
 		t.Errorf("got %v, want a run that is not applicable", err)
 	}
 }

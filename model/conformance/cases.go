@@ -1,0 +1,193 @@
+package conformance
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+
+	"github.com/gridsweep/gridsweep/model"
+	"github.com/gridsweep/gridsweep/model/input"
+	"github.com/gridsweep/gridsweep/model/random"
+	"github.com/gridsweep/gridsweep/model/scenario"
+)
+
+// Case is one generated workload and platform.
+type Case struct {
+	Name  string
+	trial scenario.Trial
+	// strands says that some resources never come back.
+	strands bool
+}
+
+// Cases returns a few small instances of each situation that trips schedulers up.
+func Cases() (cases []Case) {
+	type trait = func(*builder)
+	for _, kind := range []struct {
+		name   string
+		traits []trait
+	}{
+		{"one job", []trait{oneJob}},
+		{"burst", nil},
+		{"ties", []trait{ties}},
+		{"jobs of no length", []trait{emptyJobs}},
+		{"stream", []trait{stream, links}},
+		{"tree with routers", []trait{links, tree}},
+		{"parallel jobs", []trait{stream, parallel}},
+		{"limits and wrong estimates", []trait{stream, limits}},
+		{"requirements", []trait{requirements}},
+		{"ETC matrix", []trait{matrix}},
+		{"DAG", []trait{links, dag}},
+		{"DAG over time on a matrix", []trait{stream, matrix, dag}},
+		{"failures", []trait{stream, failures}},
+		{"failures in a DAG", []trait{links, dag, failures}},
+		{"grid that never comes back", []trait{stream, blackout}},
+		{"everything", []trait{stream, links, parallel, limits, requirements, dag, failures}},
+	} {
+		const instances = 3
+		for seed := range int64(instances) {
+			b := newBuilder(random.Seed{Seed: seed}, kind.name)
+			for _, add := range kind.traits {
+				add(b)
+			}
+			b.nameTargets()
+			cases = append(cases, b.Case)
+		}
+	}
+	return cases
+}
+
+type builder struct {
+	Case
+	*random.Stream
+	jobs      *model.Workload
+	resources []model.Resource
+}
+
+// newBuilder starts from a burst of independent jobs on unequal resources.
+func newBuilder(seed random.Seed, name string) *builder {
+	b := &builder{Stream: seed.Stream(name), jobs: &model.Workload{}}
+	for r := range 3 + b.Int(4) {
+		b.resources = append(b.resources, model.Resource{
+			Name: "R" + strconv.Itoa(r), Cores: 1 + b.Int(4), Machines: 1, MIPS: float64(10 + b.Int(40)), Price: b.Uniform(1, 2),
+			Policy: []string{model.FCFS, model.FCFS, model.TimeShared, model.EASY}[b.Int(4)], Parent: model.AtBroker,
+		})
+	}
+	b.jobs.Length = make([]float64, 20+b.Int(40))
+	b.jobs.Length = b.column(10, 1000)
+	b.Name = fmt.Sprintf("%s %d", name, seed.Seed)
+	b.trial = scenario.Trial{Workload: b.jobs, Platform: &model.Platform{Resources: b.resources}, Set: map[string]any{}, Seed: seed}
+	return b
+}
+
+// column draws a whole number for each job, so that some are equal.
+func (b *builder) column(least, most float64) []float64 {
+	values := make([]float64, b.jobs.Jobs())
+	for job := range values {
+		values[job] = math.Floor(b.Uniform(least, most+1))
+	}
+	return values
+}
+
+func (b *builder) nameTargets() {
+	for _, r := range b.resources {
+		if r.Cores > 0 {
+			b.jobs.Target.Names = append(b.jobs.Target.Names, r.Name)
+		}
+	}
+	for range b.jobs.Jobs() {
+		b.jobs.Target.Index = append(b.jobs.Target.Index, int32(b.Int(len(b.jobs.Target.Names))))
+	}
+}
+
+func oneJob(b *builder) { b.jobs.Length = b.jobs.Length[:1] }
+
+func ties(b *builder) {
+	b.jobs.Length = b.column(100, 100)
+	for r := range b.resources {
+		b.resources[r].Cores, b.resources[r].MIPS = 2, 10
+	}
+}
+
+func emptyJobs(b *builder) { b.jobs.Length = b.column(0, float64(b.trial.Seed.Seed)) }
+
+func stream(b *builder) { b.jobs.Submit = b.column(0, 100) }
+
+func links(b *builder) {
+	b.jobs.InBytes, b.jobs.OutBytes = b.column(0, 1000), b.column(0, 100)
+	b.trial.Set["network.bandwidth"], b.trial.Set["platform.overhead"] = 1000, 1
+	for r := range b.resources {
+		b.resources[r].Bandwidth, b.resources[r].Latency = b.Uniform(100, 1000), b.Float()
+	}
+}
+
+func tree(b *builder) {
+	b.trial.Platform.Tree = true
+	for r := 1; r < len(b.resources); r++ {
+		b.resources[r].Parent = b.Int(r)
+	}
+	router := &b.resources[b.Int(2)]
+	router.Cores, router.MIPS = 0, 0
+}
+
+// parallel includes jobs that are too wide for any resource.
+func parallel(b *builder) {
+	for range b.jobs.Jobs() {
+		b.jobs.Cores = append(b.jobs.Cores, int32(1+b.Int(2)*b.Int(5)))
+	}
+}
+
+func limits(b *builder) {
+	b.jobs.Limit, b.jobs.Estimate = b.column(0, 100), b.column(0, 50)
+	b.trial.Set["information.estimate_error"] = 0.5
+}
+
+func requirements(b *builder) {
+	b.jobs.Arch.Names = []string{"x86", "arm"}
+	for r := range b.resources {
+		b.resources[r].Arch = b.jobs.Arch.Names[r%2]
+	}
+	for range b.jobs.Jobs() {
+		b.jobs.Arch.Index = append(b.jobs.Arch.Index, int32(b.Int(3)-1))
+	}
+}
+
+func matrix(b *builder) {
+	machines := len(b.resources)
+	b.jobs.ETC, b.jobs.InSeconds = &model.ETC{Machines: machines}, true
+	for job := range b.jobs.Length {
+		b.jobs.Length[job] = 0
+		for range machines {
+			seconds := float64(b.Int(30))
+			b.jobs.ETC.Seconds = append(b.jobs.ETC.Seconds, seconds)
+			b.jobs.Length[job] += seconds / float64(machines)
+		}
+	}
+	for r := range b.resources {
+		b.resources[r].Cores, b.resources[r].MIPS, b.resources[r].Policy = 1, 1, model.FCFS
+	}
+}
+
+func dag(b *builder) {
+	var edges []model.Edge
+	for child := 1; child < b.jobs.Jobs(); child++ {
+		for parent := b.Int(2 * child); parent < child; parent += 1 + b.Int(child) {
+			edges = append(edges, model.Edge{Parent: int32(parent), Child: int32(child), Data: float64(b.Int(2000))})
+		}
+	}
+	b.jobs.Graph, _ = model.NewGraph(b.jobs.Jobs(), edges) // every edge points forward
+}
+
+func failures(b *builder) {
+	set := b.trial.Set
+	set["grid.mean_uptime"], set["grid.mean_downtime"], set["grid.leave_share"] = 150, 60, 0.3
+	set["grid.local_load"], set["grid.local_run_time"] = 0.1, 10
+	set["launcher.detection"], set["information.refresh"] = 5*b.Int(2), 20*b.Int(2)
+}
+
+func blackout(b *builder) {
+	changes := "time,resource,event\n"
+	for r := range b.resources {
+		changes += fmt.Sprintf("%d,%d,fail\n", b.Int(80), r)
+	}
+	b.trial.Set["grid.changes"], b.strands = input.Memory("blackout.csv", []byte(changes)), true
+}

@@ -1,0 +1,84 @@
+// Package conformance tests a scheduler on generated cases. One line in a test
+// is enough:
+//
+//	func TestMine(t *testing.T) { conformance.Test(t, Mine(), nil) }
+package conformance
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"testing"
+
+	"github.com/gridsweep/gridsweep/model"
+	"github.com/gridsweep/gridsweep/model/scenario"
+)
+
+// Test runs a scheduler on every Case, with the parameters in set, which has
+// full keys. A case that the scheduler declares it cannot handle is skipped.
+func Test(t *testing.T, scheduler model.SchedulerType, set map[string]any) {
+	t.Helper()
+	for _, c := range Cases() {
+		t.Run(c.Name, func(t *testing.T) {
+			err := c.Check(scheduler, set)
+			if _, skip := errors.AsType[*model.NotApplicableError](err); skip {
+				t.Skip(err)
+			}
+			if err != nil {
+				t.Error(err)
+			}
+		})
+	}
+}
+
+// Check runs a scheduler on the case twice. Every decision must be legal, every
+// job must end, none may be given up while a resource could run it, no makespan
+// may beat the lower bound, and the two schedules must be the same.
+func (c Case) Check(scheduler model.SchedulerType, set map[string]any) error {
+	first, err := c.Run(scheduler, set)
+	if err != nil {
+		return err
+	}
+	if first.EndReason != "" && !c.strands {
+		return errors.New(first.EndReason)
+	}
+	if gap := first.Value("gap"); gap < -1e-9 {
+		return fmt.Errorf("the makespan %v is below the lower bound %v", first.Value("makespan"), first.Value("lower_bound"))
+	}
+	second, err := c.Run(scheduler, set)
+	if err == nil {
+		err = SameSchedule(first, second)
+	}
+	if err != nil {
+		return fmt.Errorf("a second run differs; does the scheduler use a map's order, the clock or global state? %w", err)
+	}
+	return nil
+}
+
+// Run simulates the case once.
+func (c Case) Run(scheduler model.SchedulerType, set map[string]any) (*scenario.Outcome, error) {
+	trial := c.trial
+	trial.Scheduler, trial.Set = scheduler, maps.Clone(trial.Set)
+	maps.Copy(trial.Set, set)
+	return trial.Run()
+}
+
+// SameSchedule returns the first difference between two runs of one workload.
+func SameSchedule(a, b *scenario.Outcome) error {
+	describe := func(s *model.Schedule, job int) string {
+		if !s.State[job].Ran() {
+			return s.State[job].String()
+		}
+		return fmt.Sprintf("%s on resource %d from %v to %v", s.State[job], s.Resource[job], s.Start[job], s.End[job])
+	}
+	for job := range a.Workload.Jobs() {
+		if one, other := describe(a.Schedule, job), describe(b.Schedule, job); one != other {
+			return fmt.Errorf("job %s is %s in one run, and %s in the other", a.Workload.ID(job), one, other)
+		}
+	}
+	if one, other := a.Value("cost"), b.Value("cost"); one != other && !math.IsNaN(one) {
+		return fmt.Errorf("the cost is %v in one run, and %v in the other", one, other)
+	}
+	return nil
+}

@@ -1,0 +1,172 @@
+package external
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/gridsweep/gridsweep/model"
+	"github.com/gridsweep/gridsweep/model/param"
+)
+
+// conversation is one run's exchange with a program.
+type conversation struct {
+	ctx     context.Context
+	process *process
+	params  param.Values
+
+	// wanted names the kinds of event to pass on. It is nil until the run has started.
+	wanted    map[model.EventKind]string
+	next      eventsMessage
+	upChanged bool
+}
+
+func (c *conversation) Decide(g *model.Grid, events []model.Event) error {
+	if err := c.start(g); err != nil {
+		return err
+	}
+	for _, e := range events {
+		c.add(g, e)
+	}
+	if len(c.next.Events) == 0 {
+		return nil
+	}
+	return c.takeTurn(g, "events")
+}
+
+func (c *conversation) Finish(g *model.Grid) error {
+	if err := c.start(g); err != nil {
+		return err
+	}
+	if err := c.takeTurn(g, "end"); err != nil {
+		return err
+	}
+	return c.process.endRun()
+}
+
+func (c *conversation) start(g *model.Grid) error {
+	if c.wanted != nil {
+		return nil
+	}
+	if err := c.process.beginRun(c.ctx); err != nil {
+		return err
+	}
+	var hello startReply
+	if err := c.process.exchange(describeRun(g, c.params), &hello); err != nil {
+		return err
+	}
+	if hello.Protocol != protocolVersion {
+		return c.process.fail(fmt.Errorf(`the program must answer "start" with {"protocol": %d}`, protocolVersion))
+	}
+	cannot, unknownFeature := named(featureNames(), hello.Cannot)
+	wants, unknownKind := named(eventNames(), hello.Wants)
+	if err := errors.Join(unknownFeature, unknownKind); err != nil {
+		return c.process.fail(err)
+	}
+	if g.Has(cannot) {
+		if err := c.process.endRun(); err != nil {
+			return err
+		}
+		return &model.NotApplicableError{Subject: "the program", Features: g.Features() & cannot}
+	}
+	c.wanted, c.next.Events = eventNames(), []eventInfo{}
+	maps.DeleteFunc(c.wanted, func(kind model.EventKind, _ string) bool { return hello.Wants != nil && wants&kind == 0 })
+	return nil
+}
+
+// named returns the set of flags with these names.
+func named[Flag ~uint8](all map[Flag]string, names []string) (set Flag, err error) {
+	known := slices.Sorted(maps.Values(all))
+	for _, name := range names {
+		if !slices.Contains(known, name) {
+			return 0, fmt.Errorf("the program named %q, which is not one of %v", name, known)
+		}
+	}
+	for flag, name := range all {
+		if slices.Contains(names, name) {
+			set |= flag
+		}
+	}
+	return set, nil
+}
+
+func (c *conversation) add(g *model.Grid, e model.Event) {
+	switch e.Kind {
+	case model.Submitted:
+		c.next.Jobs = append(c.next.Jobs, describeJob(g, e.Job))
+	case model.Up, model.Down:
+		c.upChanged = true
+	}
+	if kind := c.wanted[e.Kind]; kind != "" {
+		info := eventInfo{Kind: kind, Job: present(e.Job), Resource: present(e.Resource)}
+		if e.Kind == model.Done {
+			info.State = g.State(e.Job).String()
+		}
+		c.next.Events = append(c.next.Events, info)
+	}
+}
+
+// takeTurn sends what has happened, then carries out decisions and answers
+// questions until the program has no more.
+func (c *conversation) takeTurn(g *model.Grid, messageType string) error {
+	c.next.Type, c.next.Time = messageType, g.Now()
+	for r := 0; c.upChanged && r < g.Resources(); r++ {
+		c.next.Up = append(c.next.Up, g.Up(r))
+	}
+	var r reply
+	err := c.process.exchange(&c.next, &r)
+	c.next, c.upChanged = eventsMessage{Jobs: c.next.Jobs[:0], Events: c.next.Events[:0]}, false
+	for err == nil {
+		if err := r.carryOut(g); err != nil {
+			return c.process.fail(err)
+		}
+		if r.Ask == nil {
+			return nil
+		}
+		value, unanswerable := r.Ask.answer(g)
+		if unanswerable != nil {
+			return c.process.fail(unanswerable)
+		}
+		r = reply{}
+		err = c.process.exchange(answerMessage{Type: "answer", Value: value}, &r)
+	}
+	return err
+}
+
+func describeRun(g *model.Grid, p param.Values) *startMessage {
+	m := &startMessage{
+		Type: "start", Protocol: protocolVersion, Params: maps.Collect(p.Under("scheduler.params.")),
+		Features: []string{}, Overhead: g.Overhead(), Network: networkInfo(g.Network()),
+	}
+	if isRandom(p) {
+		m.Seed = new(g.Stream("external").Int(1 << 53)) // exact in any language's numbers
+	}
+	for feature, name := range featureNames() {
+		if g.Has(feature) {
+			m.Features = append(m.Features, name)
+		}
+	}
+	slices.Sort(m.Features)
+	for number := range g.Resources() {
+		r := g.Resource(number)
+		m.Resources = append(m.Resources, resourceInfo{
+			Name: r.Name, Cores: r.Cores, MIPS: r.MIPS, Policy: r.Policy, Price: r.Price, Arch: r.Arch, OS: r.OS,
+			Parent: r.Parent, Bandwidth: r.Bandwidth, Latency: r.Latency, Egress: r.Egress, Up: g.Up(number),
+		})
+	}
+	return m
+}
+
+func describeJob(g *model.Grid, job int) jobInfo {
+	info := jobInfo{
+		Job: job, ID: g.ID(job), Submit: g.SubmitTime(job), MI: g.MI(job), Cores: g.Cores(job),
+		InBytes: g.InBytes(job), OutBytes: g.OutBytes(job), User: g.User(job), Budget: g.Budget(job),
+		Deadline: g.Deadline(job), Target: present(g.Target(job)),
+	}
+	for _, e := range g.Parents(job) {
+		info.Parents = append(info.Parents, edgeInfo{Job: e.Parent, Data: e.Data})
+	}
+	return info
+}

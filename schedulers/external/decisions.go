@@ -1,0 +1,65 @@
+package external
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/gridsweep/gridsweep/model"
+)
+
+func (r *reply) carryOut(g *model.Grid) error {
+	if r.Decisions == nil && r.Ask == nil {
+		return errors.New(`a reply must have "decisions", even if the list is empty`)
+	}
+	for i := range r.Decisions {
+		if err := r.Decisions[i].carryOut(g); err != nil {
+			return fmt.Errorf("decision %d: %w", i+1, err)
+		}
+		if err := g.Err(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (d *decision) carryOut(g *model.Grid) error {
+	verbs := 0
+	for _, given := range []bool{d.Send != nil, d.Bundle != nil, d.Reject != nil, d.WakeAt != nil, d.Note != nil} {
+		if given {
+			verbs++
+		}
+	}
+	switch {
+	case verbs != 1:
+		return errors.New("it must have one of send, bundle, reject, wake_at and note")
+	case d.Reject != nil:
+		g.Reject(*d.Reject)
+	case d.WakeAt != nil:
+		g.WakeAt(*d.WakeAt)
+	case d.Note != nil:
+		return d.note(g)
+	case d.Resource == nil:
+		return errors.New("it names no resource")
+	default:
+		if d.Send != nil {
+			d.Bundle = []int{*d.Send}
+		}
+		g.Dispatch(model.Dispatch{
+			Jobs: d.Bundle, Resource: *d.Resource, MI: d.MI, InBytes: d.InBytes, OutBytes: d.OutBytes, Price: d.Price, After: d.After,
+		})
+	}
+	return nil
+}
+
+// note keeps a value as a detail, whose position is the job's number or -1.
+func (d *decision) note(g *model.Grid) error {
+	if d.Value == nil {
+		return errors.New("a note needs a value")
+	}
+	detail := model.Detail{Scope: noteScope, Name: *d.Note, Position: -1, Metric: "value", Value: *d.Value}
+	if d.Job != nil {
+		detail.Position = float64(*d.Job)
+	}
+	g.NoteDetail(detail)
+	return nil
+}

@@ -1,0 +1,202 @@
+package external_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/gridsweep/gridsweep/internal/testenv"
+	"github.com/gridsweep/gridsweep/model"
+	"github.com/gridsweep/gridsweep/model/conformance"
+	"github.com/gridsweep/gridsweep/model/random"
+	"github.com/gridsweep/gridsweep/model/scenario"
+	"github.com/gridsweep/gridsweep/schedulers/basic"
+	"github.com/gridsweep/gridsweep/schedulers/external"
+	"github.com/gridsweep/gridsweep/schedulers/mapping"
+)
+
+type settings = map[string]any
+
+func examples(t *testing.T) string {
+	t.Helper()
+	t.Setenv("PYTHONDONTWRITEBYTECODE", "1")
+	return filepath.Join(testenv.Root(t), "sweeps", "examples", "python")
+}
+
+func example(t *testing.T, name string) []string {
+	t.Helper()
+	return []string{testenv.Python(t), filepath.Join(examples(t), name)}
+}
+
+// script returns a command that runs Python code, with the helper module at hand.
+func script(t *testing.T, code string) []string {
+	t.Helper()
+	t.Setenv("PYTHONPATH", examples(t))
+	return []string{testenv.Python(t), "-c", "import gridsweep, os, subprocess, sys, time\n" + code}
+}
+
+func TestPythonMCTGivesTheBuiltInSchedule(t *testing.T) {
+	set := settings{"scheduler.command": example(t, "mct.py")}
+	for _, c := range conformance.Cases() {
+		if !strings.HasSuffix(c.Name, " 1") { // one instance of each kind
+			continue
+		}
+		want, err := c.Run(mapping.MCT(), nil)
+		got, gotErr := c.Run(external.External(), set)
+		if err = errors.Join(err, gotErr); err == nil {
+			err = conformance.SameSchedule(got, want)
+		}
+		if err != nil {
+			t.Errorf("%s: %v", c.Name, err)
+		}
+	}
+}
+
+func TestPythonEASYGivesTheBuiltInSchedule(t *testing.T) {
+	run := func(s model.SchedulerType, set settings) *scenario.Outcome {
+		set["workload.kind"], set["workload.jobs"], set["workload.load"] = "trace", 1500, 0.95
+		outcome, err := scenario.Trial{Scheduler: s, Set: set}.Run()
+		if err != nil {
+			t.Fatal(err)
+		}
+		return outcome
+	}
+	got := run(external.External(), settings{"scheduler.command": example(t, "easy.py")})
+	if err := conformance.SameSchedule(got, run(basic.RoundRobin(), settings{"platform.policy": model.EASY})); err != nil {
+		t.Error(err)
+	}
+	if conformance.SameSchedule(got, run(basic.RoundRobin(), settings{})) == nil {
+		t.Error("the trace needs no backfilling")
+	}
+}
+
+func TestProgramCanBundleWaitRejectAndNote(t *testing.T) {
+	outcome, err := scenario.Trial{Scheduler: external.External(), Set: settings{
+		"workload.jobs": 3, "workload.mean_mi": 10, "workload.deviation": 0, "platform.mips": 1, "network.bandwidth": 10,
+		"scheduler.params.delay": 7.5, "scheduler.random": true, "scheduler.command": script(t, `
+class S(gridsweep.Scheduler):
+    def decide(self, events):
+        g = self.grid
+        print("harmless")
+        if g.now == 0:
+            g.reject(2)
+            g.wake_at(g.params["delay"])
+        elif events[0].kind == "timer":
+            g.bundle([0, 1], 0, price=2, in_bytes=g.ask({"for": "transfer_time", "bytes": 500})[0])
+            assert g.ask({"for": "outstanding"}) == {0: 2} and g.ask({"for": "load"})[0]["queued"] == 0
+            assert g.ask({"for": "free", "cores": g.resources[0]["cores"]}) == {0: 32.5}
+    def finish(self):
+        self.grid.note("has_seed", int(self.grid.seed is not None))
+gridsweep.serve(S)`),
+	}}.Run()
+	if err != nil {
+		t.Fatal(err)
+	}
+	got := fmt.Sprint(outcome.Value("makespan"), outcome.Value("cost"), outcome.Value("rejected"), outcome.Details[len(outcome.Details)-1])
+	if want := "32.5 40 1 {note has_seed -1 value 1 }"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
+const greet = "input(); print('{\"protocol\": 1}', flush=True); input()\n"
+
+func TestFaultsFailTheRunWithTheirCause(t *testing.T) {
+	say := func(line string) string { return greet + "print('" + line + "', flush=True); input()" }
+	for code, want := range map[string]string{
+		"raise ValueError('boom')":                                       "(exit status 1); its stderr ends:\nTraceback",
+		greet + "sys.stderr.write('last words')":                         "last words",
+		greet + "time.sleep(60)":                                         "no reply within 1s",
+		"print('hello')":                                                 `printed "hello"`,
+		"input(); print('{\"protocol\": 9}')":                            `{"protocol": 1}`,
+		"input(); print('{\"protocol\":1,\"wants\":[\"redy\"]}')":        `"redy"`,
+		"input(); print('{\"protocol\":1,\"cannot\":[\"untargeted\"]}')": "does not handle jobs that name no resource",
+		say("debug"):                        `printed "debug"`,
+		say("{}"):                           `must have "decisions"`,
+		say(`{"decisions": [{"sned": 0}]}`): `unknown field "sned"`,
+		say(`{"decisions": [{"send": 0}]}`): "names no resource",
+		say(`{"decisions": [{"send": 0, "resource": 9}]}`):        "illegal decision: it sent job 0 to resource 9",
+		say(`{"ask": {"for": "run_time", "job": -4}}`):            "no job -4",
+		greet + `print('{"decisions": []}', flush=True); input()`: "neither sent nor rejected",
+	} {
+		_, err := scenario.Trial{Scheduler: external.External(), Set: settings{"scheduler.command": script(t, code), "scheduler.timeout": timeoutFor(code)}}.Run()
+		if err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s\ngot %v, want an error with %q", code, err, want)
+		}
+	}
+}
+
+// timeoutFor is short only for the programs that hang.
+func timeoutFor(code string) int {
+	if strings.Contains(code, "sleep") {
+		return 1
+	}
+	return 30
+}
+
+func worker(t *testing.T, command []string) func(ctx context.Context) (*scenario.Outcome, error) {
+	t.Helper()
+	library, err := scenario.New([]model.SchedulerType{external.External()})
+	if err != nil {
+		t.Fatal(err)
+	}
+	values, err := library.Values(settings{"scheduler.command": command, "workload.jobs": 1})
+	if err != nil {
+		t.Fatal(err)
+	}
+	w := library.NewWorker()
+	t.Cleanup(w.Close)
+	return func(ctx context.Context) (*scenario.Outcome, error) {
+		return w.Run(ctx, values, random.Seed{}, scenario.Options{})
+	}
+}
+
+func TestOneProcessServesManyRunsAndIsReplacedAfterACrash(t *testing.T) {
+	run := worker(t, script(t, `
+runs = 0
+class S(gridsweep.Immediate):
+    def choose(self, job):
+        global runs
+        runs += 1
+        assert runs < 3
+        self.grid.note("runs", runs)
+        return 0
+gridsweep.serve(S)`))
+	var counts []float64
+	for range 4 {
+		if outcome, err := run(t.Context()); err == nil {
+			counts = append(counts, outcome.Details[0].Value)
+		}
+	}
+	if fmt.Sprint(counts) != "[1 2 1]" {
+		t.Errorf("got the counts %v", counts)
+	}
+}
+
+func TestInterruptionLeavesNoProcessBehind(t *testing.T) {
+	beat := filepath.Join(t.TempDir(), "beat")
+	child := "import sys, time\nfor i in range(3000):\n  open(sys.argv[1], 'a').write('.'); time.sleep(0.01)"
+	run := worker(t, script(t, fmt.Sprintf("subprocess.run([sys.executable, '-c', %q, %q])", child, beat)))
+	beats := func() int {
+		text, _ := os.ReadFile(beat)
+		return len(text)
+	}
+	ctx, cancel := context.WithCancel(t.Context())
+	go func() {
+		for beats() == 0 && ctx.Err() == nil {
+			time.Sleep(10 * time.Millisecond)
+		}
+		cancel()
+	}()
+	if _, err := run(ctx); !errors.Is(err, context.Canceled) {
+		t.Fatalf("got %v", err)
+	}
+	before := beats()
+	if time.Sleep(200 * time.Millisecond); beats() > before+1 {
+		t.Error("the program's child is still running")
+	}
+}

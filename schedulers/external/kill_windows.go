@@ -1,0 +1,14 @@
+package external
+
+import (
+	"os/exec"
+	"strconv"
+)
+
+func isolate(*exec.Cmd) {}
+
+func killAll(cmd *exec.Cmd) {
+	if cmd.ProcessState == nil { // once it has ended, its number may be another's
+		_ = exec.Command("taskkill", "/T", "/F", "/PID", strconv.Itoa(cmd.Process.Pid)).Run() // fails only if none is left
+	}
+}

@@ -1,0 +1,154 @@
+package external
+
+import "github.com/gridsweep/gridsweep/model"
+
+// protocolVersion changes only when a correct program would stop working.
+const protocolVersion = 1
+
+func eventNames() map[model.EventKind]string {
+	return map[model.EventKind]string{
+		model.Submitted: "submitted", model.Ready: "ready", model.Done: "done", model.Lost: "lost",
+		model.Up: "up", model.Down: "down", model.Refreshed: "refreshed", model.Timer: "timer",
+	}
+}
+
+func featureNames() map[model.Feature]string {
+	return map[model.Feature]string{
+		model.ParallelJobs: "parallel", model.Dependencies: "dependencies", model.ETCMatrices: "etc",
+		model.ChangingGrids: "changes", model.Requirements: "requirements", model.UntargetedJobs: "untargeted",
+	}
+}
+
+// The messages to the program. A bandwidth of 0 is unlimited.
+
+type startMessage struct {
+	Type      string         `json:"type"`
+	Protocol  int            `json:"protocol"`
+	Params    map[string]any `json:"params"`
+	Seed      *int           `json:"seed"`
+	Features  []string       `json:"features"`
+	Overhead  float64        `json:"overhead"`
+	Network   networkInfo    `json:"network"`
+	Resources []resourceInfo `json:"resources"`
+}
+
+type networkInfo struct {
+	Model     string  `json:"model"`
+	Bandwidth float64 `json:"bandwidth"`
+	Latency   float64 `json:"latency"`
+}
+
+type resourceInfo struct {
+	Name      string  `json:"name"`
+	Cores     int     `json:"cores"`
+	MIPS      float64 `json:"mips"`
+	Policy    string  `json:"policy"`
+	Price     float64 `json:"price"`
+	Arch      string  `json:"arch"`
+	OS        string  `json:"os"`
+	Parent    int     `json:"parent"`
+	Bandwidth float64 `json:"bandwidth"`
+	Latency   float64 `json:"latency"`
+	Egress    float64 `json:"egress"`
+	Up        bool    `json:"up"`
+}
+
+// eventsMessage also ends a run, with the type "end".
+type eventsMessage struct {
+	Type string  `json:"type"`
+	Time float64 `json:"time"`
+	// Jobs are those submitted since the last message.
+	Jobs []jobInfo `json:"jobs,omitempty"`
+	// Up is given when it has changed.
+	Up     []bool      `json:"up,omitempty"`
+	Events []eventInfo `json:"events"`
+}
+
+type jobInfo struct {
+	Job      int        `json:"job"`
+	ID       string     `json:"id"`
+	Submit   float64    `json:"submit"`
+	MI       float64    `json:"mi"`
+	Cores    int        `json:"cores"`
+	InBytes  float64    `json:"in_bytes,omitempty"`
+	OutBytes float64    `json:"out_bytes,omitempty"`
+	User     string     `json:"user,omitempty"`
+	Budget   float64    `json:"budget,omitempty"`
+	Deadline float64    `json:"deadline,omitempty"`
+	Target   *int       `json:"target,omitempty"`
+	Parents  []edgeInfo `json:"parents,omitempty"`
+}
+
+type edgeInfo struct {
+	Job  int32   `json:"job"`
+	Data float64 `json:"data"`
+}
+
+type eventInfo struct {
+	Kind     string `json:"kind"`
+	Job      *int   `json:"job,omitempty"`
+	Resource *int   `json:"resource,omitempty"`
+	State    string `json:"state,omitempty"`
+}
+
+type answerMessage struct {
+	Type  string `json:"type"`
+	Value any    `json:"value"`
+}
+
+type loadInfo struct {
+	BusyCores int     `json:"busy_cores"`
+	Queued    int     `json:"queued"`
+	LocalWork float64 `json:"local_work"`
+}
+
+// The replies.
+
+type startReply struct {
+	Protocol int `json:"protocol"`
+	// Wants is nil for all kinds of event.
+	Wants  []string `json:"wants"`
+	Cannot []string `json:"cannot"`
+}
+
+// reply ends the program's turn, unless it asks something.
+type reply struct {
+	Decisions []decision `json:"decisions"`
+	Ask       *question  `json:"ask"`
+}
+
+// decision has one of Send, Bundle, Reject, WakeAt and Note.
+type decision struct {
+	Send     *int     `json:"send"`
+	Bundle   []int    `json:"bundle"`
+	Resource *int     `json:"resource"`
+	MI       float64  `json:"mi"`
+	InBytes  *float64 `json:"in_bytes"`
+	OutBytes *float64 `json:"out_bytes"`
+	Price    *float64 `json:"price"`
+	After    *int     `json:"after"`
+
+	Reject *int     `json:"reject"`
+	WakeAt *float64 `json:"wake_at"`
+
+	Note  *string  `json:"note"`
+	Value *float64 `json:"value"`
+	Job   *int     `json:"job"`
+}
+
+type question struct {
+	For    string  `json:"for"`
+	Job    int     `json:"job"`
+	Parent int32   `json:"parent"`
+	Cores  int     `json:"cores"`
+	Bytes  float64 `json:"bytes"`
+	From   *int    `json:"from"`
+}
+
+// present is nil for the -1 that stands for no job or resource.
+func present(number int) *int {
+	if number < 0 {
+		return nil
+	}
+	return &number
+}

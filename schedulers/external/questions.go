@@ -1,0 +1,75 @@
+package external
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/gridsweep/gridsweep/model"
+)
+
+// answer gives one value for each resource, and nil where there is none.
+func (q *question) answer(g *model.Grid) ([]any, error) {
+	valueAt, err := q.formula(g)
+	if err != nil {
+		return nil, fmt.Errorf("the question %q: %w", q.For, err)
+	}
+	values := make([]any, g.Resources())
+	for r := range values {
+		values[r] = valueAt(r)
+	}
+	return values, nil
+}
+
+func (q *question) formula(g *model.Grid) (func(r int) any, error) {
+	from := model.AtBroker
+	if q.From != nil {
+		from = *q.From
+	}
+	if from < model.AtBroker || from >= g.Resources() {
+		return nil, fmt.Errorf("there is no resource %d", from)
+	}
+	switch q.For {
+	case "load":
+		return func(r int) any { return loadInfo(g.Load(r)) }, nil
+	case "outstanding":
+		return func(r int) any { return g.Ledger().Outstanding(r) }, nil
+	case "free":
+		cores := max(q.Cores, 1)
+		return where(func(r int) bool { return cores <= g.Resource(r).Cores }, func(r int) float64 { return g.Ledger().Free(r, cores) }), nil
+	case "transfer_time":
+		return where(anywhere, func(r int) float64 { return g.TransferTime(max(q.Bytes, 0), from, r) }), nil
+	case "run_time", "completion", "edge_time":
+		return q.formulaOfJob(g, from)
+	}
+	return nil, fmt.Errorf("it is not run_time, completion, free, outstanding, load, transfer_time or edge_time")
+}
+
+func (q *question) formulaOfJob(g *model.Grid, from int) (func(r int) any, error) {
+	job := q.Job
+	if job < 0 || job >= g.Jobs() || g.State(job) == model.Unsubmitted {
+		return nil, fmt.Errorf("no job %d has been submitted", job)
+	}
+	switch q.For {
+	case "run_time":
+		return where(func(r int) bool { return g.Fits(job, r) }, func(r int) float64 { return g.RunTime(job, r) }), nil
+	case "completion":
+		return where(func(r int) bool { return g.CanRun(job, r) }, func(r int) float64 { return g.Ledger().Completion(job, r) }), nil
+	}
+	at := slices.IndexFunc(g.Parents(job), func(e model.Edge) bool { return e.Parent == q.Parent })
+	if at < 0 {
+		return nil, fmt.Errorf("job %d is not a parent of job %d", q.Parent, job)
+	}
+	return where(anywhere, func(r int) float64 { return g.EdgeTime(g.Parents(job)[at], from, r) }), nil
+}
+
+func anywhere(int) bool { return true }
+
+func where(applies func(r int) bool, seconds func(r int) float64) func(r int) any {
+	return func(r int) any {
+		if !applies(r) {
+			return nil
+		}
+		return min(seconds(r), math.MaxFloat64) // JSON has no infinity
+	}
+}

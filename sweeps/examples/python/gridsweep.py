@@ -1,0 +1,168 @@
+"""Speaks gridsweep's protocol for a scheduler written in Python.
+
+Subclass Scheduler and pass the class to serve. Jobs and resources are numbered
+from 0. Only the standard library is needed.
+"""
+
+from __future__ import annotations
+
+import json
+import sys
+from typing import Any, NamedTuple, TextIO
+
+PROTOCOL = 1
+
+
+class Job(NamedTuple):
+    """What the broker knows of a job. mi is an estimate."""
+
+    job: int
+    id: str
+    submit: float
+    mi: float
+    cores: int
+    in_bytes: float = 0
+    out_bytes: float = 0
+    user: str = ""
+    budget: float = 0
+    deadline: float = 0
+    target: int | None = None
+    parents: list[dict[str, float]] = []  # noqa: RUF012 (never changed)
+
+
+class Event(NamedTuple):
+    """Something that happened. job and resource are -1 where they do not apply."""
+
+    kind: str
+    job: int = -1
+    resource: int = -1
+    state: str = ""
+
+
+class Grid:
+    """One run: it answers questions and takes decisions."""
+
+    def __init__(self, start: dict[str, Any], replies: TextIO) -> None:
+        self.params: dict[str, Any] = start["params"]
+        self.seed: int | None = start["seed"]
+        self.features: list[str] = start["features"]
+        self.overhead: float = start["overhead"]
+        self.network: dict[str, Any] = start["network"]
+        self.resources: list[dict[str, Any]] = start["resources"]
+        self.up: list[bool] = [r["up"] for r in self.resources]
+        self.jobs: dict[int, Job] = {}
+        self.now = 0.0
+        self._replies = replies
+        self._decisions: list[dict[str, Any]] = []
+
+    def send(self, job: int, resource: int, **terms: float) -> None:
+        """Send a job. The terms are price, in_bytes, out_bytes and after."""
+        self._decisions.append({"send": job, "resource": resource, **terms})
+
+    def bundle(self, jobs: list[int], resource: int, **terms: float) -> None:
+        """Send jobs in one message, to run one after another on one core."""
+        self._decisions.append({"bundle": list(jobs), "resource": resource, **terms})
+
+    def reject(self, job: int) -> None:
+        """Refuse a job."""
+        self._decisions.append({"reject": job})
+
+    def wake_at(self, time: float) -> None:
+        """Ask for a timer event."""
+        self._decisions.append({"wake_at": time})
+
+    def note(self, name: str, value: float, job: int | None = None) -> None:
+        """Keep a value in the run's details."""
+        self._decisions.append({"note": name, "value": value, "job": job})
+
+    def run_times(self, job: int) -> dict[int, float]:
+        """Return a job's estimated run time on each resource that it fits."""
+        return self.ask({"for": "run_time", "job": job})
+
+    def completions(self, job: int) -> dict[int, float]:
+        """Return when a job sent now would end, on each resource that can run it."""
+        return self.ask({"for": "completion", "job": job})
+
+    def ask(self, question: dict[str, Any]) -> dict[int, Any]:
+        """Ask anything that the protocol allows. Decisions so far count."""
+        self._reply({"decisions": self._decisions, "ask": question})
+        values = json.loads(sys.stdin.readline())["value"]
+        return {r: value for r, value in enumerate(values) if value is not None}
+
+    def _reply(self, reply: dict[str, Any]) -> None:
+        self._replies.write(_encode(reply) + "\n")
+        self._replies.flush()
+        self._decisions.clear()
+
+    def _update(self, message: dict[str, Any]) -> list[Event]:
+        self.now = message["time"]
+        self.up = message.get("up", self.up)
+        for job in message.get("jobs", ()):
+            self.jobs[job["job"]] = Job(**job)
+        return [Event(**event) for event in message["events"]]
+
+
+_encode = json.JSONEncoder(separators=(",", ":"), allow_nan=False, check_circular=False).encode
+
+
+class Scheduler:
+    """A scheduler for one run. Keep state here: the process serves many runs."""
+
+    wants: tuple[str, ...] | None = None
+    """The kinds of event to hear of; None means all."""
+
+    cannot: tuple[str, ...] = ()
+    """The features that make a run not applicable."""
+
+    def __init__(self, grid: Grid) -> None:
+        self.grid = grid
+
+    def decide(self, events: list[Event]) -> None:
+        """Act on all that happened in one instant."""
+        raise NotImplementedError
+
+    def finish(self) -> None:
+        """Note any values, now that every job has ended."""
+
+
+class Immediate(Scheduler):
+    """Sends each job as soon as it is ready and some resource can run it."""
+
+    wants = ("ready", "up")
+
+    def __init__(self, grid: Grid) -> None:
+        super().__init__(grid)
+        self._held: list[int] = []
+
+    def choose(self, job: int) -> int | None:
+        """Return a job's resource, or None to hold it until another is up."""
+        raise NotImplementedError
+
+    def decide(self, events: list[Event]) -> None:
+        """Choose for the jobs that are held, then for those newly ready."""
+        jobs = self._held + [e.job for e in events if e.kind == "ready"]
+        self._held = []
+        for job in jobs:
+            resource = self.choose(job)
+            if resource is None:
+                self._held.append(job)
+            else:
+                self.grid.send(job, resource)
+
+
+def serve(kind: type[Scheduler]) -> None:
+    """Run one scheduler after another, until gridsweep closes the input."""
+    replies, sys.stdout = sys.stdout, sys.stderr  # so that print cannot break the protocol
+    while line := sys.stdin.readline():
+        message = json.loads(line)
+        if message["type"] == "start":
+            grid = Grid(message, replies)
+            scheduler = kind(grid)
+            grid._reply({"protocol": PROTOCOL, "wants": kind.wants, "cannot": kind.cannot})
+            continue
+        events = grid._update(message)
+        if message["type"] == "end":
+            scheduler.finish()
+        else:
+            scheduler.decide(events)
+        grid._reply({"decisions": grid._decisions})
