@@ -25,7 +25,8 @@ type account struct {
 	occupied int
 }
 
-// Ledger returns the broker's ledger. A run that never asks does not pay for one.
+// Ledger returns the broker's ledger. A run that never asks does not pay for
+// one; jobs sent before the first call are booked as if each had gone alone, just now.
 func (g *Grid) Ledger() *Ledger {
 	if !g.ledger.open {
 		g.ledger.start(g)

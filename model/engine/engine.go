@@ -78,15 +78,14 @@ func (e *Engine) Run(ctx context.Context, s *Setup) (*Result, error) {
 	e.reset(s)
 	var watch stallWatch
 	for round := 1; e.err == nil && (e.unended > 0 || len(e.events) > 0); round++ {
-		if round%1024 == 0 {
+		if round%roundsPerLook == 0 {
 			if err := ctx.Err(); err != nil {
 				return nil, err
 			}
-			if watch.isStuck(e) {
-				e.giveUp("a million events have passed and no job has moved")
-			}
+			watch.look(e)
+		} else {
+			e.step()
 		}
-		e.step()
 	}
 	if finisher, ok := s.Scheduler.(model.Finisher); ok && e.err == nil {
 		e.broker.SetTime(e.now)

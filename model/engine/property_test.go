@@ -55,7 +55,7 @@ func earliestCompletion(g *model.Grid, job int) int {
 }
 
 func TestEveryJobEndsOnceAndNoCoreIsSharedUnderAnyFailures(t *testing.T) {
-	for seed := range uint64(300) {
+	for seed := range uint64(1000) {
 		g := hostileGrid(rand.New(rand.NewPCG(seed, 2)))
 		scheduler, ends := model.Immediate(earliestCompletion), map[int]int{}
 		g.decide = func(grid *model.Grid, events []model.Event) error {

@@ -3,19 +3,25 @@ package engine
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/gridsweep/gridsweep/model"
 )
 
-// stallWatch notices a run that keeps having events but gets nowhere. It is
-// asked every 1024 rounds.
+// A run is looked at every so many rounds, and is stuck after so many quiet looks.
+const (
+	roundsPerLook = 1024
+	quietLooks    = 1000
+)
+
+// stallWatch notices a run that keeps having events but gets nowhere.
 type stallWatch struct {
 	moves, looks int
 	time         float64
 }
 
-func (w *stallWatch) isStuck(e *Engine) bool {
+func (w *stallWatch) look(e *Engine) {
 	moves := e.submissions.taken + e.result.Dispatches + e.result.LostAttempts - e.unended
 	// Time may well pass without a move while a job runs or is yet to come.
 	waiting := e.now > w.time && (e.away > 0 || !math.IsInf(e.submissions.next, 1))
@@ -23,48 +29,66 @@ func (w *stallWatch) isStuck(e *Engine) bool {
 		w.looks = 0
 	}
 	w.moves, w.time = moves, e.now
-	return w.looks > 1000
+	switch w.looks {
+	case 1:
+		e.failWaiting(e.isStranded)
+	case quietLooks:
+		e.giveUp("a million events have passed and no job has moved")
+	}
 }
 
-// giveUp ends a run that cannot go on. If resources are down for good, the jobs
-// that wait for them fail. Otherwise the scheduler is at fault, and the run fails.
+// giveUp acts on a run that cannot go on. If resources are gone for good, the
+// jobs that only they fit fail; if there are none of those, the scheduler is
+// holding out for them, and all that wait fail. Otherwise the run does.
 func (e *Engine) giveUp(why string) {
-	var down []string
-	for r := range e.sites {
-		if resource := &e.setup.Platform.Resources[r]; resource.Cores > 0 && e.isGone(r) {
-			down = append(down, resource.Name)
-		}
-	}
-	if len(down) == 0 || !e.failStranded() {
+	if !e.failWaiting(e.isStranded) && !e.failWaiting(func(int) bool { return true }) {
 		e.fail(e.stallError(why))
-		return
 	}
-	if len(down) > 3 {
-		down = append(down[:3], fmt.Sprintf("%d more", len(down)-3))
-	}
-	e.result.EndReason = fmt.Sprintf("jobs were given up because resources never came back: %s", strings.Join(down, ", "))
 }
 
 func (e *Engine) isGone(r int) bool {
+	if e.sites[r].up || e.setup.Platform.Resources[r].Cores == 0 {
+		return false
+	}
 	next := e.changes.next
 	joinsNext := next.Kind == Join && next.Resource == r && !math.IsInf(next.Time, 1)
-	return !e.sites[r].up && !joinsNext && !e.setup.Changes.MayJoin(r)
+	return !joinsNext && !e.setup.Changes.MayJoin(r)
 }
 
-// failStranded fails the waiting jobs that no live resource fits. If there are
-// none, the scheduler is holding out for a resource that is gone, and all fail.
-func (e *Engine) failStranded() (found bool) {
-	for _, all := range []bool{false, true} {
-		for job := range e.state {
-			if e.state[job] == model.Waiting && (all || !e.broker.Grid.CanRunSomewhere(job)) {
-				e.emit(model.Done, job, model.AtBroker)
-				e.endAtBroker(job, model.Failed)
-				found = true
-			}
+func (e *Engine) isStranded(job int) bool {
+	for r := range e.sites {
+		if e.broker.Grid.Fits(job, r) && !e.isGone(r) {
+			return false
 		}
-		if found {
-			break
+	}
+	return true
+}
+
+// failWaiting fails the chosen jobs among those at the broker, provided that
+// some resource is gone, and reports whether there were any.
+func (e *Engine) failWaiting(chosen func(job int) bool) (found bool) {
+	var gone []string
+	for r := range e.sites {
+		if e.isGone(r) {
+			gone = append(gone, e.setup.Platform.Resources[r].Name)
 		}
+	}
+	if len(gone) == 0 {
+		return false
+	}
+	for job := range e.state {
+		if e.state[job] == model.Waiting && chosen(job) {
+			e.emit(model.Done, job, model.AtBroker)
+			e.endAtBroker(job, model.Failed)
+			found = true
+		}
+	}
+	const named = 3
+	if len(gone) > named {
+		gone = append(gone[:named], fmt.Sprintf("%d more", len(gone)-named))
+	}
+	if found {
+		e.result.EndReason = "jobs were given up because resources never came back: " + strings.Join(gone, ", ")
 	}
 	return found
 }
@@ -79,10 +103,8 @@ func (e *Engine) stallError(why string) error {
 		{model.Blocked, "it waits for its parents"},
 		{model.Unsubmitted, "the scheduler keeps the clock from reaching its submit time"},
 	} {
-		for job, state := range e.state {
-			if state == stuck.state {
-				return fmt.Errorf("stall at %v s with %d jobs left, as %s; job %s: %s", e.now, e.unended, why, e.jobs.ID(job), stuck.cause)
-			}
+		if job := slices.Index(e.state, stuck.state); job >= 0 {
+			return fmt.Errorf("stall at %v s with %d jobs left, as %s; job %s: %s", e.now, e.unended, why, e.jobs.ID(job), stuck.cause)
 		}
 	}
 	return fmt.Errorf("stall at %v s, as %s", e.now, why)

@@ -85,6 +85,7 @@ class S(gridsweep.Scheduler):
         print("harmless")
         if g.now == 0:
             g.reject(2)
+            assert g.ask({"for": "free"}) == {0: 0}
             g.wake_at(g.params["delay"])
         elif events[0].kind == "timer":
             g.bundle([0, 1], 0, price=2, in_bytes=g.ask({"for": "transfer_time", "bytes": 500})[0])
