@@ -41,14 +41,13 @@ func Schema(catalog *param.Catalog) ([]byte, error) {
 	}
 	set, axes := object{}, object{}
 	for key, declarations := range byKey(catalog) {
-		help, value := helpFor(declarations), valueSchema(declarations)
-		definitions[strings.TrimSuffix(key, ".*")] = value
-		one := ref(strings.TrimSuffix(key, ".*"))
-		set[key] = described(help, anyOf(one))
+		name, help := strings.TrimSuffix(key, ".*"), helpFor(declarations)
+		one := ref(name)
+		definitions[name], set[key] = described(help, valueSchema(declarations)), one
 		if t := declarations[0].Type; t == param.Int || t == param.Float || t == param.Any {
 			one = anyOf(one, ref("range"))
 		}
-		axes[key] = described(help, oneOrMore(one))
+		definitions[name+"-axis"], axes[key] = described(help, oneOrMore(one)), ref(name+"-axis")
 	}
 	definitions["set"] = described("Parameters that stay fixed.", nested(set))
 	definitions["zip"] = described("Lists of one length, whose values go together.", nested(axes))

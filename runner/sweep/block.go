@@ -1,6 +1,7 @@
 package sweep
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -152,7 +153,7 @@ func (r *keyring) readAxis(e entry) ([]*axis, error) {
 		return []*axis{a}, e.value.readFields(e.name, field{"cases", func(cases entry) error { return r.readCases(a, cases) }})
 	case r.isNested(e):
 		return r.readAxes(e, e.name+".")
-	case r.find(e.name) == nil && e.value.isMapping() && !strings.Contains(e.name, ".") && !e.value.has("from", "to"):
+	case e.value.isMapping() && !strings.Contains(e.name, ".") && !e.value.has("from", "to") && r.nearGroup(e) == "":
 		return nil, e.errorf("expected a parameter, or a name with zip or cases under it")
 	}
 	k, err := r.lookUp(e)
@@ -197,7 +198,7 @@ func (r *keyring) readCases(a *axis, cases entry) error {
 			return e.errorf("a case needs a label")
 		}
 		if !e.value.isEmpty() { // a case may change nothing
-			if err := e.value.readFields(e.name, r.blockFields(&c.block)...); err != nil {
+			if err := cmp.Or(r.checkMisplaced(e.value), e.value.readFields(e.name, r.blockFields(&c.block)...)); err != nil {
 				return err
 			}
 		}

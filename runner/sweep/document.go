@@ -51,7 +51,7 @@ func (l *loader) readDocument(from *source, text []byte, chain []*source) (*docu
 		field{"studies", func(e entry) error { return l.readStudies(d, e) }},
 		field{"report", func(e entry) error { d.report = &e.value; return nil }},
 	)
-	if err := l.checkMisplaced(root); err != nil {
+	if err := l.keys.checkMisplaced(root); err != nil {
 		return nil, err
 	}
 	if err := root.readFields("", fields...); err != nil {
@@ -59,17 +59,6 @@ func (l *loader) readDocument(from *source, text []byte, chain []*source) (*docu
 	}
 	l.merge(base, d)
 	return base, nil
-}
-
-// checkMisplaced finds a parameter that was written outside set and vary.
-func (l *loader) checkMisplaced(mapping node) error {
-	entries, _ := mapping.entries("")
-	for _, e := range entries {
-		if l.keys.find(e.name) != nil || l.keys.isGroup(e.name) {
-			return e.errorf("parameters belong under set or vary")
-		}
-	}
-	return nil
 }
 
 func (l *loader) include(into *document, list entry, chain []*source) error {
@@ -125,7 +114,7 @@ func (l *loader) readStudies(d *document, mapping entry) error {
 		if d.studies = append(d.studies, study); e.value.isEmpty() { // it runs the top level as it is
 			continue
 		}
-		if err := cmp.Or(l.checkMisplaced(e.value), e.value.readFields(e.name, l.gridFields(study)...)); err != nil {
+		if err := cmp.Or(l.keys.checkMisplaced(e.value), e.value.readFields(e.name, l.gridFields(study)...)); err != nil {
 			return err
 		}
 	}

@@ -124,6 +124,9 @@ func (r *keyring) unknown(e entry) error {
 	case slices.Contains([]string{"seed", "replications"}, e.name):
 		return e.errorf("this is no parameter; write it at the top of the file")
 	}
+	if group := r.nearGroup(e); group != "" {
+		return e.errorf("no such group of parameters; did you mean %s?", group)
+	}
 	names := make([]string, len(r.keys))
 	for i, k := range r.keys {
 		if names[i] = k.Key; strings.HasSuffix(k.Key, "."+e.name) {
@@ -132,6 +135,25 @@ func (r *keyring) unknown(e entry) error {
 	}
 	nearest, _ := param.Nearest(e.name, names)
 	return e.errorf("no such parameter; did you mean %s?", nearest)
+}
+
+// nearGroup returns the group that an entry with keys under it seems to mean, or "".
+func (r *keyring) nearGroup(e entry) string {
+	if group, edits := param.Nearest(e.name, slices.Sorted(maps.Keys(r.groups))); e.value.isMapping() && edits <= 2 {
+		return group
+	}
+	return ""
+}
+
+// checkMisplaced finds a parameter that was written outside set and vary.
+func (r *keyring) checkMisplaced(mapping node) error {
+	entries, _ := mapping.entries("")
+	for _, e := range entries {
+		if r.find(e.name) != nil || r.isGroup(e.name) {
+			return e.errorf("parameters belong under set or vary")
+		}
+	}
+	return nil
 }
 
 func (r *keyring) firstUnder(group string) string {
