@@ -105,10 +105,8 @@ func (t *timetable) gather(schedule *Schedule) {
 		}
 		t.rows = append(t.rows, r)
 	}
-	t.from, t.to, t.all = math.Inf(1), math.Inf(-1), make([]*Job, len(schedule.Jobs))
-	for i := range schedule.Jobs {
-		j := &schedule.Jobs[i]
-		t.all[i] = j
+	t.from, t.to, t.all = math.Inf(1), math.Inf(-1), joinBundles(schedule.Jobs)
+	for _, j := range t.all {
 		if j.Lane >= 0 && j.Lane < len(schedule.Lanes) {
 			t.rows[j.Lane/merged].jobs = append(t.rows[j.Lane/merged].jobs, j)
 		}
@@ -150,25 +148,23 @@ func (t *timetable) advance(name string, height float64) {
 	t.y += height
 }
 
-// jobs draws a box for each job, as tall as its cores. Shades alternate
-// between bundles, or between jobs that travel alone. It returns where each job's box lies.
+// jobs draws a box for each job, as tall as its cores, in alternating shades.
+// It returns where each job's box lies.
 func (t *timetable) jobs(r row, height float64) (levels map[*Job]float64) {
 	levels = map[*Job]float64{}
 	jobs := slices.DeleteFunc(slices.Clone(r.jobs), func(j *Job) bool { return !computing.lasts(j) })
 	slices.SortStableFunc(jobs, func(a, b *Job) int { return cmp.Compare(a.Start, b.Start) })
 	seats, cores := seat(jobs)
 	perCore := height / float64(max(cores, r.Cores, 1))
-	shapes, order := map[Ending][]shape{}, map[string]int{}
+	shapes, drawn := map[Ending][]shape{}, map[int]int{}
 	for i, j := range jobs {
-		trip := cmp.Or(j.Bundle, fmt.Sprint("\x00", i))
-		if _, seen := order[trip]; !seen {
-			order[trip] = len(order)
-		}
+		core := seats[i][0].from
+		drawn[core]++
 		for _, cores := range seats[i] {
 			box := rectangle(j.Start, t.y+float64(cores.from)*perCore, j.End, t.y+float64(cores.to)*perCore)
 			box.text, box.tip = j.Name, describe(j, r.Name)
 			levels[j] = (box.at[0].y + box.at[1].y) / 2
-			if j.Ending == Finished && order[trip]%2 == 1 {
+			if j.Ending == Finished && (core+drawn[core])%2 == 0 {
 				box.fill = sky
 			}
 			shapes[j.Ending] = append(shapes[j.Ending], box)
@@ -213,11 +209,11 @@ func (t *timetable) endings(r row, levels map[*Job]float64, middle float64) {
 
 func describe(j *Job, lane string) string {
 	tip := fmt.Sprintf("Job %s on %s", j.Name, lane)
+	if j.Bundle != "" {
+		tip = fmt.Sprintf("Bundle %s on %s, %s", j.Bundle, lane, j.Name)
+	}
 	if j.Cores > 1 {
 		tip += fmt.Sprintf(", %d cores", j.Cores)
-	}
-	if j.Bundle != "" {
-		tip += ", bundle " + j.Bundle
 	}
 	for _, p := range [...]phase{held, strips[0], strips[1], computing, strips[2]} {
 		if from, to := p.span(j); p.lasts(j) {

@@ -148,3 +148,14 @@ func TestAMoveIsNumberedOnEveryLinkThatItCrosses(t *testing.T) {
 		t.Errorf("links have %q, want %q", got, want)
 	}
 }
+
+func TestABundleIsDrawnAsOneJob(t *testing.T) {
+	joined := joinBundles([]Job{
+		{Name: "a", Bundle: "1", Start: 1, End: 2, Finish: 5}, {Name: "b", Start: 1, End: 9},
+		{Name: "c", Bundle: "1", Start: 2, End: 4, Finish: 5}, {Name: "d", Bundle: "2"},
+	})
+	want := []Job{{Name: "2 jobs", Bundle: "1", Start: 1, End: 4, Finish: 5}, {Name: "b", Start: 1, End: 9}, {Name: "d"}}
+	if !slices.EqualFunc(joined, want, func(a *Job, b Job) bool { return *a == b }) {
+		t.Errorf("got %+v", joined[0])
+	}
+}

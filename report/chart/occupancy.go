@@ -6,6 +6,44 @@ import (
 	"slices"
 )
 
+// joinBundles makes one job of each bundle, since it travels and runs as one.
+func joinBundles(jobs []Job) []*Job {
+	type trip struct {
+		bundle string
+		lane   int
+		ending Ending
+	}
+	type bundle struct {
+		Job
+		size int
+	}
+	joined, bundles := make([]*Job, 0, len(jobs)), map[trip]*bundle{}
+	for i := range jobs {
+		j := &jobs[i]
+		if j.Bundle == "" {
+			joined = append(joined, j)
+			continue
+		}
+		key := trip{j.Bundle, j.Lane, j.Ending}
+		b := bundles[key]
+		if b == nil {
+			b = &bundle{Job: *j}
+			bundles[key], joined = b, append(joined, &b.Job)
+		}
+		b.size, b.Cores, b.Submit = b.size+1, max(b.Cores, j.Cores), min(b.Submit, j.Submit)
+		b.Start = min(known(b.Start, j.Start), known(j.Start, b.Start))
+		b.End = max(known(b.End, j.End), known(j.End, b.End))
+	}
+	for _, b := range bundles {
+		if b.size == 1 {
+			b.Bundle = ""
+		} else {
+			b.Name = count(b.size) + " jobs"
+		}
+	}
+	return joined
+}
+
 // A coreRange runs from one core up to, but not including, another.
 type coreRange struct{ from, to int }
 

@@ -105,6 +105,9 @@ func arrange(c *Chart, palette *Palette) (*layout, error) {
 	}
 	for _, panel := range l.Panels {
 		s := &scene{title: panel.Title, x: newScale(l.X), y: newScale(or(panel.Y, l.Y))}
+		if s.y.Label == s.title || strings.HasPrefix(s.y.Label, s.title+" (") {
+			s.title = ""
+		}
 		compose(s, panel)
 		l.scenes = append(l.scenes, s)
 	}

@@ -1,6 +1,8 @@
 package page
 
 import (
+	"fmt"
+	"hash/crc32"
 	"strconv"
 	"strings"
 	"unicode"
@@ -11,16 +13,21 @@ import (
 // slug turns a title into a name that is safe as an anchor, as a LaTeX label,
 // and as a file name on every system.
 func slug(title string) string {
-	words := strings.FieldsFunc(strings.Map(func(r rune) rune {
+	plain := strings.Map(func(r rune) rune {
 		if unicode.Is(unicode.Mn, r) {
 			return -1
 		}
 		return unicode.ToLower(r)
-	}, norm.NFD.String(title)), func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') })
+	}, norm.NFD.String(title))
+	words := strings.FieldsFunc(plain, func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') })
 	name := strings.Join(words, "-")
-	name = strings.TrimRight(name[:min(len(name), 64)], "-")
+	// Titles that lose letters here must still get different names, for links to find them.
+	if len(name) > 64 || strings.ContainsFunc(plain, func(r rune) bool { return r > unicode.MaxASCII && unicode.IsLetter(r) }) {
+		name = strings.TrimLeft(fmt.Sprintf("%s-%08x", strings.TrimRight(name[:min(len(name), 56)], "-"), crc32.ChecksumIEEE([]byte(title))), "-")
+	}
 	switch strings.TrimRight(name, "0123456789") {
-	case "", "con", "prn", "aux", "nul", "com", "lpt": // Windows reserves these
+	case "", "con", "prn", "aux", "nul", "com", "lpt", // Windows reserves these
+		"top", "set-up", "notes", "provenance", "echarts": // and a page these
 		return strings.TrimRight("item-"+name, "-")
 	}
 	return name
@@ -28,12 +35,6 @@ func slug(title string) string {
 
 // names hands out slugs that differ from each other.
 type names map[string]int
-
-// newNames reserves the anchors of a page's own sections, and one that would
-// pose as the ECharts global.
-func newNames() names {
-	return names{"top": 1, "set-up": 1, "notes": 1, "provenance": 1, "echarts": 1}
-}
 
 func (taken names) claim(title string) string {
 	base := slug(title)

@@ -49,7 +49,7 @@ type renderer struct {
 
 // Render returns a page's downloads and, last, the page.
 func Render(p *Page) ([]File, error) {
-	r := &renderer{names: newNames()}
+	r := &renderer{names: names{}}
 	view := pageView{Page: p}
 	nested := false
 	for _, item := range p.Items {

@@ -20,7 +20,7 @@ func FuzzNamesAreSafeAndDistinct(f *testing.F) {
 	}
 	safe := regexp.MustCompile(`^[a-z0-9][a-z0-9-]{0,79}$`)
 	f.Fuzz(func(t *testing.T, first, second string) {
-		taken, seen := newNames(), []string{"nul", "com1", "notes"}
+		taken, seen := names{}, []string{"nul", "com1", "notes"}
 		for _, title := range []string{first, second, second, first} {
 			name := taken.claim(title)
 			if !safe.MatchString(name) || slices.Contains(seen, name) {
