@@ -69,7 +69,7 @@ func (q *query) oneRun(cells []int32) string {
 
 // step adds a named step, and returns its name.
 func (q *query) step(name, format string, args ...any) string {
-	q.steps = append(q.steps, name+" AS (\n  "+strings.ReplaceAll(fmt.Sprintf(format, args...), "\nFROM", "\n  FROM")+")")
+	q.steps = append(q.steps, name+" AS (\n  "+fmt.Sprintf(strings.ReplaceAll(format, "\nFROM", "\n  FROM"), args...)+")")
 	return name
 }
 
@@ -123,7 +123,8 @@ func (q *query) table() string {
 	for _, name := range q.Metrics {
 		columns = append(columns, q.partValue(name)+" AS "+identifier(name))
 	}
-	q.step("parts", "SELECT run_id, %s\nFROM %s", lines(columns), parts)
+	// Unless this is materialised, DuckDB 1.5.1 pushes the join's filter through the grouping and loses rows.
+	q.steps = append(q.steps, fmt.Sprintf("parts AS MATERIALIZED (\n  SELECT run_id, %s\n  FROM %s)", lines(columns), parts))
 	// Where a part and its run have a column of one name, the part's comes first and keeps it.
 	return q.step("joined", "SELECT parts.*, runs.*\nFROM parts JOIN %s runs USING (run_id)", runs)
 }

@@ -14,8 +14,8 @@ import (
 // The statistic that stands for all of a distribution's values.
 const everyValue = "values"
 
-// Column names a measure's column in the answer, as in makespan, makespan_ratio or wait_p95.
-func Column(m item.Measure) string {
+// answerColumn names a measure's column in the answer, as in makespan, makespan_ratio or wait_p95.
+func answerColumn(m item.Measure) string {
 	parts := slices.DeleteFunc([]string{m.Metric, m.Show, m.Statistic}, func(part string) bool { return part == "" })
 	return strings.Join(slices.Concat(parts[:1], slices.DeleteFunc(parts[1:], func(part string) bool { return part == item.Value || part == item.Mean })), "_")
 }
@@ -87,7 +87,7 @@ func (q *query) values() string {
 		if q.Metric(m.Metric).Type == param.String {
 			value = "arg_min(" + identifier(m.Metric) + ", replication)"
 		}
-		columns = append(columns, value+" AS "+identifier(Column(m)))
+		columns = append(columns, value+" AS "+identifier(answerColumn(m)))
 	}
 	if columns == nil || q.Than != nil {
 		return ""
@@ -143,7 +143,7 @@ func (q *query) comparisons() string {
 		return ""
 	}
 	for _, m := range measures {
-		columns = append(columns, q.comparison(m)+" AS "+identifier(Column(m)))
+		columns = append(columns, q.comparison(m)+" AS "+identifier(answerColumn(m)))
 	}
 	return summary(slices.Concat(q.keys, otherKeys), columns, "pairs")
 }
@@ -192,29 +192,30 @@ func (q *query) contests() string {
 	peers := columnsOf(slices.DeleteFunc(slices.Clone(q.Groups.Levels), func(l *frame.Level) bool {
 		return slices.Contains(q.Among, l.Axis) || !slices.Contains(q.Placed(), l.Axis)
 	}))
-	scenario, keys := slices.Concat(peers, q.pooled), slices.Concat(q.keys, []string{"metric"})
+	scenario := slices.Concat(peers, q.pooled)
 	var answers []string
 	for i, metric := range q.Metrics {
-		name, better := identifier(metric), q.Metric(metric).Better
+		name := identifier(metric)
 		means := q.step(fmt.Sprint("means", i),
 			"SELECT %s, if(count(%[2]s) = count(*), avg(%[2]s), NULL) AS mean,\n  list_sort(list_distinct(list(coalesce(unfinished_digest, 0)))) AS unfinished\nFROM %s%s GROUP BY ALL",
 			commas(q.keys, q.pooled, []string{quoted(metric) + " AS metric"}), name, q.from, where(all(q.filter, q.condition(q.Where, frame.AbsentPasses))))
 		rivals := q.step(fmt.Sprint("rivals", i), "SELECT *, count(DISTINCT row(%s)) OVER %s AS rival_count\nFROM (FROM %s QUALIFY count(mean) OVER %s > 0)",
-			commas(keys), partition(peers), means, partition(q.keys))
+			commas(q.keys, []string{"metric"}), partition(peers), means, partition(q.keys))
 		complete := q.step(fmt.Sprint("complete", i), "FROM %s\n  QUALIFY count(mean) OVER %[2]s = rival_count AND count(DISTINCT unfinished) OVER %[2]s = 1", rivals, partition(scenario))
-		answers = append(answers, q.contestAnswer(complete, keys, scenario, better))
+		answers = append(answers, q.contestAnswer(complete, scenario, metric))
 	}
-	return strings.Join(answers, "\nUNION ALL\n")
+	return strings.Join(answers, "\nUNION ALL BY NAME\n")
 }
 
-func (q *query) contestAnswer(complete string, keys, scenario []string, better param.Direction) string {
+func (q *query) contestAnswer(complete string, scenario []string, metric string) string {
+	better := q.Metric(metric).Better
 	if q.Shape == item.Profile {
 		factor := "mean / min(mean) OVER %[1]s"
 		if better == param.Higher {
 			factor = "max(mean) OVER %[1]s / mean"
 		}
-		return fmt.Sprintf("SELECT %[2]s, "+factor+" AS factor\nFROM %[3]s QUALIFY min(mean) OVER %[1]s > 0", partition(scenario), commas(keys, q.pooled), complete)
+		return fmt.Sprintf("SELECT %[2]s, "+factor+" AS factor\nFROM %[3]s QUALIFY min(mean) OVER %[1]s > 0", partition(scenario), commas(q.keys, q.pooled, []string{"metric"}), complete)
 	}
-	return fmt.Sprintf("SELECT %s, 0.5 + any_value(a.rival_count) * avg(%s) AS mean_rank\nFROM %[3]s a JOIN %[3]s b ON %s GROUP BY ALL",
-		commas(each("a.%s", keys)), beats("b.mean", "a.mean", better), complete, agree(scenario))
+	rank := fmt.Sprintf("0.5 + any_value(a.rival_count) * avg(%s) AS %s", beats("b.mean", "a.mean", better), identifier(metric+"_rank"))
+	return fmt.Sprintf("SELECT %s\nFROM %[2]s a JOIN %[2]s b ON %s GROUP BY ALL", commas(each("a.%s", q.keys), []string{rank}), complete, agree(scenario))
 }

@@ -93,7 +93,7 @@ func (r *reader) publishedRow(row field, p *Published, tolerance *Margin) {
 			value = &entry
 		case "tolerance":
 			a.Tolerance, a.setsTolerance = r.margin(entry), true
-			tolerance = &a.Tolerance
+			tolerance = new(a.Tolerance)
 		case "because":
 			a.Because = r.text(entry)
 		default:

@@ -1,0 +1,76 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/gridsweep/gridsweep/report/chart"
+)
+
+func plotted(series []chart.Series) string {
+	var lines []string
+	for _, s := range series {
+		line := s.Name + ":"
+		for _, p := range s.Points {
+			line += fmt.Sprintf(" %g,%g%s", p.X, p.Y, p.Label)
+		}
+		for _, b := range s.Boxes {
+			line += fmt.Sprint(" ", b)
+		}
+		lines = append(lines, line)
+	}
+	return strings.Join(lines, "; ")
+}
+
+func TestChartData(t *testing.T) {
+	tr := run(t, `
+record: [jobs]
+set: {workload.mean_mi: 10, platform: {cores: 1, mips: 10}}
+vary:
+  who: {cases: {flat: {set: {scheduler: {name: a, base: 4}}}, steep: {set: {scheduler: {name: b, slope: 1}}}}}
+  workload.jobs: [8, 2]
+report:
+  - {chart: line, metric: score, x: workload.jobs, series: who, log: x}
+  - {chart: bar, metric: score, x: who, series: workload.jobs}
+  - {chart: stack, metric: [score, makespan], x: who, where: {workload.jobs: 2}, stack: true}
+  - {chart: ratio, metric: score, x: workload.jobs, baseline: {who: flat}}
+  - {chart: box, kind: box, scope: job, metric: turnaround, x: workload.jobs, where: {who: flat}}
+  - {chart: ecdf, kind: ecdf, metric: score, series: who, over: workload.jobs, marks: {Printed: 5}}
+  - {chart: scatter, kind: scatter, metric: [makespan, score], series: who, points: workload.jobs}
+  - {chart: profile, kind: profile, metric: score, series: who, over: workload.jobs}
+  - {chart: jobs, kind: bar, scope: job, metric: wait, x: job, where: {who: flat, workload.jobs: 2}}
+  - {chart: heatmap, kind: heatmap, metric: score, x: workload.jobs, y: who}
+  - {chart: panels, metric: [score, makespan], x: workload.jobs, series: who}
+  - {chart: gantt, kind: gantt, where: {who: flat}, each: workload.jobs}
+`)
+	for title, want := range map[string]string{
+		"line":    "flat: 2,4 8,4; steep: 2,2 8,8",
+		"bar":     "2: 0,4 1,2; 8: 0,4 1,8",
+		"stack":   "Score: 0,4 1,2; Makespan (s): 0,2 1,2",
+		"ratio":   ": 2,0.5 8,2",
+		"box":     ": {0 1 1 1 2 2} {1 1 2 4 6 8}",
+		"ecdf":    "flat: 4,0 4,1; steep: 2,0 2,0.5 8,1",
+		"scatter": "flat: 2,4jobs = 2 8,4jobs = 8; steep: 2,2jobs = 2 8,8jobs = 8",
+		"profile": "flat: 1,0 1,0 1,0.5 2,1 2,1; steep: 1,0 1,0 1,0.5 2,1 2,1",
+		"jobs":    ": 0,0 1,1",
+	} {
+		equal(t, title, plotted(tr.item(title).Chart.Panels[0].Series), want)
+	}
+	equal(t, "heatmap", fmt.Sprint(tr.item("heatmap").Chart.Panels[0].Cells), "[{0 0 4} {0 1 2} {1 0 4} {1 1 8}]")
+	equal(t, "second panel", tr.item("panels").Chart.Panels[1].Y.Label, "Makespan (s)")
+	if notes := tr.item("ecdf").Notes; !slices.Contains(notes, "Printed (5), with steep: 50% of 2 values reach it.") {
+		t.Errorf("the notes do not place the mark: %q", notes)
+	}
+	jobs := tr.item("gantt: jobs = 2").Chart.Panels[0].Schedule.Jobs
+	equal(t, "gantt", fmt.Sprint(len(jobs), jobs[1].Start, jobs[1].End), "2 1 2")
+}
+
+func TestTreeHasItsPushes(t *testing.T) {
+	tr := run(t, "record: [details]\nset: {scheduler.name: push-pull, platform.file: tree.csv}\nreport: [{chart: T, kind: tree}]",
+		"tree.csv", "name,mips,parent\nroot,1,\nmid,2,root\nleaf,4,mid\n")
+	panel := tr.item("T").Chart.Panels[0]
+	equal(t, "nodes", fmt.Sprint(panel.Nodes), "[{root  1 × 1 MIPS} {mid root 1 × 2 MIPS} {leaf mid 1 × 4 MIPS}]")
+	equal(t, "moves", fmt.Sprint(panel.Moves), "[{1 leaf mid 6 MIPS} {2 mid root 7 MIPS}]")
+}

@@ -1,0 +1,137 @@
+package report
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"testing"
+
+	"github.com/gridsweep/gridsweep/model"
+	"github.com/gridsweep/gridsweep/model/param"
+	"github.com/gridsweep/gridsweep/model/scenario"
+	"github.com/gridsweep/gridsweep/report/page"
+	"github.com/gridsweep/gridsweep/report/source"
+	"github.com/gridsweep/gridsweep/runner/execute"
+	"github.com/gridsweep/gridsweep/runner/results"
+	"github.com/gridsweep/gridsweep/runner/sweep"
+	"github.com/gridsweep/gridsweep/schedulers"
+)
+
+// puppet reports the score that its parameters dictate: base, plus slope for
+// each job, plus noise that is shared by a replication and noise of its own.
+type puppet struct {
+	params param.Values
+	begun  bool
+}
+
+func (p *puppet) Decide(g *model.Grid, events []model.Event) error {
+	number := func(name string) float64 { return p.params.Float("scheduler." + name) }
+	if p.params.Bool("scheduler.crash") {
+		return errors.New("told to crash")
+	}
+	if !p.begun {
+		p.begun = true
+		score := number("base") + number("slope")*float64(g.Jobs())
+		if number("shared")+number("own") > 0 {
+			score += number("shared")*g.Stream("shared").Float() + number("own")*(g.Stream(p.params.String("scheduler.tag")).Float()-0.5)
+		}
+		g.Note("score", score)
+	}
+	for _, e := range events {
+		if e.Job < p.params.Int("scheduler.refuse") {
+			g.Reject(e.Job)
+		} else {
+			g.Send(e.Job, 0)
+		}
+	}
+	return nil
+}
+
+func puppetType(name string, cannot model.Feature, more ...param.Param) model.SchedulerType {
+	params := []param.Param{
+		{Key: "crash", Type: param.Bool, Default: false}, {Key: "refuse", Type: param.Int, Default: 0}, {Key: "tag", Type: param.String, Default: name},
+	}
+	for _, key := range []string{"base", "slope", "shared", "own"} {
+		params = append(params, param.Param{Key: key, Type: param.Float, Default: 0})
+	}
+	return model.SchedulerType{
+		Name: name, Wants: model.Ready, Cannot: cannot, Params: append(params, more...),
+		Outputs: []param.Metric{{Name: "score", Better: param.Lower, Help: "What it was told."}},
+		Random:  func(p param.Values) bool { return p.Float("scheduler.shared")+p.Float("scheduler.own") > 0 },
+		New:     func(p param.Values) model.Scheduler { return &puppet{params: p} },
+	}
+}
+
+// trial is a sweep that has run, with its page.
+type trial struct {
+	testing.TB
+	*source.Results
+	page   *page.Page
+	checks []results.Check
+}
+
+// execution runs a sweep, given with other files as name and text, and returns its result folder.
+func execution(t testing.TB, text string, files ...string) string {
+	t.Helper()
+	root := t.TempDir()
+	for file := range slices.Chunk(append(files, "sweep.yaml", text), 2) {
+		must(t, os.WriteFile(filepath.Join(root, file[0]), []byte(file[1]), 0o666))
+	}
+	library, err := scenario.New(append(schedulers.All(),
+		puppetType("a", 0), puppetType("b", 0, param.Param{Key: "knob", Type: param.Int, Default: 0}), puppetType("serial", model.ParallelJobs)))
+	must(t, err)
+	s, err := sweep.Load(filepath.Join(root, "sweep.yaml"), library, sweep.Options{})
+	must(t, err)
+	dir := filepath.Join(root, "out", "sweep")
+	_, err = execute.Run(t.Context(), library, s, execute.Options{Dir: dir, Workers: 1, Command: []string{"gridsweep", "run", "my sweep.yaml"}})
+	must(t, err)
+	return dir
+}
+
+func run(t testing.TB, text string, files ...string) *trial {
+	t.Helper()
+	r, err := open(execution(t, text, files...))
+	must(t, err)
+	p, checks, err := compose(r)
+	must(t, err)
+	return &trial{t, r, p, checks}
+}
+
+func (tr *trial) item(title string) page.Item {
+	tr.Helper()
+	var titles []string
+	for _, it := range tr.page.Items {
+		if titles = append(titles, it.Title); it.Title == title {
+			return it
+		}
+	}
+	tr.Fatalf("no item %q among %q", title, titles)
+	return page.Item{}
+}
+
+// cell returns the cell under the innermost headings given.
+func (tr *trial) cell(title, row, column string) page.Cell {
+	tr.Helper()
+	table := tr.item(title).Table
+	r := slices.IndexFunc(table.Rows, func(r page.Row) bool { return row == "" || r.Labels[len(r.Labels)-1] == row })
+	c := slices.IndexFunc(table.Columns, func(c page.Column) bool { return c.Labels[len(c.Labels)-1] == column })
+	if r < 0 || c < 0 {
+		tr.Fatalf("no cell %q, %q in %+v", row, column, table)
+	}
+	return table.Rows[r].Cells[c]
+}
+
+func must(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func equal[T comparable](t testing.TB, what string, got, want T) {
+	t.Helper()
+	if got != want {
+		t.Errorf("%s: got %v, want %v", what, got, want)
+	}
+}

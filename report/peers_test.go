@@ -1,0 +1,226 @@
+package report
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"math"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"testing"
+
+	"github.com/gridsweep/gridsweep/internal/testenv"
+	"github.com/gridsweep/gridsweep/model/param"
+	"github.com/gridsweep/gridsweep/report/analysis"
+	"github.com/gridsweep/gridsweep/report/present"
+	"github.com/gridsweep/gridsweep/report/suggest"
+	"github.com/gridsweep/gridsweep/runner/sweep/item"
+	"github.com/gridsweep/gridsweep/runner/sweep/item/frame"
+)
+
+// ask runs a script of testdata in the result folder, with JSON in and out.
+func (tr *trial) ask(python, script string, question, answer any) {
+	tr.Helper()
+	path, err := filepath.Abs(filepath.Join("testdata", script))
+	must(tr, err)
+	input, err := json.Marshal(question)
+	must(tr, err)
+	var complaint bytes.Buffer
+	cmd := exec.CommandContext(tr.Context(), python, path)
+	cmd.Dir, cmd.Stdin, cmd.Stderr = tr.Dir, bytes.NewReader(input), &complaint
+	output, err := cmd.Output()
+	if err != nil {
+		tr.Fatalf("%v: %s", err, &complaint)
+	}
+	must(tr, json.Unmarshal(output, answer))
+}
+
+func near(a, b float64) bool { return math.Abs(a-b) <= 1e-9*max(1e-3, math.Abs(b)) }
+
+func TestComparisonsAgreeWithSciPy(t *testing.T) {
+	python := testenv.Python(t, "duckdb", "scipy")
+	tr := run(t, `
+replications: 12
+set: {scheduler: {name: a, shared: 5, own: 2, slope: 3}}
+vary:
+  who: {zip: {scheduler.tag: [base, close, far, worse], scheduler.base: [10, 9.8, 8, 10.7]}}
+  workload.jobs: [1, 9]
+report:
+  - {table: single, metric: score, rows: who, where: {workload.jobs: 1}, baseline: {scheduler.tag: base}}
+  - {table: pooled, metric: score, rows: who, over: workload.jobs, baseline: {scheduler.tag: base}, show: [value, difference, ratio, wins, p, rank]}
+`)
+	var want map[string][]float64
+	tr.ask(python, "compare.py", nil, &want)
+	for _, it := range tr.Sweep.Report {
+		a, err := analysis.New(tr.Results, it)
+		must(t, err)
+		for _, m := range a.Measures {
+			for _, cell := range a.Cells[1:] {
+				f, key := a.Figures(m)[cell], fmt.Sprint(it.Title, " ", a.Groups.Value("scheduler.tag", cell), " ", m.Show)
+				if got := slices.DeleteFunc([]float64{f.Value, f.Low, f.High}, math.IsNaN); !slices.EqualFunc(got, want[key], near) {
+					t.Errorf("%s: got %v, want %v", key, got, want[key])
+				}
+				delete(want, key)
+			}
+		}
+	}
+	equal(t, "figures left unchecked", len(want), 0)
+}
+
+// everyForm has each kind of item, with awkward names, own parameters, failures and runs that are not replicated.
+const everyForm = `
+replications: 4
+record: [jobs, scheduler_time]
+set: {scheduler: {name: a, base: 3, slope: 1}, workload.users: 2, platform.resources: 2}
+vary:
+  order:
+    cases:
+      "it's \"x\"; --": {set: {scheduler: {own: 2, tag: x}}}
+      "</script> 50% & $x_1$": {set: {scheduler: {own: 2, tag: y}}}
+      steady: {set: {scheduler.base: 2.9}}
+      negative: {set: {scheduler: {base: -5, own: 1}}}
+      tuned: {set: {scheduler: {name: b, own: 1}}, vary: {scheduler.knob: [1, 2]}}
+      crashing: {set: {scheduler.crash: true}}
+  workload.jobs: [3, 5, 8]
+exclude: [{order: negative, workload.jobs: 8}]
+report:
+  - {table: plain, metric: [score, makespan, scheduler_time], rows: [order, scheduler.knob], columns: workload.jobs}
+  - {table: spread, metric: score, rows: order, columns: scheduler.knob, each: workload.jobs, omit: {order: "it's \"x\"; --"}}
+  - {table: pooled, metric: score, rows: order, over: [workload.jobs, scheduler.knob], statistic: [mean, sd, count, p5, median, max]}
+  - table: compared
+    metric: [score, utilisation]
+    rows: [order, scheduler.knob]
+    over: workload.jobs
+    baseline: {order: steady}
+    show: [value, difference, ratio, change, gain, wins, rank]
+  - {table: by knob, metric: score, rows: order, columns: scheduler.knob, where: {workload.jobs: 5}, baseline: {scheduler.name: b}, show: [ratio, wins, rank]}
+  - {table: gains, metric: score, each: order, rows: workload.jobs, where: {order: [steady, negative]}, baseline: {order: "it's \"x\"; --"}, show: gain, statistic: [p25, mean]}
+  - {table: resources, scope: resource, metric: [jobs, cost], rows: resource, columns: order, over: [workload.jobs, scheduler.knob]}
+  - {table: users, scope: user, metric: mean_wait, rows: user, columns: workload.jobs, where: {order: steady}}
+  - {chart: jobs, scope: job, metric: [turnaround, cost], x: job, series: workload.jobs, where: {order: negative}}
+  - {chart: box, kind: box, scope: job, metric: wait, x: workload.jobs, where: {order: negative}}
+  - {chart: ecdf, kind: ecdf, metric: score, series: workload.jobs, where: {order: negative}, baseline: {order: steady}, show: difference}
+  - {chart: profile, kind: profile, metric: score, series: [order, scheduler.knob], over: workload.jobs, omit: {order: negative}}
+  - {chart: gantt, kind: gantt, where: {order: steady, workload.jobs: 3}}
+  - {chart: tree, kind: tree, where: {order: steady, workload.jobs: 3}}
+  - {claim: less, metric: score, less: {order: [steady, negative]}, than: {scheduler.name: b}}
+  - {claim: pooled claim, metric: score, less: {order: steady}, than: {order: tuned}, over: workload.jobs}
+  - {claim: trend, metric: score, increases_with: workload.jobs}
+`
+
+func TestQueriesGiveThePagesNumbers(t *testing.T) {
+	python := testenv.Python(t, "duckdb")
+	for _, text := range []string{everyForm, defaults["schedulers"].sweep, defaults["trace"].sweep, defaults["studies"].sweep} {
+		tr := run(t, text, "log.swf", swf)
+		items := tr.Sweep.Report
+		if items == nil {
+			items = slices.DeleteFunc(suggest.Items(tr.Results), func(it item.Item) bool { return it.Kind == item.Heading })
+		}
+		var analyses []*analysis.Analysis
+		var queries []string
+		for _, it := range items {
+			a, err := analysis.New(tr.Results, it)
+			must(t, err)
+			entries, err := present.Items(a)
+			must(t, err)
+			analyses, queries = append(analyses, a), append(queries, "")
+			for _, entry := range entries {
+				queries[len(queries)-1] += entry.SQL + "\n"
+			}
+		}
+		var answers [][]map[string]any
+		tr.ask(python, "answer.py", queries, &answers)
+		for i, a := range analyses {
+			answer := answer{T: t, Analysis: a, rows: answers[i]}
+			if answer.check(); answer.compared == 0 || t.Failed() {
+				t.Fatalf("%s: %d numbers compared, from\n%s", a.Title, answer.compared, queries[i])
+			}
+		}
+	}
+}
+
+// answer is what DuckDB gave for one item.
+type answer struct {
+	*testing.T
+	*analysis.Analysis
+	rows     []map[string]any
+	compared int
+}
+
+func (a *answer) check() {
+	switch {
+	case a.DrawsOneRun():
+		a.compared = len(a.rows)
+	case a.Than != nil:
+		for _, c := range a.Comparisons {
+			effect := a.EffectOf(c, a.Metrics[0])
+			a.expect(c.Subject, c.Than, a.Metrics[0]+"_difference", effect.Difference.Value)
+			a.expect(c.Subject, c.Than, a.Metrics[0]+"_change", effect.Change.Value)
+		}
+	case a.Shape == item.Profile:
+		contest := a.Contest(a.Cells, a.Metrics[0])
+		for i, factors := range a.Factors(contest, a.Metrics[0]) {
+			a.expect(contest.Rivals[i], frame.None, "factor", factors...)
+		}
+	default:
+		for _, m := range a.Measures {
+			for _, cell := range a.Cells {
+				a.checkFigure(cell, m)
+			}
+		}
+	}
+}
+
+func (a *answer) checkFigure(cell int32, m item.Measure) {
+	column := m.Metric
+	for _, part := range []string{m.Show, m.Statistic} {
+		if part != item.Value && part != item.Mean {
+			column += "_" + part
+		}
+	}
+	switch {
+	case m.Show == item.PValue:
+	case a.Shape == item.ECDF:
+		a.expect(cell, frame.None, column+"_values", a.Distribution(cell, m)...)
+	case a.Shape == item.Box:
+		values := a.Distribution(cell, m)
+		a.expect(cell, frame.None, column+"_median", values[(len(values)-1)/2])
+	default:
+		a.expect(cell, frame.None, column, a.Figures(m)[cell].Value)
+	}
+}
+
+// expect compares the numbers in a column, over the rows of a cell or a pair of cells.
+func (a *answer) expect(cell, other int32, column string, want ...float64) {
+	var got []float64
+	for _, row := range a.rows {
+		if !a.isOf(row, cell, "") || (other != frame.None && !a.isOf(row, other, "_other")) {
+			continue
+		}
+		list, _ := row[column].([]any)
+		for _, value := range append(list, row[column]) {
+			if number, ok := value.(float64); ok {
+				got = append(got, number)
+			}
+		}
+	}
+	slices.Sort(got)
+	if len(want) == 1 { // the repeats of an item may each give it
+		got = slices.CompactFunc(got, near)
+	}
+	if want = slices.DeleteFunc(want, math.IsNaN); len(want) > 0 && !slices.EqualFunc(got, want, near) {
+		a.Errorf("%s, cell %d, %s: DuckDB gave %v, want %v", a.Title, cell, column, got, want)
+	}
+	a.compared += len(want)
+}
+
+func (a *answer) isOf(row map[string]any, cell int32, suffix string) bool {
+	return !slices.ContainsFunc(a.Groups.Levels, func(level *frame.Level) bool {
+		value, given := row[param.Column(level.Axis)+suffix]
+		if value == nil {
+			value = ""
+		}
+		return given && item.Format(value) != a.Groups.Value(level.Axis, cell)
+	})
+}

@@ -1,0 +1,153 @@
+package report
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/gridsweep/gridsweep/report/page"
+)
+
+// drawn writes a table a line to a row, with * for the best and the published value after a slash.
+func drawn(table *page.Table) string {
+	var lines, heads []string
+	for _, column := range table.Columns {
+		heads = append(heads, strings.Join(column.Labels, ">"))
+	}
+	lines = append(lines, strings.Join(table.RowAxes, ">")+": "+strings.Join(heads, " | "))
+	for _, row := range table.Rows {
+		var cells []string
+		for _, c := range row.Cells {
+			text := c.Text + string(c.State)
+			if c.Best {
+				text += "*"
+			}
+			if c.Published != "" {
+				text += strings.TrimSpace(fmt.Sprintf("/%s %s", c.Published, c.Verdict))
+			}
+			cells = append(cells, text)
+		}
+		lines = append(lines, strings.Join(row.Labels, ">")+": "+strings.Join(cells, " | "))
+	}
+	return "\n" + strings.Join(lines, "\n")
+}
+
+func TestPapersLayout(t *testing.T) {
+	tr := run(t, `
+set: {scheduler: {name: a, slope: 1.004}}
+vary:
+  workload.jobs: [10, 20]
+  scheduler.base: [0, 100]
+report:
+  - labels: {workload.jobs: Gridlets, dispatches: Groups}
+    value_labels: {scheduler.base: {0.0: With, 100: Without}}
+  - table: T
+    metric: [dispatches, score]
+    rows: workload.jobs
+    columns: [scheduler.base, metric]
+    omit: {scheduler.base: 100, metric: dispatches}
+    published:
+      file: printed.csv
+      where: {table: 1}
+      columns: {n: workload.jobs, quantity: metric}
+      values: {quantity: {groups: dispatches}}
+      rows:
+        - {workload.jobs: 20, scheduler.base: 0, metric: score, because: A slip.}
+        - {workload.jobs: 20, scheduler.base: 100, metric: score, value: 121, tolerance: 1%}
+  - table: Beside
+    metric: score
+    where: {workload.jobs: 10}
+    rows: scheduler.base
+    published: {compare: false, because: The input is lost., rows: [{scheduler.base: 0, value: 7.5}]}
+`, "printed.csv", "Printed numbers\r\nTable;N;scheduler_base;Quantity;Value\r\n1;10;0;groups;10\r\n1;10;0;score;10,0\r\n\r\n1;20;0;score;20,00\r\n1;10;100;score;\r\n2;99;0;score;1\r\n")
+	equal(t, "table", drawn(tr.item("T").Table), `
+Gridlets: With>Groups | With>Score | Without>Score
+10: 10/10 match | 10.0*/10.0 match | 110.04
+20: 20 | 20.08*/20.00 differs | 120/121 match`)
+	equal(t, "table without verdicts", drawn(tr.item("Beside").Table), `
+Base: Score
+With: 10.0*/7.5
+Without: 110.0`)
+	equal(t, "summary", summarise(tr.checks), Summary{Match: 3, Differ: 1})
+	miss := tr.checks[2]
+	equal(t, "the miss", fmt.Sprintln(miss.Item, miss.Cell, miss.Metric, miss.Published, miss.Simulated, miss.Because), "T workload.jobs=20, scheduler.base=0 score 20 20.08 A slip.\n")
+}
+
+func TestRunStandsUnderEveryValueOfAParameterItLacks(t *testing.T) {
+	tr := run(t, `
+set: {scheduler.base: 1}
+vary: {scheduler.name: [a, b], scheduler.knob: [1, 2]}
+report:
+  - {table: Across, metric: score, rows: scheduler.name, columns: scheduler.knob}
+  - {table: Nested, metric: score, rows: [scheduler.name, scheduler.knob]}
+`)
+	equal(t, "across", drawn(tr.item("Across").Table), "\nScheduler: Knob>1 | Knob>2\na: 1 | 1\nb: 1 | 1")
+	equal(t, "nested", drawn(tr.item("Nested").Table), "\nScheduler>Knob: Score\na>: 1\nb>1: 1\nb>2: 1")
+}
+
+func TestUnlikeSetsAreNotAveragedAgainstEachOther(t *testing.T) {
+	tr := run(t, `
+vary: {scheduler.name: [a, b], scheduler.base: [100, 10000]}
+exclude: [{scheduler.name: b, scheduler.base: 10000}]
+report:
+  - {table: T, metric: score, rows: scheduler.name, over: scheduler.base, baseline: {scheduler.name: a}, show: [value, change]}
+`)
+	change, value := tr.cell("T", "b", "Change (%)"), tr.cell("T", "b", "Score")
+	if change.Text != "0" || change.Note == "" || value.Best || value.Note == "" {
+		t.Errorf("want no change, no best value and warnings; got %+v and %+v", change, value)
+	}
+}
+
+func TestConstantSamplesShowTheirDifference(t *testing.T) {
+	tr := run(t, `
+replications: 5
+set: {scheduler.name: a, workload.deviation: 0.5}
+vary: {scheduler.base: [115, 78.8]}
+report:
+  - {table: T, metric: score, rows: scheduler.base, baseline: {scheduler.base: 115}, show: [change, p], digits: 1}
+`)
+	change := tr.cell("T", "78.8", "Change (%)")
+	equal(t, "change", fmt.Sprintln(change.Text[:5], change.Tone, tr.cell("T", "78.8", "p").Text), "-31.4 good <0.001\n")
+}
+
+func TestTroubledRunsAreMarked(t *testing.T) {
+	tr := run(t, `
+set: {workload.file: jobs.csv, platform.cores: 2, scheduler: {name: a, base: 5}}
+vary:
+  who:
+    cases:
+      fine: {set: {scheduler.tag: fine}}
+      better: {set: {scheduler.base: 4}}
+      crashing: {set: {scheduler.crash: true}}
+      serial: {set: {scheduler.name: serial}}
+      dropping: {set: {scheduler: {refuse: 1, base: 1}}}
+report:
+  - {table: T, metric: score, rows: who, baseline: {who: fine}, show: [value, wins]}
+  - {table: By size, scope: size, metric: jobs, rows: who, columns: size, where: {who: [fine, crashing]}}
+  - {chart: C, metric: score, x: who}
+`, "jobs.csv", "mi,cores\n10,1\n10,2\n")
+	equal(t, "table", drawn(tr.item("T").Table), `
+Who: Score | Wins (%)
+fine: 5 | 
+better: 4* | 100
+crashing: failed | 
+serial: not applicable | 
+dropping: 1unlike | unlike`)
+	equal(t, "details", drawn(tr.item("By size").Table), "\nWho: Job size (cores)>1 | Job size (cores)>2\nfine: 1 | 1\ncrashing: failed | failed")
+	if note := tr.cell("T", "crashing", "Score").Note; !strings.Contains(note, "told to crash") {
+		t.Errorf("the failed cell's note is %q", note)
+	}
+	notes := strings.Join(tr.item("C").Notes, " ")
+	for _, words := range []string{"told to crash", "not applicable", "different jobs"} {
+		if !strings.Contains(notes, words) {
+			t.Errorf("the chart's notes lack %q: %s", words, notes)
+		}
+	}
+}
+
+func TestOneReplicationGivesNoIntervalAndSaysSo(t *testing.T) {
+	tr := run(t, "set: {scheduler: {own: 1, base: 5}}\nvary: {scheduler.name: [a, b]}\nreport: [{table: T, metric: score, rows: scheduler.name, baseline: {scheduler.name: a}}]")
+	if cell, notes := tr.cell("T", "b", "Difference"), tr.item("T").Notes; cell.Low != "" || cell.Tone != "" || !strings.Contains(notes[0], "no interval") {
+		t.Errorf("got %+v with the notes %q", cell, notes)
+	}
+}
