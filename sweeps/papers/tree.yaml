@@ -61,16 +61,15 @@ studies:
       scheduler.bundle: [true, false]
   random-trees:
     title: Random trees with real link costs
-    replications: 20
+    replications: 30
     set:
       workload: {kind: bag, jobs: 400, mean_mi: 1000, deviation: 0.5}
       platform: {kind: tree, resources: 15, max_children: 3, min_cores: 1, max_cores: 4, min_mips: 100, max_mips: 1000,
-                 min_bandwidth: 1MB/s, max_bandwidth: 10MB/s, min_latency: 0.01, max_latency: 0.01}
+                 min_bandwidth: 1MB/s, max_bandwidth: 10MB/s, min_latency: 0.01, max_latency: 0.01, overhead: 1}
       network.model: fair
       scheduler: {granularity: 5, slack: 50}
     vary:
       workload.in_bytes: [10kB, 1MB, 10MB]
-      platform.overhead: [0, 1]
       scheduler.name: [push-pull, grouping, tree-lp, round-robin, sjf, opbhata, opchata, min-min]
 
 report:
@@ -162,25 +161,44 @@ report:
     text: >-
       This study is not in the paper. Each replication draws a tree of 15 nodes with 1 to 4 cores of 100 to 1000 MIPS, and links
       of 1 to 10 MB/s that transfers share. There are 400 jobs of 500 to 1500 MI, and a group carries all its jobs' input.
-  - labels: {workload.in_bytes: Input of a job, platform.overhead: Overhead of a message}
+  - labels: {workload.in_bytes: Input of a job, makespan: Without overhead, total_time: With 1 s of overhead for each message}
     value_labels:
       workload.in_bytes: {10000: 10 kB, 1000000: 1 MB, 10000000: 10 MB}
       scheduler.name:
         {push-pull: Push-pull, grouping: FCFS with grouping, tree-lp: Linear programme, round-robin: FCFS, sjf: SJF,
          opbhata: OPBHATA, opchata: OPCHATA, min-min: Min-Min}
   - table: Process time on random trees
-    study: random-trees
-    metric: total_time
+    <<: &random-trees {study: random-trees, metric: [makespan, total_time]}
     rows: scheduler.name
-    columns: [platform.overhead, workload.in_bytes]
+    columns: [metric, workload.in_bytes]
     digits: 0
   - chart: Process time relative to push-pull's
-    text: Push-pull wins where a bar is above 1, and loses where it is below.
-    study: random-trees
+    text: >-
+      Push-pull wins where a bar is above 1. It saves overhead, but is blind to the links. The schedulers that wait for an idle
+      core send less down slow links, and overlap sending with computing.
+    <<: *random-trees
     kind: bar
-    metric: total_time
     baseline: {scheduler.name: push-pull}
     x: workload.in_bytes
     series: scheduler.name
-    panels: platform.overhead
-    log: y
+  - claim: With overhead and inputs up to 1 MB, push-pull beats every scheduler that sends jobs singly
+    study: random-trees
+    metric: total_time
+    where: {workload.in_bytes: [10kB, 1MB]}
+    less: {scheduler.name: push-pull}
+    than: {scheduler.name: [tree-lp, round-robin, sjf, opbhata, opchata, min-min]}
+  - claim: Push-pull removes the defects of SJF, Min-Min, OPBHATA and OPCHATA, as section 3.2 says
+    text: Tested as a shorter process time, with overhead.
+    study: random-trees
+    metric: total_time
+    less: {scheduler.name: push-pull}
+    than: {scheduler.name: [sjf, opbhata, opchata, min-min]}
+    expect: fails
+    because: With 10 MB inputs the links cost more than the overhead, and it loses to the three that wait for an idle core.
+  - claim: On random trees, the pull order beats FCFS with grouping
+    study: random-trees
+    metric: total_time
+    less: {scheduler.name: push-pull}
+    than: {scheduler.name: grouping}
+    expect: fails
+    because: The pull changes only the order within a round, so each node still gets about the same share.
