@@ -166,7 +166,7 @@ func (w words) metricName(name string) string {
 }
 
 func (w words) metricLabel(name string) string {
-	return cmp.Or(w.Labels[name], withUnit(w.metricName(name), w.Metric(name).Unit))
+	return withUnit(w.metricName(name), w.Metric(name).Unit)
 }
 
 func (w words) showLabel(m item.Measure) string {
