@@ -66,7 +66,7 @@ func outputs() []param.Metric {
 		{Name: "first_round_jobs", Type: param.Int, Label: "Jobs in the first round",
 			Help: "Jobs assigned before any resource is visited a second time."},
 		{Name: "first_round_jobs_as_printed", Type: param.Int, Label: "Jobs in the first round, as printed",
-			Help: "The same as the grouping paper counts it: one too few whenever there is a second round."},
+			Help: "Jobs in the first round as the grouping paper counts them: one too few whenever there is a second round."},
 		{Scope: param.PerResource, Name: "capacity_mi", Label: "Capacity", Unit: "MI",
 			Help: "Its cores times their speed times the granularity."},
 	}

@@ -12,8 +12,8 @@ fitted:
     so Tables 4 to 7 test them. R5's come from Table 2, with nothing held out.
   Prices of R1 to R5: 100, 200, 300, 210 and 400 a second, from the costs in the same tables.
   network.bandwidth: Without grouping, Table 3 takes 1 s for each job of 500 bytes.
-  simulator.start: >-
-    The clock at the first send, one value for each number of resources. It is subtracted again and matters only through
+  Clock at the first send: >-
+    1.362, 1.59 and 1.724 s with 3, 4 and 5 resources (simulator.start). It is subtracted again and matters only through
     rounding, but with 0 just 12 of the 116 costs match.
 assumed:
   Cores of R6 to R9: One each, at no price. They appear only in Tables 8 to 11, which need only their total MIPS.
@@ -77,7 +77,7 @@ studies:
 report:
   - labels:
       workload.jobs: Gridlets
-      workload.mean_mi: Mean length
+      workload.mean_mi: Mean length (MI)
       scheduler.granularity: Granularity
       scheduler.bundle: Grouping
       platform.first: Resources
@@ -87,6 +87,7 @@ report:
       first_round_jobs: True count
     value_labels:
       scheduler.bundle: {true: With grouping, false: Without grouping}
+      scheduler.granularity: {5: 5 s, 10: 10 s, 15: 15 s, 20: 20 s, 25: 25 s, 30: 30 s, 40: 40 s, 50: 50 s, 60: 60 s}
       platform.first: {1: R1, 2: R1-R2, 3: R1-R3, 4: R1-R4, 5: R1-R5, 6: R1-R6, 7: R1-R7, 8: R1-R8, 9: R1-R9}
 
   - heading: "Experiment 1: jobs of various lengths"
@@ -111,7 +112,7 @@ report:
       source: Table 1 of the paper
       where: {table: 1}
       rows:
-        - {workload.mean_mi: 50, metric: total_time, because: "Probably rounded twice, by way of 152.035."}
+        - {workload.mean_mi: 50, metric: total_time, because: "The printed 152.04 was probably rounded twice, by way of 152.035."}
   - chart: "Figure 15: cost and SimTime of 100 Gridlets"
     study: short-jobs
     metric: [cost, total_time]
@@ -140,14 +141,15 @@ report:
     study: long-jobs
     metric: [cost, total_time]
     x: workload.mean_mi
-  - claim: With 100 Gridlets, longer ones mean more groups, time and cost
-    study: short-jobs
-    metric: [dispatches, total_time, cost]
-    increases_with: workload.mean_mi
-  - claim: With 1000 Gridlets, longer ones mean more groups, time and cost
-    study: long-jobs
-    metric: [dispatches, total_time, cost]
-    increases_with: workload.mean_mi
+  - claim: Longer Gridlets make more groups
+    <<: &with-length {study: [short-jobs, long-jobs], increases_with: workload.mean_mi}
+    metric: dispatches
+  - claim: Longer Gridlets take longer
+    <<: *with-length
+    metric: total_time
+  - claim: Longer Gridlets cost more
+    <<: *with-length
+    metric: cost
 
   - heading: "Experiment 2: with and without grouping"
     text: R1 to R4, a mean length of 20 MI, 10% deviation and an overhead of 5 s.
@@ -165,9 +167,9 @@ report:
       source: Table 3 of the paper
       where: {table: 3}
       rows:
-        - {workload.jobs: 200, scheduler.bundle: false, metric: cost, because: Probably a slip in the last digit.}
-        - {workload.jobs: 400, scheduler.bundle: true, metric: total_time, because: Probably rounded to one decimal.}
-        - {workload.jobs: 400, scheduler.bundle: false, metric: total_time, because: "Probably cut, not rounded."}
+        - {workload.jobs: 200, scheduler.bundle: false, metric: cost, because: The printed 70860.3 is probably a slip in the last digit.}
+        - {workload.jobs: 400, scheduler.bundle: true, metric: total_time, because: The printed 260.00 was probably rounded to one decimal.}
+        - {workload.jobs: 400, scheduler.bundle: false, metric: total_time, because: "The printed 2403.28 was probably cut, not rounded."}
   - <<: *with-and-without
     table: "Table 4: a granularity of 10 s"
     where: {scheduler.granularity: 10}
@@ -195,11 +197,12 @@ report:
     metric: total_time
     less: {scheduler.bundle: true}
     than: {scheduler.bundle: false}
-  - claim: Without grouping, SimTime and cost rise with the number of Gridlets
-    study: with-and-without
-    metric: [total_time, cost]
-    where: {scheduler.bundle: false}
-    increases_with: workload.jobs
+  - claim: Without grouping, more Gridlets take longer
+    <<: &with-number {study: with-and-without, where: {scheduler.bundle: false}, increases_with: workload.jobs}
+    metric: total_time
+  - claim: Without grouping, more Gridlets cost more
+    <<: *with-number
+    metric: cost
   - claim: The higher the granularity, the lower the SimTime
     study: with-and-without
     metric: total_time
@@ -209,7 +212,7 @@ report:
     because: >-
       It fails on the paper's own numbers: 300 Gridlets take 158.30 s at a granularity of 10 s and 241.16 s at 25 s.
       A larger group saves overhead, but runs longer on its one core.
-  - table: What grouping does to the cost
+  - table: Change in cost with grouping, in per cent
     text: The paper says that the costs "do not differ much".
     study: with-and-without
     metric: cost
@@ -230,7 +233,7 @@ report:
       metric: [first_round_jobs_as_printed, first_round_jobs]
       rows: platform.first
       columns: [metric, scheduler.granularity]
-    table: "Table 8: out of 100 Gridlets"
+    table: "Table 8: Gridlets out of 100, by granularity"
     where: {workload.jobs: 100}
     omit:
       - {platform.first: [8, 9]}
@@ -238,7 +241,7 @@ report:
       - {platform.first: 4, scheduler.granularity: [50, 60]}
     published: {<<: *printed, source: Table 8 of the paper, where: {table: 8}}
   - <<: *first-round
-    table: "Table 9: out of 200 Gridlets"
+    table: "Table 9: Gridlets out of 200, by granularity"
     where: {workload.jobs: 200}
     omit:
       - {platform.first: [8, 9], scheduler.granularity: 20}
@@ -246,7 +249,7 @@ report:
       - {platform.first: [5, 6, 7, 8, 9], scheduler.granularity: [40, 50, 60]}
     published: {<<: *printed, source: Table 9 of the paper, where: {table: 9}}
   - <<: *first-round
-    table: "Table 10: out of 300 Gridlets"
+    table: "Table 10: Gridlets out of 300, by granularity"
     where: {workload.jobs: 300}
     omit:
       - {platform.first: [8, 9], scheduler.granularity: 30}
@@ -259,14 +262,14 @@ report:
     metric: first_round_jobs
     increases_with: scheduler.granularity
     or_equal: true
-  - claim: Those Gridlets are processed within the granularity time
+  - claim: The Gridlets that Tables 8 to 10 count are processed within the granularity time
     text: Table 8 says that R1 to R4 process all 100 Gridlets in 20 s.
     study: first-round
     metric: makespan
     less: {workload.jobs: 100, platform.first: 4, scheduler.granularity: 20}
     than: 20
     expect: fails
-    because: They are only assigned in that round. Each group then runs on one core of its resource.
+    because: They are only assigned in the first round. Each group then runs on one core of its resource.
   - table: "Table 11: the length that each resource supports"
     <<: &capacities
       study: first-round

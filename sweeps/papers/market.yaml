@@ -63,19 +63,24 @@ studies:
       reading:
         cases:
           As above: {set: {workload.jobs: 100}}
-          OBS takes the cheapest ask: {set: {scheduler.select: cheapest}}
-          OBS takes the cheapest and charges the bid: {set: {scheduler: {select: cheapest, settle: bid}}}
-          OBS records the offered deadline: {set: {scheduler.settle: offer}}
+          OBS cheapest: {set: {scheduler.select: cheapest}}
+          OBS cheapest at bid: {set: {scheduler: {select: cheapest, settle: bid}}}
+          OBS offered deadline: {set: {scheduler.settle: offer}}
           Window of 1 s: {set: {scheduler.window: 1}}
           Window of 600 s: {set: {scheduler.window: 600}}
           One job per window: {set: {scheduler.per_window: 1}}
-          Bids from 1.5 to 2.5: {set: {scheduler: {min_bid: 1.5, max_bid: 2.5}}}
-          Either limit will do: {set: {scheduler.combine: either}}
+          Higher bids: {set: {scheduler: {min_bid: 1.5, max_bid: 2.5}}}
+          Either limit: {set: {scheduler.combine: either}}
+          All jobs at once: {set: {workload.gap: 0}}
+          Short jobs: {set: {workload.mean_mi: 42000}}
           500 jobs: {set: {workload.jobs: 500}}
-          500 jobs and strikes for all: {set: {workload.jobs: 500, scheduler.strike: all}}
+          500 jobs all struck: {set: {workload.jobs: 500, scheduler.strike: all}}
 
 report:
   - labels: {workload.jobs: Jobs, market: Scheduler, reading: Reading}
+    digits:
+      {mean_price: 3, price_benefit: 3, mean_cost: 0, deadline_benefit: 0, mean_wait: 1, mean_turnaround: 0, makespan: 0,
+       utilisation: 4, forced: 3}
 
   - heading: Benefit to the users
     text: >-
@@ -122,7 +127,7 @@ report:
     than: {market: CDS price}
     by: 1%
     expect: fails
-    because: A second constraint rules out some of the cheapest asks. The paper's own conclusion calls price the cheapest strategy.
+    because: The two cost about the same. The paper's own conclusion calls price the cheapest strategy.
 
   - heading: Makespan and utilisation
   - chart: "Figure 6: makespan"
@@ -174,23 +179,36 @@ report:
 
   - heading: Sensitivity to the reading
     text: >-
-      Each row changes the reading of the paper, at 100 jobs unless it says otherwise. Cells are paired differences over 50
-      replications. Where a sign differs from the first row's, the claim depends on the reading.
-  - table: "CDS deadline minus OBS: C1, C2, C6, C7 and C10"
+      Each row changes one reading. Cells are paired differences over 50 replications, and a sign unlike the first row's shows
+      a claim that depends on the reading.
+
+
+      "OBS cheapest" takes the cheapest ask within the user's price; "at bid" also charges that price. "Offered deadline" records
+      the provider's deadline as the agreed one. "Higher bids" are from 1.5 to 2.5. "Either limit" lets price-deadline deal when
+      one of the two crosses. "Short jobs" are 42,000 MI. "All struck" gives every waiting bid a strike, not just the oldest.
+  - table: "C1, C2 and C10: CDS deadline minus OBS"
     <<: &sensitivity {study: sensitivity, rows: reading, show: difference, among: []}
-    metric: [deadline_benefit, mean_turnaround, makespan, utilisation, mean_wait]
+    metric: [deadline_benefit, mean_turnaround, mean_wait]
     where: {market: [OBS, CDS deadline]}
     baseline: {market: OBS}
-  - table: "CDS price minus OBS: C3 and C4"
+  - table: "C3 and C4: CDS price minus OBS"
     <<: *sensitivity
     metric: [price_benefit, mean_cost]
     where: {market: [OBS, CDS price]}
     baseline: {market: OBS}
-  - table: "The other strategies minus CDS price: C5, C8 and C9"
+  - table: "C6 and C7: CDS minus OBS"
+    <<: *sensitivity
+    metric: [makespan, utilisation]
+    where: {market: [OBS, CDS deadline, CDS price-deadline]}
+    omit: [{market: OBS}]
+    baseline: {market: OBS}
+    columns: [metric, market]
+  - table: "C5, C8 and C9: the other strategies minus CDS price"
     <<: *sensitivity
     metric: [mean_cost, mean_turnaround]
     where:
       market: [CDS price, CDS deadline, CDS price-deadline]
-      reading: [As above, Bids from 1.5 to 2.5, Either limit will do, 500 jobs, 500 jobs and strikes for all]
+      reading: [As above, Higher bids, Either limit, Short jobs, 500 jobs, 500 jobs all struck]
+    omit: [{market: CDS price}]
     baseline: {market: CDS price}
     columns: [metric, market]

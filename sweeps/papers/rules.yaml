@@ -38,8 +38,8 @@ studies:
       workload.jobs: [6, 10, 30, 100]
       lengths:
         cases:
-          Within 20%: {set: {workload.deviation: 0.2}}
-          Within 80%: {set: {workload.deviation: 0.8}}
+          Uniform ±20%: {set: {workload.deviation: 0.2}}
+          Uniform ±80%: {set: {workload.deviation: 0.8}}
           Exponential: {set: {workload.distribution: exponential}}
 
 report:
@@ -47,10 +47,7 @@ report:
     value_labels:
       scheduler.name: {round-robin: Round robin, rules: Rule based}
 
-  - heading: One example
-    text: >-
-      Ten jobs, uniform within 80% of 2.75 million MI: the first workload that this sweep's seed gives, and not the paper's.
-      The paper's "non rule based approach" is round robin.
+  - heading: The paper's result
   - table: "Table 1: the resources"
     study: example
     scope: resource
@@ -58,6 +55,9 @@ report:
     where: {scheduler.name: rules}
     rows: resource
   - table: "Table 2: the printed numbers, beside our example's"
+    text: >-
+      The example has ten jobs, uniform within 80% of 2.75 million MI: the first workload that this sweep's seed gives.
+      The paper's "non rule based approach" is round robin.
     study: example
     metric: [mean_turnaround, makespan]
     rows: scheduler.name
@@ -68,12 +68,61 @@ report:
       values: {scheduler: {rule-based: rules}}
       compare: false
       because: The paper's job list is lost, so its numbers come from other jobs than ours.
+
+  - heading: Gains over round robin
+    text: >-
+      100 workloads of each size and spread. The paper reports a gain of 21.92% in average turnaround, and its Table 2 gives
+      38.2% in completion time. Gains so large need very uneven jobs, and few of them.
+  - chart: Where 21.92% falls among the gains in average turnaround
+    <<: &distribution
+      <<: &gains {study: gains, baseline: {scheduler.name: round-robin}, show: gain}
+      kind: box
+      x: workload.jobs
+      series: lengths
+    metric: mean_turnaround
+    marks: {Published: 21.92}
+  - chart: Where 38.2% falls among the gains in completion time
+    <<: *distribution
+    metric: makespan
+    marks: {Published: 38.2}
+  - table: Percentiles of the gain, in per cent
+    text: A negative gain is a workload on which round robin does better.
+    <<: *gains
+    metric: [mean_turnaround, makespan]
+    statistic: [p5, median, p95]
+    rows: [lengths, workload.jobs]
+    columns: [metric, statistic]
+    digits: 1
+  - claim: With 10 jobs or more, the rules shorten the average turnaround
+    <<: &beats-round-robin {study: gains, less: {scheduler.name: rules}, than: {scheduler.name: round-robin}}
+    metric: mean_turnaround
+    where: {workload.jobs: [10, 30, 100]}
+  - claim: With 10 jobs or more, the rules shorten the completion time
+    <<: *beats-round-robin
+    metric: makespan
+    where: {workload.jobs: [10, 30, 100]}
+  - claim: With 6 jobs, the rules shorten the average turnaround
+    <<: *beats-round-robin
+    metric: mean_turnaround
+    where: {workload.jobs: 6}
+    expect: fails
+    because: They do for uneven jobs. Six nearly equal ones mostly go two to a resource under either approach.
+  - claim: The rules shorten the average turnaround by about 21.92%
+    text: Tested as a mean gain of at least 20%.
+    <<: *beats-round-robin
+    metric: mean_turnaround
+    by: 20%
+    expect: fails
+    because: Gains so large come only from single workloads of few and very uneven jobs.
+
+  - heading: The example, job by job
   - table: The example's jobs, and the rule that placed each
     study: example
     scope: job
     metric: [rule, run_time, turnaround]
     where: {scheduler.name: rules}
     rows: job
+    digits: {run_time: 1, turnaround: 1}
   - chart: "Figure 3: turnaround under round robin"
     <<: &turnaround {study: example, kind: bar, scope: job, metric: turnaround, x: job}
     where: {scheduler.name: round-robin}
@@ -87,50 +136,11 @@ report:
     kind: gantt
     study: example
     each: scheduler.name
-
-  - heading: Gains over round robin
-    text: >-
-      100 workloads of each size and spread. The paper reports 21.92% in average turnaround, and its Table 2 gives 38.2% in
-      completion time.
-  - chart: Where 21.92% falls among the gains in average turnaround
-    <<: &gains {study: gains, baseline: {scheduler.name: round-robin}, show: gain}
-    kind: ecdf
-    metric: mean_turnaround
-    series: workload.jobs
-    panels: lengths
-    marks: {Published: 21.92}
-  - chart: Where 38.2% falls among the gains in completion time
-    <<: *gains
-    kind: ecdf
-    metric: makespan
-    series: workload.jobs
-    panels: lengths
-    marks: {Published: 38.2}
-  - table: Percentiles of the gain
-    <<: *gains
-    metric: [mean_turnaround, makespan]
-    statistic: [p5, median, p95, max]
-    rows: [lengths, workload.jobs]
-    columns: [metric, statistic]
-    digits: 1
-  - claim: On average, the rules shorten the average turnaround and the completion time
-    study: gains
-    metric: [mean_turnaround, makespan]
-    less: {scheduler.name: rules}
-    than: {scheduler.name: round-robin}
-  - claim: The rules shorten the average turnaround by about 21.92%
-    text: Tested as a mean gain of at least 20%.
-    study: gains
-    metric: mean_turnaround
-    less: {scheduler.name: rules}
-    than: {scheduler.name: round-robin}
-    by: 20%
-    expect: fails
-    because: Gains so large come only from single workloads of few and very uneven jobs.
-  - table: Jobs placed by each rule
+  - table: Jobs placed by each rule, in the random workloads
     text: Rule 4 needs an exact tie, which drawn lengths do not give.
     study: gains
     metric: [rule_1_jobs, rule_2_jobs, rule_3_jobs, rule_4_jobs]
     where: {scheduler.name: rules}
-    rows: [lengths, workload.jobs]
+    over: lengths
+    rows: workload.jobs
     digits: 1

@@ -7,8 +7,8 @@ description: >-
   so a study on random trees follows it.
 
 fitted:
-  workload.mean_mi: >-
-    For Table 2, the paper gives none. Fitted on Table 2 itself, with nothing held out: 9 or 11 misses a time by more than 4 s.
+  Mean length: >-
+    10 MI; the paper gives none. Fitted on Table 2 itself, with nothing held out: 9 or 11 misses a time by more than 4 s.
   Pull order: >-
     R2, R3, R1, R4, R5 fits Table 2 best of all orders. The reading of the pull that gives this order was chosen after the fit.
   network.bandwidth: For Table 2, the grouping paper's 500 a second, counted as bits.
@@ -89,6 +89,7 @@ report:
     rows: resource
   - chart: "Figures 2 to 4: the tree and its pushes"
     <<: *one-run
+    text: Each push turns a master and its leaves into one leaf, with the speed shown.
     kind: tree
   - table: The pushes
     <<: *one-run
@@ -115,7 +116,7 @@ report:
       values: {quantity: {groups: dispatches}}
       rows:
         - {workload.jobs: 200, scheduler.bundle: true, metric: total_time,
-           because: "Ours is 135.55. The start clock is unknown, and other values move these times by up to 1 s."}
+           because: "One time misses by about half a second. The clock at the first send is unknown, and moves these times by up to 1 s."}
   - chart: "Figure 6: push-pull with and without grouping"
     <<: &process-time {study: paper, kind: bar, metric: total_time, x: workload.jobs}
     where: {scheduler.name: push-pull}
@@ -161,26 +162,31 @@ report:
     text: >-
       This study is not in the paper. Each replication draws a tree of 15 nodes with 1 to 4 cores of 100 to 1000 MIPS, and links
       of 1 to 10 MB/s that transfers share. There are 400 jobs of 500 to 1500 MI, and a group carries all its jobs' input.
-  - labels: {workload.in_bytes: Input of a job, makespan: Without overhead, total_time: With 1 s of overhead for each message}
+      The overhead is 1 s for each message.
+  - labels: {workload.in_bytes: Input of a job, makespan: Time without overhead, total_time: Time with overhead}
     value_labels:
       workload.in_bytes: {10000: 10 kB, 1000000: 1 MB, 10000000: 10 MB}
       scheduler.name:
         {push-pull: Push-pull, grouping: FCFS with grouping, tree-lp: Linear programme, round-robin: FCFS, sjf: SJF,
          opbhata: OPBHATA, opchata: OPCHATA, min-min: Min-Min}
-  - table: Process time on random trees
-    <<: &random-trees {study: random-trees, metric: [makespan, total_time]}
+  - table: Time on random trees
+    study: random-trees
+    metric: [makespan, total_time]
     rows: scheduler.name
     columns: [metric, workload.in_bytes]
     digits: 0
-  - chart: Process time relative to push-pull's
+  - chart: Time without overhead, relative to push-pull's
     text: >-
-      Push-pull wins where a bar is above 1. It saves overhead, but is blind to the links. The schedulers that wait for an idle
-      core send less down slow links, and overlap sending with computing.
-    <<: *random-trees
-    kind: bar
-    baseline: {scheduler.name: push-pull}
-    x: workload.in_bytes
-    series: scheduler.name
+      Push-pull wins where a bar is above 1. It is blind to the links, whereas the schedulers that wait for an idle core send
+      less down slow ones, and overlap sending with computing.
+    <<: &relative {study: random-trees, kind: bar, baseline: {scheduler.name: push-pull}, x: workload.in_bytes, series: scheduler.name}
+    metric: makespan
+    marks: {Push-pull: 1}
+  - chart: Time with overhead, relative to push-pull's
+    text: Grouping saves most of the overhead, which outweighs the links until the inputs are large.
+    <<: *relative
+    metric: total_time
+    marks: {Push-pull: 1}
   - claim: With overhead and inputs up to 1 MB, push-pull beats every scheduler that sends jobs singly
     study: random-trees
     metric: total_time
@@ -188,7 +194,6 @@ report:
     less: {scheduler.name: push-pull}
     than: {scheduler.name: [tree-lp, round-robin, sjf, opbhata, opchata, min-min]}
   - claim: Push-pull removes the defects of SJF, Min-Min, OPBHATA and OPCHATA, as section 3.2 says
-    text: Tested as a shorter process time, with overhead.
     study: random-trees
     metric: total_time
     less: {scheduler.name: push-pull}
