@@ -10,9 +10,9 @@ import (
 )
 
 // Makespan returns a time that no schedule of all the jobs can beat, but for
-// rounding, or 0 if it knows none. A killed job is taken to have had its cores
-// to itself until its limit. Transfers, queues, failures and other users' work
-// only ever add time, so they are left out.
+// rounding, or 0 if it knows none. Jobs may be killed at their limits.
+// Transfers, queues, failures and other users' work only ever add time, so they
+// are left out.
 func Makespan(w *model.Workload, p *model.Platform) float64 {
 	switch {
 	case w.Jobs() == 0 || w.ETC != nil && w.Limit != nil:
@@ -32,7 +32,11 @@ func Makespan(w *model.Workload, p *model.Platform) float64 {
 }
 
 // speeds sums up a platform's cores, in the units of Workload.Speed.
-type speeds struct{ slowest, fastest, total float64 }
+type speeds struct {
+	slowest, fastest, total float64
+	// shared says that some job may have to share its cores.
+	shared bool
+}
 
 func speedsOf(w *model.Workload, p *model.Platform) speeds {
 	s := speeds{slowest: math.Inf(1)}
@@ -41,6 +45,7 @@ func speedsOf(w *model.Workload, p *model.Platform) speeds {
 			speed := w.Speed(resource)
 			s.slowest, s.fastest = min(s.slowest, speed), max(s.fastest, speed)
 			s.total += float64(speed * float64(resource.Cores))
+			s.shared = s.shared || resource.Policy == model.TimeShared || resource.Policy == model.GridSimTime
 		}
 	}
 	return s
@@ -48,6 +53,15 @@ func speedsOf(w *model.Workload, p *model.Platform) speeds {
 
 func (s speeds) leastTime(w *model.Workload, job int) float64 {
 	return min(w.Length[job]/s.fastest, w.TimeLimit(job, s.fastest))
+}
+
+// leastWork returns what a job with a limit takes of each of its cores. On a
+// shared core it may be killed with next to nothing done.
+func (s speeds) leastWork(w *model.Workload, job int) float64 {
+	if s.shared && w.Limit[job] > 0 {
+		return 0
+	}
+	return min(w.Length[job], w.TimeLimit(job, s.slowest)*s.slowest)
 }
 
 // independent bounds the makespan by each job alone on the fastest core, and by
@@ -59,8 +73,7 @@ func (s speeds) independent(w *model.Workload) float64 {
 		length, submit := w.Length[job], model.Optional(w.Submit, job)
 		alone := float64(length * perSpeed)
 		if w.Limit != nil {
-			alone = s.leastTime(w, job)
-			length = min(length, float64(w.TimeLimit(job, s.slowest)*s.slowest))
+			alone, length = s.leastTime(w, job), s.leastWork(w, job)
 		}
 		work += float64(length * float64(w.Width(job)))
 		if submit < first {

@@ -9,11 +9,11 @@ import (
 )
 
 const (
-	mostSteps, fewestSteps = 1000, 10
+	mostSteps, fewestSteps = 1000, 30
 	// cellBudget caps steps x matrix cells.
-	cellBudget          = 100_000_000
-	firstStep, lastStep = 0.1, 0.0001
-	momentum            = 0.8
+	cellBudget = 200_000_000
+	firstStep  = 0.1
+	momentum   = 0.8
 )
 
 // DualWeights returns machine weights that sum to 1, and the lower bound on the
@@ -25,45 +25,84 @@ const (
 // finite. ready, if not nil, is when each machine is free, and then the bound is
 // on the time at which all machines are.
 func DualWeights(etc *model.ETC, ready []float64) (weights []float64, bound float64) {
-	return DualWeightsAfter(min(max(cellBudget/max(len(etc.Seconds), 1), fewestSteps), mostSteps), etc, ready)
-}
-
-// DualWeightsAfter is DualWeights for a caller that sets the number of steps.
-func DualWeightsAfter(steps int, etc *model.ETC, ready []float64) (weights []float64, bound float64) {
-	step, decay := firstStep, portable.Pow(lastStep/firstStep, 1/float64(steps))
-	w := startingWeights(etc)
-	weights = slices.Clone(w)
-	loads, velocity := make([]float64, etc.Machines), make([]float64, etc.Machines)
+	steps := min(max(cellBudget/max(len(etc.Seconds), 1), fewestSteps), mostSteps)
+	// The step shrinks until the last is the first over their number.
+	step, decay := firstStep, portable.Pow(1/float64(steps), 1/float64(steps))
+	a := ascent{etc: etc, weights: startingWeights(etc), picks: make([]pick, len(etc.Seconds)/etc.Machines), drift: 1}
+	a.loads, a.velocity, weights = make([]float64, etc.Machines), make([]float64, etc.Machines), slices.Clone(a.weights)
 	for range steps {
-		clear(loads)
-		copy(loads, ready)
-		loadCheapest(etc, w, loads)
-		value := 0.0
-		for m, load := range loads {
-			value += float64(w[m] * load)
-		}
+		value := a.evaluate(ready)
 		if value == 0 {
 			break
 		}
 		if value > bound {
 			bound = value
-			copy(weights, w)
+			copy(weights, a.weights)
 		}
-		for m, load := range loads {
-			velocity[m] = float64(momentum*velocity[m]) + float64((1-momentum)*min(1, load/value-1))
-			w[m] *= 1 + float64(step*velocity[m])
-		}
-		normalise(w)
+		a.move(step, value)
 		step *= decay
 	}
 	return weights, bound
 }
 
+type ascent struct {
+	etc                      *model.ETC
+	weights, loads, velocity []float64
+	picks                    []pick
+	// drift is the most by which any ratio of two weights can have grown.
+	drift float64
+}
+
+// pick is a task's cheapest machine, which it stays until the drift reaches expiry.
+type pick struct {
+	machine         int
+	seconds, expiry float64
+}
+
+// evaluate loads each task onto its cheapest machine, and returns the weighted load.
+func (a *ascent) evaluate(ready []float64) (value float64) {
+	clear(a.loads)
+	copy(a.loads, ready)
+	for task := range a.picks {
+		p := &a.picks[task]
+		if !(a.drift < p.expiry) {
+			*p = a.cheapest(a.etc.Row(task))
+		}
+		a.loads[p.machine] += p.seconds
+	}
+	for m, load := range a.loads {
+		value += float64(a.weights[m] * load)
+	}
+	return value
+}
+
+func (a *ascent) cheapest(row []float64) pick {
+	machine, least, second := 0, math.Inf(1), math.Inf(1)
+	for m, weight := range a.weights[:len(row)] {
+		if cost := weight * row[m]; cost < second {
+			if second = cost; cost < least {
+				machine, least, second = m, cost, least
+			}
+		}
+	}
+	return pick{machine, row[machine], a.drift * (second / least)}
+}
+
+// move raises the weights of the machines that are loaded above the mean.
+func (a *ascent) move(step, mean float64) {
+	for m, load := range a.loads {
+		a.velocity[m] = float64(momentum*a.velocity[m]) + float64((1-momentum)*min(1, load/mean-1))
+		a.weights[m] *= 1 + float64(step*a.velocity[m])
+	}
+	a.drift *= (1 + float64(step*slices.Max(a.velocity))) / (1 + float64(step*slices.Min(a.velocity)))
+	normalise(a.weights)
+}
+
 // startingWeights are inverse to the machines' mean run times.
 func startingWeights(etc *model.ETC) []float64 {
 	weights, sums := make([]float64, etc.Machines), make([]float64, etc.Machines)
-	for task := range len(etc.Seconds) / etc.Machines {
-		for m, seconds := range etc.Row(task) {
+	for row := range slices.Chunk(etc.Seconds, etc.Machines) {
+		for m, seconds := range row {
 			if !math.IsInf(seconds, 1) {
 				weights[m]++
 				sums[m] += seconds
@@ -76,20 +115,6 @@ func startingWeights(etc *model.ETC) []float64 {
 	}
 	normalise(weights)
 	return weights
-}
-
-// loadCheapest adds each task to the machine where its weighted time is least.
-func loadCheapest(etc *model.ETC, weights, loads []float64) {
-	for task := range len(etc.Seconds) / etc.Machines {
-		row := etc.Row(task)[:len(weights)]
-		cheapest, least := 0, math.Inf(1)
-		for m, weight := range weights {
-			if cost := weight * row[m]; cost < least {
-				cheapest, least = m, cost
-			}
-		}
-		loads[cheapest] += row[cheapest]
-	}
 }
 
 func normalise(weights []float64) {

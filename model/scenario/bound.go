@@ -7,6 +7,7 @@ import (
 
 	"github.com/gridsweep/gridsweep/model"
 	"github.com/gridsweep/gridsweep/model/bound"
+	"github.com/gridsweep/gridsweep/model/engine"
 	"github.com/gridsweep/gridsweep/model/input"
 	"github.com/gridsweep/gridsweep/model/param"
 	"github.com/gridsweep/gridsweep/model/random"
@@ -19,8 +20,8 @@ type instanceKey struct {
 }
 
 // lowerBound returns NaN if there is none, or if some job did not run.
-func (l *Library) lowerBound(v param.Values, s *scene, schedule *model.Schedule) float64 {
-	if slices.ContainsFunc(schedule.State, func(state model.State) bool { return !state.Ran() }) {
+func (l *Library) lowerBound(v param.Values, s *scene, result *engine.Result) float64 {
+	if slices.ContainsFunc(result.Schedule.State, func(state model.State) bool { return !state.Ran() }) {
 		return math.NaN()
 	}
 	var makespan float64
@@ -34,6 +35,10 @@ func (l *Library) lowerBound(v param.Values, s *scene, schedule *model.Schedule)
 	}
 	if makespan == 0 {
 		return math.NaN()
+	}
+	// An optimal run adds up the same times in another order, and may round lower.
+	if reached := result.LastFinish - result.FirstSubmit; reached < makespan && makespan-reached < 1e-9*result.LastFinish {
+		return reached
 	}
 	return makespan
 }

@@ -126,7 +126,7 @@ func (w *Worker) measure(v param.Values, scheduler *entry, result *engine.Result
 	}
 	details := w.meter.Measure(metrics.Run{
 		Workload: s.Truth, Platform: s.Platform, Result: result, Overhead: s.Overhead,
-		LowerBound: w.library.lowerBound(v, s, &result.Schedule), AllDetails: s.RecordJobs,
+		LowerBound: w.library.lowerBound(v, s, result), AllDetails: s.RecordJobs,
 	}, values)
 	for i, value := range result.Notes.Run {
 		if scheduler.Outputs[i].Scope == param.PerRun && !math.IsInf(value, 0) {
