@@ -13,37 +13,36 @@ import (
 // evalys expects. The simulator only counts cores, so they are handed out
 // afterwards, lowest first. A job on a time-shared resource gets all of them.
 type Allocations struct {
-	// ofJob bounds each job's part of spans.
-	ofJob []span
+	ofJob []part
 	spans []span
 }
+
+// part bounds a job's share of the spans.
+type part struct{ first, end uint32 }
 
 // span runs from first up to, but not including, end.
 type span struct{ first, end int }
 
 // Allocate hands out the cores of a schedule that recorded its jobs.
 func Allocate(w *model.Workload, p *model.Platform, s *model.Schedule) *Allocations {
-	a := &Allocations{ofJob: make([]span, w.Jobs())}
+	a := &Allocations{ofJob: make([]part, w.Jobs()), spans: make([]span, 0, w.Jobs())}
 	bundles := bundlesOf(w, s)
-	stays := make([][]stay, len(p.Resources))
-	for job, state := range s.State {
-		if !state.Ran() {
-			continue
-		}
-		r := s.Resource[job]
-		if number := s.Bundle[job]; number < 0 {
-			stays[r] = append(stays[r], stay{s.Start[job], s.End[job], job})
-		} else if b := bundles[number]; b.firstJob == job {
-			stays[r] = append(stays[r], stay{b.start, b.end, job})
-		}
-	}
+	var stays []stay
 	all := span{}
-	for r := range p.Resources {
+	for r, jobs := range jobsByResource(p, s) {
+		stays = slices.Grow(stays[:0], len(jobs))
+		for _, job := range jobs {
+			if number := s.Bundle[job]; number < 0 {
+				stays = append(stays, stay{s.Start[job], s.End[job], int(job)})
+			} else if b := bundles[number]; b.firstJob == int(job) {
+				stays = append(stays, stay{b.start, b.end, int(job)})
+			}
+		}
 		all = span{all.end, all.end + p.Resources[r].Cores}
 		if name := p.Resources[r].Policy; name == model.TimeShared || name == model.GridSimTime {
-			a.share(stays[r], all)
+			a.share(stays, all)
 		} else {
-			a.divide(w, stays[r], all)
+			a.divide(w, stays, all)
 		}
 	}
 	for job, number := range s.Bundle {
@@ -52,6 +51,26 @@ func Allocate(w *model.Workload, p *model.Platform, s *model.Schedule) *Allocati
 		}
 	}
 	return a
+}
+
+// jobsByResource lists the jobs that ran on each resource.
+func jobsByResource(p *model.Platform, s *model.Schedule) [][]int32 {
+	counts := make([]int, len(p.Resources))
+	for job, state := range s.State {
+		if state.Ran() {
+			counts[s.Resource[job]]++
+		}
+	}
+	lists := make([][]int32, len(counts))
+	for r, count := range counts {
+		lists[r] = make([]int32, 0, count)
+	}
+	for job, state := range s.State {
+		if state.Ran() {
+			lists[s.Resource[job]] = append(lists[s.Resource[job]], int32(job))
+		}
+	}
+	return lists
 }
 
 // stay is a job's or bundle's time on its cores.
@@ -63,7 +82,7 @@ type stay struct {
 func (a *Allocations) share(stays []stay, all span) {
 	a.spans = append(a.spans, all)
 	for _, s := range stays {
-		a.ofJob[s.job] = span{len(a.spans) - 1, len(a.spans)}
+		a.ofJob[s.job] = part{uint32(len(a.spans) - 1), uint32(len(a.spans))}
 	}
 }
 
@@ -90,7 +109,7 @@ func (a *Allocations) divide(w *model.Workload, stays []stay, all span) {
 				free = slices.Delete(free, 0, 1)
 			}
 		}
-		a.ofJob[s.job] = span{first, len(a.spans)}
+		a.ofJob[s.job] = part{uint32(first), uint32(len(a.spans))}
 		running.Push(minheap.Item{Key: s.end, ID: int32(s.job)})
 	}
 }

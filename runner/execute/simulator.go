@@ -18,6 +18,7 @@ type simulator struct {
 	library *scenario.Library
 	worker  *scenario.Worker
 	result  results.Result
+	watch   stopwatch
 }
 
 func newSimulator(library *scenario.Library) *simulator {
@@ -36,10 +37,10 @@ func (s *simulator) run(ctx context.Context, run *sweep.Run, record sweep.Record
 	if record.SchedulerTime {
 		options.Clock = s.schedulerClock(run)
 	}
-	started := threadTime()
+	s.watch.start()
 	outcome, err := s.worker.Run(ctx, run.Values, run.Seed, options)
 	r := &s.result
-	*r = results.Result{ID: run.ID, Status: results.OK, CPU: threadTime() - started, Record: record, Reusable: s.library.Reusable(run.Values)}
+	*r = results.Result{ID: run.ID, Status: results.OK, CPU: s.watch.stop(), Record: record, Reusable: s.library.Reusable(run.Values)}
 	if err != nil {
 		r.Status, r.Cause = results.Failed, portableCause(err, run)
 		if reason, ok := errors.AsType[*model.NotApplicableError](err); ok {

@@ -5,8 +5,10 @@ import (
 	"encoding/hex"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/gridsweep/gridsweep/model/param"
+	"github.com/gridsweep/gridsweep/runner/sweep"
 )
 
 // vector gathers one column's values in Parquet's plain encoding, so that none
@@ -124,7 +126,26 @@ func newBatch(fields []Field) *batch {
 	return &batch{fields: fields, columns: make([]vector, len(fields))}
 }
 
-func (b *batch) rows() int { return len(b.columns[0].defined) }
+func (b *batch) rows() int { return len(b.columns[len(b.columns)-1].defined) }
+
+// nameRun fills the first column with a run's ID, for the rows that lack one.
+func (b *batch) nameRun(id sweep.ID) {
+	v := &b.columns[0]
+	rows, start := b.rows()-len(v.defined), len(v.data)
+	v.hex(id[:])
+	v.defined = repeatTail(v.defined, 1, rows)
+	v.data = repeatTail(v.data, len(v.data)-start, rows)
+}
+
+// repeatTail makes the last size bytes of data appear so many times.
+func repeatTail(data []byte, size, times int) []byte {
+	start := len(data) - size
+	data = slices.Grow(data, size*times)[:start+size*times]
+	for done := size; done < size*times; done *= 2 {
+		copy(data[start+done:], data[start:start+done])
+	}
+	return data
+}
 
 func (b *batch) reset() {
 	for i := range b.columns {

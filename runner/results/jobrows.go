@@ -15,10 +15,9 @@ func lostAttemptFields() []Field {
 	}
 }
 
-func (b *batch) addLostAttempts(runID string, jobs *Jobs) {
+func (b *batch) addLostAttempts(jobs *Jobs) {
 	c := b.columns
 	for _, lost := range jobs.Schedule.Lost {
-		c[0].text(runID)
 		c[1].built(jobs.Workload.AppendID, lost.Job)
 		c[2].text(jobs.Platform.Resources[lost.Resource].Name)
 		c[3].float(lost.Dispatch)
@@ -53,7 +52,7 @@ func jobFields(catalog *param.Catalog) []Field {
 }
 
 // addJobs adds the rows of jobs from..to-1, column by column.
-func (b *batch) addJobs(runID string, jobs *Jobs, from, to int) {
+func (b *batch) addJobs(jobs *Jobs, from, to int) {
 	w, s := jobs.Workload, jobs.Schedule
 	each := func(column int, add func(v *vector, job int)) {
 		for job := from; job < to; job++ {
@@ -69,7 +68,6 @@ func (b *batch) addJobs(runID string, jobs *Jobs, from, to int) {
 			}
 		}
 	}
-	each(0, func(v *vector, _ int) { v.text(runID) })
 	each(1, func(v *vector, job int) { v.built(w.AppendID, job) })
 	ifRan(2, func(v *vector, job int) { v.text(jobs.Platform.Resources[s.Resource[job]].Name) })
 	each(3, func(v *vector, job int) { v.float(w.SubmitTime(job)) })

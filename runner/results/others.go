@@ -7,6 +7,8 @@ import (
 	"math"
 	"path/filepath"
 	"slices"
+
+	"github.com/gridsweep/gridsweep/runner/sweep"
 )
 
 // packedJobsFile has the job rows of all runs too short for a file of their own.
@@ -76,10 +78,10 @@ func (t *otherTables) writer(table string) (w *tableWriter, err error) {
 }
 
 func (t *otherTables) add(run Wanted, r *record) error {
-	if err := cmp.Or(t.addTiming(r), t.addPacked(DetailsFile, r.details)); err != nil || !run.Record.Jobs {
+	if err := cmp.Or(t.addTiming(r), t.addPacked(DetailsFile, r.id, r.details)); err != nil || !run.Record.Jobs {
 		return err
 	}
-	if err := cmp.Or(t.addPacked(LostAttemptsFile, r.lostAttempts), t.addPacked(packedJobsFile, r.jobs)); err != nil || r.flags&hasJobFile == 0 {
+	if err := cmp.Or(t.addPacked(LostAttemptsFile, r.id, r.lostAttempts), t.addPacked(packedJobsFile, r.id, r.jobs)); err != nil || r.flags&hasJobFile == 0 {
 		return err
 	}
 	file := r.jobFile
@@ -103,7 +105,7 @@ func (t *otherTables) addTiming(r *record) error {
 	return w.flushIfFull()
 }
 
-func (t *otherTables) addPacked(table string, packed []byte) error {
+func (t *otherTables) addPacked(table string, id sweep.ID, packed []byte) error {
 	if len(packed) == 0 {
 		return nil
 	}
@@ -114,5 +116,6 @@ func (t *otherTables) addPacked(table string, packed []byte) error {
 	if err := t.unpack(w.batch, packed); err != nil {
 		return err
 	}
+	w.nameRun(id)
 	return w.flushIfFull()
 }

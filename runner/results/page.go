@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/binary"
 	"hash/crc32"
-	"math"
 	"slices"
 
 	"github.com/apache/thrift/lib/go/thrift"
@@ -15,64 +14,102 @@ import (
 	"github.com/gridsweep/gridsweep/model/param"
 )
 
-// page is one column of a row group, ready to write. The library's own pages
+// chunk is one column of a row group, ready to write. The library's own pages
 // are five times slower to make, and their null counts and bounds are wrong in
 // ways that make DuckDB and pandas return wrong rows.
-type page struct {
-	header *parquet.PageHeader
-	raw    []byte // the header, then the compressed values
-	stats  *parquet.Statistics
+type chunk struct {
+	// dictionary has a header only if all the values are one, as most parameters'
+	// are. The other page then holds little but its nulls.
+	dictionary, values page
+	stats              *parquet.Statistics
 }
 
-// pageEncoder turns batches into pages. It reuses its memory, so its pages last
+type page struct {
+	header *parquet.PageHeader
+	raw    []byte // the header, then the compressed contents
+}
+
+// pageEncoder turns batches into chunks. It reuses its memory, so they last
 // until it is next used.
 type pageEncoder struct {
-	pages             []page
+	chunks            []chunk
 	plain, compressed []byte
 	serializer        *thrift.TSerializer
 }
 
-func (e *pageEncoder) encode(b *batch) ([]page, error) {
+func (e *pageEncoder) encode(b *batch) ([]chunk, error) {
 	if e.serializer == nil {
 		e.serializer = thrift.NewTSerializer()
 		e.serializer.Protocol = thrift.NewTCompactProtocolConf(e.serializer.Transport, nil)
+		e.chunks = make([]chunk, len(b.columns))
 	}
-	e.pages = slices.Grow(e.pages[:0], len(b.columns))[:len(b.columns)]
 	for i := range b.columns {
-		if err := e.encodeColumn(&e.pages[i], b.fields[i].Type, &b.columns[i]); err != nil {
+		if err := e.encodeColumn(&e.chunks[i], b.fields[i], &b.columns[i]); err != nil {
 			return nil, err
 		}
 	}
-	return e.pages, nil
+	return e.chunks, nil
 }
 
-func (e *pageEncoder) encodeColumn(p *page, t param.Type, v *vector) error {
+func (e *pageEncoder) encodeColumn(c *chunk, field Field, v *vector) error {
 	nulls := bytes.Count(v.defined, []byte{0})
+	c.stats = &parquet.Statistics{NullCount: new(int64(nulls))}
+	values := &parquet.DataPageHeader{
+		NumValues: int32(len(v.defined)), Encoding: parquet.Encoding_PLAIN,
+		DefinitionLevelEncoding: parquet.Encoding_RLE, RepetitionLevelEncoding: parquet.Encoding_RLE,
+	}
 	e.plain = appendLevels(e.plain[:0], v.defined, nulls)
-	if t == param.Bool {
+	c.dictionary.header = nil
+
+	switch only := onlyValue(field.Type, v.data, len(v.defined)-nulls); {
+	case only != nil:
+		c.stats.MinValue, c.stats.MaxValue = bounds(field.Type, only)
+		values.Encoding = parquet.Encoding_RLE_DICTIONARY
+		const bitWidth, code = 1, 0
+		e.plain = append(binary.AppendUvarint(append(e.plain, bitWidth), uint64(len(v.defined)-nulls)<<1), code)
+		dictionary := &parquet.DictionaryPageHeader{NumValues: 1, Encoding: parquet.Encoding_PLAIN}
+		if err := e.seal(&c.dictionary, &parquet.PageHeader{Type: parquet.PageType_DICTIONARY_PAGE, DictionaryPageHeader: dictionary}, only); err != nil {
+			return err
+		}
+		c.dictionary.header.DataPageHeader = new(parquet.DataPageHeader) // the library counts each page's values there
+	case field.Type == param.Bool:
+		c.stats.MinValue, c.stats.MaxValue = bounds(field.Type, v.data)
 		e.plain = appendBits(e.plain, v.data)
-	} else {
+	default:
+		// Bounds on text are slow to find, and only those on run_id let a reader skip much.
+		if field.Type != param.String || field == runIDField {
+			c.stats.MinValue, c.stats.MaxValue = bounds(field.Type, v.data)
+		}
 		e.plain = append(e.plain, v.data...)
 	}
-	// Snappy's output, unlike zstd's, is the same in every version and on every processor.
-	e.compressed = snappy.Encode(e.compressed[:cap(e.compressed)], e.plain)
+	return e.seal(&c.values, &parquet.PageHeader{Type: parquet.PageType_DATA_PAGE, DataPageHeader: values}, e.plain)
+}
 
-	p.stats = &parquet.Statistics{NullCount: new(int64(nulls))}
-	p.stats.MinValue, p.stats.MaxValue = bounds(t, v.data)
-	p.header = &parquet.PageHeader{
-		Type:                 parquet.PageType_DATA_PAGE,
-		UncompressedPageSize: int32(len(e.plain)),
-		CompressedPageSize:   int32(len(e.compressed)),
-		Crc:                  new(int32(crc32.ChecksumIEEE(e.compressed))),
-		DataPageHeader: &parquet.DataPageHeader{
-			NumValues:               int32(len(v.defined)),
-			Encoding:                parquet.Encoding_PLAIN,
-			DefinitionLevelEncoding: parquet.Encoding_RLE,
-			RepetitionLevelEncoding: parquet.Encoding_RLE,
-		},
+// onlyValue returns the encoded value that data repeats, or nil if it has others
+// or too few to be worth a dictionary.
+func onlyValue(t param.Type, data []byte, count int) []byte {
+	const fewest = 16
+	if t == param.Bool || count < fewest { // pandas cannot read a dictionary of booleans
+		return nil
 	}
-	header, err := e.serializer.Write(context.Background(), p.header)
-	p.raw = append(append(p.raw[:0], header...), e.compressed...)
+	size := 8
+	if t == param.String {
+		size = 4 + int(binary.LittleEndian.Uint32(data))
+	}
+	if len(data) != size*count || !bytes.Equal(data[size:], data[:len(data)-size]) {
+		return nil
+	}
+	return data[:size]
+}
+
+// seal compresses a page and completes its header.
+func (e *pageEncoder) seal(p *page, header *parquet.PageHeader, contents []byte) error {
+	// Snappy's output, unlike zstd's, is the same in every version and on every processor.
+	e.compressed = snappy.Encode(e.compressed[:cap(e.compressed)], contents)
+	header.UncompressedPageSize, header.CompressedPageSize = int32(len(contents)), int32(len(e.compressed))
+	header.Crc = new(int32(crc32.ChecksumIEEE(e.compressed)))
+	encoded, err := e.serializer.Write(context.Background(), header)
+	p.header, p.raw = header, append(append(p.raw[:0], encoded...), e.compressed...)
 	return err
 }
 
@@ -99,67 +136,4 @@ func appendBits(out, flags []byte) []byte {
 		out = append(out, packed)
 	}
 	return out
-}
-
-// bounds returns the least and greatest value as Parquet's statistics hold
-// them, or nil.
-func bounds(t param.Type, data []byte) (least, greatest []byte) {
-	switch {
-	case len(data) == 0:
-		return nil, nil
-	case t == param.Bool:
-		return []byte{slices.Min(data)}, []byte{slices.Max(data)}
-	case t == param.String:
-		return textBounds(data)
-	case t == param.Int:
-		low, high := numberBounds(data, func(bits int64) int64 { return bits })
-		return plainInt(low), plainInt(high)
-	}
-	// Flipping a negative float's other bits makes floats sort as integers do.
-	order := func(bits int64) int64 { return bits ^ int64(uint64(bits>>63)>>1) }
-	low, high := numberBounds(data, order)
-	low, high = order(low), order(high)
-	const negativeZero = math.MinInt64
-	if low == 0 {
-		low = negativeZero // the format asks for bounds that take in both zeros
-	}
-	if high == negativeZero {
-		high = 0
-	}
-	return plainInt(low), plainInt(high)
-}
-
-func plainInt(bits int64) []byte { return binary.LittleEndian.AppendUint64(nil, uint64(bits)) }
-
-func numberBounds(data []byte, order func(bits int64) int64) (low, high int64) {
-	low, high = math.MaxInt64, math.MinInt64
-	for ; len(data) >= 8; data = data[8:] {
-		value := order(int64(binary.LittleEndian.Uint64(data)))
-		low, high = min(low, value), max(high, value)
-	}
-	return low, high
-}
-
-func textBounds(data []byte) (least, greatest []byte) {
-	const longest = 256 // longer bounds would only swell the footer
-	least, data = cutText(data)
-	greatest = least
-	for len(data) > 0 {
-		var text []byte
-		if text, data = cutText(data); bytes.Compare(text, least) < 0 {
-			least = text
-		} else if bytes.Compare(text, greatest) > 0 {
-			greatest = text
-		}
-	}
-	if max(len(least), len(greatest)) > longest {
-		return nil, nil
-	}
-	return bytes.Clone(least), bytes.Clone(greatest)
-}
-
-// cutText splits off the first of some plainly encoded texts.
-func cutText(data []byte) (text, rest []byte) {
-	end := 4 + int(binary.LittleEndian.Uint32(data))
-	return data[4:end], data[end:]
 }

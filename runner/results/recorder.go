@@ -95,13 +95,11 @@ func (r *Recorder) Add(result *Result) error {
 }
 
 func (r *Recorder) fill(result *Result, ownFile bool) {
-	if len(result.Details) > 0 {
-		r.details.addDetails(result.ID.String(), result.Details)
-	}
+	r.details.addDetails(result.Details)
 	if jobs := result.Jobs; jobs != nil {
-		r.lostAttempts.addLostAttempts(result.ID.String(), jobs)
+		r.lostAttempts.addLostAttempts(jobs)
 		if !ownFile {
-			r.jobs.addJobs(result.ID.String(), jobs, 0, jobs.Workload.Jobs())
+			r.jobs.addJobs(jobs, 0, jobs.Workload.Jobs())
 		}
 	}
 	ended := flagIf(result.Status == Failed, failed) | flagIf(result.Status == NotApplicable, notApplicable)
@@ -131,7 +129,8 @@ func (r *Recorder) writeJobFile(result *Result) (err error) {
 		}
 	}()
 	for from, count := 0, result.Jobs.Workload.Jobs(); from < count; from += groupRows {
-		w.addJobs(result.ID.String(), result.Jobs, from, min(from+groupRows, count))
+		w.addJobs(result.Jobs, from, min(from+groupRows, count))
+		w.nameRun(result.ID)
 		if err := w.flush(); err != nil {
 			return err
 		}
@@ -172,7 +171,7 @@ func DiskUse(result *Result, catalog *param.Catalog) int64 {
 	}
 	count := result.Jobs.Workload.Jobs()
 	sample := min(count, sampling)
-	r.jobs.addJobs(result.ID.String(), result.Jobs, count-sample, count)
+	r.jobs.addJobs(result.Jobs, count-sample, count)
 	jobs := int64(len(r.pack(nil, r.jobs))) * int64(count) / int64(sample)
 	if count < ownFileJobs {
 		jobs *= copies

@@ -35,7 +35,7 @@ func (s *Store) writeRuns(ctx context.Context, dir string, schema *Schema, worke
 		group.Go(func() error {
 			e := runEncoder{schema: schema, reader: s.newReader(), batch: newBatch(schema.fields)}
 			for from := i * runGroupRows; from < rows; from += workers * runGroupRows {
-				pages, found, err := e.encodeRuns(from, min(from+runGroupRows, rows))
+				chunks, found, err := e.encodeRuns(from, min(from+runGroupRows, rows))
 				if err != nil {
 					return err
 				}
@@ -48,7 +48,7 @@ func (s *Store) writeRuns(ctx context.Context, dir string, schema *Schema, worke
 				}
 				counts.Failed += found.Failed
 				counts.NotApplicable += found.NotApplicable
-				if err := w.writeGroup(pages); err != nil {
+				if err := w.writeGroup(chunks); err != nil {
 					return err
 				}
 				turns[(i+1)%workers] <- struct{}{}
@@ -70,7 +70,7 @@ type runEncoder struct {
 	pageEncoder
 }
 
-func (e *runEncoder) encodeRuns(from, to int) (_ []page, counts Counts, _ error) {
+func (e *runEncoder) encodeRuns(from, to int) (_ []chunk, counts Counts, _ error) {
 	e.batch.reset()
 	for run := range e.schema.sweep.Range(from, to) {
 		r, values, err := e.reader.read(run.ID)
@@ -88,6 +88,6 @@ func (e *runEncoder) encodeRuns(from, to int) (_ []page, counts Counts, _ error)
 			counts.NotApplicable++
 		}
 	}
-	pages, err := e.encode(e.batch)
-	return pages, counts, err
+	chunks, err := e.encode(e.batch)
+	return chunks, counts, err
 }

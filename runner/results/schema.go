@@ -31,11 +31,11 @@ func detailFields() []Field {
 	}
 }
 
-func (b *batch) addDetails(runID string, details []model.Detail) {
+// addDetails, like addJobs and addLostAttempts, leaves run_id to nameRun.
+func (b *batch) addDetails(details []model.Detail) {
 	c := b.columns
 	for i := range details {
 		d := &details[i]
-		c[0].text(runID)
 		c[1].text(string(d.Scope))
 		c[2].label(d.Name)
 		c[3].float(d.Position)

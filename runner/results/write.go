@@ -19,7 +19,7 @@ import (
 
 // groupRows is the size of a row group, which is all that a writer or a
 // streaming reader holds in memory.
-const groupRows = 1 << 16
+const groupRows = 1 << 15
 
 // WriteTable replaces the file at path with a Parquet table. Each row has a
 // value for each field: nil, or a bool, int, int64, float64 or string. NaN is
@@ -128,53 +128,60 @@ func (w *tableWriter) flush() error {
 	if w.rows() == 0 {
 		return nil
 	}
-	pages, err := w.encoder.encode(w.batch)
+	chunks, err := w.encoder.encode(w.batch)
 	if err != nil {
 		return err
 	}
 	w.reset()
-	return w.writeGroup(pages)
+	return w.writeGroup(chunks)
 }
 
-func (w *tableWriter) writeGroup(pages []page) error {
+func (w *tableWriter) writeGroup(chunks []chunk) error {
 	pw, schema := w.parquet, w.parquet.SchemaHandler
-	for i, p := range pages {
+	for i, c := range chunks {
 		info := schema.Infos[i+1]
 		info.OmitStats = true
-		pw.PagesMapBuf[schema.IndexMap[int32(i+1)]] = []*layout.Page{{
-			Header:       p.header,
-			RawData:      p.raw,
-			CompressType: parquet.CompressionCodec_SNAPPY,
-			Schema:       schema.SchemaElements[i+1],
-			Path:         []string{schema.GetRootInName(), info.InName},
-			Info:         info,
-		}}
+		path := schema.IndexMap[int32(i+1)]
+		for _, p := range []page{c.dictionary, c.values} {
+			if p.header != nil {
+				pw.PagesMapBuf[path] = append(pw.PagesMapBuf[path], &layout.Page{
+					Header: p.header, RawData: p.raw, CompressType: parquet.CompressionCodec_SNAPPY,
+					Schema: schema.SchemaElements[i+1], Path: []string{schema.GetRootInName(), info.InName}, Info: info,
+				})
+			}
+		}
 	}
-	rows := int64(pages[0].header.DataPageHeader.NumValues)
+	rows := int64(chunks[0].values.header.DataPageHeader.NumValues)
 	pw.NumRows = rows
 	pw.Footer.NumRows += rows
 	if err := pw.Flush(true); err != nil {
 		return err
 	}
-	w.correctGroup(pages, rows)
+	w.correctGroup(chunks, rows)
 	return nil
 }
 
 // correctGroup puts true statistics and page sizes in the footer and indexes
 // that the library made for the last row group.
-func (w *tableWriter) correctGroup(pages []page, rows int64) {
+func (w *tableWriter) correctGroup(chunks []chunk, rows int64) {
 	pw := w.parquet
-	chunks := pw.Footer.RowGroups[len(pw.Footer.RowGroups)-1].Columns
-	first := len(pw.ColumnIndexes) - len(pages)
-	for i, p := range pages {
-		chunks[i].MetaData.Statistics = p.stats
-		pw.OffsetIndexes[first+i].PageLocations[0].CompressedPageSize = int32(len(p.raw))
-		index := pw.ColumnIndexes[first+i]
-		index.NullCounts = []int64{*p.stats.NullCount}
-		index.NullPages[0] = *p.stats.NullCount == rows
-		index.MinValues[0], index.MaxValues[0] = p.stats.MinValue, p.stats.MaxValue
-		if p.stats.MaxValue == nil && !index.NullPages[0] {
-			index.MaxValues[0] = []byte("\U0010FFFF") // long text has no bounds of its own
+	columns := pw.Footer.RowGroups[len(pw.Footer.RowGroups)-1].Columns
+	first := len(pw.ColumnIndexes) - len(chunks)
+	for i, c := range chunks {
+		meta := columns[i].MetaData
+		meta.Statistics = c.stats
+		meta.Encodings = []parquet.Encoding{parquet.Encoding_PLAIN, parquet.Encoding_RLE}
+		if c.dictionary.header != nil {
+			meta.Encodings = append(meta.Encodings, parquet.Encoding_RLE_DICTIONARY)
+		}
+		pw.OffsetIndexes[first+i].PageLocations[0].CompressedPageSize = int32(len(c.values.raw))
+		allNull, greatest := *c.stats.NullCount == rows, c.stats.MaxValue
+		if greatest == nil && !allNull {
+			greatest = []byte("\U0010FFFF") // an index must have bounds, even for text
+		}
+		pw.ColumnIndexes[first+i] = &parquet.ColumnIndex{
+			NullPages: []bool{allNull}, NullCounts: []int64{*c.stats.NullCount},
+			MinValues: [][]byte{c.stats.MinValue}, MaxValues: [][]byte{greatest},
 		}
 	}
 }
