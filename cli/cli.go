@@ -104,23 +104,20 @@ func (a *app) rootCommand() *cobra.Command {
 			return err
 		},
 	}
-	root.AddCommand(
-		a.papersCommand(),
-		a.runCommand(),
-		a.planCommand(),
-		a.reportCommand(),
-		a.exportCommand(),
-		a.mergeCommand(),
-		a.attachCommand(),
-		a.cancelCommand(),
-		a.slurmTaskCommand(),
-		a.checkCommand(),
-		a.diffCommand(),
-		a.listCommand(),
-		a.newCommand(),
-		a.schemaCommand(),
-	)
+	addGroup(root, "Run sweeps", a.papersCommand(), a.runCommand(), a.planCommand())
+	addGroup(root, "Write sweeps", a.newCommand(), a.listCommand(), a.schemaCommand())
+	addGroup(root, "Use results", a.reportCommand(), a.exportCommand(), a.checkCommand(), a.diffCommand())
+	addGroup(root, "Run on a cluster", a.attachCommand(), a.cancelCommand(), a.mergeCommand(), a.slurmTaskCommand())
 	return root
+}
+
+// addGroup adds commands under one heading of the help.
+func addGroup(root *cobra.Command, title string, commands ...*cobra.Command) {
+	root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})
+	for _, command := range commands {
+		command.GroupID = title
+		root.AddCommand(command)
+	}
 }
 
 func (a *app) printf(format string, args ...any) { fmt.Fprintf(a.stdout, format, args...) }

@@ -13,11 +13,15 @@ import (
 	"github.com/gridsweep/gridsweep/runner/results"
 )
 
-func count(n int, noun string) string { return english.Plural(n, noun, "") }
+func count(n int, noun string) string { return fmt.Sprint(n, " ", english.PluralWord(n, noun, "")) }
 
 // printRuns says how many runs there were, and flags those that need a look.
 func (a *app) printRuns(name, dir string, s execute.Summary) error {
-	a.printf("%s: %s (%d simulated, %d reused) in %s\n", name, count(s.Runs, "run"), s.Simulated, s.Reused, dir)
+	var repeats string
+	if n := s.Runs - s.Simulated - s.Reused; n > 0 {
+		repeats = fmt.Sprintf(", %d equal to another", n)
+	}
+	a.printf("%s: %s (%d simulated, %d reused%s) in %s\n", name, count(s.Runs, "run"), s.Simulated, s.Reused, repeats, dir)
 	if s.Damaged > 0 {
 		a.printf("  %s had been damaged, and made again\n", count(s.Damaged, "stored file"))
 	}
@@ -74,16 +78,13 @@ func (a *app) printVerdicts(v report.Summary) {
 	if cells := v.Match + v.Differ; cells > 0 {
 		a.printf("  Published values: %d of %d match\n", v.Match, cells)
 	}
-	if claims := v.Hold + v.Fail + v.Undecided; claims > 0 {
-		a.printf("  Claims: %d of %d hold", v.Hold, claims)
-		for _, part := range []struct {
-			claims int
-			words  string
-		}{{v.Fail, "failing"}, {v.Undecided, "undecided"}, {v.Unexpected, "not as expected"}} {
-			if part.claims > 0 {
-				a.printf(", %d %s", part.claims, part.words)
-			}
-		}
-		a.printf("\n")
+	claims := v.Hold + v.Fail + v.Undecided
+	switch {
+	case v.Unexpected > 0:
+		a.printf("  Claims: %d of %d hold, %d undecided; %d not as expected\n", v.Hold, claims, v.Undecided, v.Unexpected)
+	case v.Hold < claims:
+		a.printf("  Claims: %d of %d hold, and %s\n", v.Hold, claims, count(claims-v.Hold, "known miss"))
+	case claims > 0:
+		a.printf("  Claims: %d of %d hold\n", v.Hold, claims)
 	}
 }

@@ -25,12 +25,13 @@ func groups(c *compare.Comparison) []group {
 
 // headline sums up a comparison.
 func headline(c *compare.Comparison) string {
+	compared := fmt.Sprintf("%d %s compared", c.Compared, english.PluralWord(c.Compared, "run", ""))
 	if c.Passed() {
-		return english.Plural(c.Compared, "run", "") + " compared, no differences"
+		return compared + ", no differences"
 	}
 	parts := []string{c.Problem}
 	if c.Problem == "" {
-		parts[0] = english.Plural(c.Compared, "run", "") + " compared"
+		parts[0] = compared
 	}
 	for _, g := range groups(c) {
 		if g.Count > 0 {
