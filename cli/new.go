@@ -17,13 +17,14 @@ import (
 const schemaFile = "gridsweep.schema.json"
 
 func (a *app) newCommand() *cobra.Command {
-	var from string
+	var from, language string
 	command := &cobra.Command{
 		Use:   "new FILE",
 		Short: "Write a starter sweep, or a copy of a built-in one",
 		Long: `Write a commented sweep file that runs as it is, and beside it the JSON Schema
 that gives editors completion. No existing file is ever overwritten.`,
 		Example: `  gridsweep new mine.yaml
+  gridsweep new mine.yaml --scheduler python
   gridsweep new mine.yaml --from grouping`,
 		Args: needs("one file name", 1, 1),
 		RunE: func(_ *cobra.Command, args []string) error {
@@ -31,26 +32,38 @@ that gives editors completion. No existing file is ever overwritten.`,
 			if filepath.Ext(path) == "" {
 				path += ".yaml"
 			}
-			files, err := startingFiles(filepath.Base(path), from)
+			files, err := startingFiles(filepath.Base(path), from, strings.ToLower(language))
 			if err != nil {
 				return err
 			}
 			if err := a.create(filepath.Dir(path), files); err != nil {
 				return err
 			}
-			a.printf("Next: %s run %s\n", program, path)
+			a.printf("Next: %s\n", nextStep(path, strings.ToLower(language)))
 			return nil
 		},
 	}
 	command.Flags().StringVar(&from, "from", "", "copy the built-in sweep `NAME`, with its data")
 	_ = command.RegisterFlagCompletionFunc("from", completeWith("")) // the flag exists
+	command.Flags().StringVar(&language, "scheduler", "", "also write a scheduler to start from, in `LANGUAGE`: python or go")
+	command.MarkFlagsMutuallyExclusive("from", "scheduler")
 	return command
 }
 
+func nextStep(path, language string) string {
+	switch language {
+	case sweeps.Python:
+		return program + " run " + path + " --allow-exec"
+	case sweeps.Go:
+		return "in that folder, go mod init mine; go work init . PATH/TO/gridsweep; go run . run " + filepath.Base(path)
+	}
+	return program + " run " + path
+}
+
 // startingFiles returns a new sweep file and, after it, those that it needs.
-func startingFiles(name, from string) ([]sweeps.File, error) {
+func startingFiles(name, from, language string) ([]sweeps.File, error) {
 	if from == "" {
-		return sweeps.Starter(name)
+		return sweeps.Starter(name, language)
 	}
 	for _, b := range sweeps.All() {
 		if b.Name == from {

@@ -19,12 +19,6 @@ type File struct {
 	Contents []byte
 }
 
-// Starter returns a commented sweep that runs as it is, to be saved as name.
-func Starter(name string) ([]File, error) {
-	text, err := files.ReadFile("starter.yaml")
-	return []File{{name, []byte(strings.ReplaceAll(string(text), "FILE", name))}}, err
-}
-
 // Copy returns the sweep, to be saved as name, and after it the files that it
 // names, in a folder of their own.
 func (b BuiltIn) Copy(name string) ([]File, error) {
