@@ -64,7 +64,7 @@ func TestFaultsNameTheirPlaceAndCause(t *testing.T) {
 		{table + "show: ratio}", "", "ratio needs a baseline"},
 		{table + "statistic: p200}", "", "is not mean, median"},
 		{table + "digits: many}", "", "decimal places"},
-		{table + "labels: {cots: Price}}", "", "did you mean cost?"},
+		{table + "labels: {costs: Price}}", "", "did you mean cost?"},
 		{table + "omit: {metric: makespan}}", "", `has no metric "makespan"`},
 		{"- {claim: C, metric: cost, less: {scheduler.bundle: true}}", "", "less: needs than"},
 		{"- {claim: C, metric: cost, increases_with: platform.overhead}", "", "no two runs to compare"},

@@ -50,8 +50,10 @@ func (r *reader) read(entries []field, what string, known keys) {
 func suggest(name string, candidates []string) string {
 	const listed = 30
 	nearest, edits := param.Nearest(name, candidates)
+	letters := slices.Sorted(slices.Values([]byte(name)))
 	for _, candidate := range candidates {
-		if edits > 1 && strings.HasSuffix(candidate, "."+name) {
+		swapped := slices.Equal(slices.Sorted(slices.Values([]byte(candidate))), letters)
+		if edits > 0 && (swapped || strings.HasSuffix(candidate, "."+name)) {
 			nearest, edits = candidate, 0
 		}
 	}
