@@ -82,7 +82,7 @@ func (p *Platform) Finder() func(name string) (int, error) {
 				return r, nil
 			}
 		}
-		r, err := strconv.Atoi(name)
+		r, err := strconv.Atoi(strings.TrimSuffix(name, ".0")) // as pandas writes a column with gaps
 		switch {
 		case err != nil:
 			return -1, unknownResource{name, names}

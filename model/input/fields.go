@@ -3,6 +3,7 @@ package input
 import (
 	"bytes"
 	"math/bits"
+	"slices"
 )
 
 // Fields reads lines of numbers that have no header, such as a log's or a
@@ -14,10 +15,11 @@ type Fields struct {
 	// OnComment, if set, is given each comment without its mark.
 	OnComment func(comment []byte)
 
-	separates [256]bool
-	numerals  numerals
-	cells     []cell
-	started   bool
+	commas   bool
+	numerals numerals
+	// edges holds where each field starts and ends.
+	edges   []int32
+	started bool
 }
 
 // maxFields is as many as the widest matrix has.
@@ -25,12 +27,7 @@ const maxFields = 1 << 20
 
 // NewFields returns the lines of numbers in a text.
 func NewFields(text *Text) *Fields {
-	f := &Fields{Lines: NewLines(text), numerals: numerals{usual: '.'}}
-	for _, c := range []byte(" \t\r\f\v;") {
-		f.separates[c] = true
-	}
-	f.separates[','] = commasSeparate(text.Head)
-	return f
+	return &Fields{Lines: NewLines(text), commas: commasSeparate(text.Head), numerals: numerals{usual: '.'}}
 }
 
 // commasSeparate looks for a comma that cannot be a decimal mark.
@@ -52,13 +49,20 @@ func commasSeparate(head []byte) bool {
 // Next moves to the next line of numbers, and reports whether there is one.
 func (f *Fields) Next() bool {
 	for f.Lines.Next() {
-		if at := skipSpaces(f.line, 0); at < len(f.line) && (f.line[at] == ';' || f.line[at] == '#') {
+		if f.split(); f.Len() == 0 {
+			continue
+		}
+		if first := f.edges[0]; f.line[first] == ';' || f.line[first] == '#' {
 			if f.OnComment != nil {
-				f.OnComment(f.line[at+1:])
+				f.OnComment(f.line[first+1:])
 			}
 			continue
 		}
-		if f.split(); len(f.cells) > 0 && (f.started || !f.isTitle()) {
+		if f.commas || bytes.IndexByte(f.line, ';') >= 0 {
+			f.blankSeparators()
+			f.split()
+		}
+		if f.Len() > 0 && (f.started || !f.isTitle()) {
 			f.started = true
 			return f.err == nil
 		}
@@ -67,69 +71,76 @@ func (f *Fields) Next() bool {
 	return false
 }
 
-func skipSpaces(line []byte, at int) int {
-	for {
-		spaces := bits.TrailingZeros64(wordAt(line, at)^0x2020202020202020) >> 3
-		if at += spaces; spaces < 8 {
-			return at
+func (f *Fields) blankSeparators() {
+	for i, c := range f.line {
+		if c == ';' || c == ',' && f.commas {
+			f.line[i] = ' '
 		}
 	}
 }
 
+// split finds the runs of visible bytes, 64 bytes at a time. A caller then pays
+// to read only the fields that it uses.
 func (f *Fields) split() {
-	line, cells := f.line, f.cells[:0]
-	for at := skipSpaces(line, 0); at < len(line); at = skipSpaces(line, at) {
-		if f.separates[line[at]] {
-			at++
-			continue
+	line, edges, previous := f.line, f.edges[:0], uint64(0)
+	for base := 0; base <= len(line); base += 64 {
+		var visible uint64
+		for at := base; at < min(base+64, len(line)); at += 8 {
+			visible |= visibleBytes(wordAt(line, at)) << (at & 63)
 		}
-		c, end := cell{value: -1, form: whole}, at+2
-		if end > len(line) || line[at] != '-' || line[at+1] != '1' { // most of a log's fields are -1
-			c.value, end, c.form = scanPlain(line, at)
+		for changes := visible ^ (visible<<1 | previous); changes != 0; changes &= changes - 1 {
+			edges = append(edges, int32(base+bits.TrailingZeros64(changes)))
 		}
-		for ; end < len(line) && !f.separates[line[end]]; end++ {
-			c.form = other
-		}
-		c.start, c.end, at = int32(at), int32(end), end
-		if cells = append(cells, c); len(cells) > maxFields {
+		if previous = visible >> 63; len(edges) > 2*maxFields {
 			f.Fail("the line has more than the limit of %d numbers", maxFields)
 			break
 		}
 	}
-	f.cells = cells
+	f.edges = edges
+}
+
+// visibleBytes returns a bit for each of eight bytes that is above a space.
+func visibleBytes(word uint64) uint64 {
+	high := (word&0x7f7f7f7f7f7f7f7f + 0x5f5f5f5f5f5f5f5f | word) & 0x8080808080808080
+	return high * 0x0002040810204081 >> 56
 }
 
 // isTitle reports whether at least half of the line is words.
 func (f *Fields) isTitle() bool {
 	words := 0
-	for i := range f.cells {
+	for i := range f.Len() {
 		if _, err := new(numerals).parse(f.Field(i), f.number); err != nil {
 			words++
 		}
 	}
-	return 2*words >= len(f.cells) && f.number <= maxTitleLines
+	return 2*words >= f.Len() && f.number <= maxTitleLines
 }
 
 // Len returns the number of fields in the line.
-func (f *Fields) Len() int { return len(f.cells) }
+func (f *Fields) Len() int { return len(f.edges) / 2 }
 
 // Field returns a field as written. Fields count from 0.
-func (f *Fields) Field(i int) []byte { return f.line[f.cells[i].start:f.cells[i].end] }
+func (f *Fields) Field(i int) []byte { return f.line[f.edges[2*i]:f.edges[2*i+1]] }
 
-// IsWhole reports whether a field is digits alone, or -1.
-func (f *Fields) IsWhole(i int) bool { return f.cells[i].form == whole }
+// IsWhole reports whether a field is digits alone.
+func (f *Fields) IsWhole(i int) bool {
+	return !slices.ContainsFunc(f.Field(i), func(c byte) bool { return c-'0' > 9 })
+}
 
 // Number returns a field as a finite number, or records the fault.
 func (f *Fields) Number(i int) float64 {
-	if c := &f.cells[i]; c.form == whole {
-		return c.value
-	}
-	return f.parse(i)
-}
-
-func (f *Fields) parse(i int) float64 {
-	if c := &f.cells[i]; f.numerals.trusts(c.form) {
-		return c.value
+	start, end := int(f.edges[2*i]), int(f.edges[2*i+1])
+	word := wordAt(f.line, start)
+	digits, count := leadingDigits(word)
+	switch {
+	case start+count == end:
+		return float64(int64(digits))
+	case end == start+2 && uint16(word) == '-'|'1'<<8: // a log's word for unknown
+		return -1
+	case count > 0:
+		if value, stop, form := finishPlain(f.line, start, start+count, digits); stop == end && f.numerals.trusts(form) {
+			return value
+		}
 	}
 	value, err := f.numerals.parse(f.Field(i), f.number)
 	if err != nil {

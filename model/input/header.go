@@ -162,13 +162,22 @@ func (t *Table) Require(columns ...int) {
 func (t *Table) refuseNearMisses(schema Schema) {
 	for _, name := range t.written[len(schema.Columns):] {
 		for slot, c := range schema.Columns {
-			// "submit (ms)" is suspect, unless submit is there too.
-			extends := !t.Has(slot) && strings.Contains(spaced(name), spaced(c.Name))
-			if extends || isMisspelling(Fold(name), Fold(c.Name)) {
+			suspect := isMisspelling(Fold(name), Fold(c.Name))
+			if !t.Has(slot) {
+				suspect = resembles(name, c.Name) || slices.ContainsFunc(c.Aliases, func(alias string) bool { return resembles(name, alias) })
+			}
+			if suspect {
 				t.Fail("unknown column %s; did you mean %s? If not, rename or remove it", Quote(name), c.Name)
 			}
 		}
 	}
+}
+
+// resembles also holds for "submit (ms)" and "submitted", beside "submit".
+func resembles(name, known string) bool {
+	const shortestStem = 5
+	return isMisspelling(Fold(name), Fold(known)) || strings.Contains(spaced(name), spaced(known)) ||
+		len(known) >= shortestStem && strings.HasPrefix(Fold(name), Fold(known))
 }
 
 func spaced(name string) string { return " " + strings.Join(words(name), " ") + " " }

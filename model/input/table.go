@@ -80,15 +80,17 @@ func NewTable(text *Text, schema Schema) *Table {
 // Next moves to the next row that is not empty, and reports whether there is one.
 func (t *Table) Next() bool {
 	for t.Lines.Next() {
-		count := t.split()
-		t.count = count
-		for _, slot := range t.slots[count:] {
-			t.cells[slot] = cell{}
-		}
-		if first := t.cells[t.slots[0]].form; first != whole && first != pointed && t.isFiller(count) {
+		if t.isComment() {
 			continue
 		}
-		if count != t.named || t.required != nil {
+		t.count = t.split()
+		for _, slot := range t.slots[t.count:] {
+			t.cells[slot] = cell{}
+		}
+		if !t.Given(t.slots[0]) && !slices.ContainsFunc(t.slots, t.Given) {
+			continue
+		}
+		if t.count != t.named || t.required != nil {
 			t.checkRow()
 		}
 		return t.err == nil
@@ -115,9 +117,15 @@ func (t *Table) failLongRow(cells int) {
 	t.Fail("the row has %d cells but the header has %d; a cell that holds %q needs quotes", cells, t.named, t.separator)
 }
 
-// isFiller reports whether the row is empty or a comment.
-func (t *Table) isFiller(count int) bool {
-	return !slices.ContainsFunc(t.slots, t.Given) || count == 1 && bytes.HasPrefix(t.line, []byte("#"))
+// isComment fails if the line may as well be a row.
+func (t *Table) isComment() bool {
+	if len(t.line) == 0 || t.line[0] != '#' {
+		return false
+	}
+	if len(t.line) > 1 && t.line[1] != ' ' && bytes.IndexByte(t.line, t.separator) >= 0 {
+		t.Fail("the line may be a comment or a row; put a space after the #, or quotes around the cell")
+	}
+	return true
 }
 
 // Names returns every column's name: the schema's, then the file's others.

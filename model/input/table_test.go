@@ -42,7 +42,7 @@ func TestTableAsPeopleSaveIt(t *testing.T) {
 		"tabs":                  "name\tpeak_load\tcores\na\t0,5\t2\nb\t1234,25\t\n",
 		"bars":                  "name|peak_load|cores\na|0.5|2\nb|1234.25|\n",
 		"title":                 "Name, rank; and more,,\n,,\nname,peak_load,cores\na,0.5,2\nb,1234.25,\n",
-		"empty rows, comment":   "\n\nname,peak_load,cores\n\na,0.5,2\n,,\n# note\n \nb,1234.25,\n,,\n\n",
+		"empty rows, comment":   "\n\nname,peak_load,cores\n\na,0.5,2\n,,\n# a, b, c, d\n \nb,1234.25,\n,,\n\n",
 		"spare separators":      "name,peak_load,cores,,\na,0.5,2,,\nb,1234.25,,,,\n",
 		"short row":             "name,peak_load,cores\na,0.5,2\nb,1234.25\n",
 		"pandas index":          ",name,peak_load,cores\n0,a,0.5,2\n1,b,1234.25,\n",
@@ -63,6 +63,9 @@ func TestTableFaults(t *testing.T) {
 		"peak,nmae\n1,a\n":                  `t.csv:1: unknown column "nmae"; did you mean name?`,
 		"peak,cores,core\n1,1,1\n":          `t.csv:1: unknown column "core"; did you mean cores?`,
 		"name,peak load (%)x\na,1\n":        "did you mean peak_load?",
+		"name,peak\n#a,1\n":                 "t.csv:2: the line may be a comment or a row",
+		"name,peek\na,1\n":                  "did you mean peak_load?",
+		"peak,CoresTotal\n1,1\n":            "did you mean cores?",
 		"name,peak\na,\n":                   "t.csv:2: peak_load is empty",
 		"name,peak\na,0,5\n":                "t.csv:2: the row has 3 cells but the header has 2",
 		"peak,name\n1,a\n2":                 "t.csv:3: the file stops after 1 of this row's 2 cells",
@@ -177,6 +180,24 @@ func FuzzTable(f *testing.F) {
 		if isASCII := !strings.ContainsFunc(contents, func(r rune) bool { return r > '~' || r < '\t' || r == '\r' }); isASCII {
 			if got := summary("\ufeff" + contents); got != plain {
 				t.Fatalf("with a byte order mark: got %s, want %s", got, plain)
+			}
+		}
+	})
+}
+
+func FuzzFields(f *testing.F) {
+	f.Add("7 -1\t 2.50 é" + strings.Repeat(" 123456789", 20))
+	f.Fuzz(func(t *testing.T, line string) {
+		fields := Fields{Lines: &Lines{line: []byte(line)}}
+		fields.split()
+		want := strings.FieldsFunc(line, func(r rune) bool { return r <= ' ' })
+		if fields.Len() != len(want) {
+			t.Fatalf("%q has %d fields, want %d", line, fields.Len(), len(want))
+		}
+		for i, field := range want {
+			value, _ := new(numerals).parse([]byte(field), 1)
+			if string(fields.Field(i)) != field || fields.Number(i) != value {
+				t.Fatalf("%q: field %d is %q, worth %v", line, i, fields.Field(i), fields.Number(i))
 			}
 		}
 	})

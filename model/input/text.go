@@ -22,7 +22,7 @@ const (
 	maxFileBytes = 16 << 30
 	// A gzip file may expand to freeExpansion, and beyond that to maxExpansion
 	// times its size. Real logs expand about tenfold.
-	freeExpansion = 32 << 20
+	freeExpansion = 16 << 20
 	maxExpansion  = 200
 )
 

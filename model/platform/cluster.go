@@ -29,10 +29,10 @@ func clusterParams() []param.Param {
 }
 
 func buildClusters(v param.Values, w *model.Workload) (*model.Platform, error) {
-	count, cores := 1, usualCores
+	count, cores, mips := 1, usualCores, v.Float("platform.mips")
 	switch {
 	case w.ETC != nil:
-		count, cores = w.ETC.Machines, 1
+		count, cores, mips = w.ETC.Machines, 1, 1 // its times are not divided by a speed
 	case w.Trace != nil:
 		cores = w.Trace.Cores
 	}
@@ -43,8 +43,7 @@ func buildClusters(v param.Values, w *model.Workload) (*model.Platform, error) {
 	case w.ETC != nil && cores > 1:
 		return nil, param.ErrorIn("platform.cores", "an ETC matrix brings its own one-core machines; remove this, or multiply them with platform.scale")
 	}
-	mips, price := v.Float("platform.mips"), v.Float("platform.price")
-	bandwidth, latency := v.Float("platform.bandwidth"), v.Float("platform.latency")
+	price, bandwidth, latency := v.Float("platform.price"), v.Float("platform.bandwidth"), v.Float("platform.latency")
 	p := &model.Platform{Resources: make([]model.Resource, count)}
 	for i := range p.Resources {
 		r := newResource(i)

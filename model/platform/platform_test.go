@@ -77,14 +77,14 @@ func outline(p *model.Platform) string {
 func TestPlatforms(t *testing.T) {
 	const flat = "name,cores,mips,policy\nA,2,10,space\nB,3,20,Time-Shared\nNA,,30,gridsim_time\n"
 	for want, r := range map[string]run{
-		"R0 16x1000 fcfs":                                                  {},
-		"R0 6x50 easy, R1 6x50 easy":                                       {set: set{"cores": 5, "mips": 50, "resources": 2, "scale": 1.2, "policy": "easy"}},
-		"R0 120x1000 fcfs":                                                 {set: set{"scale": 1.2}, jobs: model.Workload{Trace: &model.Trace{Cores: 100}}},
-		"R0 1x1000 fcfs, R1 1x1000 fcfs":                                   {jobs: model.Workload{ETC: &model.ETC{Machines: 2}}},
-		"R0 1x5 fcfs, R1 1x6 fcfs":                                         {file: "mips\n5\n6\n"},
-		"A 2x10 fcfs, B 3x20 time, NA 1x30 gridsim-time":                   {file: flat},
-		"A 1x10 sjf, B 1x20 sjf":                                           {file: flat, set: set{"first": 2, "policy": "sjf", "scale": 0.1}},
-		"A 2x10 fcfs, NA 1x30 gridsim-time":                                {file: flat, set: set{"only": []string{"NA", "A"}}},
+		"R0 16x1000 fcfs":                                {},
+		"R0 6x50 easy, R1 6x50 easy":                     {set: set{"cores": 5, "mips": 50, "resources": 2, "scale": 1.2, "policy": "easy"}},
+		"R0 120x1000 fcfs":                               {set: set{"scale": 1.2}, jobs: model.Workload{Trace: &model.Trace{Cores: 100}}},
+		"R0 1x1 fcfs, R1 1x1 fcfs":                       {jobs: model.Workload{ETC: &model.ETC{Machines: 2}}},
+		"R0 1x5 fcfs, R1 1x6 fcfs":                       {file: "mips\n5\n6\n"},
+		"A 2x10 fcfs, B 3x20 time, NA 1x30 gridsim-time": {file: flat},
+		"A 1x10 sjf, B 1x20 sjf":                         {file: flat, set: set{"first": 2, "policy": "sjf", "scale": 0.1}},
+		"A 2x10 fcfs, NA 1x30 gridsim-time":              {file: flat, set: set{"only": []string{"NA", "A"}}},
 		"leaf 4x30 fcfs under mid, root 0x0 fcfs, mid 0x0 fcfs under root": {file: treeFile, set: set{"first": 1}},
 		"root 0x0 fcfs, side 3x10 fcfs under root":                         {file: treeFile, set: set{"only": []string{"side"}, "scale": 3}},
 	} {

@@ -35,7 +35,7 @@ func jobSchema() input.Schema {
 		runtimeColumn:  {Name: "runtime"},
 		coresColumn:    {Name: "cores", Aliases: []string{"cpus", "pes", "procs", "processors", "requested_number_of_resources"}},
 		afterColumn:    {Name: "after", Aliases: []string{"parents", "depends_on", "dependencies"}},
-		submitColumn:   {Name: "submit", Aliases: []string{"submit_time", "submission_time", "arrival"}},
+		submitColumn:   {Name: "submit", Aliases: []string{"submit_time", "submission_time", "arrival", "release"}},
 		estimateColumn: {Name: "estimate"},
 		limitColumn:    {Name: "limit", Aliases: []string{"time_limit", "walltime"}},
 		inBytesColumn:  {Name: "in_bytes", Aliases: []string{"input_bytes"}},

@@ -3,6 +3,7 @@ package workload
 import (
 	"cmp"
 	"fmt"
+	"math"
 
 	"github.com/gridsweep/gridsweep/model"
 	"github.com/gridsweep/gridsweep/model/input"
@@ -56,7 +57,7 @@ func (n *etcNumbers) addLine(f *input.Fields) {
 		if value < 0 || value > maxAmount {
 			f.Fail("%s is not a run time from 0 to %v", input.Quote(f.Field(i)), maxAmount)
 		}
-		if f.IsWhole(i) {
+		if value == math.Floor(value) && f.IsWhole(i) {
 			if n.wholes++; n.leading == len(n.values) {
 				n.leading++
 			}

@@ -86,7 +86,7 @@ func parseTime(text []byte, zone *time.Location) (seconds float64, ok bool) {
 	}
 	for _, layout := range []string{
 		"2006-01-02 15:04:05", time.RFC3339, "2006-01-02T15:04:05Z0700", "2006-01-02 15:04:05Z07:00", standard,
-		"2006/1/2 15:04:05", "2.1.2006 15:04:05", "2006-01-02t15:04:05",
+		"2006/1/2 15:04:05", "2.1.2006 15:04:05", "2 Jan 2006 15:04:05",
 	} {
 		if t, err := time.ParseInLocation(layout, string(text), zone); err == nil {
 			return float64(t.Unix()), true

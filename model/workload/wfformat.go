@@ -36,6 +36,9 @@ type wfTask struct {
 }
 
 func (t wfTask) Check() error {
+	if t.Parents == nil && t.Children == nil && t.Runtime == nil {
+		return errMissing("parents")
+	}
 	return cmp.Or(checkID("id", cmp.Or(t.ID, t.Name)), t.Others.RefuseNear("parents", "children", "inputFiles", "outputFiles", "files"))
 }
 
