@@ -156,6 +156,9 @@ func (g *Grid) RunTime(job, r int) float64 {
 // Path returns the latency and bandwidth between two resources, or AtBroker and one.
 func (g *Grid) Path(from, to int) Path { return g.view.Routes.Path(from, to) }
 
+// Routes returns the hops of every path, for a scheduler that plans around contention.
+func (g *Grid) Routes() *Routes { return g.view.Routes }
+
 // TransferTime returns how long a transfer takes when nothing else is moving.
 func (g *Grid) TransferTime(bytes float64, from, to int) float64 {
 	if bytes == 0 {

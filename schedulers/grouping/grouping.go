@@ -54,10 +54,17 @@ func params() []param.Param {
 			Help: "How far a group may exceed the capacity before its last job is handed back."},
 		{Key: "bundle", Type: param.Bool, Default: true,
 			Help: "Sends a group as one message, which runs on one core. If false, its jobs go one by one to the same resource."},
-		{Key: "bundle_bytes", Type: param.Float, Unit: param.Bytes, Min: zero, Max: param.Bound(1e30),
-			Help: "Size of a bundle, each way. Without it, the sum of its jobs' sizes."},
+		BundleBytesParam(),
 		{Key: "interval", Type: param.Float, Unit: param.Seconds, Default: 0.0, Min: zero, Max: most,
 			Help: "Collects jobs and groups them at each multiple of this time. With 0, only jobs that are ready together are grouped."},
+	}
+}
+
+// BundleBytesParam declares scheduler.bundle_bytes.
+func BundleBytesParam() param.Param {
+	return param.Param{
+		Key: "bundle_bytes", Type: param.Float, Unit: param.Bytes, Min: param.Bound(0), Max: param.Bound(1e30),
+		Help: "Size of a bundle, each way. Without it, the sum of its jobs' sizes.",
 	}
 }
 
