@@ -78,6 +78,17 @@ func (a *app) load(args []string, f *sweepFlags) ([]loaded, error) {
 	return all, nil
 }
 
+// loadToRun is load for a command that simulates.
+func (a *app) loadToRun(args []string, f *sweepFlags) ([]loaded, error) {
+	all, err := a.load(args, f)
+	for _, s := range all {
+		if err == nil && !f.allowExec {
+			err = s.ForbidCommands()
+		}
+	}
+	return all, err
+}
+
 // builtInPrefix makes an argument mean a built-in sweep, even if a file has its name.
 const builtInPrefix = "built-in:"
 

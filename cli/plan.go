@@ -11,7 +11,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/gridsweep/gridsweep/runner/execute"
-	"github.com/gridsweep/gridsweep/runner/results"
 	"github.com/gridsweep/gridsweep/runner/sweep"
 )
 
@@ -89,7 +88,7 @@ func (a *app) printEstimate(dir string, e execute.Estimate) {
 			about, roughly(e.Wall), roughly(e.CPU), humanize.Bytes(uint64(e.Disk)), count(e.Sampled, "sampled run"))
 	}
 	for _, command := range e.Commands {
-		a.printf("Needs --allow-exec, to start %s\n", results.Text(command))
+		a.printf("Needs --allow-exec, to start %q\n", command)
 	}
 }
 

@@ -82,7 +82,7 @@ func (a *app) papersCommand() *cobra.Command {
 }
 
 func (a *app) run(ctx context.Context, args []string, f *runFlags) error {
-	all, err := a.load(args, &f.sweepFlags)
+	all, err := a.loadToRun(args, &f.sweepFlags)
 	if err != nil {
 		return err
 	}

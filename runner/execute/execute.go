@@ -102,8 +102,8 @@ type execution struct {
 func begin(ctx context.Context, library *scenario.Library, s *sweep.Sweep, o Options, mode results.Mode) (*execution, error) {
 	e := &execution{Options: o, library: library, sweep: s}
 	if mode != results.Inspect && mode != results.Merge && !o.AllowExec {
-		if commands := s.Commands(); len(commands) > 0 {
-			return nil, param.ErrorAt(s.File, 0, "this sweep starts the command %s; if you trust it, pass --allow-exec", results.Text(commands[0]))
+		if err := s.ForbidCommands(); err != nil {
+			return nil, err
 		}
 	}
 	var err error

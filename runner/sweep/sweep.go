@@ -3,7 +3,9 @@
 package sweep
 
 import (
+	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/gridsweep/gridsweep/model/param"
 )
@@ -75,4 +77,17 @@ func (s *Sweep) Commands() (commands [][]string) {
 		}
 	}
 	return commands
+}
+
+// ForbidCommands is the check for a user who has not allowed commands. Its error
+// shows every one that the sweep would start, with control characters escaped.
+func (s *Sweep) ForbidCommands() error {
+	var shown []string
+	for _, command := range s.Commands() {
+		shown = append(shown, fmt.Sprintf("%q", command))
+	}
+	if shown == nil {
+		return nil
+	}
+	return param.ErrorAt(s.File, 0, "this sweep starts the command %s; if you trust it, pass --allow-exec", strings.Join(shown, " and the command "))
 }
