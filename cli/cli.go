@@ -108,6 +108,23 @@ func (a *app) rootCommand() *cobra.Command {
 	addGroup(root, "Write sweeps", a.newCommand(), a.listCommand(), a.schemaCommand())
 	addGroup(root, "Use results", a.reportCommand(), a.exportCommand(), a.checkCommand(), a.diffCommand())
 	addGroup(root, "Run on a cluster", a.attachCommand(), a.cancelCommand(), a.mergeCommand(), a.slurmTaskCommand())
+	root.AddCommand(
+		a.papersCommand(),
+		a.runCommand(),
+		a.planCommand(),
+		a.reportCommand(),
+		a.exportCommand(),
+		a.mergeCommand(),
+		a.attachCommand(),
+		a.cancelCommand(),
+		a.slurmTaskCommand(),
+		a.checkCommand(),
+		a.diffCommand(),
+		a.listCommand(),
+		a.serveCommand(),
+		a.newCommand(),
+		a.schemaCommand(),
+	)
 	return root
 }
 

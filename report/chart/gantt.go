@@ -82,9 +82,12 @@ func (l *layout) gantt(s *scene, panel Panel) {
 		t.band("Broker", "All jobs", held, t.all, 2*stripHeight)
 		t.y += laneGap
 	}
-	height := min(max(200/float64(max(1, len(t.rows))), 16), 150)
+	cores := 0
 	for _, r := range t.rows {
-		t.lane(r, height, single, phases)
+		cores += r.Cores
+	}
+	for _, r := range t.rows {
+		t.lane(r, max(16, 170*float64(r.Cores)/float64(max(1, cores))), single, phases)
 	}
 	s.y.max, s.y.reversed, s.height = max(t.y, 1), true, t.y+55
 }
