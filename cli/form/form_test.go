@@ -115,13 +115,10 @@ func TestEveryChoiceRunsOrSaysWhyNot(t *testing.T) {
 		}
 		for _, choice := range p.Choices {
 			status, page := c.submit("tree", "workload.jobs=12&beside=round-robin&"+p.Key+"="+choice, nil)
-			if status != http.StatusOK {
-				t.Logf("%s=%s: %s", p.Key, choice, problems(page))
-			} else if report := c.file(page, "index.html"); strings.Contains(report, "No run has values") {
+			// Some workloads need another platform or policy than the preset's.
+			refused := status == http.StatusUnprocessableEntity && p.Key == "workload.kind" && problems(page) != ""
+			if !refused && strings.Contains(c.file(page, "index.html"), "No run has values") {
 				t.Errorf("%s=%s shows an empty item", p.Key, choice)
-			}
-			if status != http.StatusOK && p.Key != "workload.kind" {
-				t.Errorf("%s=%s gives the status %d", p.Key, choice, status)
 			}
 		}
 	}
@@ -139,11 +136,10 @@ func TestBadValuesAreExplained(t *testing.T) {
 		"platform.only=":                                                 "tick at least one resource",
 		"kept-name=":                                                     "choose a resource file",
 		"scheduler.name=external&scheduler.command=false":                "Scheduler: ",
-		"workload.kind=file&workload.file=form_test.go":                  "Kind: ",
+		"workload.kind=file&workload.file=form_test.go":                  "Workload kind: ",
 		"platform.kind=random&platform.min_cores=9&platform.max_cores=2": "cores: ",
 	} {
 		status, page := c.submit("grouping", changes, nil)
-		t.Log(changes, problems(page))
 		if status != http.StatusUnprocessableEntity || !strings.Contains(problems(page), want) || resultLink.MatchString(page) {
 			t.Errorf("%s gives %d %q, want %q", changes, status, problems(page), want)
 		}

@@ -62,9 +62,12 @@ func (p *preset) label(key string) string {
 	if label, ok := p.Labels[key]; ok {
 		return label
 	}
-	_, name, _ := strings.Cut(key, ".")
-	if name == "" || name == "name" {
-		name, _, _ = strings.Cut(key, ".")
+	group, name, _ := strings.Cut(key, ".")
+	switch name {
+	case "", "name":
+		name = group
+	case "kind", "file":
+		name = group + " " + name
 	}
 	return capitalised(strings.ReplaceAll(name, "_", " "))
 }

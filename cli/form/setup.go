@@ -67,7 +67,7 @@ func (e *entries) files(applying []param.Param) (fstest.MapFS, error) {
 	f.Seed = f.Set[seedKey]
 	delete(f.Set, seedKey)
 	axis := f.compare(e.beside, applying)
-	f.report(e, axis)
+	f.report(e, axis, slices.ContainsFunc(applying, func(p param.Param) bool { return strings.HasPrefix(p.Key, "scheduler.bundle") }))
 	f.dropDefaults(e, applying)
 
 	text := bytes.NewBufferString("# Run with: gridsweep run " + sweepName + "\n")
@@ -120,7 +120,7 @@ func (f *sweepFile) compare(beside string, applying []param.Param) (axis string)
 	return axis
 }
 
-func (f *sweepFile) report(e *entries, axis string) {
+func (f *sweepFile) report(e *entries, axis string, bundles bool) {
 	wording := reportItem{Digits: map[string]int{"total_time": 2, "makespan": 2, "mean_wait": 2, "cost": 1}}
 	var runs []string
 	var first map[string]any
@@ -140,6 +140,9 @@ func (f *sweepFile) report(e *entries, axis string) {
 	}
 	if e.tree && f.Set[platformKind] == "file" || f.Set[platformKind] == "tree" {
 		f.Report = append(f.Report, reportItem{Chart: "Tree", Kind: "tree", Where: first})
+	}
+	if !bundles || axis == "" && f.Set["scheduler.bundle"] == false {
+		return
 	}
 	groups := reportItem{Table: "Groups", Scope: param.PerBundle, Metric: []string{"resource", "jobs", "mi", "starting_time", "end_time"}, Rows: append(runs, "bundle")}
 	f.Report = slices.Insert(f.Report, 3, groups)
