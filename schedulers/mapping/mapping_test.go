@@ -2,6 +2,7 @@ package mapping
 
 import (
 	"encoding/csv"
+	"errors"
 	"maps"
 	"os"
 	"strconv"
@@ -102,7 +103,7 @@ func TestNoRunBeatsTheLowerBound(t *testing.T) {
 			trial.Platform.Resources[r].Policy = policies[number%len(policies)]
 		}
 		outcome, err := trial.Run()
-		if _, unsuited := err.(*scenario.NotApplicableError); unsuited { //nolint:errorlint // Run does not wrap it
+		if errors.As(err, new(*model.NotApplicableError)) {
 			continue
 		}
 		if err != nil {
