@@ -32,8 +32,6 @@ type Column struct {
 // Schema declares a table. Its methods know a column by its position in Columns.
 type Schema struct {
 	Columns []Column
-	// Open allows any other column, even one whose name is nearly a known one.
-	Open bool
 	// Header names the columns of a file that does not.
 	Header []string
 }
@@ -135,9 +133,7 @@ func (t *Table) readHeader(schema Schema, written []string) {
 	for t.named > 0 && written[t.named-1] == "" {
 		t.named--
 	}
-	if !schema.Open {
-		t.refuseNearMisses(schema)
-	}
+	t.refuseNearMisses(schema)
 	t.cells, t.header = make([]cell, len(t.columns)), strings.Join(written, string(t.separator))
 	for slot, c := range schema.Columns {
 		if c.Required {

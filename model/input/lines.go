@@ -20,8 +20,9 @@ type Lines struct {
 	// searched bytes of a long line are known to hold no ending.
 	searched int
 	number   int
-	unended  bool
-	err      error
+	// unended says that the file stops within this line, as a truncated one does.
+	unended bool
+	err     error
 }
 
 // NewLines returns the lines of a text, which may end in LF, CRLF or CR.
@@ -86,9 +87,6 @@ func (l *Lines) Bytes() []byte { return l.line }
 
 // Line returns the line's number, from 1.
 func (l *Lines) Line() int { return l.number }
-
-// Unended reports whether the file stops in this line, as a truncated one does.
-func (l *Lines) Unended() bool { return l.unended }
 
 // Fail records a fault in the current line.
 func (l *Lines) Fail(format string, args ...any) { l.FailAt(l.number, format, args...) }

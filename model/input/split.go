@@ -44,7 +44,7 @@ func (t *Table) endOfCell(line []byte, from int) int {
 func (t *Table) trimmed(start, end int) cell {
 	text := bytes.TrimSpace(t.row[start:end])
 	if len(text) == 0 {
-		return cell{}
+		return cell{form: blank}
 	}
 	start = cap(t.row) - cap(text)
 	value, length, f := scanPlain(text, 0)

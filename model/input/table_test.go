@@ -60,7 +60,7 @@ func TestTableFaults(t *testing.T) {
 		"1,2\n":                             "t.csv: the file has no header row",
 		"name,cores\na,1\n":                 `t.csv:1: no column is named peak_load; the header reads "name,cores"`,
 		"peak,peak_load\n1,1\n":             `t.csv:1: columns "peak" and "peak_load" both give peak_load`,
-		"peak,nmae\n1,a\n":                  `t.csv:1: unknown column "nmae"; did you mean name?`,
+		"peak,naem\n1,a\n":                  `t.csv:1: unknown column "naem"; did you mean name?`,
 		"peak,cores,core\n1,1,1\n":          `t.csv:1: unknown column "core"; did you mean cores?`,
 		"name,peak load (%)x\na,1\n":        "did you mean peak_load?",
 		"name,peak\n#a,1\n":                 "t.csv:2: the line may be a comment or a row",
@@ -99,13 +99,13 @@ func TestOtherNumbersSettleADoubtfulMark(t *testing.T) {
 	}
 }
 
-func TestOpenTableKeepsOtherColumnsAndPrintedDigits(t *testing.T) {
-	schema := Schema{Columns: []Column{{Name: "value"}}, Open: true}
+func TestTableKeepsOtherColumnsAndPrintedDigits(t *testing.T) {
+	schema := Schema{Columns: []Column{{Name: "value"}}}
 	var got []string
-	err := ReadTable(Memory("t.csv", []byte("Table 3\nvalues;Value\nx;1.260,00\n")), schema, func(row *Table) {
+	err := ReadTable(Memory("t.csv", []byte("Table 3\njobs;Value\nx;1.260,00\n")), schema, func(row *Table) {
 		got = append(row.Names(), row.Numeral(0), row.Numeral(1))
 	})
-	if want := []string{"value", "values", "1260.00", "x"}; err != nil || !slices.Equal(got, want) {
+	if want := []string{"value", "jobs", "1260.00", "x"}; err != nil || !slices.Equal(got, want) {
 		t.Errorf("got %q and %v, want %q", got, err, want)
 	}
 }

@@ -15,9 +15,9 @@ const maxETCTimes = 200_000_000
 // etcNumbers is every number in an ETC file, with what their layout shows.
 type etcNumbers struct {
 	values []float64
-	// first and last are the lengths of those lines; even says that all are alike.
-	first, last int
-	even        bool
+	// first is the length of the first line, and even says that all are alike.
+	first int
+	even  bool
 	// wholes counts the whole numbers, and leading those before any other.
 	wholes, leading int
 }
@@ -50,8 +50,8 @@ func readETC(text *input.Text, s source) (*model.Workload, error) {
 }
 
 func (n *etcNumbers) addLine(f *input.Fields) {
-	n.first, n.last = cmp.Or(n.first, f.Len()), f.Len()
-	n.even = n.even && n.last == n.first
+	n.first = cmp.Or(n.first, f.Len())
+	n.even = n.even && f.Len() == n.first
 	for i := range f.Len() {
 		value := f.Number(i)
 		if value < 0 || value > maxAmount {
@@ -88,12 +88,13 @@ func (n *etcNumbers) holds(skip, tasks, machines int) bool {
 func (n *etcNumbers) size(givenTasks, givenMachines int) (tasks, machines int, err error) {
 	tasks, machines, ok := n.header()
 	agrees := cmp.Or(givenTasks, tasks) == tasks && cmp.Or(givenMachines, machines) == machines
+	fits, mayBeRow := n.holds(n.first, tasks, machines), n.even && givenMachines == n.first
 	switch {
-	case !ok, n.even && givenMachines == n.first && !(agrees && n.holds(n.first, tasks, machines)):
+	case !ok, mayBeRow && (!agrees || !fits):
 		return n.sizeWithoutHeader(givenTasks, givenMachines)
 	case !agrees:
 		err = fmt.Errorf("the header states %d tasks and %d machines, unlike workload.tasks or workload.machines", tasks, machines)
-	case !n.holds(n.first, tasks, machines):
+	case !fits:
 		err = fmt.Errorf("the header states %d tasks on %d machines, so %d run times, but %d numbers follow; is the file truncated? If its first line is no header, set workload.machines",
 			tasks, machines, tasks*machines, len(n.values)-n.first)
 	}
@@ -114,11 +115,12 @@ func (n *etcNumbers) sizeWithoutHeader(givenTasks, givenMachines int) (tasks, ma
 	tasks = cmp.Or(givenTasks, count/machines)
 	// With priorities the count may fit too: 512 x 17 is 544 x 16.
 	if other := count / (machines + 1); givenTasks == 0 && n.first == 1 && other > 1 && n.wholes < count && n.holds(0, other, machines) {
-		if tasks = other; n.wholes != other {
+		if n.wholes != other {
 			return 0, 0, fmt.Errorf("the first %d numbers may be priorities or run times; set workload.tasks", other)
 		}
+		return other, machines, nil
 	}
-	if tasks == 0 || !n.holds(0, tasks, machines) || givenTasks == 0 && tasks == count/machines && count%machines > 0 && n.wholes != tasks {
+	if count != tasks*machines && (givenTasks == 0 || !n.holds(0, tasks, machines)) {
 		return 0, 0, fmt.Errorf("%d numbers do not make %d tasks on %d machines; is the file truncated?", count, max(tasks, 1), machines)
 	}
 	return tasks, machines, nil
