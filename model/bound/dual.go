@@ -25,7 +25,11 @@ const (
 // finite. ready, if not nil, is when each machine is free, and then the bound is
 // on the time at which all machines are.
 func DualWeights(etc *model.ETC, ready []float64) (weights []float64, bound float64) {
-	steps := min(max(cellBudget/max(len(etc.Seconds), 1), fewestSteps), mostSteps)
+	return DualWeightsAfter(min(max(cellBudget/max(len(etc.Seconds), 1), fewestSteps), mostSteps), etc, ready)
+}
+
+// DualWeightsAfter is DualWeights for a search that budgets the number of steps.
+func DualWeightsAfter(steps int, etc *model.ETC, ready []float64) (weights []float64, bound float64) {
 	// The step shrinks until the last is the first over their number.
 	step, decay := firstStep, portable.Pow(1/float64(steps), 1/float64(steps))
 	a := ascent{etc: etc, weights: startingWeights(etc), picks: make([]pick, len(etc.Seconds)/etc.Machines), drift: 1}

@@ -1,15 +1,11 @@
 package mapping
 
 import (
-	"encoding/csv"
 	"errors"
 	"maps"
-	"os"
-	"strconv"
 	"strings"
 	"testing"
 
-	"github.com/gridsweep/gridsweep/internal/testenv"
 	"github.com/gridsweep/gridsweep/model"
 	"github.com/gridsweep/gridsweep/model/scenario"
 	"github.com/gridsweep/gridsweep/schedulers/internal/fixture"
@@ -25,7 +21,7 @@ func TestBenchmarkInstancesGiveTheReferenceMakespans(t *testing.T) {
 		"sufferage_single": Sufferage(), "sufferage_pass": Sufferage(),
 	}
 	for folder, instances := range map[string]int{"data/braun/": 12, "data/nesmachnow/": 4} {
-		reference := referenceValues(t, folder)
+		reference := fixture.Reference(t, folder)
 		if len(reference) != instances {
 			t.Fatalf("%s has %d instances", folder, len(reference))
 		}
@@ -42,28 +38,6 @@ func TestBenchmarkInstancesGiveTheReferenceMakespans(t *testing.T) {
 			}
 		}
 	}
-}
-
-// referenceValues returns the computed values, by instance and quantity.
-func referenceValues(t *testing.T, folder string) map[string]map[string]float64 {
-	text, err := os.ReadFile(testenv.Shared(t, folder+"reference.csv"))
-	if err != nil {
-		t.Fatal(err)
-	}
-	rows, err := csv.NewReader(strings.NewReader(string(text))).ReadAll()
-	if err != nil {
-		t.Fatal(err)
-	}
-	values := map[string]map[string]float64{}
-	for _, row := range rows {
-		if value, err := strconv.ParseFloat(row[2], 64); err == nil && strings.HasPrefix(row[3], "computed") {
-			if values[row[0]] == nil {
-				values[row[0]] = map[string]float64{}
-			}
-			values[row[0]][row[1]] = value
-		}
-	}
-	return values
 }
 
 // Worked by hand from the rules in section V of the heuristics paper.

@@ -1,0 +1,69 @@
+package dualbeam
+
+import (
+	"slices"
+	"testing"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/gridsweep/gridsweep/model/random"
+	"github.com/gridsweep/gridsweep/schedulers/internal/fixture"
+)
+
+// naiveForecast returns x'Mx/2 for some loads, by inverting the covariance of the
+// undecided tasks. A large variance along the prices makes an even rise free.
+func naiveForecast(m *market, loads []float64, undecided []int) float64 {
+	size := m.machines()
+	x, covariance := mat.NewVecDense(size, nil), mat.NewDense(size, size, nil)
+	for j, price := range m.price {
+		x.SetVec(j, price*loads[j]+m.temperature)
+		covariance.Set(j, j, idleVariance*m.temperature)
+	}
+	prices := mat.NewVecDense(size, m.price)
+	covariance.RankOne(covariance, 1e8/mat.Dot(prices, prices), prices, prices)
+	for _, task := range undecided {
+		mean := mat.NewVecDense(size, nil)
+		for _, o := range m.optionsOf(task) {
+			j := int(o.machine)
+			mean.SetVec(j, o.share*o.cost)
+			covariance.Set(j, j, covariance.At(j, j)+o.share*o.cost*o.cost/m.temperature)
+		}
+		x.AddVec(x, mean)
+		covariance.RankOne(covariance, -1/m.temperature, mean, mean)
+	}
+	var y mat.VecDense
+	if err := y.SolveVec(covariance, x); err != nil {
+		panic(err)
+	}
+	return mat.Dot(x, &y) / 2
+}
+
+func TestScoresFollowTheForecastWorkedOutInFull(t *testing.T) {
+	const tasks, machines, limit = 30, 5, 100
+	stream := random.Seed{}.Stream("forecast")
+	seconds := make([]float64, tasks*machines)
+	for i := range seconds {
+		seconds[i] = stream.Uniform(5, 10)
+	}
+	p := &instance{tasks: tasks, ready: []float64{0, 3, 0, 7, 1}, time: func(task, m int) float64 { return seconds[task*machines+m] }}
+	m := newMarket(p, limit, 1e6)
+	m.open(0.01, limit, 0)
+	order := m.largestFirst()
+	levels, b := m.levels(order), m.newBeam(tasks, 1, never)
+	copy(b.loads, p.ready)
+	for depth := range levels {
+		l, before := &levels[depth], naiveForecast(m, b.loads, order[depth:])
+		best := b.expand(l)
+		for _, c := range b.children {
+			o, loads := l.options[c.option], slices.Clone(b.loads)
+			loads[o.machine] += o.seconds
+			want := o.cost - l.options[0].cost + naiveForecast(m, loads, order[depth+1:]) - before
+			fixture.Near(t, "change in score", c.score-b.scores[0], want, 1e-5)
+		}
+		b.prune(best)
+		b.advance(l, depth)
+	}
+	if len(m.options) < 2*tasks {
+		t.Errorf("%d options are too few to test forks", len(m.options))
+	}
+}
