@@ -4,7 +4,9 @@ package schedulers
 
 import (
 	"github.com/gridsweep/gridsweep/model"
+	"github.com/gridsweep/gridsweep/schedulers/autogrouping"
 	"github.com/gridsweep/gridsweep/schedulers/basic"
+	"github.com/gridsweep/gridsweep/schedulers/dualbeam"
 	"github.com/gridsweep/gridsweep/schedulers/external"
 	"github.com/gridsweep/gridsweep/schedulers/grouping"
 	"github.com/gridsweep/gridsweep/schedulers/mapping"
@@ -39,6 +41,8 @@ func All() []model.SchedulerType {
 		workflow.HEFT(),
 		workflow.CPOP(),
 		workflow.PEFT(),
+		dualbeam.DualBeam(),
+		autogrouping.AutoGrouping(),
 		external.External(),
 	}
 }

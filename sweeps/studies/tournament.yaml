@@ -64,6 +64,8 @@ vary:
       heft: {set: {scheduler.name: heft}}
       cpop: {set: {scheduler.name: cpop}}
       peft: {set: {scheduler.name: peft}}
+      dual-beam: {set: {scheduler.name: dual-beam}}
+      auto-grouping: {set: {scheduler.name: auto-grouping}}
 
 report:
   - labels: {contender: Scheduler, scenario: Scenario}

@@ -1,0 +1,229 @@
+// Package autogrouping holds a scheduler that bundles fine-grained jobs so as to
+// minimise total_time, with no parameter to tune. docs/baselines.md has the method.
+package autogrouping
+
+import (
+	"math"
+
+	"github.com/gridsweep/gridsweep/model"
+	"github.com/gridsweep/gridsweep/model/param"
+	"github.com/gridsweep/gridsweep/schedulers/grouping"
+)
+
+// replanShare is how much of a plan's span must pass before it is replaced.
+const replanShare = 0.05
+
+// AutoGrouping declares the scheduler.
+func AutoGrouping() model.SchedulerType {
+	return model.SchedulerType{
+		Name: "auto-grouping",
+		Help: "Chooses the number, sizes, targets and order of bundles for the least total time, " +
+			"from the overhead, the links and the cores' speeds.",
+		Params: []param.Param{grouping.BundleBytesParam()},
+		Wants:  model.ReadyEvents | model.Down,
+		Cannot: model.ParallelJobs | model.ETCMatrices | model.Requirements,
+		New: func(v param.Values) model.Scheduler {
+			s := new(scheduler)
+			if bytes, given := v.Get("scheduler.bundle_bytes").(float64); given {
+				s.bundleBytes = &bytes
+			}
+			return s
+		},
+	}
+}
+
+// scheduler decides when to plan, and sends each planned bundle when it is due.
+type scheduler struct {
+	bundleBytes *float64
+	grid        *model.Grid
+	platform    *platform
+
+	// held jobs are ready and in no plan.
+	held   []int
+	heldMI float64
+	// unsent is the rest of the plan, in order of sending.
+	unsent []dispatch
+	// stale says that resources have come or gone since it was made.
+	stale bool
+	// replanAt and gatherUntil are the earliest times for a plan that replaces
+	// one, and for one made while jobs are still arriving.
+	replanAt, gatherUntil, alarm float64
+
+	// What the run has shown so far.
+	start, seenMI                  float64
+	seen, firstUnsubmitted, losses int
+}
+
+// dispatch is a planned bundle.
+type dispatch struct {
+	at   float64
+	site *site
+	jobs []int
+	// after is a job of the bundle before it on its core, or -1.
+	after int
+}
+
+func (s *scheduler) Decide(g *model.Grid, events []model.Event) error {
+	if s.grid == nil {
+		s.grid, s.platform, s.start = g, newPlatform(g), g.Now()
+	}
+	for _, e := range events {
+		switch e.Kind {
+		case model.Ready:
+			s.hold(e.Job)
+			s.seen++
+			s.seenMI += g.MI(e.Job)
+		case model.Down:
+			s.losses++
+			fallthrough
+		case model.Up:
+			s.platform.refresh()
+			s.stale, s.gatherUntil = true, 0
+		}
+	}
+	s.sendDue()
+	for s.planTime() <= g.Now() {
+		s.plan()
+		s.sendDue()
+	}
+	next := s.planTime()
+	if len(s.unsent) > 0 {
+		next = min(next, s.unsent[0].at)
+	}
+	if next != s.alarm && next != never {
+		s.alarm = next
+		g.WakeAt(next)
+	}
+	return nil
+}
+
+func (s *scheduler) hold(jobs ...int) {
+	s.held = append(s.held, jobs...)
+	for _, job := range jobs {
+		s.heldMI += s.grid.MI(job)
+	}
+}
+
+// planTime returns when to plan next, unless something happens first.
+func (s *scheduler) planTime() float64 {
+	lastJobs := len(s.held) > 0 && !s.mayGather()
+	switch {
+	case len(s.platform.sites) == 0:
+	case len(s.unsent) > 0:
+		if s.stale || lastJobs {
+			return s.replanAt
+		}
+	case lastJobs:
+		return s.grid.Now()
+	case len(s.held) > 0 && s.heldMI >= s.steadyMI():
+		return s.gatherUntil
+	}
+	return never
+}
+
+// mayGather reports whether more jobs will come while those held are kept waiting.
+func (s *scheduler) mayGather() bool {
+	g := s.grid
+	for s.firstUnsubmitted < g.Jobs() && g.State(s.firstUnsubmitted) != model.Unsubmitted {
+		s.firstUnsubmitted++
+	}
+	return s.firstUnsubmitted < g.Jobs() && !g.Has(model.Dependencies)
+}
+
+// steadyMI returns the best size for the bundles of a stream. Work W in bundles
+// of size b costs overhead·W/b, and the last one delays the end by b/speed.
+func (s *scheduler) steadyMI() float64 {
+	runMI := s.seenMI / float64(s.seen) * float64(s.grid.Jobs())
+	return min(math.Sqrt(s.grid.Overhead()*runMI*s.platform.fastest), s.longestBundle(runMI)*s.platform.fastest)
+}
+
+// longestBundle returns the seconds beyond which a bundle risks more work to a
+// failure than it saves in overhead, by Young's rule for checkpoints. Until
+// failures are seen, one is expected in the whole grid while the work lasts.
+func (s *scheduler) longestBundle(mi float64) float64 {
+	const mostRounds = 32
+	g, p := s.grid, s.platform
+	if !g.Has(model.ChangingGrids) {
+		return never
+	}
+	span := max(mi/p.mips, math.Sqrt(g.Overhead()*mi/p.fastest))
+	uptime := (g.Now() - s.start + span) * float64(len(p.all)) / float64(s.losses+1)
+	return min(max(math.Sqrt(2*g.Overhead()*p.cores*uptime), span/mostRounds), uptime)
+}
+
+// plan takes back the unsent bundles and plans their jobs with those held.
+func (s *scheduler) plan() {
+	for _, d := range s.unsent {
+		s.hold(d.jobs...)
+	}
+	g, streaming := s.grid, s.mayGather()
+	s.unsent = nil
+	if bundles := s.plainBundles(streaming); bundles > 0 {
+		s.sendPlainly(bundles)
+	} else {
+		goal := goal{overhead: g.Overhead(), longest: s.longestBundle(s.heldMI), rough: len(s.held)*20 < g.Jobs()-s.seen}
+		if streaming { // all the run's batches pay overhead, but only the last adds to the makespan
+			goal.overhead *= float64(g.Jobs()) / float64(len(s.held))
+		}
+		best := search(s.platform, s.held, s.bundleBytes, goal)
+		s.unsent, s.replanAt = best.dispatches(g), g.Now()+float64(replanShare*best.makespan)
+	}
+	s.held, s.heldMI, s.stale = s.held[:0], 0, false
+}
+
+// plainBundles returns into how many equal bundles the held jobs can be cut
+// without a search, or 0.
+func (s *scheduler) plainBundles(streaming bool) int {
+	const most = 32
+	if len(s.held) == 1 {
+		return 1
+	}
+	bundles := len(s.held)
+	if steady := s.steadyMI(); s.heldMI < steady*float64(bundles) {
+		bundles = max(1, int(s.heldMI/steady))
+	}
+	if streaming && (bundles == 1 || bundles <= most && s.bundleBytes == nil) {
+		return bundles
+	}
+	return 0
+}
+
+// sendPlainly sends each bundle at once to where it would return first.
+func (s *scheduler) sendPlainly(bundles int) {
+	for i := range bundles {
+		jobs := s.held[i*len(s.held)/bundles : (i+1)*len(s.held)/bundles]
+		s.send(dispatch{site: s.platform.quickest(s.sizeOf(jobs)), jobs: jobs, after: -1})
+	}
+	s.gatherUntil = s.platform.gatherUntil()
+}
+
+func (s *scheduler) sizeOf(jobs []int) (total size) {
+	for _, job := range jobs {
+		total = total.plus(jobSize(s.grid, job))
+	}
+	return total.onWire(s.bundleBytes)
+}
+
+func (s *scheduler) sendDue() {
+	for len(s.unsent) > 0 && s.unsent[0].at <= s.grid.Now() {
+		if d := s.unsent[0]; s.grid.Up(d.site.resource) {
+			s.send(d)
+		} else {
+			s.hold(d.jobs...)
+		}
+		if s.unsent = s.unsent[1:]; len(s.unsent) == 0 {
+			s.gatherUntil = s.platform.gatherUntil()
+		}
+	}
+}
+
+func (s *scheduler) send(d dispatch) {
+	g, r := s.grid, d.site.resource
+	message := model.Dispatch{Jobs: d.jobs, Resource: r, InBytes: s.bundleBytes, OutBytes: s.bundleBytes}
+	// Other policies would share the core between two bundles, or swap them.
+	if policy := d.site.policy; policy != model.FCFS && policy != model.GridSimSpace && d.after >= 0 && g.Place(d.after) == r {
+		message.After = &d.after
+	}
+	s.platform.busy.carry(d.site.down, g.Now(), s.sizeOf(d.jobs).in)
+	g.Dispatch(message)
+}

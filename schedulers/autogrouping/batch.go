@@ -1,0 +1,88 @@
+package autogrouping
+
+import (
+	"slices"
+
+	"github.com/gridsweep/gridsweep/model"
+)
+
+// size is the work and the bytes of a job or bundle.
+type size struct{ mi, in, out float64 }
+
+func jobSize(g *model.Grid, job int) size { return size{g.MI(job), g.InBytes(job), g.OutBytes(job)} }
+
+func (a size) plus(b size) size  { return size{a.mi + b.mi, a.in + b.in, a.out + b.out} }
+func (a size) minus(b size) size { return size{a.mi - b.mi, a.in - b.in, a.out - b.out} }
+func (a size) times(f float64) size {
+	return size{float64(a.mi * f), float64(a.in * f), float64(a.out * f)}
+}
+
+// onWire gives a bundle its fixed size, if bundles have one.
+func (a size) onWire(bytes *float64) size {
+	if bytes != nil {
+		a.in, a.out = *bytes, *bytes
+	}
+	return a
+}
+
+// batch is jobs in one order. A bundle takes some from the front and some from
+// the back, so that running sums give its size at once, however many it has.
+type batch struct {
+	jobs []int
+	// before holds the size of the jobs before each position.
+	before            []size
+	bundleBytes       *float64
+	shortest, longest float64
+}
+
+// span is the jobs of a batch at positions from and above, and below to.
+type span struct{ from, to int }
+
+func (s span) length() int { return s.to - s.from }
+
+// cut is the jobs of one bundle.
+type cut struct{ front, back span }
+
+func newBatch(g *model.Grid, jobs []int, bundleBytes *float64) *batch {
+	b := &batch{jobs: jobs, before: make([]size, len(jobs)+1), bundleBytes: bundleBytes, shortest: never}
+	for i, job := range jobs {
+		s := jobSize(g, job)
+		b.before[i+1], b.shortest, b.longest = b.before[i].plus(s), min(b.shortest, s.mi), max(b.longest, s.mi)
+	}
+	return b
+}
+
+func (b *batch) total() size { return b.before[len(b.jobs)] }
+
+func (b *batch) sizeOf(c cut) size {
+	front, back := b.before[c.front.to].minus(b.before[c.front.from]), b.before[c.back.to].minus(b.before[c.back.from])
+	return front.plus(back).onWire(b.bundleBytes)
+}
+
+func (b *batch) jobsOf(c cut) []int {
+	return slices.Concat(b.jobs[c.front.from:c.front.to], b.jobs[c.back.from:c.back.to])
+}
+
+// take returns the largest cut of the remaining jobs that fits: first as many as
+// it can from the front, and then from the back.
+func (b *batch) take(rest span, fits func(cut) bool) cut {
+	c := cut{span{rest.from, rest.from}, span{rest.to, rest.to}}
+	c.front.to += most(rest.length(), func(n int) bool { return fits(cut{span{rest.from, rest.from + n}, c.back}) })
+	c.back.from -= most(rest.to-c.front.to, func(n int) bool { return fits(cut{c.front, span{rest.to - n, rest.to}}) })
+	return c
+}
+
+// most returns the largest count up to limit that fits. It gallops, so a small
+// count is found in few steps.
+func most(limit int, fits func(count int) bool) int {
+	count, step := 0, 1
+	for ; count+step <= limit && fits(count+step); step *= 4 {
+		count += step
+	}
+	for step /= 2; step > 0; step /= 2 {
+		if count+step <= limit && fits(count+step) {
+			count += step
+		}
+	}
+	return count
+}

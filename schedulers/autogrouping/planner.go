@@ -1,0 +1,206 @@
+package autogrouping
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/gridsweep/gridsweep/model"
+	"github.com/gridsweep/gridsweep/model/minheap"
+)
+
+// mostRechecks limits how many sites are looked at again to place one bundle.
+const mostRechecks = 8
+
+// goal is what a plan is judged by.
+type goal struct {
+	// overhead is the cost of a dispatch, and longest the most seconds that a
+	// bundle of several jobs may compute.
+	overhead, longest float64
+	// rough says that much more work is to come, so a quick plan will do.
+	rough bool
+}
+
+// plan is bundles for all the jobs of a batch. Its times count from now.
+type plan struct {
+	batch   *batch
+	bundles []bundle
+	// total is the makespan plus the overhead, or never if jobs were left over.
+	makespan, total float64
+}
+
+type bundle struct {
+	cut
+	size
+	site             *site
+	sent, start, end float64
+	// after is the bundle before it on its core, or -1.
+	after int
+}
+
+// planner makes plans for one state of the platform.
+type planner struct {
+	*platform
+	goal
+	// booked and free hold groups of each site's cores, before and during a plan:
+	// Key is when they are free, ID how many they are, and Tie their last bundle plus 1.
+	booked, free []minheap.Heap
+	// outgoing is when each hop is free. returning is how long it carries the
+	// results of the bundles that end at the deadline.
+	outgoing, returning hopTimes
+	// queue holds the sites by their rank when last looked at.
+	queue minheap.Heap
+
+	batch             *batch
+	largest, deadline float64
+	// usual is the bundle by which sites are ranked.
+	usual   size
+	bundles []bundle
+	returns minheap.Heap
+}
+
+func newPlanner(platform *platform, jobs int, goal goal) *planner {
+	p := &planner{
+		platform: platform, goal: goal,
+		booked: make([]minheap.Heap, len(platform.sites)), free: make([]minheap.Heap, len(platform.sites)),
+		outgoing: make(hopTimes, len(platform.busy)), returning: make(hopTimes, len(platform.busy)),
+	}
+	for i, s := range p.sites {
+		for free, cores := range p.grid.Ledger().FreeTimes(s.resource, jobs) {
+			p.booked[i].Push(minheap.Item{Key: free - p.grid.Now(), ID: int32(cores)})
+		}
+	}
+	return p
+}
+
+// try cuts a batch into bundles of at most largest MI that return by a deadline.
+// The plan's bundles are valid until the next call.
+func (p *planner) try(b *batch, largest, deadline float64) plan {
+	p.reset(b, largest, deadline)
+	for rest := (span{0, len(b.jobs)}); rest.length() > 0; {
+		if len(p.queue) == 0 {
+			return plan{total: never}
+		}
+		rest = p.fill(p.nextSite(), rest)
+	}
+	makespan := p.lastReturn()
+	return plan{b, p.bundles, makespan, makespan + float64(p.overhead*float64(len(p.bundles)))}
+}
+
+func (p *planner) reset(b *batch, largest, deadline float64) {
+	p.batch, p.largest, p.deadline, p.bundles, p.queue = b, largest, deadline, p.bundles[:0], p.queue[:0]
+	p.usual = b.total()
+	if most := max(min(largest, p.longest*p.fastest), p.usual.mi/float64(len(b.jobs))); most < p.usual.mi {
+		p.usual = p.usual.times(most / p.usual.mi)
+	}
+	p.usual = p.usual.onWire(b.bundleBytes)
+	for hop, busy := range p.busy {
+		p.outgoing[hop] = max(busy-p.grid.Now(), 0)
+	}
+	clear(p.returning)
+	for i := range p.sites {
+		p.free[i] = append(p.free[i][:0], p.booked[i]...)
+		p.queue.Push(p.rank(i))
+	}
+}
+
+// rank orders sites by when the usual bundle would return from them. Those that
+// would miss the deadline follow, by how much of the bundle they have time for.
+func (p *planner) rank(i int) minheap.Item {
+	s, core := p.sites[i], p.free[i][0].Key
+	sent := p.outgoing.departure(s.down, p.usual.in)
+	_, end := s.run(p.usual, sent, core)
+	back := end + s.up.Time(p.usual.out) + p.returning.latest(s.up)
+	if begin := min(max(sent, core), p.deadline); back > p.deadline {
+		back = p.deadline * (2 - (p.deadline-begin)/(back-begin))
+	}
+	return minheap.Item{Key: back, Tie: uint32(i), ID: int32(i)}
+}
+
+// nextSite takes the best site off the queue. Ranks only get worse, so one that
+// is first when looked at again is the best.
+func (p *planner) nextSite() int {
+	best := p.rank(int(p.queue.Pop().ID))
+	for n := 0; n < mostRechecks && len(p.queue) > 0 && p.queue[0].Key < best.Key; n++ {
+		other := p.rank(int(p.queue[0].ID))
+		if other.Key < best.Key {
+			best, other = other, best
+		}
+		p.queue.ReplaceLeast(other)
+	}
+	return int(best.ID)
+}
+
+// fill gives a site's first free core a bundle, and returns the jobs that remain.
+// A site with no time for any job leaves the queue.
+func (p *planner) fill(i int, rest span) span {
+	s, core := p.sites[i], p.free[i][0]
+	b := bundle{site: s, after: int(core.Tie) - 1}
+	deadline, largest, full := p.deadline-p.returning.latest(s.up), min(p.largest, p.longest*s.mips), false
+	b.cut = p.batch.take(rest, func(c cut) bool {
+		size := p.batch.sizeOf(c)
+		if size.mi > largest && c.front.length()+c.back.length() > 1 {
+			full = false
+			return false
+		}
+		_, end := s.run(size, p.outgoing.departure(s.down, size.in), core.Key)
+		if end+s.up.Time(size.out) > deadline {
+			full = true
+			return false
+		}
+		return true
+	})
+	if b.front.length()+b.back.length() == 0 {
+		return rest
+	}
+	b.size = p.batch.sizeOf(b.cut)
+	b.sent = p.outgoing.departure(s.down, b.in)
+	b.start, b.end = s.run(b.size, b.sent, core.Key)
+	p.outgoing.reserve(s.down, b.sent, b.in)
+	p.bundles = append(p.bundles, b)
+	if p.free[i][0].ID--; core.ID == 1 {
+		p.free[i].Pop()
+	}
+	if full {
+		p.returning.carry(s.up, 0, b.out)
+	} else {
+		p.free[i].Push(minheap.Item{Key: b.end, Tie: uint32(len(p.bundles)), ID: 1})
+	}
+	if len(p.free[i]) > 0 {
+		p.queue.Push(p.rank(i))
+	}
+	return span{b.front.to, b.back.from}
+}
+
+// lastReturn sends the results back in the order in which they are ready.
+func (p *planner) lastReturn() (last float64) {
+	for i := range p.bundles {
+		b := &p.bundles[i]
+		if last = max(last, b.end+b.site.up.Time(b.out)); b.out > 0 && len(b.site.up.hops) > 0 {
+			p.returns.Push(minheap.Item{Key: b.end, ID: int32(i)})
+		}
+	}
+	clear(p.returning)
+	for len(p.returns) > 0 {
+		b := &p.bundles[p.returns.Pop().ID]
+		p.returning.carry(b.site.up, b.end, b.out)
+		last = max(last, p.returning.latest(b.site.up)+b.site.up.Latency)
+	}
+	return last
+}
+
+// dispatches returns the bundles in order of sending. Where resources come and go,
+// they stay at the broker as long as they can, so that they can still be replanned.
+func (p plan) dispatches(g *model.Grid) []dispatch {
+	dispatches := make([]dispatch, len(p.bundles))
+	for i, b := range p.bundles {
+		if g.Has(model.ChangingGrids) {
+			b.sent = max(b.sent, b.start-float64(2*b.site.down.Time(b.in)))
+		}
+		dispatches[i] = dispatch{at: g.Now() + b.sent, site: b.site, jobs: p.batch.jobsOf(b.cut), after: -1}
+		if b.after >= 0 {
+			dispatches[i].after = dispatches[b.after].jobs[0]
+		}
+	}
+	slices.SortStableFunc(dispatches, func(a, b dispatch) int { return cmp.Compare(a.at, b.at) })
+	return dispatches
+}

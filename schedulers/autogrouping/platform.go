@@ -1,0 +1,157 @@
+package autogrouping
+
+import (
+	"math"
+	"slices"
+
+	"github.com/gridsweep/gridsweep/model"
+)
+
+var never = math.Inf(1)
+
+// platform is the grid as the planner sees it.
+type platform struct {
+	grid *model.Grid
+	// sites are those of all that are up.
+	all, sites []*site
+	// mips and cores are their sums.
+	mips, cores, fastest float64
+	// busy covers the messages that have been sent.
+	busy hopTimes
+}
+
+// site is a resource that has cores.
+type site struct {
+	resource int
+	mips     float64
+	policy   string
+	// down is the way from the broker, and up the way back.
+	down, up route
+}
+
+// route is a path with those of its hops that messages compete for.
+type route struct {
+	model.Path
+	hops []model.Hop
+}
+
+// hopTimes holds a time for each hop. The planner has the messages on a hop take
+// turns, which ends the last of them when fair sharing would, and the rest sooner.
+type hopTimes []float64
+
+func newPlatform(g *model.Grid) *platform {
+	p := &platform{grid: g, busy: make(hopTimes, g.Routes().Hops())}
+	for r := range g.Resources() {
+		if resource := g.Resource(r); resource.Cores > 0 {
+			p.all = append(p.all, &site{r, resource.MIPS, resource.Policy, newRoute(g, model.AtBroker, r), newRoute(g, r, model.AtBroker)})
+		}
+	}
+	p.refresh()
+	return p
+}
+
+func newRoute(g *model.Grid, from, to int) route {
+	r := route{Path: g.Path(from, to)}
+	switch g.Network().Model {
+	case model.Fair:
+		r.hops = g.Routes().AppendHops(nil, from, to)
+	case model.Serial: // one channel each way, which a message holds at the speed of its path
+		if r.hops = []model.Hop{{Bandwidth: r.Bandwidth}}; to == model.AtBroker {
+			r.hops[0].ID = 1
+		}
+	}
+	r.hops = slices.DeleteFunc(r.hops, func(h model.Hop) bool { return h.Bandwidth == never })
+	return r
+}
+
+// refresh finds the sites that are up.
+func (p *platform) refresh() {
+	p.sites, p.mips, p.cores, p.fastest = p.sites[:0], 0, 0, 0
+	for _, s := range p.all {
+		if cores := float64(p.grid.Resource(s.resource).Cores); p.grid.Up(s.resource) {
+			p.sites = append(p.sites, s)
+			p.mips, p.cores, p.fastest = p.mips+float64(cores*s.mips), p.cores+cores, max(p.fastest, s.mips)
+		}
+	}
+}
+
+// quickest returns the site from which a bundle sent now would return first.
+func (p *platform) quickest(bundle size) (best *site) {
+	ledger, now, first := p.grid.Ledger(), p.grid.Now(), never
+	for _, s := range p.sites {
+		if float64(now+bundle.mi/s.mips) >= first {
+			continue
+		}
+		_, end := s.run(bundle, max(now, p.busy.departure(s.down, bundle.in)), ledger.Free(s.resource, 1))
+		if back := end + s.up.Time(bundle.out); back < first {
+			best, first = s, back
+		}
+	}
+	return best
+}
+
+// gatherUntil returns until when jobs can wait at no cost: no site could take them
+// yet. It counts half of a core's backlog, to leave time for the transfer.
+func (p *platform) gatherUntil() float64 {
+	ledger, now, until := p.grid.Ledger(), p.grid.Now(), never
+	for _, s := range p.sites {
+		if until = min(until, max(p.busy.latest(s.down), float64((now+ledger.Free(s.resource, 1))*0.5))); until <= now {
+			break
+		}
+	}
+	return until
+}
+
+// run returns when a bundle starts and stops computing.
+func (s *site) run(bundle size, sent, coreFree float64) (start, end float64) {
+	start = max(sent+s.down.Time(bundle.in), coreFree)
+	seconds := bundle.mi / s.mips
+	switch { // GridSim looks at a job after a second or more, and may find it a rounding error short
+	case s.policy == model.GridSimSpace:
+		seconds = math.Floor(max(seconds, 1)) + 1
+	case s.policy == model.GridSimTime && seconds < 1:
+		seconds = 1
+	case s.policy == model.GridSimTime:
+		seconds++
+	}
+	return start, start + seconds
+}
+
+// latest returns the latest time of a route's hops.
+func (t hopTimes) latest(r route) (latest float64) {
+	for _, h := range r.hops {
+		if t[h.ID] > latest {
+			latest = t[h.ID]
+		}
+	}
+	return latest
+}
+
+// departure returns when to send a message, so that it ends as its turn on each
+// hop does. It shares a hop wider than its path with the messages before it.
+func (t hopTimes) departure(r route, bytes float64) (at float64) {
+	for _, h := range r.hops {
+		if start := t[h.ID] + (bytes/h.Bandwidth - bytes/r.Bandwidth); start > at {
+			at = start
+		}
+	}
+	return at
+}
+
+// carry books a message that is sent at a time, or as soon after as each hop is free.
+func (t hopTimes) carry(r route, at, bytes float64) {
+	for _, h := range r.hops {
+		t[h.ID] = max(t[h.ID], at) + bytes/h.Bandwidth
+	}
+}
+
+// reserve books a message that is planned for a later time. Only the narrowest
+// hops are taken until it ends; the wider ones can fit other messages before it.
+func (t hopTimes) reserve(r route, at, bytes float64) {
+	for _, h := range r.hops {
+		if h.Bandwidth == r.Bandwidth {
+			t[h.ID] = max(t[h.ID], at)
+		}
+		t[h.ID] += bytes / h.Bandwidth
+	}
+}
