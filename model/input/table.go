@@ -17,7 +17,8 @@ import (
 // then stops, so a caller checks only Err.
 type Table struct {
 	*Lines
-	separator    byte
+	separator byte
+	// quotes says that cells may be quoted, and free that the schema has Free columns.
 	quotes, free bool
 	header       string
 	numerals     numerals
@@ -28,6 +29,7 @@ type Table struct {
 	cells           []cell
 	slots, required []int
 
+	// row is the line, or scratch once unquoted; ends then gives its cells' ends.
 	row, scratch []byte
 	ends         []int
 	// count is how many of the row's cells are present, and named how many the
@@ -196,13 +198,6 @@ func (t *Table) Number(column int) float64 {
 
 // Amount returns a Number that is not negative.
 func (t *Table) Amount(column int) float64 {
-	if c := &t.cells[column]; t.numerals.trusts(c.form) {
-		return c.value
-	}
-	return t.checkedAmount(column)
-}
-
-func (t *Table) checkedAmount(column int) float64 {
 	value := t.Number(column)
 	if value < 0 {
 		t.Refuse(column, "is negative")

@@ -17,8 +17,8 @@ func changeParams() []param.Param {
 		{Key: "workload.until", Type: param.Float, Unit: param.Seconds, Above: zero, Help: "Keeps the jobs submitted less than this long after the first."},
 		{Key: "workload.first", Type: param.Int, Min: one, Help: "Keeps at most this many jobs, the earliest in the window."},
 		{
-			Key: "workload.resample", Type: param.Bool, Default: false,
-			Help: "Builds each replication from whole weeks of the jobs, drawn with replacement.",
+			Key: "workload.resample", Type: param.Bool,
+			Help: "Builds each replication from whole weeks of the jobs, drawn with replacement. Without it, only if workload.weeks is set.",
 		},
 		{Key: "workload.weeks", Type: param.Int, Min: one, Max: param.Bound(maxWeeks), Help: "Weeks that resampling draws. Without it, as many as there are."},
 		{
@@ -45,9 +45,10 @@ type changes struct {
 }
 
 func changesOf(v param.Values) changes {
+	resample, stated := v.Get("workload.resample").(bool)
 	return changes{
 		from: v.Float("workload.from"), until: v.Float("workload.until"), first: v.Int("workload.first"),
-		resample: v.Bool("workload.resample"), weeks: v.Int("workload.weeks"), loadScale: v.Float("workload.load_scale"),
+		resample: resample || !stated && v.Has("workload.weeks"), weeks: v.Int("workload.weeks"), loadScale: v.Float("workload.load_scale"),
 		exactEstimates: v.Bool("workload.exact_estimates"), warmUp: v.Float("workload.warm_up"),
 	}
 }

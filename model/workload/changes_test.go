@@ -44,7 +44,7 @@ func weeklyJobs() settings {
 
 func TestResamplingDrawsWholeWeeks(t *testing.T) {
 	same(t, "jobs by default", weeklyJobs().with(settings{"resample": true}).jobs(t).Jobs(), 14)
-	w := weeklyJobs().with(settings{"resample": true, "weeks": 200}).jobs(t)
+	w := weeklyJobs().with(settings{"weeks": 200}).jobs(t)
 	for place := range 200 {
 		source, start := w.Length[2*place], float64(100+place*week)
 		same(t, "a week", [][]float64{w.Length[2*place:][:2], w.Submit[2*place:][:2]}, [][]float64{{source, source}, {start, start + day + source}})

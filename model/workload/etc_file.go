@@ -103,14 +103,12 @@ func (n *etcNumbers) size(givenTasks, givenMachines int) (tasks, machines int, e
 
 func (n *etcNumbers) sizeWithoutHeader(givenTasks, givenMachines int) (tasks, machines int, err error) {
 	count := len(n.values)
-	if machines = givenMachines; machines == 0 && n.even && n.first > 1 {
-		machines = n.first
-	}
-	if machines == 0 && n.first > 1 {
-		return 0, 0, fmt.Errorf("not every line has %d run times, as the first does; is the file truncated?", n.first)
-	}
-	if machines == 0 {
+	machines = cmp.Or(givenMachines, n.first)
+	switch {
+	case n.first == 1 && givenMachines == 0:
 		return 0, 0, fmt.Errorf("the file has %d numbers and no header that states its size; set workload.machines", count)
+	case n.first > 1 && (!n.even || machines != n.first && count > n.first):
+		return 0, 0, fmt.Errorf("not every line has %d run times, one for each machine; is the file truncated?", machines)
 	}
 	tasks = cmp.Or(givenTasks, count/machines)
 	// With priorities the count may fit too: 512 x 17 is 544 x 16.

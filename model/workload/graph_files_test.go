@@ -35,6 +35,7 @@ func TestETCFileLayouts(t *testing.T) {
 	saved("m", "3 2\n"+times).with(settings{"machines": 3}).refused(t, "unlike workload.tasks or workload.machines")
 	saved("m", "1\n2\n3\n4.5\n5\n6\n").with(two).refused(t, "set workload.tasks")
 	saved("m", "1 2\n1.5\n-2.5\n").refused(t, `m:3: "-2.5" is not a run time`)
+	saved("m", "1.5 2 3 4\n5 6 7 8\n").with(two).refused(t, "not every line has 2 run times")
 	saved("m", "99999999 99999999\n1.5\n").refused(t, "truncated")
 }
 

@@ -37,11 +37,11 @@ func traceKind() kind {
 		},
 		{Key: "workload.users", Type: param.Int, Default: int64(30), Min: one, Max: param.Bound(maxUsers), Help: "Number of users, of whom a few submit most jobs."},
 		{
-			Key: "workload.mean_runtime", Type: param.Float, Unit: param.Seconds, Default: 2.0 * hour, Min: one, Max: param.Bound(1e9),
+			Key: "workload.mean_run_time", Type: param.Float, Unit: param.Seconds, Default: 2.0 * hour, Min: one, Max: param.Bound(1e9),
 			Help: "Mean of the log-normal run times, before they are capped.",
 		},
 		{
-			Key: "workload.max_runtime", Type: param.Float, Unit: param.Seconds, Default: 1.0 * day, Min: one, Max: param.Bound(1e9),
+			Key: "workload.max_run_time", Type: param.Float, Unit: param.Seconds, Default: 1.0 * day, Min: one, Max: param.Bound(1e9),
 			Help: "Longest time that a job may request, and so run.",
 		},
 		{
@@ -64,7 +64,7 @@ func buildTrace(v param.Values, seed random.Seed, _ *input.Cache) (*model.Worklo
 	names := userNames(min(v.Int("workload.users"), jobs))
 	w.User = model.Labels{Names: names, Index: repeated(repeats, func() int32 { return int32(min(int(logUniform(float64(len(names)+1), users)), len(names)) - 1) })}
 	w.Cores = repeated(repeats, func() int32 { return drawTraceWidth(cores, widths) })
-	mean, longest, overestimate := v.Float("workload.mean_runtime"), v.Float("workload.max_runtime"), v.Float("workload.overestimate")
+	mean, longest, overestimate := v.Float("workload.mean_run_time"), v.Float("workload.max_run_time"), v.Float("workload.overestimate")
 	w.Length = repeated(repeats, func() float64 { return lengths.LogNormal(mean, runtimeVariation) })
 	requests := seed.Stream("workload.estimates")
 	w.Limit = repeated(repeats, func() float64 { return logUniform(overestimate, requests) })
