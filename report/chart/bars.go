@@ -8,7 +8,7 @@ import (
 // abreast returns how many bars or boxes share one category. Series that
 // never meet in a category, such as one for each, each get its whole width.
 func (l *layout) abreast(panel Panel) int {
-	if l.Stacked {
+	if l.Stacked || len(panel.Series) < 2 {
 		return 1
 	}
 	owners := map[float64]int{}

@@ -142,7 +142,7 @@ func TestAMoveIsNumberedOnEveryLinkThatItCrosses(t *testing.T) {
 	route(branches, []Move{{Step: 1, From: "root", To: "b"}, {Step: 2, From: "a", To: "c"}})
 	var got []string
 	for _, b := range branches {
-		got = append(got, stepList(b.down)+"/"+stepList(b.up))
+		got = append(got, stepList(b.down, true)+"/"+stepList(b.up, true))
 	}
 	if want := []string{"/", "/2", "1, 2/", "2/"}; !slices.Equal(got, want) {
 		t.Errorf("links have %q, want %q", got, want)

@@ -42,10 +42,10 @@ var (
 )
 
 // ThemeCSS returns the rules that recolour charts, static or live, with a
-// page's --ink, --muted, --faint and --paper properties.
+// page's --ink, --muted, --faint, --paper and --blue properties.
 func ThemeCSS() string {
 	var css strings.Builder
-	for _, c := range [][2]string{{"ink", ink}, {"muted", muted}, {"faint", faint}, {"paper", paper}} {
+	for _, c := range [][2]string{{"ink", ink}, {"muted", muted}, {"faint", faint}, {"paper", paper}, {"blue", blue}} {
 		for _, paint := range []string{"fill", "stroke"} {
 			fmt.Fprintf(&css, `svg [%[1]s="%[2]s" i], svg [style*="%[1]s:%[2]s"] { %[1]s: var(--%[3]s) !important }`+"\n", paint, c[1], c[0])
 		}

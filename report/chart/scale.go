@@ -180,6 +180,9 @@ func (s *scale) fit(values []float64, ticks int) {
 	if s.max-high > .6*step && s.max != 0 && last-first > 2 {
 		s.max, last = high+.15*step, last-1
 	}
+	if low-s.min > .6*step && s.min < 0 && last-first > 2 {
+		s.min, first = low-.15*step, first+1
+	}
 	for i := first; i <= last; i++ {
 		s.ticks = append(s.ticks, tick{min(max(i*step, s.min), s.max), number(i*step, 12)})
 	}

@@ -7,7 +7,12 @@ import (
 	"strings"
 )
 
-const maxNodes = 120
+const (
+	maxNodes = 120
+	maxDepth = 8
+	// A tree deeper than roomyDepth has no room for details or the labels of moves.
+	roomyDepth = 3
+)
 
 // A branch is a node with its place, and the moves along the link to its parent.
 type branch struct {
@@ -22,11 +27,11 @@ type branch struct {
 // tree draws the root at the left and one leaf on each line.
 func (l *layout) tree(s *scene, panel Panel) {
 	branches := grow(panel.Nodes)
-	if len(branches) > maxNodes {
-		l.note("The %d resources nearest the root are shown, of %s.", maxNodes, count(len(branches)))
+	branches = slices.DeleteFunc(branches[:min(len(branches), maxNodes)], func(b *branch) bool { return b.depth > maxDepth })
+	if len(branches) < len(panel.Nodes) {
+		l.note("The %d resources nearest the root are shown, of %s.", len(branches), count(len(panel.Nodes)))
 	}
 	route(branches, panel.Moves)
-	branches = branches[:min(len(branches), maxNodes)]
 	leaves, depth := 0.0, 0
 	for _, b := range branches {
 		if depth = max(depth, b.depth); b.parent != nil {
@@ -39,9 +44,13 @@ func (l *layout) tree(s *scene, panel Panel) {
 		}
 	}
 	s.x, s.y = blank(-.01, float64(depth)+nodeWidth+.01), blank(-.5, max(leaves, 1)-.5)
-	s.y.reversed, s.height = true, 30+38*max(leaves, 1)
+	line := 38.0
+	if depth > roomyDepth {
+		line = 24
+	}
+	s.y.reversed, s.height = true, 30+line*max(leaves, 1)
 	for _, b := range branches {
-		b.draw(s)
+		b.draw(s, depth <= roomyDepth)
 	}
 	if len(panel.Moves) > 0 {
 		l.note("Numbers on a link are the steps that use it, in order: → away from the root, ← towards it.")
@@ -105,7 +114,7 @@ func (b *branch) spread(line float64) (next float64) {
 // nodeWidth is the share of a level that a node's box takes.
 const nodeWidth = .5
 
-func (b *branch) draw(s *scene) {
+func (b *branch) draw(s *scene, roomy bool) {
 	x := float64(b.depth)
 	if b.parent != nil {
 		fork, link := x-1+nodeWidth+.06, style{colour: grey, size: .8, dash: dashes[2]}
@@ -114,10 +123,10 @@ func (b *branch) draw(s *scene) {
 		}
 		s.add("", rules, link, through(point{x - 1 + nodeWidth, b.parent.y}, point{fork, b.parent.y}, point{fork, b.y}, point{x, b.y}))
 		if len(b.down) > 0 {
-			s.add("", labels, style{colour: ink, align: 1, lift: 7}, caption(x, b.y, stepList(b.down)+" →"))
+			s.add("", labels, style{colour: ink, align: 1, lift: 7}, caption(x, b.y, stepList(b.down, roomy)+" →"))
 		}
 		if len(b.up) > 0 {
-			s.add("", labels, style{colour: ink, align: 1, lift: -7}, caption(x, b.y, "← "+stepList(b.up)))
+			s.add("", labels, style{colour: ink, align: 1, lift: -7}, caption(x, b.y, "← "+stepList(b.up, roomy)))
 		}
 	}
 	box := rectangle(x, b.y-.38, x+nodeWidth, b.y+.38)
@@ -128,15 +137,15 @@ func (b *branch) draw(s *scene) {
 	}
 	s.add("", boxes, style{colour: sky, veil: .82, edge: blue}, box)
 	name := style{colour: ink, align: .5}
-	if b.Detail != "" {
+	if b.Detail != "" && roomy {
 		name.lift = 5.5
 		s.add("", labels, style{colour: muted, align: .5, lift: -5.5}, caption(x+nodeWidth/2, b.y, shorten(b.Detail, 26)))
 	}
 	s.add("", labels, name, caption(x+nodeWidth/2, b.y, shorten(b.Name, 22)))
 }
 
-func stepList(moves []Move) string {
-	if len(moves) == 1 {
+func stepList(moves []Move, labelled bool) string {
+	if len(moves) == 1 && labelled {
 		return phrase(": ", strconv.Itoa(moves[0].Step), shorten(moves[0].Label, 14))
 	}
 	var steps []string

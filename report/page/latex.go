@@ -14,6 +14,28 @@ const floatRows = 40
 // the letters themselves under XeLaTeX and LuaLaTeX.
 const letterMacro = `\providecommand{\gridsweepchar}[2]{\ifdefined\Umathcode#2\else[U+#1]\fi}` + "\n"
 
+// The frames take a caption, column layout, head, body and notes. A float
+// shrinks to the width of the text if the document has loaded graphicx.
+const (
+	floatFrame = `\begin{table}
+\centering
+%[1]s
+\ifdefined\gridsweepbox\else\newsavebox\gridsweepbox\fi
+\sbox\gridsweepbox{\begin{tabular}{%[2]s}
+%[3]s%[4]s\end{tabular}}
+\ifdefined\resizebox\ifdim\wd\gridsweepbox>\linewidth
+\sbox\gridsweepbox{\resizebox{\linewidth}{!}{\usebox\gridsweepbox}}\fi\fi
+\usebox\gridsweepbox
+%[5]s\end{table}
+`
+	longFrame = `\begin{longtable}{%[2]s}
+%[1]s\\
+%[3]s\endfirsthead
+%[3]s\endhead
+%[4]s\end{longtable}
+%[5]s`
+)
+
 // tableLaTeX returns a booktabs table to \input.
 func tableLaTeX(v *tableView, item Item) []byte {
 	layout := strings.Repeat("l", len(v.RowAxes))
@@ -24,11 +46,11 @@ func tableLaTeX(v *tableView, item Item) []byte {
 		layout = "l"
 	}
 	caption := fmt.Sprintf(`\caption{%s}\label{tab:%s}`, tex(item.Title), v.ID)
-	head, body, notes := v.latexHead(), v.latexBody(), v.latexNotes(item)
-	packages, table := "booktabs", "\\begin{table}\n\\centering\n"+caption+"\n\\begin{tabular}{"+layout+"}\n"+head+body+"\\end{tabular}\n"+notes+"\\end{table}\n"
+	packages, frame := "booktabs", floatFrame
 	if len(v.Rows) > floatRows {
-		packages, table = "booktabs,longtable", "\\begin{longtable}{"+layout+"}\n"+caption+"\\\\\n"+head+"\\endfirsthead\n"+head+"\\endhead\n"+body+"\\end{longtable}\n"+notes
+		packages, frame = "booktabs,longtable", longFrame
 	}
+	table := fmt.Sprintf(frame, caption, layout, v.latexHead(), v.latexBody(), v.latexNotes(item))
 	if strings.Contains(table, `\gridsweepchar{`) {
 		table = letterMacro + table
 	}

@@ -10,6 +10,9 @@ import (
 	"github.com/gridsweep/gridsweep/report/chart"
 )
 
+// openNotes is how many of an item's notes stay in view when it has many.
+const openNotes = 3
+
 // pageView is a page as its template needs it.
 type pageView struct {
 	*Page
@@ -25,6 +28,8 @@ type itemView struct {
 	Table     *tableView
 	Figure    *figureView
 	Downloads []download
+	// MoreNotes are folded away.
+	MoreNotes []string
 }
 
 type figureView struct {
@@ -56,6 +61,9 @@ func Render(p *Page) ([]File, error) {
 		shown, err := r.item(item)
 		if err != nil {
 			return nil, fmt.Errorf("drawing %q: %w", item.Title, err)
+		}
+		if len(shown.Notes) > openNotes+2 {
+			shown.Notes, shown.MoreNotes = shown.Notes[:openNotes], shown.Notes[openNotes:]
 		}
 		shown.Nested = nested && !shown.IsHeading()
 		nested = nested || shown.IsHeading()
