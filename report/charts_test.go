@@ -60,7 +60,7 @@ report:
 	}
 	equal(t, "heatmap", fmt.Sprint(tr.item("heatmap").Chart.Panels[0].Cells), "[{0 0 4} {0 1 2} {1 0 4} {1 1 8}]")
 	equal(t, "second panel", tr.item("panels").Chart.Panels[1].Y.Label, "Makespan (s)")
-	if notes := tr.item("ecdf").Notes; !slices.Contains(notes, "Printed (5), with steep: 50% of 2 values reach it.") {
+	if notes := tr.item("ecdf").Notes; !slices.Contains(notes, "Printed (5) is reached by 1 of 4 values: 50% with steep.") {
 		t.Errorf("the notes do not place the mark: %q", notes)
 	}
 	jobs := tr.item("gantt: jobs = 2").Chart.Panels[0].Schedule.Jobs

@@ -65,7 +65,17 @@ func TestClaims(t *testing.T) {
 		equal(t, c.why, fmt.Sprint(claim.Verdict, claim.Held, claim.Total, len(claim.Breakdown.Rows)), fmt.Sprint(c.verdict, c.held, c.total, c.total))
 		equal(t, c.why+" in the checks", tr.checks[i].Verdict, c.verdict)
 	}
-	equal(t, "effect", tr.item(cases[0].why).Claim.Effect, "50% lower, or 1 lower on average; on the claimed side in 100% of 3 pairs")
+	equal(t, "effect", tr.item(cases[0].why).Claim.Effect, "On average 50% lower, or 1 lower; as claimed in 100% of 3 pairs.")
+}
+
+func TestClaimOnSeveralMetricsNeedsAll(t *testing.T) {
+	tr := run(t, contenders+`
+  - {claim: Both, metric: [score, dispatches], where: {who: one}, increases_with: workload.jobs}
+  - {claim: Each, metric: [score, dispatches], where: {who: one}, increases_with: workload.jobs, each: metric}
+`)
+	both := tr.item("Both").Claim
+	equal(t, "both", fmt.Sprintln(both.Verdict, both.Held, both.Total, tr.checks[0].Because), "fails 2 4 It holds in 2 of 4 comparisons.\n")
+	equal(t, "one of them", tr.item("Each: Dispatches").Claim.Verdict, results.Holds)
 }
 
 func TestKnownMisses(t *testing.T) {

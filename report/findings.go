@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -15,6 +16,7 @@ import (
 	"github.com/gridsweep/gridsweep/report/present"
 	"github.com/gridsweep/gridsweep/report/source"
 	"github.com/gridsweep/gridsweep/runner/results"
+	"github.com/gridsweep/gridsweep/runner/sweep/item"
 )
 
 // Summary counts a sweep's verdicts, for the terminal.
@@ -157,11 +159,18 @@ func claimFinding(c results.Check) page.Finding {
 }
 
 func tableFinding(cells []results.Check) page.Finding {
+	const mostQuoted = 4
 	matches := summarise(cells).Match
 	f := page.Finding{Tone: toneOf(matches, len(cells)), Item: cells[0].Item, Text: fmt.Sprintf("%d of %d values match", matches, len(cells))}
 	var reasons []string
 	for _, cell := range cells {
-		if cell.Verdict == results.Differs && cell.Because != "" && !slices.Contains(reasons, cell.Because) {
+		if cell.Verdict != results.Differs {
+			continue
+		}
+		if len(cells)-matches <= mostQuoted && !math.IsNaN(cell.Simulated) {
+			reasons = append(reasons, fmt.Sprintf("%s against a printed %s.", humanize.FtoaWithDigits(cell.Simulated, 4), item.Format(cell.Published)))
+		}
+		if cell.Because != "" && !slices.Contains(reasons, cell.Because) {
 			reasons = append(reasons, cell.Because)
 		}
 	}

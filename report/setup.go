@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -28,7 +29,7 @@ func setup(r *source.Results) page.Setup {
 	for _, study := range studies {
 		common = slices.DeleteFunc(slices.Clone(common), func(s sweep.Setting) bool { return !slices.Contains(study.Fixed, s) })
 	}
-	var paragraphs []string
+	paragraphs := shared(common)
 	if len(studies) > 1 {
 		d.addFixed("All studies", common)
 	}
@@ -48,6 +49,26 @@ func setup(r *source.Results) page.Setup {
 type describer struct {
 	*source.Results
 	settings []page.Setting
+}
+
+// shared says in a sentence what all runs share, if that is anything.
+func shared(settings []sweep.Setting) []string {
+	var clauses []string
+	for _, form := range [][2]string{
+		{"workload.file", "the jobs come from `%s`"}, {"workload.kind", "the workload is of kind `%s`"}, {"workload.jobs", "there are %s jobs"},
+		{"platform.file", "the resources are those of `%s`"}, {"platform.policy", "their policy is `%s`"},
+		{"network.model", "the network model is `%s`"}, {"scheduler.name", "the scheduler is `%s`"},
+	} {
+		for _, s := range settings {
+			if s.Key == form[0] && s.Value != "file" {
+				clauses = append(clauses, fmt.Sprintf(form[1], path.Base(s.Value)))
+			}
+		}
+	}
+	if clauses == nil {
+		return nil
+	}
+	return []string{"In every run " + present.List(clauses) + "."}
 }
 
 // addOrigins lists what was fitted or assumed, before all else.
@@ -87,7 +108,7 @@ func (d *describer) addVaried(group string, study sweep.Study) string {
 			continue
 		}
 		values := d.Runs.Distinct(runs, axis.Name)
-		varied = append(varied, fmt.Sprintf("`%s` (%s)", axis.Name, present.Count(len(values), "value")))
+		varied = append(varied, fmt.Sprintf("`%s` (%s)", axis.Name, d.inBrief(axis.Name, values)))
 		d.add(group, axis.Name, values...)
 		for _, label := range values[:min(len(values), maxListed)] {
 			d.addCase(group, axis.Name+" = "+label, axis.Cases[label])
@@ -111,6 +132,18 @@ func (d *describer) addCase(group, name string, settings []sweep.Setting) {
 	if terms != nil {
 		d.settings = append(d.settings, page.Setting{Group: group, Name: name, Value: strings.Join(terms, ", ")})
 	}
+}
+
+// inBrief gives a few values in full, and otherwise their number and any range.
+func (d *describer) inBrief(key string, values []string) string {
+	const few = 4
+	switch numbers := frame.Numbers(values); {
+	case len(values) <= few:
+		return d.written(key, values)
+	case numbers != nil:
+		return fmt.Sprintf("%d values from %s to %s", len(values), item.Format(slices.Min(numbers)), d.written(key, []string{item.Format(slices.Max(numbers))}))
+	}
+	return present.Count(len(values), "value")
 }
 
 const maxListed = 24

@@ -14,6 +14,14 @@ type block struct {
 
 func (b block) first() place { return place{b.cells[0], b.measures[0]} }
 
+func (b block) metrics() []string {
+	var metrics []string
+	for _, m := range b.measures {
+		metrics = append(metrics, m.Metric)
+	}
+	return slices.Compact(metrics)
+}
+
 // split divides a block by its values on some axes, in order.
 func (w words) split(b block, axes []string) []block {
 	blocks := []block{b}

@@ -57,6 +57,7 @@ func (v *view) chart(b block) (*chart.Chart, error) {
 		drawn.Title = capitalised(v.name(v.Panels, panel.first(), true))
 		c.Panels = append(c.Panels, drawn)
 	}
+	v.noteMarks()
 	return c, v.err
 }
 

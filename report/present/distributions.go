@@ -3,7 +3,9 @@ package present
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
+	"strings"
 
 	"github.com/gridsweep/gridsweep/report/chart"
 	"github.com/gridsweep/gridsweep/report/stats"
@@ -55,23 +57,47 @@ func cumulative(sorted []float64) []chart.Point {
 	return points
 }
 
-// distribution returns a place's single values, and notes where the marks fall among them.
+// reach says how many of a distribution's values are at least a mark's.
+type reach struct {
+	name            string
+	reached, values int
+	greatest        float64
+}
+
+// distribution returns a place's single values, and records where the marks fall among them.
 func (v *view) distribution(p place) []float64 {
-	const mostNotes = 24
 	values := v.Distribution(p.cell, p.measure)
 	for _, mark := range v.Marks {
-		if len(values) == 0 || len(v.notes) > mostNotes {
-			break
+		if below, _ := slices.BinarySearch(values, mark.Value); len(values) > 0 {
+			name := v.name(slices.Concat(v.Panels, v.Series, v.X), p, true)
+			v.reaches[mark] = append(v.reaches[mark], reach{name, len(values) - below, len(values), values[len(values)-1]})
 		}
-		below, _ := slices.BinarySearch(values, mark.Value)
-		where := fmt.Sprintf("%s%% of %s reach it", brief(100*float64(len(values)-below)/float64(len(values))), Count(len(values), "value"))
-		if below == len(values) {
-			where = fmt.Sprintf("none of %s reaches it; the greatest is %s", Count(len(values), "value"), brief(values[below-1]))
-		}
-		name := v.name(slices.Concat(v.Panels, v.Series, v.X), p, true)
-		v.note("%s (%s)%s: %s.", mark.Label, item.Format(mark.Value), pick(name == "", "", ", with "+name), where)
 	}
 	return values
+}
+
+func (v *view) noteMarks() {
+	const mostNamed = 12
+	for _, mark := range v.Marks {
+		all := reach{greatest: math.Inf(-1)}
+		var shares []string
+		for _, r := range v.reaches[mark] {
+			all.reached, all.values, all.greatest = all.reached+r.reached, all.values+r.values, max(all.greatest, r.greatest)
+			if r.reached > 0 {
+				shares = append(shares, fmt.Sprintf("%s%% with %s", brief(100*float64(r.reached)/float64(r.values)), r.name))
+			}
+		}
+		lead := fmt.Sprintf("%s (%s) is reached by %d of %s", mark.Label, item.Format(mark.Value), all.reached, Count(all.values, "value"))
+		switch {
+		case all.values == 0:
+		case all.reached == 0:
+			v.note("%s; the greatest is %s.", lead, brief(all.greatest))
+		case len(v.reaches[mark]) == 1 || len(shares) > mostNamed:
+			v.note("%s.", lead)
+		default:
+			v.note("%s: %s.", lead, strings.Join(shares, "; "))
+		}
+	}
 }
 
 func (v *view) profiles(c *chart.Chart) plotter {

@@ -42,8 +42,8 @@ func decimalsFor(x float64, digits int) int {
 }
 
 // commonDecimals chooses the places for figures that are read together: four
-// digits of the largest, fewer if the intervals make them noise, and up to two
-// more if that tells the others apart.
+// digits of the largest and two of the least. Intervals may show that some of
+// those are noise; without any, up to two more may tell close values apart.
 func commonDecimals(figures []analysis.Figure) int {
 	var values []float64
 	least, most, narrowest, whole := math.Inf(1), 0.0, math.Inf(1), true
@@ -56,18 +56,20 @@ func commonDecimals(figures []analysis.Figure) int {
 			least, most, whole = min(least, size), max(most, size), whole && size == math.Floor(size)
 		}
 	}
-	if whole && math.IsInf(narrowest, 1) {
-		return 0
-	}
-	decimals := decimalsFor(most, significantDigits)
-	if !math.IsInf(narrowest, 1) {
+	shared := decimalsFor(most, significantDigits)
+	decimals, estimated := max(shared, decimalsFor(least, 2)), !math.IsInf(narrowest, 1)
+	if estimated {
 		decimals = min(decimals, decimalsFor(narrowest, 2))
 	}
-	if decimalsFor(least, 2) > decimals+2 {
+	switch {
+	case decimals > shared+2:
 		return eachItsOwn
+	case estimated:
+		return decimals
+	case whole:
+		return 0
 	}
 	slices.Sort(values)
-	decimals = max(decimals, decimalsFor(least, 2))
 	const few = 50 // among many values some will always be close
 	for finer := decimals + 1; finer <= decimals+2 && len(values) <= few; finer++ {
 		if distinct(values, finer) > distinct(values, decimals) {

@@ -57,7 +57,7 @@ func (v *view) fills(p place) bool {
 		return v.Data.Text(p.measure.Metric, v.Groups.Row(p.cell)) != ""
 	}
 	if f := v.figure(p); v.hasValue(p) || f.Unlike {
-		return !f.IsBaseline || len(v.Show) == 1
+		return !f.IsBaseline || (len(v.Show) == 1 && p.measure.Show == item.Ratio)
 	}
 	return p.measure.Show == v.Show[0] && v.Health(p.cell).Reason != ""
 }

@@ -25,6 +25,8 @@ type view struct {
 	shows   map[item.Measure]func(cell int32) bool
 	// notes gathers the small print of the repeat being built.
 	notes []string
+	// reaches gathers where a chart's marks fall in its distributions.
+	reaches map[item.Mark][]reach
 	// err is the first fault in reading a run for a chart.
 	err error
 }
@@ -88,7 +90,7 @@ func Items(a *analysis.Analysis) ([]page.Item, error) {
 	var items []page.Item
 	repeats := v.repeats()
 	for _, b := range repeats[:min(len(repeats), maxRepeats)] {
-		v.notes = nil
+		v.notes, v.reaches = nil, map[item.Mark][]reach{}
 		entry := page.Item{Title: v.title(b), Metrics: v.definitions(b), SQL: query.For(a, b.cells, v.pinned(b))}
 		switch v.Kind {
 		case item.Table:
@@ -158,7 +160,7 @@ func (v *view) explain(b block) {
 		v.note("Pooled over %s.", List(pooled))
 	}
 	if v.Baseline != nil {
-		v.note("Each run is paired with that of %s in the same conditions.", v.filterPhrase(v.Baseline))
+		v.note("%s with %s, run for run.", v.comparedAs(), v.filterPhrase(v.Baseline))
 	}
 	if slices.Contains(v.Show, item.PValue) && replications > 1 {
 		v.note("p is that of a paired t test, with Holm's correction for the number of comparisons.")
@@ -169,6 +171,14 @@ func (v *view) explain(b block) {
 	if len(v.notes) > 1 {
 		v.notes = []string{strings.Join(v.notes, " ")}
 	}
+}
+
+// comparedAs says what the figures are, where no heading does.
+func (v *view) comparedAs() string {
+	if len(v.Show) > 1 || v.Kind != item.Table || v.Show[0] == item.Value {
+		return "Compared"
+	}
+	return v.showLabel(v.Measures[0]) + ", compared"
 }
 
 func (v *view) pooledNames() []string {

@@ -34,6 +34,13 @@ func List(words []string) string {
 	return strings.Join(words[:len(words)-1], ", ") + " and " + words[len(words)-1]
 }
 
+func pick[T any](condition bool, ifSo, ifNot T) T {
+	if condition {
+		return ifSo
+	}
+	return ifNot
+}
+
 func capitalised(text string) string {
 	for _, first := range text {
 		return string(unicode.ToUpper(first)) + strings.TrimPrefix(text, string(first))
@@ -69,8 +76,9 @@ func Spoken(key string) string {
 	return strings.Join(words, " ")
 }
 
+// withUnit adds a unit to a label that does not give one.
 func withUnit(label, unit string) string {
-	if unit == "" || strings.Contains(strings.ToLower(label), strings.ToLower(unit)) && len(unit) > 1 {
+	if unit == "" || strings.Contains(label, "(") || slices.Contains(strings.Fields(strings.ToLower(label)), strings.ToLower(unit)) {
 		return label
 	}
 	return label + " (" + unit + ")"
@@ -96,8 +104,8 @@ func (w words) axisUnit(axis string) string {
 }
 
 func (w words) axisLabel(axis string) string {
-	if label, ok := w.Labels[axis]; ok {
-		return label
+	if w.ValueLabels[axis] != nil { // its values are words now
+		return w.axisName(axis)
 	}
 	return withUnit(w.axisName(axis), w.axisUnit(axis))
 }
@@ -224,6 +232,8 @@ func (w words) value(axis string, p place) string {
 // heading names a place on one axis. It stands alone unless the axis is named elsewhere.
 func (w words) heading(axis string, p place, alone bool) string {
 	switch {
+	case axis == item.MetricAxis && len(w.Show) == 1 && w.Show[0] != item.Value && w.Show[0] != item.Difference:
+		return w.metricName(p.measure.Metric) // the figures are not in its unit
 	case axis == item.MetricAxis:
 		return w.metricLabel(p.measure.Metric)
 	case axis == item.ShowAxis:

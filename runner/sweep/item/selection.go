@@ -67,7 +67,7 @@ func (it *Item) fillDefaults() {
 		it.Statistics = []string{Mean}
 	}
 	for _, axis := range MeasureAxes() {
-		inherent := axis == MetricAxis && it.Shape == Scatter
+		inherent := axis == MetricAxis && (it.Shape == Scatter || it.Kind == Claim)
 		if len(it.Listed(axis)) > 1 && !inherent && !slices.Contains(it.Placed(), axis) {
 			role := it.defaultRole()
 			*role = append(slices.Clip(*role), axis)
@@ -83,8 +83,6 @@ func (it *Item) defaultRole() *[]string {
 	switch {
 	case it.Kind == Table:
 		return &it.Columns
-	case it.Kind == Claim:
-		return &it.Each
 	case it.Stack:
 		return &it.Series
 	}

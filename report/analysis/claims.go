@@ -1,61 +1,13 @@
 package analysis
 
 import (
-	"errors"
 	"math"
 	"slices"
-	"strings"
 
-	"github.com/gridsweep/gridsweep/model/param"
-	"github.com/gridsweep/gridsweep/report/stats"
 	"github.com/gridsweep/gridsweep/runner/results"
 	"github.com/gridsweep/gridsweep/runner/sweep/item"
 	"github.com/gridsweep/gridsweep/runner/sweep/item/frame"
 )
-
-// Printed is a published number beside ours.
-type Printed struct {
-	item.Reference
-	Cells   []int32
-	Measure item.Measure
-	Ours    float64
-	// Verdict is empty if the numbers are not compared.
-	Verdict string
-}
-
-// Printed sets the item's published numbers beside ours.
-func (a *Analysis) Printed() ([]Printed, error) {
-	if a.Published == nil {
-		return nil, nil
-	}
-	var all []Printed
-	for _, r := range a.Published.Rows {
-		cells, measure, err := a.Locate(r)
-		if errors.Is(err, item.ErrNoRuns) && a.Results.Sweep.Overrides != nil {
-			continue
-		} else if err != nil {
-			return nil, param.ErrorAt(a.Results.Sweep.File, 0, "the published number for %s: %v", Describe(r.At), err)
-		}
-		p := Printed{Reference: r, Cells: cells, Measure: a.Measures[measure], Verdict: results.Differs}
-		p.Ours = a.Figures(p.Measure)[cells[0]].Value
-		if a.Published.Beside {
-			p.Verdict = ""
-		} else if stats.Difference(math.Abs(p.Ours-r.Value)+math.Abs(r.Value), r.Tolerance.Of(r.Value)+math.Abs(r.Value)) <= 0 {
-			p.Verdict = results.Match
-		}
-		all = append(all, p)
-	}
-	return all, nil
-}
-
-// Describe writes a filter in the sweep's own names.
-func Describe(filter frame.Filter) string {
-	terms := make([]string, len(filter))
-	for i, term := range filter {
-		terms[i] = term.Axis + "=" + strings.Join(term.Values, "|")
-	}
-	return strings.Join(terms, ", ")
-}
 
 // Effect is how far a claim's subject lies from what it is compared with.
 type Effect struct {
@@ -71,7 +23,7 @@ type Effect struct {
 // Outcome is the verdict on one comparison.
 type Outcome struct {
 	item.Comparison
-	Verdict string
+	Metric, Verdict string
 	// Doubt says why it is undecided, if the interval is not the cause.
 	Doubt  string
 	Unlike bool
@@ -80,40 +32,63 @@ type Outcome struct {
 // Judgement is the verdict on a claim.
 type Judgement struct {
 	Verdict string
-	// Outcomes leaves out the comparisons that are not applicable.
+	// Held of Total comparisons hold. Those that are not applicable do not count.
+	Held, Total int
+	// Outcomes lists the comparisons by metric. Of too many it keeps first those that do not hold.
 	Outcomes []Outcome
-	Held     int
-	Effect
+	// Effects has the effect on each metric, over all comparisons.
+	Effects []Effect
 }
 
-// Judge decides a claim about one metric, from its comparisons whose subject is among some cells.
-func (a *Analysis) Judge(cells []int32, metric string) Judgement {
-	var j Judgement
-	var all []pair
-	values := a.Data.Numbers(metric)
-	from, _ := slices.BinarySearchFunc(a.Comparisons, cells[0], func(c item.Comparison, cell int32) int { return int(c.Subject - cell) })
-	for _, c := range a.Comparisons[from:] {
-		if c.Subject > cells[len(cells)-1] {
-			break
-		}
-		p := a.compared(c, values)
-		p.unlike = p.unlike && !countsJobs(metric)
-		if outcome, applies := a.decide(c, p); applies {
-			j.Outcomes = append(j.Outcomes, outcome)
-			all = appendScenarios(all, p.pairs)
-		}
+// maxOutcomes limits the comparisons of one metric that a judgement lists.
+const maxOutcomes = 500
+
+// Judge decides a claim about some metrics, for the cells that agree on the axes in each.
+func (a *Analysis) Judge(cells []int32, metrics []string) Judgement {
+	bySubject := func(c item.Comparison, cell int32) int { return int(c.Subject - cell) }
+	from, _ := slices.BinarySearchFunc(a.Comparisons, cells[0], bySubject)
+	to, _ := slices.BinarySearchFunc(a.Comparisons, cells[len(cells)-1]+1, bySubject)
+	j := Judgement{Verdict: results.Undecided}
+	for _, metric := range metrics {
+		a.judgeMetric(&j, a.Comparisons[from:to], metric)
 	}
-	counts := map[string]int{}
-	for _, outcome := range j.Outcomes {
-		counts[outcome.Verdict]++
-	}
-	j.Verdict, j.Held, j.Effect = results.Undecided, counts[results.Holds], a.effect(all)
-	if counts[results.Fails] > 0 {
-		j.Verdict = results.Fails
-	} else if j.Held > 0 && j.Held == len(j.Outcomes) {
+	if j.Held > 0 && j.Held == j.Total {
 		j.Verdict = results.Holds
 	}
 	return j
+}
+
+func (a *Analysis) judgeMetric(j *Judgement, comparisons []item.Comparison, metric string) {
+	var first, laterMisses []Outcome
+	all, values := make([]pair, 0, len(comparisons)), a.Data.Numbers(metric)
+	for _, c := range comparisons {
+		p := a.compared(c, values)
+		p.unlike = p.unlike && !countsJobs(metric)
+		o, applies := a.decide(c, p)
+		if !applies {
+			continue
+		}
+		o.Metric, all = metric, appendScenarios(all, p.pairs)
+		j.count(o.Verdict)
+		if len(first) < maxOutcomes {
+			first = append(first, o)
+		} else if o.Verdict != results.Holds && len(laterMisses) < maxOutcomes {
+			laterMisses = append(laterMisses, o)
+		}
+	}
+	if laterMisses != nil {
+		first = append(slices.DeleteFunc(first, func(o Outcome) bool { return o.Verdict == results.Holds }), laterMisses...)
+	}
+	j.Outcomes, j.Effects = append(j.Outcomes, first[:min(len(first), maxOutcomes)]...), append(j.Effects, a.effect(all))
+}
+
+func (j *Judgement) count(verdict string) {
+	switch j.Total++; verdict {
+	case results.Holds:
+		j.Held++
+	case results.Fails:
+		j.Verdict = results.Fails
+	}
 }
 
 // appendScenarios adds pairs, numbering their scenarios apart from the earlier ones.

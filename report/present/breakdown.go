@@ -1,0 +1,119 @@
+package present
+
+import (
+	"slices"
+
+	"github.com/gridsweep/gridsweep/report/analysis"
+	"github.com/gridsweep/gridsweep/report/page"
+	"github.com/gridsweep/gridsweep/runner/sweep/item"
+	"github.com/gridsweep/gridsweep/runner/sweep/item/frame"
+)
+
+// breakdown tabulates a claim's comparisons.
+func (v *view) breakdown(outcomes []analysis.Outcome, metrics []string) *page.Table {
+	if len(outcomes) == 0 {
+		return nil
+	}
+	t := new(page.Table)
+	if len(metrics) > 1 {
+		t.RowAxes = []string{"Metric"}
+	}
+	labels := v.comparisonLabels(t, outcomes)
+	replicated := false
+	for _, metric := range metrics {
+		listed := slices.DeleteFunc(slices.Clone(outcomes), func(o analysis.Outcome) bool { return o.Metric != metric })
+		effects := make([]analysis.Effect, len(listed))
+		for i, o := range listed {
+			effects[i] = v.EffectOf(o.Comparison, metric)
+			replicated = replicated || effects[i].Pairs > 1
+		}
+		for i, cells := range effectCells(effects) {
+			o := listed[i]
+			verdict := page.Cell{Text: o.Verdict, Verdict: page.Verdict(o.Verdict), Note: o.Doubt, State: pick(o.Unlike, page.Unlike, "")}
+			row := page.Row{Labels: labels(o.Comparison), Cells: append([]page.Cell{verdict}, cells...)}
+			if len(metrics) > 1 {
+				row.Labels = slices.Insert(row.Labels, 0, v.metricLabel(metric))
+			}
+			t.Rows = append(t.Rows, row)
+		}
+	}
+	if t.Columns = v.breakdownColumns(metrics); !replicated { // the share of pairs would repeat the verdict
+		t.Columns = t.Columns[:len(t.Columns)-1]
+		for i := range t.Rows {
+			t.Rows[i].Cells = t.Rows[i].Cells[:len(t.Columns)]
+		}
+	}
+	return t
+}
+
+// effectCells returns a row of figures for each effect.
+func effectCells(effects []analysis.Effect) [][]page.Cell {
+	var means, differences, changes []analysis.Figure
+	for _, e := range effects {
+		means = append(means, analysis.Figure{Value: e.Ours}, analysis.Figure{Value: e.Theirs})
+		differences, changes = append(differences, e.Difference), append(changes, e.Change)
+	}
+	meanPlaces, differencePlaces, changePlaces := commonDecimals(means), commonDecimals(differences), commonDecimals(changes)
+	rows := make([][]page.Cell, len(effects))
+	for i, e := range effects {
+		rows[i] = []page.Cell{
+			figureCell(means[2*i], meanPlaces), figureCell(means[2*i+1], meanPlaces), figureCell(e.Difference, differencePlaces),
+			pick(e.Positive, figureCell(e.Change, changePlaces), page.Cell{}),
+			figureCell(analysis.Figure{Value: 100 * float64(e.Onside) / float64(e.Pairs)}, 0),
+		}
+	}
+	return rows
+}
+
+func (v *view) breakdownColumns(metrics []string) []page.Column {
+	ours, theirs := v.filterPhrase(v.Subject), v.filterPhrase(v.Than)
+	if v.Trend != "" {
+		ours, theirs = "After", "Before"
+	} else if v.Limit != nil {
+		theirs = "Limit"
+	}
+	var above []string
+	if len(metrics) == 1 {
+		above = []string{v.metricLabel(metrics[0])}
+	}
+	columns := []page.Column{{Labels: []string{"Verdict"}, Words: true}}
+	for _, label := range []string{ours, theirs, "Difference"} {
+		columns = append(columns, page.Column{Labels: append(slices.Clone(above), label)})
+	}
+	return append(columns, page.Column{Labels: []string{"Change (%)"}}, page.Column{Labels: []string{"As claimed (%)"}})
+}
+
+// comparisonLabels gives a table the axes on which comparisons differ, and returns what labels a row.
+func (v *view) comparisonLabels(t *page.Table, outcomes []analysis.Outcome) func(item.Comparison) []string {
+	var labellers []func(item.Comparison) string
+	add := func(heading, axis string, cell func(item.Comparison) int32) {
+		level := v.Groups.Level(axis)
+		first := v.Groups.Code(level, cell(outcomes[0].Comparison))
+		if slices.ContainsFunc(outcomes, func(o analysis.Outcome) bool { return v.Groups.Code(level, cell(o.Comparison)) != first }) {
+			t.RowAxes = append(t.RowAxes, heading)
+			labellers = append(labellers, func(c item.Comparison) string { return v.heading(axis, place{cell: cell(c)}, false) })
+		}
+	}
+	for _, level := range v.Groups.Levels {
+		if level.Axis == v.Trend {
+			continue
+		}
+		add(v.axisLabel(level.Axis), level.Axis, func(c item.Comparison) int32 { return c.Subject })
+		if !slices.Contains(v.Pairing, level.Axis) && outcomes[0].Than != frame.None {
+			add("Against "+lowered(v.axisLabel(level.Axis)), level.Axis, func(c item.Comparison) int32 { return c.Than })
+		}
+	}
+	if v.Trend != "" {
+		t.RowAxes = append(t.RowAxes, v.axisLabel(v.Trend))
+		labellers = append(labellers, func(c item.Comparison) string {
+			return v.heading(v.Trend, place{cell: c.Than}, false) + " to " + v.heading(v.Trend, place{cell: c.Subject}, false)
+		})
+	}
+	return func(c item.Comparison) []string {
+		labels := make([]string, len(labellers))
+		for i, label := range labellers {
+			labels[i] = label(c)
+		}
+		return labels
+	}
+}
