@@ -74,8 +74,11 @@ func arraysOf(shards []int, size int) (arrays []array) {
 			for n < len(shards) && shards[n] == shards[0]+n && shards[n]-offset < size {
 				n++
 			}
-			spans = append(spans, fmt.Sprintf("%d-%d", shards[0]-offset, shards[n-1]-offset))
-			shards = shards[n:]
+			span := strconv.Itoa(shards[0] - offset)
+			if n > 1 {
+				span += "-" + strconv.Itoa(shards[n-1]-offset)
+			}
+			spans, shards = append(spans, span), shards[n:]
 		}
 		arrays = append(arrays, array{offset, strings.Join(spans, ",")})
 	}

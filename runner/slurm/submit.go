@@ -183,10 +183,8 @@ func (s *submission) submit(ctx context.Context, shards []int, arraySize int) er
 	}
 	for _, a := range arraysOf(shards, arraySize) {
 		dir := filepath.Dir(filepath.Dir(s.Home))
-		args := slices.Concat([]string{
-			"--job-name=gridsweep-" + filepath.Base(dir), "--open-mode=append",
-			fmt.Sprintf("--output=%s/%s%%A_%%a.log", logsFolder, s.logPrefix()),
-		}, s.Sbatch, s.onCluster(
+		defaults := []string{"--job-name=gridsweep-" + filepath.Base(dir), "--open-mode=append", "--output=" + s.logPattern()}
+		args := slices.Concat(defaults, s.Sbatch, s.onCluster(
 			"--parsable", "--chdir="+s.Home, "--array="+a.indexes,
 			filepath.Join(s.Home, scriptFile), filepath.Join(s.Home, programFile), TaskCommand, dir, strconv.Itoa(a.offset),
 		))
@@ -207,3 +205,12 @@ func (s *submission) submit(ctx context.Context, shards []int, arraySize int) er
 }
 
 func (s *submission) logPrefix() string { return fmt.Sprintf("attempt%d-", s.Attempt) }
+
+// logPattern names each task's log. Slurm expands % anywhere in the path, the
+// working folder included, and has no way to spell a backslash.
+func (s *submission) logPattern() string {
+	if strings.Contains(s.Home, `\`) {
+		return os.DevNull
+	}
+	return filepath.Join(strings.ReplaceAll(s.Home, "%", "%%"), logsFolder, s.logPrefix()+"%A_%a.log")
+}
