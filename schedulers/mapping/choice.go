@@ -37,3 +37,21 @@ func (s *Plan) earliest(task int, runTimes []float64) choice {
 	}
 	return choice{first, int32(task), int32(machine)}
 }
+
+// firstSooner returns the first machine from this one on which a task could
+// complete before the limit, its data aside, or the number of machines.
+func firstSooner(ready, runTimes []float64, from int, limit float64) int {
+	ready = ready[:len(runTimes)]
+	for m := uint(from); m < uint(len(runTimes)); m++ {
+		if ready[m]+runTimes[m] < limit {
+			return int(m)
+		}
+	}
+	return len(runTimes)
+}
+
+// without removes an item, which is cheap near the front of the list.
+func without[T any](list []T, at int) []T {
+	copy(list[1:], list[:at])
+	return list[1:]
+}

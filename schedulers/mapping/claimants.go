@@ -1,16 +1,20 @@
 package mapping
 
-import "slices"
+import (
+	"math"
+	"slices"
+)
 
 // claim is a task's best machine, with its sufferage as the value. Unless it is
 // exact, the value is an upper bound.
 type claim struct {
 	choice
-	second int32
-	exact  bool
+	second    int32
+	shortlist int32
+	exact     bool
 }
 
-const shortlistLength = 6
+const shortlistLength = 4
 
 // shortlist has the machines on which a task completed first when all were last
 // compared. On the others it cannot complete before floor.
@@ -20,27 +24,66 @@ type shortlist struct {
 	floor    float64
 }
 
-// claimants keeps the sufferage of the unplaced tasks. A claim stands until its
+// claimants are sufferers of any kind, each with a claim. A claim stands until its
 // best or second machine gets a task.
 type claimants struct {
 	plan       *Plan
 	claims     []claim
 	shortlists []shortlist
+	// loaded marks the machines that got a task since the last round, and last is the latest.
+	loaded []bool
+	last   int32
 }
 
 // newClaimants lists long tasks first, as they tend to suffer most.
 func newClaimants(p *Problem, plan *Plan) *claimants {
-	c := &claimants{plan, make([]claim, p.Tasks()), make([]shortlist, p.Tasks())}
-	for i, e := range p.tasksByFalling(func(task int) float64 { return slices.Min(p.runTimes(task)) }) {
-		c.claims[i].task = int32(e.task())
-		c.rescan(&c.claims[i])
+	c := &claimants{
+		plan: plan, claims: make([]claim, p.Tasks()), shortlists: make([]shortlist, p.Tasks()),
+		loaded: make([]bool, p.Machines()), last: -1,
+	}
+	for i, e := range p.tasksByFalling(p.leastRunTime) {
+		c.claims[i].task, c.claims[i].shortlist = int32(e.task()), int32(i)
+		plan.rescan(&c.claims[i], &c.shortlists[i], never)
 	}
 	return c
 }
 
+func (c *claimants) take(choice choice) {
+	c.plan.take(choice)
+	c.loaded[choice.machine], c.last = true, choice.machine
+}
+
+// most drops the winner's claim, as it will be taken.
+func (c *claimants) most() choice {
+	best, winner := none(falling), 0
+	for i := c.nextDoubtful(0, best.value); i < len(c.claims); i = c.nextDoubtful(i+1, best.value) {
+		claim := &c.claims[i]
+		if !claim.exact || claim.machine == c.last || claim.second == c.last {
+			c.revise(claim, best.value)
+		}
+		if claim.beats(best, falling) {
+			best, winner = claim.choice, i
+		}
+	}
+	c.claims = without(c.claims, winner)
+	return best
+}
+
+func (c *claimants) visit(visit func(choice)) {
+	c.claims = slices.DeleteFunc(c.claims, func(claim claim) bool { return c.plan.placed[claim.task] })
+	for i := range c.claims {
+		claim := &c.claims[i]
+		if c.loaded[claim.machine] || c.loaded[claim.second] {
+			c.revise(claim, -never)
+		}
+		visit(claim.choice)
+	}
+	clear(c.loaded)
+}
+
 // nextDoubtful returns the next claim that is out of date or not below the limit.
-func (c *claimants) nextDoubtful(from int, loaded int32, limit float64) int {
-	claims := c.claims[from:]
+func (c *claimants) nextDoubtful(from int, limit float64) int {
+	claims, loaded := c.claims[from:], c.last
 	for i := range claims {
 		if claim := &claims[i]; claim.machine == loaded || claim.second == loaded || claim.value >= limit {
 			return from + i
@@ -49,38 +92,47 @@ func (c *claimants) nextDoubtful(from int, loaded int32, limit float64) int {
 	return len(c.claims)
 }
 
-// revise brings a claim up to date from its shortlist.
-func (c *claimants) revise(claim *claim) {
-	task := int(claim.task)
-	list, ready := &c.shortlists[task], c.plan.readyFor(task)
+// revise brings a claim up to date from its shortlist, and makes it exact unless
+// it is below the limit.
+func (c *claimants) revise(claim *claim, limit float64) {
+	task, machine, runnerUp := int(claim.task), claim.machine, claim.second
+	list, ready, staged := &c.shortlists[claim.shortlist], c.plan.readyFor(task), len(c.plan.problem.lastArrival) > 0
 	first, second := never, never
 	for i, m := range list.machines {
-		switch end := c.plan.start(task, int(m), ready[m]) + list.runTimes[i]; {
+		start := ready[m]
+		if staged {
+			start = c.plan.start(task, int(m), start)
+		}
+		switch end := start + list.runTimes[i]; {
 		case end > second:
-		case end < first || end == first && m < claim.machine:
-			first, second, claim.machine, claim.second = end, first, m, claim.machine
+		case end < first || end == first && m < machine:
+			first, second, machine, runnerUp = end, first, m, machine
 		default:
-			second, claim.second = end, m
+			second, runnerUp = end, m
 		}
 	}
-	claim.value, claim.exact = second-min(first, list.floor), first < list.floor && second <= list.floor
+	claim.machine, claim.second, claim.exact = machine, runnerUp, first < list.floor && second <= list.floor
+	if first > list.floor {
+		first = list.floor
+	}
+	if claim.value = second - first; !claim.exact && claim.value >= limit {
+		c.plan.rescan(claim, list, math.Nextafter(second, never))
+	}
 }
 
-// rescan makes a claim exact, and draws up its shortlist anew.
-func (c *claimants) rescan(claim *claim) {
+// rescan makes a claim exact, and draws up its shortlist anew from the machines
+// that complete the task before a cut-off, of which there must be two.
+func (s *Plan) rescan(claim *claim, list *shortlist, cutOff float64) {
 	task := int(claim.task)
-	runTimes := c.plan.problem.runTimes(task)
-	ready := c.plan.readyFor(task)[:len(runTimes)]
+	runTimes := s.problem.runTimes(task)
+	ready := s.readyFor(task)[:len(runTimes)]
 	var machines [shortlistLength + 1]int32
 	var ends [shortlistLength + 1]float64
 	for i := range ends {
-		ends[i] = never
+		ends[i] = cutOff
 	}
-	for m, seconds := range runTimes {
-		if ready[m]+seconds >= ends[shortlistLength] {
-			continue
-		}
-		end, at := c.plan.start(task, m, ready[m])+seconds, shortlistLength
+	for m := firstSooner(ready, runTimes, 0, cutOff); m < len(runTimes); m = firstSooner(ready, runTimes, m+1, ends[shortlistLength]) {
+		end, at := s.start(task, m, ready[m])+runTimes[m], shortlistLength
 		if end >= ends[at] {
 			continue
 		}
@@ -89,10 +141,9 @@ func (c *claimants) rescan(claim *claim) {
 		}
 		ends[at], machines[at] = end, int32(m)
 	}
-	list := &c.shortlists[task]
 	list.floor = ends[shortlistLength]
 	for i := range list.machines {
-		if list.machines[i], list.runTimes[i] = machines[i], runTimes[machines[i]]; ends[i] == never {
+		if list.machines[i], list.runTimes[i] = machines[i], runTimes[machines[i]]; ends[i] == cutOff {
 			list.runTimes[i] = never
 		}
 	}

@@ -12,10 +12,10 @@ type column struct {
 func columnsOf(p *Problem) []*column {
 	var columns []*column
 	for c, tasks := range p.tasksByClass() {
-		entries := transposed(p, tasks)
+		byMachine := transposed(p, tasks)
 		for m, ready := range p.classes[c].ready {
 			if ready != never {
-				col := &column{m, entries[m*len(tasks):][:len(tasks)]}
+				col := &column{m, byMachine[m]}
 				p.sorter.sort(col.entries, rising, func(task int) float64 { return p.RunTime(task, m) })
 				columns = append(columns, col)
 			}
@@ -26,10 +26,15 @@ func columnsOf(p *Problem) []*column {
 
 // transposed returns the tasks' entries machine by machine. It moves a band of
 // rows at a time, which keeps both reading and writing within the cache.
-func transposed(p *Problem, tasks []int) []entry {
+func transposed(p *Problem, tasks []int) [][]entry {
 	const band = 16
 	machines := p.Machines()
-	entries, rows := make([]entry, machines*len(tasks)), make([]float64, 0, band*machines)
+	stride := len(tasks) | 8 // a power of two would put every column in one cache set
+	all, rows := make([]entry, machines*stride), make([]float64, 0, min(band, len(tasks))*machines)
+	entries := make([][]entry, machines)
+	for m := range entries {
+		entries[m] = all[m*stride:][:len(tasks)]
+	}
 	for from := 0; from < len(tasks); from += band {
 		some := tasks[from:min(from+band, len(tasks))]
 		rows = rows[:0]
@@ -37,7 +42,7 @@ func transposed(p *Problem, tasks []int) []entry {
 			rows = append(rows, p.runTimes(task)...)
 		}
 		for m := range machines {
-			out := entries[m*len(tasks)+from:][:len(some)]
+			out := entries[m][from:][:len(some)]
 			for i, task := range some {
 				out[i] = newEntry(task, rows[i*machines+m])
 			}

@@ -1,10 +1,6 @@
 package mapping
 
-import (
-	"slices"
-
-	"github.com/gridsweep/gridsweep/model"
-)
+import "github.com/gridsweep/gridsweep/model"
 
 // lineup holds tasks of one class whose run times are in the same order on
 // every machine, as they are when they follow from speeds. So the task with the
@@ -55,43 +51,8 @@ func (p *Problem) firstArrivals() []float64 {
 	return arrivals
 }
 
-// splitByLimit parts tasks whose limits in seconds change their order from one
-// speed to another.
-func (p *Problem) splitByLimit(tasks []int) [][]int {
-	w := p.estimates
-	if w.Limit == nil || w.InSeconds {
-		return [][]int{tasks}
-	}
-	var parts [][]int
-	partOf, slowest := map[float64]int{}, slices.Min(p.speed)
-	for _, task := range tasks {
-		limit := w.Limit[p.jobs[task]]
-		if p.length(task)/slowest <= limit {
-			limit = 0
-		}
-		if _, known := partOf[limit]; !known {
-			partOf[limit], parts = len(parts), append(parts, nil)
-		}
-		parts[partOf[limit]] = append(parts[partOf[limit]], task)
-	}
-	return parts
-}
-
-// length returns a task's work, cut to a limit that stretches with it.
-func (p *Problem) length(task int) float64 {
-	w, job := p.estimates, p.jobs[task]
-	if w.InSeconds {
-		return min(w.Length[job], w.TimeLimit(job, 1))
-	}
-	return w.Length[job]
-}
-
 func (l *lineup) fill(p *Problem, tasks []int) {
-	l.entries, l.nextLength = make([]entry, len(tasks)), make([]int32, len(tasks))
-	for i, task := range tasks {
-		l.entries[i] = newEntry(task, p.length(task))
-	}
-	p.sorter.sort(l.entries, l.direction, p.length)
+	l.entries, l.nextLength = p.byLength(tasks, l.direction), make([]int32, len(tasks))
 	next := len(tasks)
 	for at := next - 1; at >= 0; at-- {
 		l.nextLength[at] = int32(next)
@@ -165,7 +126,7 @@ func (l *lineup) next(plan *Plan, from int, limit float64) int {
 		if at == len(l.entries) || !plan.placed[l.entries[at].task()] {
 			return at
 		}
-		l.handicaps.remove(at)
+		l.handicaps.set(at, never)
 		from = at + 1
 	}
 }

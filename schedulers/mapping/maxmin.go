@@ -1,8 +1,6 @@
 package mapping
 
 import (
-	"slices"
-
 	"github.com/gridsweep/gridsweep/model"
 	"github.com/gridsweep/gridsweep/model/param"
 )
@@ -43,7 +41,7 @@ func placeLastOf(lineups []*lineup, plan *Plan) {
 // until it gets a task. Long tasks come first, so that the best is found early.
 func placeByWitnesses(p *Problem, plan *Plan) {
 	witnesses := make([]choice, p.Tasks())
-	for i, e := range p.tasksByFalling(func(task int) float64 { return slices.Min(p.runTimes(task)) }) {
+	for i, e := range p.tasksByFalling(p.leastRunTime) {
 		witnesses[i] = choice{value: never, task: int32(e.task())}
 	}
 	for loaded := int32(-1); len(witnesses) > 0; {
@@ -54,8 +52,7 @@ func placeByWitnesses(p *Problem, plan *Plan) {
 			}
 		}
 		plan.take(best)
-		copy(witnesses[1:], witnesses[:winner])
-		witnesses, loaded = witnesses[1:], best.machine
+		witnesses, loaded = without(witnesses, winner), best.machine
 	}
 }
 

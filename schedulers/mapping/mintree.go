@@ -5,6 +5,8 @@ import "math/bits"
 // minTree is a list of numbers, in the second half, below the minima of its spans.
 type minTree []float64
 
+const root = 1
+
 func newMinTree(length int, value func(at int) float64) minTree {
 	leaves := 1 << bits.Len(uint(length))
 	t := make(minTree, 2*leaves)
@@ -21,9 +23,9 @@ func newMinTree(length int, value func(at int) float64) minTree {
 
 func (t minTree) at(place int) float64 { return t[len(t)/2+place] }
 
-func (t minTree) remove(place int) {
+func (t minTree) set(place int, value float64) {
 	node := len(t)/2 + place
-	for t[node] = never; node > 1 && t[node/2] != min(t[node], t[node^1]); node /= 2 {
+	for t[node] = value; node > root && t[node/2] != min(t[node], t[node^1]); node /= 2 {
 		t[node/2] = min(t[node], t[node^1])
 	}
 }
@@ -35,14 +37,31 @@ func (t minTree) firstBelow(from int, limit float64) int {
 	node := leaves + from
 	for node < len(t) && t[node] >= limit {
 		node++
-		if node >>= bits.TrailingZeros(uint(node)); node == 1 {
+		if node >>= bits.TrailingZeros(uint(node)); node == root {
 			return leaves
 		}
 	}
-	for node < leaves {
+	return t.descend(node, limit) - leaves
+}
+
+func (t minTree) descend(node int, limit float64) int {
+	for node < len(t)/2 {
 		if node *= 2; t[node] >= limit {
 			node++
 		}
 	}
-	return node - leaves
+	return node
+}
+
+// firstUnder returns the first leaf under a node that is not never.
+func (t minTree) firstUnder(node int) int { return t.descend(node, never) }
+
+// lastUnder returns the last such leaf.
+func (t minTree) lastUnder(node int) int {
+	for node < len(t)/2 {
+		if node = 2*node + 1; t[node] == never {
+			node--
+		}
+	}
+	return node
 }

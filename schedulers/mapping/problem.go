@@ -30,7 +30,8 @@ type Problem struct {
 	// cores is the sum of the tasks' widths.
 	cores int
 	// speed is infinite for a router, whose ready time is never.
-	speed []float64
+	speed   []float64
+	slowest float64
 	// lastArrival is when every task's data would be on a machine. It is empty
 	// if no data takes time to move.
 	lastArrival []float64
@@ -60,6 +61,7 @@ func (p *Problem) Reset(g *model.Grid, jobs []int) {
 			p.speed[m] = p.estimates.Speed(g.Resource(m))
 		}
 	}
+	p.slowest = slices.Min(p.speed)
 	p.classify()
 	p.findLastArrivals()
 }
@@ -185,3 +187,5 @@ func (p *Problem) runTimes(task int) []float64 {
 	}
 	return p.row
 }
+
+func (p *Problem) leastRunTime(task int) float64 { return slices.Min(p.runTimes(task)) }

@@ -67,7 +67,7 @@ func BenchmarkAgainstTextbook(b *testing.B) {
 	}{
 		{"min-min", SolveMinMin, minMinRule, [][2]int{{8192, 256}, {100_000, 64}}},
 		{"max-min", solveMaxMin, maxMinRule, [][2]int{{8192, 256}}},
-		{"sufferage", solveSufferage, sufferageRule, [][2]int{{8192, 256}}},
+		{"sufferage", sufferageSolver(placeSingly), sufferageRule, [][2]int{{8192, 256}}},
 	} {
 		for _, size := range h.sizes {
 			for _, consistency := range []string{"inconsistent", "consistent"} {

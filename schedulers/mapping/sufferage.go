@@ -1,8 +1,6 @@
 package mapping
 
 import (
-	"slices"
-
 	"github.com/gridsweep/gridsweep/model"
 	"github.com/gridsweep/gridsweep/model/param"
 )
@@ -16,58 +14,55 @@ func Sufferage() model.SchedulerType {
 	}
 	return heuristic("sufferage", help, func(v param.Values) model.Scheduler {
 		if v.String("scheduler.variant") == "pass" {
-			return NewScheduler(v, solveSufferageByPasses)
+			return NewScheduler(v, sufferageSolver(placeByPasses))
 		}
-		return NewScheduler(v, solveSufferage)
+		return NewScheduler(v, sufferageSolver(placeSingly))
 	}, variant)
 }
 
-func solveSufferage(p *Problem, plan *Plan) {
-	c := newClaimants(p, plan)
-	for loaded := int32(-1); len(c.claims) > 0; {
-		best, winner := none(falling), 0
-		for i := c.nextDoubtful(0, loaded, best.value); i < len(c.claims); i = c.nextDoubtful(i+1, loaded, best.value) {
-			claim := &c.claims[i]
-			if claim.machine == loaded || claim.second == loaded {
-				c.revise(claim)
-			}
-			if !claim.exact && claim.value >= best.value {
-				c.rescan(claim)
-			}
-			if claim.beats(best, falling) {
-				best, winner = claim.choice, i
+// sufferers are the unplaced tasks. Each claims its best machine, and its choice
+// has its sufferage as the value.
+type sufferers interface {
+	// most returns the choice of the task that would suffer most.
+	most() choice
+	// visit visits each machine's claimant that would suffer most, among others.
+	visit(func(choice))
+	take(choice)
+}
+
+func sufferageSolver(place func(sufferers, *Plan)) Solver {
+	return func(p *Problem, plan *Plan) {
+		if p.Tasks() >= shortestLadder*len(p.classes) {
+			if l := laddersOf(p, plan); l != nil {
+				place(l, plan)
+				return
 			}
 		}
-		plan.take(best)
-		copy(c.claims[1:], c.claims[:winner])
-		c.claims, loaded = c.claims[1:], best.machine
+		place(newClaimants(p, plan), plan)
 	}
 }
 
-func solveSufferageByPasses(p *Problem, plan *Plan) {
-	c := newClaimants(p, plan)
-	winners, loaded := make([]choice, p.Machines()), make([]bool, p.Machines())
-	for len(c.claims) > 0 {
+func placeSingly(tasks sufferers, plan *Plan) {
+	for !plan.done() {
+		tasks.take(tasks.most())
+	}
+}
+
+func placeByPasses(tasks sufferers, plan *Plan) {
+	winners := make([]choice, plan.problem.Machines())
+	for !plan.done() {
 		for m := range winners {
 			winners[m] = none(falling)
 		}
-		for i := range c.claims {
-			claim := &c.claims[i]
-			if loaded[claim.machine] || loaded[claim.second] {
-				c.revise(claim)
+		tasks.visit(func(c choice) {
+			if c.beats(winners[c.machine], falling) {
+				winners[c.machine] = c
 			}
-			if !claim.exact {
-				c.rescan(claim)
-			}
-			if claim.beats(winners[claim.machine], falling) {
-				winners[claim.machine] = claim.choice
+		})
+		for _, winner := range winners {
+			if winner != none(falling) {
+				tasks.take(winner)
 			}
 		}
-		for m, winner := range winners {
-			if loaded[m] = winner != none(falling); loaded[m] {
-				plan.take(winner)
-			}
-		}
-		c.claims = slices.DeleteFunc(c.claims, func(claim claim) bool { return plan.placed[claim.task] })
 	}
 }

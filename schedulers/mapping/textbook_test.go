@@ -7,6 +7,7 @@ import (
 
 	"github.com/gridsweep/gridsweep/model"
 	"github.com/gridsweep/gridsweep/model/param"
+	"github.com/gridsweep/gridsweep/model/random"
 	"github.com/gridsweep/gridsweep/schedulers/internal/fixture"
 )
 
@@ -68,30 +69,70 @@ func solvedBy(solve Solver) model.SchedulerType {
 	return heuristic("solver", "A test's solver.", func(v param.Values) model.Scheduler { return NewScheduler(v, solve) })
 }
 
+func comparing(t *testing.T, trial int, fast, slow Solver) model.SchedulerType {
+	return solvedBy(func(p *Problem, plan *Plan) {
+		want := p.NewPlan()
+		fast(p, plan)
+		slow(p, want)
+		if !slices.Equal(plan.Placements, want.Placements) {
+			t.Fatalf("trial %d:\n got %v\nwant %v", trial, plan.Placements, want.Placements)
+		}
+	})
+}
+
+const trials = 300
+
 func TestFastVersionsGiveTheTextbooksAssignments(t *testing.T) {
 	for name, solvers := range map[string][2]Solver{
 		"min-min":             {SolveMinMin, textbook(minMinRule, false)},
 		"max-min":             {solveMaxMin, textbook(maxMinRule, false)},
 		"max-std":             {solveMaxStd, textbookMaxStd},
-		"sufferage":           {solveSufferage, textbook(sufferageRule, false)},
-		"sufferage by passes": {solveSufferageByPasses, textbook(sufferageRule, true)},
+		"sufferage":           {sufferageSolver(placeSingly), textbook(sufferageRule, false)},
+		"sufferage by passes": {sufferageSolver(placeByPasses), textbook(sufferageRule, true)},
 	} {
 		t.Run(name, func(t *testing.T) {
 			for number := range trials {
-				fixture.Run(t, fixture.Varied(solvedBy(func(p *Problem, plan *Plan) {
-					want := p.NewPlan()
-					solvers[0](p, plan)
-					solvers[1](p, want)
-					if !slices.Equal(plan.Placements, want.Placements) {
-						t.Fatalf("trial %d:\n got %v\nwant %v", number, plan.Placements, want.Placements)
-					}
-				}), number))
+				fixture.Run(t, fixture.Varied(comparing(t, number, solvers[0], solvers[1]), number))
 			}
 		})
 	}
 }
 
-const trials = 300
+// Rounding parts no tie here: either all arithmetic is exact, or all speeds differ.
+func TestLaddersGiveTheTextbooksAssignments(t *testing.T) {
+	for number := range trials {
+		byPasses, place := number%2 == 0, placeSingly
+		if byPasses {
+			place = placeByPasses
+		}
+		byLadders := func(p *Problem, plan *Plan) { place(laddersOf(p, plan), plan) }
+		trial := fixture.Random(comparing(t, number, byLadders, textbook(sufferageRule, byPasses)), 5*number, 1+number%3)
+		trial.Workload.Submit = nil
+		if stream := trial.Seed.Stream("test"); number%4 < 2 {
+			for r := range trial.Platform.Resources {
+				trial.Platform.Resources[r].MIPS = stream.Uniform(1, 4)
+			}
+			for job := range trial.Workload.Length {
+				trial.Workload.Length[job] = stream.Exponential(10)
+			}
+		}
+		fixture.Run(t, trial)
+	}
+}
+
+func TestLongListsSortLikeShortOnes(t *testing.T) {
+	stream, keys := random.Seed{}.Stream("test"), make([]float64, 3000)
+	for task := range keys {
+		keys[task] = float64(stream.Int(3)) * (1 + float64(stream.Int(50))*[]float64{1e-12, 1e-4, 1e9}[task%3])
+	}
+	p := Problem{jobs: make([]int, len(keys))}
+	sorted := p.tasksByFalling(func(task int) float64 { return keys[task] })
+	for i := 1; i < len(sorted); i++ {
+		if a, b := sorted[i-1].task(), sorted[i].task(); cmp.Or(cmp.Compare(keys[b], keys[a]), a-b) >= 0 {
+			t.Fatalf("task %d with key %v comes before task %d with key %v", a, keys[a], b, keys[b])
+		}
+	}
+}
 
 // A plan copies only some of the ledger's cores, and does its own bookkeeping.
 func TestAPlanPredictsWhatTheLedgerBooks(t *testing.T) {

@@ -1,0 +1,48 @@
+package mapping
+
+// Where run times follow from speeds, a longer task takes longer on every
+// machine, unless a limit in seconds cuts it short on the slower ones.
+
+// length returns a task's work, cut to a limit that stretches with it.
+func (p *Problem) length(task int) float64 {
+	w, job := p.estimates, p.jobs[task]
+	if w.InSeconds {
+		return min(w.Length[job], w.TimeLimit(job, 1))
+	}
+	return w.Length[job]
+}
+
+// bindingLimit returns a task's limit if that does not stretch, and the task
+// would reach it on some machine; otherwise 0.
+func (p *Problem) bindingLimit(task int) float64 {
+	w, job := p.estimates, p.jobs[task]
+	if w.Limit == nil || w.InSeconds || w.Length[job]/p.slowest <= w.Limit[job] {
+		return 0
+	}
+	return w.Limit[job]
+}
+
+// splitByLimit parts tasks by their bindingLimit.
+func (p *Problem) splitByLimit(tasks []int) (parts [][]int) {
+	if p.estimates.Limit == nil {
+		return [][]int{tasks}
+	}
+	partOf := map[float64]int{}
+	for _, task := range tasks {
+		limit := p.bindingLimit(task)
+		if _, known := partOf[limit]; !known {
+			partOf[limit], parts = len(parts), append(parts, nil)
+		}
+		parts[partOf[limit]] = append(parts[partOf[limit]], task)
+	}
+	return parts
+}
+
+func (p *Problem) byLength(tasks []int, d direction) []entry {
+	entries := make([]entry, len(tasks))
+	for i, task := range tasks {
+		entries[i] = newEntry(task, p.length(task))
+	}
+	p.sorter.sort(entries, d, p.length)
+	return entries
+}
