@@ -14,35 +14,62 @@ type status struct {
 	grid            *model.Grid
 	ledger          *model.Ledger
 	order, position []int32
-	// earliest has, for each resource that is up, a time before which it has no core free.
-	earliest ranked.Tree
-	job      int // the one whose completion times are being compared
+	// changes counts the changes to accounts, and recent has the resources of the last ones.
+	changes int
+	recent  []int32
+	byWidth map[int]*freeTimes
+	job     int // the one whose completion times are being compared
+}
+
+// freeTimes has, for each resource that is up, a time before which it does not
+// have some number of cores free. It dates from that number of changes.
+type freeTimes struct {
+	ranked.Tree
+	changes int
 }
 
 func newStatus(g *model.Grid) *status {
-	s := &status{grid: g, ledger: g.Ledger(), earliest: ranked.NewTree(g.Resources())}
+	s := &status{grid: g, ledger: g.Ledger(), byWidth: map[int]*freeTimes{}}
 	s.order, s.position = ranked.Order(g.Resources(), func(r int) float64 {
 		if g.Resource(r).Cores == 0 {
 			return 0
 		}
 		return g.Resource(r).MIPS
 	})
-	for r := range g.Resources() {
-		s.update(r)
-	}
 	return s
 }
 
 // update must follow every change to a resource's account.
 func (s *status) update(r int) {
-	switch at := int(s.position[r]); {
-	case !s.grid.Up(r):
-		s.earliest.Clear(at)
-	case s.grid.Load(r).LocalWork > 0: // which shrinks without an event
-		s.earliest.Set(at, s.grid.Now())
-	default:
-		s.earliest.Set(at, s.ledger.Free(r, 1))
+	if len(s.recent) > 2*len(s.order) {
+		s.recent = s.recent[:0]
 	}
+	s.recent = append(s.recent, int32(r))
+	s.changes++
+}
+
+// earliest brings the free times for a job's width up to date.
+func (s *status) earliest(job int) ranked.Tree {
+	g, cores := s.grid, s.grid.Cores(job)
+	times, outdated := s.byWidth[cores], s.order
+	if times == nil {
+		times = &freeTimes{Tree: ranked.NewTree(g.Resources())}
+		s.byWidth[cores] = times
+	} else if missed := s.changes - times.changes; missed <= min(len(s.recent), len(s.order)) {
+		outdated = s.recent[len(s.recent)-missed:]
+	}
+	times.changes = s.changes
+	for _, r := range outdated {
+		switch r, at := int(r), int(s.position[r]); {
+		case !g.Up(r) || g.Resource(r).Cores < cores:
+			times.Clear(at)
+		case g.Load(r).LocalWork > 0: // which shrinks without an event
+			times.Set(at, g.Now())
+		default:
+			times.Set(at, s.ledger.Free(r, cores))
+		}
+	}
+	return times.Tree
 }
 
 // available is the paper's Expt_avail.
@@ -64,8 +91,8 @@ func (s *status) fastest(job int) (fastest int, alone bool) {
 }
 
 func (s *status) anotherAvailableBy(time float64, job, except int) bool {
-	time = min(time, math.MaxFloat64)
-	for at := s.earliest.Next(0, time); at != ranked.None; at = s.earliest.Next(at+1, time) {
+	earliest, time := s.earliest(job), min(time, math.MaxFloat64)
+	for at := earliest.Next(0, time); at != ranked.None; at = earliest.Next(at+1, time) {
 		if r := int(s.order[at]); r != except && s.grid.CanRun(job, r) && s.available(job, r) <= time {
 			return true
 		}
@@ -77,7 +104,7 @@ func (s *status) anotherAvailableBy(time float64, job, except int) bool {
 // job soonest, and whether there are several.
 func (s *status) soonestThenSlowest(job int) (r int, tied bool) {
 	s.job = job
-	at, tied := s.earliest.Cheapest(s)
+	at, tied := s.earliest(job).Cheapest(s)
 	if at == ranked.None {
 		return ranked.None, false
 	}

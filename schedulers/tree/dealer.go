@@ -9,7 +9,8 @@ import (
 // so that every node has work early and ends with that share exactly.
 type dealer struct {
 	planned, dealt []int
-	turns, skipped minheap.Heap
+	turns          minheap.Heap
+	skipped        []int
 }
 
 func newDealer(planned []int) *dealer {
@@ -28,16 +29,19 @@ func (d *dealer) turn(r int) minheap.Item {
 	return minheap.Item{Key: due, Tie: uint32(r), ID: int32(r)}
 }
 
+// deal takes a turn from each node that cannot run the job too, or those would
+// be asked first for ever after.
 func (d *dealer) deal(g *model.Grid, job int) int {
 	for !g.CanRun(job, int(d.turns[0].ID)) {
-		d.skipped = append(d.skipped, d.turns.Pop())
+		d.skipped = append(d.skipped, int(d.turns.Pop().ID))
 	}
-	r := int(d.turns[0].ID)
-	d.dealt[r]++
-	d.turns.ReplaceLeast(d.turn(r))
-	for _, turn := range d.skipped {
-		d.turns.Push(turn)
+	chosen := int(d.turns[0].ID)
+	d.dealt[chosen]++
+	d.turns.ReplaceLeast(d.turn(chosen))
+	for _, r := range d.skipped {
+		d.dealt[r]++
+		d.turns.Push(d.turn(r))
 	}
 	d.skipped = d.skipped[:0]
-	return r
+	return chosen
 }
