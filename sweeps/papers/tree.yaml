@@ -12,7 +12,7 @@ fitted:
   Pull order: >-
     R2, R3, R1, R4, R5 fits Table 2 best of all orders. The reading of the pull that gives this order was chosen after the fit.
   network.bandwidth: For Table 2, the grouping paper's 500 a second, counted as bits.
-  scheduler.slack: For Table 2, the grouping paper's 50 MI fits better than Figure 5's none, which gives the same groups but times up to 1.5 s off.
+  scheduler.slack: For Table 2, the grouping paper's 50 MI fits better than Figure 5's none, which gives the same groups but times up to 1.1 s off.
 assumed:
   Cores: The grouping paper's for R1 to R5, which divide Table 1's totals exactly. R6 and R7 get no work, and have one each.
   Shape of the tree: The figures are lost. It follows the text of section 3.1, with R1 as n0, R2 as n1 and so on.
