@@ -76,11 +76,11 @@ func (b *book) unforced() iter.Seq[int] {
 	}
 }
 
-// best returns the best-ranked job that accepts an ask, or None. It tries few:
-// a bid ranks below another only if that one pays more or waits longer, so the
-// best is the top bid, the top one that meets some ask's deadline, or the top
-// forced one. A job that lacks room can hide those below it, as in any queue;
-// the oldest is tried too, so that none is hidden for ever.
+// best returns the best-ranked job that accepts an ask, or None. Few need
+// trying: if a price is too high for one bid, it is for all below it. That leaves
+// the top bid, the top one that meets each ask's deadline, and the top forced
+// one. A job that lacks room can hide those below it, as in any queue; the oldest
+// is tried too, so that none is hidden for ever.
 func (b *book) best(asks []ask, accepts func(job int) bool) int {
 	top := b.deadlines.Next(0, 0)
 	if accepts(int(b.order[top])) {
