@@ -89,7 +89,7 @@ func scheduleMetrics() []runMetric {
 		measure("utilisation", "Utilisation", "", higher,
 			"Core-seconds spent on the broker's jobs, over those available from the first submit to the last finish.",
 			func(m *Meter) float64 { return ratio(m.computeTime+m.Result.LostInMakespan, m.Result.Available) }),
-		measure("core_utilisation", "Utilisation without idle ends", "", higher,
+		measure("trimmed_utilisation", "Utilisation without idle ends", "", higher,
 			"For a trace: utilisation over the makespan less idle_ends.",
 			func(m *Meter) float64 { return m.timeline.trimmedUtilisation }),
 		measure("idle_ends", "Idle ends", seconds, neither,

@@ -21,7 +21,7 @@ func (s *study) idleEnds() []string {
 	if s.telling("idle_ends") == nil {
 		return nil
 	}
-	return []string{"idle_ends", "core_utilisation"}
+	return []string{"idle_ends", "trimmed_utilisation"}
 }
 
 // withWindow states the span that utilisation covers, and flags ends that deflate it.
