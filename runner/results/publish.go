@@ -137,9 +137,6 @@ func lastCleanFiles(dir string) (files []string) {
 func stageLastClean(c *change, files []string) error {
 	slices.Sort(files)
 	for _, file := range slices.Compact(slices.Clone(files)) {
-		if !filepath.IsLocal(file) {
-			continue
-		}
 		err := link(filepath.Join(c.dir, file), filepath.Join(c.staging, LastCleanFolder, file))
 		if err != nil && !errors.Is(err, os.ErrNotExist) {
 			return fmt.Errorf("keep the last clean results: %w", err)

@@ -46,5 +46,6 @@ const reportList = storeFolder + "/report.json"
 
 func reportFiles(dir string) (files []string) {
 	_ = readJSON(filepath.Join(dir, reportList), &files) // there may be no report
+	files = slices.DeleteFunc(files, func(path string) bool { return !filepath.IsLocal(path) })
 	return append(files, ChecksFile, reportList)
 }

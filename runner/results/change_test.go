@@ -1,0 +1,78 @@
+package results
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"testing"
+)
+
+func listing(t *testing.T, dir string) (files []string) {
+	t.Helper()
+	err := fs.WalkDir(os.DirFS(dir), ".", func(path string, entry fs.DirEntry, err error) error {
+		if path == storeFolder {
+			return fs.SkipDir
+		}
+		if text, err := os.ReadFile(filepath.Join(dir, path)); err == nil && path != ManifestFile && path != ChecksFile {
+			files = append(files, path+"="+string(text))
+		}
+		return err
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return files
+}
+
+func writeAll(text string, paths ...string) func(dir string) error {
+	return func(dir string) (err error) {
+		for _, path := range paths {
+			err = errors.Join(err, WriteFile(filepath.Join(dir, path), []byte(text)))
+		}
+		return err
+	}
+}
+
+func emptyFolder(t *testing.T) *Folder {
+	f := &Folder{Dir: t.TempDir(), Manifest: &Manifest{Program: program, Format: Format}}
+	if err := writeJSON(filepath.Join(f.Dir, ManifestFile), f.Manifest); err != nil {
+		t.Fatal(err)
+	}
+	return f
+}
+
+func TestReportReplacesOnlyItsOwnFiles(t *testing.T) {
+	f := emptyFolder(t)
+	err := errors.Join(
+		f.WriteReport(nil, writeAll("1", "index.html", "charts/a.svg", "tables/a.csv")),
+		writeAll("mine", "charts/mine.svg")(f.Dir),
+		f.WriteReport(nil, writeAll("2", "index.html", "charts/b.svg")))
+	failed := f.WriteReport(nil, func(dir string) error { return errors.Join(writeAll("3", "index.html")(dir), fs.ErrInvalid) })
+	if got := listing(t, f.Dir); err != nil || failed == nil || !slices.Equal(got, []string{"charts/b.svg=2", "charts/mine.svg=mine", "index.html=2"}) {
+		t.Errorf("%v, %v, %v", got, err, failed)
+	}
+}
+
+func TestOpenCompletesAChangeThatDiedAmongItsRenames(t *testing.T) {
+	f := emptyFolder(t)
+	err := errors.Join(
+		writeAll("new", "a", stagingFolder+"/b")(f.Dir), writeAll("old", "b", "c")(f.Dir),
+		writeJSON(filepath.Join(f.Dir, journalFile), journal{Move: []string{"a", "b"}, Remove: []string{"c"}}))
+	if err == nil {
+		_, err = Open(f.Dir)
+	}
+	if got := listing(t, f.Dir); err != nil || !slices.Equal(got, []string{"a=new", "b=new"}) {
+		t.Errorf("%v, %v", got, err)
+	}
+}
+
+func TestReportRemovesNothingOutsideItsFolder(t *testing.T) {
+	f, outside := emptyFolder(t), t.TempDir()
+	path, err := filepath.Rel(f.Dir, filepath.Join(outside, "thesis"))
+	err = errors.Join(err, writeAll("mine", "thesis")(outside), writeJSON(filepath.Join(f.Dir, reportList), []string{path}), f.WriteReport(nil, nil))
+	if got := listing(t, outside); err != nil || len(got) != 1 {
+		t.Errorf("%v, %v", got, err)
+	}
+}
