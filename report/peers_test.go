@@ -159,8 +159,8 @@ func (a *answer) check() {
 			a.expect(c.Subject, c.Than, a.Metrics[0]+"_change", effect.Change.Value)
 		}
 	case a.Shape == item.Profile:
-		contest := a.Contest(a.Cells, a.Metrics[0])
-		for i, factors := range a.Factors(contest, a.Metrics[0]) {
+		contest, all := a.Factors(a.Cells, a.Metrics[0])
+		for i, factors := range all {
 			a.expect(contest.Rivals[i], frame.None, "factor", factors...)
 		}
 	default:

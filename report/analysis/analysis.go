@@ -103,7 +103,10 @@ func Contends(r *source.Results, axis string) bool {
 
 // Replications returns the most that any of some cells has.
 func (a *Analysis) Replications(cells []int32) int {
-	most := 0
+	most := 1
+	if len(a.Groups.Inner[len(a.Over)].Values) < 2 {
+		return most
+	}
 	for _, cell := range cells {
 		for s := range a.spans(cell) {
 			most = max(most, s.to-s.from)
@@ -132,6 +135,9 @@ type Health struct {
 func (a *Analysis) Health(cell int32) Health {
 	from, to := a.Groups.Entries(cell)
 	h := Health{Runs: to - from}
+	if !a.Results.Troubled() {
+		return h
+	}
 	for entry := from; entry < to; entry++ {
 		switch run := a.run(entry); a.Results.Status(run) {
 		case results.Failed:

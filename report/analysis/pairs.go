@@ -55,7 +55,8 @@ func (a *Analysis) spans(cell int32) iter.Seq[span] {
 
 // alone pairs each of a cell's values with a constant.
 func (a *Analysis) alone(cell int32, values []float64, constant float64) paired {
-	p := paired{pairs: a.pairs[:0]}
+	from, to := a.Groups.Entries(cell)
+	p := paired{pairs: slices.Grow(a.pairs[:0], to-from)}
 	for s := range a.spans(cell) {
 		for entry := s.from; entry < s.to; entry++ {
 			p.add(pair{values[a.Groups.Rows[entry]], constant, int32(s.from), a.replication(entry)})
@@ -75,8 +76,8 @@ func (p *paired) add(both pair) {
 
 // pair matches two cells' runs by scenario and replication.
 func (a *Analysis) pair(cell, other int32, values []float64) paired {
-	p := paired{pairs: a.pairs[:0]}
 	from, end := a.Groups.Entries(cell)
+	p := paired{pairs: slices.Grow(a.pairs[:0], end-from)}
 	otherFrom, otherEnd := a.Groups.Entries(other)
 	ours, theirs := a.spanAt(from, end), a.spanAt(otherFrom, otherEnd)
 	for ours.from < end && theirs.from < otherEnd {
@@ -122,7 +123,7 @@ func countsJobs(metric string) bool {
 
 // estimate returns the mean of a function of the pairs.
 func (a *Analysis) estimate(pairs []pair, of func(pair) float64) stats.Estimate {
-	a.sample = a.sample[:0]
+	a.sample = slices.Grow(a.sample[:0], len(pairs))
 	for _, p := range pairs {
 		a.sample = append(a.sample, stats.Observation{Value: of(p), Scenario: p.scenario, Replication: p.replication})
 	}

@@ -1,11 +1,8 @@
 package analysis
 
 import (
-	"cmp"
 	"math"
 	"slices"
-
-	"gonum.org/v1/gonum/floats"
 
 	"github.com/gridsweep/gridsweep/report/stats"
 	"github.com/gridsweep/gridsweep/runner/sweep/item"
@@ -88,112 +85,4 @@ func markBest(peers []int32, figures []Figure, good float64) {
 	for _, cell := range peers {
 		figures[cell].Best = stats.Difference(good*figures[cell].Value, best) == 0 && stats.Difference(worst, best) != 0
 	}
-}
-
-// Contest holds rivals' means in the scenarios that all of them completed.
-type Contest struct {
-	// Rivals leaves out cells that completed no scenario.
-	Rivals []int32
-	// Means has a row for each such scenario, with a value for each rival.
-	Means [][]float64
-	// Scenarios counts the others too.
-	Scenarios int
-}
-
-// entrant is one cell's part in one scenario.
-type entrant struct {
-	span
-	mean float64
-}
-
-// Contest sets rivals against each other. A scenario counts if every run in it
-// has a value, and all finished the same jobs.
-func (a *Analysis) Contest(peers []int32, metric string) Contest {
-	var c Contest
-	var entrants []entrant
-	values := a.Data.Numbers(metric)
-	for _, cell := range peers {
-		before := len(entrants)
-		for s := range a.spans(cell) {
-			var total float64
-			for _, row := range a.Groups.Rows[s.from:s.to] {
-				total += values[row]
-			}
-			entrants = append(entrants, entrant{s, total / float64(s.to-s.from)})
-		}
-		if slices.ContainsFunc(entrants[before:], func(e entrant) bool { return isNumber(e.mean) }) {
-			c.Rivals = append(c.Rivals, cell)
-		} else {
-			entrants = entrants[:before]
-		}
-	}
-	order := func(x, y entrant) int { return frame.Compare(a.pooled(), x.from, y.from) }
-	slices.SortFunc(entrants, func(x, y entrant) int { return cmp.Or(order(x, y), x.from-y.from) })
-	for from, to := 0, 0; from < len(entrants); from = to {
-		for to < len(entrants) && order(entrants[from], entrants[to]) == 0 {
-			to++
-		}
-		c.Scenarios++
-		if means := a.completed(entrants[from:to], values); len(means) == len(c.Rivals) {
-			c.Means = append(c.Means, means)
-		}
-	}
-	return c
-}
-
-// completed returns the means of one scenario's entrants, or nil if they cannot be compared.
-func (a *Analysis) completed(entrants []entrant, values []float64) []float64 {
-	means := make([]float64, len(entrants))
-	for i, e := range entrants {
-		p := paired{pairs: a.pairs[:0]}
-		if a.digests != nil {
-			a.pairSpans(&p, e.span, entrants[0].span, values)
-			a.pairs = p.pairs
-		}
-		if means[i] = e.mean; math.IsNaN(e.mean) || p.unlike {
-			return nil
-		}
-	}
-	return means
-}
-
-func (a *Analysis) meanRanks(metric string, figures []Figure) {
-	good := goodness(a.Metric(metric).Better)
-	if math.IsNaN(good) {
-		return
-	}
-	for _, peers := range a.Peers(a.Cells) {
-		contest := a.Contest(peers, metric)
-		totals := make([]float64, len(contest.Rivals))
-		for _, means := range contest.Means {
-			floats.Scale(-good, means)
-			floats.Add(totals, stats.Ranks(means))
-		}
-		for i, cell := range contest.Rivals {
-			figures[cell].Value = totals[i] / float64(len(contest.Means))
-		}
-	}
-}
-
-// Factors returns, for each rival, how many times worse than the best it was
-// in each scenario, rising. Scenarios with a value that is not positive have none.
-func (a *Analysis) Factors(c Contest, metric string) [][]float64 {
-	higher := goodness(a.Metric(metric).Better) > 0
-	factors := make([][]float64, len(c.Rivals))
-	for _, means := range c.Means {
-		least, most := slices.Min(means), slices.Max(means)
-		for i, mean := range means {
-			switch {
-			case least <= 0:
-			case higher:
-				factors[i] = append(factors[i], most/mean)
-			default:
-				factors[i] = append(factors[i], mean/least)
-			}
-		}
-	}
-	for _, own := range factors {
-		slices.Sort(own)
-	}
-	return factors
 }

@@ -1,6 +1,7 @@
 package present
 
 import (
+	"iter"
 	"slices"
 
 	"github.com/gridsweep/gridsweep/runner/sweep/item"
@@ -9,7 +10,7 @@ import (
 // block is some measures of some cells: an item, a panel, a row or the like.
 type block struct {
 	cells    []int32
-	measures []item.Measure
+	measures []*item.Measure
 }
 
 func (b block) first() place { return place{b.cells[0], b.measures[0]} }
@@ -38,12 +39,14 @@ func (w words) split(b block, axes []string) []block {
 func (w words) appendSplit(blocks []block, b block, axis string) []block {
 	values := w.Listed(axis)
 	if values == nil {
-		for _, cells := range w.Groups.Split(b.cells, []string{axis}) {
+		sets := w.Groups.Split(b.cells, []string{axis})
+		blocks = slices.Grow(blocks, len(sets))
+		for _, cells := range sets {
 			blocks = append(blocks, block{cells, b.measures})
 		}
 	}
 	for _, value := range values {
-		measures := slices.DeleteFunc(slices.Clone(b.measures), func(m item.Measure) bool { return m.On(axis) != value })
+		measures := slices.DeleteFunc(slices.Clone(b.measures), func(m *item.Measure) bool { return m.On(axis) != value })
 		if len(measures) > 0 {
 			blocks = append(blocks, block{b.cells, measures})
 		}
@@ -51,17 +54,33 @@ func (w words) appendSplit(blocks []block, b block, axis string) []block {
 	return blocks
 }
 
-// places returns those of a block that no omission removes, cell by cell.
-func (v *view) places(b block) []place {
-	places := make([]place, 0, len(b.cells)*len(b.measures))
-	for _, cell := range b.cells {
-		for _, m := range b.measures {
-			if len(v.Omit) == 0 || v.shows[m](cell) {
-				places = append(places, place{cell, m})
+// places yields those of a block that no omission removes, cell by cell.
+func (v *view) places(b block) iter.Seq[place] {
+	return func(yield func(place) bool) {
+		for _, cell := range b.cells {
+			for _, m := range b.measures {
+				if (len(v.Omit) == 0 || v.DrawsOneRun() || v.shows[m](cell)) && !yield(place{cell, m}) {
+					return
+				}
 			}
 		}
 	}
-	return places
+}
+
+// find returns a block's first place that passes a test.
+func (v *view) find(b block, test func(place) bool) (place, bool) {
+	for p := range v.places(b) {
+		if test(p) {
+			return p, true
+		}
+	}
+	return place{}, false
+}
+
+// omitted reports whether omissions leave nothing of a block.
+func (v *view) omitted(b block) bool {
+	_, found := v.find(b, everywhere)
+	return !found
 }
 
 // scale numbers the distinct positions of a block along some axes.
@@ -70,7 +89,7 @@ type scale struct {
 	heads []place
 	// A place's position depends on its cell and, if a measure's axis is among the axes, on its measure.
 	byCell    []int32
-	byMeasure map[item.Measure]map[int32]int32
+	byMeasure map[*item.Measure]map[int32]int32
 }
 
 // scale lays out the places of a block that pass a test.
@@ -78,7 +97,7 @@ func (v *view) scale(b block, axes []string, keep func(place) bool) scale {
 	s := scale{}
 	mixed := slices.ContainsFunc(axes, func(axis string) bool { return v.Listed(axis) != nil })
 	if mixed {
-		s.byMeasure = map[item.Measure]map[int32]int32{}
+		s.byMeasure = map[*item.Measure]map[int32]int32{}
 		for _, m := range b.measures {
 			s.byMeasure[m] = map[int32]int32{}
 		}
@@ -86,17 +105,18 @@ func (v *view) scale(b block, axes []string, keep func(place) bool) scale {
 		s.byCell = make([]int32, v.Groups.Len())
 	}
 	for _, position := range v.split(b, axes) {
-		places := slices.DeleteFunc(v.places(position), func(p place) bool { return !keep(p) })
-		for _, p := range places {
+		head, kept := v.find(position, keep)
+		if !kept {
+			continue
+		}
+		for p := range v.places(position) {
 			if mixed {
 				s.byMeasure[p.measure][p.cell] = int32(len(s.heads))
 			} else {
 				s.byCell[p.cell] = int32(len(s.heads))
 			}
 		}
-		if len(places) > 0 {
-			s.heads = append(s.heads, places[0])
-		}
+		s.heads = append(s.heads, head)
 	}
 	return s
 }

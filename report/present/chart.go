@@ -18,6 +18,7 @@ import (
 const (
 	maxPanels = 36
 	maxSeries = 40
+	maxBars   = 1000
 )
 
 // plotter draws one panel of a chart whose axes are set.
@@ -62,9 +63,7 @@ func (v *view) chart(b block) (*chart.Chart, error) {
 }
 
 func (v *view) limited(blocks []block, most int, things string) []block {
-	if len(v.Omit) > 0 && !v.DrawsOneRun() {
-		blocks = slices.DeleteFunc(blocks, func(b block) bool { return len(v.places(b)) == 0 })
-	}
+	blocks = slices.DeleteFunc(blocks, v.omitted)
 	if len(blocks) > most {
 		v.note("Only the first %d of %s are drawn.", most, Count(len(blocks), things))
 	}
@@ -114,31 +113,31 @@ func (v *view) seriesName(b block) string {
 			axes = []string{item.MetricAxis}
 		}
 	}
-	if at := slices.Index(axes, item.MetricAxis); at >= 0 && v.commonUnit(v.Measures) != "" {
+	if at := slices.Index(axes, item.MetricAxis); at >= 0 && v.commonUnit(v.measures) != "" {
 		return strings.TrimPrefix(v.name(slices.Delete(slices.Clone(axes), at, at+1), b.first(), true)+", "+v.metricName(m.Metric), ", ")
 	}
 	return v.name(axes, b.first(), false)
 }
 
-func (v *view) commonUnit(measures []item.Measure) string {
+func (v *view) commonUnit(measures []*item.Measure) string {
 	unit := v.Metric(measures[0].Metric).Unit
-	if slices.ContainsFunc(measures, func(m item.Measure) bool { return v.Metric(m.Metric).Unit != unit || m.Show != item.Value }) {
+	if slices.ContainsFunc(measures, func(m *item.Measure) bool { return v.Metric(m.Metric).Unit != unit || m.Show != item.Value }) {
 		return ""
 	}
 	return unit
 }
 
 // valueAxis describes the numbers of some measures.
-func (v *view) valueAxis(measures []item.Measure) chart.Axis {
+func (v *view) valueAxis(measures []*item.Measure) chart.Axis {
 	first := measures[0]
-	if slices.ContainsFunc(measures, func(m item.Measure) bool { return m.Metric != first.Metric }) {
+	if slices.ContainsFunc(measures, func(m *item.Measure) bool { return m.Metric != first.Metric }) {
 		unit := v.commonUnit(measures)
 		return chart.Axis{Label: cmp.Or(v.Labels[item.Value], withUnit(pick(unit == param.Seconds, "Time", "Value"), unit))}
 	}
 	if len(measures) > 1 {
-		first.Statistic = item.Mean // the series say which
+		first = &item.Measure{Metric: first.Metric, Show: first.Show, Statistic: item.Mean} // the series name the statistics
 	}
-	return chart.Axis{Label: v.measureLabel(first), Better: chart.Direction(v.Better(first))}
+	return chart.Axis{Label: v.measureLabel(first), Better: chart.Direction(v.Better(*first))}
 }
 
 // ownAxis returns a panel's value axis, or nil if it shares the chart's.
@@ -153,11 +152,15 @@ func (v *view) ownAxis(panel, whole block, log bool) *chart.Axis {
 
 func (v *view) categories(b block, axes []string) (chart.Axis, scale) {
 	s := v.scale(b, axes, everywhere)
-	axis := chart.Axis{Label: v.axesLabel(axes)}
-	for _, head := range s.heads {
-		axis.Categories = append(axis.Categories, v.name(axes, head, false))
+	return v.categoryAxis(axes, s), s
+}
+
+func (v *view) categoryAxis(axes []string, s scale) chart.Axis {
+	axis := chart.Axis{Label: v.axesLabel(axes), Categories: make([]string, len(s.heads))}
+	for i, head := range s.heads {
+		axis.Categories[i] = v.name(axes, head, false)
 	}
-	return axis, s
+	return axis
 }
 
 // quantities returns the x of each position, if x is a number that alone tells them apart.
@@ -204,15 +207,17 @@ func (v *view) means(c *chart.Chart, b block) plotter {
 	positions := v.scale(b, v.X, everywhere)
 	xs, label := v.quantities(positions.heads)
 	c.Kind, c.X, c.Y = chart.Line, chart.Axis{Label: label}, v.valueAxis(b.measures)
-	if v.Shape == item.Bar || v.Stack || (v.Shape == "" && xs == nil) {
+	if v.Shape == item.Bar && len(xs) > maxBars && !v.Stack {
+		v.note("There are too many values for bars, so a line joins them.")
+	} else if v.Shape == item.Bar || v.Stack || (v.Shape == "" && xs == nil) {
 		c.Kind, xs = chart.Bar, nil
 	}
 	if xs == nil {
-		c.X, _ = v.categories(b, v.X)
+		c.X = v.categoryAxis(v.X, positions)
 	}
 	draw := func(series block) chart.Series {
-		var s chart.Series
-		for _, p := range v.places(series) {
+		s := chart.Series{Points: make([]chart.Point, 0, len(series.cells)*len(series.measures))}
+		for p := range v.places(series) {
 			f, at := v.figure(p), positions.at(p)
 			point := chart.Point{X: float64(at), Y: f.Value}
 			if xs != nil {
@@ -240,8 +245,8 @@ func (v *view) heatmap(c *chart.Chart, b block) plotter {
 	c.X, xs = v.categories(b, v.X)
 	c.Y, ys = v.categories(b, v.Y)
 	return func(panel block) chart.Panel {
-		drawn := chart.Panel{Scale: v.ownAxis(panel, b, false)}
-		for _, p := range v.places(panel) {
+		drawn := chart.Panel{Scale: v.ownAxis(panel, b, false), Cells: make([]chart.Cell, 0, len(panel.cells))}
+		for p := range v.places(panel) {
 			drawn.Cells = append(drawn.Cells, chart.Cell{X: xs.at(p), Y: ys.at(p), Value: v.figure(p).Value})
 		}
 		return drawn
@@ -253,10 +258,10 @@ func (v *view) scatter(c *chart.Chart, b block) plotter {
 	half := len(b.measures) / 2 // they are ordered by metric
 	c.Kind, c.X, c.Y = chart.Scatter, v.valueAxis(b.measures[:1]), v.valueAxis(b.measures[half:half+1])
 	draw := func(series block) chart.Series {
-		var s chart.Series
+		s := chart.Series{Points: make([]chart.Point, 0, len(series.cells))}
 		across, up := series.measures[0], series.measures[len(series.measures)/2]
 		for _, cell := range series.cells {
-			point := chart.Point{X: v.Figures(across)[cell].Value, Y: v.Figures(up)[cell].Value}
+			point := chart.Point{X: v.figuresOf(across)[cell].Value, Y: v.figuresOf(up)[cell].Value}
 			if len(b.cells) <= mostLabelled {
 				point.Label = v.name(v.Points, place{cell, across}, true)
 			}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"sort"
 	"strings"
 
 	"github.com/gridsweep/gridsweep/report/chart"
@@ -18,7 +19,7 @@ func (v *view) boxes(c *chart.Chart, b block) plotter {
 	c.X, positions = v.categories(b, v.X)
 	draw := func(series block) chart.Series {
 		var s chart.Series
-		for _, p := range v.places(series) {
+		for p := range v.places(series) {
 			if values := v.distribution(p); len(values) > 0 {
 				at := func(percent float64) float64 { return stats.Percentile(values, percent) }
 				s.Boxes = append(s.Boxes, chart.Quartiles{X: positions.at(p), Min: at(0), Q1: at(25), Median: at(50), Q3: at(75), Max: at(100)})
@@ -35,24 +36,26 @@ func (v *view) distributions(c *chart.Chart, b block) plotter {
 	c.Kind, c.X = chart.Steps, v.valueAxis(b.measures)
 	c.Y.Label = "Share of " + cmp.Or(string(v.Scope), "run") + "s up to this value"
 	draw := func(series block) chart.Series {
-		if places := v.places(series); len(places) > 0 {
-			return chart.Series{Points: cumulative(v.distribution(places[0]))}
-		}
-		return chart.Series{}
+		p, _ := v.find(series, everywhere)
+		return chart.Series{Points: v.cumulative(v.distribution(p))}
 	}
 	return func(panel block) chart.Panel { return chart.Panel{Series: v.series(panel, draw), Marks: v.marks(true)} }
 }
 
 // cumulative returns the steps of sorted values' distribution.
-func cumulative(sorted []float64) []chart.Point {
-	var points []chart.Point
-	for i, value := range sorted {
-		if i == 0 {
-			points = append(points, chart.Point{X: value})
-		}
-		if i == len(sorted)-1 || sorted[i+1] != value {
-			points = append(points, chart.Point{X: value, Y: float64(i+1) / float64(len(sorted))})
-		}
+func (v *view) cumulative(sorted []float64) []chart.Point {
+	const mostSteps = 1000
+	if len(sorted) == 0 {
+		return nil
+	}
+	points, stride := []chart.Point{{X: sorted[0]}}, (len(sorted)+mostSteps-1)/mostSteps
+	for counted := 0; counted < len(sorted); {
+		value := sorted[min(counted+stride, len(sorted))-1]
+		counted = sort.Search(len(sorted), func(i int) bool { return sorted[i] > value })
+		points = append(points, chart.Point{X: value, Y: float64(counted) / float64(len(sorted))})
+	}
+	if stride > 1 {
+		v.note("Each curve is drawn in at most %s.", Count(mostSteps, "step"))
 	}
 	return points
 }
@@ -66,7 +69,7 @@ type reach struct {
 
 // distribution returns a place's single values, and records where the marks fall among them.
 func (v *view) distribution(p place) []float64 {
-	values := v.Distribution(p.cell, p.measure)
+	values := v.Distribution(p.cell, *p.measure)
 	for _, mark := range v.Marks {
 		if below, _ := slices.BinarySearch(values, mark.Value); len(values) > 0 {
 			name := v.name(slices.Concat(v.Panels, v.Series, v.X), p, true)
@@ -103,13 +106,14 @@ func (v *view) noteMarks() {
 func (v *view) profiles(c *chart.Chart) plotter {
 	c.Kind, c.X.Label, c.Y.Label = chart.Steps, "Factor of the best", "Share of scenarios within the factor"
 	return func(panel block) chart.Panel {
-		metric := panel.measures[0].Metric
-		contest := v.Contest(panel.cells, metric)
-		factors, widest := v.Factors(contest, metric), 1.0
+		contest, factors := v.Factors(panel.cells, panel.measures[0].Metric)
+		widest := 1.0
 		for _, own := range factors {
-			widest = max(widest, slices.Max(append(own, 1)))
+			if len(own) > 0 {
+				widest = max(widest, own[len(own)-1])
+			}
 		}
-		if len(factors) > 0 && len(factors[0]) < len(contest.Means) {
+		if len(factors) > 0 && len(factors[0]) < contest.Completed {
 			v.note("Scenarios with a value of zero or less have no factors, and are left out.")
 		}
 		return chart.Panel{Series: v.series(panel, func(series block) chart.Series {
@@ -117,7 +121,7 @@ func (v *view) profiles(c *chart.Chart) plotter {
 			if at < 0 || len(factors[at]) == 0 {
 				return chart.Series{}
 			}
-			return chart.Series{Points: slices.Concat([]chart.Point{{X: 1}}, cumulative(factors[at]), []chart.Point{{X: widest, Y: 1}})}
+			return chart.Series{Points: slices.Concat([]chart.Point{{X: 1}}, v.cumulative(factors[at]), []chart.Point{{X: widest, Y: 1}})}
 		})}
 	}
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/gridsweep/gridsweep/report/analysis"
 	"github.com/gridsweep/gridsweep/runner/sweep/item"
+	"github.com/gridsweep/gridsweep/runner/sweep/item/frame"
 )
 
 const (
@@ -84,7 +85,7 @@ func distinct(sorted []float64, decimals int) int {
 }
 
 // decimals chooses the places for a measure of some cells.
-func (v *view) decimals(m item.Measure, cells []int32) int {
+func (v *view) decimals(m *item.Measure, cells []int32) int {
 	if m.Show == item.Value || m.Show == item.Difference {
 		for _, name := range []string{m.Metric, ""} {
 			if digits, ok := v.Digits[name]; ok && m.Statistic != item.Count {
@@ -100,18 +101,14 @@ func (v *view) decimals(m item.Measure, cells []int32) int {
 	}
 	printed := -1
 	for _, p := range v.printed {
-		if p.Measure == m {
+		if p.Measure == *m {
 			printed = max(printed, p.Decimals)
 		}
 	}
 	if printed >= 0 {
 		return printed
 	}
-	figures := make([]analysis.Figure, len(cells))
-	for i, cell := range cells {
-		figures[i] = v.Figures(m)[cell]
-	}
-	return commonDecimals(figures)
+	return commonDecimals(frame.Gather(v.figuresOf(m), cells[:min(len(cells), maxCells)]))
 }
 
 // interval writes a figure's bounds, with enough places to tell them apart.

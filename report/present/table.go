@@ -23,21 +23,21 @@ func (v *view) table(b block) *page.Table {
 	printed := map[place]*analysis.Printed{}
 	for i, p := range v.printed {
 		for _, cell := range p.Cells {
-			printed[place{cell, p.Measure}] = &v.printed[i]
+			printed[place{cell, v.measures[slices.Index(v.Measures, p.Measure)]}] = &v.printed[i]
 		}
 	}
 	filled := func(p place) bool { return printed[p] != nil || v.fills(p) }
-	if !slices.ContainsFunc(v.places(b), filled) {
+	if _, found := v.find(b, filled); !found {
 		filled = everywhere
 		v.note("No run has a value here.")
 	}
 	rows, columns := v.scale(b, v.Rows, filled), v.scale(b, v.Columns, filled)
 	t := v.emptyTable(rows.heads, columns.heads)
-	decimals := map[item.Measure]int{}
+	decimals := map[*item.Measure]int{}
 	for _, m := range b.measures {
 		decimals[m] = v.decimals(m, b.cells)
 	}
-	for _, p := range v.places(b) {
+	for p := range v.places(b) {
 		if row, column := rows.at(p), columns.at(p); filled(p) && row < len(t.Rows) && column < len(t.Columns) {
 			t.Rows[row].Cells[column] = v.cell(p, decimals[p.measure], printed[p])
 		}
@@ -62,7 +62,7 @@ func (v *view) fills(p place) bool {
 	return p.measure.Show == v.Show[0] && v.Health(p.cell).Reason != ""
 }
 
-func (v *view) isText(m item.Measure) bool { return v.Metric(m.Metric).Type == param.String }
+func (v *view) isText(m *item.Measure) bool { return v.Metric(m.Metric).Type == param.String }
 
 func (v *view) emptyTable(rows, columns []place) *page.Table {
 	t := new(page.Table)

@@ -22,7 +22,10 @@ const maxRepeats = 60
 type view struct {
 	words
 	printed []analysis.Printed
-	shows   map[item.Measure]func(cell int32) bool
+	// measures are the analysis's, by pointers that are cheap to copy and to look up.
+	measures []*item.Measure
+	figures  map[*item.Measure][]analysis.Figure
+	shows    map[*item.Measure]func(cell int32) bool
 	// notes gathers the small print of the repeat being built.
 	notes []string
 	// reaches gathers where a chart's marks fall in its distributions.
@@ -32,9 +35,10 @@ type view struct {
 }
 
 func newView(a *analysis.Analysis) (*view, error) {
-	v := &view{words: words{a}, shows: map[item.Measure]func(int32) bool{}}
-	for _, m := range a.Measures {
-		v.shows[m] = a.Shows(m)
+	v := &view{words: words{a}, figures: map[*item.Measure][]analysis.Figure{}, shows: map[*item.Measure]func(int32) bool{}}
+	for i, m := range a.Measures {
+		v.measures = append(v.measures, &a.Measures[i])
+		v.shows[&a.Measures[i]] = a.Shows(m)
 	}
 	var err error
 	v.printed, err = a.Printed()
@@ -44,11 +48,9 @@ func newView(a *analysis.Analysis) (*view, error) {
 // repeats returns a block for each value of the axes in each.
 func (v *view) repeats() []block {
 	if v.DrawsOneRun() {
-		return v.split(block{v.Cells, []item.Measure{{}}}, v.Each)
+		return v.split(block{v.Cells, []*item.Measure{{}}}, v.Each)
 	}
-	return slices.DeleteFunc(v.split(block{v.Cells, v.Measures}, v.Each), func(b block) bool {
-		return len(b.cells) == 0 || (len(v.Omit) > 0 && len(v.places(b)) == 0)
-	})
+	return slices.DeleteFunc(v.split(block{v.Cells, v.measures}, v.Each), v.omitted)
 }
 
 func (v *view) title(b block) string {
@@ -68,7 +70,7 @@ func Checks(a *analysis.Analysis) ([]results.Check, error) {
 	for _, p := range v.printed {
 		if p.Verdict != "" {
 			checks = append(checks, results.Check{
-				Item: v.Title, Cell: v.address(v.Placed(), place{p.Cells[0], p.Measure}), Metric: p.Measure.Metric,
+				Item: v.Title, Cell: v.address(v.Placed(), place{p.Cells[0], &p.Measure}), Metric: p.Measure.Metric,
 				Published: p.Value, Simulated: p.Ours, Verdict: p.Verdict, Because: p.Because,
 			})
 		}
@@ -134,7 +136,7 @@ func (v *view) note(format string, args ...any) {
 func (v *view) definitions(b block) []page.Metric {
 	var definitions []page.Metric
 	for _, name := range v.Metrics {
-		if slices.ContainsFunc(b.measures, func(m item.Measure) bool { return m.Metric == name }) {
+		if slices.ContainsFunc(b.measures, func(m *item.Measure) bool { return m.Metric == name }) {
 			metric := v.Metric(name)
 			definitions = append(definitions, page.Metric{Name: v.metricName(name), Unit: metric.Unit, Help: metric.Help, Better: chart.Direction(metric.Better)})
 		}
@@ -178,7 +180,7 @@ func (v *view) comparedAs() string {
 	if len(v.Show) > 1 || v.Kind != item.Table || v.Show[0] == item.Value {
 		return "Compared"
 	}
-	return v.showLabel(v.Measures[0]) + ", compared"
+	return v.showLabel(v.measures[0]) + ", compared"
 }
 
 func (v *view) pooledNames() []string {
@@ -195,14 +197,21 @@ func (v *view) explainContests(b block) {
 	complete, all := 0, 0
 	for _, peers := range v.Peers(b.cells) {
 		contest := v.Contest(peers, b.measures[0].Metric)
-		complete, all = complete+len(contest.Means), all+contest.Scenarios
+		complete, all = complete+contest.Completed, all+contest.Scenarios
 	}
 	if complete < all {
 		v.note("Only the %d of %s that all completed, with the same jobs finished, are ranked.", complete, Count(all, "scenario"))
 	}
 }
 
-func (v *view) figure(p place) analysis.Figure { return v.Figures(p.measure)[p.cell] }
+func (v *view) figuresOf(m *item.Measure) []analysis.Figure {
+	if v.figures[m] == nil {
+		v.figures[m] = v.Figures(*m)
+	}
+	return v.figures[m]
+}
+
+func (v *view) figure(p place) analysis.Figure { return v.figuresOf(p.measure)[p.cell] }
 
 func (v *view) hasValue(p place) bool { return !math.IsNaN(v.figure(p).Value) }
 

@@ -177,7 +177,7 @@ func (w words) metricLabel(name string) string {
 	return withUnit(w.metricName(name), w.Metric(name).Unit)
 }
 
-func (w words) showLabel(m item.Measure) string {
+func (w words) showLabel(m *item.Measure) string {
 	if m.Show == item.Value && slices.Contains(w.Placed(), item.MetricAxis) {
 		return cmp.Or(w.Labels[m.Show], "Value")
 	}
@@ -198,7 +198,7 @@ func statisticLabel(statistic string) string {
 }
 
 // measureLabel names a measure in full, for a chart's axis or a lone column.
-func (w words) measureLabel(m item.Measure) string {
+func (w words) measureLabel(m *item.Measure) string {
 	label, baseline := w.metricLabel(m.Metric), w.filterPhrase(w.Baseline)
 	switch name := w.metricName(m.Metric); m.Show {
 	case item.Difference:
@@ -216,15 +216,15 @@ func (w words) measureLabel(m item.Measure) string {
 	return label
 }
 
-// place is one measure of one cell.
+// place is one measure of one cell, or just the cell.
 type place struct {
 	cell    int32
-	measure item.Measure
+	measure *item.Measure
 }
 
 func (w words) value(axis string, p place) string {
-	if value := p.measure.On(axis); value != "" {
-		return value
+	if p.measure != nil && p.measure.On(axis) != "" {
+		return p.measure.On(axis)
 	}
 	return w.Groups.Value(axis, p.cell)
 }

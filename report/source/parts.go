@@ -31,6 +31,7 @@ func (r *Results) Rows(scope param.Scope, metrics []string, filter frame.Filter)
 	}
 	var err error
 	if scope == param.PerJob {
+		p.expectJobs(frame.Gather(r.Runs.Numbers("jobs"), runs))
 		err = r.ScanRun(results.JobsFolder, only, jobColumns(metrics), p.addJobs)
 	} else {
 		p.rows = map[[2]int32]int{}
@@ -56,6 +57,8 @@ type parts struct {
 	// labels is the scope's axis, and positions orders its values.
 	labels    frame.Axis
 	positions []float64
+	// listed counts each run's jobs so far.
+	listed map[int32]int32
 	// rows finds a row by its run and label, since details come a metric at a time.
 	rows map[[2]int32]int
 }
@@ -130,12 +133,27 @@ func jobColumns(metrics []string) []string {
 	return columns
 }
 
+// expectJobs makes room for runs with so many jobs.
+func (p *parts) expectJobs(counts []float64) {
+	total, most := 0, 0
+	for _, jobs := range counts {
+		if jobs > 0 {
+			total, most = min(total+int(jobs), maxParts), min(max(most, int(jobs)), maxParts)
+		}
+	}
+	p.listed = map[int32]int32{}
+	p.Run, p.labels.Codes, p.labels.Values = make([]int32, 0, total), make([]int32, 0, total), make([]string, 0, most)
+	for _, metric := range p.metrics {
+		p.numbers[metric] = make([]float64, 0, total)
+	}
+}
+
 func (p *parts) addJobs(t *results.Table) error {
 	ids, jobs := t.Column("run_id"), t.Column("job_id")
-	var sources []int
+	sources := make([]int, 0, t.Rows)
 	for i := range t.Rows {
 		for _, run := range p.runs[ids.Text(i)] {
-			p.add(run, p.labels.Intern(Label(jobs, i)))
+			p.add(run, p.jobLabel(run, Label(jobs, i)))
 			sources = append(sources, i)
 		}
 	}
@@ -150,6 +168,19 @@ func (p *parts) addJobs(t *results.Table) error {
 		}
 	}
 	return p.checkSize()
+}
+
+// jobLabel returns the code of a job's name. Runs tend to list the same jobs in
+// the same order, which saves looking a million names up.
+func (p *parts) jobLabel(run int32, name string) int32 {
+	at := p.listed[run]
+	p.listed[run]++
+	if len(p.listed) == 1 {
+		p.labels.Values = append(p.labels.Values, name)
+	} else if int(at) >= len(p.labels.Values) || p.labels.Values[at] != name {
+		return p.labels.Intern(name)
+	}
+	return at
 }
 
 // Label returns a cell of any type as text, which is empty for null.
@@ -170,11 +201,12 @@ func (p *parts) checkSize() error {
 // finish gives the rows their own axis and those of their runs.
 func (p *parts) finish(runs *frame.Frame, scope string) {
 	labels := &frame.Axis{Values: p.labels.Values, Codes: p.labels.Codes}
-	for code := range labels.Values {
-		labels.Positions = append(labels.Positions, float64(code))
+	labels.Positions = make([]float64, len(labels.Values))
+	for code := range labels.Positions { // jobs keep their order
+		labels.Positions[code] = float64(code)
 	}
 	copy(labels.Positions, p.positions)
-	p.labels, p.rows, p.runs = frame.Axis{}, nil, nil
+	p.labels, p.rows, p.runs = frame.Axis{}, nil, nil // let go of the indexes
 	p.Frame = &frame.Frame{Len: len(p.Run), Varied: runs.Varied, Load: func(name string) *frame.Axis {
 		if name == scope {
 			return labels

@@ -119,9 +119,14 @@ func (r *Results) rowsByID(runs []int32) map[string][]int32 {
 // RunID returns a run's identifier.
 func (r *Results) RunID(run int32) string { return r.Runs.Axis("run_id").Value(run) }
 
+// Troubled reports whether any run failed or is not applicable.
+func (r *Results) Troubled() bool {
+	return r.Manifest.Counts.Failed+r.Manifest.Counts.NotApplicable > 0
+}
+
 // Status returns a run's status, such as results.OK.
 func (r *Results) Status(run int32) string {
-	if counts := r.Manifest.Counts; counts.Failed+counts.NotApplicable == 0 {
+	if !r.Troubled() {
 		return results.OK
 	}
 	return r.Runs.Axis("status").Value(run)

@@ -60,7 +60,15 @@ func (m Measure) On(axis string) string {
 
 // Listed returns the item's values on an axis of its measures, or nil for any other axis.
 func (it *Item) Listed(axis string) []string {
-	return map[string][]string{MetricAxis: it.Metrics, ShowAxis: it.Show, StatisticAxis: it.Statistics}[axis]
+	switch axis {
+	case MetricAxis:
+		return it.Metrics
+	case ShowAxis:
+		return it.Show
+	case StatisticAxis:
+		return it.Statistics
+	}
+	return nil
 }
 
 func (it *Item) measures() []Measure {

@@ -40,11 +40,14 @@ func (a *Axis) Value(row int32) string {
 
 // Intern returns the code of a value, which it adds if it is new.
 func (a *Axis) Intern(value string) int32 {
+	if a.index == nil {
+		a.index = make(map[string]int32, len(a.Values))
+		for code, known := range a.Values {
+			a.index[known] = int32(code)
+		}
+	}
 	code, ok := a.index[value]
 	if !ok {
-		if a.index == nil {
-			a.index = map[string]int32{}
-		}
 		code = int32(len(a.Values))
 		a.index[value] = code
 		a.Values = append(a.Values, value)
@@ -55,12 +58,12 @@ func (a *Axis) Intern(value string) int32 {
 // Numbers returns the values as numbers, or nil unless all of them are finite numbers.
 func Numbers(values []string) []float64 {
 	var numbers []float64
-	for _, value := range values {
+	for i, value := range values {
 		x, err := strconv.ParseFloat(value, 64)
 		if err != nil || x-x != 0 {
 			return nil
 		}
-		numbers = append(numbers, x)
+		numbers = append(slices.Grow(numbers, len(values)-i), x)
 	}
 	return numbers
 }
@@ -123,7 +126,7 @@ func (f *Frame) Splitting(rows []int32, given, candidates []string) []string {
 	p := partition{class: make([]int32, len(rows)), classes: 1}
 	split := func(name string) bool {
 		axis := f.Axis(name)
-		return p.split(len(axis.Values), func(i int) int32 { return axis.Code(rows[i]) })
+		return len(axis.Values) > 0 && p.split(len(axis.Values), func(i int) int32 { return axis.Codes[rows[i]] })
 	}
 	for _, name := range given {
 		split(name)

@@ -135,7 +135,9 @@ func (g *Groups) sort() {
 			order = sortBy(order, len(level.Values), level.code)
 		}
 	}
-	g.rearrange(order)
+	if !slices.IsSorted(order) {
+		g.rearrange(order)
+	}
 }
 
 func (g *Groups) rearrange(entries []int32) {
@@ -216,16 +218,17 @@ func (g *Groups) Cells() []int32 { return sequence(g.Len()) }
 // the cells are not grouped by are passed over. The sets are the caller's own.
 func (g *Groups) Split(cells []int32, axes []string) [][]int32 {
 	var levels []*Level
+	cells = slices.Clone(cells)
 	for _, name := range slices.Backward(axes) {
 		if level := g.Level(name); level != nil {
 			levels = append(levels, level)
 			cells = sortBy(cells, len(level.Values), func(cell int) int32 { return g.Code(level, int32(cell)) })
 		}
 	}
-	if levels == nil {
-		cells = slices.Clone(cells)
-	}
 	var sets [][]int32
+	if len(levels) == 1 {
+		sets = make([][]int32, 0, min(len(cells), len(levels[0].Values)+1))
+	}
 	from := 0
 	for to := 1; to <= len(cells); to++ {
 		if to == len(cells) || Compare(levels, int(g.starts[cells[from]]), int(g.starts[cells[to]])) != 0 {

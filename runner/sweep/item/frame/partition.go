@@ -8,7 +8,7 @@ type partition struct {
 
 // split refines the classes by a code below count, and reports whether any class divided.
 func (p *partition) split(count int, code func(entry int) int32) bool {
-	if count == 0 || p.classes >= len(p.class) {
+	if p.classes >= len(p.class) {
 		return false
 	}
 	// In order of code, an entry opens a class unless the last of its old class had that code too.
@@ -28,10 +28,16 @@ func (p *partition) split(count int, code func(entry int) int32) bool {
 }
 
 // sortBy returns the entries in stable order of a code below count, None first.
+// If they are in order already, it returns the same slice.
 func sortBy(entries []int32, count int, code func(entry int) int32) []int32 {
-	starts := make([]int32, count+2)
+	starts, inOrder, last := make([]int32, count+2), true, int32(None)
 	for _, entry := range entries {
-		starts[code(int(entry))+2]++
+		next := code(int(entry))
+		starts[next+2]++
+		inOrder, last = inOrder && next >= last, next
+	}
+	if inOrder {
+		return entries
 	}
 	for i := 1; i < len(starts); i++ {
 		starts[i] += starts[i-1]
