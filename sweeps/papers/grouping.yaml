@@ -8,8 +8,9 @@ description: >-
 
 fitted:
   Cores of R1 to R5: >-
-    2, 2, 3, 8 and 3; the paper gives only each resource's total MIPS. Those of R1 to R4 follow from Tables 1 and 3 alone,
-    so Tables 4 to 7 test them. R5's come from Table 2, with nothing held out.
+    2, 2, 3, 8 and 3; the paper gives only each resource's total MIPS. First guessed with all the tables in view, those
+    of R1 to R4 were derived again from Tables 1 and 3 alone, so Tables 4 to 7 test them.
+    R5's come from Table 2, with nothing held out.
   Prices of R1 to R5: 100, 200, 300, 210 and 400 a second, from the costs in the same tables.
   network.bandwidth: Without grouping, Table 3 takes 1 s for each job of 500 bytes.
   Clock at the first send: >-
@@ -87,7 +88,7 @@ report:
       first_round_jobs: True count
     value_labels:
       scheduler.bundle: {true: With grouping, false: Without grouping}
-      scheduler.granularity: {5: 5 s, 10: 10 s, 15: 15 s, 20: 20 s, 25: 25 s, 30: 30 s, 40: 40 s, 50: 50 s, 60: 60 s}
+      scheduler.granularity: {5: 5s, 10: 10s, 15: 15s, 20: 20s, 25: 25s, 30: 30s, 40: 40s, 50: 50s, 60: 60s}
       platform.first: {1: R1, 2: R1-R2, 3: R1-R3, 4: R1-R4, 5: R1-R5, 6: R1-R6, 7: R1-R7, 8: R1-R8, 9: R1-R9}
 
   - heading: "Experiment 1: jobs of various lengths"
@@ -118,12 +119,14 @@ report:
     metric: [cost, total_time]
     x: workload.mean_mi
   - chart: The four groups of Table 1's first row
-    text: Each group is sized for 10 s of its whole resource, but runs on one core for 20 s or more.
+    text: A full group is sized for 10 s of its whole resource, but runs on one core for 20 s or more.
     kind: gantt
     study: short-jobs
     where: {workload.mean_mi: 10}
   - table: "Table 2: 1000 Gridlets with different lengths"
-    text: R1 to R5, 30% deviation, a granularity of 180 s and an overhead of 10 s. Costs above a million are printed to seven digits.
+    text: >-
+      R1 to R5, 30% deviation, a granularity of 180 s and an overhead of 10 s. The paper's costs above a million carry only
+      seven digits, so they match within 0.5.
     study: long-jobs
     metric: [dispatches, total_time, cost]
     rows: workload.mean_mi
@@ -212,7 +215,7 @@ report:
     because: >-
       It fails on the paper's own numbers: 300 Gridlets take 158.30 s at a granularity of 10 s and 241.16 s at 25 s.
       A larger group saves overhead, but runs longer on its one core.
-  - table: Change in cost with grouping, in per cent
+  - table: Change in cost with grouping, in per cent, by granularity
     text: The paper says that the costs "do not differ much".
     study: with-and-without
     metric: cost
