@@ -11,7 +11,7 @@ import (
 )
 
 // replanShare is how much of a plan's span must pass before it is replaced.
-const replanShare = 0.05
+const replanShare = 0.1
 
 // AutoGrouping declares the scheduler.
 func AutoGrouping() model.SchedulerType {
@@ -20,7 +20,7 @@ func AutoGrouping() model.SchedulerType {
 		Help: "Chooses the number, sizes, targets and order of bundles for the least total time, " +
 			"from the overhead, the links and the cores' speeds.",
 		Params: []param.Param{grouping.BundleBytesParam()},
-		Wants:  model.ReadyEvents | model.Down,
+		Wants:  model.ReadyEvents | model.Submitted | model.Down,
 		Cannot: model.ParallelJobs | model.ETCMatrices | model.Requirements,
 		New: func(v param.Values) model.Scheduler {
 			s := new(scheduler)
@@ -50,7 +50,8 @@ type scheduler struct {
 	replanAt, gatherUntil, alarm float64
 
 	// What the run has shown so far.
-	start, seenMI                  float64
+	start                          float64
+	seenSize                       size
 	seen, firstUnsubmitted, losses int
 }
 
@@ -71,8 +72,9 @@ func (s *scheduler) Decide(g *model.Grid, events []model.Event) error {
 		switch e.Kind {
 		case model.Ready:
 			s.hold(e.Job)
+		case model.Submitted:
 			s.seen++
-			s.seenMI += g.MI(e.Job)
+			s.seenSize = s.seenSize.plus(jobSize(g, e.Job))
 		case model.Down:
 			s.losses++
 			fallthrough
@@ -115,39 +117,23 @@ func (s *scheduler) planTime() float64 {
 		}
 	case lastJobs:
 		return s.grid.Now()
-	case len(s.held) > 0 && s.heldMI >= s.steadyMI():
+	case len(s.held) > 0 && s.hasGathered():
 		return s.gatherUntil
 	}
 	return never
 }
 
-// mayGather reports whether more jobs will come while those held are kept waiting.
-func (s *scheduler) mayGather() bool {
-	g := s.grid
-	for s.firstUnsubmitted < g.Jobs() && g.State(s.firstUnsubmitted) != model.Unsubmitted {
-		s.firstUnsubmitted++
-	}
-	return s.firstUnsubmitted < g.Jobs() && !g.Has(model.Dependencies)
-}
-
-// steadyMI returns the best size for the bundles of a stream. Work W in bundles
-// of size b costs overhead·W/b, and the last one delays the end by b/speed.
-func (s *scheduler) steadyMI() float64 {
-	runMI := s.seenMI / float64(s.seen) * float64(s.grid.Jobs())
-	return min(math.Sqrt(s.grid.Overhead()*runMI*s.platform.fastest), s.longestBundle(runMI)*s.platform.fastest)
-}
-
 // longestBundle returns the seconds beyond which a bundle risks more work to a
 // failure than it saves in overhead, by Young's rule for checkpoints. Until
-// failures are seen, one is expected in the whole grid while the work lasts.
+// failures are seen, a resource is taken to last a few times as long as the work.
 func (s *scheduler) longestBundle(mi float64) float64 {
-	const mostRounds = 32
+	const mostRounds, presumedSpans = 32, 4
 	g, p := s.grid, s.platform
 	if !g.Has(model.ChangingGrids) {
 		return never
 	}
 	span := max(mi/p.mips, math.Sqrt(g.Overhead()*mi/p.fastest))
-	uptime := (g.Now() - s.start + span) * float64(len(p.all)) / float64(s.losses+1)
+	uptime := (float64((g.Now()-s.start)*float64(len(p.all))) + float64(presumedSpans*span)) / float64(s.losses+1)
 	return min(max(math.Sqrt(2*g.Overhead()*p.cores*uptime), span/mostRounds), uptime)
 }
 
@@ -161,7 +147,7 @@ func (s *scheduler) plan() {
 	if bundles := s.plainBundles(streaming); bundles > 0 {
 		s.sendPlainly(bundles)
 	} else {
-		goal := goal{overhead: g.Overhead(), longest: s.longestBundle(s.heldMI), rough: len(s.held)*20 < g.Jobs()-s.seen}
+		goal := goal{overhead: g.Overhead(), longest: s.longestBundle(s.heldMI), rough: s.losses > 0 || len(s.held)*20 < g.Jobs()-s.seen}
 		if streaming { // all the run's batches pay overhead, but only the last adds to the makespan
 			goal.overhead *= float64(g.Jobs()) / float64(len(s.held))
 		}
@@ -169,39 +155,6 @@ func (s *scheduler) plan() {
 		s.unsent, s.replanAt = best.dispatches(g), g.Now()+float64(replanShare*best.makespan)
 	}
 	s.held, s.heldMI, s.stale = s.held[:0], 0, false
-}
-
-// plainBundles returns into how many equal bundles the held jobs can be cut
-// without a search, or 0.
-func (s *scheduler) plainBundles(streaming bool) int {
-	const most = 32
-	if len(s.held) == 1 {
-		return 1
-	}
-	bundles := len(s.held)
-	if steady := s.steadyMI(); s.heldMI < steady*float64(bundles) {
-		bundles = max(1, int(s.heldMI/steady))
-	}
-	if streaming && (bundles == 1 || bundles <= most && s.bundleBytes == nil) {
-		return bundles
-	}
-	return 0
-}
-
-// sendPlainly sends each bundle at once to where it would return first.
-func (s *scheduler) sendPlainly(bundles int) {
-	for i := range bundles {
-		jobs := s.held[i*len(s.held)/bundles : (i+1)*len(s.held)/bundles]
-		s.send(dispatch{site: s.platform.quickest(s.sizeOf(jobs)), jobs: jobs, after: -1})
-	}
-	s.gatherUntil = s.platform.gatherUntil()
-}
-
-func (s *scheduler) sizeOf(jobs []int) (total size) {
-	for _, job := range jobs {
-		total = total.plus(jobSize(s.grid, job))
-	}
-	return total.onWire(s.bundleBytes)
 }
 
 func (s *scheduler) sendDue() {
@@ -226,4 +179,11 @@ func (s *scheduler) send(d dispatch) {
 	}
 	s.platform.busy.carry(d.site.down, g.Now(), s.sizeOf(d.jobs).in)
 	g.Dispatch(message)
+}
+
+func (s *scheduler) sizeOf(jobs []int) (total size) {
+	for _, job := range jobs {
+		total = total.plus(jobSize(s.grid, job))
+	}
+	return total.onWire(s.bundleBytes)
 }

@@ -1,6 +1,7 @@
 package autogrouping
 
 import (
+	"math"
 	"slices"
 
 	"github.com/gridsweep/gridsweep/model"
@@ -50,6 +51,21 @@ func newBatch(g *model.Grid, jobs []int, bundleBytes *float64) *batch {
 		b.before[i+1], b.shortest, b.longest = b.before[i].plus(s), min(b.shortest, s.mi), max(b.longest, s.mi)
 	}
 	return b
+}
+
+// longestFirst sorts jobs by their length to single precision, which packs with
+// the job's number into one quick key.
+func longestFirst(g *model.Grid, jobs []int) []int {
+	keys := make([]uint64, len(jobs))
+	for i, job := range jobs {
+		keys[i] = uint64(^math.Float32bits(float32(g.MI(job))))<<32 | uint64(job)
+	}
+	slices.Sort(keys)
+	sorted := make([]int, len(jobs))
+	for i, key := range keys {
+		sorted[i] = int(uint32(key))
+	}
+	return sorted
 }
 
 func (b *batch) total() size { return b.before[len(b.jobs)] }

@@ -16,7 +16,7 @@ type goal struct {
 	// overhead is the cost of a dispatch, and longest the most seconds that a
 	// bundle of several jobs may compute.
 	overhead, longest float64
-	// rough says that much more work is to come, so a quick plan will do.
+	// rough says that much more work or more failures are to come, so a quick plan will do.
 	rough bool
 }
 

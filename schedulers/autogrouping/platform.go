@@ -1,6 +1,7 @@
 package autogrouping
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -12,7 +13,7 @@ var never = math.Inf(1)
 // platform is the grid as the planner sees it.
 type platform struct {
 	grid *model.Grid
-	// sites are those of all that are up.
+	// sites are those of all that are up, fastest first.
 	all, sites []*site
 	// mips and cores are their sums.
 	mips, cores, fastest float64
@@ -46,6 +47,7 @@ func newPlatform(g *model.Grid) *platform {
 			p.all = append(p.all, &site{r, resource.MIPS, resource.Policy, newRoute(g, model.AtBroker, r), newRoute(g, r, model.AtBroker)})
 		}
 	}
+	slices.SortStableFunc(p.all, func(a, b *site) int { return cmp.Compare(b.mips, a.mips) })
 	p.refresh()
 	return p
 }
@@ -79,12 +81,15 @@ func (p *platform) refresh() {
 func (p *platform) quickest(bundle size) (best *site) {
 	ledger, now, first := p.grid.Ledger(), p.grid.Now(), never
 	for _, s := range p.sites {
-		if float64(now+bundle.mi/s.mips) >= first {
-			continue
+		seconds := bundle.mi / s.mips
+		if now+seconds >= first {
+			break
 		}
-		_, end := s.run(bundle, max(now, p.busy.departure(s.down, bundle.in)), ledger.Free(s.resource, 1))
-		if back := end + s.up.Time(bundle.out); back < first {
-			best, first = s, back
+		if free := ledger.Free(s.resource, 1); free+seconds < first {
+			_, end := s.run(bundle, max(now, p.busy.departure(s.down, bundle.in)), free)
+			if back := end + s.up.Time(bundle.out); back < first {
+				best, first = s, back
+			}
 		}
 	}
 	return best
@@ -94,8 +99,11 @@ func (p *platform) quickest(bundle size) (best *site) {
 // yet. It counts half of a core's backlog, to leave time for the transfer.
 func (p *platform) gatherUntil() float64 {
 	ledger, now, until := p.grid.Ledger(), p.grid.Now(), never
-	for _, s := range p.sites {
-		if until = min(until, max(p.busy.latest(s.down), float64((now+ledger.Free(s.resource, 1))*0.5))); until <= now {
+	for _, s := range slices.Backward(p.sites) { // slow sites are the likeliest to be idle
+		if link := p.busy.latest(s.down); link < until {
+			until = min(until, max(link, float64((now+ledger.Free(s.resource, 1))*0.5)))
+		}
+		if until <= now {
 			break
 		}
 	}

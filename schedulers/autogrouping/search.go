@@ -14,7 +14,9 @@ const (
 	// mostMisses is how many limits in a row may fail to help.
 	mostMisses = 3
 	// A limit is tried with at most mostTries deadlines, and mostBundles in all their plans.
-	mostTries, mostBundles = 40, 100_000
+	mostTries, mostBundles = 40, 20_000
+	// Past this many bundles in a plan, the tolerance grows with their number.
+	manyBundles = 500
 )
 
 // searcher looks for the best limit on the bundles' size and the best deadline.
@@ -34,13 +36,16 @@ func search(p *platform, jobs []int, bundleBytes *float64, goal goal) plan {
 	}
 	asGiven := newBatch(p.grid, jobs, bundleBytes)
 	s.tryLimits(asGiven)
-	// Longest first packs better, which matters if one job is a fair part of the total time.
-	if asGiven.longest > asGiven.shortest && asGiven.longest/p.fastest > 2*s.tolerance*s.best.total {
-		longestFirst := slices.Clone(jobs)
-		slices.SortFunc(longestFirst, func(a, b int) int { return cmp.Or(cmp.Compare(p.grid.MI(b), p.grid.MI(a)), a-b) })
-		s.tryLimits(newBatch(p.grid, longestFirst, bundleBytes))
+	// Longest first packs better, and sets more cores to work with the first bytes sent.
+	if asGiven.longest > asGiven.shortest && (!goal.rough || asGiven.longest/p.fastest > roughTolerance*s.best.total) {
+		s.tryLimits(newBatch(p.grid, longestFirst(p.grid, jobs), bundleBytes))
 	}
 	return s.best
+}
+
+// leastGain returns the share of the total time for which more search is worth its cost.
+func (s *searcher) leastGain() float64 {
+	return max(s.tolerance, fineTolerance*float64(len(s.bundles))/manyBundles)
 }
 
 // tryLimits starts with one bundle for each core, and shrinks them while that helps.
@@ -50,7 +55,7 @@ func (s *searcher) tryLimits(b *batch) {
 	for misses := 0; misses < mostMisses && largest > b.shortest && s.transfersTakeTime(b); misses++ {
 		limit := largest / shrink
 		total, made := s.tryDeadlines(b, limit)
-		if total < least*(1-s.tolerance) {
+		if total < least*(1-s.leastGain()) {
 			least, misses = total, -1
 		}
 		largest = min(limit, made)

@@ -1,0 +1,67 @@
+package autogrouping
+
+import (
+	"math"
+
+	"github.com/gridsweep/gridsweep/model"
+)
+
+// The scheduler knows how many jobs the run has, as the paper's does, but neither
+// their lengths nor their times before they are submitted.
+
+// mayGather reports whether more jobs will come while those held are kept waiting.
+func (s *scheduler) mayGather() bool {
+	g := s.grid
+	for s.firstUnsubmitted < g.Jobs() && g.State(s.firstUnsubmitted) != model.Unsubmitted {
+		s.firstUnsubmitted++
+	}
+	return s.firstUnsubmitted < g.Jobs() && !g.Has(model.Dependencies)
+}
+
+// steadyMI returns the best size for the bundles of a stream. Work W in bundles
+// of size b costs overhead·W/b, and the last one delays the end by its time on
+// the fastest site.
+func (s *scheduler) steadyMI() float64 {
+	run, fastest := s.seenSize.times(float64(s.grid.Jobs())/float64(s.seen)), s.platform.sites[0]
+	if run.mi == 0 {
+		return 0
+	}
+	seconds := run.mi / fastest.mips
+	if s.bundleBytes == nil {
+		seconds += run.in/fastest.down.Bandwidth + run.out/fastest.up.Bandwidth
+	}
+	return min(run.mi*math.Sqrt(s.grid.Overhead()/seconds), s.longestBundle(run.mi)*fastest.mips)
+}
+
+// hasGathered reports whether the held jobs make a bundle. The last but one waits
+// for the last, so that the final plan can spread both.
+func (s *scheduler) hasGathered() bool {
+	steady, toCome := s.steadyMI(), s.seenSize.mi/float64(s.seen)*float64(s.grid.Jobs()-s.seen)
+	return s.heldMI >= 2*steady || s.heldMI >= steady && toCome >= steady
+}
+
+// plainBundles returns into how many equal bundles the held jobs can be cut
+// without a search, or 0.
+func (s *scheduler) plainBundles(streaming bool) int {
+	const most = 32
+	if len(s.held) == 1 {
+		return 1
+	}
+	bundles := len(s.held)
+	if steady := s.steadyMI(); s.heldMI < steady*float64(bundles) {
+		bundles = max(1, int(s.heldMI/steady))
+	}
+	if streaming && (bundles == 1 || bundles <= most && s.bundleBytes == nil) {
+		return bundles
+	}
+	return 0
+}
+
+// sendPlainly sends each bundle at once to where it would return first.
+func (s *scheduler) sendPlainly(bundles int) {
+	for i := range bundles {
+		jobs := s.held[i*len(s.held)/bundles : (i+1)*len(s.held)/bundles]
+		s.send(dispatch{site: s.platform.quickest(s.sizeOf(jobs)), jobs: jobs, after: -1})
+	}
+	s.gatherUntil = s.platform.gatherUntil()
+}
