@@ -120,7 +120,7 @@ func TestFaultsNameTheirPlaceAndCause(t *testing.T) {
 		`r.csv:2: mips: "0" is not a speed`:                            {file: "cores,mips\n1,0\n"},
 		"r.csv:2: mips is empty":                                       {file: "cores,mips\n1,\n"},
 		"r.csv:1: no column is named mips":                             {file: "cores\n1\n"},
-		`r.csv:1: unknown column "bandwidht"; did you mean bandwidth?`: {file: "mips,bandwidht\n1,1\n"},
+		`r.csv:1: unknown column "bandwydth"; did you mean bandwidth?`: {file: "mips,bandwydth\n1,1\n"},
 		`r.csv:2: bandwidth: "0" would carry nothing`:                  {file: "mips,bandwidth\n1,0\n"},
 		`r.csv:2: policy: "fifo2" is not one of fcfs, time`:            {file: "mips,policy\n1,fifo2\n"},
 		`r.csv:2: peak_load: "20" is not below 1`:                      {file: "mips,peak\n1,20\n"},
