@@ -6,8 +6,8 @@ import (
 )
 
 func (e *Engine) wakePolicies() {
-	e.scratch = e.wakeUps.AppendFirst(e.scratch[:0])
-	for _, r := range e.scratch {
+	e.woken = e.wakeUps.AppendFirst(e.woken[:0])
+	for _, r := range e.woken {
 		e.sites[r].policy.Wake(e.now)
 		e.touch(r)
 	}

@@ -38,12 +38,15 @@ type Engine struct {
 	routes     model.Routes
 	network    network.Network
 	hasNetwork bool
+	// arrived holds the messages of this round.
+	arrived []int32
 
 	sites []site
 	// wakeUps holds when each site's policy must next be woken.
 	wakeUps minheap.Timetable
 	// touched lists the sites whose policies need a pass in this instant.
 	touched []int32
+	woken   []int32
 	widest  int
 	// plansAhead says that some policy reads estimates.
 	plansAhead bool
@@ -55,7 +58,6 @@ type Engine struct {
 	nextRare float64
 	// unended counts the jobs without a final state, and away those of them that are sent.
 	unended, away int
-	scratch       []int32
 	// finishTimes is the memory for Schedule.Finish, when that differs from End.
 	finishTimes []float64
 }
@@ -104,20 +106,22 @@ func (e *Engine) Run(ctx context.Context, s *Setup) (*Result, error) {
 // step handles one round of an instant, in the order that the model fixes.
 // Rounds repeat at the same time until nothing more is due.
 func (e *Engine) step() {
-	nextWakeUp, nextMessage := e.wakeUps.Least(), e.network.Next()
+	next := e.now
 	if len(e.events) == 0 && len(e.deliveries) == 0 {
-		next := earlier(earlier(nextWakeUp, nextMessage), earlier(e.submissions.next, e.nextRare))
-		if next > math.MaxFloat64 {
-			e.giveUp("nothing more will happen")
-			return
-		}
-		e.now = next
+		next = minheap.Earlier(e.wakeUps.Least(), minheap.Earlier(e.submissions.next, e.nextRare))
 	}
-	if nextWakeUp <= e.now {
+	if e.arrived = e.arrived[:0]; e.network.Busy(next) {
+		next, e.arrived = e.network.Advance(next, e.arrived)
+	}
+	if next > math.MaxFloat64 {
+		e.giveUp("nothing more will happen")
+		return
+	}
+	if e.now = next; e.wakeUps.Least() <= next {
 		e.wakePolicies()
 	}
-	if nextMessage <= e.now {
-		e.receiveMessages()
+	for _, message := range e.arrived {
+		e.receive(message)
 	}
 	if e.nextRare <= e.now {
 		e.handleRare()
@@ -140,11 +144,6 @@ func (e *Engine) step() {
 		e.outdate(e.touched...)
 	}
 	e.touched = e.touched[:0]
-}
-
-// earlier is min without its care for NaN, which is slow.
-func earlier(a, b float64) float64 {
-	return math.Float64frombits(min(math.Float64bits(a), math.Float64bits(b)))
 }
 
 func (e *Engine) handleRare() {

@@ -147,14 +147,11 @@ func (e *Engine) supply(id int32) {
 	}
 }
 
-func (e *Engine) receiveMessages() {
-	e.scratch = e.network.Advance(e.now, e.scratch[:0])
-	for _, message := range e.scratch {
-		if message%2 == towardBroker {
-			e.finish(message/2, model.Finished)
-		} else {
-			e.supply(message / 2)
-		}
+func (e *Engine) receive(message int32) {
+	if id := message >> 1; message&1 == towardBroker {
+		e.finish(id, model.Finished)
+	} else {
+		e.supply(id)
 	}
 }
 

@@ -24,6 +24,12 @@ type entry struct {
 
 const infinityBits = 0x7FF << 52
 
+// Earlier returns the lesser of two times, 0 or more. It is min without the care
+// for NaN, which is slow.
+func Earlier(a, b float64) float64 {
+	return math.Float64frombits(min(math.Float64bits(a), math.Float64bits(b)))
+}
+
 // Reset empties the timetable, for a number of owners.
 func (t *Timetable) Reset(owners int) {
 	t.heap, t.last, t.place = append(t.heap[:0], entry{}, entry{key: infinityBits}), 0, t.place[:0]

@@ -11,7 +11,6 @@ import (
 // solves again only the routes that are connected to it through shared links.
 type mesh struct {
 	network *model.Routes
-	built   bool
 	index   map[[2]int32]int32
 	routes  []meshRoute
 	links   []link
@@ -44,25 +43,20 @@ type link struct {
 	spare, unfixed float64
 }
 
-// reset leaves the work to the first flow, which many runs never have.
 func (m *mesh) reset(network *model.Routes) *mesh {
-	m.network, m.built = network, false
+	m.network, m.index, m.links = network, map[[2]int32]int32{}, model.Zeroed(m.links, network.Hops())
+	m.routes, m.openLinks, m.round = m.routes[:0], m.openLinks[:0], 1
+	m.ends.Reset(0)
 	return m
 }
 
-func (m *mesh) build() {
-	m.index, m.links = map[[2]int32]int32{}, model.Zeroed(m.links, m.network.Hops())
-	m.routes, m.openLinks, m.round, m.built = m.routes[:0], m.openLinks[:0], 1, true
-	m.ends.Reset(0)
-}
-
-func (m *mesh) find(from, to int) int32 {
-	ends := [2]int32{int32(from), int32(to)}
+func (m *mesh) find(from, to int32) int32 {
+	ends := [2]int32{from, to}
 	if at, known := m.index[ends]; known {
 		return at
 	}
 	var links []int32
-	m.hops = m.network.AppendHops(m.hops[:0], from, to)
+	m.hops = m.network.AppendHops(m.hops[:0], int(from), int(to))
 	for _, h := range m.hops {
 		if !math.IsInf(h.Bandwidth, 1) {
 			links, m.links[h.ID].bandwidth = append(links, int32(h.ID)), h.Bandwidth
@@ -74,10 +68,7 @@ func (m *mesh) find(from, to int) int32 {
 	return m.index[ends]
 }
 
-func (m *mesh) add(now float64, from, to int, flow minheap.Item) {
-	if !m.built {
-		m.build()
-	}
+func (m *mesh) add(now float64, from, to int32, flow minheap.Item) {
 	at := m.find(from, to)
 	r := &m.routes[at]
 	if len(r.flows) == 0 {

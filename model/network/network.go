@@ -11,35 +11,41 @@ import (
 
 // Network carries the messages of one run. Time never goes back between calls.
 type Network struct {
-	serial bool
-	routes *model.Routes
-	// timed holds the messages whose next step has a fixed time: the end of their
-	// latency under the fair model, and otherwise their arrival.
-	timed    minheap.Heap
-	messages []message
-	unused   []int32
-	sent     uint32
+	platform     *model.Platform
+	routes       *model.Routes
+	serial, fair bool
+	peers        bool
 
+	// timed holds the messages whose time of arrival is known.
+	timed minheap.Heap
+	sent  uint32
 	// The serial model's two channels are free from these times.
 	outgoingFree, incomingFree float64
 
-	// sharing is nil unless the model is fair.
+	// Under the fair model a message is latent, then flows. latent points into flows.
+	latent minheap.Heap
+	flows  []flow
+	unused []int32
+	// sharing is nil until the first flow, which many runs never have.
 	sharing   sharer
+	nextShare float64
+	links     links
 	star      star
 	mesh      mesh
-	nextShare float64
+
+	// next is at most the time of the next arrival or end of a latency.
+	next float64
 }
 
-type message struct {
-	// bytes is what must still cross shared links after the fixed time.
+type flow struct {
 	bytes        float64
 	from, to, id int32
 }
 
 // sharer divides bandwidth among flows by max-min fairness.
 type sharer interface {
-	// add starts a flow; item.Key is its bytes.
-	add(now float64, from, to int, item minheap.Item)
+	// add starts a flow, whose Key is its bytes.
+	add(now float64, from, to int32, flow minheap.Item)
 	// next returns when the next flow ends, or infinity.
 	next(now float64) float64
 	// finish appends the flows that end at the time that next returned.
@@ -48,16 +54,20 @@ type sharer interface {
 
 // Reset starts a run. peers says that resources also send to each other.
 func (n *Network) Reset(name string, p *model.Platform, routes *model.Routes, peers bool) {
-	n.serial, n.routes, n.sharing = name == model.Serial, routes, nil
-	n.timed, n.messages, n.unused, n.sent = n.timed[:0], n.messages[:0], n.unused[:0], 0
-	n.outgoingFree, n.incomingFree, n.nextShare = 0, 0, math.Inf(1)
+	n.platform, n.routes, n.serial, n.fair, n.peers = p, routes, name == model.Serial, name == model.Fair, peers
+	n.timed, n.latent, n.flows, n.unused, n.sent = n.timed[:0], n.latent[:0], n.flows[:0], n.unused[:0], 0
+	n.outgoingFree, n.incomingFree, n.sharing, n.nextShare, n.next = 0, 0, nil, math.Inf(1), math.Inf(1)
+}
+
+// simplestSharer returns the fastest sharer that can handle the platform.
+func (n *Network) simplestSharer() sharer {
 	switch {
-	case name != model.Fair:
-	case peers || p.Tree:
-		n.sharing = n.mesh.reset(routes)
-	default:
-		n.sharing = n.star.reset(routes, len(p.Resources))
+	case n.peers || n.platform.Tree:
+		return n.mesh.reset(n.routes)
+	case math.IsInf(n.routes.BrokerLink().Bandwidth, 1):
+		return n.links.reset(n.routes, len(n.platform.Resources))
 	}
+	return n.star.reset(n.routes, len(n.platform.Resources))
 }
 
 // Send starts a message and returns how long it would take by itself. If that is
@@ -66,6 +76,8 @@ func (n *Network) Send(now float64, from, to int, bytes float64, id int32) (alon
 	path := n.routes.Path(from, to)
 	switch alone = path.Time(bytes); {
 	case alone == 0:
+	case n.fair && path.Bandwidth <= math.MaxFloat64:
+		n.delay(now+path.Latency, flow{bytes: bytes, from: int32(from), to: int32(to), id: id})
 	case n.serial:
 		free := &n.incomingFree
 		if from == model.AtBroker {
@@ -73,56 +85,76 @@ func (n *Network) Send(now float64, from, to int, bytes float64, id int32) (alon
 		}
 		*free = max(*free, now) + bytes/path.Bandwidth
 		n.DeliverAt(*free+path.Latency, id)
-	case n.sharing == nil || path.Bandwidth > math.MaxFloat64:
-		n.DeliverAt(now+alone, id)
 	default:
-		n.hold(now+path.Latency, message{bytes: bytes, from: int32(from), to: int32(to), id: id})
+		n.DeliverAt(now+alone, id)
 	}
 	return alone
 }
 
 // DeliverAt has a message arrive at a fixed time, using no link.
-func (n *Network) DeliverAt(time float64, id int32) { n.hold(time, message{id: id}) }
+func (n *Network) DeliverAt(time float64, id int32) {
+	n.sent++
+	n.timed.Push(minheap.Item{Key: time, Tie: n.sent, ID: id})
+	n.next = minheap.Earlier(n.next, time)
+}
 
-func (n *Network) hold(until float64, m message) {
-	slot := int32(len(n.messages))
+func (n *Network) delay(until float64, f flow) {
+	slot := int32(len(n.flows))
 	if last := len(n.unused) - 1; last >= 0 {
 		slot, n.unused = n.unused[last], n.unused[:last]
-		n.messages[slot] = m
+		n.flows[slot] = f
 	} else {
-		n.messages = append(n.messages, m)
+		n.flows = append(n.flows, f)
 	}
 	n.sent++
-	n.timed.Push(minheap.Item{Key: until, Tie: n.sent, ID: slot})
+	n.latent.Push(minheap.Item{Key: until, Tie: n.sent, ID: slot})
+	n.next = minheap.Earlier(n.next, until)
 }
 
-// Next returns when to Advance next, or infinity.
-func (n *Network) Next() float64 {
-	if len(n.timed) > 0 && n.timed[0].Key < n.nextShare {
-		return n.timed[0].Key
-	}
-	return n.nextShare
-}
+// Busy reports whether the network has anything to do by a time.
+func (n *Network) Busy(until float64) bool { return n.next <= until }
 
-// Advance moves to the time that Next returned, and appends the messages that arrive.
-func (n *Network) Advance(now float64, arrived []int32) []int32 {
-	changed := n.nextShare <= now
-	if changed {
-		arrived = n.sharing.finish(now, arrived)
-	}
-	for len(n.timed) > 0 && n.timed[0].Key <= now {
-		item := n.timed.Pop()
-		m := n.messages[item.ID]
-		n.unused = append(n.unused, item.ID)
-		if m.bytes == 0 {
-			arrived = append(arrived, m.id)
-			continue
+// Advance moves to the first time at which messages arrive, and appends them. If
+// none does by the time given, it stops there.
+func (n *Network) Advance(until float64, arrived []int32) (now float64, _ []int32) {
+	for ; n.next <= until && n.next <= math.MaxFloat64 && len(arrived) == 0; n.findNext() {
+		if now = n.next; n.timed.Least() <= now {
+			arrived = n.appendTimed(now, arrived)
 		}
-		n.sharing.add(now, int(m.from), int(m.to), minheap.Item{Key: m.bytes, Tie: item.Tie, ID: m.id})
-		changed = true
+		changed := n.nextShare <= now
+		if changed {
+			arrived = n.sharing.finish(now, arrived)
+		}
+		for ; n.latent.Least() <= now; changed = true {
+			n.startFlow(now)
+		}
+		if changed {
+			n.nextShare = n.sharing.next(now)
+		}
 	}
-	if changed {
-		n.nextShare = n.sharing.next(now)
+	if len(arrived) == 0 {
+		now = until
+	}
+	return now, arrived
+}
+
+func (n *Network) findNext() {
+	n.next = minheap.Earlier(n.nextShare, minheap.Earlier(n.timed.Least(), n.latent.Least()))
+}
+
+func (n *Network) appendTimed(now float64, arrived []int32) []int32 {
+	for n.timed.Least() <= now {
+		arrived = append(arrived, n.timed.Pop().ID)
 	}
 	return arrived
+}
+
+func (n *Network) startFlow(now float64) {
+	if n.sharing == nil {
+		n.sharing = n.simplestSharer()
+	}
+	item := n.latent.Pop()
+	f := &n.flows[item.ID]
+	n.unused = append(n.unused, item.ID)
+	n.sharing.add(now, f.from, f.to, minheap.Item{Key: f.bytes, Tie: item.Tie, ID: f.id})
 }

@@ -7,53 +7,41 @@ import (
 	"github.com/gridsweep/gridsweep/model/minheap"
 )
 
-// star shares a flat platform's links, in logarithmic time per event. Each
-// direction is a funnel of the resources' own links into the broker's.
-type star struct {
-	inbound, outbound funnel
-	routes            *model.Routes
-	resources         int
-	built             bool
-}
+// star shares a flat platform whose broker has a limited link, in logarithmic time
+// per event. Each direction is a funnel of the resources' own links into that one.
+type star struct{ inbound, outbound funnel }
 
-// reset leaves the work to the first flow, which many runs never have.
 func (s *star) reset(routes *model.Routes, resources int) *star {
-	s.routes, s.resources, s.built = routes, resources, false
+	trunk := routes.BrokerLink().Bandwidth
+	s.inbound.reset(trunk, resources)
+	s.outbound.reset(trunk, resources)
+	for r := range resources {
+		s.inbound.branches[r].bandwidth = routes.Path(model.AtBroker, r).Bandwidth
+		s.outbound.branches[r].bandwidth = routes.Path(r, model.AtBroker).Bandwidth
+	}
 	return s
 }
 
-func (s *star) build() {
-	trunk := s.routes.BrokerLink().Bandwidth
-	s.inbound.reset(trunk, s.resources)
-	s.outbound.reset(trunk, s.resources)
-	for r := range s.resources {
-		s.inbound.branches[r].bandwidth = s.routes.Path(model.AtBroker, r).Bandwidth
-		s.outbound.branches[r].bandwidth = s.routes.Path(r, model.AtBroker).Bandwidth
-	}
-	s.built = true
-}
-
-func (s *star) add(now float64, from, to int, flow minheap.Item) {
-	if !s.built {
-		s.build()
-	}
+func (s *star) add(now float64, from, to int32, flow minheap.Item) {
 	if from == model.AtBroker {
-		s.inbound.add(now, int32(to), flow)
+		s.inbound.add(now, to, flow)
 	} else {
-		s.outbound.add(now, int32(from), flow)
+		s.outbound.add(now, from, flow)
 	}
 }
 
 func (s *star) next(now float64) float64 {
-	in, out := s.inbound.next(now), s.outbound.next(now)
-	if in < out {
-		return in
-	}
-	return out
+	return minheap.Earlier(s.inbound.next(now), s.outbound.next(now))
 }
 
 func (s *star) finish(now float64, arrived []int32) []int32 {
-	return s.outbound.finish(now, s.inbound.finish(now, arrived))
+	if s.inbound.nextEnd <= now {
+		arrived = s.inbound.finish(now, arrived)
+	}
+	if s.outbound.nextEnd <= now {
+		arrived = s.outbound.finish(now, arrived)
+	}
+	return arrived
 }
 
 // funnel fills a trunk with water. A branch whose own link gives each flow less
@@ -62,7 +50,6 @@ func (s *star) finish(now float64, arrived []int32) []int32 {
 // unless it crosses that branch's cap.
 type funnel struct {
 	trunk    float64
-	limited  bool
 	branches []branch
 
 	// cappedRate is what the capped branches take of the trunk.
@@ -84,15 +71,14 @@ type funnel struct {
 }
 
 type branch struct {
-	route
-	bandwidth float64
-	pooled    bool
+	limitedRoute
+	pooled bool
 	// joined is the pooled clock when served was last brought up to date.
 	joined float64
 }
 
 func (f *funnel) reset(trunk float64, branches int) {
-	f.trunk, f.limited = trunk, !math.IsInf(trunk, 1)
+	f.trunk = trunk
 	f.branches = model.Zeroed(f.branches, branches)
 	f.cappedRate, f.cappedBranches, f.pool, f.pooledFlows = 0, 0, route{}, 0
 	f.nextPooled, f.nextEnd, f.changed = math.Inf(1), math.Inf(1), false
@@ -148,11 +134,8 @@ func (f *funnel) enter(now float64, at int32) {
 	default:
 		f.cappedRate += b.bandwidth
 		f.cappedBranches++
-		b.rate = b.bandwidth / flows
-		f.cappedEnds.Set(at, now+b.left()/b.rate)
-		if f.limited {
-			f.loosest.Set(at, flows/b.bandwidth)
-		}
+		f.cappedEnds.Set(at, b.share(now))
+		f.loosest.Set(at, flows/b.bandwidth)
 	}
 }
 
@@ -163,9 +146,7 @@ func (f *funnel) unlist(at int32) {
 		return
 	}
 	f.cappedEnds.Clear(at)
-	if f.limited {
-		f.loosest.Clear(at)
-	}
+	f.loosest.Clear(at)
 }
 
 func (f *funnel) changeSide(now float64, at int32) {
@@ -186,9 +167,6 @@ func (f *funnel) next(now float64) float64 {
 
 // settle finds the water level. Both kinds of move raise it, so one round of each is enough.
 func (f *funnel) settle(now float64) (nextEnd float64) {
-	if !f.limited {
-		return f.cappedEnds.Least()
-	}
 	for f.cappedBranches > 0 && float64(f.pooledFlows) > f.loosest.Least()*(f.trunk-f.cappedRate) {
 		f.changeSide(now, f.loosest.First())
 	}
@@ -200,13 +178,10 @@ func (f *funnel) settle(now float64) (nextEnd float64) {
 		f.pool.rate = (f.trunk - f.cappedRate) / float64(f.pooledFlows)
 		f.nextPooled = now + max(f.pooledEnds.Least()-f.pool.served, 0)/f.pool.rate
 	}
-	return min(f.cappedEnds.Least(), f.nextPooled)
+	return minheap.Earlier(f.cappedEnds.Least(), f.nextPooled)
 }
 
 func (f *funnel) finish(now float64, arrived []int32) []int32 {
-	if f.nextEnd > now {
-		return arrived
-	}
 	if f.nextPooled <= now {
 		reached := f.pooledEnds.Least()
 		f.pool.served, f.pool.updated = reached, now
