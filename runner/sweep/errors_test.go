@@ -27,6 +27,7 @@ func badSweeps() [][2]string {
 		{"vary:\n  workload.jobs: [1, 2\n  network.latency: [1]", "s.yaml:2: not valid YAML: the list that starts here"},
 		{"set:\n\tworkload.jobs: 1", "s.yaml:2: not valid YAML: found character that cannot start any token; indent with spaces"},
 		{"vary:\n  workload.file: *.csv", "s.yaml:2: not valid YAML: did not find expected alphabetic or numeric character; quote"},
+		{"seed:\u00a01\ntitle: x", "s.yaml:1: not valid YAML: a no-break space"},
 		{aliasBomb(), "s.yaml:1: with its aliases written out"},
 		{"set: &a {workload: *a}", "s.yaml:1: values are nested deeper"},
 		{strings.Repeat("#", 5<<20), "s.yaml: the file has 5242880 bytes, and the limit is 4 MiB"},

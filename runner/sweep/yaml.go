@@ -52,7 +52,7 @@ func parseYAML(text []byte, from *source) (node, error) {
 			budget := maxNodes
 			return root, root.checkSize(&budget, 0)
 		case err != nil:
-			return root, syntaxError(from.path, err)
+			return root, syntaxError(from.path, text, err)
 		case len(document.Content) == 0 || document.Content[0].ShortTag() == "!!null":
 		case root.Node != nil:
 			return root, param.ErrorAt(from.path, document.Line, "a second YAML document starts here; a file holds one sweep, with studies for several grids")
@@ -64,7 +64,10 @@ func parseYAML(text []byte, from *source) (node, error) {
 
 // syntaxError rewords the YAML library's error, whose line counts from 0 when
 // it comes from the parser and from 1 when it comes from the scanner.
-func syntaxError(path string, err error) error {
+func syntaxError(path string, text []byte, err error) error {
+	if before, _, found := bytes.Cut(text, []byte(":\u00a0")); found {
+		return param.ErrorAt(path, bytes.Count(before, []byte("\n"))+1, "not valid YAML: a no-break space follows the colon; type a plain one")
+	}
 	cause, line := strings.TrimPrefix(err.Error(), "yaml: "), 0
 	if where, rest, ok := strings.Cut(cause, ": "); ok && strings.HasPrefix(where, "line ") {
 		line, _ = strconv.Atoi(where[len("line "):])
@@ -80,7 +83,9 @@ func syntaxError(path string, err error) error {
 	case "did not find expected node content", "did not find expected <document start>":
 		line++
 	case "found character that cannot start any token":
-		cause += "; indent with spaces, not tabs, and quote text that starts with a symbol"
+		line, cause = max(line, 1), cause+"; indent with spaces, not tabs, remove any ``` fence, and quote text that starts with a symbol"
+	case "mapping values are not allowed in this context":
+		cause += "; check the indentation, and quote text that has a colon in it"
 	case "did not find expected alphabetic or numeric character":
 		cause += "; quote a value that starts with * or &"
 	}
@@ -232,7 +237,9 @@ func (n node) readFields(key string, fields ...field) error {
 
 func textField(name string, to *string) field {
 	return field{name, func(e entry) (err error) {
-		*to, err = e.value.text(e.name)
+		if !e.value.isEmpty() {
+			*to, err = e.value.text(e.name)
+		}
 		return err
 	}}
 }
