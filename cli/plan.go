@@ -54,8 +54,8 @@ func (a *app) printGrid(d *sweep.Description) {
 		}
 		table := tabwriter.NewWriter(a.stdout, 0, 0, 2, ' ', 0)
 		for _, name := range study.Axes {
-			values := study.Values[name]
-			fmt.Fprintf(table, "  %s\t%d\t%s\n", name, len(values), abridge(values))
+			listing := study.Values[name]
+			fmt.Fprintf(table, "  %s\t%d\t%s\n", name, listing.Count, abridge(listing.Values))
 		}
 		if study.Size > study.Points {
 			fmt.Fprintf(table, "  replications\t%d\t%s\n", study.Replications, "of each run that draws from the seed")

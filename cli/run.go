@@ -99,8 +99,9 @@ func (f *runFlags) options(s loaded) execute.Options {
 func (a *app) runEach(ctx context.Context, all []loaded, f *runFlags, run func(context.Context, loaded, execute.Options) (execute.Summary, error)) error {
 	var outcome error
 	var page string
-	for _, s := range all {
-		o := f.options(s)
+	for i, s := range all {
+		name, o := s.Name, f.options(s)
+		all[i] = loaded{} // its memory can then go to the report
 		summary, err := run(ctx, s, o)
 		if err != nil {
 			return err
@@ -108,7 +109,7 @@ func (a *app) runEach(ctx context.Context, all []loaded, f *runFlags, run func(c
 		if summary.Failed > 0 {
 			outcome = errReported
 		}
-		if page, err = a.conclude(s.Name, o.Dir, summary, f.noReport); err != nil {
+		if page, err = a.conclude(name, o.Dir, summary, f.noReport); err != nil {
 			return err
 		}
 	}

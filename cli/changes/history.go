@@ -76,13 +76,13 @@ func lastMoves(h *compare.History, first compare.Night) *page.Table {
 		latest[m.Result] = append(latest[m.Result], m)
 	}
 	slices.SortStableFunc(names, func(a, b string) int { return cmp.Compare(latest[b][0].Time, latest[a][0].Time) })
-	table := &page.Table{RowAxes: []string{"Result"}, Columns: wordColumns("Last moved", "What moved")}
+	table := &page.Table{RowAxes: []string{"Last moved"}, Columns: wordColumns("Result", "What moved")}
 	for _, name := range names {
 		when, what := shortTime(latest[name][0].Time), describeMoves(latest[name])
 		if what == appeared && latest[name][0].Time == first.Time {
 			when, what = "never", ""
 		}
-		table.Rows = append(table.Rows, row([]string{name}, when, what))
+		table.Rows = append(table.Rows, row([]string{when}, name, what))
 	}
 	return table
 }
@@ -100,7 +100,7 @@ func describeMoves(moves []compare.Move) string {
 	var parts []string
 	for _, m := range moves[:min(len(moves), most)] {
 		c := compare.Change{Old: m.Old, New: m.New}
-		old, now := c.Shown()
+		old, now := brief(c)
 		parts = append(parts, m.Metric+" "+cmp.Or(percentChange(c), old+" to "+now))
 	}
 	if len(moves) > most {
@@ -111,7 +111,7 @@ func describeMoves(moves []compare.Move) string {
 
 func nightsTable(nights []compare.Night) *page.Table {
 	table := &page.Table{RowAxes: []string{"Time", "Sweep"}, Columns: wordColumns("Against the baseline", "Version")}
-	table.Columns = append(table.Columns, page.Column{Labels: []string{"Runs"}}, page.Column{Labels: []string{"Results that moved"}})
+	table.Columns = append(table.Columns, numberColumns("Runs", "Results that moved")...)
 	for _, night := range slices.Backward(nights) {
 		outcome := "failed"
 		if night.Passed {

@@ -2,6 +2,7 @@ package changes
 
 import (
 	"fmt"
+	"math"
 	"strings"
 
 	"github.com/gridsweep/gridsweep/report/page"
@@ -46,7 +47,7 @@ func items(c *compare.Comparison) []page.Item {
 	if len(c.Flips) > 0 {
 		table := &page.Table{RowAxes: []string{"Claim or cell"}, Columns: wordColumns("Old", "New")}
 		for _, flip := range c.Flips {
-			old, now := flip.Shown()
+			old, now := exact(flip)
 			table.Rows = append(table.Rows, row([]string{flip.Name}, old, now))
 		}
 		all = append(all, page.Item{Title: c.Name + ": flipped verdicts", Table: table})
@@ -59,42 +60,73 @@ func items(c *compare.Comparison) []page.Item {
 		if len(g.Listed) < g.Count {
 			item.Notes = []string{fmt.Sprintf("These are the first %d of %d runs.", len(g.Listed), g.Count)}
 		}
+		if g.Listed[0].Changes != nil {
+			all = append(all, page.Item{Title: c.Name + ": what changed", Table: overview(g.Listed), Notes: item.Notes})
+		}
 		all = append(all, item)
 	}
 	return all
 }
 
+// table numbers its rows and names each run in a cell, where a long name can wrap.
 func (g group) table() *page.Table {
-	first := g.Listed[0]
-	if first.Changes == nil {
-		table := &page.Table{RowAxes: []string{"Run"}, Columns: wordColumns("State")}
-		for _, run := range g.Listed {
-			table.Rows = append(table.Rows, row([]string{run.Label}, strings.TrimSuffix(g.name+": "+run.Cause, ": ")))
-		}
-		return table
+	table := &page.Table{RowAxes: []string{"No."}, Columns: wordColumns("Run")}
+	if g.Listed[0].Cause != "" {
+		table.Columns = wordColumns("Run", "Cause")
+	} else if g.Listed[0].Changes != nil {
+		table.Columns = append(wordColumns("Run", "Value"), numberColumns("Old", "New", "Change")...)
 	}
-	table := &page.Table{RowAxes: []string{"Run", "Value"}, Columns: changeColumns()}
-	for _, run := range g.Listed {
+	for i, run := range g.Listed {
+		number := []string{fmt.Sprint(i + 1)}
+		if run.Changes == nil {
+			table.Rows = append(table.Rows, row(number, []string{run.Label, run.Cause}[:len(table.Columns)]...))
+		}
+		name := page.Cell{Text: run.Label}
 		for _, c := range run.Changes {
-			table.Rows = append(table.Rows, changeRow([]string{run.Label, c.Name}, c))
+			old, now := brief(c)
+			table.Rows = append(table.Rows, page.Row{Labels: number, Cells: []page.Cell{
+				name, {Text: c.Name}, {Text: old, Exact: c.Old}, {Text: now, Exact: c.New}, {Text: percentChange(c)},
+			}})
+			name = page.Cell{Text: "″", Exact: run.Label}
 		}
 	}
 	return table
 }
 
-func changeColumns() []page.Column {
-	return []page.Column{{Labels: []string{"Old"}}, {Labels: []string{"New"}}, {Labels: []string{"Change"}}}
+// overview says, for each value that changed, in how many runs and by how much at most.
+func overview(runs []compare.Run) *page.Table {
+	var names []string
+	counts, largest := map[string]int{}, map[string]compare.Change{}
+	for _, run := range runs {
+		for _, c := range run.Changes {
+			if counts[c.Name]++; counts[c.Name] == 1 {
+				names = append(names, c.Name)
+			}
+			if counts[c.Name] == 1 || math.Abs(share(c)) > math.Abs(share(largest[c.Name])) {
+				largest[c.Name] = c
+			}
+		}
+	}
+	table := &page.Table{RowAxes: []string{"Value"}, Columns: numberColumns("Runs", "Largest change", "From", "To")}
+	for _, name := range names {
+		old, now := brief(largest[name])
+		table.Rows = append(table.Rows, row([]string{name}, fmt.Sprint(counts[name]), percentChange(largest[name]), old, now))
+	}
+	return table
 }
 
-func changeRow(labels []string, c compare.Change) page.Row {
-	old, now := c.Shown()
-	return row(labels, old, now, percentChange(c))
+func numberColumns(labels ...string) []page.Column {
+	columns := make([]page.Column, len(labels))
+	for i, label := range labels {
+		columns[i].Labels = []string{label}
+	}
+	return columns
 }
 
 func wordColumns(labels ...string) []page.Column {
-	columns := make([]page.Column, len(labels))
-	for i, label := range labels {
-		columns[i] = page.Column{Labels: []string{label}, Words: true}
+	columns := numberColumns(labels...)
+	for i := range columns {
+		columns[i].Words = true
 	}
 	return columns
 }

@@ -5,7 +5,6 @@ package changes
 import (
 	"fmt"
 	"io"
-	"strconv"
 	"strings"
 
 	"github.com/dustin/go-humanize/english"
@@ -73,28 +72,14 @@ func (g group) write(w io.Writer, mostRuns, mostChanges int) {
 
 func writeChanges(w io.Writer, prefix string, changes []compare.Change, most int) {
 	for _, c := range changes[:min(len(changes), most)] {
-		old, now := c.Shown()
+		old, now := exact(c)
 		fmt.Fprintf(w, "%s%s: %s -> %s", prefix, c.Name, old, now)
-		if share := percentChange(c); share != "" {
-			fmt.Fprintf(w, " (%s)", share)
+		if percent := percentChange(c); percent != "" {
+			fmt.Fprintf(w, " (%s)", percent)
 		}
 		fmt.Fprintln(w)
 	}
 	if more := len(changes) - most; more > 0 {
 		fmt.Fprintf(w, "%s%d more\n", prefix, more)
 	}
-}
-
-// percentChange is "" unless both values are numbers and the old one is positive.
-func percentChange(c compare.Change) string {
-	old, oldErr := strconv.ParseFloat(c.Old, 64)
-	now, newErr := strconv.ParseFloat(c.New, 64)
-	if oldErr != nil || newErr != nil || old <= 0 {
-		return ""
-	}
-	share := 100 * (now - old) / old
-	if share >= 1000 {
-		return fmt.Sprintf("%+.0f%%", share)
-	}
-	return fmt.Sprintf("%+.3g%%", share)
 }

@@ -1,7 +1,6 @@
 package compare
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/gridsweep/gridsweep/runner/results"
@@ -179,6 +178,3 @@ func flips(old, now []results.Check) (all []Change) {
 	}
 	return all
 }
-
-// Shown returns the two values for a reader.
-func (c Change) Shown() (old, now string) { return cmp.Or(c.Old, "none"), cmp.Or(c.New, "none") }

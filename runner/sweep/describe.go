@@ -79,16 +79,24 @@ func (p *plan) fixedSettings(used []*key) (fixed []Setting) {
 func (s *Sweep) describeAxes() {
 	for _, p := range s.plans {
 		live, picked := p.liveAxes()
-		p.study.Values = map[string][]string{}
+		columns := map[string][]*binding{}
 		for at, a := range p.axes {
 			if a.cases != nil && picked[at] {
-				s.describeCases(p.study, a.axis)
+				columns[a.name] = append(columns[a.name], s.describeCases(p.study, a.axis))
 			}
 			for _, column := range a.columns {
-				if live[column] {
-					s.describeColumn(p.study, column)
+				if !live[column] {
+					continue
+				}
+				columns[column.name] = append(columns[column.name], column)
+				if described := s.describeAxis(p.study, column.name); a.isZip {
+					described.Zip = a.name
 				}
 			}
+		}
+		p.study.Values = map[string]Listing{}
+		for name, sharing := range columns {
+			p.study.Values[name] = listingOf(sharing)
 		}
 	}
 }
@@ -107,8 +115,8 @@ func (p *plan) liveAxes() (live map[*binding]bool, picked map[int]bool) {
 	return live, picked
 }
 
-// describeAxis adds distinct values to the description of one of a study's axes.
-func (s *Sweep) describeAxis(study *Study, name string, values []string) *Axis {
+// describeAxis returns the description of one of a study's axes, adding it if need be.
+func (s *Sweep) describeAxis(study *Study, name string) *Axis {
 	if !slices.Contains(study.Axes, name) {
 		study.Axes = append(study.Axes, name)
 	}
@@ -116,37 +124,17 @@ func (s *Sweep) describeAxis(study *Study, name string, values []string) *Axis {
 	if at < 0 {
 		at, s.Axes = len(s.Axes), append(s.Axes, Axis{Name: name})
 	}
-	study.Values[name], s.Axes[at].Values = union(study.Values[name], values), union(s.Axes[at].Values, values)
 	return &s.Axes[at]
 }
 
-func union(known, more []string) []string {
-	if known == nil {
-		return more
+// describeCases notes what each case sets, and returns the labels as a column.
+func (s *Sweep) describeCases(study *Study, cases *axis) *binding {
+	a, labels := s.describeAxis(study, cases.name), new(binding)
+	if a.Cases == nil {
+		a.Cases = map[string][]Setting{}
 	}
-	return distinct(slices.Concat(known, more))
-}
-
-func (s *Sweep) describeColumn(study *Study, column *binding) {
-	values := make([]string, len(column.values))
-	for i, value := range column.values {
-		values[i] = item.Format(value)
-	}
-	if !column.distinct {
-		values = distinct(values)
-	}
-	if a := s.describeAxis(study, column.name, values); column.axis.isZip {
-		a.Zip = column.axis.name
-	}
-}
-
-func (s *Sweep) describeCases(study *Study, cases *axis) {
 	for _, c := range cases.cases {
-		a := s.describeAxis(study, cases.name, []string{c.label})
-		if a.Cases == nil {
-			a.Cases = map[string][]Setting{}
-		}
-		if _, known := a.Cases[c.label]; known {
+		if labels.values = append(labels.values, c.label); a.Cases[c.label] != nil {
 			continue
 		}
 		a.Cases[c.label] = []Setting{}
@@ -154,57 +142,29 @@ func (s *Sweep) describeCases(study *Study, cases *axis) {
 			a.Cases[c.label] = append(a.Cases[c.label], Setting{Key: b.name, Value: item.Format(b.values[0])})
 		}
 	}
+	return labels
 }
 
-// reportGrid is what the report's items are checked against.
-func (s *Sweep) reportGrid() item.Grid {
-	g := item.Grid{Catalog: s.reportCatalog(), Zips: map[string][]string{}, Overridden: len(s.Overrides) > 0, Value: s.reportValue}
-	for _, study := range s.Studies {
-		r := study.Record
-		g.Studies = append(g.Studies, item.Study{Name: study.Name, Jobs: r.Jobs, Details: r.Details, SchedulerTime: r.SchedulerTime})
-	}
-	for _, a := range s.Axes {
-		if g.Axes = append(g.Axes, a.Name); a.Zip != "" {
-			g.Zips[a.Zip] = append(g.Zips[a.Zip], a.Name)
-		}
-	}
-	g.Points = func(yield func(item.Point) bool) {
-		var current *Run
-		label := func(axis string) string {
-			if slot := slices.Index(s.CaseAxes, axis); slot >= 0 {
-				return current.Cases[slot]
-			}
-			return ""
-		}
-		for current = range s.Points() {
-			if !yield(item.Point{Study: current.Study.Name, Values: current.Values, Case: label}) {
-				return
+// listingOf joins the columns that share a name.
+func listingOf(columns []*binding) Listing {
+	const atEachEnd = 500
+	values := columns[0].values
+	if len(columns) > 1 || !columns[0].distinct {
+		seen := map[string]bool{}
+		values = nil
+		for _, column := range columns {
+			for _, value := range column.values {
+				if text := item.Format(value); !seen[text] {
+					seen[text], values = true, append(values, value)
+				}
 			}
 		}
 	}
-	return g
-}
-
-// reportCatalog adds the sweep's free-form parameters to the library's.
-func (s *Sweep) reportCatalog() *param.Catalog {
-	catalog := *s.keys.catalog
-	catalog.Params = slices.Clip(catalog.Params)
-	for _, k := range s.keys.keys {
-		if k.freeForm {
-			catalog.Params = append(catalog.Params, k.Param)
+	listing := Listing{Count: len(values)}
+	for i, value := range values {
+		if i < atEachEnd || i >= len(values)-atEachEnd {
+			listing.Values = append(listing.Values, item.Format(value))
 		}
 	}
-	return &catalog
-}
-
-func (s *Sweep) reportValue(name, text string) (any, error) {
-	k := s.keys.find(name)
-	if k == nil {
-		return nil, param.ErrorIn(name, "no such parameter")
-	}
-	n, err := typedNode(text, k.Type, &source{})
-	if err != nil {
-		return nil, param.ErrorIn(name, "%v", err)
-	}
-	return s.filterValue(k, n)
+	return listing
 }

@@ -65,13 +65,20 @@ type Study struct {
 	Record       Record `json:"record,omitzero"`
 	// Axes names what varies in this study, outermost first.
 	Axes []string `json:"axes,omitempty"`
-	// Values has the study's own values of each of those. Result folders leave it out.
-	Values map[string][]string `json:"-"`
+	// Values has the study's values of each of those; for a set of cases, its labels.
+	Values map[string]Listing `json:"values,omitempty"`
 	// Fixed lists the parameters with one value in all of the study's runs that take them.
 	Fixed []Setting `json:"fixed"`
 	// Points counts the combinations of parameters, and Size the runs.
 	Points int `json:"points"`
 	Size   int `json:"runs"`
+}
+
+// Listing gives the distinct values of an axis, in the file's order.
+type Listing struct {
+	Count int `json:"count"`
+	// Values leaves out the middle of a very long axis; the runs table has it all.
+	Values []string `json:"values"`
 }
 
 // Record says what is kept of a run besides its row.
@@ -92,8 +99,6 @@ type Setting struct {
 type Axis struct {
 	// Name is the parameter's key, or the name of the set.
 	Name string `json:"name"`
-	// Values are distinct and in the file's order; for a set of cases, its labels.
-	Values []string `json:"values"`
 	// Zip names the zip that the parameter belongs to, if any.
 	Zip string `json:"zip,omitempty"`
 	// Cases gives what each label sets. It is nil for a parameter.

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/gridsweep/gridsweep/model/param"
-	"github.com/gridsweep/gridsweep/runner/sweep/item"
 )
 
 // document is a sweep file as it was written, before its values are read.
@@ -245,14 +244,4 @@ func (d *document) blocks() []*block {
 		all = append(all, study.withCases()...)
 	}
 	return all
-}
-
-// readReport parses the report section, with the published values that it names.
-func (l *loader) readReport(report *node) ([]item.Item, error) {
-	if report == nil {
-		return nil, nil
-	}
-	return item.Parse(report.Node, report.from.path, func(path string) (*param.File, error) {
-		return l.files.attach(report.from, path)
-	})
 }

@@ -11,7 +11,6 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"github.com/gridsweep/gridsweep/model/param"
-	"github.com/gridsweep/gridsweep/runner/sweep/item"
 )
 
 // Load reads a sweep file from disk and hashes the inputs that it names.
@@ -71,11 +70,7 @@ func load(f *files, root *source, library Library, o Options) (*Sweep, error) {
 	if err := l.expand(s, d); err != nil {
 		return nil, err
 	}
-	items, err := l.readReport(d.report)
-	if err == nil && len(items) > 0 {
-		s.Report, err = item.Check(items, s.reportGrid())
-	}
-	if err != nil {
+	if s.Report, err = s.readReport(d.report); err != nil {
 		return nil, err
 	}
 	return s, nil

@@ -136,7 +136,7 @@ report:
 	if a.Record != (sweep.Record{Jobs: true}) || b.Record != (sweep.Record{Details: true}) {
 		t.Errorf("records: %+v and %+v", a.Record, b.Record)
 	}
-	if got := strings.Join(s.Axes[1].Values, " ") + "; " + strings.Join(b.Values["workload.jobs"], " "); got != "2 1 3; 1 3" {
+	if got := strings.Join(a.Values["workload.jobs"].Values, " ") + "; " + strings.Join(b.Values["workload.jobs"].Values, " "); got != "2 1; 1 3" {
 		t.Errorf("values of the axis: %s", got)
 	}
 	if want := (sweep.Setting{Key: "workload.deviation", Value: "0.5"}); a.Fixed[1] != want || !a.Fixed[0].Default {

@@ -1,0 +1,76 @@
+package sweep
+
+import (
+	"slices"
+
+	"github.com/gridsweep/gridsweep/model/param"
+	"github.com/gridsweep/gridsweep/runner/sweep/item"
+)
+
+// readReport parses the report section, with the published values that it
+// names, and checks it against the grid.
+func (s *Sweep) readReport(report *node) ([]item.Item, error) {
+	if report == nil {
+		return nil, nil
+	}
+	items, err := item.Parse(report.Node, report.from.path, func(path string) (*param.File, error) {
+		return s.files.attach(report.from, path)
+	})
+	if err != nil || len(items) == 0 {
+		return nil, err
+	}
+	return item.Check(items, s.reportGrid())
+}
+
+// reportGrid is what the report's items are checked against.
+func (s *Sweep) reportGrid() item.Grid {
+	g := item.Grid{Catalog: s.reportCatalog(), Zips: map[string][]string{}, Overridden: len(s.Overrides) > 0, Value: s.reportValue}
+	for _, study := range s.Studies {
+		r := study.Record
+		g.Studies = append(g.Studies, item.Study{Name: study.Name, Jobs: r.Jobs, Details: r.Details, SchedulerTime: r.SchedulerTime})
+	}
+	for _, a := range s.Axes {
+		if g.Axes = append(g.Axes, a.Name); a.Zip != "" {
+			g.Zips[a.Zip] = append(g.Zips[a.Zip], a.Name)
+		}
+	}
+	g.Points = func(yield func(item.Point) bool) {
+		var current *Run
+		label := func(axis string) string {
+			if slot := slices.Index(s.CaseAxes, axis); slot >= 0 {
+				return current.Cases[slot]
+			}
+			return ""
+		}
+		for current = range s.Points() {
+			if !yield(item.Point{Study: current.Study.Name, Values: current.Values, Case: label}) {
+				return
+			}
+		}
+	}
+	return g
+}
+
+// reportCatalog adds the sweep's free-form parameters to the library's.
+func (s *Sweep) reportCatalog() *param.Catalog {
+	catalog := *s.keys.catalog
+	catalog.Params = slices.Clip(catalog.Params)
+	for _, k := range s.keys.keys {
+		if k.freeForm {
+			catalog.Params = append(catalog.Params, k.Param)
+		}
+	}
+	return &catalog
+}
+
+func (s *Sweep) reportValue(name, text string) (any, error) {
+	k := s.keys.find(name)
+	if k == nil {
+		return nil, param.ErrorIn(name, "no such parameter")
+	}
+	n, err := typedNode(text, k.Type, &source{})
+	if err != nil {
+		return nil, param.ErrorIn(name, "%v", err)
+	}
+	return s.filterValue(k, n)
+}
