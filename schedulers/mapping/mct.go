@@ -11,4 +11,15 @@ func MCT() model.SchedulerType {
 	return heuristic("mct", help, func(v param.Values) model.Scheduler { return inOrder(v, earliestCompletion) })
 }
 
-func earliestCompletion(g *model.Grid, job int) int { return least(g, job, g.Ledger().Completion) }
+func earliestCompletion(g *model.Grid, job int) int {
+	ledger, cores, first := g.Ledger(), g.Cores(job), never
+	return least(g, job, func(_, resource int) float64 {
+		// Transfers can only add time, so they are worked out only for a resource that could win.
+		end := ledger.Free(resource, cores) + g.RunTime(job, resource)
+		if end < first {
+			end = ledger.Completion(job, resource)
+			first = min(first, end)
+		}
+		return end
+	})
+}

@@ -98,6 +98,14 @@ func TestFastVersionsGiveTheTextbooksAssignments(t *testing.T) {
 	}
 }
 
+func TestMCTTakesTheLedgersLeastCompletion(t *testing.T) {
+	for number := range trials {
+		fixture.Agree(t, fixture.Varied(MCT(), number), func(param.Values) model.Scheduler {
+			return model.Immediate(func(g *model.Grid, job int) int { return least(g, job, g.Ledger().Completion) })
+		})
+	}
+}
+
 // Rounding parts no tie here: either all arithmetic is exact, or all speeds differ.
 func TestLaddersGiveTheTextbooksAssignments(t *testing.T) {
 	for number := range trials {

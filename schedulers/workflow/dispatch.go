@@ -20,30 +20,38 @@ func (p *planner) dispatch() {
 	})
 	for _, job := range p.batch {
 		r := int(p.tasks[job].resource)
-		p.holders[r] = append(p.holders[r][:0], minheap.Item{Key: -never, Tie: uint32(p.grid.Resource(r).Cores), ID: nobody})
+		p.chains[r] = chains{unused: p.grid.Resource(r).Cores, last: p.chains[r].last[:0]}
+	}
+	for _, job := range p.batch {
+		// A parallel job would need several leaders and followers. Its resource
+		// gets no chains, and the order of dispatch stands in for them.
+		if p.grid.Cores(job) > 1 {
+			p.chains[p.tasks[job].resource].unused = len(p.batch)
+		}
 	}
 	for at, job := range p.batch {
-		t, cores := &p.tasks[job], uint32(p.grid.Cores(job))
+		t := &p.tasks[job]
 		d := model.Dispatch{Jobs: p.batch[at : at+1], Resource: int(t.resource)}
-		if p.leader = takeCores(&p.holders[t.resource], cores); p.leader != nobody {
+		if p.leader = p.chains[t.resource].extend(job, t.end); p.leader != nobody {
 			d.After = &p.leader
 		}
-		p.holders[t.resource].Push(minheap.Item{Key: t.end, Tie: cores, ID: int32(job)})
 		p.grid.Dispatch(d)
 	}
 }
 
-// takeCores takes the cores that are released first, and returns the last job to
-// release one, unless that has a follower already. Each holder has its end as
-// Key, its cores as Tie and its job as ID.
-func takeCores(holders *minheap.Heap, cores uint32) (leader int) {
-	for cores > 0 {
-		h := holders.Pop()
-		if leader = int(h.ID); h.Tie > cores {
-			holders.Push(minheap.Item{Key: h.Key, Tie: h.Tie - cores, ID: nobody})
-			break
-		}
-		cores -= h.Tie
+// chains keep the order on each core of a resource.
+type chains struct {
+	unused int
+	// last has the last job of each chain, by its end.
+	last minheap.Heap
+}
+
+// extend puts a job on the core that is free first, and returns the job before it, or nobody.
+func (c *chains) extend(job int, end float64) (leader int) {
+	leader = nobody
+	if c.unused--; c.unused < 0 {
+		leader = int(c.last.Pop().ID)
 	}
+	c.last.Push(minheap.Item{Key: end, Tie: uint32(job), ID: int32(job)})
 	return leader
 }

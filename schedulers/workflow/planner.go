@@ -48,9 +48,8 @@ type planner struct {
 	links     meanLink
 	queue     minheap.Heap
 	starts    []float64
-	// holders are the jobs last sent to each core of each resource.
-	holders []minheap.Heap
-	leader  int
+	chains    []chains
+	leader    int
 }
 
 type task struct {
@@ -66,7 +65,7 @@ func (p *planner) schedule(g *model.Grid, ready []int) error {
 	if p.grid == nil {
 		p.grid, p.tasks = g, make([]task, g.Jobs())
 		p.timelines, p.starts = make([]timeline, g.Resources()), make([]float64, g.Resources())
-		p.holders = make([]minheap.Heap, g.Resources())
+		p.chains = make([]chains, g.Resources())
 	}
 	p.gather(ready)
 	p.readLedger()

@@ -130,7 +130,7 @@ func TestHEFTRunsAsTheTextbookPlans(t *testing.T) {
 }
 
 func TestPlansHoldOnResourcesWithManyCores(t *testing.T) {
-	for number := range 100 {
+	for number := range 150 {
 		var plan *planner
 		trial := randomDAG(listScheduler("spy", "A test.", func(p *planner) penalties {
 			plan = p
@@ -139,6 +139,9 @@ func TestPlansHoldOnResourcesWithManyCores(t *testing.T) {
 		}), number)
 		delete(trial.Set, "workload.machines")
 		trial.Platform = fixture.Flat(1+number%4, 3, 3, 2, 1+number%7, 1)
+		if number%3 == 0 {
+			trial.Set = map[string]any{"workload.max_cores": 2, "workload.deviation": 0.9}
+		}
 		for job, end := range fixture.Run(t, trial).Schedule.End {
 			if planned := plan.tasks[job].end; end > planned*(1+1e-12) {
 				t.Fatalf("trial %d: job %d ends at %v, not by %v", number, job, end, planned)
