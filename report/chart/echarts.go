@@ -53,8 +53,10 @@ type liveLayer struct {
 
 // liveShape is an ECharts data item, with fields of ours.
 type liveShape struct {
-	// Value holds x and y of each point in turn.
+	// Value is the first point, and Rest has x and y of each other point in turn.
+	// ECharts would make a dimension of every number in Value, which is slow.
 	Value []json.Number `json:"value"`
+	Rest  []json.Number `json:"rest,omitempty"`
 	Tip   string        `json:"tip,omitempty"`
 	Text  string        `json:"text,omitempty"`
 	Fill  string        `json:"fill,omitempty"`
@@ -124,15 +126,16 @@ func (l layer) series() charts.SingleSeries {
 		if l.form == boxes && sh.text != "" {
 			items[i].Ink = readableOn(cmp.Or(sh.fill, l.colour))
 		}
+		var numbers []json.Number
 		for _, p := range sh.at {
-			items[i].Value = append(items[i].Value, coordinate(p.x), coordinate(p.y))
+			numbers = append(numbers, coordinate(p.x), coordinate(p.y))
 		}
+		items[i].Value, items[i].Rest = numbers[:2], numbers[2:]
 	}
 	series := charts.SingleSeries{Name: l.name, Type: types.ChartCustom, Data: items}
 	if l.form == dots || l.form == probes {
 		series.Type, series.Symbol, series.SymbolKeepAspect = types.ChartScatter, l.marker.symbol(), opts.Bool(true)
 		series.SymbolSize = 2.3 * l.size * pixelsPerPoint
-		series.ItemStyle = &opts.ItemStyle{Color: l.colour, Opacity: opts.Float(float32(1 - l.veil))}
 	}
 	return series
 }

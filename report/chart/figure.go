@@ -39,12 +39,16 @@ func Draw(c *Chart, palette *Palette) (*Figure, error) {
 	for _, k := range keys {
 		f.Legend = append(f.Legend, Key{k.name, svg(swatchWidth, keyHeight, k.drawSwatch)})
 	}
-	screen := newSheet(l, keys, forScreen)
-	f.SVG = svg(figureWidth, screen.height(), screen.draw)
+	screen := newSheet(l, keys, forScreen, false)
+	f.SVG = svg(screen.width(), screen.height(), func(c draw.Canvas) {
+		c.SetColor(rgba(paper, 0))
+		c.Fill(c.Path())
+		screen.draw(c)
+	})
 
-	printed := newSheet(l, keys, forPrint)
-	document := newPDF(figureWidth, printed.height())
-	printed.draw(draw.NewCanvas(document, figureWidth, printed.height()))
+	printed := newSheet(l, keys, forPrint, l.fitsColumn(keys))
+	document := newPDF(printed.width(), printed.height())
+	printed.draw(draw.NewCanvas(document, printed.width(), printed.height()))
 	if f.PDF, err = document.bytes(); err != nil {
 		return nil, fmt.Errorf("making the PDF: %w", err)
 	}

@@ -190,25 +190,19 @@ func (l *layout) finish(s *scene, panel Panel) {
 }
 
 // plotWidth estimates the room for data across one panel, in points.
-func (l *layout) plotWidth() float64 { return figureWidth/float64(l.columns) - 55 }
+func (l *layout) plotWidth() float64 { return figureWidth/float64(l.columns) - axisWidth }
 
+// mark names its line in the legend, where the name cannot cover the data.
 func (s *scene) mark(m Mark, nth int) {
-	line := style{colour: muted, size: .8, dash: dashes[1]}
+	name, line := "", style{colour: muted, size: .9, dash: dashes[1+nth%(len(dashes)-1)]}
+	if m.Label != "" {
+		name = m.Label + " (" + number(m.Value, 6) + ")"
+	}
 	switch {
 	case m.Vertical && s.x.shows(m.Value):
-		s.add("", rules, line, through(point{m.Value, s.y.min}, point{m.Value, s.y.max}))
-		top, align := s.y.max, 0.0
-		if s.y.reversed {
-			top = s.y.min
-		}
-		if s.x.share(m.Value) > .6 {
-			align = 1
-		}
-		s.add("", labels, style{colour: ink, align: align, lift: -6 - 11*float64(nth)}, caption(m.Value, top, m.Label))
+		s.add(name, curves, line, through(point{m.Value, s.y.min}, point{m.Value, s.y.max}))
 	case !m.Vertical && s.y.shows(m.Value):
-		s.add("", rules, line, through(point{s.x.min, m.Value}, point{s.x.max, m.Value}))
-		side := float64(1 - nth%2)
-		s.add("", labels, style{colour: ink, align: side, lift: 6}, caption(s.x.at(side), m.Value, m.Label))
+		s.add(name, curves, line, through(point{s.x.min, m.Value}, point{s.x.max, m.Value}))
 	}
 }
 

@@ -2,6 +2,7 @@ package chart
 
 import (
 	"math"
+	"slices"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/text"
@@ -12,16 +13,21 @@ import (
 // Sizes in points.
 const (
 	figureWidth = 540
-	fontSize    = 9
-	margin      = 8
-	swatchWidth = 22
-	keyHeight   = 14
+	// A simple chart is printed smaller, so that its text is legible in one column of a paper.
+	columnWidth, columnHeight = 350, 200
+	axisWidth                 = 55
+	fontSize                  = 9
+	margin                    = 8
+	swatchWidth               = 22
+	keyHeight                 = 14
 )
 
 // A sheet draws a layout's legend and panels with gonum/plot.
 type sheet struct {
 	*layout
 	pen
+	// narrow says that the sheet has the width of a column.
+	narrow bool
 	legend []placedKey
 	// legendHeight includes the gap under it.
 	legendHeight vg.Length
@@ -33,8 +39,8 @@ type placedKey struct {
 	right, down vg.Length
 }
 
-func newSheet(l *layout, keys []key, spell func(string) string) *sheet {
-	s := &sheet{layout: l, pen: newPen(spell)}
+func newSheet(l *layout, keys []key, spell func(string) string, narrow bool) *sheet {
+	s := &sheet{layout: l, pen: newPen(spell), narrow: narrow}
 	if len(keys) == 0 {
 		return s
 	}
@@ -45,7 +51,7 @@ func newSheet(l *layout, keys []key, spell func(string) string) *sheet {
 	for _, k := range keys {
 		k.name = shorten(k.name, 70)
 		width := s.font(ink, fontSize).Width(k.name) + k.indent() + 12
-		if right > 0 && right+width > figureWidth-2*margin {
+		if right > 0 && right+width > s.width()-2*margin {
 			right, down = 0, down+keyHeight
 		}
 		s.legend = append(s.legend, placedKey{k, right, down})
@@ -77,17 +83,36 @@ func (l *layout) panelHeight(nth int) (height float64) {
 	return height
 }
 
+// fitsColumn reports whether the chart is simple enough for a narrow sheet.
+func (l *layout) fitsColumn(keys []key) bool {
+	only := l.scenes[0]
+	return len(l.scenes) == 1 && only.height == 0 && len(keys) <= 6 && !only.x.crowded(columnWidth-axisWidth) &&
+		!slices.ContainsFunc(keys, func(k key) bool { return len(k.name) > 40 })
+}
+
+func (s *sheet) width() vg.Length {
+	if s.narrow {
+		return columnWidth
+	}
+	return figureWidth
+}
+
+func (s *sheet) rowHeight(first int) vg.Length {
+	if s.narrow {
+		return columnHeight
+	}
+	return vg.Length(s.panelHeight(first))
+}
+
 func (s *sheet) height() vg.Length {
 	height := s.legendHeight + margin
 	for nth := 0; nth < len(s.scenes); nth += s.columns {
-		height += vg.Length(s.panelHeight(nth))
+		height += s.rowHeight(nth)
 	}
 	return height
 }
 
 func (s *sheet) draw(c draw.Canvas) {
-	c.SetColor(rgba(paper, 0))
-	c.Fill(c.Path())
 	top := c.Max.Y - margin
 	for _, k := range s.legend {
 		corner := vg.Point{X: margin + k.right, Y: top - k.down - keyHeight}
@@ -95,9 +120,9 @@ func (s *sheet) draw(c draw.Canvas) {
 		s.write(c, corner.Add(vg.Point{X: k.indent(), Y: keyHeight / 2}), k.name, ink, 0)
 	}
 	top -= s.legendHeight
-	width := vg.Length(figureWidth-margin) / vg.Length(s.columns)
+	width := (s.width() - margin) / vg.Length(s.columns)
 	for first := 0; first < len(s.scenes); first += s.columns {
-		height := vg.Length(s.panelHeight(first))
+		height := s.rowHeight(first)
 		top -= height
 		for column, panel := range s.scenes[first:min(first+s.columns, len(s.scenes))] {
 			corner := vg.Point{X: margin + vg.Length(column)*width, Y: top + margin}
@@ -118,6 +143,7 @@ func (s *sheet) plot(panel *scene) *plot.Plot {
 	p.Title.TextStyle.XAlign, p.Title.TextStyle.YAlign = text.XCenter, text.YTop
 	s.axis(&p.X, panel.x, 100/s.columns)
 	s.axis(&p.Y, panel.y, 48)
+	p.Y.Tick.Label.YAlign = -.58 // gonum sets these labels a little high
 	if len(panel.x.Categories) > 0 && panel.x.crowded(s.plotWidth()) {
 		label := &p.X.Tick.Label
 		label.Rotation, label.XAlign, label.YAlign = math.Pi/4, text.XRight, text.YCenter

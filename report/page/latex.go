@@ -19,7 +19,7 @@ const letterMacro = `\providecommand{\gridsweepchar}[2]{\ifdefined\Umathcode#2\e
 const (
 	floatFrame = `\begin{table}
 \centering
-%[1]s
+%[1]s\smallskip
 \ifdefined\gridsweepbox\else\newsavebox\gridsweepbox\fi
 \sbox\gridsweepbox{\begin{tabular}{%[2]s}
 %[3]s%[4]s\end{tabular}}

@@ -1,6 +1,6 @@
 // Replaces each still chart with a live one. The types mirror report/chart/echarts.go.
 /**
- * @typedef {{value: number[], tip?: string, text?: string, fill?: string, ink?: string}} Shape
+ * @typedef {{value: number[], rest?: number[], tip?: string, text?: string, fill?: string, ink?: string}} Shape
  * @typedef {{name?: string, type: string, data: Shape[]}} Series
  * @typedef {{form: string, colour: string, opacity: number, size: number, dash?: number[], edge?: string, align: number, lift: number}} Layer
  * @typedef {{type: string, name?: string, min: number, max: number, axisLabel: object}} AxisOption
@@ -8,7 +8,7 @@
  * @typedef {{series: Series[], tooltip: object, xAxis: AxisOption, yAxis: AxisOption}} Option
  * @typedef {{title: string, height: number, option: Option, x: Axis, y: Axis, layers: Layer[]}} Panel
  * @typedef {{columns: number, wide: boolean, panels: Panel[]}} Chart
- * @typedef {{hidden: Set<string>, span?: number[]}} View what the reader has switched off or zoomed to
+ * @typedef {{hidden: Set<string>, picked?: string, span?: number[]}} View what the reader has switched off, points at or has zoomed to
  * @typedef {import("echarts").CustomSeriesRenderItemAPI} Geometry
  */
 
@@ -21,16 +21,22 @@ const compact = new Intl.NumberFormat("en-GB", { maximumSignificantDigits: 8 });
 /** @param {string} text */
 const widthOf = (text) => echarts.format.getTextRect(text, font).width;
 
+/** @param {Shape} shape */
+function pointsOf({ value, rest = [] }) {
+  const points = [value];
+  for (let i = 0; i < rest.length; i += 2) points.push([rest[i], rest[i + 1]]);
+  return points;
+}
+
 /**
  * Returns the ECharts graphic for one shape.
- * @param {Layer} layer @param {Shape} shape @param {Geometry} geometry
+ * @param {Layer} layer @param {Shape} shape @param {Geometry} geometry @param {number} opacity
  */
-function graphic(layer, shape, geometry) {
-  const points = [];
-  for (let i = 0; i < shape.value.length; i += 2) points.push(geometry.coord(shape.value.slice(i, i + 2)));
+function graphic(layer, shape, geometry, opacity) {
+  const points = pointsOf(shape).map((point) => geometry.coord(point));
   const [[x, y]] = points;
   const plain = { silent: !shape.tip, emphasisDisabled: true };
-  const fill = { fill: shape.fill ?? layer.colour, fillOpacity: layer.opacity };
+  const fill = { fill: shape.fill ?? layer.colour, fillOpacity: layer.opacity, opacity };
   switch (layer.form) {
     case "areas":
       return { ...plain, type: "polygon", shape: { points }, style: fill };
@@ -47,7 +53,7 @@ function graphic(layer, shape, geometry) {
       return { ...rect, textConfig: { position: "inside" }, textContent: { style: { text: shape.text, font, fill: shape.ink } } };
     }
     default:
-      return { ...plain, type: "polyline", shape: { points }, style: { fill: "none", stroke: layer.colour, lineWidth: layer.size, lineDash: layer.dash, lineJoin: "round" } };
+      return { ...plain, type: "polyline", shape: { points }, style: { opacity, fill: "none", stroke: layer.colour, lineWidth: layer.size, lineDash: layer.dash, lineJoin: "round" } };
   }
 }
 
@@ -70,12 +76,10 @@ function rangeInView(panel, view) {
   if (panel.y.fixed || (!view.hidden.size && !view.span)) return undefined;
   const [from, to] = view.span ?? [-Infinity, Infinity];
   let [low, high] = [Infinity, -Infinity];
-  for (const { name, data } of panel.option.series) {
+  for (const { name, data } of panel.option.series ?? []) {
     if (view.hidden.has(name ?? "") || (!name && view.hidden.size)) continue;
-    for (const { value } of data) {
-      for (let i = 0; i < value.length; i += 2) {
-        if (value[i] >= from && value[i] <= to) [low, high] = [Math.min(low, value[i + 1]), Math.max(high, value[i + 1])];
-      }
+    for (const [x, y] of data.flatMap(pointsOf)) {
+      if (x >= from && x <= to) [low, high] = [Math.min(low, y), Math.max(high, y)];
     }
   }
   return low < high ? [low, high] : undefined;
@@ -101,14 +105,16 @@ function option(panel, view, width) {
   const { x, y, option } = panel;
   const room = (width - 30 - Math.max(0, ...y.names.map(widthOf))) / (option.xAxis.max - option.xAxis.min);
   const crowded = x.fixed && x.names.some((name, i) => i > 0 && (widthOf(name) + widthOf(x.names[i - 1])) / 2 + 6 > room * (x.ticks[i] - x.ticks[i - 1]));
+  const opacity = (/** @type {Series} */ { name }) => (view.picked && name && name !== view.picked ? 0.15 : 1);
   const series = (option.series ?? []).map((series, i) => ({
     ...series,
+    itemStyle: { color: panel.layers[i].colour, opacity: panel.layers[i].opacity * opacity(series) },
     data: view.hidden.has(series.name ?? "") ? [] : series.data,
     z: 2 + i,
     progressive: 0,
     clip: Boolean(view.span || view.hidden.size),
     tooltip: { show: series.data.some((shape) => shape.tip) },
-    renderItem: (/** @type {{dataIndex: number}} */ item, /** @type {Geometry} */ geometry) => graphic(panel.layers[i], series.data[item.dataIndex], geometry),
+    renderItem: (/** @type {{dataIndex: number}} */ item, /** @type {Geometry} */ geometry) => graphic(panel.layers[i], series.data[item.dataIndex], geometry, opacity(series)),
   }));
   return {
     ...option,
@@ -181,8 +187,15 @@ function enliven(figure) {
   }
   unzoom.addEventListener("click", () => zoom());
   for (const key of figure.querySelectorAll(".legend button")) {
+    const name = key.getAttribute("value") ?? "";
+    for (const event of ["mouseenter", "mouseleave"]) {
+      key.addEventListener(event, () => {
+        view.picked = event === "mouseenter" && !view.hidden.has(name) ? name : undefined;
+        draw();
+      });
+    }
     key.addEventListener("click", () => {
-      const name = key.getAttribute("value") ?? "";
+      view.picked = undefined;
       const shown = view.hidden.delete(name);
       if (!shown) view.hidden.add(name);
       key.setAttribute("aria-pressed", String(shown));
