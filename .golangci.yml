@@ -26,6 +26,8 @@ linters:
     - unparam
     - usestdlibvars
   settings:
+    misspell:
+      ignore-rules: [sufferage]
     gocognit:
       min-complexity: 30
     forbidigo:

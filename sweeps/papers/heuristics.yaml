@@ -104,6 +104,8 @@ report:
       information.refresh: Time between reports
       information.estimate_error: Error of estimates
     value_labels:
+      workload.task_heterogeneity: {high: Tasks differ much, low: Tasks differ little}
+      workload.machine_heterogeneity: {high: machines much, low: machines little}
       scheduler.name:
         {olb: OLB, met: MET, mct: MCT, min-min: Min-Min, max-min: Max-Min, max-std: MaxStd, sufferage: Sufferage, heft: HEFT, cpop: CPOP, peft: PEFT}
 
@@ -119,10 +121,11 @@ report:
     series: scheduler.name
     over: [workload.task_heterogeneity, workload.machine_heterogeneity]
     log: y
-  - table: Gap to the lower bound in each class
+  - table: Gap in each class
     study: classes
     metric: gap
-    rows: [workload.consistency, scheduler.name]
+    each: workload.consistency
+    rows: scheduler.name
     columns: [workload.task_heterogeneity, workload.machine_heterogeneity]
     digits: 2
   - claim: Max-Min never beats Min-Min on the 12 classes
@@ -164,7 +167,7 @@ report:
     metric: gap
     x: workload.task_spread
     series: scheduler.name
-  - claim: Max-Min never beats Min-Min when a few jobs are long
+  - claim: "Beyond the paper: Max-Min never beats Min-Min when a few jobs are long"
     <<: *never
     study: long
     where: {workload.long_share: [0.01, 0.02, 0.05]}
@@ -181,7 +184,7 @@ report:
     rows: scheduler.name
     columns: workload.ccr
     digits: 2
-  - claim: Planning with HEFT finishes sooner than Min-Min on ready tasks
+  - claim: "Beyond the paper: planning with HEFT finishes sooner than Min-Min on ready tasks"
     study: workflows
     metric: makespan
     less: {scheduler.name: heft}
@@ -190,7 +193,8 @@ report:
   - heading: A grid that changes
     text: >-
       400 tasks of 100 s on average arrive every 20 s at 8 machines, and are mapped once a minute. A machine that fails loses its
-      queue and stays down for 2 minutes on average. The launcher notices after 30 s and resubmits.
+      queue and stays down for 2 minutes on average. The launcher notices after 30 s and resubmits. A batch holds about
+      three tasks, so MCT, Min-Min, Max-Min and MaxStd mostly agree, and their lines overlap.
   - chart: Turnaround as machines fail more often
     kind: line
     study: churn
@@ -198,7 +202,7 @@ report:
     metric: mean_turnaround
     x: uptime
     series: scheduler.name
-  - table: Work lost to failures
+  - table: Work lost to failures, by mean time up
     study: churn
     metric: lost_work
     omit: [{uptime: No failures}]
