@@ -49,22 +49,24 @@ func budget(effort float64, tasks, jobsInRun int) int {
 
 // solve follows the best of Min-Min's plan, the longest-first plan and the search's.
 func solve(p *mapping.Problem, plan *mapping.Plan, work int) {
-	best := p.NewPlan()
-	mapping.SolveMinMin(p, best)
-	best = shorter(best, longestFirst(p))
+	const rounding = 1 + 1e-12
+	minMin, best := p.NewPlan(), longestFirst(p)
+	if mapping.SolveMinMin(p, minMin); minMin.Makespan <= best.Makespan {
+		best = minMin
+	}
 	if cores := splitIntoCores(p, best); cores != nil {
-		best = shorter(best, cores.plan(cores.improve(cores.start, work)))
+		s := cores.improve(cores.start, work)
+		if p.IsMatrix() && p.Tasks() < p.JobsInRun() {
+			s = cores.economise(s)
+		}
+		// The search leaves out transfers, so its plan may turn out longer.
+		if searched := cores.plan(s); searched.Makespan <= min(minMin.Makespan, best.Makespan*rounding) {
+			best = searched
+		}
 	}
 	for _, placement := range best.Placements {
 		plan.Place(int(placement.Task), int(placement.Machine))
 	}
-}
-
-func shorter(a, b *mapping.Plan) *mapping.Plan {
-	if b.Makespan < a.Makespan {
-		return b
-	}
-	return a
 }
 
 // longestFirst places the tasks by falling size, each where it completes first.

@@ -134,6 +134,17 @@ func TestALaterBatchFitsAroundEarlierWork(t *testing.T) {
 	fixture.Near(t, "makespan", outcome.Value("makespan"), 9, 0)
 }
 
+func TestAStreamOfSmallBatchesEndsSoonerThanByMinMin(t *testing.T) {
+	for _, consistency := range []string{"consistent", "inconsistent"} {
+		for _, batch := range []int{5, 30} {
+			trial := generated(1500, 16, 0.01, "workload.consistency", consistency, "workload.burst", batch, "workload.gap", 2000*batch)
+			if got, minMin := fixture.Run(t, trial).Value("makespan"), fixture.Run(t, withMinMin(trial)).Value("makespan"); got >= minMin {
+				t.Errorf("%s batches of %d end at %v, and by Min-Min at %v", consistency, batch, got, minMin)
+			}
+		}
+	}
+}
+
 func TestTheBatchesOfARunShareOneBudget(t *testing.T) {
 	const jobs = 100_000
 	for _, batch := range []int{2, 50, 1000, jobs} {
