@@ -99,7 +99,8 @@ func (e *Engine) vacate(t trip) {
 func (e *Engine) sendBack(id int32, bytes float64) bool {
 	seconds := e.network.Send(e.now, int(e.tasks.trips[id].resource), model.AtBroker, bytes, 2*id+towardBroker)
 	if s := &e.result.Schedule; seconds > 0 && &s.Finish[0] == &s.End[0] {
-		e.finishTimes = append(e.finishTimes[:0], s.End...)
+		e.finishTimes = model.Zeroed(e.finishTimes, len(s.End))
+		copy(e.finishTimes, s.End)
 		s.Finish = e.finishTimes
 	}
 	e.result.ReceiveTime += seconds

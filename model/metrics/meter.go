@@ -75,7 +75,7 @@ func (m *Meter) Measure(run Run, values []float64) []model.Detail {
 func (m *Meter) countJobs() {
 	s := &m.Result.Schedule
 	if cap(m.waits) < len(s.State) {
-		m.waits = make([]float64, 0, len(s.State))
+		m.waits = model.Reserve[float64](len(s.State))
 	}
 	m.waits = m.waits[:0]
 	for job, state := range s.State {

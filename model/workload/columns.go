@@ -7,13 +7,6 @@ import (
 	"github.com/gridsweep/gridsweep/model/input"
 )
 
-// reserve returns an empty column with room for the jobs expected.
-func reserve[T any](jobs int) []T {
-	column := make([]T, 0, jobs)
-	adviseHugePages(column)
-	return column
-}
-
 // column collects one value per job, and takes no memory while every job has
 // the usual one.
 type column[T comparable] struct {
@@ -43,7 +36,7 @@ func (c *column[T]) addAll(first int, values []T) {
 }
 
 func (c *column[T]) start(job int, value T) {
-	c.values = reserve[T](max(c.capacity, job+1))[:job+1]
+	c.values = model.Reserve[T](max(c.capacity, job+1))[:job+1]
 	fill(c.values, c.usual)
 	c.values[job] = value
 }
@@ -123,7 +116,7 @@ func (d *ids) addNumber(job int, number int64) {
 	case d.numbers != nil:
 		d.numbers = append(d.numbers, number)
 	case number != int64(job):
-		d.numbers = reserve[int64](max(d.capacity, job+1))[:job+1]
+		d.numbers = model.Reserve[int64](max(d.capacity, job+1))[:job+1]
 		for earlier := range job {
 			d.numbers[earlier] = int64(earlier)
 		}

@@ -103,7 +103,7 @@ func readCSV(text *input.Text) (*model.Workload, error) {
 }
 
 func newCSVReader(t *input.Table, capacity int) *csvReader {
-	w := &model.Workload{Length: reserve[float64](capacity)}
+	w := &model.Workload{Length: model.Reserve[float64](capacity)}
 	r := &csvReader{Table: t, w: w, ids: ids{capacity: capacity}, cores: column[int32]{usual: 1, capacity: capacity}}
 	for i, result := range []*[]float64{&w.Submit, &w.Estimate, &w.Limit, &w.InBytes, &w.OutBytes, &w.Budget, &w.Deadline} {
 		if t.Has(submitColumn + i) {

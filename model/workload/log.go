@@ -30,7 +30,7 @@ type logBuilder struct {
 
 func newLogBuilder(capacity int) *logBuilder {
 	return &logBuilder{
-		w:   &model.Workload{InSeconds: true, Trace: &model.Trace{}, Length: reserve[float64](capacity), Submit: reserve[float64](capacity)},
+		w:   &model.Workload{InSeconds: true, Trace: &model.Trace{}, Length: model.Reserve[float64](capacity), Submit: model.Reserve[float64](capacity)},
 		ids: ids{capacity: capacity}, users: newLabels(capacity), cores: column[int32]{usual: 1, capacity: capacity},
 		waits: column[float64]{usual: -1, capacity: capacity}, limits: column[float64]{capacity: capacity},
 	}

@@ -1,5 +1,5 @@
 //go:build !linux
 
-package workload
+package model
 
 func adviseHugePages[T any]([]T) {}

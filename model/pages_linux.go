@@ -1,4 +1,4 @@
-package workload
+package model
 
 import (
 	"os"
@@ -7,7 +7,7 @@ import (
 )
 
 // adviseHugePages asks for a large column to be mapped in huge pages. Faulting
-// in small ones takes a quarter of the time spent reading a large file.
+// in small ones takes a tenth of a large run.
 func adviseHugePages[T any](column []T) {
 	const worthwhile = 4 << 20
 	size := cap(column) * int(unsafe.Sizeof(*new(T)))
