@@ -3,6 +3,7 @@ package report
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"math"
 	"os/exec"
@@ -111,16 +112,24 @@ report:
 
 func TestQueriesGiveThePagesNumbers(t *testing.T) {
 	python := testenv.Python(t, "duckdb")
-	for _, text := range []string{everyForm, defaults["schedulers"].sweep, defaults["trace"].sweep, defaults["studies"].sweep} {
+	sweeps := []string{everyForm, defaults["schedulers"].sweep, defaults["trace"].sweep, defaults["studies"].sweep}
+	for _, paper := range []string{"grouping", "rules"} {
+		sweeps = append(sweeps, fmt.Sprintf("include: [%q]", filepath.Join(testenv.Root(t), "sweeps", "papers", paper+".yaml")))
+	}
+	for _, text := range sweeps {
 		tr := run(t, text, "log.swf", swf)
 		items := tr.Sweep.Report
 		if items == nil {
-			items = slices.DeleteFunc(suggest.Items(tr.Results), func(it item.Item) bool { return it.Kind == item.Heading })
+			items = suggest.Items(tr.Results)
 		}
+		items = slices.DeleteFunc(items, func(it item.Item) bool { return it.Kind == item.Heading || it.Kind == item.Text })
 		var analyses []*analysis.Analysis
 		var queries []string
 		for _, it := range items {
 			a, err := analysis.New(tr.Results, it)
+			if errors.Is(err, item.ErrNoRuns) {
+				continue // the default report leaves it out
+			}
 			must(t, err)
 			entries, err := present.Items(a)
 			must(t, err)
@@ -180,7 +189,7 @@ func (a *answer) checkFigure(cell int32, m item.Measure) {
 		}
 	}
 	switch {
-	case m.Show == item.PValue:
+	case m.Show == item.PValue || a.Metric(m.Metric).Type == param.String:
 	case a.Shape == item.ECDF:
 		a.expect(cell, frame.None, column+"_values", a.Distribution(cell, m)...)
 	case a.Shape == item.Box:

@@ -103,7 +103,7 @@ var defaults = map[string]struct{ sweep, titles string }{
 	"trace": {
 		"set: {workload.file: log.swf}\nvary: {platform.policy: [fcfs, sjf], platform.scale: [1, 2]}",
 		"Waits, Slowdown and utilisation, What became of the jobs, Mean wait compared, Mean bounded slowdown compared, Effect of platform scale, " +
-			"Utilisation over time, Queue length over time, Distribution of waits, Waits by size, Waits by user, Jobs dropped, cut or noted",
+			"Utilisation over time, Queue length over time, Distribution of waits, Waits by size, Slowdown by size, Waits by user, Slowdown by user, Jobs dropped, cut or noted",
 	},
 	"nothing but failures": {"set: {scheduler.crash: true}\nvary: {scheduler.name: [a, b]}", "Makespan compared, Mean turnaround compared, Side by side, Results"},
 }

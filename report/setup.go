@@ -43,6 +43,10 @@ func setup(r *source.Results) page.Setup {
 		paragraphs = append(paragraphs, strings.TrimSpace(lead+" "+d.addVaried(varied, study)+" "+study.Prose))
 		d.addFixed(fixed, study.Fixed)
 	}
+	if slices.ContainsFunc(studies, func(s sweep.Study) bool { return s.Size > s.Points }) {
+		paragraphs = append(paragraphs, fmt.Sprintf(
+			"The seed is %d. Runs of one replication share their random numbers, and a run that draws none is made once.", r.Sweep.Seed))
+	}
 	return page.Setup{Text: strings.Join(paragraphs, "\n\n"), Settings: d.settings}
 }
 
@@ -60,7 +64,7 @@ func shared(settings []sweep.Setting) []string {
 		{"network.model", "the network model is `%s`"}, {"scheduler.name", "the scheduler is `%s`"},
 	} {
 		for _, s := range settings {
-			if s.Key == form[0] && s.Value != "file" {
+			if s.Key == form[0] && s.Value != "file" && (!s.Default || s.Key != "network.model") {
 				clauses = append(clauses, fmt.Sprintf(form[1], path.Base(s.Value)))
 			}
 		}
@@ -119,7 +123,7 @@ func (d *describer) addVaried(group string, study sweep.Study) string {
 		sentence += ", varying " + present.List(varied)
 	}
 	if study.Size > study.Points {
-		return sentence + fmt.Sprintf(". Runs that draw random numbers have %d replications, from seed %d.", study.Replications, d.Sweep.Seed)
+		sentence += fmt.Sprintf(", with %d replications", study.Replications)
 	}
 	return sentence + "."
 }

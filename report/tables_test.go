@@ -63,7 +63,7 @@ report:
 	equal(t, "table", drawn(tr.item("T").Table), `
 Gridlets: With>Groups | With>Score | Without>Score
 10: 10/10 match | 10.0*/10.0 match | 110.04
-20: 20 | 20.08*/20.00 differs | 120/121 match`)
+20: 20 | 20.080*/20.00 differs | 120/121 match`)
 	equal(t, "table without verdicts", drawn(tr.item("Beside").Table), `
 Base: Score
 With: 10.0*/7.5
@@ -104,10 +104,10 @@ replications: 5
 set: {scheduler.name: a, workload.deviation: 0.5}
 vary: {scheduler.base: [115, 78.8]}
 report:
-  - {table: T, metric: score, rows: scheduler.base, baseline: {scheduler.base: 115}, show: [change, p], digits: 1}
+  - {table: T, metric: score, rows: scheduler.base, baseline: {scheduler.base: 115}, show: [change, p]}
 `)
 	change := tr.cell("T", "78.8", "Change (%)")
-	equal(t, "change", fmt.Sprintln(change.Text[:5], change.Tone, tr.cell("T", "78.8", "p").Text), "-31.4 good <0.001\n")
+	equal(t, "change", fmt.Sprintln(change.Text, change.Tone, tr.cell("T", "78.8", "p").Text), "-31.48 good <0.001\n")
 }
 
 func TestTroubledRunsAreMarked(t *testing.T) {
@@ -143,6 +143,17 @@ dropping: 1unlike | unlike`)
 			t.Errorf("the chart's notes lack %q: %s", words, notes)
 		}
 	}
+}
+
+func TestRanksComeInOrder(t *testing.T) {
+	tr := run(t, `
+set: {scheduler.name: a}
+vary:
+  who: {zip: {scheduler.tag: [last, steep, flat], scheduler.base: [9, 0, 2], scheduler.slope: [0, 1, 0]}}
+  workload.jobs: [1, 2, 3, 4]
+report: [{table: T, metric: score, rows: scheduler.tag, over: workload.jobs, show: rank}]
+`)
+	equal(t, "table", drawn(tr.item("T").Table), "\nTag: Score: mean rank\nflat: 1.38*\nsteep: 1.62\nlast: 3.00")
 }
 
 func TestOneReplicationGivesNoIntervalAndSaysSo(t *testing.T) {

@@ -174,7 +174,7 @@ func (a *Analysis) weigh(pairs []pair) string {
 	unanimous := !slices.ContainsFunc(pairs, func(p pair) bool { return !a.suffices(a.side() * a.withMargin(p).difference()) })
 	of := pair.difference
 	if a.Limit == nil && (a.By.Amount == 0 || (a.By.Relative && a.By.Amount < 1)) {
-		of = contrast(pairs)
+		of = contrast(pairs, false)
 	}
 	lead := a.mean(pairs, func(p pair) float64 { return a.side() * of(a.withMargin(p)) })
 	certain := math.IsNaN(lead.Low) || lead.Low == lead.High

@@ -192,10 +192,13 @@ func (a *Analysis) Distribution(cell int32, m item.Measure) []float64 {
 // pValues tests each cell against its baseline, and corrects for their number.
 func (a *Analysis) pValues(metric string, figures []Figure) {
 	m, values, good := item.Measure{Metric: metric, Show: item.PValue}, a.Data.Numbers(metric), goodness(a.Metric(metric).Better)
+	asRatio := !slices.Contains(a.Show, item.Difference) && slices.ContainsFunc(a.Show, func(show string) bool {
+		return show == item.Ratio || show == item.Change || show == item.Gain
+	})
 	family, leads := make([]float64, len(a.Cells)), make([]float64, len(a.Cells))
 	for i, cell := range a.Cells {
 		p := a.pairsFor(cell, m, values)
-		estimate := a.estimate(p.pairs, contrast(p.pairs))
+		estimate := a.estimate(p.pairs, contrast(p.pairs, asRatio))
 		figures[cell] = a.flagged(exactly(estimate.P()), cell, m, p)
 		if family[i], leads[i] = figures[cell].Value, good*estimate.Mean; figures[cell].IsBaseline {
 			family[i] = math.NaN()

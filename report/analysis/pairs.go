@@ -144,9 +144,9 @@ func positive(pairs []pair) bool {
 }
 
 // contrast returns what a test of the pairs rests on: their difference, or
-// their ratio if they span scenarios, whose scales may be far apart.
-func contrast(pairs []pair) func(pair) float64 {
-	if len(pairs) > 0 && pairs[0].scenario != pairs[len(pairs)-1].scenario && positive(pairs) {
+// their ratio on request or if they span scenarios, whose scales may be far apart.
+func contrast(pairs []pair, asRatio bool) func(pair) float64 {
+	if len(pairs) > 0 && (asRatio || pairs[0].scenario != pairs[len(pairs)-1].scenario) && positive(pairs) {
 		return pair.logRatio
 	}
 	return pair.difference

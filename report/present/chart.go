@@ -104,15 +104,12 @@ func (v *view) series(panel block, draw func(block) chart.Series) []chart.Series
 	return all
 }
 
-// seriesName names a series. A metric that omit leaves a single series needs only its own name.
 func (v *view) seriesName(b block) string {
 	axes, m := v.Series, b.measures[0]
-	if slices.Contains(axes, item.MetricAxis) && len(v.Omit) > 0 {
-		shown := slices.DeleteFunc(slices.Clone(v.Cells), func(cell int32) bool { return !v.shows[m](cell) })
-		if len(v.Groups.Split(shown, axes)) == 1 {
-			axes = []string{item.MetricAxis}
-		}
+	if slices.Contains(v.Common, m.Metric) {
+		return v.metricName(m.Metric)
 	}
+	// The value axis gives a unit that all share.
 	if at := slices.Index(axes, item.MetricAxis); at >= 0 && v.commonUnit(v.measures) != "" {
 		return strings.TrimPrefix(v.name(slices.Delete(slices.Clone(axes), at, at+1), b.first(), true)+", "+v.metricName(m.Metric), ", ")
 	}
@@ -132,7 +129,7 @@ func (v *view) valueAxis(measures []*item.Measure) chart.Axis {
 	first := measures[0]
 	if slices.ContainsFunc(measures, func(m *item.Measure) bool { return m.Metric != first.Metric }) {
 		unit := v.commonUnit(measures)
-		return chart.Axis{Label: cmp.Or(v.Labels[item.Value], withUnit(pick(unit == param.Seconds, "Time", "Value"), unit))}
+		return chart.Axis{Label: withUnit(cmp.Or(v.Labels[item.Value], pick(unit == param.Seconds, "Time", "Value")), unit)}
 	}
 	if len(measures) > 1 {
 		first = &item.Measure{Metric: first.Metric, Show: first.Show, Statistic: item.Mean} // the series name the statistics

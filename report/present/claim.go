@@ -76,14 +76,14 @@ func (v *view) statement(metrics []string) string {
 	for i, metric := range metrics {
 		names[i] = lowered(v.metricName(metric))
 	}
-	text := "The test is for " + pick(v.Greater, "higher ", "lower ") + List(names)
+	text := "Tested as " + pick(v.Greater, "higher ", "lower ") + List(names)
 	switch {
 	case v.Trend != "":
 		text += " after each step in " + lowered(v.axisName(v.Trend))
 	case v.Limit != nil:
-		text += fmt.Sprintf(" than %s with %s", item.Format(*v.Limit), v.filterPhrase(v.Subject))
+		text += fmt.Sprintf(" than %s for %s", item.Format(*v.Limit), v.filterPhrase(v.Subject))
 	default:
-		text += fmt.Sprintf(" with %s than with %s", v.filterPhrase(v.Subject), v.filterPhrase(v.Than))
+		text += fmt.Sprintf(" for %s than for %s", v.filterPhrase(v.Subject), v.filterPhrase(v.Than))
 	}
 	if v.By.Amount > 0 {
 		text += ", by more than " + pick(v.By.Relative, brief(100*v.By.Amount)+"%", brief(v.By.Amount)+v.unit(metrics[0]))

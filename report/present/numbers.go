@@ -84,20 +84,25 @@ func distinct(sorted []float64, decimals int) int {
 	return len(slices.CompactFunc(slices.Clone(sorted), func(a, b float64) bool { return fixed(a, decimals) == fixed(b, decimals) }))
 }
 
+// chosenDecimals returns the places that the sweep asks for. They apply to
+// figures in the metric's unit, and to any figure that is shown alone.
+func (v *view) chosenDecimals(m *item.Measure) (decimals int, chosen bool) {
+	if m.Show != item.Value && m.Show != item.Difference && len(v.Show) > 1 {
+		return 0, false
+	}
+	if decimals, chosen = v.Digits[m.Metric]; !chosen {
+		decimals, chosen = v.Digits[""]
+	}
+	return decimals, chosen && m.Statistic != item.Count
+}
+
 // decimals chooses the places for a measure of some cells.
 func (v *view) decimals(m *item.Measure, cells []int32) int {
-	if m.Show == item.Value || m.Show == item.Difference {
-		for _, name := range []string{m.Metric, ""} {
-			if digits, ok := v.Digits[name]; ok && m.Statistic != item.Count {
-				return digits
-			}
-		}
+	if decimals, chosen := v.chosenDecimals(m); chosen {
+		return decimals
 	}
-	if places, ok := map[string]int{item.Wins: 0, item.PValue: 3, item.Rank: 2}[m.Show]; ok {
-		return places
-	}
-	if digits, ok := v.Digits[""]; ok && len(v.Show) == 1 {
-		return digits
+	if decimals, ok := map[string]int{item.Wins: 0, item.PValue: 3, item.Rank: 2}[m.Show]; ok {
+		return decimals
 	}
 	printed := -1
 	for _, p := range v.printed {

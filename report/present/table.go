@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strconv"
 
 	"github.com/gridsweep/gridsweep/model/param"
 	"github.com/gridsweep/gridsweep/report/analysis"
@@ -42,6 +43,9 @@ func (v *view) table(b block) *page.Table {
 			t.Rows[row].Cells[column] = v.cell(p, decimals[p.measure], printed[p])
 		}
 	}
+	if v.Show[0] == item.Rank && len(v.Rows) == 1 {
+		sortByRank(t.Rows)
+	}
 	if v.Published != nil {
 		t.Source = v.Published.Source
 		if v.Published.Beside {
@@ -49,6 +53,15 @@ func (v *view) table(b block) *page.Table {
 		}
 	}
 	return t
+}
+
+// sortByRank orders rows by their first cell, with those that have no rank last.
+func sortByRank(rows []page.Row) {
+	rank := func(row page.Row) float64 {
+		x, err := strconv.ParseFloat(row.Cells[0].Exact, 64)
+		return pick(err == nil, x, math.Inf(1))
+	}
+	slices.SortStableFunc(rows, func(a, b page.Row) int { return cmp.Compare(rank(a), rank(b)) })
 }
 
 // fills reports whether a place has anything to show. A row or column with no such place is left out.
@@ -94,6 +107,9 @@ func (v *view) columnLabels(head place, all []place) []string {
 		}
 		return []string{v.measureLabel(head.measure)}
 	}
+	if slices.Contains(v.Common, head.measure.Metric) {
+		return []string{v.metricLabel(head.measure.Metric)}
+	}
 	var labels []string
 	outer := v.Columns[0]
 	named := v.Listed(outer) == nil && slices.ContainsFunc(all[:min(len(all), maxColumns)], func(p place) bool { return !v.speaksForItself(outer, v.value(outer, p)) })
@@ -111,11 +127,8 @@ func (v *view) cell(p place, decimals int, printed *analysis.Printed) page.Cell 
 		return page.Cell{Text: v.Data.Text(p.measure.Metric, v.Groups.Row(p.cell))}
 	}
 	f := v.figure(p)
-	if _, chosen := v.Digits[p.measure.Metric]; printed != nil && printed.Verdict != "" && !chosen {
+	if _, chosen := v.chosenDecimals(p.measure); printed != nil && printed.Verdict != "" && !chosen {
 		decimals = printed.Decimals
-		if digits, ok := v.Digits[""]; ok {
-			decimals = digits
-		}
 	}
 	c := figureCell(f, decimals)
 	if p.measure.Show == item.PValue && f.Value < 0.001 {
@@ -161,7 +174,8 @@ func setBeside(c *page.Cell, p *analysis.Printed) {
 	if difference := p.Ours - p.Value; !math.IsNaN(difference) {
 		c.Difference = fixed(difference, p.Decimals)
 		if c.Verdict == page.Differs { // show what rounding would hide
-			c.Difference = fixed(difference, max(p.Decimals, decimalsFor(difference, 2)))
+			decimals := max(p.Decimals, decimalsFor(difference, 2))
+			c.Text, c.Difference = fixed(p.Ours, decimals), fixed(difference, decimals)
 		}
 	}
 	c.Note = cmp.Or(c.Note, p.Because)

@@ -154,7 +154,7 @@ func (v *view) explain(b block) {
 	case replications > 1:
 		v.note("From %s.", Count(replications, "replication"))
 	case v.Where.Values(item.ReplicationAxis) != nil && len(v.Results.Runs.Axis(item.ReplicationAxis).Values) > 1:
-		v.note("Replication %s alone.", v.Where.Values(item.ReplicationAxis)[0])
+		v.note("From replication %s alone.", List(v.Where.Values(item.ReplicationAxis)))
 	case v.Baseline != nil:
 		v.note("With one replication there is no interval or test.")
 	}
@@ -164,8 +164,8 @@ func (v *view) explain(b block) {
 	if v.Baseline != nil {
 		v.note("%s with %s, run for run.", v.comparedAs(), v.filterPhrase(v.Baseline))
 	}
-	if slices.Contains(v.Show, item.PValue) && replications > 1 {
-		v.note("p is that of a paired t test, with Holm's correction for the number of comparisons.")
+	if v.Baseline != nil && v.Kind == item.Table && estimated && replications > 1 {
+		v.note("Better and worse mean p < 0.05 in a paired t test, after Holm's correction for the number of comparisons.")
 	}
 	if slices.Contains(v.Show, item.Rank) || v.Shape == item.Profile {
 		v.explainContests(b)

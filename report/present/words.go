@@ -139,32 +139,33 @@ func fileLabel(r *source.Results, axis, name string) string {
 	return strings.TrimPrefix(name, folder)
 }
 
-// speaksForItself reports whether a value can stand without its axis's name, as "mct" can and "10" cannot.
+// speaksForItself reports whether a value can stand without its axis's name, as "mct" can and "10" or "high" cannot.
 func (w words) speaksForItself(axis, value string) bool {
+	vague := []string{"true", "false", "high", "medium", "low", "all", "none", "both", "either"}
 	_, labelled := w.ValueLabels[axis][value]
-	return labelled || (value != "true" && value != "false" && frame.Numbers([]string{value}) == nil)
+	return labelled || (!slices.Contains(vague, value) && frame.Numbers([]string{value}) == nil)
 }
 
-// phrase writes a value so that it can stand alone.
-func (w words) phrase(axis, value string) string {
-	if value == "" || w.speaksForItself(axis, value) {
-		return w.valueLabel(axis, value)
+// phrase writes some values of an axis so that they can stand alone.
+func (w words) phrase(axis string, values ...string) string {
+	labels, plain := make([]string, len(values)), true
+	for i, value := range values {
+		labels[i], plain = w.valueLabel(axis, value), plain && (value == "" || w.speaksForItself(axis, value))
 	}
-	name := lowered(w.axisName(axis))
-	if unit := w.axisUnit(axis); w.axisLabel(axis) != w.axisName(axis) {
-		value += " " + unit
+	if plain {
+		return List(labels)
 	}
-	return name + " = " + value
+	text := lowered(w.axisName(axis)) + " = " + List(labels)
+	if w.axisLabel(axis) != w.axisName(axis) {
+		text += " " + w.axisUnit(axis)
+	}
+	return text
 }
 
 func (w words) filterPhrase(filter frame.Filter) string {
 	var terms []string
 	for _, term := range filter {
-		phrases := make([]string, len(term.Values))
-		for i, value := range term.Values {
-			phrases[i] = w.phrase(term.Axis, value)
-		}
-		terms = append(terms, List(phrases))
+		terms = append(terms, w.phrase(term.Axis, term.Values...))
 	}
 	return strings.Join(terms, ", ")
 }

@@ -2,7 +2,6 @@ package suggest
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/gridsweep/gridsweep/model/param"
 	"github.com/gridsweep/gridsweep/report/analysis"
@@ -35,42 +34,77 @@ func (s *study) withWindow(table item.Item) item.Item {
 	return table
 }
 
-// operations is an operator's view of a trace, beyond the totals.
+// operator lays out an operator's view of a trace: rivals side by side, under each condition.
+type operator struct {
+	*study
+	series, panels []string
+	// where pins the axes that there is no room for.
+	where frame.Filter
+}
+
+// operations shows a trace's runs over time, by quantile, by job size and by user.
 func (s *study) operations() []item.Item {
-	shown, where := s.fewOf(slices.Concat(s.rivals, s.conditions))
-	series, panels := shown, []string(nil)
-	if first := slices.IndexFunc(shown, func(axis string) bool { return !slices.Contains(s.rivals, axis) }); first > 0 {
-		series, panels = shown[:first:first], shown[first:]
+	o := operator{study: s}
+	o.series, o.where = s.fewOf(slices.Concat(s.rivals, s.conditions))
+	if first := slices.IndexFunc(o.series, func(axis string) bool { return !slices.Contains(s.rivals, axis) }); first > 0 {
+		o.series, o.panels = o.series[:first:first], o.series[first:]
 	}
-	text := ""
-	if where != nil {
-		text = "For " + analysis.Describe(where) + "."
-	}
-	over := func(kind item.Kind, title string, scope param.Scope, metrics ...string) item.Item {
-		it := item.Item{Kind: kind, Title: title, Text: text, Scope: scope, Metrics: metrics, Where: where}
-		if kind == item.Chart {
-			it.X, it.Series, it.Panels = []string{string(scope)}, series, panels
-		} else {
-			it.Rows, it.Columns = []string{string(scope)}, slices.Concat([]string{item.MetricAxis}, shown)
-		}
-		return it
-	}
-	waits := over(item.Chart, "Distribution of waits", param.PerQuantile, "wait", "recorded_wait")
-	waits.Series, waits.LogY, waits.Labels = append(slices.Clone(series), item.MetricAxis), true, map[string]string{item.Value: "Wait (s)", "wait": "simulated", "recorded_wait": "recorded"}
-	waits.Omit = s.onlyOnce("recorded_wait", series)
 	items := []item.Item{
-		over(item.Chart, "Utilisation over time", param.PerTime, "utilisation"),
-		over(item.Chart, "Queue length over time", param.PerTime, "queue_length"),
-		waits,
+		o.chart("Utilisation over time", param.PerTime, "utilisation"),
+		o.chart("Queue length over time", param.PerTime, "queue_length"),
+		o.waits(),
 	}
 	for _, scope := range []param.Scope{param.PerSize, param.PerUser} {
-		table := over(item.Table, "Waits by "+string(scope), scope, "jobs", "mean_recorded_wait", "mean_wait", "mean_bounded_slowdown")
-		table.Omit = slices.Concat(s.onlyOnce("jobs", shown), s.onlyOnce("mean_recorded_wait", shown))
-		items = append(items, table)
+		items = append(items,
+			o.breakdown("Waits by "+string(scope), scope, slices.Concat([]string{"jobs"}, s.telling("mean_recorded_wait")), "mean_wait"),
+			o.breakdown("Slowdown by "+string(scope), scope, nil, "mean_bounded_slowdown"))
 	}
-	reasons := over(item.Table, "Jobs dropped, cut or noted", param.PerReason, "jobs")
-	reasons.Columns, reasons.Omit = shown, s.onlyOnce("jobs", shown)
-	return append(items, reasons)
+	return append(items, o.breakdown("Jobs dropped, cut or noted", param.PerReason, []string{"jobs"}))
+}
+
+func (o operator) item(kind item.Kind, title string, scope param.Scope, metrics []string) item.Item {
+	it := item.Item{Kind: kind, Title: title, Scope: scope, Metrics: metrics, Where: o.where}
+	if o.where != nil {
+		it.Text = "For " + analysis.Describe(o.where) + "."
+	}
+	return it
+}
+
+func (o operator) chart(title string, scope param.Scope, metric string) item.Item {
+	it := o.item(item.Chart, title, scope, []string{metric})
+	it.X, it.Series, it.Panels = []string{string(scope)}, o.series, o.panels
+	return it
+}
+
+func (o operator) waits() item.Item {
+	it := o.chart("Distribution of waits", param.PerQuantile, "wait")
+	if it.LogY = true; o.telling("mean_recorded_wait") != nil {
+		it.Metrics, it.Series = []string{"wait", "recorded_wait"}, slices.Concat(o.series, []string{item.MetricAxis})
+		it.Labels = map[string]string{item.Value: "Wait", "wait": "simulated", "recorded_wait": "recorded"}
+		o.showOnce(&it, "recorded_wait")
+	}
+	return it
+}
+
+// breakdown tabulates facts of the workload, and then each rival's results.
+func (o operator) breakdown(title string, scope param.Scope, facts []string, results ...string) item.Item {
+	it := o.item(item.Table, title, scope, slices.Concat(facts, results))
+	it.Rows, it.Columns = slices.Concat(o.panels, []string{string(scope)}), slices.Concat([]string{item.MetricAxis}, o.series)
+	for _, fact := range facts {
+		o.showOnce(&it, fact)
+	}
+	return it
+}
+
+// showOnce omits the repeats of a fact of the workload, if all the series are rivals and so share it.
+func (o operator) showOnce(it *item.Item, metric string) {
+	if slices.ContainsFunc(o.series, func(axis string) bool { return !slices.Contains(o.rivals, axis) }) {
+		return
+	}
+	it.Common = append(it.Common, metric)
+	for _, axis := range o.series {
+		it.Omit = append(it.Omit, slices.Concat(frame.Is(item.MetricAxis, metric), frame.Is(axis, o.values[axis][1:]...)))
+	}
 }
 
 // fewOf returns as many of the axes as a chart can show, and pins the rest at their first values.
@@ -83,15 +117,4 @@ func (s *study) fewOf(axes []string) (shown []string, pinned frame.Filter) {
 		}
 	}
 	return shown, pinned
-}
-
-// onlyOnce omits the repeats of a metric that belongs to the workload, under axes that leave the workload alone.
-func (s *study) onlyOnce(metric string, axes []string) []frame.Filter {
-	var omissions []frame.Filter
-	for _, axis := range axes {
-		if analysis.Contends(s.data, axis) || (strings.HasPrefix(axis, "platform.") && metric != "jobs") {
-			omissions = append(omissions, slices.Concat(frame.Is(item.MetricAxis, metric), frame.Is(axis, s.values[axis][1:]...)))
-		}
-	}
-	return omissions
 }

@@ -78,7 +78,7 @@ report:
     over: scenario
     baseline: {contender: mct}
     show: [rank, ratio, wins, p]
-  - chart: Share of runs within a factor of the best total time
+  - chart: Share of scenarios within a factor of the best total time
     kind: profile
     metric: total_time
     series: contender

@@ -62,6 +62,9 @@ type Wording struct {
 	ValueLabels map[string]map[string]string `json:"value_labels,omitempty"`
 	// Digits gives decimal places by metric; the empty name stands for all.
 	Digits map[string]int `json:"digits,omitempty"`
+	// Common lists metrics that are shown once, for all columns or series, and so
+	// need no other heading. Only the default report has any.
+	Common []string `json:"-"`
 }
 
 // Layout holds what only a table has.

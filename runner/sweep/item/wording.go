@@ -7,7 +7,9 @@ import (
 
 // over returns the wording laid over an earlier one.
 func (w Wording) over(earlier Wording) Wording {
-	merged := Wording{overlay(earlier.Labels, w.Labels), overlay(earlier.ValueLabels, w.ValueLabels), overlay(earlier.Digits, w.Digits)}
+	merged := Wording{
+		Labels: overlay(earlier.Labels, w.Labels), ValueLabels: overlay(earlier.ValueLabels, w.ValueLabels), Digits: overlay(earlier.Digits, w.Digits),
+	}
 	for axis := range w.ValueLabels {
 		merged.ValueLabels[axis] = overlay(earlier.ValueLabels[axis], w.ValueLabels[axis])
 	}

@@ -1,0 +1,130 @@
+package analysis
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/gridsweep/gridsweep/report/stats"
+	"github.com/gridsweep/gridsweep/runner/sweep/item/frame"
+)
+
+// Contest sets rivals against each other, scenario by scenario. A scenario is
+// completed if every run in it has a value, and all finished the same jobs.
+type Contest struct {
+	// Rivals leaves out cells that completed no scenario.
+	Rivals               []int32
+	Scenarios, Completed int
+}
+
+// contest calls visit with the rivals' means in each completed scenario. visit may change them.
+func (a *Analysis) contest(peers []int32, metric string, visit func(means []float64)) Contest {
+	values := a.Data.Numbers(metric)
+	c := Contest{Rivals: slices.DeleteFunc(slices.Clone(peers), func(cell int32) bool { return !a.completesAny(cell, values) })}
+	remaining, current, means := make([]span, len(c.Rivals)), make([]span, 0, len(c.Rivals)), make([]float64, len(c.Rivals))
+	for i, cell := range c.Rivals {
+		remaining[i].from, remaining[i].to = a.Groups.Entries(cell)
+	}
+	for current = a.nextScenario(remaining, current); len(current) > 0; current = a.nextScenario(remaining, current) {
+		if c.Scenarios++; len(current) == len(c.Rivals) && a.comparable(current, values, means) {
+			c.Completed++
+			visit(means)
+		}
+	}
+	return c
+}
+
+// Contest counts the scenarios of some rivals.
+func (a *Analysis) Contest(peers []int32, metric string) Contest {
+	return a.contest(peers, metric, func([]float64) {})
+}
+
+func (a *Analysis) completesAny(cell int32, values []float64) bool {
+	for s := range a.spans(cell) {
+		if isNumber(a.spanMean(s, values)) {
+			return true
+		}
+	}
+	return false
+}
+
+func (a *Analysis) spanMean(s span, values []float64) float64 {
+	var total float64
+	for _, row := range a.Groups.Rows[s.from:s.to] {
+		total += values[row]
+	}
+	return total / float64(s.to-s.from)
+}
+
+// nextScenario takes the earliest scenario off the rivals' remaining entries, reusing a buffer.
+func (a *Analysis) nextScenario(remaining, buffer []span) []span {
+	earliest, pooled, taken := -1, a.pooled(), buffer[:0]
+	for _, r := range remaining {
+		if r.from < r.to && (earliest < 0 || frame.Compare(pooled, r.from, earliest) < 0) {
+			earliest = r.from
+		}
+	}
+	for i, r := range remaining {
+		if r.from < r.to && frame.Compare(pooled, r.from, earliest) == 0 {
+			taken = append(taken, a.spanAt(r.from, r.to))
+			remaining[i].from = taken[len(taken)-1].to
+		}
+	}
+	return taken
+}
+
+// comparable fills in the means of one scenario's spans, and reports whether it is completed.
+func (a *Analysis) comparable(spans []span, values, means []float64) bool {
+	for i, s := range spans {
+		p := paired{pairs: a.pairs[:0]}
+		if a.digests != nil {
+			a.pairSpans(&p, s, spans[0], values)
+			a.pairs = p.pairs
+		}
+		if means[i] = a.spanMean(s, values); math.IsNaN(means[i]) || p.unlike {
+			return false
+		}
+	}
+	return true
+}
+
+func (a *Analysis) meanRanks(metric string, figures []Figure) {
+	good := goodness(a.Metric(metric).Better)
+	if math.IsNaN(good) {
+		return
+	}
+	for _, peers := range a.Peers(a.Cells) {
+		totals := make([]float64, len(peers))
+		c := a.contest(peers, metric, func(means []float64) {
+			floats.Scale(-good, means)
+			floats.Add(totals[:len(means)], stats.Ranks(means))
+		})
+		for i, cell := range c.Rivals {
+			figures[cell].Value = totals[i] / float64(c.Completed)
+		}
+	}
+}
+
+// Factors returns, for each rival, how many times worse than the best it was
+// in each scenario, rising. Scenarios with a value that is not positive have none.
+func (a *Analysis) Factors(peers []int32, metric string) (Contest, [][]float64) {
+	higher := goodness(a.Metric(metric).Better) > 0
+	factors := make([][]float64, len(peers))
+	c := a.contest(peers, metric, func(means []float64) {
+		least, most := slices.Min(means), slices.Max(means)
+		for i, mean := range means {
+			switch {
+			case least <= 0:
+			case higher:
+				factors[i] = append(factors[i], most/mean)
+			default:
+				factors[i] = append(factors[i], mean/least)
+			}
+		}
+	})
+	for _, own := range factors {
+		slices.Sort(own)
+	}
+	return c, factors[:len(c.Rivals)]
+}
