@@ -67,7 +67,7 @@ func (l *layout) bars(s *scene, panel Panel) {
 		s.add(series.Name, boxes, style{colour: st.colour}, bars...)
 		s.add(series.Name, rules, style{colour: ink, size: .8}, whiskers...)
 		if len(panel.Series) > 1 && 2*half*l.plotWidth() > 6*(s.x.max-s.x.min) {
-			// standBars places these, once it knows which bars have room.
+			// markBars places these, once it knows which bars have room.
 			st.colour = readableOn(st.colour)
 			s.add(series.Name, dots, st.sized(1.9), slices.Clone(bars)...)
 		}
@@ -99,15 +99,11 @@ func mergeBars(points []Point, width, categories int) []Point {
 	return means
 }
 
-// standBars puts bars on the floor of a log axis, which has no zero, and puts
-// the series' marker inside each bar that has room for it.
-func (s *scene) standBars() {
+// markBars puts the series' marker inside each bar that has room for it.
+func (s *scene) markBars() {
 	for i, l := range s.layers {
 		var kept []shape
 		for _, sh := range l.shapes {
-			if len(sh.at) == 2 && !s.y.shows(sh.at[0].y) {
-				sh.at[0].y = s.y.min
-			}
 			if l.form == dots && len(sh.at) == 2 {
 				from, to := s.y.share(sh.at[0].y), s.y.share(sh.at[1].y)
 				if max(from-to, to-from) < .05 {

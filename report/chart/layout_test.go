@@ -159,3 +159,13 @@ func TestABundleIsDrawnAsOneJob(t *testing.T) {
 		t.Errorf("got %+v", joined[0])
 	}
 }
+
+func TestAnIntervalBelowALogAxisReachesItsFloor(t *testing.T) {
+	points := []Point{{X: 1, Y: 10, Low: -5, High: 25}, {X: 2, Y: 1000}}
+	l, _ := arrange(&Chart{Kind: Line, Y: Axis{Log: true}, Panels: []Panel{{Series: []Series{{Points: points}}}}}, &Palette{})
+	s := l.scenes[0]
+	whiskers := s.layers[slices.IndexFunc(s.layers, func(l layer) bool { return l.form == rules })]
+	if got, want := whiskers.shapes[0].at, []point{{1, s.y.min}, {1, 25}}; !slices.Equal(got, want) {
+		t.Errorf("the whisker is %v, want %v", got, want)
+	}
+}

@@ -15,11 +15,14 @@ func (p Point) hasInterval() bool { return p.Low < p.High }
 
 func (s *scene) shows(p Point) bool { return s.x.shows(p.X) && s.y.shows(p.Y) }
 
-// interval returns a point's bounds. One that the scale cannot show is drawn at the point.
+// interval returns a point's bounds. One below a log axis becomes 0, for
+// ground to move; any other that the scale cannot show is drawn at the point.
 func (s *scene) interval(p Point) (low, high point) {
 	low, high = point{p.X, p.Y}, point{p.X, p.Y}
 	if p.hasInterval() && s.y.shows(p.Low) {
 		low.y = p.Low
+	} else if p.hasInterval() && s.y.Log {
+		low.y = 0
 	}
 	if p.hasInterval() && s.y.shows(p.High) {
 		high.y = p.High

@@ -104,12 +104,8 @@ func (l *layout) fitScales() {
 }
 
 func (s *scene) coordinates(marks []Mark) (xs, ys []float64) {
-	for _, l := range s.layers {
-		for _, sh := range l.shapes {
-			for _, p := range sh.at {
-				xs, ys = append(xs, p.x), append(ys, p.y)
-			}
-		}
+	for p := range s.points() {
+		xs, ys = append(xs, p.x), append(ys, p.y)
 	}
 	for _, m := range marks {
 		if m.Vertical {

@@ -1,9 +1,7 @@
 package chart
 
 import (
-	"fmt"
-	"slices"
-	"strings"
+	"iter"
 )
 
 // A scene is one panel, laid out as plain shapes in the data's coordinates.
@@ -65,173 +63,21 @@ func caption(x, y float64, text string) shape { return shape{at: []point{{x, y}}
 func (s *scene) transpose() {
 	s.x, s.y = s.y, s.x
 	s.y.reversed = true
-	for _, l := range s.layers {
-		for _, sh := range l.shapes {
-			for i, p := range sh.at {
-				sh.at[i] = point{p.y, p.x}
+	for p := range s.points() {
+		p.x, p.y = p.y, p.x
+	}
+}
+
+func (s *scene) points() iter.Seq[*point] {
+	return func(yield func(*point) bool) {
+		for _, l := range s.layers {
+			for _, sh := range l.shapes {
+				for i := range sh.at {
+					if !yield(&sh.at[i]) {
+						return
+					}
+				}
 			}
 		}
 	}
-}
-
-// Limits that keep a figure legible and its page small.
-const (
-	maxPanels = 36
-	maxSeries = 40
-	// maxShapes bounds the points, bars or cells of a whole chart.
-	maxShapes = 4000
-)
-
-// A layout turns a chart into scenes.
-type layout struct {
-	*Chart
-	palette *Palette
-	scenes  []*scene
-	columns int
-	// notes say what was thinned or left out.
-	notes []string
-}
-
-func arrange(c *Chart, palette *Palette) (*layout, error) {
-	shown := *c
-	l := &layout{Chart: &shown, palette: palette}
-	l.limit()
-	compose, known := map[Kind]func(*scene, Panel){
-		Line: l.lines, Steps: l.steps, Scatter: l.scatter, Bar: l.bars, Box: l.boxes,
-		Heatmap: l.heatmap, Gantt: l.gantt, Tree: l.tree,
-	}[c.Kind]
-	if !known {
-		return nil, fmt.Errorf("no such kind of chart: %q", c.Kind)
-	}
-	for _, panel := range l.Panels {
-		s := &scene{title: panel.Title, x: newScale(l.X), y: newScale(or(panel.Y, l.Y))}
-		if s.y.Label == s.title || strings.HasPrefix(s.y.Label, s.title+" (") {
-			s.title = ""
-		}
-		compose(s, panel)
-		l.scenes = append(l.scenes, s)
-	}
-	l.fitScales()
-	for i, s := range l.scenes {
-		l.finish(s, l.Panels[i])
-	}
-	return l, nil
-}
-
-func or(own *Axis, shared Axis) Axis {
-	if own != nil {
-		return *own
-	}
-	return shared
-}
-
-// limit drops the panels and series that no reader could tell apart, and sets the grid.
-func (l *layout) limit() {
-	if len(l.Panels) > maxPanels {
-		l.note("The first %d of %s panels are shown.", maxPanels, count(len(l.Panels)))
-	}
-	l.Panels = slices.Clone(l.Panels[:min(len(l.Panels), maxPanels)])
-	if len(l.Panels) == 0 {
-		l.Panels = []Panel{{}}
-	}
-	for i, panel := range l.Panels {
-		if len(panel.Series) > maxSeries {
-			l.note("The first %d of %s series are shown.", maxSeries, count(len(panel.Series)))
-			l.Panels[i].Series = panel.Series[:maxSeries]
-		}
-	}
-	switch n := len(l.Panels); {
-	case n == 1, l.Kind == Gantt, l.Kind == Tree, l.Kind == Heatmap && len(l.X.Categories) > 6:
-		l.columns = 1
-	case (n == 3 || n > 4) && len(l.X.Categories) == 0:
-		l.columns = 3
-	default:
-		l.columns = 2
-	}
-}
-
-func (l *layout) note(format string, args ...any) {
-	if note := fmt.Sprintf(format, args...); !slices.Contains(l.notes, note) {
-		l.notes = append(l.notes, note)
-	}
-}
-
-// share returns how many shapes each series of a panel may have.
-func (l *layout) share(panel Panel) int {
-	return max(8, maxShapes/len(l.Panels)/max(1, len(panel.Series)))
-}
-
-func (l *layout) style(series Series) style {
-	slot := l.palette.slot(l.Legend, series.Name)
-	return style{colour: colours[slot%len(colours)], marker: markers[slot%len(markers)], dash: dashes[slot%len(dashes)]}
-}
-
-// finish adds what needs the final scales.
-func (l *layout) finish(s *scene, panel Panel) {
-	if len(s.layers) == 0 {
-		s.x, s.y, s.height = blank(0, 1), blank(0, 1), 60
-		s.add("", labels, style{colour: muted, align: .5}, caption(.5, .5, "No values to show"))
-		return
-	}
-	marks := slices.Clone(panel.Marks)
-	if l.Kind == Bar || l.Kind == Box {
-		s.standBars()
-		if n := len(s.x.ticks); n <= maxNames && s.x.crowded(l.plotWidth()) {
-			s.transpose()
-			s.height = 50 + float64(n)*max(15, 4+7*float64(l.abreast(panel)))
-			for i := range marks {
-				marks[i].Vertical = !marks[i].Vertical
-			}
-		}
-	}
-	for i, mark := range marks {
-		s.mark(mark, i)
-	}
-}
-
-// plotWidth estimates the room for data across one panel, in points.
-func (l *layout) plotWidth() float64 { return figureWidth/float64(l.columns) - axisWidth }
-
-// mark names its line in the legend, where the name cannot cover the data.
-func (s *scene) mark(m Mark, nth int) {
-	name, line := "", style{colour: muted, size: .9, dash: dashes[1+nth%(len(dashes)-1)]}
-	if m.Label != "" {
-		name = m.Label + " (" + number(m.Value, 6) + ")"
-	}
-	switch {
-	case m.Vertical && s.x.shows(m.Value):
-		s.add(name, curves, line, through(point{m.Value, s.y.min}, point{m.Value, s.y.max}))
-	case !m.Vertical && s.y.shows(m.Value):
-		s.add(name, curves, line, through(point{s.x.min, m.Value}, point{s.x.max, m.Value}))
-	}
-}
-
-// key is one entry of the legend, with a layer of each form that it stands for.
-type key struct {
-	name   string
-	layers []layer
-}
-
-func (l *layout) keys() []key {
-	var keys []key
-	for _, s := range l.scenes {
-		for _, candidate := range s.layers {
-			if candidate.name == "" {
-				continue
-			}
-			i := slices.IndexFunc(keys, func(k key) bool { return k.name == candidate.name })
-			if i < 0 {
-				i, keys = len(keys), append(keys, key{name: candidate.name})
-			}
-			if !slices.ContainsFunc(keys[i].layers, func(known layer) bool { return known.form == candidate.form }) {
-				keys[i].layers = append(keys[i].layers, candidate)
-			}
-		}
-	}
-	return keys
-}
-
-// phrase joins the parts that are not empty.
-func phrase(separator string, parts ...string) string {
-	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), separator)
 }
