@@ -41,23 +41,23 @@ linters:
     depguard:
       rules:
         model:
-          files: ["**/model/**", "!$test"]
+          files: ["${base-path}/model/**", "!$test"]
           deny:
             - {pkg: github.com/gridsweep/gridsweep/schedulers, desc: model imports nothing else here}
             - {pkg: github.com/gridsweep/gridsweep/runner, desc: model imports nothing else here}
             - {pkg: github.com/gridsweep/gridsweep/report, desc: model imports nothing else here}
         schedulers:
-          files: ["**/schedulers/**", "!$test"]
+          files: ["${base-path}/schedulers/**", "!$test"]
           deny:
             - {pkg: github.com/gridsweep/gridsweep/runner, desc: schedulers import only model}
             - {pkg: github.com/gridsweep/gridsweep/report, desc: schedulers import only model}
         runner:
-          files: ["**/runner/**", "!$test"]
+          files: ["${base-path}/runner/**", "!$test"]
           deny:
             - {pkg: github.com/gridsweep/gridsweep/schedulers, desc: the runner is handed its schedulers}
             - {pkg: github.com/gridsweep/gridsweep/report, desc: the report reads the runner's results}
         report:
-          files: ["**/report/**", "!$test"]
+          files: ["${base-path}/report/**", "!$test"]
           list-mode: lax
           allow:
             - github.com/gridsweep/gridsweep/model/param
@@ -68,13 +68,13 @@ linters:
             - {pkg: github.com/gridsweep/gridsweep/schedulers, desc: the report never simulates}
             - {pkg: github.com/gridsweep/gridsweep/runner, desc: the report reads only sweeps and results}
         front-ends:
-          files: ["**/model/**", "**/schedulers/**", "**/runner/**", "**/report/**", "!$test"]
+          files: ["${base-path}/model/**", "${base-path}/schedulers/**", "${base-path}/runner/**", "${base-path}/report/**", "!$test"]
           deny:
             - {pkg: github.com/gridsweep/gridsweep/cli, desc: only main imports the front ends}
             - {pkg: github.com/gridsweep/gridsweep/sweeps, desc: only the front ends know the built-in sweeps}
             - {pkg: github.com/gridsweep/gridsweep/data, desc: only the front ends know the built-in data}
         parquet:
-          files: ["!**/runner/results/**"]
+          files: ["!${base-path}/runner/results/**"]
           deny:
             - {pkg: github.com/xitongsys/parquet-go, desc: runner/results owns Parquet}
   exclusions:

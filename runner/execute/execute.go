@@ -153,7 +153,7 @@ func (e *execution) publish(ctx context.Context, simulated int) (Summary, error)
 		return summary, err
 	}
 	manifest, err := e.store.Publish(ctx, results.Generation{
-		Schema: e.schema, Runs: e.runs, Build: e.build, Command: e.Command, Workers: e.workers(), Prune: e.Prune,
+		Schema: e.schema, Runs: e.runs, Grid: e.grid, Build: e.build, Command: e.Command, Workers: e.workers(), Prune: e.Prune,
 	})
 	if err != nil {
 		return summary, err

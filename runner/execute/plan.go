@@ -28,7 +28,7 @@ type Estimate struct {
 	Commands [][]string
 	// CPU, Wall and Disk, in bytes, are for the runs still to do. They are
 	// extrapolated from Sampled runs; AtLeast says that some runs were too long to
-	// sample, or start a command.
+	// sample whole, or start a command.
 	CPU, Wall time.Duration
 	Disk      int64
 	Sampled   int
@@ -45,15 +45,16 @@ func Plan(ctx context.Context, library *scenario.Library, s *sweep.Sweep, o Opti
 	defer e.end(&err)
 	missing := e.missing(Shard{})
 	estimate := Estimate{Runs: s.Size, Distinct: len(e.runs), Stored: len(e.runs) - len(missing), Commands: s.Commands()}
-	samples, cutShort := e.takeSamples(ctx, missing)
-	estimate.AtLeast = cutShort || len(missing) > 0 && len(estimate.Commands) > 0
-	estimate.extrapolate(samples, len(missing), o.workers())
+	estimate.AtLeast = len(missing) > 0 && len(estimate.Commands) > 0
+	estimate.extrapolate(e.takeSamples(ctx, missing), len(missing), o.workers())
 	return estimate, ctx.Err()
 }
 
 type sample struct {
 	cpu  time.Duration
 	disk int64
+	// partial says that the run was made smaller, or was cut short.
+	partial bool
 }
 
 func (e *Estimate) extrapolate(samples []sample, runs, workers int) {
@@ -65,6 +66,7 @@ func (e *Estimate) extrapolate(samples []sample, runs, workers int) {
 	for _, s := range samples {
 		cpu := s.cpu + time.Duration(s.disk*nanosecondsPerByte)
 		total.cpu, total.disk, longest = total.cpu+cpu, total.disk+s.disk, max(longest, cpu)
+		e.AtLeast = e.AtLeast || s.partial
 	}
 	scale := float64(runs) / float64(len(samples))
 	e.CPU, e.Disk = time.Duration(float64(total.cpu)*scale), int64(float64(total.disk)*scale)
@@ -72,8 +74,8 @@ func (e *Estimate) extrapolate(samples []sample, runs, workers int) {
 }
 
 // takeSamples stops on time even within a run. If that run has taken most of
-// the time, it counts for as long as it got, and cutShort is true.
-func (e *execution) takeSamples(ctx context.Context, missing []int32) (samples []sample, cutShort bool) {
+// the time, it counts for as long as it got.
+func (e *execution) takeSamples(ctx context.Context, missing []int32) (samples []sample) {
 	ctx, cancel := context.WithTimeout(ctx, samplingTime)
 	defer cancel()
 	taken := make(chan sample, mostSamples)
@@ -88,14 +90,14 @@ func (e *execution) takeSamples(ctx context.Context, missing []int32) (samples [
 				samples = append(samples, s)
 				continue
 			} else if ctx.Err() == nil {
-				return samples, false
+				return samples
 			}
 		case <-ctx.Done():
 		}
 		if spent := time.Since(last); spent > samplingTime/2 {
-			return append(samples, sample{cpu: spent}), true
+			return append(samples, sample{cpu: spent, partial: true})
 		}
-		return samples, false
+		return samples
 	}
 }
 
@@ -118,12 +120,28 @@ func (e *execution) sample(ctx context.Context, missing []int32, taken chan<- sa
 			if e.library.Command(run.Values) != nil {
 				continue
 			}
-			started := threadTime()
-			result, err := simulator.run(ctx, run, e.runs[position].Record)
+			small, scale := shrink(run)
+			result, err := simulator.run(ctx, small, e.runs[position].Record)
 			if err != nil {
 				return
 			}
-			taken <- sample{threadTime() - started, results.DiskUse(result, e.library.Catalog())}
+			disk := results.DiskUse(result, e.library.Catalog(), scale)
+			taken <- sample{time.Duration(float64(result.CPU) * scale), disk, scale > 1}
 		}
 	}
+}
+
+// shrink returns a copy of a run that generates few enough jobs to sample, and
+// how many times more the run itself does.
+func shrink(run *sweep.Run) (small *sweep.Run, scale float64) {
+	const key, mostJobs = "workload.jobs", 50_000
+	small = new(sweep.Run)
+	run.CopyTo(small)
+	jobs := run.Values.Int(key)
+	if jobs <= mostJobs || run.Values.Has("workload.file") {
+		return small, 1
+	}
+	slot, _ := run.Values.Layout.Slot(key)
+	small.Values.Slots[slot] = int64(mostJobs)
+	return small, float64(jobs) / mostJobs
 }

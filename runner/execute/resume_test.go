@@ -46,6 +46,17 @@ func TestRunsThatLeaveStayStoredUntilPruned(t *testing.T) {
 	}
 }
 
+func TestExcludingAnotherRunChangesTheTables(t *testing.T) {
+	const grid = "vary: {workload.jobs: [1, 2], platform.cores: [1, 2]}\n"
+	l := newLab(t, grid)
+	l.run(4, execute.Options{})
+	for _, rule := range []string{"{workload.jobs: 1, platform.cores: 2}", "{workload.jobs: 2, platform.cores: 1}"} {
+		l.write("sweep.yaml", grid+"exclude: ["+rule+"]")
+		l.run(0, execute.Options{})
+		sameFiles(t, tables(t, l.dir()), reference(t, grid+"exclude: ["+rule+"]"))
+	}
+}
+
 func TestEditedInputRerunsWhatItAffects(t *testing.T) {
 	l := newLab(t, "vary: {workload.file: [a.csv, b.csv]}")
 	l.write("a.csv", "mi\n1000\n")

@@ -3,8 +3,10 @@ package execute
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 
+	"github.com/zeebo/xxh3"
 	"golang.org/x/sync/errgroup"
 
 	"github.com/gridsweep/gridsweep/model/param"
@@ -18,6 +20,8 @@ type survey struct {
 	// runs are the distinct runs in grid order, and rows says where each first appears.
 	runs []results.Wanted
 	rows []int32
+	// grid is a hash of every row's ID.
+	grid string
 	// applies marks the catalog's metrics that some run can have.
 	applies []bool
 }
@@ -55,6 +59,11 @@ func takeSurvey(ctx context.Context, library *scenario.Library, s *sweep.Sweep, 
 	for i, metric := range catalog.Metrics {
 		found.applies[i] = slices.ContainsFunc(met, func(c conditionsMet) bool { return c.meets(metric.When) })
 	}
+	sum := xxh3.New()
+	for row := range all {
+		_, _ = sum.Write(all[row].ID[:]) // a hash never fails
+	}
+	found.grid = fmt.Sprintf("%016x", sum.Sum64())
 	found.keepDistinct(all)
 	return found, nil
 }

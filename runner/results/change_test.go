@@ -11,7 +11,7 @@ import (
 
 func listing(t *testing.T, dir string) (files []string) {
 	t.Helper()
-	err := fs.WalkDir(os.DirFS(dir), ".", func(path string, entry fs.DirEntry, err error) error {
+	err := fs.WalkDir(os.DirFS(dir), ".", func(path string, _ fs.DirEntry, err error) error {
 		if path == storeFolder {
 			return fs.SkipDir
 		}
@@ -48,7 +48,8 @@ func TestReportReplacesOnlyItsOwnFiles(t *testing.T) {
 	err := errors.Join(
 		f.WriteReport(nil, writeAll("1", "index.html", "charts/a.svg", "tables/a.csv")),
 		writeAll("mine", "charts/mine.svg")(f.Dir),
-		f.WriteReport(nil, writeAll("2", "index.html", "charts/b.svg")))
+		f.WriteReport(nil, writeAll("2", "index.html", "charts/b.svg")),
+		f.WriteReport(nil, nil))
 	failed := f.WriteReport(nil, func(dir string) error { return errors.Join(writeAll("3", "index.html")(dir), fs.ErrInvalid) })
 	if got := listing(t, f.Dir); err != nil || failed == nil || !slices.Equal(got, []string{"charts/b.svg=2", "charts/mine.svg=mine", "index.html=2"}) {
 		t.Errorf("%v, %v, %v", got, err, failed)
@@ -71,7 +72,7 @@ func TestOpenCompletesAChangeThatDiedAmongItsRenames(t *testing.T) {
 func TestReportRemovesNothingOutsideItsFolder(t *testing.T) {
 	f, outside := emptyFolder(t), t.TempDir()
 	path, err := filepath.Rel(f.Dir, filepath.Join(outside, "thesis"))
-	err = errors.Join(err, writeAll("mine", "thesis")(outside), writeJSON(filepath.Join(f.Dir, reportList), []string{path}), f.WriteReport(nil, nil))
+	err = errors.Join(err, writeAll("mine", "thesis")(outside), writeJSON(filepath.Join(f.Dir, reportList), []string{path}), f.WriteReport(nil, writeAll("")))
 	if got := listing(t, outside); err != nil || len(got) != 1 {
 		t.Errorf("%v, %v", got, err)
 	}

@@ -1,6 +1,7 @@
 package results
 
 import (
+	"encoding/binary"
 	"math"
 	"slices"
 
@@ -51,16 +52,22 @@ func jobFields(catalog *param.Catalog) []Field {
 	return fields
 }
 
-// addJobs adds the rows of jobs from..to-1, column by column.
+// addJobs adds the rows of jobs from..to-1. It goes column by column, in the
+// order of jobFields, and fills whole stretches where it can.
 func (b *batch) addJobs(jobs *Jobs, from, to int) {
-	w, s := jobs.Workload, jobs.Schedule
-	each := func(column int, add func(v *vector, job int)) {
-		for job := from; job < to; job++ {
-			add(&b.columns[column], job)
+	w, s, rows := jobs.Workload, jobs.Schedule, to-from
+	states, column := s.State[from:to], 0
+	next := func() *vector {
+		column++
+		return &b.columns[column]
+	}
+	each := func(add func(v *vector, job int)) {
+		for v, job := next(), from; job < to; job++ {
+			add(v, job)
 		}
 	}
-	ifRan := func(column int, add func(v *vector, job int)) {
-		for v, job := &b.columns[column], from; job < to; job++ {
+	ifRan := func(add func(v *vector, job int)) {
+		for v, job := next(), from; job < to; job++ {
 			if s.State[job].Ran() {
 				add(v, job)
 			} else {
@@ -68,34 +75,51 @@ func (b *batch) addJobs(jobs *Jobs, from, to int) {
 			}
 		}
 	}
-	each(1, func(v *vector, job int) { v.built(w.AppendID, job) })
-	ifRan(2, func(v *vector, job int) { v.text(jobs.Platform.Resources[s.Resource[job]].Name) })
-	each(3, func(v *vector, job int) { v.float(w.SubmitTime(job)) })
-	for i, times := range [][]float64{s.Dispatch, s.Arrival, s.Start, s.End, s.Finish} {
-		ifRan(4+i, func(v *vector, job int) { v.float(times[job]) })
-	}
-	each(9, func(v *vector, job int) { v.float(requestedTime(w, job)) })
-	each(10, func(v *vector, job int) { v.int(int64(w.Width(job))) })
-	ifRan(11, func(v *vector, job int) { v.built(jobs.Allocations, job) })
-	each(12, func(v *vector, job int) { v.label(w.User.Of(job)) })
-	ifRan(13, func(v *vector, job int) {
-		if s.Bundle[job] < 0 {
-			v.null()
+	optional := func(present bool, add func(v *vector, job int)) {
+		if present {
+			each(add)
 		} else {
-			v.int(int64(s.Bundle[job]))
+			next().nulls(rows)
 		}
-	})
-	ifRan(14, func(v *vector, job int) { v.float(s.Cost[job]) })
-	each(15, func(v *vector, job int) { v.text(s.State[job].String()) })
+	}
 
-	for column := 16; column < len(b.fields); column++ {
-		field := b.fields[column]
-		if at := slices.IndexFunc(jobs.Columns, func(c model.JobColumn) bool { return c.Name == field.Name }); at >= 0 {
-			each(column, func(v *vector, job int) { v.number(field.Type, jobs.Columns[at].Values[job]) })
-		} else {
-			b.columns[column].nulls(to - from)
+	each(func(v *vector, job int) { v.built(w.AppendID, job) })
+	ifRan(func(v *vector, job int) { v.text(jobs.Platform.Resources[s.Resource[job]].Name) })
+	each(func(v *vector, job int) { v.float(w.SubmitTime(job)) })
+	for _, times := range [][]float64{s.Dispatch, s.Arrival, s.Start, s.End, s.Finish} {
+		next().floatsIfRan(times[from:to], states)
+	}
+	optional(w.Limit != nil || w.Estimate != nil, func(v *vector, job int) { v.float(requestedTime(w, job)) })
+	each(func(v *vector, job int) { v.int(int64(w.Width(job))) })
+	ifRan(func(v *vector, job int) { v.built(jobs.Allocations, job) })
+	optional(w.User.Index != nil, func(v *vector, job int) { v.label(w.User.Of(job)) })
+	optional(rows > 0 && slices.Max(s.Bundle[from:to]) >= 0, func(v *vector, job int) { v.number(param.Int, bundleOf(s, job)) })
+	next().floatsIfRan(s.Cost[from:to], states)
+	each(func(v *vector, job int) { v.text(s.State[job].String()) })
+
+	for _, field := range b.fields[column+1:] {
+		at := slices.IndexFunc(jobs.Columns, func(c model.JobColumn) bool { return c.Name == field.Name })
+		optional(at >= 0, func(v *vector, job int) { v.number(field.Type, jobs.Columns[at].Values[job]) })
+	}
+}
+
+// floatsIfRan is float for many jobs at once, with null for those that never ran.
+func (v *vector) floatsIfRan(values []float64, states []model.State) {
+	v.nulls(len(values))
+	defined, data := v.defined[len(v.defined)-len(values):], slices.Grow(v.data, 8*len(values))
+	for i, value := range values {
+		if states[i].Ran() && !math.IsNaN(value) {
+			defined[i], data = 1, binary.LittleEndian.AppendUint64(data, math.Float64bits(value))
 		}
 	}
+	v.data = data
+}
+
+func bundleOf(s *model.Schedule, job int) float64 {
+	if s.Bundle[job] < 0 || !s.State[job].Ran() {
+		return math.NaN()
+	}
+	return float64(s.Bundle[job])
 }
 
 func requestedTime(w *model.Workload, job int) float64 {

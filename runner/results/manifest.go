@@ -50,6 +50,8 @@ type Manifest struct {
 	Command []string `json:"command,omitempty"`
 	Origin  Origin   `json:"origin"`
 	Counts  Counts   `json:"counts"`
+	// Grid is a hash of the runs table's IDs, in order.
+	Grid string `json:"grid"`
 	// Sweep is the resolved sweep, with the hashes of its inputs.
 	Sweep sweep.Description `json:"sweep"`
 	// Catalog declares the parameters that are columns of the runs table, and the

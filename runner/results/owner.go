@@ -51,6 +51,10 @@ func (o owner) check(dir string) error {
 	} else if err != nil {
 		return param.ErrorAt(dir, 0, "cannot hold results (%v); %s", errors.Unwrap(err), advice)
 	}
+	var version struct{ Format int }
+	if readJSON(filepath.Join(dir, ManifestFile), &version) == nil && version.Format > Format {
+		return param.ErrorAt(dir, 0, "holds results of format %d, from a later version; %s", version.Format, advice)
+	}
 	var last owner
 	if readJSON(filepath.Join(dir, ownerFile), &last) != nil {
 		manifest, err := readManifest(dir)

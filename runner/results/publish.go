@@ -25,7 +25,9 @@ type Wanted struct {
 type Generation struct {
 	Schema *Schema
 	// Runs are in grid order, and must all be stored.
-	Runs    []Wanted
+	Runs []Wanted
+	// Grid is a hash of every row's ID, in order.
+	Grid    string
 	Build   Build
 	Command []string
 	Workers int
@@ -39,7 +41,7 @@ type Generation struct {
 func (s *Store) Publish(ctx context.Context, g Generation) (*Manifest, error) {
 	last, _ := readManifest(s.dir) // a damaged one is replaced
 	manifest := last
-	if !s.isCurrent(last) {
+	if !s.isCurrent(last, g.Grid) {
 		var err error
 		if manifest, err = s.replaceTables(ctx, g, last); err != nil {
 			return nil, err
@@ -52,11 +54,11 @@ func (s *Store) Publish(ctx context.Context, g Generation) (*Manifest, error) {
 	return manifest, s.tidy(keep)
 }
 
-func (s *Store) isCurrent(m *Manifest) bool {
+func (s *Store) isCurrent(m *Manifest, grid string) bool {
 	if m == nil || s.mode != Resume || s.writing != [partKinds]*part{} {
 		return false
 	}
-	return m.Origin == s.origin && m.Build.ID == s.build && m.Counts.Failed == 0 && m.intact(s.dir)
+	return m.Origin == s.origin && m.Grid == grid && m.Build.ID == s.build && m.Counts.Failed == 0 && m.intact(s.dir)
 }
 
 func (m *Manifest) intact(dir string) bool {
@@ -71,7 +73,7 @@ func (s *Store) replaceTables(ctx context.Context, g Generation, last *Manifest)
 	defer change.discard()
 	m := &Manifest{
 		Program: program, Format: Format, Name: filepath.Base(s.dir), Build: g.Build, Command: g.Command,
-		Origin: s.origin, Sweep: g.Schema.sweep.Description, Catalog: g.Schema.catalog,
+		Origin: s.origin, Grid: g.Grid, Sweep: g.Schema.sweep.Description, Catalog: g.Schema.catalog,
 	}
 	var runs File
 	var others []File

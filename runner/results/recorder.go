@@ -156,11 +156,12 @@ func (r *Recorder) Flush() error {
 	return nil
 }
 
-// DiskUse estimates the bytes that a result takes in the store and the tables.
-func DiskUse(result *Result, catalog *param.Catalog) int64 {
+// DiskUse estimates the bytes that a result takes in the store and the tables,
+// had it scale times its jobs.
+func DiskUse(result *Result, catalog *param.Catalog, scale float64) int64 {
 	const (
-		copies   = 2   // one in the store, one in the tables
-		labels   = 100 // its rows in the runs and timings tables, apart from the metrics
+		copies   = 2  // one in the store, one in the tables
+		labels   = 30 // its rows in the runs and timings tables, apart from the metrics
 		sampling = 4096
 	)
 	r := newRecorder(catalog)
@@ -176,5 +177,5 @@ func DiskUse(result *Result, catalog *param.Catalog) int64 {
 	if count < ownFileJobs {
 		jobs *= copies
 	}
-	return size + jobs
+	return size + int64(float64(jobs)*scale)
 }

@@ -8,25 +8,26 @@ import (
 
 // WriteReport replaces the folder's checks and pages, together. The function
 // write is given an empty folder to fill; its files, sub-folders included, then
-// take the place of the last report's. It may be nil, to store the checks alone.
+// take the place of the last report's. If it is nil, only the checks are written.
 func (f *Folder) WriteReport(checks []Check, write func(dir string) error) error {
 	unlock, err := lockFolder(f.Dir, false)
 	if err != nil {
 		return err
 	}
 	defer unlock()
-	if now, err := readManifest(f.Dir); err != nil || !slices.Equal(now.Files, f.Manifest.Files) {
+	if now, err := readManifest(f.Dir); err != nil || now.Origin != f.Manifest.Origin || !slices.Equal(now.Files, f.Manifest.Files) {
 		return fmt.Errorf("%s changed while its report was being made", f.Dir)
+	}
+	if write == nil {
+		return writeChecks(filepath.Join(f.Dir, ChecksFile), checks)
 	}
 	change, err := beginChange(f.Dir)
 	if err != nil {
 		return err
 	}
 	defer change.discard()
-	if write != nil {
-		if err := write(change.staging); err != nil {
-			return err
-		}
+	if err := write(change.staging); err != nil {
+		return err
 	}
 	if err := writeChecks(filepath.Join(change.staging, ChecksFile), checks); err != nil {
 		return err

@@ -21,27 +21,29 @@ func (s *Store) tidy(keep []Wanted) error {
 		}
 		s.index = kept
 	}
+	// What is plainly unused goes first, since a rewrite needs room.
+	err := errors.Join(s.closeParts(), removeAll(s.obsolete), removeAll(s.unusedJobFiles()))
 	var live, total int64
 	for _, e := range s.index {
 		live += int64(e.size)
 	}
+	var all, spent []string
 	for _, p := range s.parts {
-		total += p.size
+		if total, all = total+p.size, append(all, p.path); p.kind == passing {
+			spent = append(spent, p.path)
+		}
 	}
-	rewrite := s.damaged > 0 || 2*live < total || keep != nil && live < total
-	old := s.parts
-	if rewrite {
+	if s.damaged > 0 || 2*live < total || keep != nil && live < total {
 		if err := s.rewrite(); err != nil {
 			return err
 		}
+		spent = all
 	}
-	err := s.closeParts()
-	for _, p := range old {
-		if rewrite || p.kind == passing {
-			s.obsolete = append(s.obsolete, p.path)
-		}
-	}
-	for _, path := range append(s.obsolete, s.unusedJobFiles()...) {
+	return errors.Join(err, removeAll(spent))
+}
+
+func removeAll(paths []string) (err error) {
+	for _, path := range paths {
 		err = errors.Join(err, os.Remove(path))
 	}
 	return err
@@ -49,9 +51,6 @@ func (s *Store) tidy(keep []Wanted) error {
 
 // rewrite copies the lasting runs that are in the index to a new part.
 func (s *Store) rewrite() error {
-	if err := s.closeParts(); err != nil {
-		return err
-	}
 	s.sequence++
 	var frames []byte
 	reader := s.newReader()
@@ -67,7 +66,7 @@ func (s *Store) rewrite() error {
 			frames = frames[:0]
 		}
 	}
-	return s.append(lasting, frames)
+	return errors.Join(s.append(lasting, frames), s.closeParts())
 }
 
 // lastingEntries lists them in the order in which they lie.
