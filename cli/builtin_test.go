@@ -29,6 +29,9 @@ func TestACopyOfABuiltInSweepHasTheSameRuns(t *testing.T) {
 	for _, b := range sweeps.All() {
 		path := filepath.Join(t.TempDir(), "my "+b.Name+".yaml")
 		output(t, "new", path, "--from", b.Name)
+		if b.Group == sweeps.Templates {
+			continue // it has no data to run on
+		}
 		original := ids(sweep.LoadFS(sweeps.Checkout{}, b.Path, library, sweep.Options{}))
 		if !slices.Equal(ids(sweep.Load(path, library, sweep.Options{})), original) {
 			t.Errorf("the copy of %s has other runs", b.Name)

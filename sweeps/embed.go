@@ -13,7 +13,7 @@ import (
 	"github.com/gridsweep/gridsweep/data"
 )
 
-//go:embed *
+//go:embed starter.yaml papers studies examples
 var files embed.FS
 
 // The groups of built-in sweeps, each a folder here.
@@ -22,6 +22,10 @@ const (
 	Studies  = "studies"
 	Examples = "examples"
 )
+
+// Templates is the group of examples that need the user's own data. Each is
+// examples/NAME/NAME.yaml.
+const Templates = "templates"
 
 // Checkout holds sweeps/ and data/ as a checkout does, so that the relative
 // paths in the sweeps lead to the same files in both.
@@ -51,6 +55,12 @@ func All() (all []BuiltIn) {
 		paths, _ := fs.Glob(files, group+"/*.yaml") // the pattern is valid
 		for _, p := range paths {
 			all = append(all, BuiltIn{strings.TrimSuffix(path.Base(p), ".yaml"), group, "sweeps/" + p})
+		}
+	}
+	paths, _ := fs.Glob(files, Examples+"/*/*.yaml")
+	for _, p := range paths {
+		if name := path.Base(path.Dir(p)); path.Base(p) == name+".yaml" {
+			all = append(all, BuiltIn{name, Templates, "sweeps/" + p})
 		}
 	}
 	return all

@@ -222,7 +222,7 @@ func (l *loader) mergeGrid(g, over *grid) {
 			l.reselected = true
 		}
 	}
-	g.block.merge(&over.block)
+	g.merge(&over.block)
 	g.title, g.prose = cmp.Or(over.title, g.title), cmp.Or(over.prose, g.prose)
 	g.replications, g.record = cmp.Or(over.replications, g.replications), cmp.Or(over.record, g.record)
 	if over.exclude != nil {
