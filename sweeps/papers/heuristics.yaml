@@ -104,8 +104,8 @@ report:
       information.refresh: Time between reports
       information.estimate_error: Error of estimates
     value_labels:
-      workload.task_heterogeneity: {high: Tasks differ much, low: Tasks differ little}
-      workload.machine_heterogeneity: {high: machines much, low: machines little}
+      workload.task_heterogeneity: {high: High task heterogeneity, low: Low task heterogeneity}
+      workload.machine_heterogeneity: {high: "Machines: high", low: "Machines: low"}
       scheduler.name:
         {olb: OLB, met: MET, mct: MCT, min-min: Min-Min, max-min: Max-Min, max-std: MaxStd, sufferage: Sufferage, heft: HEFT, cpop: CPOP, peft: PEFT}
 
