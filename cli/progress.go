@@ -28,10 +28,20 @@ func (a *app) progressBar(name string) *progressBar {
 }
 
 func (b *progressBar) draw(p execute.Progress) {
-	if b.terminal == nil || p.Total == 0 {
+	switch {
+	case p.Done < p.Total:
+		b.say(progressLine(p))
+	case p.Total > 0:
+		b.say(progressLine(p) + "; writing the tables")
+	}
+}
+
+// say replaces the line.
+func (b *progressBar) say(text string) {
+	if b.terminal == nil {
 		return
 	}
-	line := []rune(b.name + " " + progressLine(p))
+	line := []rune(b.name + ": " + text)
 	if width, _, err := term.GetSize(int(b.terminal.Fd())); err == nil && width > 1 {
 		line = line[:min(len(line), width-1)] // a line that wrapped could not be redrawn
 	}

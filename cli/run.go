@@ -131,6 +131,7 @@ func (a *app) runEach(ctx context.Context, all []loaded, f *runFlags, run func(c
 func (a *app) execute(ctx context.Context, s loaded, o execute.Options) (execute.Summary, error) {
 	bar := a.progressBar(s.Name)
 	defer bar.clear()
+	bar.say("checking")
 	o.Progress = bar.draw
 	return execute.Run(ctx, a.library, s.Sweep, o)
 }
@@ -145,8 +146,10 @@ func (a *app) conclude(name, dir string, summary execute.Summary, noReport bool)
 	if noReport {
 		write = report.Judge
 	}
+	bar := a.progressBar(name)
+	bar.say("writing the report")
 	verdicts, err := write(dir)
-	if err != nil {
+	if bar.clear(); err != nil {
 		return "", err
 	}
 	a.printVerdicts(verdicts)

@@ -1,6 +1,7 @@
 package page
 
 import (
+	"bytes"
 	"crypto/rand"
 	"os"
 	"path/filepath"
@@ -39,7 +40,11 @@ func WriteFront(folder string, f *Front) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return filepath.Join(folder, Name), File{Name, html}.write(folder)
+	name := Name
+	if old, err := os.ReadFile(filepath.Join(folder, name)); err == nil && !bytes.Contains(old, []byte(`name="generator" content="gridsweep"`)) {
+		name = "gridsweep.html" // the output folder has someone else's page
+	}
+	return filepath.Join(folder, name), File{name, html}.write(folder)
 }
 
 // write replaces the file in one step, so that no reader sees half of it.
