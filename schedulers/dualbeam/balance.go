@@ -1,18 +1,17 @@
 package dualbeam
 
-import (
-	"math"
-	"slices"
-)
+import "slices"
 
 const (
 	// mostBalanced is the most machines whose prices take Newton steps.
 	mostBalanced = 512
-	mostRounds   = 20
-	// Loads are level when the mean step is below this many temperatures.
-	levelStep = 0.3
-	// A step is damping times Newton's, and at most largestStep of the price.
-	damping, largestStep = 0.7, 0.2
+	mostRounds   = 40
+	// Steps are damped as if this share of the tasks could go to any machine. It
+	// falls after a step that helps, and rises after one that does not.
+	firstCaution = 0.02
+	// Prices will do when a step promises less than this many temperatures a machine,
+	// and will do to cool further at roughGain.
+	levelGain, roughGain = 0.3, 5
 	// The temperature is kept low enough for about this many second and later
 	// options a machine, which bounds the size of the search whatever the tasks.
 	optionsPerMachine = 80
@@ -20,22 +19,33 @@ const (
 )
 
 // settle opens the options at a temperature, or a lower one if there would be too
-// many, and adjusts the prices until the expected loads are level. It returns the
-// work that it did.
-func (m *market) settle(temperature float64, best schedule, work int, salt uint64) (done int) {
+// many, and adjusts the prices by the Levenberg-Marquardt method until the expected
+// loads are level. It returns the work that it did.
+func (m *market) settle(temperature float64, best schedule, work int) (done int) {
 	machines := m.machines()
-	last, level := make([]float64, machines), !m.unrelated || machines > mostBalanced
+	m.rescale(best.makespan)
+	m.temperature, m.draw = temperature, m.draw+1
+	accepted, highest, caution := slices.Clone(m.price), -never, firstCaution
 	for round := 0; ; round++ {
-		m.open(temperature, best.makespan, salt)
-		done += 3*len(m.etc.Seconds) + 100*len(m.options)
-		if level || m.isClosed(best) || round == mostRounds || round > 0 && done > work {
+		smoothed := m.open(best.makespan)
+		done += 3*len(m.etc.Seconds) + 100*len(m.options) + machines*machines*machines/6
+		if smoothed < highest {
+			copy(m.price, accepted)
+			highest, caution = -never, 16*caution
+			continue
+		}
+		if !m.unrelated || machines > mostBalanced || m.isClosed(best) || round >= mostRounds || round > 0 && done > work {
 			return done
 		}
-		done += machines * machines * machines / 6
-		level = m.adjustPrices(last) < levelStep*temperature
-		if hottest := m.hottest(); hottest < 0.7*temperature {
-			temperature, level = max(temperature/2, hottest), false
+		step, gain := m.newtonStep(caution)
+		highest, caution = smoothed, caution/4
+		if hottest := m.hottest(); hottest < 0.7*m.temperature && gain < roughGain {
+			m.temperature, highest = max(m.temperature/2, hottest), -never
+		} else if gain < levelGain {
+			return done
 		}
+		copy(accepted, m.price)
+		m.movePrices(step)
 	}
 }
 
@@ -44,29 +54,37 @@ func (m *market) hottest() float64 {
 	return max(coldest, m.temperature*min(2, optionsPerMachine*float64(m.machines())/float64(len(m.options)-m.tasks+1)))
 }
 
-// adjustPrices takes a damped Newton step and returns its mean size. Shares change
-// fast with prices, so a step is small unless it goes the way of the last.
-func (m *market) adjustPrices(last []float64) float64 {
-	moved := 0.0
-	for machine, step := range m.newtonStep() {
-		if math.IsNaN(step) {
-			continue
-		}
-		most := 2 * m.temperature
-		if step*last[machine] > 0 {
-			most = max(most, 2*math.Abs(last[machine]))
-		}
-		last[machine] = math.Copysign(min(damping*math.Abs(step), most, largestStep), step)
-		moved += float64(m.price[machine] * math.Abs(last[machine]))
-		m.price[machine] *= 1 + last[machine]
+// newtonStep returns the relative changes in price after which all machines can
+// expect to finish together, and the gain that they promise, in temperatures a machine.
+func (m *market) newtonStep(caution float64) (step []float64, gain float64) {
+	load, response := m.expectedLoads()
+	for machine, row := range response {
+		row[machine] += caution * float64(m.tasks) / (float64(m.machines()) * m.temperature)
 	}
-	return moved / sum(m.price)
+	step, evenRise := slices.Clone(load), slices.Clone(m.price)
+	response.factorise()
+	response.solve(step)
+	response.solve(evenRise)
+	addScaled(step, -dot(m.price, step)/dot(m.price, evenRise), evenRise) // keeps the sum of the prices
+	if gain = dot(step, load) / (m.temperature * float64(m.machines())); !(gain > 0) {
+		return nil, 0
+	}
+	return step, gain
 }
 
-// newtonStep returns the relative changes in price after which all machines can
-// expect to finish together.
-func (m *market) newtonStep() []float64 {
-	response, load := newSquare(m.machines()), make([]float64, m.machines())
+// movePrices at most halves or doubles each price, and keeps their sum.
+func (m *market) movePrices(step []float64) {
+	total := sum(m.price)
+	for machine, change := range step {
+		m.price[machine] *= 1 + max(-0.5, min(1, change))
+	}
+	scale(m.price, total/sum(m.price))
+}
+
+// expectedLoads returns each machine's priced load, and how fast those fall as
+// each price rises.
+func (m *market) expectedLoads() (load []float64, response square) {
+	load, response = make([]float64, m.machines()), newSquare(m.machines())
 	for machine, price := range m.price {
 		response[machine][machine] = m.temperature
 		load[machine] = m.temperature + float64(price*m.ready[machine])
@@ -83,10 +101,5 @@ func (m *market) newtonStep() []float64 {
 			}
 		}
 	}
-	perSecond := slices.Clone(m.price)
-	response.factorise()
-	response.solve(load)
-	response.solve(perSecond)
-	addScaled(load, -dot(m.price, load)/dot(m.price, perSecond), perSecond)
-	return load
+	return load, response
 }

@@ -52,7 +52,7 @@ func (m *market) construct(target float64, work int) []int32 {
 	searched, setUp, perState := len(tasks), 0, 1
 	for ; searched > 0; searched-- {
 		forks := len(m.optionsOf(tasks[searched-1])) - 1
-		if setUp += forks * m.machines() * (m.machines() + 20) / 2; setUp > 4*work { // rounding a large task costs more than overspending
+		if setUp += forks * m.forkWork(); setUp > 4*work { // rounding a large task costs more than overspending
 			break
 		}
 		perState += forks*(m.machines()+12) + 40

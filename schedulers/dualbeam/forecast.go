@@ -34,6 +34,7 @@ type fork struct {
 // to those undecided.
 type forecaster struct {
 	*market
+	// form is symmetric, and only its lower triangle is kept.
 	form square
 	// expected is each machine's priced idle time and load from undecided tasks.
 	expected []float64
@@ -65,6 +66,9 @@ func (m *market) levels(tasks []int) []level {
 	return levels
 }
 
+// forkWork returns the work of preparing one fork.
+func (m *market) forkWork() int { return m.machines() * (m.machines() + 20) / 2 }
+
 func (f *forecaster) addFork(l *level, at int) {
 	taken, later := l.options[at], l.options[at+1:]
 	laterShare := 0.0
@@ -73,9 +77,9 @@ func (f *forecaster) addFork(l *level, at int) {
 	}
 	// gradient is the form times the shift in load from the later options to this one.
 	gradient := make([]float64, f.machines())
-	addScaled(gradient, taken.cost, f.form[taken.machine])
+	f.form.addRow(gradient, taken.cost, int(taken.machine))
 	for _, o := range later {
-		addScaled(gradient, -o.share*o.cost/laterShare, f.form[o.machine])
+		f.form.addRow(gradient, -o.share*o.cost/laterShare, int(o.machine))
 	}
 	tiltOf := func(o option) float64 { return float64(o.cost * gradient[o.machine]) }
 	meanTilt := func(options []option) (tilt float64) {
@@ -102,7 +106,7 @@ func (f *forecaster) addFork(l *level, at int) {
 		l.base[i] += float64(fork.curve*prior*prior) + float64(2*shift*prior) + float64(shift*shift*stiffness)
 	}
 	for machine, row := range f.form { // Sherman-Morrison
-		addScaled(row, -fork.curve*gradient[machine], gradient)
+		addScaled(row[:machine+1], -fork.curve*gradient[machine], gradient)
 	}
 	for machine, price := range f.price { // states hold seconds
 		gradient[machine] *= price

@@ -47,7 +47,7 @@ func TestScoresFollowTheForecastWorkedOutInFull(t *testing.T) {
 	}
 	p := &instance{tasks: tasks, ready: []float64{0, 3, 0, 7, 1}, time: func(task, m int) float64 { return seconds[task*machines+m] }}
 	m := newMarket(p, limit, 1e6)
-	m.open(0.01, limit, 0)
+	m.settle(0.01, schedule{makespan: limit}, 0)
 	order := m.largestFirst()
 	levels, b := m.levels(order), m.newBeam(tasks, 1, never)
 	copy(b.loads, p.ready)

@@ -29,6 +29,12 @@ func sum(x []float64) (total float64) {
 	return total
 }
 
+func scale(x []float64, factor float64) {
+	for i := range x {
+		x[i] *= factor
+	}
+}
+
 // addScaled adds factor times x to y.
 func addScaled(y []float64, factor float64, x []float64) {
 	x = x[:len(y)]
@@ -46,6 +52,14 @@ func newSquare(size int) square {
 		rows[i] = cells[i*size : (i+1)*size]
 	}
 	return rows
+}
+
+// addRow adds factor times a row of a symmetric matrix to y, from its lower triangle.
+func (a square) addRow(y []float64, factor float64, row int) {
+	addScaled(y[:row], factor, a[row])
+	for i := row; i < len(a); i++ {
+		y[i] += float64(factor * a[i][row])
+	}
 }
 
 // factorise replaces the lower triangle of a positive definite matrix with its

@@ -2,6 +2,7 @@ package dualbeam
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/gridsweep/gridsweep/model"
@@ -12,9 +13,8 @@ import (
 const (
 	// mostOptions is how many machines stay open to a task.
 	mostOptions = 8
-	// An option stays open if it costs at most reach temperatures more than the
-	// cheapest. Where too many do, costs are blurred by up to blur temperatures.
-	reach, blur = 13, 5
+	// An option stays open if it costs at most reach temperatures more than the cheapest.
+	reach = 13
 	// The dual ascent takes this many steps, with at least leastSample tasks a machine.
 	fewestSteps, mostSteps, leastSample = 20, 300, 32
 )
@@ -37,6 +37,8 @@ type market struct {
 	// options holds those of each task, cheapest first, from first[task] on.
 	options []option
 	first   []int32
+	// draw numbers the samples of options, so that each pass has its own.
+	draw int
 }
 
 // option is a machine that a task may well go to.
@@ -85,70 +87,81 @@ func (m *market) dualWeights(work int) []float64 {
 
 func (m *market) optionsOf(task int) []option { return m.options[m.first[task]:m.first[task+1]] }
 
-// open finds each task's options among those that end before limit, and raises
-// the bound. If that reaches the limit, the options are of no use.
-func (m *market) open(temperature, limit float64, salt uint64) {
-	m.rescale(limit)
-	m.temperature, m.options, m.first = temperature, m.options[:0], append(m.first[:0], 0)
-	total := dot(m.price, m.ready)
-	for task := range m.tasks {
-		total += m.addOptions(task, limit, salt)
-		m.first = append(m.first, int32(len(m.options)))
-	}
-	m.bound = max(m.bound, min(limit, total/sum(m.price)))
-}
-
 // rescale makes the machines' time until limit cost 1 per task.
 func (m *market) rescale(limit float64) {
 	room := 0.0
 	for machine, price := range m.price {
 		room += float64(price * (limit - m.ready[machine]))
 	}
-	for machine := range m.price {
-		m.price[machine] *= float64(m.tasks) / room
-	}
+	scale(m.price, float64(m.tasks)/room)
 }
 
-// addOptions returns the task's least cost.
-func (m *market) addOptions(task int, limit float64, salt uint64) float64 {
-	start, least, margin := len(m.options), never, float64(reach*m.temperature)
+// open finds each task's options among those that end before limit, and raises
+// the bound. If that reaches the limit, the options are of no use. It returns the
+// bound as smoothed by the temperature, which the best prices maximise.
+func (m *market) open(limit float64) (smoothed float64) {
+	m.options, m.first = m.options[:0], append(m.first[:0], 0)
+	total, logs := dot(m.price, m.ready), 0.0
+	for _, price := range m.price { // idle time
+		logs += portable.Log(price)
+	}
+	for task := range m.tasks {
+		least, weight := m.addOptions(task, limit)
+		if total += least; weight != 1 {
+			logs -= portable.Log(weight)
+		}
+		m.first = append(m.first, int32(len(m.options)))
+	}
+	m.bound = max(m.bound, min(limit, total/sum(m.price)))
+	return (total + float64(m.temperature*logs)) / sum(m.price)
+}
+
+// addOptions returns the task's least cost, and its options' total weight beside that.
+func (m *market) addOptions(task int, limit float64) (least, weight float64) {
+	start, margin := len(m.options), float64(reach*m.temperature)
+	least = never
 	for machine, seconds := range m.etc.Row(task) {
 		if cost := float64(seconds * m.price[machine]); cost <= least+margin && m.ready[machine]+seconds < limit {
 			least = min(least, cost)
 			m.options = append(m.options, option{machine: int32(machine), seconds: seconds, cost: cost})
 		}
 	}
-	options := slices.DeleteFunc(m.options[start:], func(o option) bool { return o.cost > least+margin })
+	options, dearest := slices.DeleteFunc(m.options[start:], func(o option) bool { return o.cost > least+margin }), never
 	if len(options) > mostOptions {
-		options = m.thin(options, salt+uint64(task))
+		options, dearest = m.sample(options, task)
 	}
-	m.options = m.options[:start+len(options)]
+	if m.options = m.options[:start+len(options)]; len(options) == 1 {
+		options[0].share = 1
+		return least, 1
+	}
 	slices.SortStableFunc(options, func(a, b option) int { return cmp.Compare(a.cost, b.cost) })
-	total := 0.0
 	for i := range options {
-		options[i].share = portable.Exp((options[0].cost - options[i].cost) / m.temperature)
-		total += options[i].share
+		options[i].share = portable.Exp((least - min(options[i].cost, dearest)) / m.temperature)
+		weight += options[i].share
 	}
 	for i := range options {
-		options[i].share /= total
+		options[i].share /= weight
 	}
-	return least
+	return least, weight
 }
 
-// thin keeps the cheapest options. It blurs their costs by a hash, or else tasks
-// on near-identical machines would all keep the same ones.
-func (m *market) thin(options []option, salt uint64) []option {
+// sample keeps mostOptions by priority sampling, with a hash for the draws. If any
+// that costs more than dearest is weighed as if it cost that, machines keep their
+// expected loads. To keep the cheapest would crowd tasks onto a few of many alike.
+func (m *market) sample(options []option, task int) (kept []option, dearest float64) {
 	const golden = 0x9e3779b97f4a7c15
-	kept := 0
+	var ranks [mostOptions + 2]float64
+	count := 0
 	for _, o := range options {
-		hash := (salt*golden + uint64(o.machine)) * golden
+		hash := (uint64(m.draw*m.tasks+task)*golden + uint64(o.machine)) * golden
 		hash = (hash ^ hash>>32) * golden
-		o.share = o.cost + float64(blur*m.temperature*0x1p-53*float64(hash>>11)) // its rank, for now
-		at := kept
-		for ; at > 0 && options[at-1].share > o.share; at-- {
-			options[at] = options[at-1]
+		// A float's bits are near enough to its logarithm.
+		log2 := float64(float64(int64(math.Float64bits(float64(int64(hash>>32)+1))))*0x1p-52) - (1023 + 32)
+		rank, at := o.cost+float64(m.temperature*math.Ln2*log2), count
+		for ; at > 0 && ranks[at-1] > rank; at-- {
+			options[at], ranks[at] = options[at-1], ranks[at-1]
 		}
-		options[at], kept = o, min(kept+1, mostOptions)
+		options[at], ranks[at], count = o, rank, min(count+1, mostOptions+1)
 	}
-	return options[:kept]
+	return options[:mostOptions], ranks[mostOptions]
 }

@@ -53,9 +53,9 @@ func (m *market) isClosed(s schedule) bool { return s.makespan <= m.bound*(1+tol
 func (m *market) search(best schedule, work int) schedule {
 	stream := random.Seed{}.Stream("dual-beam") // the same in every run
 	temperature, settling := firstTemperature, work/2
-	for pass, work := range m.passes(work) {
+	for _, work := range m.passes(work) {
 		if !m.isClosed(best) {
-			settling -= m.settle(temperature, best, settling/2, uint64(pass*m.tasks))
+			settling -= m.settle(temperature, best, settling/2)
 		}
 		if m.isClosed(best) {
 			break
@@ -75,8 +75,10 @@ func (m *market) search(best schedule, work int) schedule {
 // a tight target for the large ones.
 func (m *market) passes(work int) (passes []int) {
 	setUp := 4*len(m.etc.Seconds) + 400*m.tasks
-	for work > 8*setUp && len(passes) < usualPasses-1 || work > mostPassWork {
-		share := min(work/20*9, mostPassWork)
+	forecast := min(optionsPerMachine*m.machines(), 2*m.tasks) * m.forkWork()
+	most := max(mostPassWork, 2*forecast)
+	for work > 8*setUp+2*forecast && len(passes) < usualPasses-1 || work > most {
+		share := min(work/20*9, most)
 		passes = append(passes, share)
 		work = max(work-share-setUp, share/2)
 	}
