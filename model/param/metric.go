@@ -43,6 +43,6 @@ type Metric struct {
 
 // Catalog lists all that one build of the program can set and measure.
 type Catalog struct {
-	Params  []Param  `json:"params"`
+	Params  []Param  `json:"params,omitempty"`
 	Metrics []Metric `json:"metrics"`
 }

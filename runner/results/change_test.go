@@ -36,8 +36,10 @@ func writeAll(text string, paths ...string) func(dir string) error {
 }
 
 func emptyFolder(t *testing.T) *Folder {
-	f := &Folder{Dir: t.TempDir(), Manifest: &Manifest{Program: program, Format: Format}}
-	if err := writeJSON(filepath.Join(f.Dir, ManifestFile), f.Manifest); err != nil {
+	dir := t.TempDir()
+	written := writeJSON(filepath.Join(dir, ManifestFile), Manifest{Program: program, Format: Format})
+	f, err := Open(dir)
+	if err := errors.Join(written, err); err != nil {
 		t.Fatal(err)
 	}
 	return f

@@ -43,9 +43,7 @@ const (
 type Manifest struct {
 	Program string `json:"program"`
 	Format  int    `json:"format"`
-	// Name is the name of the folder that the results were written to.
-	Name  string `json:"name"`
-	Build Build  `json:"build"`
+	Build   Build  `json:"build"`
 	// Command is a command line that makes these results again.
 	Command []string `json:"command,omitempty"`
 	Origin  Origin   `json:"origin"`
@@ -54,11 +52,14 @@ type Manifest struct {
 	Grid string `json:"grid"`
 	// Sweep is the resolved sweep, with the hashes of its inputs.
 	Sweep sweep.Description `json:"sweep"`
-	// Catalog declares the parameters that are columns of the runs table, and the
-	// metrics, of every scope, that apply to any of its runs.
+	// Catalog declares the metrics, of every scope, that apply to any run. The
+	// parameters are declared in Sweep.
 	Catalog param.Catalog `json:"catalog"`
 	// Files lists the tables, apart from the checks, which the report writes.
 	Files []File `json:"files"`
+
+	// text is what was read.
+	text []byte
 }
 
 // Build identifies the program that made the results.
@@ -98,7 +99,11 @@ type File struct {
 func readManifest(dir string) (*Manifest, error) {
 	path := filepath.Join(dir, ManifestFile)
 	m := new(Manifest)
-	switch err := readJSON(path, m); {
+	var err error
+	if m.text, err = os.ReadFile(path); err == nil {
+		err = json.Unmarshal(m.text, m)
+	}
+	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		return nil, param.ErrorAt(dir, 0, "not a result folder: it has no %s", ManifestFile)
 	case m.Program == program && m.Format > Format:

@@ -1,7 +1,9 @@
 package results
 
 import (
+	"bytes"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 )
@@ -15,7 +17,7 @@ func (f *Folder) WriteReport(checks []Check, write func(dir string) error) error
 		return err
 	}
 	defer unlock()
-	if now, err := readManifest(f.Dir); err != nil || now.Origin != f.Manifest.Origin || !slices.Equal(now.Files, f.Manifest.Files) {
+	if now, err := os.ReadFile(filepath.Join(f.Dir, ManifestFile)); err != nil || !bytes.Equal(now, f.Manifest.text) {
 		return fmt.Errorf("%s changed while its report was being made", f.Dir)
 	}
 	if write == nil {

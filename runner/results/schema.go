@@ -71,7 +71,7 @@ type Schema struct {
 // NewSchema lays out the runs table, with those of the catalog's metrics that
 // apply to any run. It refuses names that DuckDB could not tell apart.
 func NewSchema(s *sweep.Sweep, catalog *param.Catalog, applies []bool) (*Schema, error) {
-	schema := &Schema{sweep: s, catalog: param.Catalog{Params: s.Params}, fields: runFields()}
+	schema := &Schema{sweep: s, fields: runFields()}
 	for _, axis := range s.CaseAxes {
 		schema.fields = append(schema.fields, Field{param.Column(axis), param.String})
 	}
