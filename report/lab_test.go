@@ -63,6 +63,13 @@ func puppetType(name string, cannot model.Feature, more ...param.Param) model.Sc
 	}
 }
 
+func newLibrary(t testing.TB) *scenario.Library {
+	library, err := scenario.New(append(schedulers.All(),
+		puppetType("a", 0), puppetType("b", 0, param.Param{Key: "knob", Type: param.Int, Default: 0}), puppetType("serial", model.ParallelJobs)))
+	must(t, err)
+	return library
+}
+
 // trial is a sweep that has run, with its page.
 type trial struct {
 	testing.TB
@@ -78,9 +85,7 @@ func execution(t testing.TB, text string, files ...string) string {
 	for file := range slices.Chunk(append(files, "sweep.yaml", text), 2) {
 		must(t, os.WriteFile(filepath.Join(root, file[0]), []byte(file[1]), 0o666))
 	}
-	library, err := scenario.New(append(schedulers.All(),
-		puppetType("a", 0), puppetType("b", 0, param.Param{Key: "knob", Type: param.Int, Default: 0}), puppetType("serial", model.ParallelJobs)))
-	must(t, err)
+	library := newLibrary(t)
 	s, err := sweep.Load(filepath.Join(root, "sweep.yaml"), library, sweep.Options{})
 	must(t, err)
 	dir := filepath.Join(root, "out", "sweep")

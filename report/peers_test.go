@@ -117,36 +117,45 @@ func TestQueriesGiveThePagesNumbers(t *testing.T) {
 		sweeps = append(sweeps, fmt.Sprintf("include: [%q]", filepath.Join(testenv.Root(t), "sweeps", "papers", paper+".yaml")))
 	}
 	for _, text := range sweeps {
-		tr := run(t, text, "log.swf", swf)
-		items := tr.Sweep.Report
-		if items == nil {
-			items = suggest.Items(tr.Results)
-		}
-		items = slices.DeleteFunc(items, func(it item.Item) bool { return it.Kind == item.Heading || it.Kind == item.Text })
-		var analyses []*analysis.Analysis
-		var queries []string
-		for _, it := range items {
-			a, err := analysis.New(tr.Results, it)
-			if errors.Is(err, item.ErrNoRuns) {
-				continue // the default report leaves it out
-			}
-			must(t, err)
-			entries, err := present.Items(a)
-			must(t, err)
-			analyses, queries = append(analyses, a), append(queries, "")
-			for _, entry := range entries {
-				queries[len(queries)-1] += entry.SQL + "\n"
-			}
-		}
-		var answers [][]map[string]any
-		tr.ask(python, "answer.py", queries, &answers)
-		for i, a := range analyses {
-			answer := answer{T: t, Analysis: a, rows: answers[i]}
-			if answer.check(); answer.compared == 0 || t.Failed() {
-				t.Fatalf("%s: %d numbers compared, from\n%s", a.Title, answer.compared, queries[i])
+		for _, answer := range answers(t, python, run(t, text, "log.swf", swf)) {
+			if answer.check(); answer.compared == 0 {
+				t.Errorf("%s: no number was compared", answer.Title)
 			}
 		}
 	}
+}
+
+// answers runs the queries that the page gives for each item.
+func answers(t *testing.T, python string, tr *trial) []*answer {
+	items := tr.Sweep.Report
+	if items == nil {
+		items = suggest.Items(tr.Results)
+	}
+	var all []*answer
+	var queries []string
+	for _, it := range items {
+		if it.Kind == item.Heading || it.Kind == item.Text {
+			continue
+		}
+		a, err := analysis.New(tr.Results, it)
+		if errors.Is(err, item.ErrNoRuns) {
+			continue
+		}
+		must(t, err)
+		entries, err := present.Items(a)
+		must(t, err)
+		query := ""
+		for _, entry := range entries {
+			query += entry.SQL + "\n"
+		}
+		all, queries = append(all, &answer{T: t, Analysis: a}), append(queries, query)
+	}
+	var rows [][]map[string]any
+	tr.ask(python, "answer.py", queries, &rows)
+	for i := range all {
+		all[i].rows = rows[i]
+	}
+	return all
 }
 
 // answer is what DuckDB gave for one item.
@@ -163,18 +172,23 @@ func (a *answer) check() {
 		a.compared = len(a.rows)
 	case a.Than != nil:
 		for _, c := range a.Comparisons {
+			if !a.Shows(a.Measures[0])(c.Subject) {
+				continue
+			}
 			effect := a.EffectOf(c, a.Metrics[0])
 			a.expect(c.Subject, c.Than, a.Metrics[0]+"_difference", effect.Difference.Value)
 			a.expect(c.Subject, c.Than, a.Metrics[0]+"_change", effect.Change.Value)
 		}
 	case a.Shape == item.Profile:
-		contest, all := a.Factors(a.Cells, a.Metrics[0])
-		for i, factors := range all {
-			a.expect(contest.Rivals[i], frame.None, "factor", factors...)
+		for _, peers := range a.Peers(a.Cells) {
+			contest, all := a.Factors(peers, a.Metrics[0])
+			for i, factors := range all {
+				a.expect(contest.Rivals[i], frame.None, "factor", factors...)
+			}
 		}
 	default:
 		for _, m := range a.Measures {
-			for _, cell := range a.Cells {
+			for _, cell := range slices.DeleteFunc(slices.Clone(a.Cells), func(cell int32) bool { return !a.Shows(m)(cell) }) {
 				a.checkFigure(cell, m)
 			}
 		}
@@ -193,8 +207,9 @@ func (a *answer) checkFigure(cell int32, m item.Measure) {
 	case a.Shape == item.ECDF:
 		a.expect(cell, frame.None, column+"_values", a.Distribution(cell, m)...)
 	case a.Shape == item.Box:
-		values := a.Distribution(cell, m)
-		a.expect(cell, frame.None, column+"_median", values[(len(values)-1)/2])
+		if values := a.Distribution(cell, m); len(values) > 0 {
+			a.expect(cell, frame.None, column+"_median", values[(len(values)-1)/2])
+		}
 	default:
 		a.expect(cell, frame.None, column, a.Figures(m)[cell].Value)
 	}
@@ -204,10 +219,13 @@ func (a *answer) checkFigure(cell int32, m item.Measure) {
 func (a *answer) expect(cell, other int32, column string, want ...float64) {
 	var got []float64
 	for _, row := range a.rows {
-		if !a.isOf(row, cell, "") || (other != frame.None && !a.isOf(row, other, "_other")) {
+		if !a.isOf(row, cell, "") || (other != frame.None && !a.isOf(row, other, "_other")) || (row["metric"] != nil && row["metric"] != a.Metrics[0]) {
 			continue
 		}
-		list, _ := row[column].([]any)
+		list, isList := row[column].([]any)
+		if isList { // the repeats of an item may each give it
+			got = nil
+		}
 		for _, value := range append(list, row[column]) {
 			if number, ok := value.(float64); ok {
 				got = append(got, number)
@@ -215,7 +233,7 @@ func (a *answer) expect(cell, other int32, column string, want ...float64) {
 		}
 	}
 	slices.Sort(got)
-	if len(want) == 1 { // the repeats of an item may each give it
+	if len(want) == 1 {
 		got = slices.CompactFunc(got, near)
 	}
 	if want = slices.DeleteFunc(want, math.IsNaN); len(want) > 0 && !slices.EqualFunc(got, want, near) {

@@ -141,5 +141,5 @@ func exact(x float64) string {
 	if math.IsNaN(x) {
 		return ""
 	}
-	return item.Format(x)
+	return item.Format(x + 0) // which turns -0 into 0
 }

@@ -73,15 +73,31 @@ func (q *query) step(name, format string, args ...any) string {
 	return name
 }
 
-// chooseRows mirrors item.Select.
-func (q *query) chooseRows(repeat frame.Filter) {
+// wanted is the condition of the item's where and omit.
+func (q *query) wanted() string {
 	conditions := []string{q.condition(q.Where, frame.AbsentPasses)}
 	for _, omission := range q.Omit {
 		if len(omission.Without(item.MeasureAxes()...)) == len(omission) {
 			conditions = append(conditions, "NOT ("+q.condition(omission, frame.AbsentFails)+")")
 		}
 	}
-	q.from, q.filter = q.table(), all(conditions...)
+	return all(conditions...)
+}
+
+// shown is the condition that leaves out a baseline which only serves the comparison.
+func (q *query) shown() string {
+	if q.Baseline == nil {
+		return "true"
+	}
+	if slices.ContainsFunc(q.Cells, q.Groups.Test(q.Baseline, frame.AbsentPasses)) {
+		return q.wanted()
+	}
+	return all(q.wanted(), "NOT ("+q.condition(q.Baseline, frame.AbsentPasses)+")")
+}
+
+// chooseRows mirrors item.Select.
+func (q *query) chooseRows(repeat frame.Filter) {
+	q.from, q.filter = q.table(), q.wanted()
 	if baseline := q.condition(slices.Concat(q.Where.Without(q.Baseline.Axes()...), q.Baseline), frame.AbsentPasses); q.Baseline != nil && q.filter != "true" {
 		q.filter = fmt.Sprintf("((%s) OR (%s))", q.filter, baseline)
 	}
@@ -97,7 +113,7 @@ func (q *query) chooseRows(repeat frame.Filter) {
 			q.spread(level)
 		}
 	}
-	if q.Baseline != nil {
+	if q.Baseline != nil { // the baseline lies outside a repeat on its own axis
 		repeat = slices.DeleteFunc(repeat, func(t frame.Term) bool { return !slices.Contains(q.Pairing, t.Axis) })
 	}
 	q.filter = all(q.filter, q.condition(repeat, frame.AbsentPasses))

@@ -198,7 +198,7 @@ func (q *query) contests() string {
 		name := identifier(metric)
 		means := q.step(fmt.Sprint("means", i),
 			"SELECT %s, if(count(%[2]s) = count(*), avg(%[2]s), NULL) AS mean,\n  list_sort(list_distinct(list(coalesce(unfinished_digest, 0)))) AS unfinished\nFROM %s%s GROUP BY ALL",
-			commas(q.keys, q.pooled, []string{quoted(metric) + " AS metric"}), name, q.from, where(all(q.filter, q.condition(q.Where, frame.AbsentPasses))))
+			commas(q.keys, q.pooled, []string{quoted(metric) + " AS metric"}), name, q.from, where(all(q.filter, q.shown())))
 		rivals := q.step(fmt.Sprint("rivals", i), "SELECT *, count(DISTINCT row(%s)) OVER %s AS rival_count\nFROM (FROM %s QUALIFY count(mean) OVER %s > 0)",
 			commas(q.keys, []string{"metric"}), partition(peers), means, partition(q.keys))
 		complete := q.step(fmt.Sprint("complete", i), "FROM %s\n  QUALIFY count(mean) OVER %[2]s = rival_count AND count(DISTINCT unfinished) OVER %[2]s = 1", rivals, partition(scenario))

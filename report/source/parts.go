@@ -1,7 +1,6 @@
 package source
 
 import (
-	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -37,8 +36,8 @@ func (r *Results) Rows(scope param.Scope, metrics []string, filter frame.Filter)
 		p.rows = map[[2]int32]int{}
 		err = r.ScanRun(results.DetailsFile, only, nil, func(t *results.Table) error { return p.addDetails(t, scope) })
 	}
-	if errors.Is(err, ErrTooLarge) {
-		return nil, ErrTooLarge
+	if err != nil {
+		return nil, err
 	}
 	for _, run := range runs {
 		if r.Status(run) != results.OK { // it has no parts, but its cells must be marked
@@ -46,7 +45,7 @@ func (r *Results) Rows(scope param.Scope, metrics []string, filter frame.Filter)
 		}
 	}
 	p.finish(r.Runs.Frame, string(scope))
-	return &p.Rows, err
+	return &p.Rows, nil
 }
 
 // parts gathers the rows of a scope.

@@ -5,9 +5,11 @@ import sys
 
 import duckdb
 import numpy as np
-from scipy import stats
+from scipy import stats  # type: ignore[import-untyped]
 
-runs = duckdb.sql("SELECT scheduler_tag, workload_jobs, replication, score FROM 'runs.parquet' ORDER BY ALL").fetchall()
+runs = duckdb.sql(
+    "SELECT scheduler_tag, workload_jobs, replication, score FROM 'runs.parquet' ORDER BY ALL"
+).fetchall()
 tags = sorted({run[0] for run in runs})
 scores = {tag: np.array([run[3] for run in runs if run[0] == tag]).reshape(2, -1) for tag in tags}
 base = scores["base"]
@@ -21,7 +23,10 @@ def interval(sample: np.ndarray) -> list[float]:
 def holm(p: dict[str, float]) -> dict[str, float]:
     """Correct p-values by the definition of Holm's method."""
     ordered = sorted(p.values())
-    return {tag: min(1, max((len(p) - i) * q for i, q in enumerate(ordered) if q <= own)) for tag, own in p.items()}
+    return {
+        tag: min(1, max((len(p) - i) * q for i, q in enumerate(ordered) if q <= own))
+        for tag, own in p.items()
+    }
 
 
 others = [tag for tag in tags if tag != "base"]
@@ -30,7 +35,10 @@ single_p = holm({tag: stats.ttest_rel(scores[tag][0], base[0]).pvalue for tag in
 pooled_p = holm({tag: stats.ttest_1samp(np.log(scores[tag] / base).mean(axis=0), 0).pvalue for tag in others})
 answer: dict[str, list[float]] = {}
 for tag in others:
-    for name, ours, theirs, p in [("single", scores[tag][:1], base[:1], single_p), ("pooled", scores[tag], base, pooled_p)]:
+    for name, ours, theirs, p in [
+        ("single", scores[tag][:1], base[:1], single_p),
+        ("pooled", scores[tag], base, pooled_p),
+    ]:
         answer[f"{name} {tag} value"] = interval(ours.mean(axis=0))
         answer[f"{name} {tag} difference"] = interval((ours - theirs).mean(axis=0))
         answer[f"{name} {tag} ratio"] = list(np.exp(interval(np.log(ours / theirs).mean(axis=0))))

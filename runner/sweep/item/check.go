@@ -1,6 +1,7 @@
 package item
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 
@@ -189,7 +190,7 @@ func (c *checker) checkPlaces(it *Item) error {
 		it.Trend = trend[0]
 	}
 	it.Over = slices.DeleteFunc(it.Over, func(axis string) bool { return axis == ReplicationAxis }) // always pooled
-	return it.checkScopePlaced()
+	return cmp.Or(it.checkSidesApart(), it.checkScopePlaced())
 }
 
 func (c *checker) unzip(axes []string) []string {
@@ -202,6 +203,16 @@ func (c *checker) unzip(axes []string) []string {
 		}
 	}
 	return unzipped
+}
+
+// checkSidesApart refuses to pool an axis that says which runs are compared with which.
+func (it *Item) checkSidesApart() error {
+	for _, term := range slices.Concat(it.Baseline, it.Subject, it.Than) {
+		if slices.Contains(it.Over, term.Axis) {
+			return it.fault("over", "%s chooses the runs to compare, so it cannot be pooled; choose values to pool with where", term.Axis)
+		}
+	}
+	return nil
 }
 
 // checkScopePlaced stands in for Select, which cannot see a scope's values before the runs.
