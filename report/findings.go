@@ -82,7 +82,7 @@ func glance(r *source.Results, checks []results.Check) []page.Figure {
 	var figures []page.Figure
 	share := func(good, all int, label string) {
 		if all > 0 {
-			figures = append(figures, page.Figure{Value: fmt.Sprintf("%d of %d", good, all), Label: label, Tone: toneOf(good, all)})
+			figures = append(figures, page.Figure{Value: fmt.Sprintf("%d of %d", good, all), Label: label, Tone: toneOf(good, all), Share: float64(good) / float64(all)})
 		}
 	}
 	count := func(n int, label string, tone page.Tone) {

@@ -96,7 +96,7 @@ func (c client) file(page, name string) string {
 // The expected numbers are the papers' own: Table 3 of one and Table 2 of the other.
 func TestPresetsGiveThePrintedRows(t *testing.T) {
 	c := newClient(t)
-	for preset, want := range map[string][]string{"grouping": {">8<", ">93.17<", ">31927.0<", ">603.33<", ">36115.7<"}, "tree": {">4<", ">100<"}} {
+	for preset, want := range map[string][]string{"grouping": {">8<", ">93.17<", ">31927.0<", ">603.33<", ">36115.7<"}, "tree": {">4<", ">115.0", ">1307.7"}} {
 		_, page := c.submit(preset, "", nil)
 		report := c.file(page, "index.html")
 		for _, text := range append(want, "With grouping", "Without grouping", `id="groups"`, `id="gantt-chart"`) {

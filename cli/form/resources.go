@@ -32,11 +32,11 @@ type resource struct {
 // useFile reads a resource file and ticks the named resources, or all if ticked is nil.
 func (f *resourceFile) useFile(name string, contents []byte, ticked []string) {
 	grid, err := readResources(name, contents)
-	*f = resourceFile{fileName: name, fileFault: err}
+	*f = resourceFile{fileFault: err}
 	if err != nil {
 		return
 	}
-	f.contents, f.tree = contents, grid.Tree
+	f.fileName, f.contents, f.tree = name, contents, grid.Tree
 	for _, r := range grid.Resources {
 		if r.Cores > 0 { // routers are kept where they are needed
 			detail := fmt.Sprintf("%d × %g MIPS", r.Cores, r.MIPS)

@@ -98,15 +98,15 @@ func (s *server) view(e *entries) *formView {
 		delete(v.Carried, p.Key)
 		group, _, _ := strings.Cut(p.Key, ".")
 		home, f := cmp.Or(sections[group], sections["other"]), s.field(e, p)
+		if sections[group] == nil && group != p.Key {
+			f.Label = capitalised(group) + " " + strings.ToLower(f.Label)
+		}
 		if f.Problem != "" {
 			v.Faulty = append(v.Faulty, f)
 		}
 		if _, asked := e.preset.Ask[p.Key]; asked || f.Upload || f.Decides || p.Required {
 			home.Fields = append(home.Fields, f)
 			continue
-		}
-		if sections[group] == nil && group != p.Key {
-			f.Label = capitalised(group) + " " + strings.ToLower(f.Label)
 		}
 		home.Folded, home.Open = append(home.Folded, f), home.Open || f.Problem != ""
 	}

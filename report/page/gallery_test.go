@@ -115,7 +115,7 @@ func paperTable() *Table {
 func gallery(names []string) *Page {
 	p := &Page{
 		Title: names[0], Description: names[1] + "\n\nWith `code`.", Source: names[2], Home: "../index.html",
-		Glance:     []Figure{{"212 of 214", "published values match", Good}, {"1", names[0], Bad}},
+		Glance:     []Figure{{"212 of 214", "published values match", Caution, .99}, {"1", names[0], Bad, 0}},
 		Findings:   []Finding{{Bad, "Paper", "1 of 2 values differs", names[0]}, {Good, "Claim", "holds", ""}},
 		Setup:      Setup{names[0], []Setting{{"Fixed", names[0], names[1], names[2], Fitted, names[0]}}},
 		Notes:      []Note{{names[0], names[0]}},

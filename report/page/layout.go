@@ -58,9 +58,9 @@ type cellView struct {
 
 type footnote struct{ Mark, Text string }
 
-func layOut(t *Table, id string) *tableView {
+func layOut(t *Table, id string, most int) *tableView {
 	columns := t.Columns[:min(len(t.Columns), maxColumns)]
-	rows := t.Rows[:min(len(t.Rows), maxRows, maxCells/max(1, len(columns)))]
+	rows := t.Rows[:min(len(t.Rows), most, maxCells/max(1, len(columns)))]
 	v := &tableView{ID: id, RowAxes: t.RowAxes, Columns: columns, Source: t.Source}
 	v.Ours, v.Theirs = t.sides()
 	if len(rows) < len(t.Rows) || len(columns) < len(t.Columns) {

@@ -43,6 +43,8 @@ const (
 type Figure struct {
 	Value, Label string
 	Tone         Tone
+	// Share, if between 0 and 1, is drawn as a ring in place of the tone's symbol.
+	Share float64
 }
 
 // Finding is one line on what did or did not hold.

@@ -13,6 +13,14 @@ import (
 // openNotes is how many of an item's notes stay in view when it has many.
 const openNotes = 3
 
+// Once a page holds about fullPage bytes of tables and charts, further charts
+// are linked as pictures, and further tables show only their first rows.
+const (
+	fullPage       = 3 << 20
+	bytesPerCell   = 150
+	rowsOnFullPage = 10
+)
+
 // pageView is a page as its template needs it.
 type pageView struct {
 	*Page
@@ -24,9 +32,11 @@ type itemView struct {
 	Item
 	ID string
 	// Nested says that a heading comes before the item.
-	Nested    bool
-	Table     *tableView
-	Figure    *figureView
+	Nested bool
+	Table  *tableView
+	Figure *figureView
+	// Picture is the address of a chart that is not in the page.
+	Picture   string
 	Downloads []download
 	// MoreNotes are folded away.
 	MoreNotes []string
@@ -50,6 +60,8 @@ type renderer struct {
 	palette chart.Palette
 	names   names
 	files   []File
+	// size estimates the page's bytes so far.
+	size int
 }
 
 // Render returns a page's downloads and, last, the page.
@@ -100,9 +112,13 @@ func (r *renderer) item(item Item) (itemView, error) {
 		table = cmp.Or(table, item.Claim.Breakdown)
 	}
 	if table != nil {
-		view.Table = layOut(table, view.ID)
+		view.Table = layOut(table, view.ID, maxRows)
 		r.offer(&view, "CSV", ".csv", tableCSV(table))
 		r.offer(&view, "LaTeX", ".tex", tableLaTeX(view.Table, item))
+		if r.size > fullPage {
+			view.Table = layOut(table, view.ID, rowsOnFullPage)
+		}
+		r.size += bytesPerCell * len(view.Table.Rows) * len(view.Table.Columns)
 	}
 	if item.Chart == nil {
 		return view, nil
@@ -114,6 +130,11 @@ func (r *renderer) item(item Item) (itemView, error) {
 	r.offer(&view, "SVG", ".svg", figure.SVG)
 	r.offer(&view, "PDF", ".pdf", figure.PDF)
 	view.Notes = slices.Concat(figure.Notes, item.Notes)
+	if r.size > fullPage {
+		view.Picture = Downloads + "/" + view.ID + ".svg"
+		return view, nil
+	}
+	r.size += len(figure.SVG) + len(figure.Live)
 	// The chart package has escaped all text, in the SVG and in the JSON.
 	view.Figure = &figureView{SVG: inline(figure.SVG), Live: template.JS(figure.Live), Title: item.Chart.Legend}
 	for _, key := range figure.Legend {

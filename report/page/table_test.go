@@ -38,7 +38,7 @@ func TestCSVHoldsNoFormula(t *testing.T) {
 }
 
 func TestLaTeXFollowsThePapersLayout(t *testing.T) {
-	got := string(tableLaTeX(layOut(paperTable(), "paper"), Item{Title: "Paper"}))
+	got := string(tableLaTeX(layOut(paperTable(), "paper", maxRows), Item{Title: "Paper"}))
 	const want = `\toprule
  &  & \multicolumn{2}{c}{With grouping} & \multicolumn{1}{c}{Without} \\
 \cmidrule(lr){3-4}

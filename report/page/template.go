@@ -71,9 +71,9 @@ func execute(name string, view any) ([]byte, error) {
 	return html.Bytes(), err
 }
 
-// policy lets a page run our script and ECharts, and fetch nothing else.
+// policy lets a page run our script and ECharts, show its own pictures, and fetch nothing else.
 func policy(library *script) string {
-	const closed = "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
+	const closed = "default-src 'none'; style-src 'unsafe-inline'; img-src data: 'self' file:"
 	if library == nil {
 		return closed
 	}

@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"github.com/gridsweep/gridsweep/internal/testenv"
+	"github.com/gridsweep/gridsweep/report/chart"
 )
 
 func FuzzNamesAreSafeAndDistinct(f *testing.F) {
@@ -51,5 +52,17 @@ func TestTheLinkedEChartsIsThePinnedOne(t *testing.T) {
 	sum := sha256.Sum256(script)
 	if want := "sha256-" + base64.StdEncoding.EncodeToString(sum[:]); err != nil || echartsIntegrity != want {
 		t.Errorf("the integrity hash should be %s (%v)", want, err)
+	}
+}
+
+func TestAPageOfManyLargeChartsStaysUnder5MB(t *testing.T) {
+	item := Item{Title: "Run", Chart: &chart.Chart{Kind: chart.Line, Panels: []chart.Panel{{Series: curves(numbered("%d", 8), 500)}}}}
+	files, err := Render(&Page{Items: slices.Repeat([]Item{item}, 12)})
+	if err != nil {
+		t.Fatal(err)
+	}
+	html := string(files[len(files)-1].Data)
+	if len(html) > 5e6 || !strings.Contains(html, `<img src="figures/run-12.svg"`) {
+		t.Errorf("the page has %d bytes, or lacks its last chart", len(html))
 	}
 }
