@@ -1,6 +1,9 @@
 package model
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // Hop is one direction of one link, or one node's egress cap.
 type Hop struct {
@@ -96,6 +99,12 @@ func (r *Routes) hop(node, kind int) Hop {
 		h.Bandwidth = math.Inf(1)
 	}
 	return h
+}
+
+// HasLinks reports whether any transfer to or from the broker takes time.
+func (r *Routes) HasLinks() bool {
+	takesTime := func(p Path) bool { return p != unlimitedPath() }
+	return slices.ContainsFunc(r.inbound, takesTime) || slices.ContainsFunc(r.outbound, takesTime)
 }
 
 // BrokerLink returns either direction of the broker's own link.

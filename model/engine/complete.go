@@ -22,12 +22,11 @@ func (e *Engine) collectEnded() {
 			e.endLocal(id)
 			continue
 		}
-		outBytes, price := e.termsOf(t)
-		e.bill(t, task, price)
+		e.bill(t, task, e.priceOf(t))
 		e.vacate(t)
 		if task.Used < task.Work/e.sites[t.resource].speed {
 			e.finish(id, model.Killed)
-		} else if outBytes == 0 || !e.hasNetwork || !e.sendBack(id, outBytes) {
+		} else if !e.hasNetwork || !e.sendBack(id) {
 			e.finish(id, model.Finished)
 		}
 	}
@@ -96,8 +95,9 @@ func (e *Engine) vacate(t trip) {
 }
 
 // sendBack starts a task's output on its way, and reports whether that takes time.
-func (e *Engine) sendBack(id int32, bytes float64) bool {
-	seconds := e.network.Send(e.now, int(e.tasks.trips[id].resource), model.AtBroker, bytes, 2*id+towardBroker)
+func (e *Engine) sendBack(id int32) bool {
+	t := e.tasks.trips[id]
+	seconds := e.network.Send(e.now, int(t.resource), model.AtBroker, e.outBytesOf(t), 2*id+towardBroker)
 	if s := &e.result.Schedule; seconds > 0 && &s.Finish[0] == &s.End[0] {
 		e.finishTimes = model.Zeroed(e.finishTimes, len(s.End))
 		copy(e.finishTimes, s.End)

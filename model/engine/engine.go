@@ -64,9 +64,9 @@ type Engine struct {
 
 // site is a resource at run time.
 type site struct {
-	policy     policy.Policy
-	policyName string
-	speed      float64
+	policy       policy.Policy
+	policyName   string
+	speed, price float64
 	// billsResidence marks the GridSim policies.
 	billsResidence bool
 	up, touched    bool

@@ -18,9 +18,9 @@ func (e *Engine) reset(s *Setup) {
 	if e.scheduler = s.Scheduler; s.Clock != nil {
 		e.scheduler = timedScheduler{s.Scheduler, s.Clock, &e.result.SchedulerTime}
 	}
-	e.hasNetwork = s.Network.Model != model.NoNetwork
-	graph := e.jobs.Graph
 	e.routes.Reset(s.Platform, s.Network)
+	e.hasNetwork = e.routes.HasLinks()
+	graph := e.jobs.Graph
 	e.network.Reset(s.Network.Model, s.Platform, &e.routes, graph != nil && !graph.InSeconds)
 	e.submissions.reset(e.jobs)
 	e.dependencies.reset(e.jobs)
@@ -47,7 +47,7 @@ func (e *Engine) resetSites() {
 			s.policy = policy.New(resource.Policy)
 		}
 		*s = site{
-			policy: s.policy, policyName: resource.Policy, speed: e.jobs.Speed(resource),
+			policy: s.policy, policyName: resource.Policy, speed: e.jobs.Speed(resource), price: resource.Price,
 			billsResidence: policy.ImitatesGridSim(resource.Policy), up: resource.Cores > 0,
 		}
 		s.policy.Reset(policy.Site{

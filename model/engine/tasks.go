@@ -85,18 +85,25 @@ func (e *Engine) ownTerms(id int32) *terms {
 		} else {
 			p.terms = append(p.terms, terms{})
 		}
-		outBytes, price := e.termsOf(p.trips[id])
-		p.terms[at] = terms{bundle: p.terms[at].bundle[:0], outBytes: outBytes, price: price, follower: none}
+		t := p.trips[id]
+		p.terms[at] = terms{bundle: p.terms[at].bundle[:0], outBytes: e.outBytesOf(t), price: e.priceOf(t), follower: none}
 		p.trips[id].terms = at
 	}
 	return &p.terms[p.trips[id].terms]
 }
 
-func (e *Engine) termsOf(t trip) (outBytes, price float64) {
+func (e *Engine) outBytesOf(t trip) float64 {
 	if t.terms == 0 {
-		return model.Optional(e.jobs.OutBytes, int(t.job)), e.setup.Platform.Resources[t.resource].Price
+		return model.Optional(e.jobs.OutBytes, int(t.job))
 	}
-	return e.tasks.terms[t.terms].outBytes, e.tasks.terms[t.terms].price
+	return e.tasks.terms[t.terms].outBytes
+}
+
+func (e *Engine) priceOf(t trip) float64 {
+	if t.terms == 0 {
+		return e.sites[t.resource].price
+	}
+	return e.tasks.terms[t.terms].price
 }
 
 func (p *tasks) isBundle(t trip) bool { return t.terms != 0 && len(p.terms[t.terms].bundle) > 0 }

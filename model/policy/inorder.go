@@ -21,18 +21,21 @@ func (p *inOrder) Reset(site Site) {
 	p.ranked = p.ranked[:0]
 }
 
-func (p *inOrder) Add(_ float64, task int32) {
-	if p.Order == ByArrival {
-		p.arrivals.push(task)
-	} else {
+func (p *inOrder) Add(now float64, task int32) {
+	switch {
+	case p.Order != ByArrival:
 		p.ranked.Push(p.queued(task))
+	case p.arrivals.size == 0 && p.task(task).Cores <= p.free:
+		p.start(now, task) // nothing else in this instant can come before it
+	default:
+		p.arrivals.push(task)
 	}
 }
 
 func (p *inOrder) Wake(now float64) { p.endDue(now) }
 
 func (p *inOrder) Pass(now float64) float64 {
-	for p.arrivals.size > 0 && p.task(p.arrivals.first()).Cores <= p.free {
+	for p.free > 0 && p.arrivals.size > 0 && p.task(p.arrivals.first()).Cores <= p.free {
 		p.start(now, p.arrivals.pop())
 	}
 	for len(p.ranked) > 0 && p.task(p.ranked[0].ID).Cores <= p.free {
