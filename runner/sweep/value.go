@@ -90,6 +90,9 @@ func readTexts(key string, n node) ([]string, error) {
 		if err != nil {
 			return nil, err
 		}
+		if element.Style != 0 {
+			text = element.Value // a quoted argument of a command keeps its spaces
+		}
 		texts = append(texts, text)
 	}
 	if len(texts) == 0 {
