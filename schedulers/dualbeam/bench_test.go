@@ -16,7 +16,8 @@ import (
 // schedule released by Gogos et al., and reports the means.
 func compareWithReleased(b *testing.B, folder, released string, effort float64) {
 	reference := fixture.Reference(b, folder)
-	var meanGap, longest, wins float64
+	const lastDigit = 0.001 // of the reference values
+	var meanGap, longest, wins, ties float64
 	for _, instance := range slices.Sorted(maps.Keys(reference)) {
 		outcome, seconds := fixture.Timed(b, scenario.Trial{Scheduler: DualBeam(), Set: map[string]any{
 			"workload.file": fixture.SharedFile(b, folder+instance), "workload.format": "etc", "scheduler.effort": effort,
@@ -24,12 +25,17 @@ func compareWithReleased(b *testing.B, folder, released string, effort float64) 
 		gapOf := func(makespan float64) float64 { return 100 * (makespan/reference[instance]["lp_bound"] - 1) }
 		gap, theirs := gapOf(outcome.Value("makespan")), gapOf(reference[instance][released])
 		fmt.Printf("%-20s makespan %12.1f  gap %.4f%%  %s %.4f%%  %5.2f s\n", instance, outcome.Value("makespan"), gap, released, theirs, seconds)
-		if meanGap, longest = meanGap+gap/float64(len(reference)), max(longest, seconds); gap < theirs {
+		meanGap, longest = meanGap+gap/float64(len(reference)), max(longest, seconds)
+		switch lead := reference[instance][released] - outcome.Value("makespan"); {
+		case lead > lastDigit:
 			wins++
+		case lead >= -lastDigit:
+			ties++
 		}
 	}
 	b.ReportMetric(meanGap, "mean-gap-%")
 	b.ReportMetric(wins, "better")
+	b.ReportMetric(ties, "equal")
 	b.ReportMetric(longest, "most-cpu-s")
 }
 
@@ -48,8 +54,8 @@ func BenchmarkShapes(b *testing.B) {
 		name  string
 		trial scenario.Trial
 	}{
-		{"64x16", generated(64, 16, 1)},
-		{"512x256", generated(512, 256, 1, "workload.method", "cvb")},
+		{"64x16", generated(64, 16, 1, "workload.method", "cvb", "workload.task_heterogeneity", "low")},
+		{"512x256", generated(512, 256, 1, "workload.method", "cvb", "workload.task_heterogeneity", "low")},
 		{"8192x256-consistent", generated(8192, 256, 1, "workload.consistency", "consistent")},
 		{"100000x16", generated(100_000, 16, 1)},
 		{"100000x256", generated(100_000, 256, 1)},

@@ -116,6 +116,7 @@ func TestLittleEffortClosesMostOfMinMinsGap(t *testing.T) {
 		"many tasks":      generated(5000, 16, 0.02),
 		"many machines":   generated(1500, 100, 0.1, "workload.machine_heterogeneity", "low"),
 		"nearly alike":    generated(512, 16, 0.02, "workload.consistency", "consistent", "workload.machine_spread", 1.05),
+		"many alike":      generated(3000, 100, 0.1, "workload.consistency", "consistent"),
 		"identical":       generated(512, 16, 0.02, "workload.machine_spread", 1),
 		"few cores":       onMIPS(300, 5, 4, 0.02),
 		"many cores":      onMIPS(5000, 10, 200, 0.02),
@@ -123,6 +124,26 @@ func TestLittleEffortClosesMostOfMinMinsGap(t *testing.T) {
 		gap, minMin := fixture.Run(t, trial).Value("gap"), fixture.Run(t, withMinMin(trial)).Value("gap")
 		if t.Logf("%s: %.4f against %.4f", name, gap, minMin); !(gap < minMin/5) {
 			t.Errorf("%s: the gap is %v, and Min-Min's %v", name, gap, minMin)
+		}
+	}
+}
+
+func TestZerosAndExtremeRunTimesAreSurvived(t *testing.T) {
+	for number := range 300 {
+		stream := random.Seed{Replication: number}.Stream("extreme")
+		tasks, machines, zeros, doublings := 1+stream.Int(150), 1+stream.Int(20), stream.Int(4), []int{1, 8, 40, 400}[number%4]
+		etc := &model.ETC{Machines: machines, Seconds: make([]float64, tasks*machines)}
+		for i := range etc.Seconds {
+			if stream.Int(2*machines) >= zeros {
+				etc.Seconds[i] = math.Ldexp(float64(1+stream.Int(3)), 20-stream.Int(doublings))
+			}
+		}
+		trial := scenario.Trial{
+			Scheduler: DualBeam(), Set: map[string]any{"scheduler.effort": 0.1},
+			Workload: &model.Workload{InSeconds: true, Length: make([]float64, tasks), ETC: etc},
+		}
+		if got, minMin := fixture.Run(t, trial).Value("makespan"), fixture.Run(t, withMinMin(trial)).Value("makespan"); !(got <= minMin) {
+			t.Errorf("trial %d ends at %v, and by Min-Min at %v", number, got, minMin)
 		}
 	}
 }
