@@ -147,14 +147,21 @@ func (s *scheduler) plan() {
 	if bundles := s.plainBundles(streaming); bundles > 0 {
 		s.sendPlainly(bundles)
 	} else {
-		goal := goal{overhead: g.Overhead(), longest: s.longestBundle(s.heldMI), rough: s.losses > 0 || len(s.held)*20 < g.Jobs()-s.seen}
-		if streaming { // all the run's batches pay overhead, but only the last adds to the makespan
-			goal.overhead *= float64(g.Jobs()) / float64(len(s.held))
-		}
-		best := search(s.platform, s.held, s.bundleBytes, goal)
+		best := search(s.platform, s.held, s.bundleBytes, s.goal(streaming))
 		s.unsent, s.replanAt = best.dispatches(g), g.Now()+float64(replanShare*best.makespan)
 	}
 	s.held, s.heldMI, s.stale = s.held[:0], 0, false
+}
+
+func (s *scheduler) goal(streaming bool) goal {
+	const manyBatches = 20
+	g := s.grid
+	overhead, batches := g.Overhead(), float64(g.Jobs())/float64(len(s.held))
+	if streaming { // every batch pays overhead, but only the last adds to the makespan
+		overhead *= batches
+	}
+	oneOfMany := batches > manyBatches && (streaming || g.Has(model.Dependencies))
+	return goal{overhead: overhead, longest: s.longestBundle(s.heldMI), rough: oneOfMany || s.losses > 0}
 }
 
 func (s *scheduler) sendDue() {

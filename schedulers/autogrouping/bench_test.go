@@ -14,15 +14,13 @@ import (
 // BenchmarkAgainstGranularitySweep reports the share of random trials in which
 // the total time is no worse than the best of a sweep, and its ratio to that.
 func BenchmarkAgainstGranularitySweep(b *testing.B) {
-	const trials = 200
+	const first, trials = 1000, 200 // the scheduler was developed on earlier ones
 	for _, f := range families() {
 		b.Run(f.name, func(b *testing.B) {
 			ratios, wins := make([]float64, trials), 0.0
 			for number := range ratios {
-				if ratios[number] = f.ratio(b, number, 1.4); ratios[number] <= 1+1e-9 {
+				if ratios[number] = f.ratio(b, first+number, 1.5); ratios[number] <= 1+1e-9 {
 					wins++
-				} else {
-					b.Logf("trial %d: %.4f", number, ratios[number])
 				}
 			}
 			slices.Sort(ratios)
