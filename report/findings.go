@@ -71,11 +71,15 @@ func entry(folder *results.Folder) page.Entry {
 		return page.Entry{Folder: name, Title: name, Findings: []page.Finding{{Tone: page.Bad, Text: "Its verdicts cannot be read. Run its sweep again."}}}
 	}
 	description, _, _ := strings.Cut(r.Sweep.Prose, "\n\n")
-	title := r.Sweep.Title
-	if r.Sweep.Overrides != nil {
-		title += " (" + strings.Join(r.Sweep.Overrides, ", ") + ")"
+	return page.Entry{Folder: name, Title: title(r), Description: description, Source: r.Sweep.Source, Glance: glance(r, checks), Findings: findings(r, checks)}
+}
+
+// title names a sweep, with any changes from the command line.
+func title(r *source.Results) string {
+	if r.Sweep.Overrides == nil {
+		return r.Sweep.Title
 	}
-	return page.Entry{Folder: name, Title: title, Description: description, Source: r.Sweep.Source, Glance: glance(r, checks), Findings: findings(r, checks)}
+	return r.Sweep.Title + " (" + strings.Join(r.Sweep.Overrides, ", ") + ")"
 }
 
 func glance(r *source.Results, checks []results.Check) []page.Figure {
@@ -167,11 +171,12 @@ func tableFinding(cells []results.Check) page.Finding {
 		if cell.Verdict != results.Differs {
 			continue
 		}
-		if len(cells)-matches <= mostQuoted && !math.IsNaN(cell.Simulated) {
-			reasons = append(reasons, fmt.Sprintf("%s against a printed %s.", humanize.FtoaWithDigits(cell.Simulated, 4), item.Format(cell.Published)))
+		reason := cell.Because
+		if reason == "" && len(cells)-matches <= mostQuoted && !math.IsNaN(cell.Simulated) {
+			reason = fmt.Sprintf("Ours is %.7g where %s is printed.", cell.Simulated, item.Format(cell.Published))
 		}
-		if cell.Because != "" && !slices.Contains(reasons, cell.Because) {
-			reasons = append(reasons, cell.Because)
+		if reason != "" && !slices.Contains(reasons, reason) {
+			reasons = append(reasons, reason)
 		}
 	}
 	f.Because = strings.Join(reasons, " ")

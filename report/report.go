@@ -78,7 +78,7 @@ func cannotShow(err error) bool {
 
 func compose(r *source.Results) (*page.Page, []results.Check, error) {
 	p := &page.Page{
-		Title: r.Sweep.Title, Description: r.Sweep.Prose, Source: r.Sweep.Source, Home: "../" + page.Name,
+		Title: title(r), Description: r.Sweep.Prose, Source: r.Sweep.Source, Home: "../" + page.Name,
 		Setup: setup(r), Provenance: provenance(r.Manifest),
 	}
 	for _, note := range r.Sweep.Notes {

@@ -79,7 +79,7 @@ func (o operator) chart(title string, scope param.Scope, metric string) item.Ite
 func (o operator) waits() item.Item {
 	it := o.chart("Distribution of waits", param.PerQuantile, "wait")
 	if it.LogY = true; o.telling("mean_recorded_wait") != nil {
-		it.Metrics, it.Series = []string{"wait", "recorded_wait"}, slices.Concat(o.series, []string{item.MetricAxis})
+		it.Metrics, it.Series = []string{"wait", "recorded_wait"}, slices.Concat([]string{item.MetricAxis}, o.series)
 		it.Labels = map[string]string{item.Value: "Wait", "wait": "simulated", "recorded_wait": "recorded"}
 		o.showOnce(&it, "recorded_wait")
 	}
