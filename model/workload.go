@@ -6,6 +6,7 @@ package model
 
 import (
 	"math"
+	"slices"
 	"strconv"
 )
 
@@ -20,6 +21,9 @@ type Workload struct {
 	// With an ETC matrix it is the mean of the job's row.
 	Length    []float64
 	InSeconds bool
+	// Timed marks the jobs given in seconds among others given in MI.
+	// SetReferenceMIPS turns their Length into MI too.
+	Timed []bool
 
 	// A job is known by its Name, else its Number, else its position.
 	Name   []string
@@ -136,6 +140,22 @@ func (w *Workload) Width(job int) int {
 	return int(w.Cores[job])
 }
 
+// SetReferenceMIPS fixes the speed at which times in seconds hold, once, on a
+// run's own copy of a workload.
+func (w *Workload) SetReferenceMIPS(mips float64) {
+	if w.ReferenceMIPS = mips; w.Timed != nil {
+		w.Length = slices.Clone(w.Length)
+	}
+	for job, timed := range w.Timed {
+		if timed {
+			w.Length[job] *= mips
+		}
+	}
+}
+
+// HasRunTime reports whether a job was given in seconds and not in MI.
+func (w *Workload) HasRunTime(job int) bool { return w.InSeconds || w.Timed != nil && w.Timed[job] }
+
 // MIPerLength returns how many MI one unit of Length stands for.
 func (w *Workload) MIPerLength() float64 {
 	if w.InSeconds {
@@ -171,6 +191,8 @@ func (w *Workload) TimeLimit(job int, speed float64) float64 {
 		return math.Inf(1)
 	case w.InSeconds:
 		return limit / speed
+	case w.HasRunTime(job):
+		return limit * w.ReferenceMIPS / speed
 	}
 	return limit
 }

@@ -50,7 +50,8 @@ func (l *Library) prepare(s *scene, v param.Values, seed random.Seed, in given) 
 	}
 	*s = scene{jobs: *in.workload}
 	s.Truth, s.Platform, s.Seed = &s.jobs, in.platform, seed
-	s.jobs.Origin, s.jobs.ReferenceMIPS = v.Float(startKey), referenceMIPS(v, in)
+	s.jobs.Origin = v.Float(startKey)
+	s.jobs.SetReferenceMIPS(referenceMIPS(v, in))
 	s.Features = featuresOf(&s.jobs)
 	if err := configure(&s.Setup, v); err != nil {
 		return err

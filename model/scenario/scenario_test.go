@@ -2,6 +2,7 @@ package scenario_test
 
 import (
 	"errors"
+	"fmt"
 	"math"
 	"strings"
 	"testing"
@@ -173,4 +174,20 @@ func FuzzChanges(f *testing.F) {
 			t.Fatal(err)
 		}
 	})
+}
+
+func TestJobsInMIAndInSecondsShareAFile(t *testing.T) {
+	// At half the reference speed a run time doubles, and its limit with it; a limit on MI does not.
+	jobs := file("j.csv", "submit,mi,runtime,limit\n9,,1,\n0,,3,\n0,100,,\n0,,3,4\n0,,5,4\n0,100,,4\n")
+	l, v := library(t, settings{"workload.file": jobs, "workload.first": 5, "platform.mips": 10, "workload.reference_mips": 20})
+	for range 2 { // the second finds the file in the cache
+		outcome, err := l.NewWorker().Run(t.Context(), v, random.Seed{}, scenario.Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		const want = "[6 10 6 8 4] [finished finished finished killed killed]"
+		if got := fmt.Sprint(outcome.Schedule.End, outcome.Schedule.State); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
 }

@@ -155,7 +155,7 @@ func pick(w *model.Workload, jobs []int32) {
 	} else {
 		w.Name, w.Number = gather(w.Name, jobs), gather(w.Number, jobs)
 	}
-	w.Cores = gather(w.Cores, jobs)
+	w.Cores, w.Timed = gather(w.Cores, jobs), gather(w.Timed, jobs)
 	for _, column := range numberColumns(w) {
 		*column = gather(*column, jobs)
 	}

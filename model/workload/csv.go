@@ -2,6 +2,7 @@ package workload
 
 import (
 	"fmt"
+	"slices"
 	"sort"
 
 	"github.com/gridsweep/gridsweep/model"
@@ -183,7 +184,7 @@ func (r *csvReader) amount(column int) float64 {
 	return value
 }
 
-// lengthColumn returns mi or runtime, whichever the first job has.
+// lengthColumn returns mi or runtime, whichever the job has.
 func (r *csvReader) lengthColumn(job int) int {
 	inSeconds := r.Given(runtimeColumn)
 	switch {
@@ -193,8 +194,10 @@ func (r *csvReader) lengthColumn(job int) int {
 		r.Fail("the job has no length: mi or runtime is needed")
 	case job == 0:
 		r.w.InSeconds = inSeconds
+	case r.w.Timed != nil:
+		r.w.Timed = append(r.w.Timed, inSeconds)
 	case inSeconds != r.w.InSeconds:
-		r.Fail("some jobs have mi and others runtime; use one of them for all")
+		r.w.Timed, r.w.InSeconds = append(slices.Repeat([]bool{r.w.InSeconds}, job), inSeconds), false
 	}
 	if inSeconds {
 		return runtimeColumn

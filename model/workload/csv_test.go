@@ -56,7 +56,7 @@ func TestCSVFaultsNameFileLineAndCause(t *testing.T) {
 		"submit,mi\n1,NA\n":                     "j.csv:2: the job has no length",
 		"mi,cores\n1,0\n":                       `j.csv:2: cores: "0" is not a whole number from 1`,
 		"mi,cores\n1,1.5\n":                     `j.csv:2: cores: "1.5" is not a whole number`,
-		"mi,runtime\n1,\n,1\n":                  "j.csv:3: some jobs have mi and others runtime",
+		"mi,runtime\n1,\n1,1\n":                 "j.csv:3: the job has both mi and runtime",
 		"submit,cores\n1,1\n":                   "j.csv:1: no column is named mi or runtime",
 		"mi,core\n1,1\n":                        `j.csv:1: unknown column "core"; did you mean cores?`,
 		"sumbit,mi\n1,1\n":                      `j.csv:1: unknown column "sumbit"; did you mean submit?`,
