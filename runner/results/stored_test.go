@@ -47,7 +47,7 @@ func TestStoredFolderStillOpens(t *testing.T) {
 	if output := gridsweep(t, "report", dir); !strings.Contains(output, "1 of 1 hold") {
 		t.Error(output)
 	}
-	gridsweep(t, "diff", stored, dir)
+	gridsweep(t, "diff", stored, dir, "--out", t.TempDir())
 	gridsweep(t, "export", dir, "--evalys", "--where", "platform.cores=2")
 }
 
