@@ -145,6 +145,21 @@ dropping: 1unlike | unlike`)
 	}
 }
 
+func TestPlatformThatRejectsJobsIsMarked(t *testing.T) {
+	tr := run(t, "set: {workload.file: jobs.csv}\nvary: {platform.cores: [1, 2]}\nreport: [{table: T, metric: mean_wait, rows: platform.cores}]",
+		"jobs.csv", "runtime,cores\n10,1\n10,2\n")
+	equal(t, "table", drawn(tr.item("T").Table), "\nCores: Mean wait (s)\n1: 0unlike\n2: 5")
+}
+
+func TestListValuesCanBeChosen(t *testing.T) {
+	tr := run(t, `
+set: {platform.file: r.csv}
+vary: {platform.only: [[x], [x, y]]}
+report: [{table: T, metric: finished, rows: platform.only, where: {platform.only: "x, y"}}]
+`, "r.csv", "name,mips\nx,1\ny,1\n")
+	equal(t, "rows", fmt.Sprint(tr.item("T").Table.Rows[0].Labels), `[["x","y"]]`)
+}
+
 func TestRanksComeInOrder(t *testing.T) {
 	tr := run(t, `
 set: {scheduler.name: a}

@@ -4,7 +4,6 @@ package analysis
 
 import (
 	"cmp"
-	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -13,7 +12,6 @@ import (
 	"github.com/gridsweep/gridsweep/report/source"
 	"github.com/gridsweep/gridsweep/report/stats"
 	"github.com/gridsweep/gridsweep/runner/results"
-	"github.com/gridsweep/gridsweep/runner/sweep"
 	"github.com/gridsweep/gridsweep/runner/sweep/item"
 	"github.com/gridsweep/gridsweep/runner/sweep/item/frame"
 )
@@ -88,17 +86,10 @@ func (a *Analysis) defaultAmong() []string {
 // Contends reports whether an axis chooses or tunes the scheduling, and so
 // sets rivals side by side, instead of changing the problem that they solve.
 func Contends(r *source.Results, axis string) bool {
-	schedules := func(key string) bool {
-		return strings.HasPrefix(key, "scheduler.") || key == "platform.policy" || key == "platform.queue_order"
-	}
-	for _, declared := range r.Sweep.Axes {
-		if declared.Name != axis || declared.Cases == nil {
-			continue
-		}
-		settings := slices.Concat(slices.Collect(maps.Values(declared.Cases))...)
-		return len(settings) > 0 && !slices.ContainsFunc(settings, func(s sweep.Setting) bool { return !schedules(s.Key) })
-	}
-	return schedules(axis)
+	keys := r.Sets(axis)
+	return keys != nil && !slices.ContainsFunc(keys, func(key string) bool {
+		return !strings.HasPrefix(key, "scheduler.") && key != "platform.policy" && key != "platform.queue_order"
+	})
 }
 
 // Replications returns the most that any of some cells has.

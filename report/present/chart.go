@@ -87,7 +87,7 @@ func (v *view) noteTrouble(b block) {
 	if inapplicable > 0 {
 		v.note("Runs that are not applicable are left out.")
 	}
-	if !v.DrawsOneRun() && v.Unlike(b.cells, b.measures[0].Metric) {
+	if !v.DrawsOneRun() && v.Unlike(b.cells, b.measures[0].Metric) != nil {
 		v.note("Some of these runs finished different jobs, so a better value need not mean a better schedule.")
 	}
 }

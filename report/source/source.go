@@ -150,6 +150,26 @@ func (r *Results) Param(key string) (param.Param, bool) {
 	return r.Sweep.Params[at], true
 }
 
+// Sets returns the parameters that an axis sets: itself, or those of its cases.
+func (r *Results) Sets(axis string) []string {
+	if _, ok := r.Param(axis); ok {
+		return []string{axis}
+	}
+	var keys []string
+	for _, declared := range r.Sweep.Axes {
+		if declared.Name != axis {
+			continue
+		}
+		for _, settings := range declared.Cases {
+			for _, setting := range settings {
+				keys = append(keys, setting.Key)
+			}
+		}
+	}
+	slices.Sort(keys)
+	return slices.Compact(keys)
+}
+
 // Numbers returns a metric's value in each row, with NaN for none.
 func (r *Rows) Numbers(metric string) []float64 {
 	if r.numbers[metric] == nil && r.load != nil {

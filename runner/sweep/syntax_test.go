@@ -63,8 +63,8 @@ func TestExpansion(t *testing.T) {
 		},
 		{"paths start at the file that names them", "include: sub/data.yaml", "", "workload.kind workload.file", "file,c.csv"},
 		{"glob", "vary: {workload.file: ['*.csv', '*/*.csv']}", "", "workload.file", "a.csv b.csv sub/c.csv"},
-		{"quoted elements keep their spaces", "set: {platform.only: [' a', b]}", "", "platform.only", " a b"},
-		{"lists as values", "vary: {platform.only: [[a, b], c]}", "", "platform.only", "a b c"},
+		{"quoted elements keep their spaces", "set: {platform.only: [' a', b]}", "", "platform.only", `[" a","b"]`},
+		{"lists as values", "vary: {platform.only: [[a, b], c]}", "", "platform.only", `["a","b"] ["c"]`},
 		{
 			"free-form", "set: {scheduler: {name: external, command: [x], params: {Mode: fast}}}\nvary: {scheduler.params: {rate: [1, 2.5]}}",
 			"", "scheduler.params.Mode scheduler.params.rate", "fast,1 fast,2.5",

@@ -1,6 +1,7 @@
 package item
 
 import (
+	"encoding/json"
 	"fmt"
 	"iter"
 	"math"
@@ -103,7 +104,8 @@ func axisReader(axis *frame.Axis, name string, layout *param.Layout) func(Point)
 	}
 }
 
-// Format writes a parameter's value as filters and labels hold it.
+// Format writes a parameter's value as filters, labels and columns of text hold
+// it: a file by its name, and a list as a JSON array.
 func Format(value any) string {
 	switch value := value.(type) {
 	case float64:
@@ -112,7 +114,11 @@ func Format(value any) string {
 		}
 		return strconv.FormatFloat(value, 'f', -1, 64)
 	case []string:
-		return strings.Join(value, " ")
+		var text strings.Builder
+		encoder := json.NewEncoder(&text)
+		encoder.SetEscapeHTML(false)
+		_ = encoder.Encode(value) // strings always encode
+		return strings.TrimSuffix(text.String(), "\n")
 	case *param.File:
 		return value.Name
 	case []*param.File:
