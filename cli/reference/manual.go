@@ -58,7 +58,7 @@ func New(catalog *param.Catalog, schedulers []model.SchedulerType) (Manual, erro
 	}
 	for _, p := range catalog.Params {
 		if !isSchedulers(p.When) {
-			m.add(parameterSection(p), parameterEntry(p))
+			m.add(placeParameter(catalog, p))
 		}
 	}
 	for _, metric := range catalog.Metrics {
@@ -98,6 +98,18 @@ func schedulerSection(catalog *param.Catalog, s model.SchedulerType) section {
 		own.entries = append(own.entries, e)
 	}
 	return own
+}
+
+// placeParameter puts one that depends on a kind's own choice among that kind's others.
+func placeParameter(catalog *param.Catalog, p param.Param) (section, entry) {
+	e := parameterEntry(p)
+	for _, selector := range catalog.Params {
+		if p.When != nil && selector.Key == p.When.Key && selector.When != nil {
+			e.help = "For " + strings.Join(p.When.Values, ", ") + ". " + e.help
+			return parameterSection(selector), e
+		}
+	}
+	return parameterSection(p), e
 }
 
 func parameterSection(p param.Param) section {

@@ -83,10 +83,13 @@ func (c *Condition) Holds(v Values) bool {
 func Bound(x float64) *float64 { return &x }
 
 // Only returns copies of params that apply when key has one of the values.
+// One with a condition of its own keeps that, which must be on another of params.
 func Only(key string, values []string, params ...Param) []Param {
 	limited := slices.Clone(params)
 	for i := range limited {
-		limited[i].When = &Condition{Key: key, Values: values}
+		if limited[i].When == nil {
+			limited[i].When = &Condition{Key: key, Values: values}
+		}
 	}
 	return limited
 }

@@ -97,7 +97,8 @@ func (l *Library) addParam(p param.Param, scheduler string) (err error) {
 			return nil
 		}
 	}
-	l.catalog.Params = append(l.catalog.Params, param.Only(schedulerKey, []string{scheduler}, p)...)
+	p.When = &param.Condition{Key: schedulerKey, Values: []string{scheduler}}
+	l.catalog.Params = append(l.catalog.Params, p)
 	return nil
 }
 

@@ -3,6 +3,7 @@ package workload
 import (
 	"math"
 	"math/bits"
+	"slices"
 
 	"github.com/gridsweep/gridsweep/model"
 	"github.com/gridsweep/gridsweep/model/input"
@@ -16,18 +17,10 @@ const maxAmount = 1e30
 // bagKind is a bag of independent jobs.
 func bagKind() kind {
 	zero, one, most := param.Bound(0), param.Bound(1), param.Bound(maxAmount)
-	return kind{name: "bag", takesArrivals: true, draws: bagDraws, build: buildBag, params: []param.Param{
+	return kind{name: "bag", takesArrivals: true, draws: bagDraws, build: buildBag, params: slices.Concat([]param.Param{
 		jobsParam(100),
 		{Key: "workload.mean_mi", Type: param.Float, Unit: "MI", Default: 10_000.0, Min: zero, Max: most, Help: "Mean length of a job, per core."},
-		{Key: "workload.distribution", Type: param.String, Default: "uniform", Choices: distributionNames(), Help: "Distribution of the lengths."},
-		{
-			Key: "workload.deviation", Type: param.Float, Default: 0.0, Min: zero, Max: param.Bound(100),
-			Help: "Spread of the lengths, as a share of the mean: half the range if uniform, else the standard deviation. An exponential's is always 1.",
-		},
-		{
-			Key: "workload.shape", Type: param.Float, Min: param.Bound(0.05), Max: param.Bound(1000),
-			Help: "Shape of a gamma, Weibull or Pareto distribution, in place of workload.deviation.",
-		},
+	}, lengthParams(), []param.Param{
 		{Key: "workload.long_share", Type: param.Float, Default: 0.0, Min: zero, Max: one, Help: "Share of the jobs, chosen at random, that are long."},
 		{Key: "workload.long_factor", Type: param.Float, Default: 100.0, Min: one, Max: param.Bound(1e12), Help: "What a long job's length is multiplied by."},
 		{
@@ -44,7 +37,7 @@ func bagKind() kind {
 			Key: "workload.java_seed", Type: param.Int,
 			Help: "Draws uniform lengths and sizes as GridSim does from java.util.Random with this seed, alike in every replication.",
 		},
-	}}
+	})}
 }
 
 func bagDraws(v param.Values) bool {

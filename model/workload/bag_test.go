@@ -27,7 +27,8 @@ func TestDistributionsHaveTheirMeanAndDeviation(t *testing.T) {
 		{settings{"distribution": "normal", "deviation": 0.2}, 0.2},
 		{settings{"distribution": "lognormal", "deviation": 0.8}, 0.8},
 		{settings{"distribution": "gamma", "deviation": 1.5}, 1.5},
-		{settings{"distribution": "gamma", "shape": 4}, 0.5},
+		{settings{"distribution": "lognormal"}, 0.5},
+		{settings{"distribution": "gamma", "shape": 16}, 0.25},
 		{settings{"distribution": "weibull", "deviation": 1.5}, 1.5},
 		{settings{"distribution": "weibull", "shape": 2}, math.Sqrt(4/math.Pi - 1)},
 		{settings{"distribution": "pareto", "deviation": 0.2}, 0.2},
@@ -42,6 +43,16 @@ func TestDistributionsHaveTheirMeanAndDeviation(t *testing.T) {
 	settings{"deviation": 10}.refused(t, "workload.deviation: 10 would make uniform lengths negative")
 	settings{"distribution": "pareto", "shape": 1}.refused(t, "workload.shape")
 	settings{"distribution": "gamma", "java_seed": 1}.refused(t, "workload.java_seed")
+}
+
+func TestGeneratorsTakeOnlyWhatTheyRead(t *testing.T) {
+	for key, s := range map[string]settings{
+		"shape":         {"distribution": "lognormal"},
+		"deviation":     {"distribution": "exponential"},
+		"mean_run_time": {"kind": "etc", "method": "range"},
+	} {
+		same(t, fmt.Sprint(key, " in ", s), s.with(settings{key: 1}).values(t).Has("workload."+key), false)
+	}
 }
 
 func TestAFewLongJobs(t *testing.T) {

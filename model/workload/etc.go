@@ -15,6 +15,8 @@ import (
 func etcKind() kind {
 	levels, one := []string{"high", "low"}, param.Bound(1)
 	short := map[string]string{"hi": "high", "lo": "low"}
+	mean := meanRunTimeParam(1000, "Mean run time of a task on a machine.")
+	mean.When = &param.Condition{Key: "workload.method", Values: []string{"cvb"}}
 	return kind{name: "etc", takesArrivals: true, draws: alwaysDraws, build: buildETC, params: []param.Param{
 		jobsParam(512),
 		{Key: "workload.machines", Type: param.Int, Default: int64(16), Min: one, Max: param.Bound(model.MaxResources), Help: "Machines of the ETC matrix."},
@@ -44,7 +46,7 @@ func etcKind() kind {
 			Key: "workload.machine_spread", Type: param.Float, Min: param.Bound(1e-6), Max: param.Bound(1e9),
 			Help: "Top of the machines' range, or their coefficient of variation, in place of workload.machine_heterogeneity.",
 		},
-		meanRunTimeParam(1000, "Mean run time by the cvb method."),
+		mean,
 	}}
 }
 
@@ -63,10 +65,7 @@ func buildETC(v param.Values, seed random.Seed, _ *input.Cache) (*model.Workload
 	if err := cmp.Or(taskErr, machineErr); err != nil {
 		return nil, err
 	}
-	mean, stream := 1.0, seed.Stream("workload.etc")
-	if v.String("workload.method") == "cvb" {
-		mean = v.Float("workload.mean_run_time")
-	}
+	mean, stream := cmp.Or(v.Float("workload.mean_run_time"), 1), seed.Stream("workload.etc")
 	for job := range jobs {
 		row, base := etc.Row(job), mean*ofTask(stream)
 		for m := range row {

@@ -99,12 +99,10 @@ func (s source) read() (*model.Workload, error) {
 	if s.format == "" {
 		s.format = s.guessFormat(text)
 	}
-	switch {
-	case s.cluster != "" && s.format != sacctFormat:
-		return nil, param.ErrorIn("workload.cluster", "%s is not a sacct log, so it names no clusters", s.file.Name)
-	case s.partition != "" && s.format != sacctFormat && s.format != swfFormat:
-		return nil, param.ErrorIn("workload.partition", "%s is not a sacct or SWF log, so it names no partitions", s.file.Name)
-	case len(bytes.TrimSpace(text.Head)) == 0:
+	if err := s.checkOptions(); err != nil {
+		return nil, err
+	}
+	if len(bytes.TrimSpace(text.Head)) == 0 {
 		return nil, param.ErrorAt(text.Path, 0, "the file is empty")
 	}
 	w, err := s.parse(text)
@@ -112,6 +110,26 @@ func (s source) read() (*model.Workload, error) {
 		return nil, param.ErrorAt(text.Path, 0, "the file has no jobs%s", listDropped(w.Trace))
 	}
 	return w, err
+}
+
+// checkOptions refuses a parameter that the file's format would ignore.
+func (s source) checkOptions() error {
+	for _, option := range []struct {
+		key, needs string
+		ignored    bool
+	}{
+		{"workload.cluster", "a sacct log", s.cluster != "" && s.format != sacctFormat},
+		{"workload.columns", "a sacct log", s.columns != "" && s.format != sacctFormat},
+		{"workload.time_zone", "a sacct log", s.timeZone != "" && s.format != sacctFormat},
+		{"workload.partition", "a sacct or SWF log", s.partition != "" && s.format != sacctFormat && s.format != swfFormat},
+		{"workload.machines", "an ETC matrix", s.machines != 0 && s.format != etcFormat},
+		{"workload.tasks", "an ETC matrix", s.tasks != 0 && s.format != etcFormat},
+	} {
+		if option.ignored {
+			return param.ErrorIn(option.key, "%s is not %s, so this would have no effect", s.file.Name, option.needs)
+		}
+	}
+	return nil
 }
 
 func (s source) parse(text *input.Text) (*model.Workload, error) {

@@ -146,3 +146,9 @@ func FuzzBareETC(f *testing.F)  { fuzzReader(f, "u_c_hihi.0", settings{"format":
 func FuzzBatsim(f *testing.F)   { fuzzReader(f, "batsim.json", nil) }
 func FuzzDAG(f *testing.F)      { fuzzReader(f, "dag.json", nil) }
 func FuzzWorkflow(f *testing.F) { fuzzReader(f, "workflow.json", nil) }
+
+func TestOptionsOfAnotherFormatAreRefused(t *testing.T) {
+	for key, value := range (settings{"columns": []string{"JobID"}, "time_zone": "Asia/Tokyo", "machines": 2, "tasks": 2}) {
+		saved("j.csv", "mi\n1\n").with(settings{key: value}).refused(t, "workload."+key+": j.csv is not")
+	}
+}

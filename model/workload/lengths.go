@@ -8,8 +8,29 @@ import (
 	"github.com/gridsweep/gridsweep/model/random"
 )
 
-func distributionNames() []string {
-	return []string{"uniform", "exponential", "normal", "lognormal", "gamma", "weibull", "pareto"}
+const distributionKey = "workload.distribution"
+
+// lengthParams gives each distribution only the parameters that it reads. Whoever
+// picks another than the default wants lengths that vary, so those do by default.
+func lengthParams() []param.Param {
+	with := func(distributions ...string) *param.Condition {
+		return &param.Condition{Key: distributionKey, Values: distributions}
+	}
+	deviation := func(when *param.Condition, usual float64, help string) param.Param {
+		return param.Param{Key: "workload.deviation", Type: param.Float, Default: usual, Min: param.Bound(0), Max: param.Bound(100), When: when, Help: help}
+	}
+	return []param.Param{
+		{
+			Key: distributionKey, Type: param.String, Default: "uniform", Help: "Distribution of the lengths.",
+			Choices: []string{"uniform", "exponential", "normal", "lognormal", "gamma", "weibull", "pareto"},
+		},
+		deviation(with("uniform"), 0, "Half the range of the lengths, as a share of their mean."),
+		deviation(with("normal", "lognormal", "gamma", "weibull", "pareto"), 0.5, "Standard deviation of the lengths, as a share of their mean."),
+		{
+			Key: "workload.shape", Type: param.Float, Min: param.Bound(0.05), Max: param.Bound(1000), When: with("gamma", "weibull", "pareto"),
+			Help: "Shape of the distribution, in place of workload.deviation.",
+		},
+	}
 }
 
 // lengths is the distribution of a bag's lengths.
@@ -21,11 +42,10 @@ type lengths struct {
 }
 
 func lengthsOf(v param.Values) lengths {
-	l := lengths{distribution: v.String("workload.distribution"), mean: v.Float("workload.mean_mi"), deviation: v.Float("workload.deviation")}
-	if l.distribution == "gamma" || l.distribution == "weibull" || l.distribution == "pareto" {
-		l.shape = v.Float("workload.shape")
+	return lengths{
+		distribution: v.String(distributionKey), mean: v.Float("workload.mean_mi"),
+		deviation: v.Float("workload.deviation"), shape: v.Float("workload.shape"),
 	}
-	return l
 }
 
 func (l lengths) vary() bool {
