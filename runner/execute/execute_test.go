@@ -9,7 +9,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/gridsweep/gridsweep/model/param"
 	"github.com/gridsweep/gridsweep/runner/execute"
 	"github.com/gridsweep/gridsweep/runner/results"
 )
@@ -30,17 +29,14 @@ vary: {scheduler.name: [round-robin, probe], scheduler.level: [7]}`)
 			t.Errorf("%s is %v, want %v", name, got, want)
 		}
 	}
-	jobs, err := l.open().Jobs(l.column("run_id")[1].(string))
-	must(t, err)
 	for name, want := range map[string][]any{
 		"job_id": {"a", "b", "c"}, "starting_time": {0.0, 0.0, 10.0}, "end_time": {10.0, 10.0, 14.0},
 		"allocated_resources": {"0", "1", "0"}, "user": {"ann", nil, "bob"}, "requested_time": {nil, nil, 4.0},
 		"cost": {10.0, 10.0, 4.0}, "final_state": {"finished", "finished", "killed"}, "bundle": {nil, nil, nil},
 		"parity": {int64(0), int64(1), int64(0)},
 	} {
-		c := jobs.Column(name)
-		if got := []any{c.Value(0), c.Value(1), c.Value(2)}; jobs.Rows != 3 || !slices.Equal(got, want) {
-			t.Errorf("%s of %d jobs is %v, want %v", name, jobs.Rows, got, want)
+		if got := l.cells(results.JobsFolder, l.column("run_id")[1], name); !slices.Equal(got, want) {
+			t.Errorf("the jobs' %s is %v, want %v", name, got, want)
 		}
 	}
 }
@@ -50,24 +46,41 @@ func TestEveryRunHasItsJobsDetailsAndTimingOnce(t *testing.T) {
 	if summary := l.run(mixedDistinct, execute.Options{}); summary.Runs != mixedRuns {
 		t.Fatalf("%+v", summary)
 	}
-	folder, sizes, makespans := l.open(), l.column("workload_jobs"), l.column("makespan")
+	sizes, makespans := l.column("workload_jobs"), l.column("makespan")
 	for row, id := range l.column("run_id") {
-		jobs, err := folder.Jobs(id.(string), "submission_time", "finish_time")
-		must(t, err)
-		span := slices.Max(jobs.Column("finish_time").Floats()) - slices.Min(jobs.Column("submission_time").Floats())
-		if int64(jobs.Rows) != sizes[row] || span != makespans[row] {
-			t.Errorf("row %d has %d jobs over %v s, want %v over %v", row, jobs.Rows, span, sizes[row], makespans[row])
+		finishes := floats(l.cells(results.JobsFolder, id, "finish_time"))
+		span := slices.Max(finishes) - slices.Min(floats(l.cells(results.JobsFolder, id, "submission_time")))
+		if int64(len(finishes)) != sizes[row] || span != makespans[row] {
+			t.Errorf("row %d has %d jobs over %v s, want %v over %v", row, len(finishes), span, sizes[row], makespans[row])
 		}
-		details, err := folder.Details(id.(string), "scope")
-		must(t, err)
-		if _, scopes := details.Column("scope").Levels(); !slices.Contains(scopes, any(string(param.PerResource))) {
+		if scopes := l.cells(results.DetailsFile, id, "scope"); !slices.Contains(scopes, "resource") {
 			t.Errorf("row %d has details of %v", row, scopes)
 		}
 	}
-	timings, err := folder.Timings()
-	must(t, err)
-	if timings.Rows != mixedDistinct || slices.Min(timings.Column("cpu_time").Floats()) < 0 || !math.IsNaN(timings.Column("scheduler_time").Float(0)) {
-		t.Errorf("%d timings: %v", timings.Rows, timings.Column("cpu_time").Floats())
+	if times := floats(l.cells(results.TimingsFile, "", "cpu_time")); len(times) != mixedDistinct || slices.Min(times) < 0 {
+		t.Errorf("the runs took %v", times)
+	}
+}
+
+func TestLostAttemptsAddUpToTheRunsMetrics(t *testing.T) {
+	l := newLab(t, "record: [jobs]\nset: {workload.jobs: 50, platform.resources: 3, grid: {mean_uptime: 30, mean_downtime: 5}}")
+	l.run(1, execute.Options{})
+	lost, work := floats(l.cells(results.LostAttemptsFile, "", "core_seconds")), 0.0
+	for _, seconds := range lost {
+		work += seconds
+	}
+	if len(lost) == 0 || int64(len(lost)) != l.column("lost_attempts")[0] || math.Abs(work-l.column("lost_work")[0].(float64)) > 1e-9 {
+		t.Errorf("%d attempts lost %v core-seconds; the run says %v and %v", len(lost), work, l.column("lost_attempts"), l.column("lost_work"))
+	}
+}
+
+func TestTimingsCountComputingAndNotWaiting(t *testing.T) {
+	l := newLab(t, "record: [scheduler_time]\nset: {workload.jobs: 1, scheduler: {name: probe, pause: 0.3}}")
+	l.run(1, execute.Options{})
+	for _, name := range []string{"cpu_time", "scheduler_time"} {
+		if seconds := floats(l.cells(results.TimingsFile, "", name))[0]; seconds < 0 || seconds > 0.15 {
+			t.Errorf("a run that slept has a %s of %v", name, seconds)
+		}
 	}
 }
 

@@ -137,14 +137,25 @@ func (l *lab) open() *results.Folder {
 	return folder
 }
 
-func (l *lab) column(name string) (values []any) {
+func (l *lab) column(name string) []any { return l.cells(results.RunsFile, "", name) }
+
+// cells returns a table's column, for one run or for all if runID is "".
+func (l *lab) cells(table string, runID any, name string) (values []any) {
 	l.t.Helper()
-	table, err := l.open().Runs(name)
-	must(l.t, err)
-	for row := range table.Rows {
-		values = append(values, table.Column(name).Value(row))
-	}
+	must(l.t, l.open().ScanRun(table, runID.(string), []string{name}, func(t *results.Table) error {
+		for row := range t.Rows {
+			values = append(values, t.Column(name).Value(row))
+		}
+		return nil
+	}))
 	return values
+}
+
+func floats(values []any) (numbers []float64) {
+	for _, value := range values {
+		numbers = append(numbers, value.(float64))
+	}
+	return numbers
 }
 
 func (l *lab) stored(pattern string) []string {

@@ -40,12 +40,13 @@ func (v *vector) float(value float64) {
 
 // number adds a value to a column of type Int or Float.
 func (v *vector) number(t param.Type, value float64) {
-	if t == param.Int && math.Abs(value) < math.MaxInt64 {
-		v.int(int64(value))
-	} else if t == param.Int {
-		v.null()
-	} else {
+	switch {
+	case t != param.Int:
 		v.float(value)
+	case math.Abs(value) < math.MaxInt64:
+		v.int(int64(value))
+	default:
+		v.null()
 	}
 }
 
@@ -107,6 +108,9 @@ func (v *vector) value(field Field, value any) error {
 	case float64:
 		given = param.Float
 		v.float(value)
+	case string:
+		given = param.String
+		v.text(value)
 	default:
 		given = param.String
 		v.text(item.Format(value))

@@ -37,7 +37,7 @@ func writeAll(text string, paths ...string) func(dir string) error {
 
 func emptyFolder(t *testing.T) *Folder {
 	dir := t.TempDir()
-	written := writeJSON(filepath.Join(dir, ManifestFile), Manifest{Program: program, Format: Format})
+	written := writeJSON(filepath.Join(dir, ManifestFile), Manifest{Program: program, Format: format})
 	f, err := Open(dir)
 	if err := errors.Join(written, err); err != nil {
 		t.Fatal(err)

@@ -43,34 +43,12 @@ func (f *Folder) Runs(columns ...string) (*Table, error) {
 	return ReadTable(filepath.Join(f.Dir, RunsFile), columns...)
 }
 
-// Timings reads the timings table: run_id, cpu_time and scheduler_time. Like
-// the tables below, it has a run once, even if several studies share it.
-func (f *Folder) Timings(columns ...string) (*Table, error) {
-	return ReadTable(filepath.Join(f.Dir, TimingsFile), columns...)
-}
-
-// Details reads one run's details, or every run's if runID is "": run_id,
-// scope, name, position, metric, value and text.
-func (f *Folder) Details(runID string, columns ...string) (*Table, error) {
-	return f.rowsOf(DetailsFile, runID, columns)
-}
-
-// Jobs reads one run's job rows. It has none unless they were recorded.
-func (f *Folder) Jobs(runID string, columns ...string) (*Table, error) {
-	return f.rowsOf(JobsFolder, runID, columns)
-}
-
-// LostAttempts reads one run's lost attempts: run_id, job_id, resource,
-// dispatch_time, starting_time, loss_time and core_seconds.
-func (f *Folder) LostAttempts(runID string, columns ...string) (*Table, error) {
-	return f.rowsOf(LostAttemptsFile, runID, columns)
-}
-
 // Has reports whether the folder has a table: JobsFolder, DetailsFile or the like.
 func (f *Folder) Has(table string) bool { return len(f.paths(table)) > 0 }
 
 // Scan streams a table, such as RunsFile or JobsFolder, some thousands of rows
-// at a time. The Table that visit gets is valid only during the call.
+// at a time. The Table that visit gets is valid only during the call. All
+// tables but the runs have a run once, even if several studies share it.
 func (f *Folder) Scan(table string, columns []string, visit func(*Table) error) error {
 	return f.ScanRun(table, "", columns, visit)
 }
@@ -98,19 +76,8 @@ func only(runID string, visit func(*Table) error) func(*Table) error {
 		if group.Rows == 0 || len(ids.texts) == 1 {
 			return visit(group)
 		}
-		kept := new(Table)
-		kept.add(group, func(row int) bool { return ids.Text(row) == runID })
-		return visit(kept)
+		return visit(group.where(func(row int) bool { return ids.Text(row) == runID }))
 	}
-}
-
-func (f *Folder) rowsOf(table, runID string, columns []string) (*Table, error) {
-	all := new(Table)
-	err := f.ScanRun(table, runID, columns, func(group *Table) error {
-		all.add(group, func(int) bool { return true })
-		return nil
-	})
-	return all, err
 }
 
 func (f *Folder) paths(table string) (paths []string) {

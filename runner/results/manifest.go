@@ -13,8 +13,8 @@ import (
 	"github.com/gridsweep/gridsweep/runner/sweep"
 )
 
-// Format is the version of the result folder's layout.
-const Format = 1
+// format is the version of the result folder's layout.
+const format = 1
 
 const program = "gridsweep"
 
@@ -106,8 +106,8 @@ func readManifest(dir string) (*Manifest, error) {
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		return nil, param.ErrorAt(dir, 0, "not a result folder: it has no %s", ManifestFile)
-	case m.Program == program && m.Format > Format:
-		return nil, param.ErrorAt(path, 0, "the results have format %d, and this version of %s reads format %d", m.Format, program, Format)
+	case m.Program == program && m.Format > format:
+		return nil, param.ErrorAt(path, 0, "the results have format %d, and this version of %s reads format %d", m.Format, program, format)
 	case err != nil:
 		return nil, param.ErrorAt(path, 0, "cannot be read: %v", err)
 	case m.Program != program:

@@ -52,7 +52,7 @@ func (o owner) check(dir string) error {
 		return param.ErrorAt(dir, 0, "cannot hold results (%v); %s", errors.Unwrap(err), advice)
 	}
 	var version struct{ Format int }
-	if readJSON(filepath.Join(dir, ManifestFile), &version) == nil && version.Format > Format {
+	if readJSON(filepath.Join(dir, ManifestFile), &version) == nil && version.Format > format {
 		return param.ErrorAt(dir, 0, "holds results of format %d, from a later version; %s", version.Format, advice)
 	}
 	var last owner

@@ -72,7 +72,7 @@ func (s *Store) replaceTables(ctx context.Context, g Generation, last *Manifest)
 	}
 	defer change.discard()
 	m := &Manifest{
-		Program: program, Format: Format, Build: g.Build, Command: g.Command,
+		Program: program, Format: format, Build: g.Build, Command: g.Command,
 		Origin: s.origin, Grid: g.Grid, Sweep: g.Schema.sweep.Description, Catalog: g.Schema.catalog,
 	}
 	var runs File

@@ -35,10 +35,13 @@ func TestStoredFolderStillOpens(t *testing.T) {
 	if got := runs.Column("makespan").Floats(); folder.Manifest.Format != 1 || !slices.Equal(got, []float64{35, 20}) {
 		t.Errorf("format %d has the makespans %v", folder.Manifest.Format, got)
 	}
-	jobs, err := folder.Jobs(runs.Column("run_id").Text(1))
-	must(t, err)
-	if got := jobs.Column("finish_time").Floats(); !slices.Equal(got, []float64{10, 20, 15}) {
-		t.Errorf("the jobs finish at %v", got)
+	var finishes []float64
+	must(t, folder.ScanRun(results.JobsFolder, runs.Column("run_id").Text(1), nil, func(jobs *results.Table) error {
+		finishes = append(finishes, jobs.Column("finish_time").Floats()...)
+		return nil
+	}))
+	if !slices.Equal(finishes, []float64{10, 20, 15}) {
+		t.Errorf("the jobs finish at %v", finishes)
 	}
 	checks, err := folder.Checks()
 	if err != nil || len(checks) != 1 || checks[0].Verdict != results.Holds {

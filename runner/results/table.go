@@ -199,20 +199,19 @@ func (c *Column) addFrom(from *Column, row int) {
 	}
 }
 
-// add appends the rows of another table that keep accepts. An empty table takes
-// the other's columns.
-func (t *Table) add(from *Table, keep func(row int) bool) {
-	if t.Columns == nil {
-		for _, c := range from.Columns {
-			t.Columns = append(t.Columns, &Column{Field: c.Field})
-		}
+// where returns a copy of the rows that keep accepts.
+func (t *Table) where(keep func(row int) bool) *Table {
+	kept := new(Table)
+	for _, c := range t.Columns {
+		kept.Columns = append(kept.Columns, &Column{Field: c.Field})
 	}
-	for row := range from.Rows {
+	for row := range t.Rows {
 		if keep(row) {
-			t.Rows++
-			for i, c := range t.Columns {
-				c.addFrom(from.Columns[i], row)
+			kept.Rows++
+			for i, c := range kept.Columns {
+				c.addFrom(t.Columns[i], row)
 			}
 		}
 	}
+	return kept
 }

@@ -66,7 +66,7 @@ func createTable(path string, rows *batch) (*tableWriter, error) {
 	if w.parquet, err = writer.NewParquetWriterFromWriter(w.out, schemaOf(fields), 1); err != nil {
 		return nil, errors.Join(err, file.Close())
 	}
-	w.parquet.Footer.CreatedBy = new(program + " version " + strconv.Itoa(Format))
+	w.parquet.Footer.CreatedBy = new(program + " version " + strconv.Itoa(format))
 	for range fields {
 		// Readers trust the bounds only if the footer says how values sort.
 		order := &parquet.ColumnOrder{TYPE_ORDER: parquet.NewTypeDefinedOrder()}

@@ -6,6 +6,8 @@ import (
 	"os"
 	"slices"
 	"time"
+
+	"github.com/gridsweep/gridsweep/runner/results"
 )
 
 // Cancel stops the jobs that were submitted from a result folder. The runs that
@@ -13,6 +15,7 @@ import (
 func Cancel(ctx context.Context, dir string) error {
 	s, err := load(dir)
 	if err != nil {
+		_ = results.Release(dir) // in case an earlier cancellation was cut short
 		return err
 	}
 	return s.cancel(ctx)
@@ -28,23 +31,28 @@ func (s *submission) cancel(ctx context.Context) error {
 		return err
 	}
 	// Tasks store what they hold as they stop, and keep the folder locked until then.
-	for tries := 0; len(jobs) > 0 && tries < 100 && err == nil; tries++ {
-		var arrays []string
-		for _, j := range jobs {
-			if j.state != "COMPLETING" && !slices.Contains(arrays, j.array) {
-				arrays = append(arrays, j.array)
-			}
+	const mostPolls = 100
+	for polls := 0; len(jobs) > 0 && polls < mostPolls; polls++ {
+		if err = s.stop(ctx, jobs); err == nil {
+			time.Sleep(firstPoll)
+			jobs, err = s.queued(ctx)
 		}
-		if len(arrays) > 0 {
-			if _, err = call(ctx, "scancel", s.onCluster(arrays...)...); err != nil {
-				break
-			}
+		if err != nil {
+			return errors.Join(err, s.save())
 		}
-		time.Sleep(firstPoll)
-		jobs, err = s.queued(ctx)
-	}
-	if err != nil {
-		return errors.Join(err, s.save())
 	}
 	return s.end()
+}
+
+func (s *submission) stop(ctx context.Context, jobs []job) (err error) {
+	var arrays []string
+	for _, j := range jobs {
+		if j.state != "COMPLETING" && !slices.Contains(arrays, j.array) {
+			arrays = append(arrays, j.array)
+		}
+	}
+	if len(arrays) > 0 {
+		_, err = call(ctx, "scancel", s.onCluster(arrays...)...)
+	}
+	return err
 }

@@ -108,7 +108,9 @@ func (s *submission) merge(ctx context.Context, library *scenario.Library) (exec
 	o := s.Options.Options
 	o.Workers = 0 // that number was for the nodes
 	summary, err := execute.Merge(ctx, library, swept, o)
-	if err != nil {
+	if _, final := errors.AsType[*param.InputError](err); final {
+		return summary, errors.Join(err, s.end())
+	} else if err != nil {
 		return summary, err
 	}
 	summary.Simulated, summary.Reused = s.Runs, summary.Reused-s.Runs
