@@ -39,10 +39,10 @@ func DualBeam() model.SchedulerType {
 // budget returns the work for a batch. Small batches are soon solved, and the
 // batches of a run share what one batch of all its jobs would get.
 func budget(effort float64, tasks, jobsInRun int) int {
-	const usualTasks, usualWork, mostSize = 512, 800e6, 16
+	const usualTasks, usualWork, leastSize, mostSize = 512, 800e6, 0.125, 16
 	whole := func(tasks int) float64 {
 		size := float64(tasks) / usualTasks
-		return usualWork * min(size*size, math.Sqrt(min(size, mostSize)))
+		return usualWork * min(size*max(size, leastSize), math.Sqrt(min(size, mostSize)))
 	}
 	return int(effort * min(whole(tasks), whole(jobsInRun)*float64(tasks)/float64(jobsInRun)))
 }

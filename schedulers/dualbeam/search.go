@@ -26,10 +26,13 @@ const (
 
 // improve returns a schedule no worse than start, using about this much work.
 func (p *instance) improve(start schedule, work int) schedule {
-	if p.unrelated {
+	switch {
+	case p.unrelated || p.tasks <= mostEnumerated:
 		start = p.exchange(start, work/50)
-	} else if start, work = p.exchange(start, work/2), work/8; p.tasks > fewTasks*p.machines() && p.tasks > mostEnumerated {
-		return start
+	case p.tasks > fewTasks*p.machines():
+		return p.exchange(start, work/2)
+	default:
+		start, work = p.exchange(start, work/2), work/8
 	}
 	if p.tasks*p.machines() > min(mostCells, work/20) || start.makespan <= slices.Max(p.ready) {
 		return start
