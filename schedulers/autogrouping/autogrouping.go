@@ -158,7 +158,7 @@ func (s *scheduler) goal(streaming bool) goal {
 	g := s.grid
 	overhead, batches := g.Overhead(), float64(g.Jobs())/float64(len(s.held))
 	if streaming { // every batch pays overhead, but only the last adds to the makespan
-		overhead *= batches
+		overhead = (overhead + s.platform.rounding) * batches
 	}
 	oneOfMany := batches > manyBatches && (streaming || g.Has(model.Dependencies))
 	return goal{overhead: overhead, longest: s.longestBundle(s.heldMI), rough: oneOfMany || s.losses > 0}

@@ -17,6 +17,8 @@ type platform struct {
 	all, sites []*site
 	// mips and cores are their sums.
 	mips, cores, fastest float64
+	// rounding is the time that a policy adds to a bundle, shared among all cores.
+	rounding float64
 	// busy covers the messages that have been sent.
 	busy hopTimes
 }
@@ -68,12 +70,15 @@ func newRoute(g *model.Grid, from, to int) route {
 
 // refresh finds the sites that are up.
 func (p *platform) refresh() {
-	p.sites, p.mips, p.cores, p.fastest = p.sites[:0], 0, 0, 0
+	p.sites, p.mips, p.cores, p.fastest, p.rounding = p.sites[:0], 0, 0, 0, 0
 	for _, s := range p.all {
 		if cores := float64(p.grid.Resource(s.resource).Cores); p.grid.Up(s.resource) {
 			p.sites = append(p.sites, s)
 			p.mips, p.cores, p.fastest = p.mips+float64(cores*s.mips), p.cores+cores, max(p.fastest, s.mips)
 		}
+	}
+	for _, s := range p.sites {
+		p.rounding = max(p.rounding, s.usualRounding()/p.cores)
 	}
 }
 
@@ -123,6 +128,17 @@ func (s *site) run(bundle size, sent, coreFree float64) (start, end float64) {
 		seconds++
 	}
 	return start, start + seconds
+}
+
+// usualRounding returns about how many seconds the policy adds to a bundle.
+func (s *site) usualRounding() float64 {
+	switch s.policy {
+	case model.GridSimSpace:
+		return 1
+	case model.GridSimTime:
+		return 0.1
+	}
+	return 0
 }
 
 // latest returns the latest time of a route's hops.

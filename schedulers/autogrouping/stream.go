@@ -30,7 +30,7 @@ func (s *scheduler) steadyMI() float64 {
 	if s.bundleBytes == nil {
 		seconds += run.in/fastest.down.Bandwidth + run.out/fastest.up.Bandwidth
 	}
-	return min(run.mi*math.Sqrt(s.grid.Overhead()/seconds), s.longestBundle(run.mi)*fastest.mips)
+	return min(run.mi*math.Sqrt((s.grid.Overhead()+s.platform.rounding)/seconds), s.longestBundle(run.mi)*fastest.mips)
 }
 
 // hasGathered reports whether the held jobs make a bundle. The last but one waits
@@ -43,7 +43,7 @@ func (s *scheduler) hasGathered() bool {
 // plainBundles returns into how many equal bundles the held jobs can be cut
 // without a search, or 0.
 func (s *scheduler) plainBundles(streaming bool) int {
-	const most = 32
+	const most, searchedBatches = 32, 1000
 	if len(s.held) == 1 {
 		return 1
 	}
@@ -51,7 +51,8 @@ func (s *scheduler) plainBundles(streaming bool) int {
 	if steady := s.steadyMI(); s.heldMI < steady*float64(bundles) {
 		bundles = max(1, int(s.heldMI/steady))
 	}
-	if streaming && (bundles == 1 || bundles <= most && s.bundleBytes == nil) {
+	tooMany := s.grid.Jobs() > searchedBatches*len(s.held) // to search for each
+	if streaming && (bundles == 1 || tooMany && bundles <= most && s.bundleBytes == nil) {
 		return bundles
 	}
 	return 0
