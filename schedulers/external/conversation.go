@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"time"
 
 	"github.com/gridsweep/gridsweep/model"
 	"github.com/gridsweep/gridsweep/model/param"
@@ -50,15 +51,15 @@ func (c *conversation) start(g *model.Grid) error {
 	if c.wanted != nil {
 		return nil
 	}
-	if err := c.process.beginRun(c.ctx); err != nil {
-		return err
+	run, reused := describeRun(g, c.params), c.process.idle
+	hello, err := c.greet(run)
+	if err != nil && reused && c.ctx.Err() == nil {
+		// What the program did after its last run is not this one's fault, and
+		// which run comes next depends on the number of workers.
+		hello, err = c.greet(run)
 	}
-	var hello startReply
-	if err := c.process.exchange(describeRun(g, c.params), &hello); err != nil {
+	if err != nil {
 		return err
-	}
-	if hello.Protocol != protocolVersion {
-		return c.process.fail(fmt.Errorf(`the program must answer "start" with {"protocol": %d}`, protocolVersion))
 	}
 	cannot, unknownFeature := named(featureNames(), hello.Cannot)
 	wants, unknownKind := named(eventNames(), hello.Wants)
@@ -74,6 +75,17 @@ func (c *conversation) start(g *model.Grid) error {
 	c.wanted, c.next.Events = eventNames(), []eventInfo{}
 	maps.DeleteFunc(c.wanted, func(kind model.EventKind, _ string) bool { return hello.Wants != nil && wants&kind == 0 })
 	return nil
+}
+
+// greet starts a run, and first the program if that is not running.
+func (c *conversation) greet(run *startMessage) (hello startReply, err error) {
+	if err := c.process.beginRun(c.ctx); err != nil {
+		return hello, err
+	}
+	if err = c.process.exchange(run, &hello); err == nil && hello.Protocol != protocolVersion {
+		err = c.process.fail(fmt.Errorf(`the program must answer "start" with {"protocol": %d}`, protocolVersion))
+	}
+	return hello, err
 }
 
 // named returns the set of flags with these names.
@@ -118,12 +130,17 @@ func (c *conversation) takeTurn(g *model.Grid, messageType string) error {
 	var r reply
 	err := c.process.exchange(&c.next, &r)
 	c.next, c.upChanged = eventsMessage{Jobs: c.next.Jobs[:0], Events: c.next.Events[:0]}, false
-	for err == nil {
+	for decided := time.Now(); err == nil; {
 		if err := r.carryOut(g); err != nil {
 			return c.process.fail(err)
 		}
 		if r.Ask == nil {
 			return nil
+		}
+		if len(r.Decisions) > 0 {
+			decided = time.Now()
+		} else if time.Since(decided) > c.process.timeout {
+			return c.process.fail(fmt.Errorf("the program asked questions for %v (scheduler.timeout) and decided nothing", c.process.timeout))
 		}
 		value, unanswerable := r.Ask.answer(g)
 		if unanswerable != nil {

@@ -31,7 +31,7 @@ func External() model.SchedulerType {
 			{Key: "random", Type: param.Bool, Default: false,
 				Help: "Gives the program a seed for each replication, and so replicates its runs."},
 			{Key: "timeout", Type: param.Float, Unit: param.Seconds, Default: 30.0, Above: param.Bound(0), Max: param.Bound(1e6),
-				Help: "Real time that the program may take over one reply before its run fails."},
+				Help: "Real time that the program may take over one reply, or ask without deciding, before its run fails."},
 		},
 		Outputs: []param.Metric{{Scope: noteScope, Name: "value", Label: "Noted value", Help: "A value that the program noted, for its run or for a job."}},
 		Random:  isRandom,
@@ -49,12 +49,18 @@ func (program) Reusable(p param.Values) bool { return p.Has("scheduler.files") }
 
 func (program) Open() model.Session { return session{} }
 
+// maxProcesses keeps a sweep over many commands from leaving them all running.
+const maxProcesses = 8
+
 // session keeps one process for each command, from run to run.
 type session map[string]*process
 
 func (s session) New(ctx context.Context, p param.Values) model.Scheduler {
 	command, folder := p.Strings(commandKey), p.Folders[commandKey]
 	key := folder + "\x00" + strings.Join(command, "\x00")
+	if s[key] == nil && len(s) == maxProcesses {
+		s.Close()
+	}
 	if old := s[key]; old == nil || !old.idle {
 		old.stop()
 		s[key] = &process{command: command, folder: folder}
@@ -67,4 +73,5 @@ func (s session) Close() {
 	for _, p := range s {
 		p.stop()
 	}
+	clear(s)
 }

@@ -109,9 +109,12 @@ const greet = "input(); print('{\"protocol\": 1}', flush=True); input()\n"
 func TestFaultsFailTheRunWithTheirCause(t *testing.T) {
 	say := func(line string) string { return greet + "print('" + line + "', flush=True); input()" }
 	for code, want := range map[string]string{
-		"raise ValueError('boom')":                                       "(exit status 1); its stderr ends:\nTraceback",
-		greet + "sys.stderr.write('last words')":                         "last words",
-		greet + "time.sleep(60)":                                         "no reply within 1s",
+		"raise ValueError('boom')":                                     "(exit status 1); its stderr ends:\nTraceback",
+		greet + "sys.stderr.write('last words')":                       "last words",
+		greet + "time.sleep(60)":                                       "no reply within 1s",
+		greet + "print('{\"deci', end='', flush=True); time.sleep(60)": "no reply within 1s",
+		greet + "while True: print('{\"ask\": {\"for\": \"load\"}}', flush=True); input(); time.sleep(0)":       "decided nothing",
+		"subprocess.Popen([sys.executable, '-c', 'import threading; threading.Event().wait(60)']); sys.exit(3)": "(exit status 3)",
 		"print('hello')":                                                 `printed "hello"`,
 		"input(); print('{\"protocol\": 9}')":                            `{"protocol": 1}`,
 		"input(); print('{\"protocol\":1,\"wants\":[\"redy\"]}')":        `"redy"`,
@@ -175,6 +178,18 @@ gridsweep.serve(S)`))
 	}
 	if fmt.Sprint(counts) != "[1 2 1]" {
 		t.Errorf("got the counts %v", counts)
+	}
+}
+
+func TestWhatAProgramDoesBetweenRunsFailsNone(t *testing.T) {
+	const oneRun = greet + `print('{"decisions": [{"reject": 0}]}', flush=True); input(); print('{"decisions": []}', flush=True)` + "\n"
+	for _, afterwards := range []string{"sys.exit()", "print('bye', flush=True); input()"} {
+		run := worker(t, script(t, oneRun+afterwards))
+		for range 2 {
+			if _, err := run(t.Context()); err != nil {
+				t.Errorf("%s: %v", afterwards, err)
+			}
+		}
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
@@ -33,9 +34,10 @@ type process struct {
 
 	cmd      *exec.Cmd
 	input    io.WriteCloser
-	output   io.ReadCloser
+	exited   chan struct{}
 	messages *json.Encoder
-	replies  *bufio.Scanner
+	replies  *bufio.Reader
+	line     []byte
 	stderr   tail
 
 	// abort kills the process, from any goroutine, and aborted then gives the cause.
@@ -67,19 +69,31 @@ func (p *process) start() (err error) {
 	if p.input, err = cmd.StdinPipe(); err != nil {
 		return err
 	}
-	if p.output, err = cmd.StdoutPipe(); err != nil {
+	output, stdout, err := os.Pipe() // Wait would close a StdoutPipe before its last line is read
+	if err != nil {
 		return err
 	}
+	defer stdout.Close()
+	input, exited := p.input, make(chan struct{})
+	context.AfterFunc(p.aborted, func() { // wakes an exchange, whoever else holds the pipes
+		input.Close()
+		output.Close()
+	})
 	isolate(cmd)
-	cmd.Cancel = func() error {
+	cmd.Stdout, cmd.Cancel = stdout, func() error {
 		killAll(cmd)
-		return errors.Join(p.input.Close(), p.output.Close()) // wakes an exchange, whoever else holds the pipes
+		return nil
 	}
 	if err := cmd.Start(); err != nil {
+		p.abort(nil)
 		return err
 	}
-	p.cmd, p.messages, p.replies = cmd, json.NewEncoder(p.input), bufio.NewScanner(p.output)
-	p.replies.Buffer(make([]byte, 64<<10), maxReplyBytes)
+	go func() {
+		defer close(exited)
+		_ = cmd.Wait() // how it ended is in ProcessState
+		killAll(cmd)   // children that kept its output open would make a crash look like a hang
+	}()
+	p.cmd, p.exited, p.messages, p.replies = cmd, exited, json.NewEncoder(input), bufio.NewReaderSize(output, 64<<10)
 	p.watchdog = time.AfterFunc(p.timeout, func() { p.abort(errTimeout) })
 	return nil
 }
@@ -95,10 +109,10 @@ func (p *process) exchange(message, reply any) error {
 	defer p.watchdog.Stop()
 	// If the write fails the program has gone, and may have said why before it did.
 	_ = p.messages.Encode(message)
-	if !p.replies.Scan() {
-		return p.fail(p.whySilent())
+	line, err := p.readLine()
+	if err != nil {
+		return p.fail(p.whySilent(err))
 	}
-	line := p.replies.Bytes()
 	decoder := json.NewDecoder(bytes.NewReader(line))
 	decoder.DisallowUnknownFields()
 	if err := decoder.Decode(reply); err != nil || len(bytes.TrimSpace(line[decoder.InputOffset():])) > 0 {
@@ -111,13 +125,27 @@ func (p *process) exchange(message, reply any) error {
 	return nil
 }
 
-func (p *process) whySilent() error {
+// readLine returns a line that is valid until the next call. A program's last one needs no newline.
+func (p *process) readLine() ([]byte, error) {
+	for p.line = p.line[:0]; len(p.line) <= maxReplyBytes; {
+		part, err := p.replies.ReadSlice('\n')
+		switch p.line = append(p.line, part...); {
+		case errors.Is(err, io.EOF) && len(p.line) > 0:
+			return p.line, context.Cause(p.aborted)
+		case !errors.Is(err, bufio.ErrBufferFull):
+			return bytes.TrimRight(p.line, "\r\n"), err
+		}
+	}
+	return nil, bufio.ErrTooLong
+}
+
+func (p *process) whySilent(readErr error) error {
 	switch cause := context.Cause(p.aborted); {
 	case errors.Is(cause, errTimeout):
 		return fmt.Errorf("the program gave no reply within %v (scheduler.timeout)", p.timeout)
 	case cause != nil:
 		return cause
-	case errors.Is(p.replies.Err(), bufio.ErrTooLong):
+	case errors.Is(readErr, bufio.ErrTooLong):
 		return fmt.Errorf("the program printed a line of more than %d MiB", maxReplyBytes>>20)
 	}
 	cmd := p.cmd
@@ -146,9 +174,8 @@ func (p *process) stop() {
 	p.unwatch()
 	p.input.Close()
 	p.watchdog.Reset(grace)
-	_ = p.cmd.Wait() // how it ended is in ProcessState
+	<-p.exited
 	p.watchdog.Stop()
-	killAll(p.cmd)
 	p.abort(nil)
 	p.cmd, p.idle = nil, false
 }
