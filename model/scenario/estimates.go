@@ -10,13 +10,14 @@ import (
 // estimated returns the workload as schedulers and policies see it: with the
 // users' estimates in place of the lengths, and then the information service's error.
 func estimated(truth *model.Workload, variation float64, seed random.Seed) *model.Workload {
-	if truth.Estimate == nil && variation == 0 {
-		return truth
-	}
 	w := *truth
+	w.Estimate, w.RecordedWait = nil, nil // an estimate may be the true time, before the error
+	if truth.Estimate == nil && variation == 0 {
+		return &w
+	}
 	w.Length = slices.Clone(w.Length)
 	lengthPerSecond := w.ReferenceMIPS / w.MIPerLength()
-	for job, estimate := range w.Estimate {
+	for job, estimate := range truth.Estimate {
 		if estimate > 0 {
 			w.Length[job] = estimate * lengthPerSecond
 		}

@@ -191,3 +191,20 @@ func TestJobsInMIAndInSecondsShareAFile(t *testing.T) {
 		}
 	}
 }
+
+func TestASchedulerSeesNoTrueRunTime(t *testing.T) {
+	var seen string
+	spy := model.SchedulerType{Name: "spy", New: func(param.Values) model.Scheduler {
+		return model.Immediate(func(g *model.Grid, _ int) int {
+			seen = fmt.Sprint(*g.Estimates())
+			return 0
+		})
+	}}
+	log := file("log.swf", "; MaxProcs: 1\n1 0 7654321 1234567 1 -1 -1 1 -1 -1 1 1 1 -1 1 -1 -1 -1\n")
+	if _, err := (scenario.Trial{Scheduler: spy, Set: settings{"workload.file": log, "information.estimate_error": 1}}).Run(); err != nil {
+		t.Fatal(err)
+	}
+	if seen == "" || strings.Contains(seen, "1.234567") || strings.Contains(seen, "7.654321") {
+		t.Errorf("the scheduler saw %q", seen)
+	}
+}
