@@ -53,6 +53,8 @@ func TestCheckNamesFileLineAndCause(t *testing.T) {
 		"is not join, leave, fail or local":                           changes("1,R0,crash,,\n"),
 		"c.csv:2: a local job needs a runtime":                        changes("1,R0,local,,\n"),
 		"c.csv:3: R0 has 16 cores, and this row needs 17":             changes("1,R0,Fail,,\n1,R0,local,5,17\n"),
+		"more run times than the limit":                               {"workload.kind": "etc", "workload.jobs": 1_000_000, "workload.machines": 1000},
+		"more than the limit of 100000000 tasks":                      {"workload.kind": "dag", "workload.jobs": 1_000_000, "workload.workflows": 1000},
 		`calendar.holidays: "sonday"`:                                 {"calendar.holidays": "Sat, sonday"},
 	} {
 		l, v := library(t, set)

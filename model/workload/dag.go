@@ -49,15 +49,8 @@ func dagKind() kind {
 func buildDAG(v param.Values, seed random.Seed, _ *input.Cache) (*model.Workload, error) {
 	size := v.Int("workload.jobs")
 	jobs := size * v.Int("workload.workflows")
-	switch {
-	case jobs > model.MaxJobs || jobs*v.Int("workload.parents") > maxEdges:
-		return nil, param.ErrorIn("workload.jobs", "the workflows would have more than the limit of %d tasks or %d edges", model.MaxJobs, maxEdges)
-	case v.Has("workload.ccr") && v.Has("workload.edge_bytes"):
+	if v.Has("workload.ccr") && v.Has("workload.edge_bytes") {
 		return nil, param.ErrorIn("workload.edge_bytes", "workload.ccr also gives the data on edges; set only one of them")
-	}
-	w, err := drawTasks(jobs, v, seed)
-	if err != nil {
-		return nil, err
 	}
 	shape := layers{
 		width:   cmp.Or(v.Int("workload.width"), int(math.Round(math.Sqrt(float64(size))))),
@@ -71,31 +64,30 @@ func buildDAG(v param.Values, seed random.Seed, _ *input.Cache) (*model.Workload
 	for i := range edges {
 		edges[i].Data = around(meanData, 1, stream.Float())
 	}
-	if w.Graph, err = model.NewGraph(jobs, edges); err != nil {
-		return nil, err
-	}
-	w.Graph.InSeconds = v.Has("workload.ccr")
-	w.Submit = drawSubmits(jobs, size, v, seed)
-	return w, nil
-}
-
-func drawTasks(jobs int, v param.Values, seed random.Seed) (*model.Workload, error) {
-	means := make([]float64, jobs)
-	lengths{distribution: "uniform", mean: v.Float("workload.mean_run_time"), deviation: 1}.fill(means, seed)
-	if !v.Has("workload.machines") {
-		return &model.Workload{Length: means, InSeconds: true}, nil
-	}
-	etc, err := newMatrix(jobs, v.Int("workload.machines"))
+	graph, err := model.NewGraph(jobs, edges)
 	if err != nil {
 		return nil, err
 	}
+	graph.InSeconds = v.Has("workload.ccr")
+	w := drawTasks(jobs, v, seed)
+	w.Graph, w.Submit = graph, drawSubmits(jobs, size, v, seed)
+	return w, nil
+}
+
+func drawTasks(jobs int, v param.Values, seed random.Seed) *model.Workload {
+	means := make([]float64, jobs)
+	lengths{distribution: "uniform", mean: v.Float("workload.mean_run_time"), deviation: 1}.fill(means, seed)
+	if !v.Has("workload.machines") {
+		return &model.Workload{Length: means, InSeconds: true}
+	}
+	etc := newMatrix(jobs, v.Int("workload.machines"))
 	deviation, stream := v.Float("workload.deviation"), seed.Stream("workload.etc")
 	for job, mean := range means {
 		for m := range etc.Machines {
 			etc.Row(job)[m] = around(mean, deviation, stream.Float())
 		}
 	}
-	return fromETC(etc), nil
+	return fromETC(etc)
 }
 
 type layers struct {

@@ -56,10 +56,7 @@ func meanRunTimeParam(usual float64, help string) param.Param {
 
 func buildETC(v param.Values, seed random.Seed, _ *input.Cache) (*model.Workload, error) {
 	jobs := v.Int("workload.jobs")
-	etc, err := newMatrix(jobs, v.Int("workload.machines"))
-	if err != nil {
-		return nil, err
-	}
+	etc := newMatrix(jobs, v.Int("workload.machines"))
 	ofTask, taskErr := etcScatter(v, "task", 3000, 100)
 	ofMachine, machineErr := etcScatter(v, "machine", 1000, 10)
 	if err := cmp.Or(taskErr, machineErr); err != nil {
@@ -81,11 +78,8 @@ func buildETC(v param.Values, seed random.Seed, _ *input.Cache) (*model.Workload
 	return fromETC(etc), nil
 }
 
-func newMatrix(jobs, machines int) (*model.ETC, error) {
-	if jobs*machines > maxETCTimes {
-		return nil, param.ErrorIn("workload.machines", "%d jobs on %d machines are more run times than the limit of %d", jobs, machines, maxETCTimes)
-	}
-	return &model.ETC{Machines: machines, Seconds: make([]float64, jobs*machines)}, nil
+func newMatrix(jobs, machines int) *model.ETC {
+	return &model.ETC{Machines: machines, Seconds: make([]float64, jobs*machines)}
 }
 
 // etcScatter returns the distribution of the factor by which tasks, or machines, differ.

@@ -67,6 +67,9 @@ func Draws(v param.Values) bool {
 // Build returns a run's jobs. Other runs may share them, so the caller must not
 // change them.
 func Build(v param.Values, seed random.Seed, files *input.Cache) (*model.Workload, error) {
+	if err := checkSize(v); err != nil {
+		return nil, err
+	}
 	k := kindOf(v)
 	w, err := k.build(v, seed, files)
 	if err == nil && k.takesArrivals {
@@ -75,12 +78,25 @@ func Build(v param.Values, seed random.Seed, files *input.Cache) (*model.Workloa
 	return w, err
 }
 
+// checkSize refuses a generator whose parameters multiply to more than a limit.
+func checkSize(v param.Values) error {
+	jobs, machines := v.Int("workload.jobs")*max(v.Int("workload.workflows"), 1), v.Int("workload.machines")
+	switch {
+	case jobs > model.MaxJobs || jobs*v.Int("workload.parents") > maxEdges:
+		return param.ErrorIn("workload.jobs", "the workflows would have more than the limit of %d tasks or %d edges", model.MaxJobs, maxEdges)
+	case jobs*machines > maxETCTimes:
+		return param.ErrorIn("workload.machines", "%d jobs on %d machines are more run times than the limit of %d", jobs, machines, maxETCTimes)
+	}
+	return nil
+}
+
 // Shortened returns parameters that show the same faults but build quickly: a
-// generator's show in its first few jobs, unless changes need them all.
+// generator's show in its first few jobs, unless changes need them all or the
+// fault is their number.
 func Shortened(v param.Values) param.Values {
 	const few, cheap = 2, 64
 	slot, _ := v.Layout.Slot("workload.jobs")
-	if c := changesOf(v); v.Int("workload.jobs") > cheap && c.from == 0 && c.warmUp == 0 && !c.resample {
+	if c := changesOf(v); v.Int("workload.jobs") > cheap && c.from == 0 && c.warmUp == 0 && !c.resample && checkSize(v) == nil {
 		v.Slots = slices.Clone(v.Slots)
 		v.Slots[slot] = int64(few)
 	}
