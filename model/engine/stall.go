@@ -18,23 +18,36 @@ const (
 // stallWatch notices a run that keeps having events but gets nowhere.
 type stallWatch struct {
 	moves, looks int
-	time         float64
+	// time and decided are the engine's and the scheduler's clocks at the last look.
+	time, decided float64
 }
 
 func (w *stallWatch) look(e *Engine) {
-	moves := e.submissions.taken + e.result.Dispatches + e.result.LostAttempts - e.unended
-	// Time may well pass without a move while a job runs or is yet to come.
-	waiting := e.now > w.time && (e.away > 0 || !math.IsInf(e.submissions.next, 1))
-	if w.looks++; moves != w.moves || waiting {
-		w.looks = 0
-	}
-	w.moves, w.time = moves, e.now
-	switch w.looks {
-	case 1:
+	last := *w
+	w.moves = e.submissions.taken + e.result.Dispatches + e.result.LostAttempts - e.unended
+	w.time, w.decided = e.now, e.broker.Grid.Now()
+	switch timePassed := w.time > last.time; {
+	case w.moves != last.moves, timePassed && (e.away > 0 || !math.IsInf(e.submissions.next, 1)):
+		w.looks = 0 // time may well pass without a move while a job runs or is yet to come
+	case w.looks == 0:
+		w.looks++
 		e.failWaiting(e.isStranded)
-	case quietLooks:
-		e.giveUp("a million events have passed and no job has moved")
+	case timePassed && w.decided == last.decided && e.willWakeScheduler(): // only local users' jobs have come and gone
+	default:
+		if w.looks++; w.looks == quietLooks {
+			e.giveUp("a million events have passed and no job has moved")
+		}
 	}
+}
+
+// willWakeScheduler reports whether a timer is set or a resource will come back.
+func (e *Engine) willWakeScheduler() bool {
+	for r := range e.sites {
+		if e.wants&model.Up != 0 && e.isDown(r) && !e.isGone(r) {
+			return true
+		}
+	}
+	return len(e.timers) > 0
 }
 
 // giveUp acts on a run that cannot go on. If resources are gone for good, the
@@ -46,8 +59,10 @@ func (e *Engine) giveUp(why string) {
 	}
 }
 
+func (e *Engine) isDown(r int) bool { return !e.sites[r].up && e.setup.Platform.Resources[r].Cores > 0 }
+
 func (e *Engine) isGone(r int) bool {
-	if e.sites[r].up || e.setup.Platform.Resources[r].Cores == 0 {
+	if !e.isDown(r) {
 		return false
 	}
 	next := e.changes.next

@@ -3,6 +3,7 @@ package scenario_test
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"math"
 	"strings"
 	"testing"
@@ -208,5 +209,22 @@ func TestASchedulerSeesNoTrueRunTime(t *testing.T) {
 	}
 	if seen == "" || strings.Contains(seen, "1.234567") || strings.Contains(seen, "7.654321") {
 		t.Errorf("the scheduler saw %q", seen)
+	}
+}
+
+// Each wait spans more than a million of the local users' events.
+func TestAPatientSchedulerOnABusyGridHasNotStalled(t *testing.T) {
+	for scheduler, set := range map[string]settings{
+		"mct":   {"scheduler.interval": 1e5, "simulator.start": 1},
+		"fixed": {"grid.changes": file("c.csv", "time,resource,event\n1e5,R0,join\n")},
+	} {
+		maps.Copy(set, settings{
+			"scheduler.name": scheduler, "workload.file": file("j.csv", "mi,resource\n1,R0\n"),
+			"platform.resources": 2, "grid.local_load": 0.5, "grid.local_run_time": 1,
+		})
+		l, v := library(t, set)
+		if outcome, err := l.NewWorker().Run(t.Context(), v, random.Seed{}, scenario.Options{}); err != nil || outcome.Value("finished") != 1 {
+			t.Errorf("%s did not finish its job: %v", scheduler, err)
+		}
 	}
 }
