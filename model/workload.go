@@ -153,9 +153,6 @@ func (w *Workload) SetReferenceMIPS(mips float64) {
 	}
 }
 
-// HasRunTime reports whether a job was given in seconds and not in MI.
-func (w *Workload) HasRunTime(job int) bool { return w.InSeconds || w.Timed != nil && w.Timed[job] }
-
 // MIPerLength returns how many MI one unit of Length stands for.
 func (w *Workload) MIPerLength() float64 {
 	if w.InSeconds {
@@ -181,18 +178,19 @@ func (w *Workload) Work(job, resource int) float64 {
 	return w.Length[job]
 }
 
+// LimitsStretch reports whether limits hold at ReferenceMIPS, and not on the wall
+// clock. A trace's do: its users would have asked a slower machine for more time.
+func (w *Workload) LimitsStretch() bool { return w.Trace != nil }
+
 // TimeLimit returns the seconds after which a job is killed on a core of the
-// given Speed, or infinity. Recorded run times stretch on a slower resource, and
-// their limits stretch with them.
+// given Speed, or infinity.
 func (w *Workload) TimeLimit(job int, speed float64) float64 {
 	limit := Optional(w.Limit, job)
 	switch {
 	case limit == 0:
 		return math.Inf(1)
-	case w.InSeconds:
+	case w.LimitsStretch():
 		return limit / speed
-	case w.HasRunTime(job):
-		return limit * w.ReferenceMIPS / speed
 	}
 	return limit
 }

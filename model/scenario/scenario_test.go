@@ -180,18 +180,26 @@ func FuzzChanges(f *testing.F) {
 }
 
 func TestJobsInMIAndInSecondsShareAFile(t *testing.T) {
-	// At half the reference speed a run time doubles, and its limit with it; a limit on MI does not.
-	jobs := file("j.csv", "submit,mi,runtime,limit\n9,,1,\n0,,3,\n0,100,,\n0,,3,4\n0,,5,4\n0,100,,4\n")
+	// At half the reference speed a run time doubles, and a limit does not.
+	jobs := file("j.csv", "submit,mi,runtime,limit\n9,,1,\n0,,3,\n0,100,,\n0,,2,4\n0,,3,4\n0,100,,4\n")
 	l, v := library(t, settings{"workload.file": jobs, "workload.first": 5, "platform.mips": 10, "workload.reference_mips": 20})
 	for range 2 { // the second finds the file in the cache
 		outcome, err := l.NewWorker().Run(t.Context(), v, random.Seed{}, scenario.Options{})
 		if err != nil {
 			t.Fatal(err)
 		}
-		const want = "[6 10 6 8 4] [finished finished finished killed killed]"
+		const want = "[6 10 4 4 4] [finished finished finished killed killed]"
 		if got := fmt.Sprint(outcome.Schedule.End, outcome.Schedule.State); got != want {
 			t.Errorf("got %s, want %s", got, want)
 		}
+	}
+}
+
+func TestATracesLimitsStretchWithItsRunTimes(t *testing.T) {
+	log := file("log.swf", "; MaxProcs: 2\n1 0 0 3 1 -1 -1 1 4 -1 1 1 1 -1 1 -1 -1 -1\n2 0 0 5 1 -1 -1 1 4 -1 1 1 1 -1 1 -1 -1 -1\n")
+	s := run(t, settings{"workload.file": log, "platform.mips": 10, "workload.reference_mips": 20}).Schedule
+	if got, want := fmt.Sprint(s.End, s.State), "[6 8] [finished killed]"; got != want {
+		t.Errorf("got %s, want %s", got, want)
 	}
 }
 

@@ -193,7 +193,7 @@ func scaleLoad(w *model.Workload, scale float64) {
 
 // makeEstimatesExact relies on this: a job with no estimate is known by its length.
 func makeEstimatesExact(w *model.Workload) {
-	if w.Estimate = nil; !w.InSeconds || w.ETC != nil {
+	if w.Estimate = nil; !w.LimitsStretch() {
 		return
 	}
 	w.Estimate = slices.Clone(w.Length)

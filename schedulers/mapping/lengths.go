@@ -6,7 +6,7 @@ package mapping
 // length returns a task's work, cut to a limit that stretches with it.
 func (p *Problem) length(task int) float64 {
 	w, job := p.estimates, p.jobs[task]
-	if w.HasRunTime(job) {
+	if w.LimitsStretch() {
 		return min(w.Length[job], w.TimeLimit(job, 1))
 	}
 	return w.Length[job]
@@ -16,7 +16,7 @@ func (p *Problem) length(task int) float64 {
 // would reach it on some machine; otherwise 0.
 func (p *Problem) bindingLimit(task int) float64 {
 	w, job := p.estimates, p.jobs[task]
-	if w.Limit == nil || w.HasRunTime(job) || w.Length[job]/p.slowest <= w.Limit[job] {
+	if w.Limit == nil || w.LimitsStretch() || w.Length[job]/p.slowest <= w.Limit[job] {
 		return 0
 	}
 	return w.Limit[job]
