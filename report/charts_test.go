@@ -74,3 +74,15 @@ func TestTreeHasItsPushes(t *testing.T) {
 	equal(t, "nodes", fmt.Sprint(panel.Nodes), "[{root  1 × 1 MIPS} {mid root 1 × 2 MIPS} {leaf mid 1 × 4 MIPS}]")
 	equal(t, "moves", fmt.Sprint(panel.Moves), "[{1 leaf mid 6 MIPS} {2 mid root 7 MIPS}]")
 }
+
+func TestASchedulerHasOneHueOnEveryPage(t *testing.T) {
+	hues := func(vary string) (first, second int) {
+		series := run(t, "vary: {workload.jobs: [1, 2], "+vary+"}").item("Effect of jobs").Chart.Panels[0].Series
+		return series[0].Hue, series[1].Hue
+	}
+	olb, mct := hues("scheduler.name: [olb, mct]")
+	named, other := hues("who: {cases: {Best: {set: {scheduler.name: mct}}, Other: {set: {scheduler.name: met}}}}")
+	if mct == 0 || named != mct || other == mct || other == olb {
+		t.Errorf("mct has the hues %d and %d, olb %d and met %d", mct, named, olb, other)
+	}
+}

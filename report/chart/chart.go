@@ -79,7 +79,9 @@ type Panel struct {
 
 // Series is what one entry of the legend stands for.
 type Series struct {
-	Name   string
+	Name string
+	// Hue, counted from 1, asks for the same colour on every page.
+	Hue    int
 	Points []Point
 	Boxes  []Quartiles
 }

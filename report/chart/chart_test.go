@@ -160,6 +160,19 @@ func TestASeriesKeepsItsLookAcrossCharts(t *testing.T) {
 	}
 }
 
+func TestHuesGiveWayOnlyWithinAChart(t *testing.T) {
+	var palette Palette
+	series := []Series{{Name: "a", Hue: 4}, {Name: "b", Hue: 14}, {Name: "c", Hue: 1}, {Name: "d"}}
+	palette.admit("", series)
+	var got []string
+	for _, s := range series {
+		got = append(got, colours[palette.look("", s).colour])
+	}
+	if want := []string{vermilion, orange, blue, green}; fmt.Sprint(got) != fmt.Sprint(want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
 func BenchmarkDraw(b *testing.B) {
 	for _, kind := range kinds {
 		for _, n := range []int{40, 1_000_000} {

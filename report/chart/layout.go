@@ -35,6 +35,11 @@ func arrange(c *Chart, palette *Palette) (*layout, error) {
 	if !known {
 		return nil, fmt.Errorf("no such kind of chart: %q", c.Kind)
 	}
+	var series []Series
+	for _, panel := range l.Panels {
+		series = append(series, panel.Series...)
+	}
+	palette.admit(l.Legend, series)
 	for _, panel := range l.Panels {
 		s := &scene{title: panel.Title, x: newScale(l.X), y: newScale(or(panel.Y, l.Y))}
 		if s.y.Label == s.title || strings.HasPrefix(s.y.Label, s.title+" (") {
@@ -75,11 +80,21 @@ func (l *layout) limit() {
 	switch n := len(l.Panels); {
 	case n == 1, l.Kind == Gantt, l.Kind == Tree, l.Kind == Heatmap && len(l.X.Categories) > 6:
 		l.columns = 1
+	case l.longLines():
+		l.columns = min(2, divideUp(n, 4))
 	case (n == 3 || n > 4) && len(l.X.Categories) == 0:
 		l.columns = 3
 	default:
 		l.columns = 2
 	}
+}
+
+// longLines reports whether the chart is small multiples of one long line, which need width more than height.
+func (l *layout) longLines() bool {
+	const long = 100
+	return l.Kind == Line && len(l.Panels) > 1 && !slices.ContainsFunc(l.Panels, func(p Panel) bool {
+		return len(p.Series) != 1 || len(p.Series[0].Points) < long
+	})
 }
 
 func (l *layout) note(format string, args ...any) {
@@ -94,8 +109,8 @@ func (l *layout) share(panel Panel) int {
 }
 
 func (l *layout) style(series Series) style {
-	slot := l.palette.slot(l.Legend, series.Name)
-	return style{colour: colours[slot%len(colours)], marker: markers[slot%len(markers)], dash: dashes[slot%len(dashes)]}
+	own := l.palette.look(l.Legend, series)
+	return style{colour: colours[own.colour], marker: markers[own.order%len(markers)], dash: dashes[own.order%len(dashes)]}
 }
 
 // finish adds what needs the final scales.

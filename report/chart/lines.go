@@ -39,6 +39,9 @@ func (s *scene) tip(series Series, p Point) string {
 }
 
 func (l *layout) lines(s *scene, panel Panel) {
+	if l.longLines() {
+		s.height = 105
+	}
 	for _, series := range panel.Series {
 		l.line(s, series, l.thin(s, series.Points, l.share(panel)), len(panel.Series) > 5)
 	}
@@ -71,7 +74,7 @@ func (l *layout) line(s *scene, series Series, points []Point, busy bool) {
 			bands = append(bands, through(append(lows, highs...)...))
 		}
 	}
-	if marked && l.palette.slot(l.Legend, series.Name) < len(markers) {
+	if marked && l.palette.look(l.Legend, series).order < len(markers) {
 		st.dash = nil // the marker alone tells it apart
 	}
 	s.add(series.Name, areas, style{colour: st.colour, veil: .86}, bands...)

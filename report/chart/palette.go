@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"image/color"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -34,7 +35,7 @@ const (
 	grey      = "#848D97"
 )
 
-// With ten colours and seven markers, the first 70 series all look different.
+// With seven markers and six dashes, the first 42 lines differ without their colours.
 var (
 	colours = [...]string{blue, orange, green, vermilion, pink, sky, grey, "#999933", "#AA4499", "#96694B"}
 	markers = [...]marker{circle, square, triangle, diamond, wedge, plus, cross}
@@ -56,24 +57,57 @@ func ThemeCSS() string {
 // Palette remembers the look of each series, so that a scheduler is drawn
 // alike in every chart of a page. The zero value is ready for use.
 type Palette struct {
-	slots map[string]map[string]int
+	// looks are by legend, then by name.
+	looks map[string]map[string]look
 }
 
-func (p *Palette) slot(legend, name string) int {
-	if name == "" {
-		return 0
+// A look indexes the colours, and with its order the markers and dashes.
+type look struct{ colour, order int }
+
+// admit gives a look to each of a chart's series that has none yet. One with a
+// Hue gets that colour, unless another series of the chart has it.
+func (p *Palette) admit(legend string, all []Series) {
+	if p.looks == nil {
+		p.looks = map[string]map[string]look{}
 	}
-	if p.slots == nil {
-		p.slots = map[string]map[string]int{}
+	if p.looks[legend] == nil {
+		p.looks[legend] = map[string]look{}
 	}
-	if p.slots[legend] == nil {
-		p.slots[legend] = map[string]int{}
+	known, shown := p.looks[legend], map[string]bool{}
+	var taken [len(colours)]bool
+	var newcomers []Series
+	for _, series := range all {
+		if own, seen := known[series.Name]; seen {
+			taken[own.colour] = true
+		} else if series.Name != "" && !shown[series.Name] {
+			newcomers = append(newcomers, series)
+		}
+		shown[series.Name] = true
 	}
-	names := p.slots[legend]
-	if _, seen := names[name]; !seen {
-		names[name] = len(names)
+	var displaced []string
+	for _, series := range newcomers {
+		own := look{colour: len(known) % len(colours), order: len(known)}
+		if series.Hue > 0 {
+			own.colour = series.colour()
+		}
+		if taken[own.colour] && len(shown) <= len(colours) {
+			displaced = append(displaced, series.Name)
+		}
+		known[series.Name], taken[own.colour] = own, true
 	}
-	return names[name]
+	for _, name := range displaced {
+		free := slices.Index(taken[:], false)
+		known[name], taken[free] = look{free, known[name].order}, true
+	}
+}
+
+func (s Series) colour() int { return max(0, s.Hue-1) % len(colours) }
+
+func (p *Palette) look(legend string, series Series) look {
+	if series.Name == "" {
+		return look{colour: series.colour()}
+	}
+	return p.looks[legend][series.Name]
 }
 
 // style is how a layer is painted. Sizes are in points.

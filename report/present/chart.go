@@ -97,11 +97,26 @@ func (v *view) series(panel block, draw func(block) chart.Series) []chart.Series
 	var all []chart.Series
 	for _, b := range v.limited(v.split(panel, v.Series), maxSeries, "line") {
 		if s := draw(b); len(s.Points)+len(s.Boxes) > 0 {
-			s.Name = v.seriesName(b)
+			s.Name, s.Hue = v.seriesName(b), v.hue(b)
 			all = append(all, s)
 		}
 	}
 	return all
+}
+
+// hue numbers a series by the scheduler or other choice that it stands for, in
+// the order in which the program declares them. It is 0 for any other series.
+func (v *view) hue(b block) int {
+	axes := pick(len(v.Series) > 0, v.Series, v.Panels)
+	for _, axis := range axes {
+		for _, key := range v.Results.Sets(axis) {
+			p, _ := v.Results.Param(key)
+			if at := slices.Index(p.Choices, v.value(key, b.first())); at >= 0 && (len(axes) == 1 || len(v.Series) == 0) {
+				return at + 1
+			}
+		}
+	}
+	return 0
 }
 
 func (v *view) seriesName(b block) string {

@@ -50,7 +50,7 @@ func (s *study) operations() []item.Item {
 		o.series, o.panels = o.series[:first:first], o.series[first:]
 	}
 	items := []item.Item{
-		o.chart("Utilisation over time", param.PerTime, "utilisation"),
+		o.utilisation(),
 		o.chart("Queue length over time", param.PerTime, "queue_length"),
 		o.waits(),
 	}
@@ -73,6 +73,13 @@ func (o operator) item(kind item.Kind, title string, scope param.Scope, metrics 
 func (o operator) chart(title string, scope param.Scope, metric string) item.Item {
 	it := o.item(item.Chart, title, scope, []string{metric})
 	it.X, it.Series, it.Panels = []string{string(scope)}, o.series, o.panels
+	return it
+}
+
+// utilisation gives each run a panel, since its lines would hide each other.
+func (o operator) utilisation() item.Item {
+	it := o.chart("Utilisation over time", param.PerTime, "utilisation")
+	it.Series, it.Panels = nil, slices.Concat(o.series, o.panels)
 	return it
 }
 
