@@ -87,6 +87,7 @@ vary:
 exclude: [{order: negative, workload.jobs: 8}]
 report:
   - {table: plain, metric: [score, makespan, scheduler_time], rows: [order, scheduler.knob], columns: workload.jobs}
+  - {table: minutes, metric: [makespan, score], unit: min, rows: workload.jobs, where: {order: negative}, baseline: {order: steady}}
   - {table: spread, metric: score, rows: order, columns: scheduler.knob, each: workload.jobs, omit: {order: "it's \"x\"; --"}}
   - {table: pooled, metric: score, rows: order, over: [workload.jobs, scheduler.knob], statistic: [mean, sd, count, p5, median, max]}
   - table: compared
@@ -99,7 +100,7 @@ report:
   - {table: gains, metric: score, each: order, rows: workload.jobs, where: {order: [steady, negative]}, baseline: {order: "it's \"x\"; --"}, show: gain, statistic: [p25, mean]}
   - {table: resources, scope: resource, metric: [jobs, cost], rows: resource, columns: order, over: [workload.jobs, scheduler.knob]}
   - {table: users, scope: user, metric: mean_wait, rows: user, columns: workload.jobs, where: {order: steady}}
-  - {chart: jobs, scope: job, metric: [turnaround, cost], x: job, series: workload.jobs, where: {order: negative}}
+  - {chart: jobs, unit: h, scope: job, metric: [turnaround, cost], x: job, series: workload.jobs, where: {order: negative}}
   - {chart: box, kind: box, scope: job, metric: wait, x: workload.jobs, where: {order: negative}}
   - {chart: ecdf, kind: ecdf, metric: score, series: workload.jobs, where: {order: negative}, baseline: {order: steady}, show: difference}
   - {chart: profile, kind: profile, metric: score, series: [order, scheduler.knob], over: workload.jobs, omit: {order: negative}}

@@ -131,3 +131,8 @@ func TestOperatorsView(t *testing.T) {
 		t.Errorf("the idle end is not flagged: %s", text)
 	}
 }
+
+func TestLongWaitsAreShownInHours(t *testing.T) {
+	tr := run(t, "set: {workload.file: log.swf}", "log.swf", strings.Replace(swf, "1000 4 -1 -1 4 2000", "36001 4 -1 -1 4 40000", 1))
+	equal(t, "median wait", tr.cell("Waits", "Median wait (h)", "Value").Exact[:4], "7.51") // of 0, 36000, 36049 and 27051 s
+}

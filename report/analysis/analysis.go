@@ -22,7 +22,9 @@ type Analysis struct {
 	Results *source.Results
 	Data    *source.Rows
 
+	// declared and values are by metric, in the unit that the item shows.
 	declared map[string]param.Metric
+	values   map[string][]float64
 	// digests tell which jobs each run left unfinished; nil if all runs finished all.
 	digests   []float64
 	estimator stats.Estimator
@@ -41,9 +43,9 @@ func New(r *source.Results, it item.Item) (*Analysis, error) {
 	if err != nil {
 		return nil, err
 	}
-	a := &Analysis{Results: r, Data: data, declared: map[string]param.Metric{}, figures: map[item.Measure][]Figure{}}
+	a := &Analysis{Results: r, Data: data, declared: map[string]param.Metric{}, values: map[string][]float64{}, figures: map[item.Measure][]Figure{}}
 	for _, name := range it.Metrics {
-		a.declared[name] = r.Metric(it.Scope, name)
+		a.load(r.Metric(it.Scope, name), it.Unit)
 	}
 	if a.Selection, err = it.Select(data.Frame); err != nil {
 		return nil, cmp.Or(r.Err(), err)
@@ -55,6 +57,17 @@ func New(r *source.Results, it item.Item) (*Analysis, error) {
 		a.Among = a.defaultAmong()
 	}
 	return a, r.Err()
+}
+
+func (a *Analysis) load(metric param.Metric, unit item.TimeUnit) {
+	values := a.Data.Numbers(metric.Name)
+	if seconds := unit.Seconds(); metric.Unit == param.Seconds && seconds != 1 {
+		metric.Unit, values = string(unit), slices.Clone(values)
+		for row := range values {
+			values[row] /= seconds
+		}
+	}
+	a.declared[metric.Name], a.values[metric.Name] = metric, values
 }
 
 func isNumber(x float64) bool { return !math.IsNaN(x) }

@@ -60,7 +60,7 @@ func (a *Analysis) Judge(cells []int32, metrics []string) Judgement {
 
 func (a *Analysis) judgeMetric(j *Judgement, comparisons []item.Comparison, metric string) {
 	var first, laterMisses []Outcome
-	all, values := make([]pair, 0, len(comparisons)), a.Data.Numbers(metric)
+	all, values := make([]pair, 0, len(comparisons)), a.values[metric]
 	for _, c := range comparisons {
 		p := a.compared(c, values)
 		p.unlike = p.unlike && !countsJobs(metric)
@@ -113,7 +113,7 @@ func (a *Analysis) compared(c item.Comparison, values []float64) paired {
 
 // EffectOf returns the effect in one comparison.
 func (a *Analysis) EffectOf(c item.Comparison, metric string) Effect {
-	return a.effect(a.compared(c, a.Data.Numbers(metric)).pairs)
+	return a.effect(a.compared(c, a.values[metric]).pairs)
 }
 
 func (a *Analysis) effect(pairs []pair) Effect {

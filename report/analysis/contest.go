@@ -20,7 +20,7 @@ type Contest struct {
 
 // contest calls visit with the rivals' means in each completed scenario. visit may change them.
 func (a *Analysis) contest(peers []int32, metric string, visit func(means []float64)) Contest {
-	values := a.Data.Numbers(metric)
+	values := a.values[metric]
 	c := Contest{Rivals: slices.DeleteFunc(slices.Clone(peers), func(cell int32) bool { return !a.completesAny(cell, values) })}
 	remaining, current, means := make([]span, len(c.Rivals)), make([]span, 0, len(c.Rivals)), make([]float64, len(c.Rivals))
 	for i, cell := range c.Rivals {

@@ -79,7 +79,7 @@ func (a *Analysis) Figures(m item.Measure) []Figure {
 	case item.PValue:
 		a.pValues(m.Metric, figures)
 	default:
-		values, good := a.Data.Numbers(m.Metric), goodness(a.Metric(m.Metric).Better)
+		values, good := a.values[m.Metric], goodness(a.Metric(m.Metric).Better)
 		for _, cell := range a.Cells {
 			p := a.pairsFor(cell, m, values)
 			figures[cell] = a.flagged(a.summarise(p.pairs, m, good), cell, m, p)
@@ -186,12 +186,12 @@ func statistic(name string, sorted []float64) float64 {
 
 // Distribution returns the single values behind a measure of a cell, rising.
 func (a *Analysis) Distribution(cell int32, m item.Measure) []float64 {
-	return sorted(a.pairsFor(cell, m, a.Data.Numbers(m.Metric)).pairs, perPair(m.Show, goodness(a.Metric(m.Metric).Better)))
+	return sorted(a.pairsFor(cell, m, a.values[m.Metric]).pairs, perPair(m.Show, goodness(a.Metric(m.Metric).Better)))
 }
 
 // pValues tests each cell against its baseline, and corrects for their number.
 func (a *Analysis) pValues(metric string, figures []Figure) {
-	m, values, good := item.Measure{Metric: metric, Show: item.PValue}, a.Data.Numbers(metric), goodness(a.Metric(metric).Better)
+	m, values, good := item.Measure{Metric: metric, Show: item.PValue}, a.values[metric], goodness(a.Metric(metric).Better)
 	asRatio := !slices.Contains(a.Show, item.Difference) && slices.ContainsFunc(a.Show, func(show string) bool {
 		return show == item.Ratio || show == item.Change || show == item.Gain
 	})

@@ -53,7 +53,7 @@ func (a *Analysis) Unlike(cells []int32, metric string) []int32 {
 		return nil
 	}
 	var unlike []int32
-	values := a.Data.Numbers(metric)
+	values := a.values[metric]
 	for _, peers := range a.Groups.Split(cells, slices.DeleteFunc(a.Placed(), a.keepsWorkload)) {
 		peers = slices.DeleteFunc(peers, func(cell int32) bool { return len(a.alone(cell, values, 0).pairs) == 0 })
 		differs := func(cell int32) bool {

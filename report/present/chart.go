@@ -144,7 +144,7 @@ func (v *view) valueAxis(measures []*item.Measure) chart.Axis {
 	first := measures[0]
 	if slices.ContainsFunc(measures, func(m *item.Measure) bool { return m.Metric != first.Metric }) {
 		unit := v.commonUnit(measures)
-		return chart.Axis{Label: withUnit(cmp.Or(v.Labels[item.Value], pick(unit == param.Seconds, "Time", "Value")), unit)}
+		return chart.Axis{Label: withUnit(cmp.Or(v.Labels[item.Value], pick(v.Results.Metric(v.Scope, first.Metric).Unit == param.Seconds && unit != "", "Time", "Value")), unit)}
 	}
 	if len(measures) > 1 {
 		first = &item.Measure{Metric: first.Metric, Show: first.Show, Statistic: item.Mean} // the series name the statistics
@@ -188,22 +188,11 @@ func (v *view) quantities(heads []place) (xs []float64, label string) {
 	}
 	xs, label = frame.Numbers(values), v.axisLabel(v.X[0])
 	if _, labelled := v.Labels[v.X[0]]; v.Scope == param.PerTime && v.X[0] == string(param.PerTime) && xs != nil && !labelled {
-		seconds, unit := timeUnit(slices.Max(xs))
-		floats.Scale(1/seconds, xs)
-		label = withUnit("Time since the first submit", unit)
+		unit := item.UnitFor(slices.Max(xs))
+		floats.Scale(1/unit.Seconds(), xs)
+		label = withUnit("Time since the first submit", string(unit))
 	}
 	return xs, label
-}
-
-func timeUnit(longest float64) (seconds float64, unit string) {
-	const hour, day = 3600, 86400
-	switch {
-	case longest > 3*day:
-		return day, "days"
-	case longest > 3*hour:
-		return hour, "h"
-	}
-	return 1, param.Seconds
 }
 
 func (v *view) marks(vertical bool) []chart.Mark {

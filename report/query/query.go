@@ -97,7 +97,7 @@ func (q *query) shown() string {
 
 // chooseRows mirrors item.Select.
 func (q *query) chooseRows(repeat frame.Filter) {
-	q.from, q.filter = q.table(), q.wanted()
+	q.from, q.filter = q.converted(q.table()), q.wanted()
 	if baseline := q.condition(slices.Concat(q.Where.Without(q.Baseline.Axes()...), q.Baseline), frame.AbsentPasses); q.Baseline != nil && q.filter != "true" {
 		q.filter = fmt.Sprintf("((%s) OR (%s))", q.filter, baseline)
 	}
@@ -143,6 +143,20 @@ func (q *query) table() string {
 	q.steps = append(q.steps, fmt.Sprintf("parts AS MATERIALIZED (\n  SELECT run_id, %s\n  FROM %s)", lines(columns), parts))
 	// Where a part and its run have a column of one name, the part's comes first and keeps it.
 	return q.step("joined", "SELECT parts.*, runs.*\nFROM parts JOIN %s runs USING (run_id)", runs)
+}
+
+// converted puts a table's times into the item's unit.
+func (q *query) converted(table string) string {
+	var times []string
+	for _, name := range q.Metrics {
+		if q.Metric(name).Unit != q.Results.Metric(q.Scope, name).Unit {
+			times = append(times, fmt.Sprintf("%[1]s / %[2]g AS %[1]s", identifier(name), q.Unit.Seconds()))
+		}
+	}
+	if times == nil {
+		return table
+	}
+	return q.step("converted", "SELECT * REPLACE (%s)\nFROM %s", lines(times), table)
 }
 
 func (q *query) partValue(metric string) string {

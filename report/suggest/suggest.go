@@ -73,7 +73,7 @@ func newStudy(r *source.Results, declared sweep.Study) *study {
 
 func (s *study) items() []item.Item {
 	if s.replaysTrace() {
-		return slices.Concat(s.totals(s.traceTables), s.comparison(), s.trends(), s.operations(), s.schedules())
+		return append(s.inReadableUnits(slices.Concat(s.totals(s.traceTables), s.comparison(), s.trends(), s.operations())), s.schedules()...)
 	}
 	return slices.Concat(s.comparison(), s.trends(), s.totals(s.mainTables), s.schedules())
 }

@@ -16,6 +16,29 @@ func (s *study) traceTables(rows []string) []item.Item {
 	}
 }
 
+// inReadableUnits shows all waits in one unit, which suits the longest mean wait, and makespans in another.
+func (s *study) inReadableUnits(items []item.Item) []item.Item {
+	waits, spans := s.unitFor("mean_wait"), s.unitFor("makespan")
+	for i, it := range items {
+		if slices.Contains(it.Metrics, "makespan") {
+			items[i].Unit = spans
+		} else if !slices.Contains(it.Metrics, item.SchedulerTime) {
+			items[i].Unit = waits
+		}
+	}
+	return items
+}
+
+func (s *study) unitFor(metric string) item.TimeUnit {
+	longest := 0.0
+	for _, seconds := range frame.Gather(s.data.Runs.Numbers(metric), s.runs) {
+		if seconds > longest { // which passes over NaN
+			longest = seconds
+		}
+	}
+	return item.UnitFor(longest)
+}
+
 func (s *study) idleEnds() []string {
 	if s.telling("idle_ends") == nil {
 		return nil

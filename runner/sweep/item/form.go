@@ -49,7 +49,7 @@ func (it *Item) checkChartForm() error {
 	taken := strings.Fields(takes[it.Shape])
 	limited := []string{"x", "y", "series", "points", "stack", "marks", "log"}
 	if it.DrawsOneRun() {
-		limited = append(limited, "metric", "scope", "over")
+		limited = append(limited, "metric", "scope", "over", "unit")
 	}
 	if it.DrawsOneRun() || it.Shape == Profile {
 		limited = append(limited, "baseline", "show")

@@ -46,6 +46,8 @@ type Item struct {
 	Baseline   frame.Filter `json:"baseline,omitempty"`
 	Show       []string     `json:"show,omitempty"`
 	Statistics []string     `json:"statistic,omitempty"`
+	// Unit replaces seconds, in the metrics that are in seconds.
+	Unit TimeUnit `json:"unit,omitempty"`
 	// Among is nil for the default, and empty for no best value.
 	Among []string `json:"among,omitzero"`
 

@@ -100,24 +100,24 @@ func Percentile(statistic string) (percent float64, ok bool) {
 // Metrics returns all that an item of a scope can name as its metric.
 func Metrics(catalog *param.Catalog, scope param.Scope) []param.Metric {
 	declared := slices.DeleteFunc(slices.Clone(catalog.Metrics), func(m param.Metric) bool { return m.Scope != scope })
-	seconds := func(name, label string, better param.Direction, help string) param.Metric {
+	span := func(name, label string, better param.Direction, help string) param.Metric {
 		return param.Metric{Name: name, Scope: scope, Label: label, Unit: param.Seconds, Better: better, Help: help}
 	}
 	switch scope {
 	case param.PerRun:
-		return append(declared, seconds(SchedulerTime, "Scheduler time", param.Lower,
+		return append(declared, span(SchedulerTime, "Scheduler time", param.Lower,
 			"CPU time that the scheduler took to decide. It is measured, so it does not repeat exactly."))
 	case param.PerJob:
 		return append(declared,
-			seconds("wait", "Wait", param.Lower, "Start of computing minus submission."),
-			seconds("turnaround", "Turnaround", param.Lower, "Finish minus submission."),
-			seconds("run_time", "Run time", "", "End minus start of computing."),
-			seconds("submission_time", "Submission", "", "When the job was submitted."),
-			seconds("dispatch_time", "Dispatch", "", "When the broker sent the job."),
-			seconds("arrival_time", "Arrival", "", "When the resource had the job and its input."),
-			seconds("starting_time", "Start", "", "When the job began to compute."),
-			seconds("end_time", "End", "", "When the job stopped computing."),
-			seconds("finish_time", "Finish", param.Lower, "When the job's output was back."),
+			span("wait", "Wait", param.Lower, "Start of computing minus submission."),
+			span("turnaround", "Turnaround", param.Lower, "Finish minus submission."),
+			span("run_time", "Run time", "", "End minus start of computing."),
+			span("submission_time", "Submission", "", "When the job was submitted."),
+			span("dispatch_time", "Dispatch", "", "When the broker sent the job."),
+			span("arrival_time", "Arrival", "", "When the resource had the job and its input."),
+			span("starting_time", "Start", "", "When the job began to compute."),
+			span("end_time", "End", "", "When the job stopped computing."),
+			span("finish_time", "Finish", param.Lower, "When the job's output was back."),
 			param.Metric{Name: "requested_number_of_resources", Scope: scope, Type: param.Int, Label: "Cores", Help: "Cores that the job asked for."},
 			param.Metric{Name: "cost", Scope: scope, Label: "Cost", Better: param.Lower, Help: "What the job was charged."})
 	}

@@ -163,6 +163,9 @@ func (r *reader) comparingKeys(it *Item) keys {
 		"baseline": into(&it.Baseline, r.filter),
 		"among":    into(&it.Among, r.texts),
 		"show":     func(f field) { it.Show = r.choices(f, Value, Difference, Ratio, Change, Gain, Wins, PValue, Rank) },
+		"unit": func(f field) {
+			it.Unit = TimeUnit(r.choice(f, string(seconds), string(minutes), string(hours), string(days)))
+		},
 		"statistic": func(f field) {
 			it.Statistics = r.someTexts(f)
 			for _, name := range it.Statistics {

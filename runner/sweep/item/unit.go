@@ -1,0 +1,37 @@
+package item
+
+import "github.com/gridsweep/gridsweep/model/param"
+
+// TimeUnit is a unit in which an item shows times. The zero value is seconds.
+type TimeUnit string
+
+const (
+	seconds TimeUnit = param.Seconds
+	minutes TimeUnit = "min"
+	hours   TimeUnit = "h"
+	days    TimeUnit = "days"
+)
+
+// Seconds returns the unit's length.
+func (u TimeUnit) Seconds() float64 {
+	switch u {
+	case minutes:
+		return 60
+	case hours:
+		return 3600
+	case days:
+		return 86400
+	}
+	return 1
+}
+
+// UnitFor returns the unit in which times up to so many seconds are easy to read.
+func UnitFor(longest float64) TimeUnit {
+	switch {
+	case longest > 14*days.Seconds():
+		return days
+	case longest > 3*hours.Seconds():
+		return hours
+	}
+	return seconds
+}
