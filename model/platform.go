@@ -12,6 +12,8 @@ import (
 const (
 	MaxResources = 1_000_000
 	MaxCores     = 100_000_000 // on one resource
+	// These speeds keep every run time finite.
+	MinMIPS, MaxMIPS = 1e-9, 1e15
 )
 
 // AtBroker stands for the broker where a resource's number is expected.

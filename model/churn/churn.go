@@ -29,13 +29,13 @@ func Params() []param.Param {
 			Help: "CSV of changes, with the columns time, resource and event (join, leave, fail or local), and for local jobs runtime and cores."},
 		{Key: uptimeKey, Type: param.Float, Unit: param.Seconds, Default: 0.0, Min: param.Bound(0),
 			Help: "Mean time for which each resource stays up, exponentially distributed. 0 means for ever."},
-		{Key: downtimeKey, Type: param.Float, Unit: param.Seconds, Default: 600.0, Above: param.Bound(0),
+		{Key: downtimeKey, Type: param.Float, Unit: param.Seconds, Default: 600.0, Above: param.Bound(0), Max: param.Bound(model.MaxAmount),
 			Help: "Mean time for which it then stays down, exponentially distributed."},
 		{Key: leaveKey, Type: param.Float, Default: 0.0, Min: param.Bound(0), Max: param.Bound(1),
 			Help: "Share of those outages that the resource announces as it goes; the rest are silent failures."},
 		{Key: localLoadKey, Type: param.Float, Default: 0.0, Min: param.Bound(0), Max: param.Bound(0.99),
 			Help: "Share of each resource that its local users ask for, in one-core jobs that arrive at random."},
-		{Key: localTimeKey, Type: param.Float, Unit: param.Seconds, Default: 600.0, Min: param.Bound(1e-3),
+		{Key: localTimeKey, Type: param.Float, Unit: param.Seconds, Default: 600.0, Min: param.Bound(1e-3), Max: param.Bound(model.MaxAmount),
 			Help: "Mean run time of a local user's job, exponentially distributed."},
 	}
 }

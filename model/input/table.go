@@ -6,6 +6,7 @@ import (
 	"slices"
 	"unicode/utf8"
 
+	"github.com/gridsweep/gridsweep/model"
 	"github.com/gridsweep/gridsweep/model/param"
 )
 
@@ -196,14 +197,18 @@ func (t *Table) Number(column int) float64 {
 	return value
 }
 
-// Amount returns a Number that is not negative.
+// Amount returns a Number from 0 to model.MaxAmount.
 func (t *Table) Amount(column int) float64 {
 	value := t.Number(column)
-	if value < 0 {
+	switch {
+	case value < 0:
 		t.Refuse(column, "is negative")
-		return 0
+	case value > model.MaxAmount:
+		t.Refuse(column, "is too large")
+	default:
+		return value
 	}
-	return value
+	return 0
 }
 
 // Count returns a whole number within bounds, or least for an empty cell.

@@ -11,20 +11,23 @@ import (
 const usualCores = 16
 
 func clusterParams() []param.Param {
-	zero := param.Bound(0)
+	zero, most := param.Bound(0), param.Bound(model.MaxAmount)
 	return []param.Param{
 		{
 			Key: "platform.cores", Type: param.Int, Min: param.Bound(1), Max: param.Bound(model.MaxCores),
 			Help: fmt.Sprintf("Cores of the cluster. Without it: the size that a trace states, 1 for each machine of an ETC matrix, or else %d.", usualCores),
 		},
-		{Key: "platform.mips", Type: param.Float, Unit: "MIPS", Default: 1000.0, Min: param.Bound(minMIPS), Max: param.Bound(maxMIPS), Help: "Speed of one core."},
+		{
+			Key: "platform.mips", Type: param.Float, Unit: "MIPS", Default: 1000.0, Min: param.Bound(model.MinMIPS), Max: param.Bound(model.MaxMIPS),
+			Help: "Speed of one core. The times of an ETC matrix do not depend on it.",
+		},
 		{
 			Key: "platform.resources", Type: param.Int, Min: param.Bound(1), Max: param.Bound(model.MaxResources),
 			Help: "Number of equal clusters. Without it: 1, or the machines of an ETC matrix.",
 		},
-		{Key: "platform.price", Type: param.Float, Unit: "per core-second", Min: zero, Help: "Price of the cluster. Without it, 0."},
+		{Key: "platform.price", Type: param.Float, Unit: "per core-second", Min: zero, Max: most, Help: "Price of the cluster. Without it, 0."},
 		{Key: "platform.bandwidth", Type: param.Float, Unit: param.BytesPerSecond, Above: zero, Help: "Bandwidth of each cluster's link. Without it, unlimited."},
-		{Key: "platform.latency", Type: param.Float, Unit: param.Seconds, Min: zero, Help: "Latency of each cluster's link. Without it, 0."},
+		{Key: "platform.latency", Type: param.Float, Unit: param.Seconds, Min: zero, Max: most, Help: "Latency of each cluster's link. Without it, 0."},
 	}
 }
 

@@ -145,8 +145,8 @@ func (r *csvReader) readCores(resource *model.Resource) {
 		r.Fail("mips is empty")
 	case resource.MIPS == 0:
 		r.Refuse(mipsColumn, "is not a speed: it must be above 0")
-	case resource.MIPS < minMIPS || resource.MIPS > maxMIPS:
-		r.Fail("mips: %v is not from %v to %v", resource.MIPS, minMIPS, maxMIPS)
+	case resource.MIPS < model.MinMIPS || resource.MIPS > model.MaxMIPS:
+		r.Fail("mips: %v is not from %v to %v", resource.MIPS, model.MinMIPS, model.MaxMIPS)
 	}
 }
 
@@ -192,8 +192,8 @@ func (r *csvReader) rate(column int) float64 {
 	if !r.Given(column) || slices.Contains([]string{"inf", "unlimited"}, strings.ToLower(r.Text(column))) {
 		return 0
 	}
-	rate := r.Amount(column)
-	if rate == 0 {
+	rate := r.Number(column) // which may be huge, to stand for no limit
+	if rate <= 0 {
 		r.Refuse(column, "would carry nothing; leave the cell empty for no limit")
 	}
 	return rate

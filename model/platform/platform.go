@@ -22,9 +22,6 @@ const (
 	treeKind    = "tree"
 )
 
-// Bounds on speeds, which keep every run time finite.
-const minMIPS, maxMIPS = 1e-9, 1e15
-
 func policyAliases() map[string]string { return map[string]string{"space": model.FCFS} }
 
 // Params declares the platform's parameters.

@@ -66,17 +66,17 @@ func (s span) draw(p *model.Platform, v param.Values, seed random.Seed) error {
 }
 
 func mipsParam(help string) param.Param {
-	return param.Param{Type: param.Float, Unit: "MIPS", Min: param.Bound(minMIPS), Max: param.Bound(maxMIPS), Help: help}
+	return param.Param{Type: param.Float, Unit: "MIPS", Min: param.Bound(model.MinMIPS), Max: param.Bound(model.MaxMIPS), Help: help}
 }
 
 func randomParams() []param.Param {
-	zero, one := param.Bound(0), param.Bound(1)
+	zero, one, most := param.Bound(0), param.Bound(1), param.Bound(model.MaxAmount)
 	params := []param.Param{{Key: "platform.resources", Type: param.Int, Default: int64(10), Min: one, Max: param.Bound(model.MaxResources), Help: "Number of resources."}}
 	params = append(params, coresSpan.declare(param.Param{Type: param.Int, Min: one, Max: param.Bound(model.MaxCores), Help: "number of cores of a resource."}, int64(1), int64(8))...)
 	params = append(params, mipsSpan.declare(mipsParam("speed of a core. Speeds go up from the least in whole steps, short of the greatest."), 500.0, 2000.0)...)
-	params = append(params, priceSpan.declare(param.Param{Type: param.Float, Unit: "per core-second", Min: zero, Help: "price of a resource."}, 1.0, 2.0)...)
+	params = append(params, priceSpan.declare(param.Param{Type: param.Float, Unit: "per core-second", Min: zero, Max: most, Help: "price of a resource."}, 1.0, 2.0)...)
 	params = append(params, bandwidthSpan.declare(param.Param{Type: param.Float, Unit: param.BytesPerSecond, Above: zero, Help: "bandwidth of a link."}, 12.5e6, 125e6)...)
-	return append(params, latencySpan.declare(param.Param{Type: param.Float, Unit: param.Seconds, Min: zero, Help: "latency of a link."}, 0.0, 0.0)...)
+	return append(params, latencySpan.declare(param.Param{Type: param.Float, Unit: param.Seconds, Min: zero, Max: most, Help: "latency of a link."}, 0.0, 0.0)...)
 }
 
 func treeParams() []param.Param {

@@ -30,8 +30,8 @@ func hourOfDay(key string, usual float64, help string) param.Param {
 
 func workloadParams() []param.Param {
 	return []param.Param{{
-		Key: referenceKey, Type: param.Float, Unit: "MIPS", Above: param.Bound(0),
-		Help: "Speed at which run times and estimates in seconds hold. Without it, the first resource's.",
+		Key: referenceKey, Type: param.Float, Unit: "MIPS", Min: param.Bound(model.MinMIPS), Max: param.Bound(model.MaxMIPS),
+		Help: "Speed at which run times and estimates in seconds hold, an ETC matrix's aside. Without it, the first resource's.",
 	}}
 }
 

@@ -13,7 +13,7 @@ const maxUsers = 1_000_000
 func gapParams() []param.Param {
 	return []param.Param{
 		{
-			Key: "workload.gap", Type: param.Float, Unit: param.Seconds, Default: 0.0, Min: param.Bound(0), Max: param.Bound(maxAmount),
+			Key: "workload.gap", Type: param.Float, Unit: param.Seconds, Default: 0.0, Min: param.Bound(0), Max: param.Bound(model.MaxAmount),
 			Help: "Mean time between arrivals, the first of which is at 0. With 0, all jobs arrive at once.",
 		},
 		{

@@ -11,12 +11,9 @@ import (
 	"github.com/gridsweep/gridsweep/model/random"
 )
 
-// maxAmount bounds every time, length and size, so that their sums stay finite.
-const maxAmount = 1e30
-
 // bagKind is a bag of independent jobs.
 func bagKind() kind {
-	zero, one, most := param.Bound(0), param.Bound(1), param.Bound(maxAmount)
+	zero, one, most := param.Bound(0), param.Bound(1), param.Bound(model.MaxAmount)
 	return kind{name: "bag", takesArrivals: true, draws: bagDraws, build: buildBag, params: slices.Concat([]param.Param{
 		jobsParam(100),
 		{Key: "workload.mean_mi", Type: param.Float, Unit: "MI", Default: 10_000.0, Min: zero, Max: most, Help: "Mean length of a job, per core."},

@@ -124,10 +124,10 @@ func (r *csvReader) readRow(job int) {
 		r.Fail("%v", errTooManyJobs())
 	}
 	r.lines.add(job, r.Line())
-	r.w.Length = append(r.w.Length, r.amount(r.lengthColumn(job)))
+	r.w.Length = append(r.w.Length, r.Amount(r.lengthColumn(job)))
 	for i := range r.amounts {
 		c := &r.amounts[i]
-		c.add(job, r.amount(c.source))
+		c.add(job, r.Amount(c.source))
 	}
 	for i := range r.labels {
 		c := &r.labels[i]
@@ -174,14 +174,6 @@ func (r *csvReader) readBatch(first int, b *input.Batch) {
 	for row, id := range b.Column(idColumn) {
 		r.ids.addNumber(first+row, int64(id))
 	}
-}
-
-func (r *csvReader) amount(column int) float64 {
-	value := r.Amount(column)
-	if value > maxAmount {
-		r.Refuse(column, "is too large")
-	}
-	return value
 }
 
 // lengthColumn returns mi or runtime, whichever the job has.

@@ -32,7 +32,7 @@ func dagKind() kind {
 			Help: "Communication to computation ratio: the mean time of an edge between two resources over the mean run time. Such edges never contend.",
 		},
 		{
-			Key: "workload.edge_bytes", Type: param.Float, Unit: param.Bytes, Min: zero, Max: param.Bound(maxAmount),
+			Key: "workload.edge_bytes", Type: param.Float, Unit: param.Bytes, Min: zero, Max: param.Bound(model.MaxAmount),
 			Help: "Mean data on an edge, which crosses the network, in place of workload.ccr. Either is uniform up to twice its mean.",
 		},
 		{

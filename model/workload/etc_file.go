@@ -54,8 +54,8 @@ func (n *etcNumbers) addLine(f *input.Fields) {
 	n.even = n.even && f.Len() == n.first
 	for i := range f.Len() {
 		value := f.Number(i)
-		if value < 0 || value > maxAmount {
-			f.Fail("%s is not a run time from 0 to %v", input.Quote(f.Field(i)), maxAmount)
+		if value < 0 || value > model.MaxAmount {
+			f.Fail("%s is not a run time from 0 to %v", input.Quote(f.Field(i)), model.MaxAmount)
 		}
 		if value == math.Floor(value) && f.IsWhole(i) {
 			if n.wholes++; n.leading == len(n.values) {

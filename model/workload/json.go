@@ -51,8 +51,8 @@ func checkAmount(key string, value *float64) error {
 	switch {
 	case value == nil:
 		return errMissing(key)
-	case *value < 0 || *value > maxAmount:
-		return fmt.Errorf("%s is %v, which is not from 0 to %v", key, *value, maxAmount)
+	case *value < 0 || *value > model.MaxAmount:
+		return fmt.Errorf("%s is %v, which is not from 0 to %v", key, *value, model.MaxAmount)
 	}
 	return nil
 }

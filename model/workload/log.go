@@ -60,8 +60,8 @@ func (b *logBuilder) add(r *record) (job int, err error) {
 	switch {
 	case job == model.MaxJobs:
 		err = errTooManyJobs()
-	case r.submit > maxAmount || r.wait > maxAmount || r.run > maxAmount || r.requested > maxAmount:
-		err = fmt.Errorf("the job has a time above the limit of %v s", maxAmount)
+	case r.submit > model.MaxAmount || r.wait > model.MaxAmount || r.run > model.MaxAmount || r.requested > model.MaxAmount:
+		err = fmt.Errorf("the job has a time above the limit of %v s", model.MaxAmount)
 	case r.width > model.MaxCores || r.width != float64(int32(r.width)):
 		err = fmt.Errorf("the job has %v cores, which is not a whole number up to %d", r.width, model.MaxCores)
 	}

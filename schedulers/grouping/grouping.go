@@ -63,7 +63,7 @@ func params() []param.Param {
 // BundleBytesParam declares scheduler.bundle_bytes.
 func BundleBytesParam() param.Param {
 	return param.Param{
-		Key: "bundle_bytes", Type: param.Float, Unit: param.Bytes, Min: param.Bound(0), Max: param.Bound(1e30),
+		Key: "bundle_bytes", Type: param.Float, Unit: param.Bytes, Min: param.Bound(0), Max: param.Bound(model.MaxAmount),
 		Help: "Size of a bundle, each way. Without it, the sum of its jobs' sizes.",
 	}
 }

@@ -27,7 +27,7 @@ func sharedParams() []param.Param {
 	params := []param.Param{
 		{Key: "patience", Type: param.Int, Default: 10, Min: param.Bound(1), Max: param.Bound(10_000),
 			Help: "A bid with this many strikes for finding no ask accepts any, and its deal counts as forced."},
-		{Key: "ref_mips", Type: param.Float, Unit: "MIPS", Min: param.Bound(1e-9), Max: param.Bound(1e15),
+		{Key: "ref_mips", Type: param.Float, Unit: "MIPS", Min: param.Bound(model.MinMIPS), Max: param.Bound(model.MaxMIPS),
 			Help: "Speed at which a stretch of 1 is a job's run time. Without it, the slowest provider's."},
 	}
 	for _, quantity := range []struct {
