@@ -168,8 +168,12 @@ func (p *gridSimSpace) Wake(now float64) {
 	p.advance(now)
 	p.endFinished()
 	p.startQueued(now)
-	if len(p.running) > 0 {
+	// GridSim looks again every hour. For a task of centuries that would never end.
+	const longestWatched = 1e9
+	if seconds := leastLeft(p.running) / p.Speed; seconds <= longestWatched {
 		p.wakeAt(now, now+hour)
+	} else if len(p.running) > 0 {
+		p.wakeAt(now, p.Week.After(now, seconds))
 	}
 }
 

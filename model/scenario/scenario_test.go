@@ -236,3 +236,12 @@ func TestAPatientSchedulerOnABusyGridHasNotStalled(t *testing.T) {
 		}
 	}
 }
+
+func TestEveryPolicyEndsTheLongestJob(t *testing.T) {
+	for _, policy := range model.Policies() {
+		outcome := run(t, settings{"workload.file": file("j.csv", "mi\n1\n1e30\n"), "platform.policy": policy})
+		if makespan := outcome.Value("makespan"); math.Abs(makespan/1e27-1) > 1e-9 {
+			t.Errorf("%s: the makespan is %v, want 1e27", policy, makespan)
+		}
+	}
+}
