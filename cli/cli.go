@@ -40,7 +40,11 @@ var release string
 // Main runs the command that the process was started with, and exits. The
 // first scheduler is the default one.
 func Main(schedulers ...model.SchedulerType) {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	signals := []os.Signal{os.Interrupt, syscall.SIGTERM}
+	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
+		signals = append(signals, syscall.SIGHUP)
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), signals...)
 	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process at once
 	os.Exit(Run(ctx, os.Args[1:], os.Stdout, os.Stderr, schedulers...))
 }
