@@ -118,12 +118,3 @@ func (n *numerals) settle(l *Lines) {
 		}
 	}
 }
-
-// Quote returns a piece of input for a message, shortened if it is long.
-func Quote[T string | []byte](text T) string {
-	const longest = 60
-	if len(text) > longest {
-		return strconv.Quote(string(text[:longest])) + "..."
-	}
-	return strconv.Quote(string(text))
-}

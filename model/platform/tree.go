@@ -3,9 +3,9 @@ package platform
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/gridsweep/gridsweep/model"
+	"github.com/gridsweep/gridsweep/model/input"
 )
 
 const maxDepth = 1000
@@ -23,7 +23,8 @@ func checkDepths(nodes []model.Resource) (node int, err error) {
 		depth := 0
 		if node != model.AtBroker {
 			if depth = depths[node]; depth == visiting {
-				return node, cycleError(nodes, trail[slices.Index(trail, node):])
+				cycle := input.DescribeCycle(trail[slices.Index(trail, node):], func(r int) string { return nodes[r].Name })
+				return node, fmt.Errorf("the parents form a cycle: %s", cycle)
 			}
 		}
 		for _, node := range slices.Backward(trail) {
@@ -34,16 +35,4 @@ func checkDepths(nodes []model.Resource) (node int, err error) {
 		}
 	}
 	return 0, nil
-}
-
-func cycleError(nodes []model.Resource, cycle []int) error {
-	const mostShown = 10
-	var names []string
-	for _, node := range cycle[:min(len(cycle), mostShown)] {
-		names = append(names, nodes[node].Name)
-	}
-	if len(cycle) > mostShown {
-		names = append(names, "...")
-	}
-	return fmt.Errorf("the parents form a cycle: %s -> %s", strings.Join(names, " -> "), names[0])
 }

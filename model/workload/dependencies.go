@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/gridsweep/gridsweep/model"
 	"github.com/gridsweep/gridsweep/model/input"
@@ -62,15 +61,7 @@ func setGraph(w *model.Workload, edges []model.Edge) (job int, err error) {
 	if w.Graph, err = model.NewGraph(w.Jobs(), edges); !errors.As(err, &cycle) {
 		return 0, err
 	}
-	const mostShown = 10
-	var names []string
-	for _, job := range cycle.Jobs[:min(len(cycle.Jobs), mostShown)] {
-		names = append(names, w.ID(job))
-	}
-	if hidden := len(cycle.Jobs) - mostShown; hidden > 0 {
-		names = append(names, fmt.Sprintf("(%d more)", hidden))
-	}
-	return cycle.Jobs[0], fmt.Errorf("jobs wait for each other in a cycle: %s -> %s", strings.Join(names, " -> "), names[0])
+	return cycle.Jobs[0], fmt.Errorf("jobs wait for each other in a cycle: %s", input.DescribeCycle(cycle.Jobs, w.ID))
 }
 
 // jobIndex finds jobs by id. Ids that are positions or rising numbers need no map.
