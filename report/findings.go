@@ -159,6 +159,9 @@ func claimFinding(c results.Check) page.Finding {
 	case c.Verdict == results.Fails:
 		f.Tone = page.Bad
 	}
+	if c.Verdict != results.Holds && c.Expected == results.Fails {
+		f.Text += ", a known miss"
+	}
 	return f
 }
 

@@ -162,6 +162,28 @@ type Front struct {
 	Build   string
 }
 
+// Shelf is some entries under a heading, which is empty if there is no other shelf.
+type Shelf struct {
+	Title   string
+	Entries []Entry
+}
+
+// Shelves puts the entries that cite a source before the rest.
+func (f *Front) Shelves() []Shelf {
+	cited, others := Shelf{Title: "Papers"}, Shelf{Title: "Other sweeps"}
+	for _, entry := range f.Entries {
+		if entry.Source != "" {
+			cited.Entries = append(cited.Entries, entry)
+		} else {
+			others.Entries = append(others.Entries, entry)
+		}
+	}
+	if cited.Entries == nil || others.Entries == nil {
+		return []Shelf{{Entries: f.Entries}}
+	}
+	return []Shelf{cited, others}
+}
+
 // Entry is one result folder on the front page.
 type Entry struct {
 	// Folder is the name of the folder beside the front page.

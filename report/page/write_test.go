@@ -66,3 +66,10 @@ func TestAPageOfManyLargeChartsStaysUnder5MB(t *testing.T) {
 		t.Errorf("the page has %d bytes, or lacks its last chart", len(html))
 	}
 }
+
+func TestPapersComeFirstOnTheFrontPage(t *testing.T) {
+	html, err := execute("front", &Front{Entries: []Entry{{Folder: "cluster"}, {Folder: "tree", Source: "A paper"}}})
+	if order := regexp.MustCompile(`(?s)Papers.*tree.*Other sweeps.*cluster.*id="tree".*id="cluster"`); err != nil || !order.Match(html) {
+		t.Errorf("got %s, %v", html, err)
+	}
+}
