@@ -95,6 +95,7 @@ report:
   - table: Gap between the makespan and its lower bound
     text: The bound ignores transfers, overhead and outages, so it is tight only for the ETC matrix.
     metric: gap
+    digits: 2
     rows: contender
     columns: scenario
 
