@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"os"
 	"path/filepath"
+	"regexp"
 )
 
 // Name is the file that holds a page, and Downloads the folder beside it that
@@ -20,18 +21,39 @@ type File struct {
 	Data []byte
 }
 
-// Write renders a page into a folder, which it creates if need be, and returns its path.
+// Write renders a page into a folder, which it creates if need be, and returns
+// its path. Downloads that only the folder's earlier page offered are removed.
 func Write(folder string, p *Page) (string, error) {
 	files, err := Render(p)
 	if err != nil {
 		return "", err
 	}
+	stale := offered(folder)
 	for _, f := range files {
 		if err := f.write(folder); err != nil {
 			return "", err
 		}
+		delete(stale, f.Path)
+	}
+	for path := range stale {
+		_ = os.Remove(filepath.Join(folder, path)) // it may be gone already
 	}
 	return filepath.Join(folder, Name), nil
+}
+
+// offered returns the paths of the downloads that a folder's page links to.
+func offered(folder string) map[string]bool {
+	paths := map[string]bool{}
+	if html, err := os.ReadFile(filepath.Join(folder, Name)); err == nil && isOurs(html) {
+		for _, link := range regexp.MustCompile(`href="(`+Downloads+`/[a-z0-9-]+\.[a-z]+)" download`).FindAllSubmatch(html, -1) {
+			paths[string(link[1])] = true
+		}
+	}
+	return paths
+}
+
+func isOurs(html []byte) bool {
+	return bytes.Contains(html, []byte(`name="generator" content="gridsweep"`))
 }
 
 // WriteFront writes the front page into a folder, and returns its path.
@@ -41,7 +63,7 @@ func WriteFront(folder string, f *Front) (string, error) {
 		return "", err
 	}
 	name := Name
-	if old, err := os.ReadFile(filepath.Join(folder, name)); err == nil && !bytes.Contains(old, []byte(`name="generator" content="gridsweep"`)) {
+	if old, err := os.ReadFile(filepath.Join(folder, name)); err == nil && !isOurs(old) {
 		name = "gridsweep.html" // the output folder has someone else's page
 	}
 	return filepath.Join(folder, name), File{name, html}.write(folder)

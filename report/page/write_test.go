@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"encoding/base64"
 	"encoding/json"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -71,5 +72,20 @@ func TestPapersComeFirstOnTheFrontPage(t *testing.T) {
 	html, err := execute("front", &Front{Entries: []Entry{{Folder: "cluster"}, {Folder: "tree", Source: "A paper"}}})
 	if order := regexp.MustCompile(`(?s)Papers.*tree.*Other sweeps.*cluster.*id="tree".*id="cluster"`); err != nil || !order.Match(html) {
 		t.Errorf("got %s, %v", html, err)
+	}
+}
+
+func TestANewPageRemovesOnlyTheOldOnesDownloads(t *testing.T) {
+	folder := t.TempDir()
+	if err := (File{Path: Downloads + "/mine.csv"}).write(folder); err != nil {
+		t.Fatal(err)
+	}
+	for _, title := range []string{"Old", "New"} {
+		if _, err := Write(folder, &Page{Items: []Item{{Title: title, Table: &Table{}}}}); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if got, _ := fs.Glob(os.DirFS(filepath.Join(folder, Downloads)), "*"); !slices.Equal(got, []string{"mine.csv", "new.csv", "new.tex"}) {
+		t.Errorf("the folder has %q", got)
 	}
 }
