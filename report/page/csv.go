@@ -20,8 +20,8 @@ type facet struct {
 func facets(theirs string) []facet {
 	return []facet{
 		{"", func(c *Cell) string { return cmp.Or(c.Exact, c.Text) }},
-		{"low", func(c *Cell) string { return c.Low }},
-		{"high", func(c *Cell) string { return c.High }},
+		{"low", func(c *Cell) string { return cmp.Or(c.ExactLow, c.Low) }},
+		{"high", func(c *Cell) string { return cmp.Or(c.ExactHigh, c.High) }},
 		{strings.ToLower(theirs), func(c *Cell) string { return c.Published }},
 		{"difference", func(c *Cell) string { return c.Difference }},
 		{"verdict", func(c *Cell) string { return string(c.Verdict) }},

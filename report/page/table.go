@@ -44,10 +44,10 @@ const (
 type Cell struct {
 	// Text is the value as it is shown, with no thousands separators.
 	Text string
-	// Exact, if set, replaces Text in the CSV file: the number at full precision.
-	Exact string
 	// Low and High bound its 95% interval, if it has one.
 	Low, High string
+	// These, if set, replace Text, Low and High in the CSV file: the numbers at full precision.
+	Exact, ExactLow, ExactHigh string
 	// Published is the printed value, and Difference is Text minus Published.
 	Published, Difference string
 	// Verdict is Match or Differs if the value was compared; a claim's

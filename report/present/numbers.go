@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/dustin/go-humanize"
+
 	"github.com/gridsweep/gridsweep/report/analysis"
 	"github.com/gridsweep/gridsweep/runner/sweep/item"
 	"github.com/gridsweep/gridsweep/runner/sweep/item/frame"
@@ -116,20 +118,19 @@ func (v *view) decimals(m *item.Measure, cells []int32) int {
 	return commonDecimals(frame.Gather(v.figuresOf(m), cells[:min(len(cells), maxCells)]))
 }
 
-// interval writes a figure's bounds, with enough places to tell them apart.
-func interval(f analysis.Figure, decimals int) (low, high string) {
-	if !(f.Low < f.High) {
-		return "", ""
-	}
+// intervalDecimals returns enough places to tell a figure's bounds apart.
+func intervalDecimals(f analysis.Figure, decimals int) int {
 	if decimals == eachItsOwn {
 		decimals = decimalsFor(max(math.Abs(f.Low), math.Abs(f.High)), significantDigits)
 	}
-	decimals = min(decimals+2, max(decimals, decimalsFor(f.High-f.Low, 1)))
-	return fixed(f.Low, decimals), fixed(f.High, decimals)
+	return min(decimals+2, max(decimals, decimalsFor(f.High-f.Low, 1)))
 }
 
-// brief writes a number to three digits, for prose.
+// brief writes a number to three digits or to the unit, for prose.
 func brief(x float64) string {
+	if size := math.Abs(x); size >= 1000 && size < 1e15 {
+		return humanize.Commaf(math.Round(x))
+	}
 	text := fixed(x, decimalsFor(x, 3))
 	if strings.Contains(text, ".") && !strings.Contains(text, "e") {
 		return strings.TrimSuffix(strings.TrimRight(text, "0"), ".")

@@ -143,7 +143,13 @@ func (v *view) cell(p place, decimals int, printed *analysis.Printed) page.Cell 
 
 func figureCell(f analysis.Figure, decimals int) page.Cell {
 	c := page.Cell{Text: fixed(f.Value, decimals), Exact: exact(f.Value), Best: f.Best}
-	c.Low, c.High = interval(f, decimals)
+	if f.Low < f.High {
+		finer := intervalDecimals(f, decimals)
+		c.Low, c.High, c.ExactLow, c.ExactHigh = fixed(f.Low, finer), fixed(f.High, finer), exact(f.Low), exact(f.High)
+		if shown, _ := strconv.ParseFloat(c.Text, 64); shown < f.Low || shown > f.High { // rounding took it out of its interval
+			c.Text = fixed(f.Value, finer)
+		}
+	}
 	if f.Better {
 		c.Tone = page.Good
 	} else if f.Worse {

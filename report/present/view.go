@@ -149,7 +149,7 @@ func (v *view) explain(b block) {
 	replications := v.Replications(b.cells)
 	estimated := slices.Contains(v.Statistics, item.Mean) && !slices.Contains([]item.Shape{item.Box, item.ECDF, item.Profile}, v.Shape)
 	switch {
-	case replications > 1 && estimated && v.Shape != item.Heatmap && !v.Stack:
+	case replications > 1 && estimated && v.Shape != item.Heatmap && v.Shape != item.Scatter && !v.Stack:
 		v.note("Means of %s, with 95%% intervals.", Count(replications, "replication"))
 	case replications > 1:
 		v.note("From %s.", Count(replications, "replication"))

@@ -1,0 +1,22 @@
+package present
+
+import (
+	"testing"
+
+	"github.com/gridsweep/gridsweep/report/analysis"
+)
+
+func TestAValueIsShownInsideItsInterval(t *testing.T) {
+	c := figureCell(analysis.Figure{Value: 1.00043, Low: 1.00031, High: 1.00055}, 3)
+	if c.Text != "1.0004" || c.Low != "1.0003" || c.ExactLow != "1.00031" || c.ExactHigh != "1.00055" {
+		t.Errorf("got %+v", c)
+	}
+}
+
+func TestNumbersInProse(t *testing.T) {
+	for x, want := range map[float64]string{0: "0", 0.04791: "0.0479", 39.5: "39.5", 100: "100", 3371727.4: "3,371,727"} {
+		if got := brief(x); got != want {
+			t.Errorf("%g is written %q, want %q", x, got, want)
+		}
+	}
+}
