@@ -5,6 +5,8 @@ package report
 import (
 	"errors"
 	"path/filepath"
+	"runtime/debug"
+	"slices"
 
 	"github.com/gridsweep/gridsweep/report/analysis"
 	"github.com/gridsweep/gridsweep/report/page"
@@ -12,6 +14,7 @@ import (
 	"github.com/gridsweep/gridsweep/report/source"
 	"github.com/gridsweep/gridsweep/report/suggest"
 	"github.com/gridsweep/gridsweep/runner/results"
+	"github.com/gridsweep/gridsweep/runner/sweep"
 	"github.com/gridsweep/gridsweep/runner/sweep/item"
 )
 
@@ -21,6 +24,7 @@ func Build(folder string) (Summary, error) {
 	if err != nil {
 		return Summary{}, err
 	}
+	defer collectOften(r)()
 	p, checks, err := compose(r)
 	if err != nil {
 		return Summary{}, err
@@ -51,6 +55,26 @@ func Judge(folder string) (Summary, error) {
 		}
 	}
 	return summarise(checks), r.WriteReport(checks, nil)
+}
+
+// collectOften keeps the heap of a large report near what it needs, until restore
+// is called. Its columns hold few pointers, so collecting them costs little.
+func collectOften(r *source.Results) (restore func()) {
+	const manyRows, headroom = 200_000, 15
+	rows := float64(r.Runs.Len)
+	if slices.ContainsFunc(r.Sweep.Studies, func(s sweep.Study) bool { return s.Record.Jobs }) {
+		for _, jobs := range r.Runs.Numbers("jobs") {
+			if jobs > 0 { // which passes over NaN
+				rows += jobs
+			}
+		}
+	}
+	if rows < manyRows {
+		return func() {}
+	}
+	debug.FreeOSMemory() // what the runs left
+	usual := debug.SetGCPercent(headroom)
+	return func() { debug.SetGCPercent(usual) }
 }
 
 func open(dir string) (*source.Results, error) {
