@@ -133,9 +133,12 @@ func (l layer) series() charts.SingleSeries {
 		items[i].Value, items[i].Rest = numbers[:2], numbers[2:]
 	}
 	series := charts.SingleSeries{Name: l.name, Type: types.ChartCustom, Data: items}
-	if l.form == dots || l.form == probes {
+	switch l.form {
+	case dots:
 		series.Type, series.Symbol, series.SymbolKeepAspect = types.ChartScatter, l.marker.symbol(), opts.Bool(true)
 		series.SymbolSize = 2.3 * l.size * pixelsPerPoint
+	case probes: // the axis's tip finds them with no element drawn, and there are thousands
+		series.Type, series.Symbol = types.ChartScatter, "none"
 	}
 	return series
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/chromedp/chromedp/kb"
 
 	"github.com/gridsweep/gridsweep/internal/browser"
+	"github.com/gridsweep/gridsweep/report/chart"
 )
 
 const visibleStills = `[...document.querySelectorAll(".still svg")].filter(s => s.getBoundingClientRect().height > 20 && s.querySelector("text")).length`
@@ -64,6 +65,15 @@ func TestEveryKindOfChartInChromium(t *testing.T) {
 			t.Errorf("the tip is %q", tip)
 		}
 		expect(t, tab, `Boolean(window.broken || document.querySelector("img, a[href^=javascript]"))`, false)
+	})
+	t.Run("a line without markers has tips", func(t *testing.T) {
+		long := &chart.Chart{Kind: chart.Line, Panels: []chart.Panel{{Series: curves([]string{"long"}, 500)}}}
+		tab := browser.Open(t)
+		tab.Visit(writeAndMove(t, &Page{Items: []Item{{Title: "Long", Chart: long}}}))
+		tab.AwaitCharts()
+		x, y := centre(tab, `document.querySelector(".panel")`)
+		tab.Do(chromedp.MouseEvent(chromedp.MouseMoved, x, y))
+		tab.Await(`document.querySelector(".tip")?.textContent.includes("long at")`)
 	})
 	t.Run("the legend works from the keyboard", func(t *testing.T) {
 		const strokes = `document.querySelectorAll("#line .panel [stroke='#0072B2']").length > 0`

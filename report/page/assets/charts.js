@@ -174,10 +174,7 @@ function enliven(figure) {
     return plot;
   });
   function draw() {
-    plots.forEach((plot, i) => {
-      plot.resize();
-      plot.setOption(option(chart.panels[i], view, plot.getWidth()), { notMerge: true });
-    });
+    plots.forEach((plot, i) => plot.setOption(option(chart.panels[i], view, plot.getWidth()), { notMerge: true }));
   }
   /** @param {number[]} [span] */
   function zoom(span) {
@@ -208,6 +205,7 @@ function enliven(figure) {
   new ResizeObserver(() => {
     if (grid.clientWidth === width || !grid.clientWidth) return;
     width = grid.clientWidth;
+    for (const plot of plots) plot.resize();
     draw();
   }).observe(grid);
 }
