@@ -85,4 +85,6 @@ func TestASchedulerHasOneHueOnEveryPage(t *testing.T) {
 	if mct == 0 || named != mct || other == mct || other == olb {
 		t.Errorf("mct has the hues %d and %d, olb %d and met %d", mct, named, olb, other)
 	}
+	bars := run(t, "vary: {scheduler.name: [mct, olb]}").item("Side by side").Chart
+	equal(t, "hues of the bars", fmt.Sprint(bars.X.Hues), fmt.Sprint([]int{mct, olb}))
 }

@@ -57,8 +57,12 @@ func (l *layout) bars(s *scene, panel Panel) {
 				base = tops[p.Y >= 0][p.X]
 				tops[p.Y >= 0][p.X] += p.Y
 			}
+			fill := ""
+			if l.X.Hues != nil && merged == 1 {
+				fill = colours[colourOf(l.X.Hues[int(p.X)])]
+			}
 			p.X += offset
-			bars = append(bars, shape{at: []point{{p.X - half, base}, {p.X + half, base + p.Y}}, tip: tip})
+			bars = append(bars, shape{at: []point{{p.X - half, base}, {p.X + half, base + p.Y}}, tip: tip, fill: fill})
 			if low, high := s.interval(p); low != high && !l.Stacked {
 				whiskers = append(whiskers, whisker(low, high, half/3))
 			}
@@ -119,7 +123,14 @@ func (s *scene) markBars() {
 
 func (l *layout) boxes(s *scene, panel Panel) {
 	abreast, most := l.abreast(panel), max(2, l.share(panel)/8)
-	for nth, series := range panel.Series {
+	all := panel.Series
+	if l.X.Hues != nil && len(all) == 1 && len(all[0].Boxes) <= most {
+		all = nil
+		for _, b := range panel.Series[0].Boxes {
+			all = append(all, Series{Hue: l.X.Hues[b.X], Boxes: []Quartiles{b}})
+		}
+	}
+	for nth, series := range all {
 		if len(series.Boxes) > most {
 			l.note("An even sample of %d boxes of each series is drawn.", most)
 		}

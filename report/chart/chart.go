@@ -61,7 +61,9 @@ type Axis struct {
 	Log   bool
 	// Categories, if any, name the positions 0, 1, 2 and so on.
 	Categories []string
-	Better     Direction
+	// Hues, if any, colour each category's bar or box, as a series' Hue would.
+	Hues   []int
+	Better Direction
 }
 
 // Panel is one plot. Panels that use the chart's own axes share their ranges.

@@ -88,7 +88,7 @@ func (p *Palette) admit(legend string, all []Series) {
 	for _, series := range newcomers {
 		own := look{colour: len(known) % len(colours), order: len(known)}
 		if series.Hue > 0 {
-			own.colour = series.colour()
+			own.colour = colourOf(series.Hue)
 		}
 		if taken[own.colour] && len(shown) <= len(colours) {
 			displaced = append(displaced, series.Name)
@@ -101,11 +101,11 @@ func (p *Palette) admit(legend string, all []Series) {
 	}
 }
 
-func (s Series) colour() int { return max(0, s.Hue-1) % len(colours) }
+func colourOf(hue int) int { return max(0, hue-1) % len(colours) }
 
 func (p *Palette) look(legend string, series Series) look {
 	if series.Name == "" {
-		return look{colour: series.colour()}
+		return look{colour: colourOf(series.Hue)}
 	}
 	return p.looks[legend][series.Name]
 }

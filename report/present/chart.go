@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/gridsweep/gridsweep/model/param"
+	"github.com/gridsweep/gridsweep/report/analysis"
 	"github.com/gridsweep/gridsweep/report/chart"
 	"github.com/gridsweep/gridsweep/runner/sweep/item"
 	"github.com/gridsweep/gridsweep/runner/sweep/item/frame"
@@ -97,21 +98,20 @@ func (v *view) series(panel block, draw func(block) chart.Series) []chart.Series
 	var all []chart.Series
 	for _, b := range v.limited(v.split(panel, v.Series), maxSeries, "line") {
 		if s := draw(b); len(s.Points)+len(s.Boxes) > 0 {
-			s.Name, s.Hue = v.seriesName(b), v.hue(b)
+			s.Name, s.Hue = v.seriesName(b), v.hue(pick(len(v.Series) > 0, v.Series, v.Panels), b.first())
 			all = append(all, s)
 		}
 	}
 	return all
 }
 
-// hue numbers a series by the scheduler or other choice that it stands for, in
-// the order in which the program declares them. It is 0 for any other series.
-func (v *view) hue(b block) int {
-	axes := pick(len(v.Series) > 0, v.Series, v.Panels)
+// hue numbers a place by its scheduler or other choice on some axes, in the order
+// in which the program declares them. It is 0 if the axes make no such choice.
+func (v *view) hue(axes []string, p place) int {
 	for _, axis := range axes {
 		for _, key := range v.Results.Sets(axis) {
-			p, _ := v.Results.Param(key)
-			if at := slices.Index(p.Choices, v.value(key, b.first())); at >= 0 && (len(axes) == 1 || len(v.Series) == 0) {
+			declared, _ := v.Results.Param(key)
+			if at := slices.Index(declared.Choices, v.value(key, p)); at >= 0 {
 				return at + 1
 			}
 		}
@@ -171,6 +171,11 @@ func (v *view) categoryAxis(axes []string, s scale) chart.Axis {
 	axis := chart.Axis{Label: v.axesLabel(axes), Categories: make([]string, len(s.heads))}
 	for i, head := range s.heads {
 		axis.Categories[i] = v.name(axes, head, false)
+	}
+	if len(v.Series) == 0 && len(axes) == 1 && len(s.heads) <= maxSeries && analysis.Contends(v.Results, axes[0]) {
+		for _, head := range s.heads {
+			axis.Hues = append(axis.Hues, v.hue(axes, head))
+		}
 	}
 	return axis
 }
