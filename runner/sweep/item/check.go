@@ -99,7 +99,7 @@ func (c *checker) mentioned(items []Item) []string {
 }
 
 func (c *checker) check(it *Item) error {
-	for _, step := range []func(*Item) error{c.checkMetrics, c.checkPlaces, c.checkFilters} {
+	for _, step := range []func(*Item) error{c.checkMetrics, c.findBaselineAxis, c.checkPlaces, c.checkFilters} {
 		if err := step(it); err != nil {
 			return err
 		}

@@ -35,6 +35,17 @@ func (it *Item) checkForm() error {
 	return nil
 }
 
+// takeMetricsFromAxes lets a chart with no metric name it as y, or a scatter chart its two as x and y.
+func (it *Item) takeMetricsFromAxes() {
+	if it.Metrics != nil || len(it.Y) == 0 || it.Shape == Heatmap || it.DrawsOneRun() {
+		return
+	}
+	it.Metrics, it.Y, it.lines["metric"], it.lines["y"] = it.Y, nil, it.lines["y"], 0
+	if it.Shape == Scatter {
+		it.Metrics, it.X, it.lines["x"] = slices.Concat(it.X, it.Metrics), nil, 0
+	}
+}
+
 // DrawsOneRun reports whether the item pictures a run instead of a metric.
 func (it *Item) DrawsOneRun() bool { return it.Shape == Gantt || it.Shape == Tree }
 
@@ -60,7 +71,7 @@ func (it *Item) checkChartForm() error {
 	chart := strings.Join(strings.Fields("a "+string(it.Shape)+" chart"), " ")
 	for _, key := range limited {
 		if it.has(key) && !slices.Contains(taken, key) && !slices.Contains(taken, key+"*") {
-			return it.fault(key, "%s does not take this; set kind to one that does", chart)
+			return it.fault(key, "%s does not take this%s", chart, alternatives(takes[it.Shape]))
 		}
 	}
 	for _, key := range taken {
@@ -76,6 +87,13 @@ func (it *Item) checkChartForm() error {
 		return it.fault("show", "wins, p and rank have no distribution for %s to draw", chart)
 	}
 	return nil
+}
+
+func alternatives(taken string) string {
+	if taken == "" {
+		return ""
+	}
+	return "; use " + strings.NewReplacer("*", "", " ", ", ").Replace(taken) + ", or another kind"
 }
 
 func (it *Item) checkClaimForm() error {

@@ -62,6 +62,8 @@ func TestFaultsNameTheirPlaceAndCause(t *testing.T) {
 		{table + "each: workload.jobs}", "", "workload.jobs is placed twice"},
 		{table + "scope: resource}", "", "resource varies but has no place"},
 		{"- {table: T, metric: cost, rows: workload.jobs, over: scheduler.bundle, baseline: {scheduler.bundle: true}}", "", "cannot be pooled"},
+		{table + "baseline: mct}", "", `baseline: no axis has the value "mct"`},
+		{table + "published: p.csv}", printed, "p.csv:2: this number fits several cells of \"T\"; give its workload.jobs, perhaps by naming one of jobs, grouped"},
 		{table + "show: ratio}", "", "ratio needs a baseline"},
 		{table + "statistic: p200}", "", "is not mean, median"},
 		{table + "digits: many}", "", "decimal places"},
@@ -109,6 +111,19 @@ func TestSpellingsGiveTheSameItem(t *testing.T) {
 	} {
 		if got := encoded(c[0], c[1]); got != want {
 			t.Errorf("%q\n got %s\nwant %s", c, got, want)
+		}
+	}
+	const chart, row = "- {chart: C, series: scheduler.bundle, ", "[{workload.jobs: 10, scheduler.bundle: true, value: 1}]"
+	for short, long := range map[string]string{
+		table + "baseline: 10}":                                          table + "baseline: {workload.jobs: 10}}",
+		table + "published: p.csv}":                                      table + "published: {file: p.csv}}",
+		table + "published: " + row + "}":                                table + "published: {rows: " + row + "}}",
+		chart + "x: workload.jobs, y: cost}":                             chart + "x: workload.jobs, metric: cost}",
+		chart + "kind: scatter, points: workload.jobs, x: gap, y: cost}": chart + "kind: scatter, points: workload.jobs, metric: [gap, cost]}",
+	} {
+		const named = "workload.jobs,scheduler_bundle,value\n10,true,1\n"
+		if got, want := encoded(short, named), encoded(long, named); got != want {
+			t.Errorf("%s\n got %s\nwant %s", short, got, want)
 		}
 	}
 }

@@ -95,7 +95,7 @@ func (r *reader) item(entry field) Item {
 	if it.Kind == "" && it.Text != "" {
 		it.Kind = Text
 	}
-	if r.err == nil {
+	if it.takeMetricsFromAxes(); r.err == nil {
 		r.err = it.checkForm()
 	}
 	return it
@@ -160,7 +160,7 @@ func (r *reader) choosingKeys(it *Item) keys {
 
 func (r *reader) comparingKeys(it *Item) keys {
 	return keys{
-		"baseline": into(&it.Baseline, r.filter),
+		"baseline": into(&it.Baseline, r.baseline),
 		"among":    into(&it.Among, r.texts),
 		"show":     func(f field) { it.Show = r.choices(f, Value, Difference, Ratio, Change, Gain, Wins, PValue, Rank) },
 		"unit": func(f field) {
@@ -175,6 +175,14 @@ func (r *reader) comparingKeys(it *Item) keys {
 			}
 		},
 	}
+}
+
+// baseline reads a filter, or a bare value, whose axis the checker finds.
+func (r *reader) baseline(f field) frame.Filter {
+	if r.is(&f, yaml.ScalarNode) {
+		return frame.Filter{{Values: []string{r.text(f)}, Line: f.line}}
+	}
+	return r.filter(f)
 }
 
 func (r *reader) tableKeys(it *Item) keys {

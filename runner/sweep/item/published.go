@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/shopspring/decimal"
+	"go.yaml.in/yaml/v3"
 
 	"github.com/gridsweep/gridsweep/model/input"
 	"github.com/gridsweep/gridsweep/model/param"
@@ -36,6 +37,14 @@ func (r Reference) fault(format string, args ...any) error {
 	return &param.InputError{File: r.File, Line: r.Line, Cause: fmt.Sprintf(format, args...)}
 }
 
+// mappingHint names the file's columns that might have picked the number's cell.
+func (r Reference) mappingHint() string {
+	if r.unmapped == nil {
+		return ""
+	}
+	return ", perhaps by naming one of " + strings.Join(r.unmapped.Axes(), ", ") + " under columns"
+}
+
 // setValue reads a number as printed. It is good to half a unit of its last
 // digit, unless there is a tolerance.
 func (r *Reference) setValue(printed string, tolerance *Margin) (ok bool) {
@@ -57,7 +66,7 @@ func (r *reader) published(f field) *Published {
 	var layout fileLayout
 	var file *field
 	var rows []field
-	r.read(r.fields(f), "published", keys{
+	r.read(r.publishedKeys(f), "published", keys{
 		"source": into(&p.Source, r.text), "because": into(&p.Because, r.text),
 		"compare":   func(f field) { p.Beside = !r.flag(f) },
 		"tolerance": func(f field) { layout.tolerance = new(r.margin(f)) },
@@ -84,6 +93,17 @@ func (r *reader) published(f field) *Published {
 	return p
 }
 
+// publishedKeys lets a file's name, or a list of rows, stand alone.
+func (r *reader) publishedKeys(f field) []field {
+	switch {
+	case r.is(&f, yaml.ScalarNode):
+		return []field{{"file", f.line, f.node}}
+	case r.is(&f, yaml.SequenceNode):
+		return []field{{"rows", f.line, f.node}}
+	}
+	return r.fields(f)
+}
+
 func (r *reader) publishedRow(row field, p *Published, tolerance *Margin) {
 	a := amendment{Reference: Reference{File: r.file, Line: row.line}}
 	var value *field
@@ -102,7 +122,7 @@ func (r *reader) publishedRow(row field, p *Published, tolerance *Margin) {
 	}
 	switch {
 	case value == nil && a.Because == "" && !a.setsTolerance:
-		r.fail(row, "a row needs a value, a tolerance or because")
+		r.fail(row, "a row needs value, for the printed number; or else tolerance or because")
 	case value == nil:
 		p.amendments = append(p.amendments, a)
 	case a.setValue(r.text(*value), tolerance):

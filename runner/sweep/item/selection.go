@@ -239,7 +239,7 @@ func (s *Selection) Locate(r Reference) (cells []int32, measure int, err error) 
 				continue
 			}
 			if cells != nil && (at != measure || s.Groups.Row(cell) != s.Groups.Row(cells[0])) {
-				return nil, 0, r.fault("this number fits several cells of %q; give its %s", s.Title, s.open(r))
+				return nil, 0, r.fault("this number fits several cells of %q; give its %s%s", s.Title, s.open(r), r.mappingHint())
 			}
 			cells, measure = append(cells, cell), at
 		}

@@ -71,6 +71,26 @@ func (c *checker) respellValue(it *Item, axis, value string) (string, error) {
 	return spelt, nil
 }
 
+// findBaselineAxis completes a baseline that was given as a bare value.
+func (c *checker) findBaselineAxis(it *Item) error {
+	if len(it.Baseline) != 1 || it.Baseline[0].Axis != "" {
+		return nil
+	}
+	term := it.Baseline[0]
+	axes := slices.DeleteFunc(slices.Clone(c.Axes), func(axis string) bool {
+		_, found := c.spell(axis, term.Values[0])
+		return !found
+	})
+	if len(axes) == 0 {
+		return it.noRuns("baseline", "no axis has the value "+input.Quote(term.Values[0]))
+	} else if len(axes) > 1 {
+		return it.fault("baseline", "%s have this value; write {%s: %s}", strings.Join(axes, " and "), axes[0], term.Values[0])
+	}
+	term.Axis = axes[0]
+	it.Baseline = frame.Filter{term}
+	return nil
+}
+
 func (c *checker) checkFilters(it *Item) error {
 	it.Omit = slices.Clone(it.Omit)
 	for _, filter := range it.filters() {
