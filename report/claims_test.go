@@ -90,7 +90,7 @@ func TestKnownMisses(t *testing.T) {
 		lines = append(lines, strings.TrimSpace(fmt.Sprintf("%s %s: %s %s", f.Tone, f.Item, f.Text, f.Because)))
 		tr.item(f.Item)
 	}
-	equal(t, "findings", strings.Join(lines, "\n"), `bad Known: fails It is larger.
+	equal(t, "findings", strings.Join(lines, "\n"), `bad Known: fails, a known miss It is larger.
 caution Mended: holds, though it was expected to fail
 bad Repeated: jobs = 2: fails
 good Repeated: jobs = 4: holds
