@@ -71,7 +71,7 @@ func TestDamagedResultsAreAnError(t *testing.T) {
 }
 
 func TestPublishedDetailThatNoRunHasIsAnError(t *testing.T) {
-	_, err := Judge(execution(t, "record: [details]\nreport: [{table: T, scope: resource, metric: cores, rows: resource, published: {rows: [{resource: nowhere, value: 1}]}}]"))
+	_, err := Judge(execution(t, "record: [jobs]\nreport: [{table: T, scope: job, metric: wait, rows: job, published: {rows: [{job: nowhere, value: 1}]}}]"))
 	if _, ok := errors.AsType[*param.InputError](err); !ok || !strings.Contains(err.Error(), "nowhere") {
 		t.Errorf("got %v", err)
 	}

@@ -37,6 +37,19 @@ func (l *Library) Check(v param.Values) error {
 	return l.prepare(new(scene), workload.Shortened(v), random.Seed{}, given{})
 }
 
+// Resources names the resources of a run's platform.
+func (l *Library) Resources(v param.Values) ([]string, error) {
+	var s scene
+	if err := l.prepare(&s, workload.Shortened(v), random.Seed{}, given{}); err != nil {
+		return nil, err
+	}
+	names := make([]string, len(s.Platform.Resources))
+	for i := range names {
+		names[i] = s.Platform.Resources[i].Name
+	}
+	return names, nil
+}
+
 func (l *Library) prepare(s *scene, v param.Values, seed random.Seed, in given) (err error) {
 	if in.workload == nil {
 		if in.workload, err = workload.Build(v, seed, l.files); err != nil {

@@ -46,6 +46,8 @@ func (l library) Catalog() *param.Catalog {
 func (library) Draws(v param.Values) bool       { return v.Float("workload.deviation") > 0 }
 func (library) Command(v param.Values) []string { return v.Strings("scheduler.command") }
 
+func (library) Resources(param.Values) ([]string, error) { return nil, nil }
+
 func (library) Check(v param.Values) error {
 	if v.Int("workload.jobs") == 13 {
 		return param.ErrorIn("workload.jobs", "unlucky")

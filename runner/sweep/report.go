@@ -24,7 +24,7 @@ func (s *Sweep) readReport(report *node) ([]item.Item, error) {
 
 // reportGrid is what the report's items are checked against.
 func (s *Sweep) reportGrid() item.Grid {
-	g := item.Grid{Catalog: s.reportCatalog(), Zips: map[string][]string{}, Overridden: len(s.Overrides) > 0, Value: s.reportValue}
+	g := item.Grid{Catalog: s.reportCatalog(), Zips: map[string][]string{}, Overridden: len(s.Overrides) > 0, Value: s.reportValue, Resources: s.library.Resources}
 	for _, study := range s.Studies {
 		r := study.Record
 		g.Studies = append(g.Studies, item.Study{Name: study.Name, Jobs: r.Jobs, Details: r.Details, SchedulerTime: r.SchedulerTime})

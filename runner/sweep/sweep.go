@@ -17,6 +17,8 @@ type Library interface {
 	Draws(v param.Values) bool
 	// Check finds the faults that no single parameter's declaration does.
 	Check(v param.Values) error
+	// Resources names the resources of a run's platform.
+	Resources(v param.Values) ([]string, error)
 	// Command returns the command that a run starts, or nil.
 	Command(v param.Values) []string
 }

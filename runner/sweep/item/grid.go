@@ -26,6 +26,8 @@ type Grid struct {
 	Points iter.Seq[Point]
 	// Value reads text as a value of a parameter, with its units and aliases.
 	Value func(key, text string) (any, error)
+	// Resources names the resources of a point's platform.
+	Resources func(param.Values) ([]string, error)
 	// Overridden says that --set changed the grid. What then matches no run is
 	// left out of the report, and is no error.
 	Overridden bool

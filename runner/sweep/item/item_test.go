@@ -64,6 +64,7 @@ func TestFaultsNameTheirPlaceAndCause(t *testing.T) {
 		{"- {table: T, metric: cost, rows: workload.jobs, over: scheduler.bundle, baseline: {scheduler.bundle: true}}", "", "cannot be pooled"},
 		{table + "baseline: mct}", "", `baseline: no axis has the value "mct"`},
 		{table + "published: p.csv}", printed, "p.csv:2: this number fits several cells of \"T\"; give its workload.jobs, perhaps by naming one of jobs, grouped"},
+		{table + "scope: resource, each: resource, published: [{resource: nowhere, value: 1}]}\nrecord: [details]", "", `s.yaml:6: no run has a resource called "nowhere"`},
 		{table + "show: ratio}", "", "ratio needs a baseline"},
 		{table + "statistic: p200}", "", "is not mean, median"},
 		{table + "digits: many}", "", "decimal places"},

@@ -51,6 +51,9 @@ func (c *checker) respell(it *Item, filter frame.Filter) (respelt frame.Filter, 
 }
 
 func (c *checker) respellValue(it *Item, axis, value string) (string, error) {
+	if it.Scope == param.PerResource && axis == string(it.Scope) && !c.Overridden {
+		return c.respellResource(value)
+	}
 	if axis == ReplicationAxis || axis == string(it.Scope) {
 		return value, nil // known only after the runs
 	}
@@ -69,6 +72,21 @@ func (c *checker) respellValue(it *Item, axis, value string) (string, error) {
 		return "", fmt.Errorf("no run has %s = %s; %s", axis, input.Quote(value), suggest(value, known))
 	}
 	return spelt, nil
+}
+
+// respellResource looks through the platforms for a resource's name.
+func (c *checker) respellResource(name string) (string, error) {
+	var names []string
+	for point := range c.Points {
+		var err error
+		if names, err = c.Resources(point.Values); err != nil || slices.Contains(names, name) {
+			return name, nil // the preflight reports a faulty platform, with its place
+		}
+		if at := slices.IndexFunc(names, func(known string) bool { return strings.EqualFold(known, name) }); at >= 0 {
+			return names[at], nil
+		}
+	}
+	return "", fmt.Errorf("no run has a resource called %s; %s", input.Quote(name), suggest(name, names))
 }
 
 // findBaselineAxis completes a baseline that was given as a bare value.
