@@ -127,6 +127,9 @@ func TestOperatorsView(t *testing.T) {
 	equal(t, "recorded wait", tr.cell("Waits", "Mean recorded wait (s)", "Value").Exact, "26.25")
 	equal(t, "user 2", tr.cell("Waits by user", "2", "Mean wait (s)").Exact, "499.5")
 	equal(t, "dropped", tr.cell("Jobs dropped, cut or noted", "", "Jobs").Text, "1")
+	if text := tr.page.Setup.Text; !strings.HasPrefix(text, "In every run the jobs come from `log.swf`.") {
+		t.Errorf("the set-up reads %q", text)
+	}
 	if text := tr.item("Slowdown and utilisation").Text; !strings.Contains(text, "nearly empty") {
 		t.Errorf("the idle end is not flagged: %s", text)
 	}

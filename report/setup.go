@@ -55,16 +55,17 @@ type describer struct {
 	settings []page.Setting
 }
 
-// shared says in a sentence what all runs share, if that is anything.
+// shared says in a sentence what all runs share. It passes over defaults but the
+// workload's, such as a broker that has only one cluster to choose from.
 func shared(settings []sweep.Setting) []string {
 	var clauses []string
 	for _, form := range [][2]string{
 		{"workload.file", "the jobs come from `%s`"}, {"workload.kind", "the workload is of kind `%s`"}, {"workload.jobs", "there are %s jobs"},
-		{"platform.file", "the resources are those of `%s`"}, {"platform.policy", "their policy is `%s`"},
+		{"platform.file", "the resources are those of `%s`"}, {"platform.cores", "the cluster has %s cores"}, {"platform.policy", "the policy is `%s`"},
 		{"network.model", "the network model is `%s`"}, {"scheduler.name", "the scheduler is `%s`"},
 	} {
 		for _, s := range settings {
-			if s.Key == form[0] && s.Value != "file" && (!s.Default || s.Key != "network.model") {
+			if s.Key == form[0] && s.Value != "file" && (!s.Default || strings.HasPrefix(s.Key, "workload.")) {
 				clauses = append(clauses, fmt.Sprintf(form[1], path.Base(s.Value)))
 			}
 		}
