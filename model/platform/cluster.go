@@ -26,7 +26,7 @@ func clusterParams() []param.Param {
 			Help: "Number of equal clusters. Without it: 1, or the machines of an ETC matrix.",
 		},
 		{Key: "platform.price", Type: param.Float, Unit: "per core-second", Min: zero, Max: most, Help: "Price of the cluster. Without it, 0."},
-		{Key: "platform.bandwidth", Type: param.Float, Unit: param.BytesPerSecond, Above: zero, Help: "Bandwidth of each cluster's link. Without it, unlimited."},
+		{Key: "platform.bandwidth", Type: param.Float, Unit: param.BytesPerSecond, Min: param.Bound(model.MinBandwidth), Help: "Bandwidth of each cluster's link. Without it, unlimited."},
 		{Key: "platform.latency", Type: param.Float, Unit: param.Seconds, Min: zero, Max: most, Help: "Latency of each cluster's link. Without it, 0."},
 	}
 }

@@ -193,7 +193,7 @@ func (r *csvReader) rate(column int) float64 {
 		return 0
 	}
 	rate := r.Number(column) // which may be huge, to stand for no limit
-	if rate <= 0 {
+	if rate < model.MinBandwidth {
 		r.Refuse(column, "would carry nothing; leave the cell empty for no limit")
 	}
 	return rate

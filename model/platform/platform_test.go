@@ -119,6 +119,7 @@ func TestFaultsNameTheirPlaceAndCause(t *testing.T) {
 		`r.csv:3: cores: "0" is not a whole number from 1`:             {file: "cores,mips\n1,1\n0,1\n"},
 		`r.csv:2: mips: "0" is not a speed`:                            {file: "cores,mips\n1,0\n"},
 		`r.csv:2: price: "1e308" is too large`:                         {file: "mips,bandwidth,price\n1,1e308,1e308\n"},
+		`r.csv:2: egress: "1e-300" would carry nothing`:                {file: "mips,egress\n1,1e-300\n"},
 		"r.csv:2: mips is empty":                                       {file: "cores,mips\n1,\n"},
 		"r.csv:1: no column is named mips":                             {file: "cores\n1\n"},
 		`r.csv:1: unknown column "bandwydth"; did you mean bandwidth?`: {file: "mips,bandwydth\n1,1\n"},

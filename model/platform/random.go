@@ -75,7 +75,7 @@ func randomParams() []param.Param {
 	params = append(params, coresSpan.declare(param.Param{Type: param.Int, Min: one, Max: param.Bound(model.MaxCores), Help: "number of cores of a resource."}, int64(1), int64(8))...)
 	params = append(params, mipsSpan.declare(mipsParam("speed of a core. Speeds go up from the least in whole steps, short of the greatest."), 500.0, 2000.0)...)
 	params = append(params, priceSpan.declare(param.Param{Type: param.Float, Unit: "per core-second", Min: zero, Max: most, Help: "price of a resource."}, 1.0, 2.0)...)
-	params = append(params, bandwidthSpan.declare(param.Param{Type: param.Float, Unit: param.BytesPerSecond, Above: zero, Help: "bandwidth of a link."}, 12.5e6, 125e6)...)
+	params = append(params, bandwidthSpan.declare(param.Param{Type: param.Float, Unit: param.BytesPerSecond, Min: param.Bound(model.MinBandwidth), Help: "bandwidth of a link."}, 12.5e6, 125e6)...)
 	return append(params, latencySpan.declare(param.Param{Type: param.Float, Unit: param.Seconds, Min: zero, Max: most, Help: "latency of a link."}, 0.0, 0.0)...)
 }
 
@@ -83,7 +83,7 @@ func treeParams() []param.Param {
 	return []param.Param{
 		{Key: "platform.max_children", Type: param.Int, Default: int64(3), Min: param.Bound(1), Help: "Most children of a node. Each node joins a random earlier one that has room."},
 		{
-			Key: "platform.egress", Type: param.Float, Unit: param.BytesPerSecond, Above: param.Bound(0),
+			Key: "platform.egress", Type: param.Float, Unit: param.BytesPerSecond, Min: param.Bound(model.MinBandwidth),
 			Help: "Cap on all that each node sends. Without it, only the links limit.",
 		},
 	}

@@ -51,7 +51,7 @@ func simulatorParams() []param.Param {
 			Choices: []string{model.Fair, model.Serial, model.Delay, model.NoNetwork},
 			Help: "fair: latency, then max-min sharing of links. serial: one message at a time each way. " +
 				"delay: latency plus size over bandwidth, without contention. none: transfers take no time."},
-		{Key: "network.bandwidth", Type: param.Float, Unit: param.BytesPerSecond, Above: param.Bound(0),
+		{Key: "network.bandwidth", Type: param.Float, Unit: param.BytesPerSecond, Min: param.Bound(model.MinBandwidth),
 			Help: "Bandwidth of the broker's own link, each way. Without it, unlimited."},
 		seconds("network.latency", 0, "Latency of the broker's own link."),
 		seconds(startKey, 0, "Added to every submit time."),
