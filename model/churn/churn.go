@@ -10,6 +10,7 @@ import (
 	"github.com/gridsweep/gridsweep/model/input"
 	"github.com/gridsweep/gridsweep/model/minheap"
 	"github.com/gridsweep/gridsweep/model/param"
+	"github.com/gridsweep/gridsweep/model/policy"
 	"github.com/gridsweep/gridsweep/model/random"
 )
 
@@ -42,6 +43,18 @@ func Params() []param.Param {
 
 // Draws reports whether the changes differ between replications.
 func Draws(v param.Values) bool { return v.Float(uptimeKey) > 0 || v.Float(localLoadKey) > 0 }
+
+// CheckLocalLoad refuses local users who ask for more than calendar load leaves.
+// Their queue would grow without end, and a job that shares with it might too.
+func CheckLocalLoad(v param.Values, p *model.Platform, c *policy.Calendar) error {
+	load := v.Float(localLoadKey)
+	for r := 0; load > 0 && r < len(p.Resources); r++ {
+		if left := policy.NewWeek(c, &p.Resources[r]).MeanShare(); load >= left && p.Resources[r].Cores > 0 {
+			return param.ErrorIn(localLoadKey, "%v would overload %s for ever: its calendar load leaves %.3g of its speed", load, p.Resources[r].Name, left)
+		}
+	}
+	return nil
+}
 
 // Source merges a file's changes with the seeded ones. A resource is up when both say so.
 type Source struct {

@@ -59,6 +59,9 @@ func NewWeek(c *Calendar, r *model.Resource) *Week {
 	return w
 }
 
+// MeanShare returns the share of a whole week that a core has for tasks.
+func (w *Week) MeanShare() float64 { return w.Usable(0, week) / week }
+
 // Usable returns the seconds that a core has for tasks between two times.
 func (w *Week) Usable(from, to float64) float64 {
 	if w == nil {

@@ -69,6 +69,9 @@ func (l *Library) prepare(s *scene, v param.Values, seed random.Seed, in given) 
 	if err := configure(&s.Setup, v); err != nil {
 		return err
 	}
+	if err := churn.CheckLocalLoad(v, in.platform, &s.Calendar); err != nil {
+		return err
+	}
 	changes, err := churn.New(v, seed, &s.jobs, in.platform, l.files)
 	if err != nil {
 		return err

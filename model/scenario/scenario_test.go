@@ -56,6 +56,7 @@ func TestCheckNamesFileLineAndCause(t *testing.T) {
 		"c.csv:3: R0 has 16 cores, and this row needs 17":             changes("1,R0,Fail,,\n1,R0,local,5,17\n"),
 		"more run times than the limit":                               {"workload.kind": "etc", "workload.jobs": 1_000_000, "workload.machines": 1000},
 		"more than the limit of 100000000 tasks":                      {"workload.kind": "dag", "workload.jobs": 1_000_000, "workload.workflows": 1000},
+		"overload R0 for ever: its calendar load leaves 0.75":         {"grid.local_load": 0.8, "platform.file": file("r.csv", "mips,holiday_load\n1,0.875\n")},
 		`calendar.holidays: "sonday"`:                                 {"calendar.holidays": "Sat, sonday"},
 	} {
 		l, v := library(t, set)
