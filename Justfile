@@ -16,7 +16,7 @@ lint: npm
     golangci-lint run ./...
     ruff check .
     ruff format --check .
-    mypy bench sweeps
+    mypy bench sweeps report/testdata runner/results/testdata
     npm run lint
     shellcheck .ci/*
     actionlint

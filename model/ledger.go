@@ -79,6 +79,16 @@ func (l *Ledger) FreeTimes(r, wanted int) iter.Seq2[float64, int] {
 	}
 }
 
+// IsCorrected reports whether either correction is shifting any resource.
+func (l *Ledger) IsCorrected() bool {
+	for r := range l.grid.Resources() {
+		if l.accounts[r].drift != 0 || l.localDelay(r) != 0 {
+			return true
+		}
+	}
+	return false
+}
+
 func (l *Ledger) corrected(r int, booked float64) float64 {
 	return max(booked+l.accounts[r].drift, l.grid.now) + l.localDelay(r)
 }

@@ -19,9 +19,9 @@ type conversation struct {
 	params  param.Values
 
 	// wanted names the kinds of event to pass on. It is nil until the run has started.
-	wanted    map[model.EventKind]string
-	next      eventsMessage
-	upChanged bool
+	wanted                  map[model.EventKind]string
+	next                    eventsMessage
+	upChanged, wantsOutlook bool
 }
 
 func (c *conversation) Decide(g *model.Grid, events []model.Event) error {
@@ -33,6 +33,9 @@ func (c *conversation) Decide(g *model.Grid, events []model.Event) error {
 	}
 	if len(c.next.Events) == 0 {
 		return nil
+	}
+	if c.wantsOutlook {
+		c.next.Outlook = outlookFor(g, events)
 	}
 	return c.takeTurn(g, "events")
 }
@@ -72,7 +75,7 @@ func (c *conversation) start(g *model.Grid) error {
 		}
 		return &model.NotApplicableError{Subject: "the program", Features: g.Features() & cannot}
 	}
-	c.wanted, c.next.Events = eventNames(), []eventInfo{}
+	c.wanted, c.next.Events, c.wantsOutlook = eventNames(), []eventInfo{}, hello.Outlook
 	maps.DeleteFunc(c.wanted, func(kind model.EventKind, _ string) bool { return hello.Wants != nil && wants&kind == 0 })
 	return nil
 }

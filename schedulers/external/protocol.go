@@ -60,8 +60,9 @@ type eventsMessage struct {
 	// Jobs are those submitted since the last message.
 	Jobs []jobInfo `json:"jobs,omitempty"`
 	// Up is given when it has changed.
-	Up     []bool      `json:"up,omitempty"`
-	Events []eventInfo `json:"events"`
+	Up      []bool      `json:"up,omitempty"`
+	Events  []eventInfo `json:"events"`
+	Outlook *outlook    `json:"outlook,omitempty"`
 }
 
 type jobInfo struct {
@@ -107,8 +108,9 @@ type loadInfo struct {
 type startReply struct {
 	Protocol int `json:"protocol"`
 	// Wants is nil for all kinds of event.
-	Wants  []string `json:"wants"`
-	Cannot []string `json:"cannot"`
+	Wants   []string `json:"wants"`
+	Cannot  []string `json:"cannot"`
+	Outlook bool     `json:"outlook"`
 }
 
 // reply ends the program's turn, unless it asks something.

@@ -2,7 +2,6 @@ package external
 
 import (
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/gridsweep/gridsweep/model"
@@ -70,6 +69,6 @@ func where(applies func(r int) bool, seconds func(r int) float64) func(r int) an
 		if !applies(r) {
 			return nil
 		}
-		return min(seconds(r), math.MaxFloat64) // JSON has no infinity
+		return finite(seconds(r))
 	}
 }

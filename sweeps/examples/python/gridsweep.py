@@ -6,6 +6,7 @@ from 0. Only the standard library is needed.
 
 from __future__ import annotations
 
+import heapq
 import json
 import sys
 from typing import Any, NamedTuple, TextIO
@@ -39,6 +40,36 @@ class Event(NamedTuple):
     state: str = ""
 
 
+class _Outlook:
+    """Answers the commonest questions about newly ready jobs, without asking."""
+
+    def __init__(self, outlook: dict[str, Any], now: float, up: list[bool]) -> None:
+        self.run_times: dict[int, list[float | None]] = dict(zip(outlook["jobs"], outlook["run_times"]))
+        self.staging: dict[int, list[float] | None] = dict(zip(outlook["jobs"], outlook["staging"]))
+        self.free: list[list[float]] = outlook["free"]  # sorted, so each is a heap
+        self.lasting: bool = outlook["lasting"]
+        self.now = now
+        self.available = [(r, free) for r, free in enumerate(self.free) if up[r]]
+
+    def completions(self, job: int) -> dict[int, float]:
+        run_times, staging = self.run_times[job], self.staging[job]
+        return {
+            r: (max(free[0], self.now + staging[r]) if staging else free[0]) + run_time
+            for r, free in self.available
+            if (run_time := run_times[r]) is not None
+        }
+
+    def book(self, job: int, resource: int) -> bool:
+        """Follow the broker's ledger, and report whether that was possible."""
+        if not self.lasting or job not in self.run_times or resource not in range(len(self.free)):
+            return False
+        run_time, staging, free = self.run_times[job][resource], self.staging[job], self.free[resource]
+        if run_time is not None:
+            start = max(free[0], self.now + staging[resource]) if staging else free[0]
+            heapq.heapreplace(free, start + run_time)
+        return run_time is not None
+
+
 class Grid:
     """One run: it answers questions and takes decisions."""
 
@@ -54,14 +85,18 @@ class Grid:
         self.now = 0.0
         self._replies = replies
         self._decisions: list[dict[str, Any]] = []
+        self._outlook: _Outlook | None = None
 
     def send(self, job: int, resource: int, **terms: float) -> None:
         """Send a job. The terms are price, in_bytes, out_bytes and after."""
         self._decisions.append({"send": job, "resource": resource, **terms})
+        if self._outlook and (terms or not self._outlook.book(job, resource)):
+            self._outlook = None
 
     def bundle(self, jobs: list[int], resource: int, **terms: float) -> None:
         """Send jobs in one message, to run one after another on one core."""
         self._decisions.append({"bundle": list(jobs), "resource": resource, **terms})
+        self._outlook = None
 
     def reject(self, job: int) -> None:
         """Refuse a job."""
@@ -77,10 +112,14 @@ class Grid:
 
     def run_times(self, job: int) -> dict[int, float]:
         """Return a job's estimated run time on each resource that it fits."""
+        if self._outlook and job in self._outlook.run_times:
+            return {r: time for r, time in enumerate(self._outlook.run_times[job]) if time is not None}
         return self.ask({"for": "run_time", "job": job})
 
     def completions(self, job: int) -> dict[int, float]:
         """Return when a job sent now would end, on each resource that can run it."""
+        if self._outlook and job in self._outlook.run_times:
+            return self._outlook.completions(job)
         return self.ask({"for": "completion", "job": job})
 
     def ask(self, question: dict[str, Any]) -> dict[int, Any]:
@@ -97,6 +136,7 @@ class Grid:
     def _update(self, message: dict[str, Any]) -> list[Event]:
         self.now = message["time"]
         self.up = message.get("up", self.up)
+        self._outlook = _Outlook(message["outlook"], self.now, self.up) if "outlook" in message else None
         for job in message.get("jobs", ()):
             self.jobs[job["job"]] = Job(**job)
         return [Event(**event) for event in message["events"]]
@@ -114,6 +154,9 @@ class Scheduler:
     cannot: tuple[str, ...] = ()
     """The features that make a run not applicable."""
 
+    outlook = False
+    """Has run times and completions sent with each ready job, which saves asking."""
+
     def __init__(self, grid: Grid) -> None:
         self.grid = grid
 
@@ -129,6 +172,7 @@ class Immediate(Scheduler):
     """Sends each job as soon as it is ready and some resource can run it."""
 
     wants = ("ready", "up")
+    outlook = True
 
     def __init__(self, grid: Grid) -> None:
         super().__init__(grid)
@@ -158,7 +202,9 @@ def serve(kind: type[Scheduler]) -> None:
         if message["type"] == "start":
             grid = Grid(message, replies)
             scheduler = kind(grid)
-            grid._reply({"protocol": PROTOCOL, "wants": kind.wants, "cannot": kind.cannot})
+            grid._reply(
+                {"protocol": PROTOCOL, "wants": kind.wants, "cannot": kind.cannot, "outlook": kind.outlook}
+            )
             continue
         events = grid._update(message)
         if message["type"] == "end":
