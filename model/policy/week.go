@@ -78,25 +78,41 @@ func (w *Week) After(now, seconds float64) float64 {
 	return w.after(now, seconds)
 }
 
-func (w *Week) usableBetween(from, to float64) float64 { return w.usableBy(to) - w.usableBy(from) }
+// place is a time's position in the calendar.
+type place struct {
+	// usable is the seconds that a core has had since the first week began.
+	usable float64
+	// share holds for the seconds left of the period. Working within the period
+	// keeps a short time from being rounded to the precision of a week.
+	share, left float64
+}
 
-func (w *Week) usableBy(time float64) float64 {
+func (w *Week) locate(time float64) place {
 	local := time + w.phase
 	weeks := math.Floor(local / week)
 	local -= float64(weeks * week)
-	at := len(w.periods) - 1
-	for at > 0 && w.periods[at].start > local {
-		at--
+	at, end := len(w.periods)-1, float64(week)
+	for ; at > 0 && w.periods[at].start > local; at-- {
+		end = w.periods[at].start
 	}
 	p := w.periods[at]
-	return float64(weeks*w.usable) + p.usableBefore + float64((local-p.start)*p.share)
+	return place{float64(weeks*w.usable) + p.usableBefore + float64((local-p.start)*p.share), p.share, end - local}
+}
+
+func (w *Week) usableBetween(from, to float64) float64 {
+	start := w.locate(from)
+	if to-from <= start.left {
+		return float64((to - from) * start.share)
+	}
+	return w.locate(to).usable - start.usable
 }
 
 func (w *Week) after(now, seconds float64) float64 {
-	if seconds == 0 || math.IsInf(seconds, 1) {
-		return now + seconds
+	start := w.locate(now)
+	if wall := seconds / start.share; wall <= max(start.left, 0) || math.IsInf(wall, 1) {
+		return now + wall
 	}
-	goal := w.usableBy(now) + seconds
+	goal := start.usable + seconds
 	weeks := math.Floor(goal / w.usable)
 	goal -= float64(weeks * w.usable)
 	at := len(w.periods) - 1
@@ -104,5 +120,5 @@ func (w *Week) after(now, seconds float64) float64 {
 		at--
 	}
 	p := w.periods[at]
-	return max(now, float64(weeks*week)+p.start+(goal-p.usableBefore)/p.share-w.phase)
+	return max(now+seconds, float64(weeks*week)+p.start+(goal-p.usableBefore)/p.share-w.phase)
 }

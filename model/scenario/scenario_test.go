@@ -246,3 +246,16 @@ func TestEveryPolicyEndsTheLongestJob(t *testing.T) {
 		}
 	}
 }
+
+func TestShortJobsKeepTheirPrecisionUnderCalendarLoad(t *testing.T) {
+	// It is Sunday evening there, so the clock of the week is large.
+	resources := file("r.csv", "mips,time_zone,peak_load\n1,-5.5,0.5\n")
+	for _, policy := range []string{model.FCFS, model.TimeShared} {
+		for _, seconds := range []float64{1e-12, 0.003, 0.01, 0.7} {
+			outcome := run(t, settings{"workload.jobs": 1, "workload.mean_mi": seconds, "platform.file": resources, "platform.policy": policy})
+			if got := outcome.Value("makespan"); got != seconds {
+				t.Errorf("%s: a job of %v s took %v", policy, seconds, got)
+			}
+		}
+	}
+}
