@@ -114,6 +114,6 @@ func dualBound(etc *model.ETC, p *model.Platform) float64 {
 			etc.Seconds[at] /= float64(p.Resources[at%etc.Machines].Cores)
 		}
 	}
-	_, bound := DualWeights(etc, nil)
+	_, bound := DualWeightsAfter(affordableSteps(etc), etc, nil)
 	return bound
 }

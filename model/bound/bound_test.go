@@ -80,7 +80,7 @@ func TestDualBoundIsNeverAboveTheOptimum(t *testing.T) {
 			etc.Seconds = append(etc.Seconds, row...)
 		}
 		ready := []float64{0, float64(s.Int(2) * s.Int(9)), 0}
-		weights, got := DualWeights(etc, ready)
+		weights, got := DualWeightsAfter(affordableSteps(etc), etc, ready)
 		if best := optimum(etc, 0, ready); !(got <= best*(1+1e-12)) || math.Abs(weights[0]+weights[1]+weights[2]-1) > 1e-12 {
 			t.Fatalf("%v from %v: the bound is %v by %v, and the optimum %v", etc.Seconds, ready, got, weights, best)
 		}

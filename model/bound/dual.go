@@ -16,19 +16,18 @@ const (
 	momentum   = 0.8
 )
 
-// DualWeights returns machine weights that sum to 1, and the lower bound on the
+func affordableSteps(etc *model.ETC) int {
+	return min(max(cellBudget/max(len(etc.Seconds), 1), fewestSteps), mostSteps)
+}
+
+// DualWeightsAfter returns machine weights that sum to 1, and the lower bound on the
 // makespan that they prove: the sum over tasks of their least weighted run time,
 // plus the weighted ready times. Its maximum is the optimum when tasks may be
-// split among machines, which the weights approach by subgradient ascent.
+// split among machines, which the weights approach by steps of subgradient ascent.
 //
 // An infinite run time bars a task from a machine; each task needs one that is
 // finite. ready, if not nil, is when each machine is free, and then the bound is
 // on the time at which all machines are.
-func DualWeights(etc *model.ETC, ready []float64) (weights []float64, bound float64) {
-	return DualWeightsAfter(min(max(cellBudget/max(len(etc.Seconds), 1), fewestSteps), mostSteps), etc, ready)
-}
-
-// DualWeightsAfter is DualWeights for a search that budgets the number of steps.
 func DualWeightsAfter(steps int, etc *model.ETC, ready []float64) (weights []float64, bound float64) {
 	// The step shrinks until the last is the first over their number.
 	step, decay := firstStep, portable.Pow(1/float64(steps), 1/float64(steps))
