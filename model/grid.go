@@ -129,7 +129,8 @@ func (g *Grid) Fits(job, r int) bool {
 
 func (g *Grid) fitsDemands(job, r int) bool {
 	resource, jobs := g.Resource(r), g.view.Jobs
-	return jobs.Width(job) <= resource.Cores && meets(resource.Arch, jobs.Arch.Of(job)) && meets(resource.OS, jobs.OS.Of(job))
+	return jobs.Width(job) <= resource.Cores &&
+		(!g.Has(Requirements) || meets(resource.Arch, jobs.Arch.Of(job)) && meets(resource.OS, jobs.OS.Of(job)))
 }
 
 func meets(offered, required string) bool {

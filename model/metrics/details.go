@@ -49,7 +49,7 @@ func detailMetrics() []param.Metric {
 
 func (m *Meter) addDetails() {
 	w := m.Workload
-	if m.AllDetails {
+	if m.Placement {
 		m.addResources()
 		m.addBundles()
 	}
@@ -58,7 +58,7 @@ func (m *Meter) addDetails() {
 			m.subject(param.PerReason, note.Reason, float64(i)).number("jobs", float64(note.Jobs))
 		}
 	}
-	if (w.Trace != nil || m.AllDetails) && m.ran > 0 {
+	if (w.Trace != nil || m.Course) && m.ran > 0 {
 		m.addQuantiles()
 		m.addTimeline()
 	}

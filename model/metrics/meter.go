@@ -26,9 +26,9 @@ type Run struct {
 	Overhead float64
 	// LowerBound is NaN if there is none.
 	LowerBound float64
-	// AllDetails asks for the details that are otherwise kept only for traces, and
-	// for those per resource and bundle. The run must have recorded its jobs.
-	AllDetails bool
+	// Placement asks for the details per resource and bundle, and Course for those
+	// per time and quantile, which a trace always has. The run must have recorded its jobs.
+	Placement, Course bool
 }
 
 // Itemised reports whether a workload's details need each job's cost and core-seconds.

@@ -1,7 +1,6 @@
 package policy
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
@@ -115,7 +114,10 @@ func (p *easy) firstHarmless(now, shadow float64, spare int32) (first minheap.It
 }
 
 func (p *easy) findWidth(cores int32) (at int, found bool) {
-	return slices.BinarySearchFunc(p.widths, cores, func(w sameWidth, cores int32) int { return cmp.Compare(w.cores, cores) })
+	for at < len(p.widths) && p.widths[at].cores < cores { // a pass scans them anyway
+		at++
+	}
+	return at, at < len(p.widths) && p.widths[at].cores == cores
 }
 
 func (p *easy) index(item minheap.Item) {

@@ -6,7 +6,7 @@ import (
 	"github.com/gridsweep/gridsweep/model/minheap"
 )
 
-// forest holds search trees of tasks. Each node has a value, and knows the least
+// forest holds search trees of tasks. Each node has a value, 0 or more, and knows the least
 // and the sum of the values below it, so that backfilling can skip whole
 // stretches of a long queue. A tree is named by its root; 0 is the empty tree.
 type forest struct {
@@ -33,7 +33,7 @@ func (n *treeNode) priority() uint32 {
 func (f *forest) total(at int32) int32 {
 	n := &f.nodes[at]
 	left, right := &f.nodes[n.left], &f.nodes[n.right]
-	n.least, n.sum = min(n.value, left.least, right.least), n.value+left.sum+right.sum
+	n.least, n.sum = minheap.Earlier(n.value, minheap.Earlier(left.least, right.least)), n.value+left.sum+right.sum
 	return at
 }
 

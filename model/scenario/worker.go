@@ -18,7 +18,8 @@ import (
 
 // Options says what to keep of a run besides its metrics.
 type Options struct {
-	// Jobs keeps all that the jobs table needs. Either keeps every kind of detail.
+	// Jobs keeps all that the jobs table needs, and the details per resource and
+	// bundle. Details keeps every kind of detail.
 	Jobs, Details bool
 	// Clock, if set, times the scheduler.
 	Clock func() time.Duration
@@ -105,7 +106,7 @@ func (w *Worker) run(ctx context.Context, v param.Values, seed random.Seed, o Op
 	if err != nil {
 		return nil, err
 	}
-	return w.measure(v, scheduler, result), nil
+	return w.measure(v, o, scheduler, result), nil
 }
 
 func (w *Worker) newScheduler(ctx context.Context, e *entry, v param.Values) model.Scheduler {
@@ -118,7 +119,7 @@ func (w *Worker) newScheduler(ctx context.Context, e *entry, v param.Values) mod
 	return w.sessions[e.Name].New(ctx, v)
 }
 
-func (w *Worker) measure(v param.Values, scheduler *entry, result *engine.Result) *Outcome {
+func (w *Worker) measure(v param.Values, o Options, scheduler *entry, result *engine.Result) *Outcome {
 	s, catalog := &w.scene, &w.library.catalog
 	values := model.Zeroed(w.outcome.Values, len(catalog.Metrics))
 	for i := range values {
@@ -126,7 +127,7 @@ func (w *Worker) measure(v param.Values, scheduler *entry, result *engine.Result
 	}
 	details := w.meter.Measure(metrics.Run{
 		Workload: s.Truth, Platform: s.Platform, Result: result, Overhead: s.Overhead,
-		LowerBound: w.library.lowerBound(v, s, result), AllDetails: s.RecordJobs,
+		LowerBound: w.library.lowerBound(v, s, result), Placement: s.RecordJobs, Course: o.Details,
 	}, values)
 	for i, value := range result.Notes.Run {
 		if scheduler.Outputs[i].Scope == param.PerRun && !math.IsInf(value, 0) {

@@ -13,15 +13,7 @@ func RoundRobin() model.SchedulerType {
 		Name:  "round-robin",
 		Help:  "Deals jobs to the resources in turn, in order of arrival, skipping those that cannot run the job.",
 		Wants: model.ReadyEvents,
-		New: func(param.Values) model.Scheduler {
-			var turn cycle
-			return model.Batch(0, func(g *model.Grid, jobs []int) error {
-				for _, job := range jobs {
-					g.Send(job, turn.take(g, job))
-				}
-				return nil
-			})
-		},
+		New: func(param.Values) model.Scheduler { return model.Immediate(new(cycle).take) },
 	}
 }
 
