@@ -14,7 +14,7 @@ import (
 // BenchmarkAgainstGranularitySweep reports the share of random trials in which
 // the total time is no worse than the best of a sweep, and its ratio to that.
 func BenchmarkAgainstGranularitySweep(b *testing.B) {
-	const first, trials = 1000, 200 // the scheduler was developed on earlier ones
+	const first, trials = 2000, 200 // the scheduler was developed on earlier ones
 	for _, f := range families() {
 		b.Run(f.name, func(b *testing.B) {
 			ratios, wins := make([]float64, trials), 0.0
