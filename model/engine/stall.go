@@ -27,7 +27,7 @@ func (w *stallWatch) look(e *Engine) {
 	w.moves = e.submissions.taken + e.result.Dispatches + e.result.LostAttempts - e.unended
 	w.time, w.decided = e.now, e.broker.Grid.Now()
 	switch timePassed := w.time > last.time; {
-	case w.moves != last.moves, timePassed && (e.away > 0 || !math.IsInf(e.submissions.next, 1)):
+	case w.moves != last.moves, timePassed && (!math.IsInf(e.submissions.next, 1) || e.isAnyJobUnderWay()):
 		w.looks = 0 // time may well pass without a move while a job runs or is yet to come
 	case w.looks == 0:
 		w.looks++
@@ -38,6 +38,20 @@ func (w *stallWatch) look(e *Engine) {
 			e.giveUp("a million events have passed and no job has moved")
 		}
 	}
+}
+
+// isAnyJobUnderWay leaves out jobs that were sent ahead of their parents, which
+// may be back at the broker for good.
+func (e *Engine) isAnyJobUnderWay() bool {
+	if e.jobs.Graph == nil || e.network.Busy(math.MaxFloat64) {
+		return e.away > 0
+	}
+	for job, state := range e.state {
+		if id := e.tasks.ofJob[job] - 1; state == model.Sent && (id == none || e.tasks.trips[id].awaits == 0) {
+			return true
+		}
+	}
+	return false
 }
 
 // willWakeScheduler reports whether a timer is set or a resource will come back.

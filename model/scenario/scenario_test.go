@@ -259,3 +259,16 @@ func TestShortJobsKeepTheirPrecisionUnderCalendarLoad(t *testing.T) {
 		}
 	}
 }
+
+func TestAPlanEndsWhenItsGridNeverComesBack(t *testing.T) {
+	for key, value := range (settings{"grid.mean_uptime": 1e4, "grid.local_load": 0.1}) { // events that never stop
+		l, v := library(t, settings{
+			"scheduler.name": "heft", "workload.file": file("j.csv", "id,runtime,after\na,10,\nb,10,a\n"),
+			"grid.changes": file("c.csv", "time,resource,event\n5,R0,leave\n"), key: value,
+		})
+		outcome, err := l.NewWorker().Run(t.Context(), v, random.Seed{}, scenario.Options{})
+		if err != nil || outcome.Value("failed") != 2 || outcome.EndReason == "" {
+			t.Errorf("with %s: got %+v, %v", key, outcome, err)
+		}
+	}
+}
