@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"time"
 
 	"github.com/gridsweep/gridsweep/model"
 	"github.com/gridsweep/gridsweep/model/param"
@@ -85,6 +84,8 @@ func (c *conversation) greet(run *startMessage) (hello startReply, err error) {
 	if err := c.process.beginRun(c.ctx); err != nil {
 		return hello, err
 	}
+	c.process.allowTime()
+	defer c.process.watchdog.Stop()
 	if err = c.process.exchange(run, &hello); err == nil && hello.Protocol != protocolVersion {
 		err = c.process.fail(fmt.Errorf(`the program must answer "start" with {"protocol": %d}`, protocolVersion))
 	}
@@ -131,9 +132,11 @@ func (c *conversation) takeTurn(g *model.Grid, messageType string) error {
 		c.next.Up = append(c.next.Up, g.Up(r))
 	}
 	var r reply
+	c.process.allowTime()
+	defer c.process.watchdog.Stop()
 	err := c.process.exchange(&c.next, &r)
 	c.next, c.upChanged = eventsMessage{Jobs: c.next.Jobs[:0], Events: c.next.Events[:0]}, false
-	for decided := time.Now(); err == nil; {
+	for err == nil {
 		if err := r.carryOut(g); err != nil {
 			return c.process.fail(err)
 		}
@@ -141,9 +144,7 @@ func (c *conversation) takeTurn(g *model.Grid, messageType string) error {
 			return nil
 		}
 		if len(r.Decisions) > 0 {
-			decided = time.Now()
-		} else if time.Since(decided) > c.process.timeout {
-			return c.process.fail(fmt.Errorf("the program asked questions for %v (scheduler.timeout) and decided nothing", c.process.timeout))
+			c.process.allowTime()
 		}
 		value, unanswerable := r.Ask.answer(g)
 		if unanswerable != nil {

@@ -113,7 +113,7 @@ func TestFaultsFailTheRunWithTheirCause(t *testing.T) {
 		greet + "sys.stderr.write('last words')":                       "last words",
 		greet + "time.sleep(60)":                                       "no reply within 1s",
 		greet + "print('{\"deci', end='', flush=True); time.sleep(60)": "no reply within 1s",
-		greet + "while True: print('{\"ask\": {\"for\": \"load\"}}', flush=True); input(); time.sleep(0)":       "decided nothing",
+		greet + "while True: print('{\"ask\": {\"for\": \"load\"}}', flush=True); input(); time.sleep(0)":       "only asked questions",
 		"subprocess.Popen([sys.executable, '-c', 'import threading; threading.Event().wait(60)']); sys.exit(3)": "(exit status 3)",
 		"print('hello')":                                                 `printed "hello"`,
 		"input(); print('{\"protocol\": 9}')":                            `{"protocol": 1}`,

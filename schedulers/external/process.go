@@ -103,10 +103,11 @@ func (p *process) endRun() error {
 	return context.Cause(p.aborted)
 }
 
+// allowTime starts the timeout anew. A question does not, or a program could ask for ever.
+func (p *process) allowTime() { p.watchdog.Reset(p.timeout) }
+
 // exchange sends one line and reads one. After an error the process is gone.
 func (p *process) exchange(message, reply any) error {
-	p.watchdog.Reset(p.timeout)
-	defer p.watchdog.Stop()
 	// If the write fails the program has gone, and may have said why before it did.
 	_ = p.messages.Encode(message)
 	line, err := p.readLine()
@@ -142,7 +143,7 @@ func (p *process) readLine() ([]byte, error) {
 func (p *process) whySilent(readErr error) error {
 	switch cause := context.Cause(p.aborted); {
 	case errors.Is(cause, errTimeout):
-		return fmt.Errorf("the program gave no reply within %v (scheduler.timeout)", p.timeout)
+		return fmt.Errorf("the program gave no reply within %v (scheduler.timeout), or only asked questions", p.timeout)
 	case cause != nil:
 		return cause
 	case errors.Is(readErr, bufio.ErrTooLong):
