@@ -13,8 +13,9 @@ const (
 	MaxResources = 1_000_000
 	MaxCores     = 100_000_000 // on one resource
 	// These keep every run time and transfer time finite.
-	MinMIPS, MaxMIPS = 1e-9, 1e15
-	MinBandwidth     = 1e-9
+	MinMIPS      = 1e-9
+	MaxMIPS      = 1e15
+	MinBandwidth = 1e-9
 )
 
 // AtBroker stands for the broker where a resource's number is expected.

@@ -17,10 +17,10 @@ const (
 	holidaysKey      = "calendar.holidays"
 )
 
-func seconds(key string, usual float64, help string) param.Param {
+func seconds(key, help string) param.Param {
 	const longest = 1e15 // 30 million years; sums of such times stay finite
 	return param.Param{
-		Key: key, Type: param.Float, Unit: param.Seconds, Default: usual, Min: param.Bound(0), Max: param.Bound(longest), Help: help,
+		Key: key, Type: param.Float, Unit: param.Seconds, Default: 0.0, Min: param.Bound(0), Max: param.Bound(longest), Help: help,
 	}
 }
 
@@ -37,7 +37,7 @@ func workloadParams() []param.Param {
 
 func platformParams() []param.Param {
 	return []param.Param{
-		seconds("platform.overhead", 0, "Time that each dispatch adds to total_time. It delays nothing."),
+		seconds("platform.overhead", "Time that each dispatch adds to total_time. It delays nothing."),
 		{Key: "platform.queue_order", Type: param.String, Default: policy.OrderNames()[0], Choices: policy.OrderNames(),
 			Help: "Order of the queue under fcfs, easy and conservative: by arrival, estimate, cores, or estimate times cores."},
 		{Key: "platform.reservations", Type: param.Int, Default: int64(0), Min: param.Bound(0), Max: param.Bound(model.MaxJobs),
@@ -53,9 +53,9 @@ func simulatorParams() []param.Param {
 				"delay: latency plus size over bandwidth, without contention. none: transfers take no time."},
 		{Key: "network.bandwidth", Type: param.Float, Unit: param.BytesPerSecond, Min: param.Bound(model.MinBandwidth),
 			Help: "Bandwidth of the broker's own link, each way. Without it, unlimited."},
-		seconds("network.latency", 0, "Latency of the broker's own link."),
-		seconds(startKey, 0, "Added to every submit time."),
-		seconds("calendar.start", 0, "Time from Monday 00:00 UTC to time 0."),
+		seconds("network.latency", "Latency of the broker's own link."),
+		seconds(startKey, "Added to every submit time."),
+		seconds("calendar.start", "Time from Monday 00:00 UTC to time 0."),
 		hourOfDay("calendar.peak_from", 9, "Local hour at which a resource's peak load begins."),
 		hourOfDay("calendar.peak_to", 17, "Local hour at which it ends."),
 		{Key: holidaysKey, Type: param.String, Default: "saturday sunday",
@@ -65,10 +65,10 @@ func simulatorParams() []param.Param {
 
 func brokerParams() []param.Param {
 	return []param.Param{
-		seconds("launcher.detection", 0, "Time that the launcher takes to notice a job lost in a silent failure."),
+		seconds("launcher.detection", "Time that the launcher takes to notice a job lost in a silent failure."),
 		{Key: "launcher.max_attempts", Type: param.Int, Default: int64(100), Min: param.Bound(1), Max: param.Bound(1e6),
 			Help: "A job that is lost this many times fails."},
-		seconds("information.refresh", 0, "Interval at which resources report whether they are up and how loaded. 0 keeps the reports current."),
+		seconds("information.refresh", "Interval at which resources report whether they are up and how loaded. 0 keeps the reports current."),
 		{Key: estimateErrorKey, Type: param.Float, Default: 0.0, Min: param.Bound(0), Max: param.Bound(100),
 			Help: "Coefficient of variation of a log-normal factor, with mean 1, on every run time that schedulers and policies expect."},
 	}

@@ -190,7 +190,7 @@ func TestJobsInMIAndInSecondsShareAFile(t *testing.T) {
 			t.Fatal(err)
 		}
 		const want = "[6 10 4 4 4] [finished finished finished killed killed]"
-		if got := fmt.Sprint(outcome.Schedule.End, outcome.Schedule.State); got != want {
+		if got := fmt.Sprintf("%v %v", outcome.Schedule.End, outcome.Schedule.State); got != want {
 			t.Errorf("got %s, want %s", got, want)
 		}
 	}
@@ -199,7 +199,7 @@ func TestJobsInMIAndInSecondsShareAFile(t *testing.T) {
 func TestATracesLimitsStretchWithItsRunTimes(t *testing.T) {
 	log := file("log.swf", "; MaxProcs: 2\n1 0 0 3 1 -1 -1 1 4 -1 1 1 1 -1 1 -1 -1 -1\n2 0 0 5 1 -1 -1 1 4 -1 1 1 1 -1 1 -1 -1 -1\n")
 	s := run(t, settings{"workload.file": log, "platform.mips": 10, "workload.reference_mips": 20}).Schedule
-	if got, want := fmt.Sprint(s.End, s.State), "[6 8] [finished killed]"; got != want {
+	if got, want := fmt.Sprintf("%v %v", s.End, s.State), "[6 8] [finished killed]"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }
