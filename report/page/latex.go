@@ -1,6 +1,7 @@
 package page
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -45,7 +46,7 @@ func tableLaTeX(v *tableView, item Item) []byte {
 	if layout == "" {
 		layout = "l"
 	}
-	caption := fmt.Sprintf(`\caption{%s}\label{tab:%s}`, tex(item.Title), v.ID)
+	caption := fmt.Sprintf(`\caption{%s}\label{tab:%s}`, tex(unnumbered(item.Title)), v.ID)
 	packages, frame := "booktabs", floatFrame
 	if len(v.Rows) > floatRows {
 		packages, frame = "booktabs,longtable", longFrame
@@ -55,6 +56,16 @@ func tableLaTeX(v *tableView, item Item) []byte {
 		table = letterMacro + table
 	}
 	return []byte("% Needs \\usepackage{" + packages + "}\n" + table)
+}
+
+// unnumbered drops the "Table 3:" of a title, since LaTeX numbers a caption itself.
+func unnumbered(title string) string {
+	var number int
+	if _, err := fmt.Sscanf(title, "Table %d:", &number); err == nil {
+		_, rest, _ := strings.Cut(title, ":")
+		return cmp.Or(strings.TrimSpace(rest), title)
+	}
+	return title
 }
 
 func (v *tableView) latexHead() string {
@@ -129,7 +140,7 @@ func (v *tableView) latexNotes(item Item) string {
 		}
 	}
 	for _, f := range v.Footnotes {
-		notes = append(notes, `\textsuperscript{`+f.Mark+`}`+tex(f.Text))
+		notes = append(notes, `\textsuperscript{`+f.Mark+`}`+tex(strings.TrimSuffix(f.Text, ".")+"."))
 	}
 	for _, note := range append(slices.Clone(item.Notes), v.Cut) {
 		if note != "" {

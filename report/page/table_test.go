@@ -116,3 +116,11 @@ func TestALongTableIsCutOnThePageAndWholeInItsCSV(t *testing.T) {
 		t.Errorf("%s has %d lines", files[0].Path, rows)
 	}
 }
+
+func TestCaptionsAreNotNumberedTwice(t *testing.T) {
+	for title, want := range map[string]string{"Table 3: a: b": "a: b", "Table 3": "Table 3", "Table 3:": "Table 3:", "Table of 3: a": "Table of 3: a"} {
+		if got := unnumbered(title); got != want {
+			t.Errorf("%q gives %q, want %q", title, got, want)
+		}
+	}
+}
