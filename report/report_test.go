@@ -135,6 +135,11 @@ func TestOperatorsView(t *testing.T) {
 	}
 }
 
+func TestEachRunOfATraceHasItsOwnUtilisationPanel(t *testing.T) {
+	panels := run(t, defaults["trace"].sweep, "log.swf", swf).item("Utilisation over time").Chart.Panels
+	equal(t, "panels", fmt.Sprint(len(panels), " ", panels[3].Title), "4 sjf, platform scale = 2")
+}
+
 func TestLongWaitsAreShownInHours(t *testing.T) {
 	tr := run(t, "set: {workload.file: log.swf}", "log.swf", strings.Replace(swf, "1000 4 -1 -1 4 2000", "36001 4 -1 -1 4 40000", 1))
 	equal(t, "median wait", tr.cell("Waits", "Median wait (h)", "Value").Exact[:4], "7.51") // of 0, 36000, 36049 and 27051 s

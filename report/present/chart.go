@@ -56,7 +56,10 @@ func (v *view) chart(b block) (*chart.Chart, error) {
 	v.noteTrouble(b)
 	for _, panel := range v.limited(v.split(b, v.Panels), maxPanels, "panel") {
 		drawn := plot(panel)
-		drawn.Title = capitalised(v.name(v.Panels, panel.first(), true))
+		drawn.Title = v.name(v.Panels, panel.first(), true)
+		if len(v.Panels) > 0 && !strings.HasPrefix(drawn.Title, v.value(v.Panels[0], panel.first())) { // a value keeps its spelling
+			drawn.Title = capitalised(drawn.Title)
+		}
 		c.Panels = append(c.Panels, drawn)
 	}
 	v.noteMarks()

@@ -166,6 +166,9 @@ func (v *view) explain(b block) {
 	}
 	if v.Baseline != nil && v.Kind == item.Table && estimated && replications > 1 {
 		v.note("Better and worse mean p < 0.05 in a paired t test, after Holm's correction for the number of comparisons.")
+		if v.pooledNames() != nil {
+			v.note("Pooled values that are all positive are tested by their ratios.")
+		}
 	}
 	if slices.Contains(v.Show, item.Rank) || v.Shape == item.Profile {
 		v.explainContests(b)
