@@ -94,21 +94,22 @@ func (v *view) gantt(c *chart.Chart) plotter {
 	c.Kind, c.X.Label = chart.Gantt, withUnit("Time", param.Seconds)
 	return func(panel block) chart.Panel {
 		runID := v.runOf(panel)
-		t := &timetable{lanes: map[string]int{}}
+		t := &timetable{lanes: map[string]int{}, lastLoss: map[string]float64{}}
 		for _, resource := range v.subjects(runID, param.PerResource) {
 			if cores := int(resource.numbers["cores"]); cores > 0 {
 				t.lanes[resource.name] = len(t.Lanes)
 				t.Lanes = append(t.Lanes, chart.Lane{Name: resource.name, Cores: cores})
 			}
 		}
-		if jobs := v.Results.Runs.Numbers("jobs")[v.Run(panel.cells[0])]; jobs > 0 {
-			t.Jobs = make([]chart.Job, 0, int(min(jobs, 1<<24)))
+		run := v.Run(panel.cells[0])
+		if stays := v.Results.Runs.Numbers("jobs")[run] + v.Results.Runs.Numbers("lost_attempts")[run]; stays > 0 {
+			t.Jobs = make([]chart.Job, 0, int(min(stays, 1<<24)))
 		}
+		v.fail(v.Results.ScanRun(results.LostAttemptsFile, runID, nil, t.addLostAttempts))
 		v.fail(v.Results.ScanRun(results.JobsFolder, runID, []string{
 			"job_id", "resource", "requested_number_of_resources", "bundle", "final_state",
 			"submission_time", "dispatch_time", "arrival_time", "starting_time", "end_time", "finish_time",
 		}, t.addJobs))
-		v.fail(v.Results.ScanRun(results.LostAttemptsFile, runID, nil, t.addLostAttempts))
 		if t.neverRan > 0 {
 			v.note("%s never ran to an end, and only lost attempts are drawn for them.", Count(t.neverRan, "job"))
 		}
@@ -121,6 +122,8 @@ type timetable struct {
 	chart.Schedule
 	lanes    map[string]int
 	neverRan int
+	// lastLoss is when a job went back to the broker, by its name.
+	lastLoss map[string]float64
 }
 
 func (t *timetable) addJobs(jobs *results.Table) error {
@@ -136,7 +139,7 @@ func (t *timetable) addJobs(jobs *results.Table) error {
 		}
 		t.Jobs = append(t.Jobs, chart.Job{
 			Name: ids.Text(row), Lane: lane, Cores: int(cores.Float(row)), Bundle: source.Label(bundles, row),
-			Submit: submit.Float(row), Dispatch: dispatch.Float(row), Arrival: arrival.Float(row),
+			Submit: max(submit.Float(row), t.lastLoss[ids.Text(row)]), Dispatch: dispatch.Float(row), Arrival: arrival.Float(row),
 			Start: start.Float(row), End: end.Float(row), Finish: finish.Float(row),
 			Ending: pick(states.Text(row) == "killed", chart.Killed, chart.Finished),
 		})
@@ -155,7 +158,7 @@ func (t *timetable) addLostAttempts(lost *results.Table) error {
 		if cores := math.Round(lost.Column("core_seconds").Float(row) / (loss - start)); cores > 1 && !math.IsInf(cores, 0) {
 			attempt.Cores = int(cores)
 		}
-		if placed {
+		if t.lastLoss[attempt.Name] = max(t.lastLoss[attempt.Name], loss); placed {
 			t.Jobs = append(t.Jobs, attempt)
 		}
 	}
