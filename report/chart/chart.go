@@ -41,8 +41,6 @@ type Chart struct {
 	Stacked bool
 	// Panels holds one panel, or several small multiples.
 	Panels []Panel
-	// Note says how the caller aggregated the data, if it did.
-	Note string
 }
 
 // Direction says which end of an axis is better.

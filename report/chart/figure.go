@@ -32,9 +32,6 @@ func Draw(c *Chart, palette *Palette) (*Figure, error) {
 		return nil, err
 	}
 	f := &Figure{Notes: l.notes}
-	if c.Note != "" {
-		f.Notes = append([]string{c.Note}, f.Notes...)
-	}
 	keys := l.keys()
 	for _, k := range keys {
 		f.Legend = append(f.Legend, Key{k.name, svg(swatchWidth, keyHeight, k.drawSwatch)})

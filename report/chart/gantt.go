@@ -188,7 +188,7 @@ var endings = [...]struct {
 	marker       marker
 }{
 	Finished: {"Computing", blue, circle},
-	Killed:   {"Killed at its limit", colours[7], wedge},
+	Killed:   {"Killed at its limit", olive, wedge},
 	Lost:     {"Lost in a failure", vermilion, cross},
 }
 

@@ -8,8 +8,8 @@ import (
 
 // Limits that keep a figure legible and its page small.
 const (
-	maxPanels = 36
-	maxSeries = 40
+	MaxPanels = 36
+	MaxSeries = 40
 	// maxShapes bounds the points, bars or cells of a whole chart.
 	maxShapes = 4000
 )
@@ -64,17 +64,17 @@ func or(own *Axis, shared Axis) Axis {
 
 // limit drops the panels and series that no reader could tell apart, and sets the grid.
 func (l *layout) limit() {
-	if len(l.Panels) > maxPanels {
-		l.note("The first %d of %s panels are shown.", maxPanels, count(len(l.Panels)))
+	if len(l.Panels) > MaxPanels {
+		l.note("The first %d of %s panels are shown.", MaxPanels, count(len(l.Panels)))
 	}
-	l.Panels = slices.Clone(l.Panels[:min(len(l.Panels), maxPanels)])
+	l.Panels = slices.Clone(l.Panels[:min(len(l.Panels), MaxPanels)])
 	if len(l.Panels) == 0 {
 		l.Panels = []Panel{{}}
 	}
 	for i, panel := range l.Panels {
-		if len(panel.Series) > maxSeries {
-			l.note("The first %d of %s series are shown.", maxSeries, count(len(panel.Series)))
-			l.Panels[i].Series = panel.Series[:maxSeries]
+		if len(panel.Series) > MaxSeries {
+			l.note("The first %d of %s series are shown.", MaxSeries, count(len(panel.Series)))
+			l.Panels[i].Series = panel.Series[:MaxSeries]
 		}
 	}
 	switch n := len(l.Panels); {

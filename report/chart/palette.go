@@ -35,9 +35,16 @@ const (
 	grey      = "#848D97"
 )
 
+// Further colours, for charts of many series.
+const (
+	purple = "#AA4499"
+	olive  = "#999933"
+	brown  = "#96694B"
+)
+
 // With seven markers and six dashes, the first 42 lines differ without their colours.
 var (
-	colours = [...]string{blue, orange, green, vermilion, pink, sky, grey, "#999933", "#AA4499", "#96694B"}
+	colours = [...]string{blue, orange, green, vermilion, pink, sky, purple, grey, olive, brown}
 	markers = [...]marker{circle, square, triangle, diamond, wedge, plus, cross}
 	dashes  = [...][]float64{nil, {5, 2.5}, {1.5, 2}, {7, 2, 1.5, 2}, {10, 3}, {3, 3}}
 )

@@ -15,12 +15,8 @@ import (
 	"github.com/gridsweep/gridsweep/runner/sweep/item/frame"
 )
 
-// Limits on a chart, beyond which nobody could read it.
-const (
-	maxPanels = 36
-	maxSeries = 40
-	maxBars   = 1000
-)
+// maxBars is the most values that a bar chart draws as bars.
+const maxBars = 1000
 
 // plotter draws one panel of a chart whose axes are set.
 type plotter func(panel block) chart.Panel
@@ -54,7 +50,7 @@ func (v *view) chart(b block) (*chart.Chart, error) {
 		v.explain(b)
 	}
 	v.noteTrouble(b)
-	for _, panel := range v.limited(v.split(b, v.Panels), maxPanels, "panel") {
+	for _, panel := range v.limited(v.split(b, v.Panels), chart.MaxPanels, "panel") {
 		drawn := plot(panel)
 		drawn.Title = v.name(v.Panels, panel.first(), true)
 		if len(v.Panels) > 0 && !strings.HasPrefix(drawn.Title, v.value(v.Panels[0], panel.first())) { // a value keeps its spelling
@@ -99,7 +95,7 @@ func (v *view) noteTrouble(b block) {
 // series calls draw for each series of a panel, and keeps those with anything in them.
 func (v *view) series(panel block, draw func(block) chart.Series) []chart.Series {
 	var all []chart.Series
-	for _, b := range v.limited(v.split(panel, v.Series), maxSeries, "line") {
+	for _, b := range v.limited(v.split(panel, v.Series), chart.MaxSeries, "line") {
 		if s := draw(b); len(s.Points)+len(s.Boxes) > 0 {
 			s.Name, s.Hue = v.seriesName(b), v.hue(pick(len(v.Series) > 0, v.Series, v.Panels), b.first())
 			all = append(all, s)
@@ -175,7 +171,7 @@ func (v *view) categoryAxis(axes []string, s scale) chart.Axis {
 	for i, head := range s.heads {
 		axis.Categories[i] = v.name(axes, head, false)
 	}
-	if len(v.Series) == 0 && len(axes) == 1 && len(s.heads) <= maxSeries && analysis.Contends(v.Results, axes[0]) {
+	if len(v.Series) == 0 && len(axes) == 1 && len(s.heads) <= chart.MaxSeries && analysis.Contends(v.Results, axes[0]) {
 		for _, head := range s.heads {
 			axis.Hues = append(axis.Hues, v.hue(axes, head))
 		}
