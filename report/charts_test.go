@@ -91,7 +91,7 @@ func TestASchedulerHasOneHueOnEveryPage(t *testing.T) {
 
 func TestALostAttemptIsNotAWaitAtTheBroker(t *testing.T) {
 	tr := run(t, "record: [jobs]\nset: {workload: {jobs: 1, mean_mi: 10}, platform: {cores: 1, mips: 1}, grid.changes: c.csv}",
-		"c.csv", "time,resource,change\n4,0,fail\n6,0,join\n")
+		"c.csv", "time,resource,event\n4,0,fail\n6,0,join\n")
 	jobs := tr.item("Schedule").Chart.Panels[0].Schedule.Jobs
 	equal(t, "lost attempt", fmt.Sprint(jobs[0].Start, jobs[0].End, jobs[0].Ending == chart.Lost), "0 4 true")
 	equal(t, "wait before the next", fmt.Sprint(jobs[1].Submit, jobs[1].Dispatch), "4 6")
