@@ -81,7 +81,7 @@ func TestASchedulerHasOneHueOnEveryPage(t *testing.T) {
 		return series[0].Hue, series[1].Hue
 	}
 	olb, mct := hues("scheduler.name: [olb, mct]")
-	named, other := hues("who: {cases: {Best: {set: {scheduler.name: mct}}, Other: {set: {scheduler.name: met}}}}")
+	named, other := hues("who: {cases: {Best: {set: {scheduler.name: mct, network.model: none}}, Other: {set: {scheduler.name: met}}}}")
 	if mct == 0 || named != mct || other == mct || other == olb {
 		t.Errorf("mct has the hues %d and %d, olb %d and met %d", mct, named, olb, other)
 	}

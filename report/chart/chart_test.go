@@ -173,6 +173,20 @@ func TestHuesGiveWayOnlyWithinAChart(t *testing.T) {
 	}
 }
 
+func TestManyVariantsOfOneSchedulerDifferInColour(t *testing.T) {
+	var palette Palette
+	var series []Series
+	for i := range 12 {
+		series = append(series, Series{Name: fmt.Sprint(i), Hue: 1})
+	}
+	palette.admit("", series)
+	for i, s := range series {
+		if got := palette.look("", s).colour; got != i%len(colours) {
+			t.Errorf("series %d has the colour %d", i, got)
+		}
+	}
+}
+
 func BenchmarkDraw(b *testing.B) {
 	for _, kind := range kinds {
 		for _, n := range []int{40, 1_000_000} {

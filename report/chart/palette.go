@@ -71,18 +71,13 @@ type Palette struct {
 // A look indexes the colours, and with its order the markers and dashes.
 type look struct{ colour, order int }
 
-// admit gives a look to each of a chart's series that has none yet. One with a
-// Hue gets that colour, unless another series of the chart has it.
+// admit gives a look to each of a chart's series that has none yet. The first
+// with a Hue gets that colour, unless another series has it and some are free.
 func (p *Palette) admit(legend string, all []Series) {
-	if p.looks == nil {
-		p.looks = map[string]map[string]look{}
-	}
-	if p.looks[legend] == nil {
-		p.looks[legend] = map[string]look{}
-	}
-	known, shown := p.looks[legend], map[string]bool{}
+	known := p.under(legend)
 	var taken [len(colours)]bool
 	var newcomers []Series
+	shown, hues := map[string]bool{}, map[int]bool{0: true}
 	for _, series := range all {
 		if own, seen := known[series.Name]; seen {
 			taken[own.colour] = true
@@ -94,8 +89,8 @@ func (p *Palette) admit(legend string, all []Series) {
 	var displaced []string
 	for _, series := range newcomers {
 		own := look{colour: len(known) % len(colours), order: len(known)}
-		if series.Hue > 0 {
-			own.colour = colourOf(series.Hue)
+		if !hues[series.Hue] {
+			own.colour, hues[series.Hue] = colourOf(series.Hue), true
 		}
 		if taken[own.colour] && len(shown) <= len(colours) {
 			displaced = append(displaced, series.Name)
@@ -106,6 +101,16 @@ func (p *Palette) admit(legend string, all []Series) {
 		free := slices.Index(taken[:], false)
 		known[name], taken[free] = look{free, known[name].order}, true
 	}
+}
+
+func (p *Palette) under(legend string) map[string]look {
+	if p.looks == nil {
+		p.looks = map[string]map[string]look{}
+	}
+	if p.looks[legend] == nil {
+		p.looks[legend] = map[string]look{}
+	}
+	return p.looks[legend]
 }
 
 func colourOf(hue int) int { return max(0, hue-1) % len(colours) }

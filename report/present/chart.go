@@ -104,14 +104,19 @@ func (v *view) series(panel block, draw func(block) chart.Series) []chart.Series
 	return all
 }
 
+const schedulerKey = "scheduler.name"
+
 // hue numbers a place by its scheduler or other choice on some axes, in the order
 // in which the program declares them. It is 0 if the axes make no such choice.
 func (v *view) hue(axes []string, p place) int {
 	for _, axis := range axes {
-		for _, key := range v.Results.Sets(axis) {
-			declared, _ := v.Results.Param(key)
-			if at := slices.Index(declared.Choices, v.value(key, p)); at >= 0 {
-				return at + 1
+		keys := v.Results.Sets(axis)
+		if slices.Contains(keys, schedulerKey) {
+			keys = []string{schedulerKey}
+		}
+		for _, key := range keys {
+			if declared, _ := v.Results.Param(key); declared.Choices != nil {
+				return slices.Index(declared.Choices, v.value(key, p)) + 1
 			}
 		}
 	}
