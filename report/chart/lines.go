@@ -129,8 +129,11 @@ func (l *layout) steps(s *scene, panel Panel) {
 			stairs.at = append(stairs.at, point{right, stairs.at[n-1].y})
 			st := l.style(series)
 			s.add(series.Name, curves, st.sized(lineWidth), stairs)
-			s.add(series.Name, dots, st.sized(markerRadius), corners[len(corners)/2])
-			s.add(series.Name, probes, st, slices.Delete(corners, len(corners)/2, len(corners)/2+1)...)
+			if middle := len(corners) / 2; series.Name != "" { // a marker only ties it to the legend
+				s.add(series.Name, dots, st.sized(markerRadius), corners[middle])
+				corners = slices.Delete(corners, middle, middle+1)
+			}
+			s.add(series.Name, probes, st, corners...)
 		}
 	}
 }

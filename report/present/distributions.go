@@ -44,7 +44,7 @@ func (v *view) distributions(c *chart.Chart, b block) plotter {
 
 // cumulative returns the steps of sorted values' distribution.
 func (v *view) cumulative(sorted []float64) []chart.Point {
-	const mostSteps = 1000
+	const mostSteps = 400
 	if len(sorted) == 0 {
 		return nil
 	}
