@@ -96,3 +96,8 @@ bad Repeated: jobs = 2: fails
 good Repeated: jobs = 4: holds
 good Repeated: jobs = 8: holds`)
 }
+
+func TestAFailedClaimSaysByHowMuch(t *testing.T) {
+	tr := run(t, "set: {scheduler: {name: a, slope: 1}}\nvary: {workload.jobs: [2, 3]}\nreport: [{claim: C, metric: score, decreases_with: workload.jobs}]")
+	equal(t, "reason", tr.checks[0].Because, "Score: 50% higher, or 1 higher.")
+}

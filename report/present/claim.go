@@ -24,13 +24,13 @@ func (v *view) claimCheck(b block) results.Check {
 		check.Expected = results.Fails
 	}
 	if check.Because == "" && j.Verdict != results.Holds {
-		check.Because = shortfall(j)
+		check.Because = v.shortfall(j)
 	}
 	return check
 }
 
 // shortfall says why a claim does not hold, where the sweep gives no reason.
-func shortfall(j analysis.Judgement) string {
+func (v *view) shortfall(j analysis.Judgement) string {
 	doubt := ""
 	if at := slices.IndexFunc(j.Outcomes, func(o analysis.Outcome) bool { return o.Doubt != "" }); at >= 0 {
 		doubt = j.Outcomes[at].Doubt
@@ -42,6 +42,9 @@ func shortfall(j analysis.Judgement) string {
 		return strings.TrimSpace(fmt.Sprintf("It holds in %d of %s. %s", j.Held, Count(j.Total, "comparison"), doubt))
 	case doubt == "" && j.Verdict == results.Undecided:
 		return "The 95% interval reaches both sides."
+	case doubt == "":
+		metric := j.Outcomes[0].Metric
+		return v.metricName(metric) + ": " + v.effect(v.EffectOf(j.Outcomes[0].Comparison, metric), metric) + "."
 	}
 	return doubt
 }
@@ -119,7 +122,7 @@ func shift(f analysis.Figure, unit string) string {
 	switch low, high := math.Abs(f.Low), math.Abs(f.High); {
 	case f.Low < 0 && f.High > 0:
 		text += fmt.Sprintf(" (%s lower to %s higher)", brief(low), brief(high))
-	case f.Low < f.High:
+	case f.Low < f.High && brief(low) != brief(high):
 		text += fmt.Sprintf(" (%s to %s)", brief(min(low, high)), brief(max(low, high)))
 	}
 	return text
