@@ -99,13 +99,14 @@ func reportItem(catalog *param.Catalog) object {
 	suggest := func(names []string) object { return oneOrMore(object{"type": "string", "examples": names}) }
 	properties := object{
 		"table": text("The table's title."), "chart": text("The chart's title."), "claim": text("The claim, in words."),
+		"baseline": object{"description": "The runs to compare with."}, "published": object{"description": "Printed numbers to set beside the table's."},
 		"heading": text("A heading."), "text": text("Prose."), "metric": suggest(metrics),
 	}
 	axis := suggest(slices.Sorted(maps.Keys(byKey(catalog))))
 	for _, name := range []string{"rows", "columns", "x", "series", "panels", "each", "over"} {
 		properties[name] = axis
 	}
-	for _, name := range []string{"where", "baseline", "less", "greater", "published"} {
+	for _, name := range []string{"where", "less", "greater"} {
 		properties[name] = object{"type": "object"}
 	}
 	return object{"type": "object", "properties": properties}
