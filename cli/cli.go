@@ -108,27 +108,10 @@ func (a *app) rootCommand() *cobra.Command {
 			return err
 		},
 	}
-	addGroup(root, "Run sweeps", a.papersCommand(), a.runCommand(), a.planCommand())
+	addGroup(root, "Run sweeps", a.papersCommand(), a.runCommand(), a.planCommand(), a.serveCommand())
 	addGroup(root, "Write sweeps", a.newCommand(), a.listCommand(), a.schemaCommand())
 	addGroup(root, "Use results", a.reportCommand(), a.exportCommand(), a.checkCommand(), a.diffCommand())
 	addGroup(root, "Run on a cluster", a.attachCommand(), a.cancelCommand(), a.mergeCommand(), a.slurmTaskCommand())
-	root.AddCommand(
-		a.papersCommand(),
-		a.runCommand(),
-		a.planCommand(),
-		a.reportCommand(),
-		a.exportCommand(),
-		a.mergeCommand(),
-		a.attachCommand(),
-		a.cancelCommand(),
-		a.slurmTaskCommand(),
-		a.checkCommand(),
-		a.diffCommand(),
-		a.listCommand(),
-		a.serveCommand(),
-		a.newCommand(),
-		a.schemaCommand(),
-	)
 	return root
 }
 
