@@ -20,30 +20,6 @@ type File struct {
 	Open func() (io.ReadCloser, error) `json:"-"`
 }
 
-// Layout gives each key a slot. All runs of a sweep share one.
-type Layout struct {
-	keys  []string
-	slots map[string]int
-}
-
-// NewLayout returns a layout of distinct keys, in the order given.
-func NewLayout(keys []string) *Layout {
-	l := &Layout{keys: keys, slots: make(map[string]int, len(keys))}
-	for slot, key := range keys {
-		l.slots[key] = slot
-	}
-	return l
-}
-
-// Keys returns the keys in slot order. The caller must not change them.
-func (l *Layout) Keys() []string { return l.keys }
-
-// Slot returns the position of a key.
-func (l *Layout) Slot(key string) (int, bool) {
-	slot, ok := l.slots[key]
-	return slot, ok
-}
-
 // Values holds one run's parameters by their full keys. A slot is nil when the
 // run does not take the parameter or has no value for it; the getters then
 // return zero.
@@ -57,7 +33,7 @@ type Values struct {
 
 // Get returns a value, or nil.
 func (v Values) Get(key string) any {
-	if slot, ok := v.Layout.slots[key]; ok {
+	if slot, ok := v.Layout.Slot(key); ok {
 		return v.Slots[slot]
 	}
 	return nil

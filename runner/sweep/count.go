@@ -21,7 +21,10 @@ func (s *Sweep) count() error {
 		}
 		if !excluded {
 			s.mark(w)
-			runs := s.replicate(&w.run)
+			runs := 1
+			if w.run.Study.Replications > 1 { // this walk is serial, and asking is most of its cost
+				runs = s.replicate(&w.run)
+			}
 			w.run.Study.Points++
 			w.run.Study.Size += runs
 			s.Size += runs
