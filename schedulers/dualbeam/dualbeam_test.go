@@ -148,6 +148,20 @@ func TestZerosAndExtremeRunTimesAreSurvived(t *testing.T) {
 	}
 }
 
+func TestProbesOfALargeBudgetImproveOnTheDefault(t *testing.T) {
+	usual, probed := 0.0, 0.0
+	for replication := range 3 {
+		for effort, total := range map[float64]*float64{1: &usual, 30: &probed} {
+			trial := generated(40, 8, effort, "workload.method", "cvb", "workload.task_heterogeneity", "low", "workload.consistency", "consistent")
+			trial.Seed.Replication = replication
+			*total += fixture.Run(t, trial).Value("makespan")
+		}
+	}
+	if probed >= usual {
+		t.Errorf("the makespans add up to %v, and with the default effort to %v", probed, usual)
+	}
+}
+
 func TestALaterBatchFitsAroundEarlierWork(t *testing.T) {
 	// One core is free at 1 and the other at 3, so 2+2+2+2 and 3+3 both end at 9.
 	w := &model.Workload{Length: []float64{3, 3, 3, 2, 2, 2, 2}, Submit: []float64{0, 1, 1, 1, 1, 1, 1}}

@@ -20,6 +20,8 @@ const (
 
 	// Passes are added beyond usualPasses only to keep each below mostPassWork.
 	usualPasses, mostPassWork = 7, 400_000_000
+	// A budget with room for fewestProbes probes is large.
+	probeWorkPerTask, fewestProbes = 100_000, 40
 	// A pass's temperature is a share of the gap, in tasks a machine, but for the first.
 	firstTemperature, coolShare, hotShare, largestGap = 0.03, 0.19, 0.33, 0.3
 )
@@ -51,27 +53,78 @@ func (p *instance) improve(start schedule, work int) schedule {
 // isClosed reports whether a schedule is as good as optimal.
 func (m *market) isClosed(s schedule) bool { return s.makespan <= m.bound*(1+tolerance) }
 
-// search makes passes of growing work, each at a temperature that suits the gap
-// left by the one before.
+// searcher makes passes, each at a temperature that suits the gap left by the last.
+type searcher struct {
+	*market
+	best   schedule
+	stream *random.Stream
+	// next is the next pass's temperature, and settling the work left for prices.
+	next     float64
+	settling int
+}
+
+// search makes passes of growing work. Wider beams soon all find the same
+// schedule, so most of a large budget goes on probes instead.
 func (m *market) search(best schedule, work int) schedule {
-	stream := random.Seed{}.Stream("dual-beam") // the same in every run
-	temperature, settling := firstTemperature, work/2
-	for _, work := range m.passes(work) {
-		if !m.isClosed(best) {
-			settling -= m.settle(temperature, best, settling/2)
+	s := searcher{m, best, random.Seed{}.Stream("dual-beam"), firstTemperature, work / 2} // the same stream in every run
+	probeWork, probes := probeWorkPerTask*m.tasks, 0
+	if m.unrelated && work >= fewestProbes*probeWork {
+		probes = work / probeWork * 3 / 4
+	}
+	for _, work := range m.passes(work - probes*probeWork) {
+		if s.pass(work); m.isClosed(s.best) {
+			return s.best
 		}
-		if m.isClosed(best) {
+	}
+	for probes > 0 {
+		contested := s.contested()
+		if len(contested) == 0 {
 			break
 		}
-		if m.unrelated {
-			best = m.repair(m.construct(best.makespan, work/4*3), best, work/4, stream)
-		} else {
-			best = m.repair(best.machineOf, best, work, stream)
+		for _, task := range contested[:min(probes, len(contested))] {
+			s.probe(task, probeWork)
 		}
-		gap := (best.makespan - m.bound) * sum(m.price) / float64(m.machines())
-		temperature = max(m.temperature/3, min(min(gap, largestGap)*stream.Uniform(coolShare, hotShare), m.hottest()))
+		probes -= len(contested)
 	}
-	return best
+	return s.best
+}
+
+func (s *searcher) pass(work int) {
+	if !s.isClosed(s.best) {
+		s.settling -= s.settle(s.next, s.best, s.settling/2)
+	}
+	if s.isClosed(s.best) {
+		return
+	}
+	if s.unrelated {
+		s.best = s.repair(s.construct(s.best.makespan, work/4*3), s.best, work/4, s.stream)
+	} else {
+		s.best = s.repair(s.best.machineOf, s.best, work, s.stream)
+	}
+	gap := (s.best.makespan - s.bound) * sum(s.price) / float64(s.machines())
+	s.next = max(s.temperature/3, min(min(gap, largestGap)*s.stream.Uniform(coolShare, hotShare), s.hottest()))
+}
+
+// contested returns the tasks that could well go to another machine, largest first.
+func (s *searcher) contested() []int {
+	const settled = 0.98
+	if s.open(s.best.makespan); s.isClosed(s.best) {
+		return nil
+	}
+	return slices.DeleteFunc(s.largestFirst(), func(task int) bool {
+		likeliest := s.optionsOf(task)[0]
+		return likeliest.machine == s.best.machineOf[task] && likeliest.share > settled
+	})
+}
+
+// probe makes a pass with a task barred from its machine in the best schedule.
+// The bound that it finds holds only under that bar.
+func (s *searcher) probe(task, work int) {
+	cell := &s.etc.Row(task)[s.best.machineOf[task]]
+	seconds, bound, next := *cell, s.bound, s.next
+	*cell = never
+	s.pass(work)
+	*cell, s.bound, s.next = seconds, bound, next
 }
 
 // passes divides the work. Small passes come first, to find the temperature and
