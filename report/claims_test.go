@@ -92,7 +92,7 @@ func TestKnownMisses(t *testing.T) {
 	}
 	equal(t, "findings", strings.Join(lines, "\n"), `bad Known: fails, a known miss It is larger.
 caution Mended: holds, though it was expected to fail
-bad Repeated: jobs = 2: fails
+bad Repeated: jobs = 2: fails Score: 1 higher.
 good Repeated: jobs = 4: holds
 good Repeated: jobs = 8: holds`)
 }
