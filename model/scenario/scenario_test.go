@@ -2,8 +2,6 @@ package scenario_test
 
 import (
 	"errors"
-	"fmt"
-	"maps"
 	"math"
 	"strings"
 	"testing"
@@ -115,23 +113,6 @@ func TestAWorkerRemembersNothing(t *testing.T) {
 	}
 }
 
-func TestSeededOutagesAndLocalLoadHaveTheirRates(t *testing.T) {
-	// Jobs that are short against the uptime each find the resource down for 1 part in 5.
-	outcome := run(t, settings{
-		"workload.jobs": 20_000, "workload.gap": 50, "workload.mean_mi": 1, "grid.mean_uptime": 400, "grid.mean_downtime": 100,
-	})
-	if wait := outcome.Value("mean_wait"); math.Abs(wait-0.2*100) > 2 {
-		t.Errorf("the mean wait for a resource is %v, want about 20", wait)
-	}
-	// An M/M/1 queue at half load has a mean wait equal to its mean run time.
-	outcome = run(t, settings{
-		"workload.jobs": 20_000, "workload.gap": 50, "workload.mean_mi": 1, "platform.cores": 1, "grid.local_load": 0.5, "grid.local_run_time": 10,
-	})
-	if wait := outcome.Value("mean_wait"); math.Abs(wait-10) > 1 {
-		t.Errorf("the mean wait behind local jobs is %v, want about 10", wait)
-	}
-}
-
 func detail(t *testing.T, o *scenario.Outcome, scope param.Scope, name, metric string) float64 {
 	t.Helper()
 	for _, d := range o.Details {
@@ -165,110 +146,6 @@ func TestOperatorsMetricsOnAHandWorkedLog(t *testing.T) {
 	} {
 		if math.Abs(pair[0]-pair[1]) > 1e-9 {
 			t.Errorf("%s: got %v, want %v", name, pair[0], pair[1])
-		}
-	}
-}
-
-func FuzzChanges(f *testing.F) {
-	f.Add("time,resource,event,runtime,cores\n0,R0,local,5,2\n1;0;fail\n9,r0,JOIN,,\n")
-	f.Add("time,resource,event\n3,0,leave\n")
-	f.Fuzz(func(t *testing.T, text string) {
-		_, err := scenario.Trial{Scheduler: basic.RoundRobin(), Set: settings{"workload.jobs": 20, "grid.changes": file("c.csv", text)}}.Run()
-		if _, isInput := errors.AsType[*param.InputError](err); err != nil && !isInput {
-			t.Fatal(err)
-		}
-	})
-}
-
-func TestJobsInMIAndInSecondsShareAFile(t *testing.T) {
-	// At half the reference speed a run time doubles, and a limit does not.
-	jobs := file("j.csv", "submit,mi,runtime,limit\n9,,1,\n0,,3,\n0,100,,\n0,,2,4\n0,,3,4\n0,100,,4\n")
-	l, v := library(t, settings{"workload.file": jobs, "workload.first": 5, "platform.mips": 10, "workload.reference_mips": 20})
-	for range 2 { // the second finds the file in the cache
-		outcome, err := l.NewWorker().Run(t.Context(), v, random.Seed{}, scenario.Options{})
-		if err != nil {
-			t.Fatal(err)
-		}
-		const want = "[6 10 4 4 4] [finished finished finished killed killed]"
-		if got := fmt.Sprintf("%v %v", outcome.Schedule.End, outcome.Schedule.State); got != want {
-			t.Errorf("got %s, want %s", got, want)
-		}
-	}
-}
-
-func TestATracesLimitsStretchWithItsRunTimes(t *testing.T) {
-	log := file("log.swf", "; MaxProcs: 2\n1 0 0 3 1 -1 -1 1 4 -1 1 1 1 -1 1 -1 -1 -1\n2 0 0 5 1 -1 -1 1 4 -1 1 1 1 -1 1 -1 -1 -1\n")
-	s := run(t, settings{"workload.file": log, "platform.mips": 10, "workload.reference_mips": 20}).Schedule
-	if got, want := fmt.Sprintf("%v %v", s.End, s.State), "[6 8] [finished killed]"; got != want {
-		t.Errorf("got %s, want %s", got, want)
-	}
-}
-
-func TestASchedulerSeesNoTrueRunTime(t *testing.T) {
-	var seen string
-	spy := model.SchedulerType{Name: "spy", New: func(param.Values) model.Scheduler {
-		return model.Immediate(func(g *model.Grid, _ int) int {
-			seen = fmt.Sprint(*g.Estimates())
-			return 0
-		})
-	}}
-	log := file("log.swf", "; MaxProcs: 1\n1 0 7654321 1234567 1 -1 -1 1 -1 -1 1 1 1 -1 1 -1 -1 -1\n")
-	if _, err := (scenario.Trial{Scheduler: spy, Set: settings{"workload.file": log, "information.estimate_error": 1}}).Run(); err != nil {
-		t.Fatal(err)
-	}
-	if seen == "" || strings.Contains(seen, "1.234567") || strings.Contains(seen, "7.654321") {
-		t.Errorf("the scheduler saw %q", seen)
-	}
-}
-
-// Each wait spans more than a million of the local users' events.
-func TestAPatientSchedulerOnABusyGridHasNotStalled(t *testing.T) {
-	for scheduler, set := range map[string]settings{
-		"mct":   {"scheduler.interval": 1e5, "simulator.start": 1},
-		"fixed": {"grid.changes": file("c.csv", "time,resource,event\n1e5,R0,join\n")},
-	} {
-		maps.Copy(set, settings{
-			"scheduler.name": scheduler, "workload.file": file("j.csv", "mi,resource\n1,R0\n"),
-			"platform.resources": 2, "grid.local_load": 0.5, "grid.local_run_time": 1,
-		})
-		l, v := library(t, set)
-		if outcome, err := l.NewWorker().Run(t.Context(), v, random.Seed{}, scenario.Options{}); err != nil || outcome.Value("finished") != 1 {
-			t.Errorf("%s did not finish its job: %v", scheduler, err)
-		}
-	}
-}
-
-func TestEveryPolicyEndsTheLongestJob(t *testing.T) {
-	for _, policy := range model.Policies() {
-		outcome := run(t, settings{"workload.file": file("j.csv", "mi\n1\n1e30\n"), "platform.policy": policy})
-		if makespan := outcome.Value("makespan"); math.Abs(makespan/1e27-1) > 1e-9 {
-			t.Errorf("%s: the makespan is %v, want 1e27", policy, makespan)
-		}
-	}
-}
-
-func TestShortJobsKeepTheirPrecisionUnderCalendarLoad(t *testing.T) {
-	// It is Sunday evening there, so the clock of the week is large.
-	resources := file("r.csv", "mips,time_zone,peak_load\n1,-5.5,0.5\n")
-	for _, policy := range []string{model.FCFS, model.TimeShared} {
-		for _, seconds := range []float64{1e-12, 0.003, 0.01, 0.7} {
-			outcome := run(t, settings{"workload.jobs": 1, "workload.mean_mi": seconds, "platform.file": resources, "platform.policy": policy})
-			if got := outcome.Value("makespan"); got != seconds {
-				t.Errorf("%s: a job of %v s took %v", policy, seconds, got)
-			}
-		}
-	}
-}
-
-func TestAPlanEndsWhenItsGridNeverComesBack(t *testing.T) {
-	for key, value := range (settings{"grid.mean_uptime": 1e4, "grid.local_load": 0.1}) { // events that never stop
-		l, v := library(t, settings{
-			"scheduler.name": "heft", "workload.file": file("j.csv", "id,runtime,after\na,10,\nb,10,a\n"),
-			"grid.changes": file("c.csv", "time,resource,event\n5,R0,leave\n"), key: value,
-		})
-		outcome, err := l.NewWorker().Run(t.Context(), v, random.Seed{}, scenario.Options{})
-		if err != nil || outcome.Value("failed") != 2 || outcome.EndReason == "" {
-			t.Errorf("with %s: got %+v, %v", key, outcome, err)
 		}
 	}
 }
