@@ -6,34 +6,29 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"time"
 )
 
 const (
 	stagingFolder = storeFolder + "/next"
+	retiredFolder = storeFolder + "/old"
 	journalFile   = storeFolder + "/journal.json"
 )
 
 // change replaces several files of a result folder as one. They are written to
-// a staging folder, and a journal then lists the renames. If the process dies
-// among those, whoever opens the folder next finishes them. It needs the lock.
+// a staging folder, and a journal then commits them. If the process dies among
+// the renames, whoever opens the folder next finishes them. It needs the lock.
 type change struct{ dir, staging string }
-
-type journal struct {
-	Move   []string `json:"move"`
-	Remove []string `json:"remove"`
-}
 
 func beginChange(dir string) (*change, error) {
 	if err := finishChange(dir); err != nil {
 		return nil, err
 	}
-	c := &change{dir: dir, staging: filepath.Join(dir, stagingFolder)}
-	if err := os.RemoveAll(c.staging); err != nil {
+	if err := clearUp(dir); err != nil {
 		return nil, err
 	}
-	return c, os.Mkdir(c.staging, 0o777)
+	c := &change{dir: dir, staging: filepath.Join(dir, stagingFolder)}
+	return c, errors.Join(os.Mkdir(c.staging, 0o777), os.Mkdir(filepath.Join(dir, retiredFolder), 0o777))
 }
 
 // staged lists the files in the staging folder.
@@ -47,89 +42,61 @@ func (c *change) staged() (files []string, err error) {
 	return files, err
 }
 
-// commit puts the staged files in place, and removes those of old that they do
-// not replace.
-func (c *change) commit(old []string) error {
-	staged, err := c.staged()
-	if err != nil {
+// commit puts the staged files in the place of the old ones.
+func (c *change) commit(s swap) error {
+	if err := writeJSON(filepath.Join(c.dir, journalFile), s); err != nil {
 		return err
 	}
-	slices.Sort(staged)
-	j := journal{Move: staged}
-	for _, path := range old {
-		if _, replaced := slices.BinarySearch(staged, path); !replaced {
-			j.Remove = append(j.Remove, path)
-		}
-	}
-	// Making the folders first leaves nothing after the journal that needs disk space.
-	for _, path := range staged {
-		if err := os.MkdirAll(filepath.Dir(filepath.Join(c.dir, path)), 0o777); err != nil {
-			return err
-		}
-	}
-	if err := writeJSON(filepath.Join(c.dir, journalFile), j); err != nil {
-		return err
-	}
-	return j.apply(c.dir)
+	return apply(c.dir, s)
 }
 
 // discard removes what was staged, unless it is committed and not yet in place.
 func (c *change) discard() {
 	if !exists(filepath.Join(c.dir, journalFile)) {
-		_ = os.RemoveAll(c.staging) // the next change tries again
+		_ = clearUp(c.dir) // the next change tries again
 	}
 }
 
-func (j journal) apply(dir string) error {
-	for _, path := range j.Remove {
-		if err := removeFile(dir, path); err != nil {
-			return err
-		}
-	}
-	for _, path := range j.Move {
-		staged := filepath.Join(dir, stagingFolder, path)
-		if !filepath.IsLocal(path) || !exists(staged) {
-			continue
-		}
-		if err := os.Rename(staged, filepath.Join(dir, path)); err != nil {
-			return fmt.Errorf("%w; close any program that has the file open, and try again", err)
-		}
-	}
-	for _, path := range j.Remove {
-		removeEmptyParents(dir, path)
-	}
-	return os.Remove(filepath.Join(dir, journalFile))
+func clearUp(dir string) error {
+	return errors.Join(os.RemoveAll(filepath.Join(dir, stagingFolder)), os.RemoveAll(filepath.Join(dir, retiredFolder)))
 }
 
-// removeFile removes a file under dir, if it is there.
-func removeFile(dir, path string) error {
+func apply(dir string, s swap) error {
 	root, err := os.OpenRoot(dir)
 	if err != nil {
 		return err
 	}
 	defer root.Close()
-	if err := root.Remove(filepath.FromSlash(path)); !errors.Is(err, fs.ErrNotExist) {
+	renames, err := s.renames(root)
+	if err != nil {
 		return err
 	}
-	return nil
-}
-
-func removeEmptyParents(dir, path string) {
-	for parent := filepath.Dir(path); parent != "." && os.Remove(filepath.Join(dir, parent)) == nil; {
-		parent = filepath.Dir(parent)
+	// Freeing a large file is slow, so a second name puts that off until the end.
+	_ = root.Link(s.Anchor, retiredFolder+"/"+s.Anchor)
+	for _, r := range renames {
+		if err := root.Rename(r.from, r.to); err != nil {
+			return fmt.Errorf("%s: %w; close any program that has the file open, and try again", dir, err)
+		}
 	}
+	if err := root.Remove(journalFile); err != nil {
+		return err
+	}
+	return clearUp(dir)
 }
 
 // finishChange completes a change whose process died. It needs the lock.
 func finishChange(dir string) error {
-	var j journal
-	if err := readJSON(filepath.Join(dir, journalFile), &j); errors.Is(err, fs.ErrNotExist) {
+	var s swap
+	if err := readJSON(filepath.Join(dir, journalFile), &s); errors.Is(err, fs.ErrNotExist) {
 		return nil
-	} else if err != nil {
+	} else if err != nil || !exists(filepath.Join(dir, stagingFolder)) {
 		// The manifest's checksums show which tables this leaves to be made again.
 		return os.Remove(filepath.Join(dir, journalFile))
 	}
-	return j.apply(dir)
+	if err := os.MkdirAll(filepath.Join(dir, retiredFolder), 0o777); err != nil { // a copy may lack empty folders
+		return err
+	}
+	return apply(dir, s)
 }
 
 // settle waits for a change that is under way, or completes it.

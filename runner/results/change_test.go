@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 )
 
@@ -58,16 +59,47 @@ func TestReportReplacesOnlyItsOwnFiles(t *testing.T) {
 	}
 }
 
-func TestOpenCompletesAChangeThatDiedAmongItsRenames(t *testing.T) {
-	f := emptyFolder(t)
+// stoppedChange stages new tables over old ones, and does so many of the renames.
+func stoppedChange(t *testing.T, done int, mine ...string) (f *Folder, finished bool) {
+	f = emptyFolder(t)
+	s := swap{Anchor: "runs", Old: []string{"details", "gone", "jobs/1", "jobs/2", "runs"}}
 	err := errors.Join(
-		writeAll("new", "a", stagingFolder+"/b")(f.Dir), writeAll("old", "b", "c")(f.Dir),
-		writeJSON(filepath.Join(f.Dir, journalFile), journal{Move: []string{"a", "b"}, Remove: []string{"c"}}))
-	if err == nil {
-		_, err = Open(f.Dir)
+		writeAll("old", s.Old...)(f.Dir), writeAll("mine", mine...)(f.Dir),
+		writeAll("new", "details", "jobs/2", "jobs/3", "runs")(filepath.Join(f.Dir, stagingFolder)),
+		os.Mkdir(filepath.Join(f.Dir, retiredFolder), 0o777), writeJSON(filepath.Join(f.Dir, journalFile), s))
+	root, opening := os.OpenRoot(f.Dir)
+	if err := errors.Join(err, opening); err != nil {
+		t.Fatal(err)
 	}
-	if got := listing(t, f.Dir); err != nil || !slices.Equal(got, []string{"a=new", "b=new"}) {
-		t.Errorf("%v, %v", got, err)
+	defer root.Close()
+	renames, err := s.renames(root)
+	for _, r := range renames[:done] {
+		err = errors.Join(err, root.Rename(r.from, r.to))
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	return f, done == len(renames)
+}
+
+func TestChangeThatDiesAtAnyRenameMixesNothingAndIsCompleted(t *testing.T) {
+	for _, mine := range [][]string{nil, {"jobs/notes"}} {
+		want := []string{"details=new", "jobs/2=new", "jobs/3=new", "jobs/notes=mine", "runs=new"}
+		if mine == nil {
+			want = slices.Delete(want, 3, 4)
+		}
+		for done, finished := 0, false; !finished; done++ {
+			var f *Folder
+			f, finished = stoppedChange(t, done, mine...)
+			seen := strings.Join(listing(t, f.Dir), " ")
+			mixed := strings.Contains(seen, "=old") && strings.Contains(seen, "=new")
+			if mixed || !strings.Contains(seen, "runs=") || mine == nil && strings.Count(seen, "jobs/") == 1 {
+				t.Errorf("after %d renames a reader sees %s", done, seen)
+			}
+			if _, err := Open(f.Dir); err != nil || !slices.Equal(listing(t, f.Dir), want) {
+				t.Errorf("after %d renames it is completed as %v, %v", done, listing(t, f.Dir), err)
+			}
+		}
 	}
 }
 

@@ -107,7 +107,7 @@ func Reserve(dir, reason string) error {
 }
 
 // Release ends a reservation, if there is one.
-func Release(dir string) error { return removeFile(dir, reservationFile) }
+func Release(dir string) error { return os.RemoveAll(filepath.Join(dir, reservationFile)) }
 
 // Private returns a path within a result folder that readers do not look at.
 func Private(dir, name string) string { return filepath.Join(dir, storeFolder, name) }

@@ -103,7 +103,7 @@ func (s *Store) replaceTables(ctx context.Context, g Generation, last *Manifest)
 			return nil, err
 		}
 	}
-	return m, change.commit(old)
+	return m, change.commit(swap{Anchor: RunsFile, Old: old})
 }
 
 // generationFiles lists a folder's tables and report. Without a manifest, it
@@ -137,8 +137,7 @@ func lastCleanFiles(dir string) (files []string) {
 
 // stageLastClean makes the folder's present files a result folder within it.
 func stageLastClean(c *change, files []string) error {
-	slices.Sort(files)
-	for _, file := range slices.Compact(slices.Clone(files)) {
+	for _, file := range slices.Compact(slices.Sorted(slices.Values(files))) {
 		err := link(filepath.Join(c.dir, file), filepath.Join(c.staging, LastCleanFolder, file))
 		if err != nil && !errors.Is(err, os.ErrNotExist) {
 			return fmt.Errorf("keep the last clean results: %w", err)

@@ -41,7 +41,7 @@ func (f *Folder) WriteReport(checks []Check, write func(dir string) error) error
 	if err := writeJSON(filepath.Join(change.staging, reportList), files); err != nil {
 		return err
 	}
-	return change.commit(reportFiles(f.Dir))
+	return change.commit(swap{Anchor: ChecksFile, Old: reportFiles(f.Dir)})
 }
 
 // reportList names the files that the last report wrote.
