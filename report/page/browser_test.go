@@ -113,6 +113,15 @@ func TestEveryKindOfChartInChromium(t *testing.T) {
 	}
 }
 
+func TestAHeatmapOfManyRowsFillsItsPanel(t *testing.T) {
+	c := &chart.Chart{Kind: chart.Heatmap, Panels: []chart.Panel{{Cells: []chart.Cell{{Value: 1}}}}}
+	c.X.Categories, c.Y.Categories = []string{"x"}, numbered("%d", 250)
+	tab := browser.Open(t)
+	tab.Visit(writeAndMove(t, &Page{Items: []Item{{Title: "Tall", Chart: c}}}))
+	tab.AwaitCharts()
+	expect(t, tab, `echarts.getInstanceByDom(document.querySelector(".panel > div")).convertToPixel({yAxisIndex: 0}, 0) < 30`, true)
+}
+
 func TestPagesNeedNoScript(t *testing.T) {
 	tab, charts := browser.Open(t), len(everyChart(schedulers))
 	path := writeAndMove(t, gallery(schedulers))

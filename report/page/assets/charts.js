@@ -119,7 +119,8 @@ function option(panel, view, width) {
   return {
     ...option,
     series,
-    grid: { left: 8, right: 14, top: 12, bottom: 8, outerBoundsMode: "same" },
+    // Labels must not overflow the top or bottom of the bounds: on a reversed axis ECharts then shrinks the plot to a quarter.
+    grid: { left: 8, right: 14, top: 12, bottom: 12, outerBoundsMode: "auto", outerBounds: { left: 8, right: 4, top: 0, bottom: 4 } },
     xAxis: axisOption(option.xAxis, x, view.span, crowded ? 45 : 0),
     yAxis: axisOption(option.yAxis, y, rangeInView(panel, view), 0),
     tooltip: { ...option.tooltip, formatter: tooltip, confine: true, backgroundColor: "var(--paper)", borderColor: "var(--faint)", textStyle: { color: "var(--ink)", fontFamily } },
