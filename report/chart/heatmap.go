@@ -1,6 +1,9 @@
 package chart
 
-import "math"
+import (
+	"math"
+	"unicode/utf8"
+)
 
 func (l *layout) heatmap(s *scene, panel Panel) {
 	columns, rows := len(s.x.Categories), len(s.y.Categories)
@@ -20,6 +23,7 @@ func (l *layout) heatmap(s *scene, panel Panel) {
 		}
 	}
 	var cells []shape
+	widest := 0
 	for block, n := range counts {
 		if n == 0 {
 			continue
@@ -28,10 +32,15 @@ func (l *layout) heatmap(s *scene, panel Panel) {
 		cell := rectangle(x-.5, y-.5, min(x+float64(wide), float64(columns))-.5, min(y+float64(tall), float64(rows))-.5)
 		cell.fill, cell.text = heat(values.share(mean)), number(mean, 3)
 		cell.tip = s.x.name(x) + ", " + s.y.name(y) + ": " + number(mean, 6)
-		cells = append(cells, cell)
+		cells, widest = append(cells, cell), max(widest, utf8.RuneCountInString(cell.text))
 	}
 	if len(cells) == 0 {
 		return
+	}
+	if float64(across*(widest+1))*letterWidth > l.plotWidth() { // numbers in only some cells would seem to mark them
+		for i := range cells {
+			cells[i].text = ""
+		}
 	}
 	st := style{colour: blue}
 	if len(cells) <= 600 {

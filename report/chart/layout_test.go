@@ -169,3 +169,27 @@ func TestAnIntervalBelowALogAxisReachesItsFloor(t *testing.T) {
 		t.Errorf("the whisker is %v, want %v", got, want)
 	}
 }
+
+func TestASampleCoversEveryValueOfAnInnerAxis(t *testing.T) {
+	const inner, oneIn = 10, 500
+	var counts [inner]int
+	for i := range 250_000 {
+		if sampled(i, oneIn) {
+			counts[i%inner]++
+		}
+	}
+	if slices.Min(counts[:]) < 45 || slices.Max(counts[:]) > 55 {
+		t.Errorf("the values are sampled %v times, want about 50 each", counts)
+	}
+}
+
+func TestAHeatmapNumbersAllItsCellsOrNone(t *testing.T) {
+	for columns, want := range map[int]string{3: "1", 30: ""} {
+		c := &Chart{Kind: Heatmap, Panels: []Panel{{Cells: []Cell{{Value: 1}, {X: 1, Value: 0.0123}}}}}
+		c.X.Categories, c.Y.Categories = make([]string, columns), []string{"y"}
+		l, _ := arrange(c, &Palette{})
+		if got := l.scenes[0].layers[0].shapes[0].text; got != want {
+			t.Errorf("of %d columns, the first reads %q, want %q", columns, got, want)
+		}
+	}
+}

@@ -80,7 +80,7 @@ func (s *scale) crowded(width float64) bool {
 	for i := 1; i < len(s.ticks); i++ {
 		a, b := s.ticks[i-1], s.ticks[i]
 		letters := utf8.RuneCountInString(a.label+b.label) + 2
-		if float64(letters)/2*.55*fontSize > width*(s.share(b.at)-s.share(a.at)) {
+		if float64(letters)/2*letterWidth > width*(s.share(b.at)-s.share(a.at)) {
 			return true
 		}
 	}

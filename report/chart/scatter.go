@@ -2,6 +2,7 @@ package chart
 
 import (
 	"cmp"
+	"math"
 	"slices"
 )
 
@@ -44,19 +45,26 @@ func (l *layout) cloud(s *scene, series Series, most int, onFront map[point]bool
 		st.size, st.veil = 1.8, .35
 	}
 	if stride > 1 {
-		l.note("An even sample of %s points of each series is drawn. The Pareto front comes from all of them.", count(most))
+		l.note("An even sample of about %s points of each series is drawn. The Pareto front comes from all of them.", count(most))
 	}
 	var marks []shape
 	drawn := map[point]bool{}
 	for i, p := range series.Points {
 		at := point{p.X, p.Y}
-		if s.shows(p) && (i%stride == 0 || onFront[at] && !drawn[at]) {
+		if s.shows(p) && (sampled(i, stride) || onFront[at] && !drawn[at]) {
 			drawn[at] = true
 			marks = append(marks, shape{at: []point{at}, tip: phrase("\n",
 				phrase(", ", series.Name, p.Label), phrase(": ", s.x.Label, s.x.name(p.X)), phrase(": ", s.y.Label, s.y.name(p.Y)))})
 		}
 	}
 	s.add(series.Name, dots, st, marks...)
+}
+
+// sampled picks one in so many positions. A fixed stride could keep step with an
+// axis of the grid, and show only one of its values; the golden ratio cannot.
+func sampled(position, oneIn int) bool {
+	_, fraction := math.Modf(float64(position) * math.Phi)
+	return fraction*float64(oneIn) < 1
 }
 
 // namePoints writes labels towards the middle of the panel, where they have room.

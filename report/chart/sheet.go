@@ -17,6 +17,7 @@ const (
 	columnWidth, columnHeight = 350, 200
 	axisWidth                 = 55
 	fontSize                  = 9
+	letterWidth               = .55 * fontSize // on average
 	margin                    = 8
 	swatchWidth               = 22
 	keyHeight                 = 14
