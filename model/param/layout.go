@@ -32,6 +32,14 @@ func (l *Layout) Slot(key string) (int, bool) {
 	return slot, slot >= 0
 }
 
+// value takes the slots alone, since copying a Values costs as much as a look-up.
+func (l *Layout) value(slots []any, key string) any {
+	if slot := l.cells[l.cellOf(key)]; slot > 0 {
+		return slots[slot-1]
+	}
+	return nil
+}
+
 // cellOf returns the cell that holds a key, or the empty one that would. It
 // hashes only the key's length and its end, which is where keys differ.
 func (l *Layout) cellOf(key string) int {

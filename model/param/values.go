@@ -32,36 +32,31 @@ type Values struct {
 }
 
 // Get returns a value, or nil.
-func (v Values) Get(key string) any {
-	if slot, ok := v.Layout.Slot(key); ok {
-		return v.Slots[slot]
-	}
-	return nil
-}
+func (v Values) Get(key string) any { return v.Layout.value(v.Slots, key) }
 
 // Has reports whether the key has a value.
-func (v Values) Has(key string) bool { return v.Get(key) != nil }
+func (v Values) Has(key string) bool { return v.Layout.value(v.Slots, key) != nil }
 
 // Bool returns a parameter of type Bool.
-func (v Values) Bool(key string) bool { return get[bool](v, key) }
+func (v Values) Bool(key string) bool { return as[bool](v.Layout.value(v.Slots, key)) }
 
 // Int returns a parameter of type Int.
-func (v Values) Int(key string) int { return int(get[int64](v, key)) }
+func (v Values) Int(key string) int { return int(as[int64](v.Layout.value(v.Slots, key))) }
 
 // Float returns a parameter of type Float.
-func (v Values) Float(key string) float64 { return get[float64](v, key) }
+func (v Values) Float(key string) float64 { return as[float64](v.Layout.value(v.Slots, key)) }
 
 // String returns a parameter of type String.
-func (v Values) String(key string) string { return get[string](v, key) }
+func (v Values) String(key string) string { return as[string](v.Layout.value(v.Slots, key)) }
 
 // Strings returns a parameter of type Strings.
-func (v Values) Strings(key string) []string { return get[[]string](v, key) }
+func (v Values) Strings(key string) []string { return as[[]string](v.Layout.value(v.Slots, key)) }
 
 // File returns a parameter of type Path.
-func (v Values) File(key string) *File { return get[*File](v, key) }
+func (v Values) File(key string) *File { return as[*File](v.Layout.value(v.Slots, key)) }
 
 // Files returns a parameter of type Paths.
-func (v Values) Files(key string) []*File { return get[[]*File](v, key) }
+func (v Values) Files(key string) []*File { return as[[]*File](v.Layout.value(v.Slots, key)) }
 
 // Under yields the values whose keys start with prefix, without it.
 func (v Values) Under(prefix string) iter.Seq2[string, any] {
@@ -75,10 +70,10 @@ func (v Values) Under(prefix string) iter.Seq2[string, any] {
 	}
 }
 
-// get panics when the type is not the declared one: that is a mistake in the
+// as panics when the type is not the declared one: that is a mistake in the
 // caller, and a silent zero would give wrong results.
-func get[T any](v Values, key string) (value T) {
-	if held := v.Get(key); held != nil {
+func as[T any](held any) (value T) {
+	if held != nil {
 		value = held.(T)
 	}
 	return value
