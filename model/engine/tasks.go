@@ -44,7 +44,7 @@ type terms struct {
 }
 
 func (p *tasks) reset(jobs int) {
-	p.Floor.Reset()
+	p.Reset()
 	p.trips, p.unused, p.unusedTerms, p.bundles = p.trips[:0], p.unused[:0], p.unusedTerms[:0], 0
 	p.terms = append(p.terms[:0], terms{follower: none})
 	p.ofJob = model.Zeroed(p.ofJob, jobs)
