@@ -40,6 +40,7 @@ var release string
 // Main runs the command that the process was started with, and exits. The
 // first scheduler is the default one.
 func Main(schedulers ...model.SchedulerType) {
+	delayFirstCollection()
 	signals := []os.Signal{os.Interrupt, syscall.SIGTERM}
 	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
 		signals = append(signals, syscall.SIGHUP)
