@@ -38,7 +38,7 @@ func headline(c *compare.Comparison) string {
 		}
 	}
 	if len(c.Flips) > 0 {
-		parts = append(parts, english.Plural(len(c.Flips), "verdict", "")+" flipped")
+		parts = append(parts, fmt.Sprintf("%d %s flipped", len(c.Flips), english.PluralWord(len(c.Flips), "verdict", "")))
 	}
 	return strings.Join(parts, ", ")
 }
