@@ -204,3 +204,16 @@ func TestPlanCountsAndEstimatesWithoutWriting(t *testing.T) {
 		t.Errorf("after: %+v, %v", after, err)
 	}
 }
+
+func TestRepeatsAreFoundInAGridThatWorkersShare(t *testing.T) {
+	l := newLab(t, `
+set: {workload.jobs: 1}
+studies:
+  a: {vary: {workload.mean_mi: {from: 1, to: 10000, step: 1}}}
+  b: {vary: {workload.mean_mi: {from: 5001, to: 15000, step: 1}}}`)
+	library, s := l.load("sweep.yaml")
+	estimate, err := execute.Plan(t.Context(), library, s, execute.Options{Dir: l.dir(), Workers: 3})
+	if must(t, err); estimate.Runs != 20000 || estimate.Distinct != 15000 {
+		t.Errorf("%+v", estimate)
+	}
+}

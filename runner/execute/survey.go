@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/zeebo/xxh3"
 	"golang.org/x/sync/errgroup"
@@ -64,21 +65,42 @@ func takeSurvey(ctx context.Context, library *scenario.Library, s *sweep.Sweep, 
 		_, _ = sum.Write(all[row].ID[:]) // a hash never fails
 	}
 	found.grid = fmt.Sprintf("%016x", sum.Sum64())
-	found.keepDistinct(all)
+	found.keepDistinct(all, firstRows(all, workers))
 	return found, nil
 }
 
-// keepDistinct takes over all, and merges the rows that have one ID.
-func (s *survey) keepDistinct(all []results.Wanted) {
+// firstRows returns, for each row, the first that has its ID. The IDs are dealt
+// out among the workers, since one map of a million would keep them waiting.
+func firstRows(all []results.Wanted, workers int) []int32 {
+	shares := min(workers, 1+len(all)>>14, 16)
+	first := make([]int32, len(all))
+	var group sync.WaitGroup
+	for share := range shares {
+		group.Go(func() {
+			seen := make(map[sweep.ID]int32, len(all)/shares)
+			for row := range all {
+				if id := all[row].ID; int(id[0])%shares == share {
+					if _, known := seen[id]; !known {
+						seen[id] = int32(row)
+					}
+					first[row] = seen[id]
+				}
+			}
+		})
+	}
+	group.Wait()
+	return first
+}
+
+// keepDistinct takes over all, and merges each row into the first with its ID.
+func (s *survey) keepDistinct(all []results.Wanted, first []int32) {
 	s.runs, s.rows = all[:0], make([]int32, 0, len(all))
-	positions := make(map[sweep.ID]int32, len(all))
 	for row, run := range all {
-		position, seen := positions[run.ID]
-		if !seen {
-			positions[run.ID] = int32(len(s.runs))
+		if first[row] == int32(row) {
 			s.runs, s.rows = append(s.runs, run), append(s.rows, int32(row))
 			continue
 		}
+		position, _ := slices.BinarySearch(s.rows, first[row])
 		record := &s.runs[position].Record
 		record.Jobs = record.Jobs || run.Record.Jobs
 		record.Details = record.Details || run.Record.Details
