@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"io"
 	"path/filepath"
 	"slices"
 
@@ -11,7 +12,6 @@ import (
 	"github.com/gridsweep/gridsweep/cli/changes"
 	"github.com/gridsweep/gridsweep/report/page"
 	"github.com/gridsweep/gridsweep/runner/compare"
-	"github.com/gridsweep/gridsweep/runner/results"
 )
 
 // compareFlags are those of check and diff.
@@ -79,7 +79,10 @@ func (a *app) publishComparisons(folder, description string, comparisons []*comp
 	if f.junit != "" {
 		text, err := changes.JUnit(comparisons)
 		if err == nil {
-			err = results.WriteFile(f.junit, text)
+			err = writeOutput(f.junit, func(out io.Writer) error {
+				_, err := out.Write(text)
+				return err
+			})
 		}
 		if err != nil {
 			return err

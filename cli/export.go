@@ -3,7 +3,9 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"io"
 	"os"
+	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -37,30 +39,51 @@ a spreadsheet would take for a formula gets a leading apostrophe.`,
 	return command
 }
 
-func (a *app) export(dir string, request export.Request, output string) (err error) {
-	folder, err := results.Open(dir)
+func (a *app) export(dir string, request export.Request, output string) error {
+	folders, _, err := resultFolders(dir)
 	if err != nil {
 		return err
 	}
-	e, err := export.New(folder, request)
+	if len(folders) > 1 {
+		return param.ErrorAt(dir, 0, "it holds %d result folders; name one, such as %s", len(folders), folders[0].Dir)
+	}
+	e, err := export.New(folders[0], request)
 	if err != nil {
 		return err
 	}
-	out := a.stdout
-	if output != "" {
-		file, createErr := os.Create(output)
-		if createErr != nil {
-			return param.ErrorAt(output, 0, "cannot be written: %v", errors.Unwrap(createErr))
+	var counts export.Counts
+	write := func(out io.Writer) (err error) {
+		counts, err = e.Write(out)
+		return err
+	}
+	switch {
+	case output == "" || output == "-":
+		err = write(a.stdout)
+	case strings.EqualFold(filepath.Ext(output), ".parquet") || filepath.Base(output) == results.ManifestFile:
+		return param.ErrorAt(output, 0, "export writes CSV; choose a name that ends in .csv")
+	default:
+		if err = writeOutput(output, write); err == nil {
+			a.printf("%s in %s\n", count(counts.Rows, "row"), output)
 		}
-		defer func() { err = errors.Join(err, file.Close()) }()
-		out = file
 	}
-	counts, err := e.Write(out)
 	if counts.NeverRan > 0 {
 		fmt.Fprintf(a.stderr, "Left out %s that never ran; --table jobs has every job.\n", count(counts.NeverRan, "job"))
 	}
-	if err == nil && output != "" {
-		a.printf("%s in %s\n", count(counts.Rows, "row"), output)
-	}
 	return err
+}
+
+// writeOutput replaces a file only once write has succeeded. A pipe, device or
+// link cannot be replaced, and is written to.
+func writeOutput(path string, write func(io.Writer) error) error {
+	fill := func(name string) error {
+		file, err := os.Create(name)
+		if err != nil {
+			return param.ErrorAt(path, 0, "cannot be written: %v", errors.Unwrap(err))
+		}
+		return errors.Join(write(file), file.Close())
+	}
+	if info, err := os.Lstat(path); err == nil && !info.Mode().IsRegular() {
+		return fill(path)
+	}
+	return results.Replace(path, fill)
 }

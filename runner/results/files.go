@@ -13,11 +13,11 @@ import (
 
 // WriteFile replaces a file in one step, so that no reader sees half of it.
 func WriteFile(path string, data []byte) error {
-	return replace(path, func(temporary string) error { return os.WriteFile(temporary, data, 0o666) })
+	return Replace(path, func(temporary string) error { return os.WriteFile(temporary, data, 0o666) })
 }
 
-// replace has write make a file beside path, and then renames it.
-func replace(path string, write func(temporary string) error) error {
+// Replace has write make a file beside path, and then renames it.
+func Replace(path string, write func(temporary string) error) error {
 	dir := filepath.Dir(path)
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return err

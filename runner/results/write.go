@@ -25,7 +25,7 @@ const groupRows = 1 << 15
 // value for each field: nil, or a bool, int, int64, float64 or string. NaN is
 // stored as null.
 func WriteTable(path string, fields []Field, rows [][]any) error {
-	return replace(path, func(temporary string) error {
+	return Replace(path, func(temporary string) error {
 		w, err := createTable(temporary, newBatch(fields))
 		if err != nil {
 			return err
