@@ -1,7 +1,9 @@
 package cli
 
 import (
+	"cmp"
 	"context"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -9,6 +11,7 @@ import (
 
 	"github.com/gridsweep/gridsweep/model/param"
 	"github.com/gridsweep/gridsweep/report"
+	"github.com/gridsweep/gridsweep/report/page"
 	"github.com/gridsweep/gridsweep/runner/execute"
 	"github.com/gridsweep/gridsweep/sweeps"
 )
@@ -98,34 +101,40 @@ func (f *runFlags) options(s loaded) execute.Options {
 // runEach has run make each sweep's tables, and reports on them.
 func (a *app) runEach(ctx context.Context, all []loaded, f *runFlags, run func(context.Context, loaded, execute.Options) (execute.Summary, error)) error {
 	var outcome error
-	var page string
+	var shown string
+	pagesRemoved := false
 	for i, s := range all {
 		name, o := s.Name, f.options(s)
 		all[i] = loaded{} // its memory can then go to the report
+		hadPage := hasPage(o.Dir)
 		summary, err := run(ctx, s, o)
 		if err != nil {
 			return err
 		}
+		pagesRemoved = pagesRemoved || hadPage && !hasPage(o.Dir)
 		if summary.Failed > 0 {
 			outcome = errReported
 		}
-		if page, err = a.conclude(name, o.Dir, summary, f.noReport); err != nil {
+		if shown, err = a.conclude(name, o.Dir, summary, f.noReport); err != nil {
 			return err
 		}
 	}
-	if f.noReport {
+	if f.noReport && !pagesRemoved {
 		return outcome
 	}
+	// Even with no report, the front page must not keep the verdicts of old tables.
 	front, err := report.Index(f.out)
-	if err != nil {
-		return err
+	if err != nil || f.noReport {
+		return cmp.Or(err, outcome)
 	}
 	if len(all) > 1 {
-		page = front
+		shown = front
 	}
-	a.printf("Report: %s\n", page)
+	a.printf("Report: %s\n", shown)
 	return outcome
 }
+
+func hasPage(dir string) bool { return exists(filepath.Join(dir, page.Name)) }
 
 // execute runs a sweep on this machine, showing its progress.
 func (a *app) execute(ctx context.Context, s loaded, o execute.Options) (execute.Summary, error) {
@@ -138,7 +147,7 @@ func (a *app) execute(ctx context.Context, s loaded, o execute.Options) (execute
 
 // conclude sums up a sweep that has run, writes its verdicts and report, and
 // returns the path of its page.
-func (a *app) conclude(name, dir string, summary execute.Summary, noReport bool) (page string, err error) {
+func (a *app) conclude(name, dir string, summary execute.Summary, noReport bool) (string, error) {
 	if err := a.printRuns(name, dir, summary); err != nil {
 		return "", err
 	}
