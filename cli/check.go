@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"time"
 
@@ -56,7 +55,7 @@ or there is no baseline.`,
 	f.addAllowExecTo(command)
 	f.compareFlags.addTo(command)
 	flags := command.Flags()
-	flags.StringVar(&f.baseline, "baseline", "", "keep the baselines in `DIR`, each in a folder named after its sweep")
+	flags.StringVar(&f.baseline, "baseline", "", "keep the baselines in `DIR`, each in a folder named after its sweep; a result folder serves too")
 	flags.BoolVar(&f.update, "update", false, "accept the results as the new baseline, unless a run failed")
 	flags.StringVar(&f.history, "history", "", "add to the history in `DIR`, whose page shows when each result last moved")
 	return command
@@ -70,6 +69,9 @@ func (a *app) check(ctx context.Context, args []string, f *checkFlags) error {
 	all, err := a.loadToRun(args, &f.sweepFlags)
 	if err != nil {
 		return err
+	}
+	if len(all) > 1 && f.baseline != "" && compare.BaselineIn(f.baseline, all[0].Name).Path == f.baseline {
+		return param.ErrorAt(f.baseline, 0, "it is the baseline of one sweep; for several, name a folder that holds one for each")
 	}
 	var checked []compare.Checked
 	var comparisons []*compare.Comparison
@@ -119,7 +121,7 @@ func (a *app) accept(name string, now *compare.Set, baseline compare.Baseline, t
 
 func (a *app) runAfresh(ctx context.Context, s loaded, f *sweepFlags) (*compare.Set, error) {
 	o := f.options(s)
-	o.Dir, o.Fresh, o.Prune = filepath.Join(f.out, checkFolder, "runs", s.Name), true, true
+	o.Dir, o.Scratch, o.Prune = filepath.Join(f.out, checkFolder, "runs", s.Name), true, true
 	if _, err := a.execute(ctx, s, o); err != nil {
 		return nil, err
 	}
@@ -134,23 +136,20 @@ func (a *app) runAfresh(ctx context.Context, s loaded, f *sweepFlags) (*compare.
 }
 
 // baselineOf finds a sweep's baseline. A built-in one is updated in a checkout.
-func (f *checkFlags) baselineOf(s loaded) (b compare.Baseline, err error) {
+func (f *checkFlags) baselineOf(s loaded) (compare.Baseline, error) {
 	switch {
 	case f.baseline != "":
-		b.Path = filepath.Join(f.baseline, s.Name)
+		return compare.BaselineIn(f.baseline, s.Name), nil
 	case !s.builtIn:
-		b.Path = filepath.Join(filepath.Dir(s.File), baselinesFolder, s.Name)
+		return compare.BaselineIn(filepath.Join(filepath.Dir(s.File), baselinesFolder), s.Name), nil
 	case !f.update:
-		b.Path = "the built-in data/" + baselinesFolder + "/" + s.Name
-		b.Files, err = fs.Sub(data.Files, baselinesFolder+"/"+s.Name)
-		return b, err
+		folder := baselinesFolder + "/" + s.Name
+		files, err := fs.Sub(data.Files, folder)
+		return compare.Baseline{Files: files, Path: "the built-in data/" + folder}, err
 	case !exists(s.File):
-		return b, param.ErrorAt("--update", 0, "the baseline of %s is built in; update it at the top of a checkout, or keep your own with --baseline DIR", s.Name)
-	default:
-		b.Path = filepath.Join("data", baselinesFolder, s.Name)
+		return compare.Baseline{}, param.ErrorAt("--update", 0, "the baseline of %s is built in; update it at the top of a checkout, or keep your own with --baseline DIR", s.Name)
 	}
-	b.Files = os.DirFS(b.Path)
-	return b, nil
+	return compare.BaselineIn(filepath.Join("data", baselinesFolder), s.Name), nil
 }
 
 func (a *app) recordHistory(dir string, checked []compare.Checked) error {

@@ -6,7 +6,9 @@ import (
 	"io"
 	"io/fs"
 	"math"
+	"os"
 	"path"
+	"path/filepath"
 	"slices"
 	"strconv"
 
@@ -23,10 +25,21 @@ type Baseline struct {
 	Path string
 }
 
+// BaselineIn finds a sweep's baseline in a folder of baselines or of results, or
+// takes the folder itself if it is one baseline or result folder.
+func BaselineIn(dir, name string) Baseline {
+	b := Baseline{os.DirFS(dir), dir}
+	if b.has(columnsFile) || b.has(results.ManifestFile) {
+		return b
+	}
+	dir = filepath.Join(dir, name)
+	return Baseline{os.DirFS(dir), dir}
+}
+
 // Check compares results with the baseline. A missing baseline is a Problem,
 // and a damaged one an error.
 func (b Baseline) Check(name string, now *Set, tolerances Tolerances) (*Comparison, error) {
-	if _, err := fs.Stat(b.Files, columnsFile); errors.Is(err, fs.ErrNotExist) {
+	if _, err := fs.Stat(b.Files, columnsFile); errors.Is(err, fs.ErrNotExist) && !b.has(results.ManifestFile) {
 		return &Comparison{Name: name, Problem: "there is no baseline in " + b.Path + "; accept these results with --update"}, nil
 	}
 	old, err := b.read()
@@ -71,6 +84,13 @@ func (b Baseline) table(name string) ([][]string, error) {
 }
 
 func (b Baseline) read() (*Set, error) {
+	if !b.has(columnsFile) {
+		folder, err := results.Open(b.Path)
+		if err != nil {
+			return nil, err
+		}
+		return ReadFolder(folder)
+	}
 	file := runsFile
 	if b.has(packedFile) {
 		file = packedFile

@@ -30,6 +30,8 @@ type Options struct {
 	AllowExec bool
 	// Fresh reuses no stored run, and Prune forgets those that left the sweep.
 	Fresh, Prune bool
+	// Scratch is Fresh in a folder that another sweep may have used before.
+	Scratch bool
 	// Version and Command are recorded in the manifest.
 	Version string
 	Command []string
@@ -71,7 +73,9 @@ type Summary struct {
 // early, the tables are as they were and the finished runs are stored.
 func Run(ctx context.Context, library *scenario.Library, s *sweep.Sweep, o Options) (_ Summary, err error) {
 	mode := results.Resume
-	if o.Fresh {
+	if o.Scratch {
+		mode = results.Scratch
+	} else if o.Fresh {
 		mode = results.Fresh
 	}
 	e, err := begin(ctx, library, s, o, mode)

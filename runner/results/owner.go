@@ -43,7 +43,7 @@ func newOwner(dir string, s *sweep.Sweep) (owner, error) {
 
 // check refuses a folder that holds anything but this sweep's results. The
 // sweep file may have been edited, or moved, but not both.
-func (o owner) check(dir string) error {
+func (o owner) check(dir string, mode Mode) error {
 	const advice = "choose another folder with --name or --out"
 	entries, err := os.ReadDir(dir)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -67,7 +67,7 @@ func (o owner) check(dir string) error {
 			return param.ErrorAt(dir, 0, "holds files that are not this sweep's results; %s", advice)
 		}
 	}
-	if last.File == o.File || last.Absolute == o.Absolute || last.Digest == o.Digest {
+	if mode == Scratch || last.File == o.File || last.Absolute == o.Absolute || last.Digest == o.Digest {
 		return nil
 	}
 	if !last.BuiltIn && !filepath.IsAbs(last.File) {
@@ -78,7 +78,7 @@ func (o owner) check(dir string) error {
 
 // claim locks the folder and marks it as the sweep's.
 func (o owner) claim(dir string, mode Mode) (unlock func(), err error) {
-	if reason, err := os.ReadFile(filepath.Join(dir, reservationFile)); err == nil && (mode == Resume || mode == Fresh) {
+	if reason, err := os.ReadFile(filepath.Join(dir, reservationFile)); err == nil && mode.runsAlone() {
 		return nil, param.ErrorAt(dir, 0, "%s", reason)
 	}
 	if unlock, err = lockFolder(dir, mode == Shard); err != nil {
@@ -86,7 +86,7 @@ func (o owner) claim(dir string, mode Mode) (unlock func(), err error) {
 	}
 	var last owner
 	if readJSON(filepath.Join(dir, ownerFile), &last) != nil || last != o {
-		if err = o.check(dir); err == nil { // another process may have claimed it meanwhile
+		if err = o.check(dir, mode); err == nil { // another process may have claimed it meanwhile
 			err = writeJSON(filepath.Join(dir, ownerFile), o)
 		}
 	}

@@ -79,9 +79,9 @@ func (s *Store) load() error {
 		}
 		s.sequence = max(s.sequence, sequence+1)
 		switch path := filepath.Join(s.dir, storeFolder, file.Name()); {
-		case kind == passing && (s.mode == Resume || s.mode == Fresh):
+		case kind == passing && s.mode.runsAlone():
 			err = errors.Join(err, os.Remove(path)) // lest a later merge take it for a shard's
-		case build != s.build || s.mode == Fresh || kind == passing && s.mode != Merge:
+		case build != s.build || s.mode.reusesNothing() || kind == passing && s.mode != Merge:
 			s.obsolete = append(s.obsolete, path)
 		default:
 			err = errors.Join(err, s.loadPart(s.addPart(path, kind)))

@@ -19,6 +19,8 @@ const (
 	Resume Mode = iota
 	// Fresh is Resume that reuses nothing.
 	Fresh
+	// Scratch is Fresh that also takes a folder over from another sweep.
+	Scratch
 	// Shard shares the folder with other shards, and cannot publish.
 	Shard
 	// Merge has the folder to itself, and accepts all that shards have stored,
@@ -27,6 +29,10 @@ const (
 	// Inspect sees what Resume would, takes no lock and changes nothing.
 	Inspect
 )
+
+// reusesNothing and runsAlone are the traits that several modes share.
+func (m Mode) reusesNothing() bool { return m == Fresh || m == Scratch }
+func (m Mode) runsAlone() bool     { return m == Resume || m.reusesNothing() }
 
 // Store keeps a result folder's finished runs, in parts that only ever grow. A
 // process that dies leaves at worst half a frame, which fails its checksum.
@@ -73,7 +79,7 @@ func OpenStore(dir string, s *sweep.Sweep, catalog *param.Catalog, buildID strin
 		dir: dir, mode: mode, build: buildID, catalog: catalog, origin: owner.Origin, unlock: func() {},
 		index: make(map[sweep.ID]entry, s.Size), jobFiles: map[sweep.ID]File{},
 	}
-	if err := owner.check(dir); err != nil {
+	if err := owner.check(dir, mode); err != nil {
 		return nil, err
 	}
 	if mode != Inspect {
