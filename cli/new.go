@@ -79,7 +79,7 @@ func (a *app) create(folder string, files []sweeps.File) error {
 	files[0].Contents = append([]byte("# yaml-language-server: $schema="+schemaFile+"\n"), files[0].Contents...)
 	for _, file := range files {
 		if path := filepath.Join(folder, file.Path); exists(path) {
-			return param.ErrorAt(path, 0, "it already exists, and new never overwrites; choose another name")
+			return param.ErrorAt(path, 0, "it already exists, and new never overwrites; choose another name or folder")
 		}
 	}
 	if !exists(filepath.Join(folder, schemaFile)) {
