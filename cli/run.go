@@ -115,7 +115,7 @@ func (a *app) runEach(ctx context.Context, all []loaded, f *runFlags, run func(c
 		if summary.Failed > 0 {
 			outcome = errReported
 		}
-		if shown, err = a.conclude(name, o.Dir, summary, f.noReport); err != nil {
+		if shown, err = a.conclude(name, summary, f.noReport); err != nil {
 			return err
 		}
 	}
@@ -147,8 +147,8 @@ func (a *app) execute(ctx context.Context, s loaded, o execute.Options) (execute
 
 // conclude sums up a sweep that has run, writes its verdicts and report, and
 // returns the path of its page.
-func (a *app) conclude(name, dir string, summary execute.Summary, noReport bool) (string, error) {
-	if err := a.printRuns(name, dir, summary); err != nil {
+func (a *app) conclude(name string, summary execute.Summary, noReport bool) (string, error) {
+	if err := a.printRuns(name, summary); err != nil {
 		return "", err
 	}
 	write := report.Build
@@ -157,7 +157,7 @@ func (a *app) conclude(name, dir string, summary execute.Summary, noReport bool)
 	}
 	bar := a.progressBar(name)
 	bar.say("writing the report")
-	verdicts, err := write(dir)
+	verdicts, err := write(summary.Folder.Dir)
 	if bar.clear(); err != nil {
 		return "", err
 	}

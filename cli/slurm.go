@@ -133,7 +133,7 @@ func (a *app) attach(ctx context.Context, dir string, noReport bool) error {
 	if err != nil {
 		return err
 	}
-	page, err := a.conclude(filepath.Base(dir), dir, summary, noReport)
+	page, err := a.conclude(filepath.Base(dir), summary, noReport)
 	if err == nil && !noReport {
 		_, err = report.Index(filepath.Join(dir, ".."))
 		a.printf("Report: %s\n", page)

@@ -16,12 +16,12 @@ import (
 func count(n int, noun string) string { return fmt.Sprint(n, " ", english.PluralWord(n, noun, "")) }
 
 // printRuns says how many runs there were, and flags those that need a look.
-func (a *app) printRuns(name, dir string, s execute.Summary) error {
+func (a *app) printRuns(name string, s execute.Summary) error {
 	var repeats string
 	if n := s.Runs - s.Simulated - s.Reused; n > 0 {
 		repeats = fmt.Sprintf(", %d equal to another", n)
 	}
-	a.printf("%s: %s (%d simulated, %d reused%s) in %s\n", name, count(s.Runs, "run"), s.Simulated, s.Reused, repeats, dir)
+	a.printf("%s: %s (%d simulated, %d reused%s) in %s\n", name, count(s.Runs, "run"), s.Simulated, s.Reused, repeats, s.Folder.Dir)
 	if s.Damaged > 0 {
 		a.printf("  %s had been damaged, and made again\n", count(s.Damaged, "stored file"))
 	}
@@ -37,18 +37,14 @@ func (a *app) printRuns(name, dir string, s execute.Summary) error {
 	if s.LastClean != "" {
 		a.printf("  The last results without failures are in %s\n", s.LastClean)
 	}
-	return a.printOddities(dir)
+	return a.printOddities(s.Folder)
 }
 
 // printOddities flags runs that succeeded, but not with all of their jobs.
-func (a *app) printOddities(dir string) error {
-	folder, err := results.Open(dir)
-	if err != nil {
-		return err
-	}
+func (a *app) printOddities(folder *results.Folder) error {
 	var mostDropped float64
 	endings := map[string]int{}
-	err = folder.Scan(results.RunsFile, []string{"dropped", "end_reason"}, func(t *results.Table) error {
+	err := folder.Scan(results.RunsFile, []string{"dropped", "end_reason"}, func(t *results.Table) error {
 		dropped, reason := t.Column("dropped"), t.Column("end_reason")
 		for row := range t.Rows {
 			if !dropped.IsNull(row) {

@@ -63,6 +63,8 @@ type Summary struct {
 	Damaged int
 	// Failures holds the first few failed runs.
 	Failures []results.Failure
+	// Folder has the tables.
+	Folder *results.Folder
 	// LastClean is the folder that keeps the last results without failures, or "".
 	LastClean string
 }
@@ -162,6 +164,7 @@ func (e *execution) publish(ctx context.Context, simulated int) (Summary, error)
 	if err != nil {
 		return summary, err
 	}
+	summary.Folder = &results.Folder{Dir: e.Dir, Manifest: manifest}
 	summary.Runs, summary.Failed, summary.NotApplicable = manifest.Counts.Runs, manifest.Counts.Failed, manifest.Counts.NotApplicable
 	if kept, err := results.Open(filepath.Join(e.Dir, results.LastCleanFolder)); err == nil {
 		summary.LastClean = kept.Dir
