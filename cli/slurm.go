@@ -4,9 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"strings"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -82,9 +82,9 @@ func (a *app) runOnSlurm(ctx context.Context, args, sbatch []string, f *runFlags
 }
 
 // leaveOrCancel deals with the folders whose jobs are still queued as run ends.
-// Ctrl-C cancels them. SIGTERM does not, since logging out can send it.
+// Only Ctrl-C cancels them: logging out sends the other signals.
 func (a *app) leaveOrCancel(ctx context.Context, dirs []string) {
-	interrupted := ctx.Err() != nil && !strings.Contains(context.Cause(ctx).Error(), syscall.SIGTERM.String())
+	interrupted := ctx.Err() != nil && strings.Contains(context.Cause(ctx).Error(), os.Interrupt.String())
 	for _, dir := range dirs {
 		if !interrupted {
 			a.printAttachHint(dir)
