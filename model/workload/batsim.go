@@ -17,7 +17,7 @@ type batsimJob struct {
 	Profile  input.ID     `json:"profile"`
 	Walltime float64      `json:"walltime"`
 	User     input.ID     `json:"user"`
-	Others   input.Others `json:",inline"`
+	Others   input.Others `json:",embed"`
 }
 
 func (j batsimJob) Check() error {

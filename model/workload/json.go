@@ -23,7 +23,7 @@ type document struct {
 	Tasks      input.Items[dagTask] `json:"tasks"`
 	Edges      input.Items[dagEdge] `json:"edges"`
 
-	Others input.Others `json:",inline"`
+	Others input.Others `json:",embed"`
 }
 
 func readJSON(text *input.Text, format string) (*model.Workload, error) {

@@ -32,7 +32,7 @@ type wfTask struct {
 	InputFiles  []input.ID          `json:"inputFiles"`
 	OutputFiles []input.ID          `json:"outputFiles"`
 	Files       input.Items[wfFile] `json:"files"`
-	Others      input.Others        `json:",inline"`
+	Others      input.Others        `json:",embed"`
 }
 
 func (t wfTask) Check() error {
