@@ -49,11 +49,26 @@ func (a *app) report(dir string) error {
 
 // resultFolders opens a result folder, or all those in an output folder.
 func resultFolders(dir string) (folders []*results.Folder, isOutput bool, err error) {
-	if _, err := os.Stat(filepath.Join(dir, results.ManifestFile)); err != nil {
-		if folders, _ = results.List(dir); len(folders) > 0 {
-			return folders, true, nil
+	folder, err := results.Open(dir)
+	if err == nil || hasTables(dir) {
+		return []*results.Folder{folder}, false, err
+	}
+	entries, _ := os.ReadDir(dir) // err says what is wrong
+	for _, entry := range entries {
+		path := filepath.Join(dir, entry.Name())
+		if folder, err := results.Open(path); err == nil {
+			folders = append(folders, folder)
+		} else if hasTables(path) {
+			return nil, true, err // passing over it would hide a whole sweep
 		}
 	}
-	folder, err := results.Open(dir)
-	return []*results.Folder{folder}, false, err
+	if len(folders) == 0 {
+		return nil, false, err
+	}
+	return folders, true, nil
+}
+
+func hasTables(dir string) bool {
+	_, err := os.Stat(filepath.Join(dir, results.RunsFile))
+	return err == nil
 }

@@ -109,7 +109,7 @@ func readManifest(dir string) (*Manifest, error) {
 	case m.Program == program && m.Format > format:
 		return nil, param.ErrorAt(path, 0, "the results have format %d, and this version of %s reads format %d", m.Format, program, format)
 	case err != nil:
-		return nil, param.ErrorAt(path, 0, "cannot be read: %v", err)
+		return nil, param.ErrorAt(path, 0, "cannot be read (%v); run its sweep again to restore it", err)
 	case m.Program != program:
 		return nil, param.ErrorAt(path, 0, "not written by %s", program)
 	}
