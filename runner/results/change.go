@@ -7,6 +7,8 @@ import (
 	"os"
 	"path/filepath"
 	"time"
+
+	"github.com/gridsweep/gridsweep/model/param"
 )
 
 const (
@@ -44,6 +46,17 @@ func (c *change) staged() (files []string, err error) {
 
 // commit puts the staged files in the place of the old ones.
 func (c *change) commit(s swap) error {
+	// What would stop the renames halfway must be found before they are committed.
+	entries, err := os.ReadDir(c.staging)
+	if err != nil {
+		return err
+	}
+	for _, entry := range entries {
+		path := filepath.Join(c.dir, entry.Name())
+		if info, err := os.Stat(path); err == nil && info.IsDir() != entry.IsDir() {
+			return param.ErrorAt(path, 0, "it is in the way of the results; move it and try again")
+		}
+	}
 	if err := writeJSON(filepath.Join(c.dir, journalFile), s); err != nil {
 		return err
 	}
@@ -74,7 +87,7 @@ func apply(dir string, s swap) error {
 	// Freeing a large file is slow, so a second name puts that off until the end.
 	_ = root.Link(s.Anchor, retiredFolder+"/"+s.Anchor)
 	for _, r := range renames {
-		if err := root.Rename(r.from, r.to); err != nil {
+		if err := os.Rename(filepath.Join(dir, r.from), filepath.Join(dir, r.to)); err != nil {
 			return fmt.Errorf("%s: %w; close any program that has the file open, and try again", dir, err)
 		}
 	}

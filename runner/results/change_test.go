@@ -111,3 +111,24 @@ func TestReportRemovesNothingOutsideItsFolder(t *testing.T) {
 		t.Errorf("%v, %v", got, err)
 	}
 }
+
+func TestFileInTheWayChangesNothing(t *testing.T) {
+	f := emptyFolder(t)
+	err := errors.Join(f.WriteReport(nil, writeAll("1", "index.html")), writeAll("mine", "charts")(f.Dir))
+	refused := f.WriteReport(nil, writeAll("2", "index.html", "charts/a.svg"))
+	_, opening := Open(f.Dir)
+	if got := listing(t, f.Dir); errors.Join(err, opening) != nil || refused == nil || !slices.Equal(got, []string{"charts=mine", "index.html=1"}) {
+		t.Errorf("%v, %v, %v, %v", got, err, refused, opening)
+	}
+}
+
+func TestFolderOfTheReportMayBeALink(t *testing.T) {
+	f, paper := emptyFolder(t), t.TempDir()
+	if err := os.Symlink(paper, filepath.Join(f.Dir, "charts")); err != nil {
+		t.Skip(err)
+	}
+	err := errors.Join(f.WriteReport(nil, writeAll("1", "charts/a.svg")), f.WriteReport(nil, writeAll("2", "charts/a.svg")))
+	if got := listing(t, paper); err != nil || !slices.Equal(got, []string{"a.svg=2"}) {
+		t.Errorf("%v, %v", got, err)
+	}
+}
