@@ -19,8 +19,8 @@ const (
 	MovesFile  = "moves.parquet"
 )
 
-// VerdictMetric is the Metric of a Move of a published cell's or claim's verdict.
-const VerdictMetric = "verdict"
+// verdictMetric is the Metric of a Move of a published cell's or claim's verdict.
+const verdictMetric = "verdict"
 
 // mostFollowed bounds the combinations of parameters of a sweep in a history.
 const mostFollowed = 100_000
@@ -142,6 +142,6 @@ func (s *Set) follow(points []point, note func(key followed, value string)) {
 			name += "'"
 		}
 		seen[name] = true
-		note(followed{name, VerdictMetric}, c.Verdict)
+		note(followed{name, verdictMetric}, c.Verdict)
 	}
 }

@@ -161,7 +161,7 @@ func (l *loader) alignZip(a *axis) error {
 	}
 	for _, column := range a.columns {
 		if len(column.values) != a.size() {
-			return column.errorf("the lists of zip %s differ in length: this one has %d values, and %s has %d",
+			return column.errorf("the lists of zip %s differ in length: this one has %d, and %s has %d",
 				a.name, len(column.values), a.columns[0].name, a.size())
 		}
 	}

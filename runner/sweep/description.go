@@ -5,8 +5,8 @@ import (
 	"github.com/gridsweep/gridsweep/runner/sweep/item"
 )
 
-// MainStudy names the one study of a sweep that declares none.
-const MainStudy = "main"
+// mainStudy names the one study of a sweep that declares none.
+const mainStudy = "main"
 
 // Description is all that a result folder keeps of its sweep. Values are held
 // as item.Format writes them.

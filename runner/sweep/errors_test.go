@@ -22,6 +22,7 @@ func badSweeps() [][2]string {
 	const external = "set: {scheduler: {name: external, command: x}}\n"
 	return [][2]string{
 		{"", "s.yaml: the file is empty"},
+		{"vary: {seed: [1, 2]}", "s.yaml:1: seed: a sweep has one seed; for several random draws, write replications"},
 		{"just words", "s.yaml:1: a sweep file is a YAML mapping"},
 		{"title: a\n---\ntitle: b", "s.yaml:2: a second YAML document"},
 		{"vary:\n  workload.jobs: [1, 2\n  network.latency: [1]", "s.yaml:2: not valid YAML: the list that starts here"},

@@ -121,6 +121,8 @@ func (r *keyring) unknown(e entry) error {
 		return e.errorf("this is a group of parameters; name one of them, such as %s", r.firstUnder(e.name))
 	case e.value.isEmpty() && strings.Trim(last, "0123456789") == "":
 		return e.errorf("no such parameter; if %s follows a decimal comma, write a point instead", last)
+	case e.name == "seed" && e.value.isList():
+		return e.errorf("a sweep has one seed; for several random draws, write replications: N at the top of the file")
 	case slices.Contains([]string{"seed", "replications"}, e.name):
 		return e.errorf("this is no parameter; write it at the top of the file")
 	}

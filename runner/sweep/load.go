@@ -87,7 +87,7 @@ func (l *loader) read(overrides []string) (*document, error) {
 		return nil, err
 	}
 	if len(d.studies) == 0 {
-		d.studies = []*grid{{name: MainStudy}}
+		d.studies = []*grid{{name: mainStudy}}
 	}
 	for _, argument := range overrides {
 		if err := l.override(d, argument); err != nil {
