@@ -41,7 +41,7 @@ func badSweeps() [][2]string {
 		{"vary:\n  worklod:\n    jobs: [3]", "s.yaml:2: worklod: no such group of parameters; did you mean workload?"},
 		{"vary:\n  size:\n    case: {a: }", "s.yaml:2: size: expected a parameter, or a name with zip or cases under it"},
 		{"set: {scheduler: grouping}", "s.yaml:1: scheduler: this is a group of parameters; name one of them, such as scheduler.name"},
-		{"vary: {seed: [1, 2]}", "s.yaml:1: seed: this is no parameter"},
+		{"set: {seed: 2}", "s.yaml:1: seed: this is no parameter"},
 		{"set:\n  workload:\nseed: 1", "s.yaml:2: workload: nothing is given under it"},
 		{"set:\n  workload.jobs:\n", "s.yaml:2: workload.jobs: no value is given"},
 		{"seed: 1\nseed: 2", "s.yaml:2: seed: duplicate key; it is also on line 1"},
