@@ -6,7 +6,7 @@ import (
 	"math/bits"
 	"time"
 
-	"github.com/klauspost/compress/s2"
+	"github.com/golang/snappy"
 	"github.com/zeebo/xxh3"
 
 	"github.com/gridsweep/gridsweep/runner/sweep"
@@ -157,12 +157,12 @@ func (p *packer) pack(packed []byte, b *batch) []byte {
 		p.plain = appendSized(appendSized(p.plain, b.columns[i].defined), b.columns[i].data)
 	}
 	b.reset()
-	return s2.Encode(packed[:cap(packed)], p.plain)
+	return snappy.Encode(packed[:cap(packed)], p.plain)
 }
 
 // unpack adds the rows that pack made to a batch with the same fields.
 func (p *packer) unpack(b *batch, packed []byte) (err error) {
-	if p.plain, err = s2.Decode(p.plain[:cap(p.plain)], packed); err != nil {
+	if p.plain, err = snappy.Decode(p.plain[:cap(p.plain)], packed); err != nil {
 		return err
 	}
 	rest := p.plain
