@@ -12,6 +12,8 @@ const (
 	runGroupRows = 1 << 14
 	// Each encoder holds a row group, and more would only wait for the disk.
 	maxEncoders = 4
+	// The disk takes the table in stages, so that little is left to wait for at the end.
+	syncRows = 8 * runGroupRows
 )
 
 // writeRuns writes the runs table. Workers encode its row groups by turns.
@@ -52,6 +54,9 @@ func (s *Store) writeRuns(ctx context.Context, dir string, schema *Schema, worke
 					return err
 				}
 				turns[(i+1)%workers] <- struct{}{}
+				if (from+runGroupRows)%syncRows == 0 {
+					group.Go(w.file.Sync)
+				}
 			}
 			return nil
 		})
