@@ -9,11 +9,11 @@ import (
 
 // estimated returns the workload as schedulers and policies see it: with the
 // users' estimates in place of the lengths, and then the information service's error.
-func estimated(truth *model.Workload, variation float64, seed random.Seed) *model.Workload {
+func estimated(truth *model.Workload, variation float64, seed random.Seed) model.Workload {
 	w := *truth
 	w.Estimate, w.RecordedWait = nil, nil // an estimate may be the true time, before the error
 	if truth.Estimate == nil && variation == 0 {
-		return &w
+		return w
 	}
 	w.Length = slices.Clone(w.Length)
 	lengthPerSecond := w.ReferenceMIPS / w.MIPerLength()
@@ -23,7 +23,7 @@ func estimated(truth *model.Workload, variation float64, seed random.Seed) *mode
 		}
 	}
 	if variation == 0 {
-		return &w
+		return w
 	}
 	errors := seed.Stream("information/estimates")
 	blur := func(values []float64) {
@@ -36,5 +36,5 @@ func estimated(truth *model.Workload, variation float64, seed random.Seed) *mode
 		w.ETC = &model.ETC{Machines: w.ETC.Machines, Seconds: slices.Clone(w.ETC.Seconds)}
 		blur(w.ETC.Seconds)
 	}
-	return &w
+	return w
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+	"sync"
 
 	"github.com/gridsweep/gridsweep/model"
 	"github.com/gridsweep/gridsweep/model/churn"
@@ -24,6 +25,8 @@ type Library struct {
 	catalog    param.Catalog
 	schedulers map[string]*entry
 	files      *input.Cache
+	// checked holds scenes for Check, which a sweep may call a million times.
+	checked sync.Pool
 }
 
 type entry struct {

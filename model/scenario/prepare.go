@@ -23,7 +23,8 @@ type given struct {
 // scene is a run made ready, all but its scheduler.
 type scene struct {
 	engine.Setup
-	jobs model.Workload
+	// Truth points to jobs, and Jobs to seen.
+	jobs, seen model.Workload
 }
 
 // Check finds the faults in a run's input before anything runs, and leaves its
@@ -34,7 +35,12 @@ func (l *Library) Check(v param.Values) error {
 			return err
 		}
 	}
-	return l.prepare(new(scene), workload.Shortened(v), random.Seed{}, given{})
+	s, reused := l.checked.Get().(*scene)
+	if !reused {
+		s = new(scene)
+	}
+	defer l.checked.Put(s)
+	return l.prepare(s, workload.Shortened(v), random.Seed{}, given{})
 }
 
 // Resources names the resources of a run's platform.

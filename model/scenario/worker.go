@@ -98,7 +98,8 @@ func (w *Worker) run(ctx context.Context, v param.Values, seed random.Seed, o Op
 	if err := s.checkApplicable(scheduler); err != nil {
 		return nil, err
 	}
-	s.Jobs = estimated(s.Truth, v.Float(estimateErrorKey), seed)
+	s.seen = estimated(s.Truth, v.Float(estimateErrorKey), seed)
+	s.Jobs = &s.seen
 	s.RecordJobs, s.Itemise, s.Clock = o.Jobs || o.Details, metrics.Itemised(s.Truth), o.Clock
 	s.Scheduler = w.newScheduler(ctx, scheduler, v)
 	s.Wants, s.Outputs, s.MayDraw = scheduler.Wants, scheduler.Outputs, scheduler.draws(v)
