@@ -84,3 +84,5 @@ linters:
         path-except: ^(model|schedulers)/
       - linters: [forbidigo]
         path: _test\.go$
+      - linters: [staticcheck]
+        text: unknown `embed` tag option # go-json-experiment's, and newer than the linter
