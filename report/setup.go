@@ -172,7 +172,7 @@ func build(b results.Build) string {
 func provenance(m *results.Manifest) page.Provenance {
 	p := page.Provenance{Build: build(m.Build), Command: shellescape.QuoteCommand(m.Command)}
 	for _, input := range m.Sweep.Inputs {
-		p.Inputs = append(p.Inputs, page.Input{Name: input.Name, SHA256: input.Hash})
+		p.Inputs = append(p.Inputs, page.Input{Name: input.Name, Hash: input.Hash})
 	}
 	const mostFiles = 12 // the rest are parts of the jobs table
 	for _, file := range m.Files[:min(len(m.Files), mostFiles)] {

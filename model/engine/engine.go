@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"time"
 
 	"github.com/gridsweep/gridsweep/model"
@@ -170,6 +171,7 @@ func (e *Engine) decide() {
 	events := e.events[:len(e.events):len(e.events)]
 	if len(events) > burst {
 		e.tasks.reserve(len(events))
+		e.deliveries = slices.Grow(e.deliveries, len(events))
 	}
 	e.broker.SetTime(e.now)
 	e.heed(e.scheduler.Decide(&e.broker.Grid, events))

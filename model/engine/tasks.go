@@ -54,6 +54,7 @@ func (p *tasks) reset(jobs int) {
 func (p *tasks) reserve(count int) {
 	count = max(count-len(p.unused), 0)
 	p.Tasks, p.trips = slices.Grow(p.Tasks, count), slices.Grow(p.trips, count)
+	p.unused = slices.Grow(p.unused, cap(p.trips)-len(p.unused))
 }
 
 func (p *tasks) add(job, resource int) (id int32, task *policy.Task) {

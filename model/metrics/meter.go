@@ -77,7 +77,7 @@ func (m *Meter) countJobs() {
 	if cap(m.waits) < len(s.State) {
 		m.waits = model.Reserve[float64](len(s.State))
 	}
-	m.waits = m.waits[:0]
+	waits, waited := m.waits[:len(s.State)], 0
 	for job, state := range s.State {
 		switch state {
 		case model.Finished:
@@ -92,11 +92,12 @@ func (m *Meter) countJobs() {
 			m.ran++
 		}
 		if m.counts(job) {
-			if wait := m.all.add(m.Workload, s, job); wait > 0 {
-				m.waits = append(m.waits, wait)
-			}
+			// Only waits above 0 are kept, without a branch that would be mispredicted.
+			waits[waited] = m.all.add(m.Workload, s, job)
+			waited += int(min(math.Float64bits(waits[waited]), 1))
 		}
 	}
+	m.waits = waits[:waited]
 	quantiles(m.waits, m.all.jobs-len(m.waits), []int{500, 950, 990}, m.waitQuantiles[:])
 }
 

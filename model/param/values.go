@@ -15,8 +15,8 @@ type File struct {
 	// Path is what error messages show, and where a file on disk lies.
 	Path string `json:"-"`
 	Size int64  `json:"size"`
-	// Hash is the SHA-256 of the contents, in hexadecimal.
-	Hash string                        `json:"sha256"`
+	// Hash is the 128-bit XXH3 of the contents, as xxh128sum prints it.
+	Hash string                        `json:"xxh128"`
 	Open func() (io.ReadCloser, error) `json:"-"`
 }
 

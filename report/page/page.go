@@ -126,7 +126,7 @@ type Provenance struct {
 }
 
 // Input is a file that the results depend on.
-type Input struct{ Name, SHA256 string }
+type Input struct{ Name, Hash string }
 
 // Verdict is the outcome of a comparison, as checks.parquet spells it.
 type Verdict string

@@ -2,8 +2,6 @@ package sweep
 
 import (
 	"bytes"
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"fmt"
 	"io"
@@ -74,12 +72,13 @@ func (f *files) attach(from *source, name string) (*param.File, error) {
 }
 
 func inMemory(contents []byte) *param.File {
-	hash := sha256.Sum256(contents)
 	return &param.File{
-		Size: int64(len(contents)), Hash: hex.EncodeToString(hash[:]),
+		Size: int64(len(contents)), Hash: hexOf(xxh3.Hash128(contents)),
 		Open: func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(contents)), nil },
 	}
 }
+
+func hexOf(hash xxh3.Uint128) string { return fmt.Sprintf("%016x%016x", hash.Hi, hash.Lo) }
 
 // inputs returns the one or more files that a path or glob names.
 func (f *files) inputs(from *source, pattern string) ([]*param.File, error) {
@@ -137,32 +136,31 @@ func (f *files) input(s *source, name string) (*param.File, error) {
 	return file, nil
 }
 
-// hashOnDisk takes a quick checksum beside the hash, with which every later
-// reading is verified at little cost.
+// hashOnDisk returns a file whose every later reading is verified.
 func (f *files) hashOnDisk(s *source) (*param.File, error) {
 	opened, hashed, err := f.open(s, maxInputBytes)
 	if err != nil {
 		return nil, err
 	}
 	defer opened.Close()
-	hash, checksum := sha256.New(), xxh3.New()
-	size, err := io.Copy(io.MultiWriter(hash, checksum), io.LimitReader(opened, maxInputBytes))
+	hash := xxh3.New()
+	size, err := io.Copy(hash, io.LimitReader(opened, maxInputBytes))
 	if err != nil {
 		return nil, err
 	}
-	file := &param.File{Size: size, Hash: hex.EncodeToString(hash.Sum(nil))}
+	want := hash.Sum128()
+	file := &param.File{Size: size, Hash: hexOf(want)}
 	if before, ok := f.Hashes[f.address(s)]; ok && before != file.Hash {
 		return nil, errChanged
 	}
 	f.Hashes[f.address(s)] = file.Hash
-	want := checksum.Sum64()
 	file.Open = func() (io.ReadCloser, error) { return f.reopen(s, hashed, want) }
 	return file, nil
 }
 
 // reopen opens an input that has been hashed. A reader may stop early, so a
 // file that looks different is first read through.
-func (st storage) reopen(s *source, hashed fs.FileInfo, want uint64) (io.ReadCloser, error) {
+func (st storage) reopen(s *source, hashed fs.FileInfo, want xxh3.Uint128) (io.ReadCloser, error) {
 	file, now, err := st.open(s, maxInputBytes)
 	if err != nil {
 		return nil, err
@@ -182,13 +180,13 @@ func (st storage) reopen(s *source, hashed fs.FileInfo, want uint64) (io.ReadClo
 type verifier struct {
 	fs.File
 	checksum *xxh3.Hasher
-	want     uint64
+	want     xxh3.Uint128
 }
 
 func (v *verifier) Read(p []byte) (int, error) {
 	n, err := v.File.Read(p)
 	_, _ = v.checksum.Write(p[:n]) // a hash never fails
-	if errors.Is(err, io.EOF) && v.checksum.Sum64() != v.want {
+	if errors.Is(err, io.EOF) && v.checksum.Sum128() != v.want {
 		err = errChanged
 	}
 	return n, err
