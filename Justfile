@@ -43,6 +43,10 @@ nightly:
 accept:
     go run . check papers studies --update
 
+# Record the profile that guides the compiler. Redo it after changing the simulator's inner loops.
+profile:
+    go test -trimpath -run '^$' -bench TypicalUse -benchtime 10x -cpuprofile default.pgo -o out/profile.test ./cli
+
 # Rewrite the generated reference page.
 reference:
     go run . list --markdown > docs/reference.md

@@ -42,8 +42,9 @@ func (l *links) add(now float64, from, to int32, flow minheap.Item) {
 
 // share divides the bandwidth among the flows, and returns when the first will end.
 func (r *limitedRoute) share(now float64) float64 {
-	r.rate = r.bandwidth / float64(len(r.flows))
-	return now + r.left()/r.rate
+	flows := float64(len(r.flows))
+	r.rate = r.bandwidth / flows
+	return now + r.left()*flows/r.bandwidth // need not wait for the division above
 }
 
 func (l *links) next(float64) float64 { return l.ends.Least() }

@@ -1,4 +1,4 @@
-package main
+package sweeps_test
 
 import (
 	"path/filepath"

@@ -1,0 +1,52 @@
+package cli_test
+
+import (
+	"fmt"
+	"io"
+	"math/rand/v2"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/gridsweep/gridsweep/cli"
+	"github.com/gridsweep/gridsweep/schedulers"
+)
+
+const typicalSweep = `
+set:
+  workload.file: jobs.csv
+  platform: {kind: random, resources: 60, min_cores: 4, min_mips: 1000, max_latency: 0.05}
+  scheduler.name: fixed
+vary:
+  platform.policy: [fcfs, time]
+  link:
+    cases:
+      none: {set: {network.model: none}}
+      own:
+      shared: {set: {network.bandwidth: 200MB/s}}
+`
+
+const typicalTrace = "set: {workload: {kind: trace, jobs: 300000}, platform.policy: easy}"
+
+// BenchmarkTypicalUse is what "just profile" records in default.pgo, for the compiler.
+func BenchmarkTypicalUse(b *testing.B) {
+	b.Chdir(b.TempDir())
+	var jobs strings.Builder
+	r := rand.New(rand.NewPCG(1, 1))
+	fmt.Fprintln(&jobs, "submit,mi,in_bytes,out_bytes,resource")
+	for i := range 500_000 {
+		fmt.Fprintf(&jobs, "%.4f,%d,%d,%d,%d\n", (float64(i)+r.Float64())/8, r.IntN(60_000), r.IntN(2e7), r.IntN(4e6), r.IntN(60))
+	}
+	for name, text := range map[string]string{"jobs.csv": jobs.String(), "replay.yaml": typicalSweep, "trace.yaml": typicalTrace} {
+		if err := os.WriteFile(name, []byte(text), 0o666); err != nil {
+			b.Fatal(err)
+		}
+	}
+	for b.Loop() {
+		for _, args := range []string{"replay.yaml", "replay.yaml --set link=none", "replay.yaml --set link=none", "trace.yaml"} {
+			if cli.Run(b.Context(), strings.Fields("run --fresh --no-report "+args), io.Discard, os.Stderr, schedulers.All()...) != 0 {
+				b.Fatal("the sweep failed")
+			}
+		}
+	}
+}
