@@ -43,7 +43,7 @@ func (b *bench) measure(command ...string) (usage, error) {
 // gridsweep runs a command with an empty output folder. A short one is run up
 // to five times, and the median by CPU time is kept.
 func (b *bench) gridsweep(args ...string) (usage, error) {
-	const enough = 3 // CPU seconds
+	const enough = 2 // CPU seconds
 	var runs []usage
 	for spent := 0.0; len(runs) < 5 && (spent < enough || len(runs)%2 == 0); {
 		if err := os.RemoveAll(filepath.Join(b.folder, "out")); err != nil {

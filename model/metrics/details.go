@@ -182,6 +182,16 @@ func (m *Meter) addGroups(scope param.Scope, names []string, groupOf func(job in
 		waits             []float64
 	}
 	groups, s := make([]group, len(names)), &m.Result.Schedule
+	// Each group gets as much of the meter's memory as it has jobs.
+	sizes, memory := make([]int, len(names)), m.waits[:cap(m.waits)]
+	for job := range s.State {
+		if at := groupOf(job); at >= 0 {
+			sizes[at]++
+		}
+	}
+	for at, size := range sizes {
+		groups[at].waits, memory = memory[:0:size], memory[size:]
+	}
 	for job := range s.State {
 		if at := groupOf(job); at >= 0 && m.counts(job) {
 			g := &groups[at]

@@ -19,11 +19,10 @@ type easy struct {
 	queue   minheap.Heap
 	waiting int
 	// fresh tasks have arrived since the last pass and are not in widths yet.
-	fresh  []minheap.Item
-	widths []sameWidth
-	// expectedEnds is a tree of the running tasks, valued by their cores.
-	expectedEnds int32
+	fresh        []minheap.Item
+	widths       []sameWidth
 	trees        forest
+	expectedEnds releases
 }
 
 // sameWidth is a tree of waiting tasks in queue order, valued by their estimates.
@@ -32,7 +31,8 @@ type sameWidth struct{ cores, tree int32 }
 func (p *easy) Reset(site Site) {
 	p.reset(site)
 	p.trees.reset()
-	p.queue, p.fresh, p.widths, p.waiting, p.expectedEnds = p.queue[:0], p.fresh[:0], p.widths[:0], 0, 0
+	p.queue, p.fresh, p.widths, p.waiting = p.queue[:0], p.fresh[:0], p.widths[:0], 0
+	p.expectedEnds.clear()
 }
 
 func (p *easy) Add(_ float64, task int32) {
@@ -44,13 +44,13 @@ func (p *easy) Add(_ float64, task int32) {
 
 func (p *easy) Wake(now float64) {
 	for _, id := range p.endDue(now) {
-		p.expectedEnds = p.trees.remove(p.expectedEnds, p.expectedEnd(id))
+		p.expectedEnds.remove(p.expectedEnd(id))
 	}
 }
 
 func (p *easy) expectedEnd(id int32) minheap.Item {
 	t := p.task(id)
-	return minheap.Item{Key: t.Start + t.Expected, Tie: t.ticket, ID: id}
+	return minheap.Item{Key: t.Start + t.Expected, Tie: t.ticket, ID: t.Cores}
 }
 
 func (p *easy) isWaiting(item minheap.Item) bool { return p.task(item.ID).ticket == item.Tie }
@@ -79,10 +79,7 @@ func (p *easy) Pass(now float64) float64 {
 }
 
 func (p *easy) backfill(now float64) {
-	lacking := float64(p.task(p.queue[0].ID).Cores - p.free)
-	// A task that has outrun its estimate is expected to end at any moment.
-	shadow := max(now, p.trees.keyAtSum(p.expectedEnds, lacking))
-	spare := int32(p.trees.sumThrough(p.expectedEnds, shadow) - lacking)
+	shadow, spare := p.expectedEnds.shadow(now, p.task(p.queue[0].ID).Cores-p.free)
 	for {
 		item, found := p.firstHarmless(now, shadow, spare)
 		if !found {
@@ -140,7 +137,7 @@ func (p *easy) launch(now float64, item minheap.Item) {
 	p.waiting--
 	p.start(now, item.ID)
 	t.ticket = p.Floor.ticket()
-	p.expectedEnds = p.trees.insert(p.expectedEnds, p.expectedEnd(item.ID), float64(t.Cores))
+	p.expectedEnds.add(p.expectedEnd(item.ID))
 }
 
 func (p *easy) Evict(now float64) {

@@ -7,7 +7,7 @@ import (
 )
 
 // forest holds search trees of tasks. Each node has a value, 0 or more, and knows the least
-// and the sum of the values below it, so that backfilling can skip whole
+// value below it, so that backfilling can skip whole
 // stretches of a long queue. A tree is named by its root; 0 is the empty tree.
 type forest struct {
 	nodes  []treeNode
@@ -15,9 +15,9 @@ type forest struct {
 }
 
 type treeNode struct {
-	item              minheap.Item
-	value, least, sum float64
-	left, right       int32
+	item         minheap.Item
+	value, least float64
+	left, right  int32
 }
 
 func (f *forest) reset() {
@@ -30,10 +30,9 @@ func (n *treeNode) priority() uint32 {
 	return (x ^ x>>15) * 0x85EBCA6B
 }
 
-func (f *forest) total(at int32) int32 {
+func (f *forest) update(at int32) int32 {
 	n := &f.nodes[at]
-	left, right := &f.nodes[n.left], &f.nodes[n.right]
-	n.least, n.sum = minheap.Earlier(n.value, minheap.Earlier(left.least, right.least)), n.value+left.sum+right.sum
+	n.least = minheap.Earlier(n.value, minheap.Earlier(f.nodes[n.left].least, f.nodes[n.right].least))
 	return at
 }
 
@@ -53,13 +52,13 @@ func (f *forest) link(root, at int32) int32 {
 	switch {
 	case root == 0 || added.priority() > n.priority():
 		added.left, added.right = f.split(root, added.item)
-		return f.total(at)
+		return f.update(at)
 	case added.item.Before(n.item):
 		n.left = f.link(n.left, at)
 	default:
 		n.right = f.link(n.right, at)
 	}
-	return f.total(root)
+	return f.update(root)
 }
 
 func (f *forest) split(root int32, item minheap.Item) (before, after int32) {
@@ -69,10 +68,10 @@ func (f *forest) split(root int32, item minheap.Item) (before, after int32) {
 	n := &f.nodes[root]
 	if n.item.Before(item) {
 		n.right, after = f.split(n.right, item)
-		return f.total(root), after
+		return f.update(root), after
 	}
 	before, n.left = f.split(n.left, item)
-	return before, f.total(root)
+	return before, f.update(root)
 }
 
 func (f *forest) remove(root int32, item minheap.Item) int32 {
@@ -87,7 +86,7 @@ func (f *forest) remove(root int32, item minheap.Item) int32 {
 	default:
 		n.right = f.remove(n.right, item)
 	}
-	return f.total(root)
+	return f.update(root)
 }
 
 func (f *forest) join(before, after int32) int32 {
@@ -96,10 +95,10 @@ func (f *forest) join(before, after int32) int32 {
 		return before + after
 	case f.nodes[before].priority() > f.nodes[after].priority():
 		f.nodes[before].right = f.join(f.nodes[before].right, after)
-		return f.total(before)
+		return f.update(before)
 	}
 	f.nodes[after].left = f.join(before, f.nodes[after].left)
-	return f.total(after)
+	return f.update(after)
 }
 
 // firstWithin returns the first item for which base + value is at most limit.
@@ -117,31 +116,4 @@ func (f *forest) firstWithin(root int32, base, limit float64) (item minheap.Item
 			root = n.right
 		}
 	}
-}
-
-// keyAtSum returns the key at which the values, added up in order, reach sum.
-func (f *forest) keyAtSum(root int32, sum float64) float64 {
-	for {
-		n := &f.nodes[root]
-		switch before := f.nodes[n.left].sum; {
-		case sum <= before:
-			root = n.left
-		case sum <= before+n.value:
-			return n.item.Key
-		default:
-			root, sum = n.right, sum-before-n.value
-		}
-	}
-}
-
-// sumThrough adds up the values whose keys are at most key.
-func (f *forest) sumThrough(root int32, key float64) (sum float64) {
-	for root != 0 {
-		if n := &f.nodes[root]; n.item.Key <= key {
-			root, sum = n.right, sum+f.nodes[n.left].sum+n.value
-		} else {
-			root = n.left
-		}
-	}
-	return sum
 }

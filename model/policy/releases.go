@@ -1,0 +1,86 @@
+package policy
+
+import (
+	"slices"
+
+	"github.com/gridsweep/gridsweep/model/minheap"
+)
+
+// releases lists when running tasks are expected to free their cores, in order.
+// It is cut into short blocks, so that even on a huge machine a change moves little.
+type releases []block
+
+type block struct {
+	// items have a time as their Key and a number of cores as their ID.
+	items []minheap.Item
+	cores int32
+}
+
+const longestBlock = 128
+
+// clear keeps the one block that is there even when nothing runs.
+func (r *releases) clear() { *r = append((*r)[:0], block{}) }
+
+// find returns the block and place where an item is, or belongs.
+func (r releases) find(item minheap.Item) (number, at int) {
+	for last := len(r) - 1; number < last; {
+		if middle := (number + last + 1) / 2; item.Before(r[middle].items[0]) {
+			last = middle - 1
+		} else {
+			number = middle
+		}
+	}
+	items := r[number].items
+	for at < len(items) && items[at].Before(item) {
+		at++
+	}
+	return number, at
+}
+
+func (r *releases) add(item minheap.Item) {
+	number, at := r.find(item)
+	b := &(*r)[number]
+	b.items, b.cores = append(b.items, item), b.cores+item.ID
+	copy(b.items[at+1:], b.items[at:])
+	if b.items[at] = item; len(b.items) <= longestBlock {
+		return
+	}
+	later := block{items: slices.Clone(b.items[longestBlock/2:])}
+	for _, moved := range later.items {
+		later.cores += moved.ID
+	}
+	b.items, b.cores = b.items[:longestBlock/2], b.cores-later.cores
+	*r = slices.Insert(*r, number+1, later)
+}
+
+func (r *releases) remove(item minheap.Item) {
+	number, at := r.find(item)
+	b := &(*r)[number]
+	b.items, b.cores = append(b.items[:at], b.items[at+1:]...), b.cores-item.ID
+	if len(b.items) == 0 && len(*r) > 1 {
+		*r = slices.Delete(*r, number, number+1)
+	}
+}
+
+// shadow returns the first time from now on by which the lacking cores are freed,
+// and how many more are free by then. A task that has outrun its estimate is
+// expected to end at any moment.
+func (r releases) shadow(now float64, lacking int32) (time float64, spare int32) {
+	time, spare = now, -lacking
+	for _, b := range r {
+		if spare+b.cores < 0 {
+			spare += b.cores
+			continue
+		}
+		for _, item := range b.items {
+			if item.Key > time {
+				if spare >= 0 {
+					return time, spare
+				}
+				time = item.Key
+			}
+			spare += item.ID
+		}
+	}
+	return time, spare
+}

@@ -1,0 +1,40 @@
+package policy
+
+import (
+	"cmp"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/gridsweep/gridsweep/model/minheap"
+)
+
+// The engine's tests have too few running tasks to fill a block.
+func TestReleasesAgreeWithOneSortedList(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 1))
+	var r releases
+	r.clear()
+	var all []minheap.Item
+	for step := range 6000 {
+		if growing := step < 3000; len(all) < 2 || (random.IntN(3) > 0) == growing {
+			item := minheap.Item{Key: float64(random.IntN(300)), Tie: uint32(step), ID: 1 + random.Int32N(4)}
+			r.add(item)
+			at, _ := slices.BinarySearchFunc(all, item.Key, func(a minheap.Item, key float64) int { return cmp.Compare(a.Key, key) })
+			all = slices.Insert(all, at, item)
+		} else {
+			at := random.IntN(len(all))
+			r.remove(all[at])
+			all = slices.Delete(all, at, at+1)
+		}
+		now, lacking := float64(random.IntN(100)), 1+random.Int32N(int32(len(all)))
+		wantTime, wantSpare := now, -lacking
+		for _, item := range all {
+			if wantSpare < 0 || item.Key <= wantTime {
+				wantTime, wantSpare = max(wantTime, item.Key), wantSpare+item.ID
+			}
+		}
+		if time, spare := r.shadow(now, lacking); time != wantTime || spare != wantSpare {
+			t.Fatalf("step %d: got %v and %d, want %v and %d", step, time, spare, wantTime, wantSpare)
+		}
+	}
+}
