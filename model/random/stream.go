@@ -67,7 +67,7 @@ func (s *Stream) Normal(mean, deviation float64) float64 {
 // variation.
 func (s *Stream) LogNormal(mean, variation float64) float64 {
 	variance := portable.Log(1 + float64(variation*variation))
-	return float64(mean * portable.Exp(s.Normal(-variance/2, math.Sqrt(variance))))
+	return float64(mean * portable.Exp(s.Normal(float64(-variance/2), math.Sqrt(variance))))
 }
 
 // Gamma returns a gamma-distributed number, by Marsaglia and Tsang's method.
