@@ -40,6 +40,8 @@ type Launcher interface {
 	Reject(job int)
 	WakeAt(time float64)
 	Load(resource int) Load
+	// Observe is called before anything that shows whether a sent job has ended.
+	Observe()
 }
 
 // Order is a Dispatch with every term settled.

@@ -57,7 +57,7 @@ func (g *Grid) Dispatch(d Dispatch) {
 	o.InBytes = g.term("input size", d.InBytes, o.InBytes)
 	o.OutBytes = g.term("output size", d.OutBytes, o.OutBytes)
 	o.Price = g.term("price", d.Price, g.Resource(d.Resource).Price)
-	if d.After != nil && g.isJob(*d.After) && !g.state[*d.After].Ended() {
+	if d.After != nil && g.isJob(*d.After) && !g.State(*d.After).Ended() {
 		if o.After = *d.After; g.Place(o.After) != d.Resource || o.After == d.Jobs[0] {
 			g.fail("it put job %s after job %s, which was not sent to %s before",
 				g.ID(d.Jobs[0]), g.ID(o.After), g.Resource(d.Resource).Name)

@@ -36,7 +36,12 @@ func (g *Grid) Jobs() int { return len(g.state) }
 func (g *Grid) Estimates() *Workload { return g.view.Jobs }
 
 // State returns where a job is in its life.
-func (g *Grid) State(job int) State { return g.state[job] }
+func (g *Grid) State(job int) State {
+	if g.state[job] == Sent {
+		g.launcher.Observe()
+	}
+	return g.state[job]
+}
 
 // Place returns the resource that has or ran a job, or AtBroker.
 func (g *Grid) Place(job int) int { return int(g.place[job]) }

@@ -29,6 +29,7 @@ type account struct {
 // one; jobs sent before the first call are booked as if each had gone alone, just now.
 func (g *Grid) Ledger() *Ledger {
 	if !g.ledger.open {
+		g.launcher.Observe()
 		g.ledger.start(g)
 	}
 	return &g.ledger

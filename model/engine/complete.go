@@ -2,6 +2,7 @@ package engine
 
 import (
 	"github.com/gridsweep/gridsweep/model"
+	"github.com/gridsweep/gridsweep/model/minheap"
 	"github.com/gridsweep/gridsweep/model/policy"
 )
 
@@ -116,7 +117,7 @@ func (e *Engine) finish(id int32, state model.State) {
 		e.endRun(int(t.job), int(t.resource), state)
 	}
 	e.tasks.remove(id)
-	e.result.LastFinish = e.now
+	e.result.LastFinish = minheap.Later(e.result.LastFinish, e.now)
 	if e.setup.Changes != nil {
 		e.changes.absenceAtLastFinish = e.absence()
 		e.result.LostInMakespan = e.result.LostWork

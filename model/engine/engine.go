@@ -48,7 +48,9 @@ type Engine struct {
 	// touched lists the sites whose policies need a pass in this instant.
 	touched []int32
 	woken   []int32
-	widest  int
+	// deferring says that sites are off the timetable; see deferral.go.
+	deferring bool
+	widest    int
 	// plansAhead says that some policy reads estimates.
 	plansAhead bool
 
@@ -74,6 +76,8 @@ type site struct {
 	// announced says that the site is down and has said so.
 	announced bool
 	localWork float64
+	// wakeUp is what the policy's last pass returned.
+	wakeUp float64
 }
 
 // Run simulates a run to its end and checks the schedule.
@@ -108,14 +112,18 @@ func (e *Engine) Run(ctx context.Context, s *Setup) (*Result, error) {
 // Rounds repeat at the same time until nothing more is due.
 func (e *Engine) step() {
 	next := e.now
-	if len(e.events) == 0 && len(e.deliveries) == 0 {
+	if len(e.events) == 0 && len(e.deliveries) == 0 && len(e.touched) == 0 {
 		next = minheap.Earlier(e.wakeUps.Least(), minheap.Earlier(e.submissions.next, e.nextRare))
 	}
 	if e.arrived = e.arrived[:0]; e.network.Busy(next) {
 		next, e.arrived = e.network.Advance(next, e.arrived)
 	}
 	if next > math.MaxFloat64 {
-		e.giveUp("nothing more will happen")
+		if e.deferring {
+			e.keepStep()
+		} else {
+			e.giveUp("nothing more will happen")
+		}
 		return
 	}
 	if e.now = next; e.wakeUps.Least() <= next {
@@ -139,7 +147,9 @@ func (e *Engine) step() {
 	for _, r := range e.touched {
 		s := &e.sites[r]
 		s.touched = false
-		e.wakeUps.Set(r, s.policy.Pass(e.now))
+		if s.wakeUp = s.policy.Pass(e.now); !e.deferring {
+			e.wakeUps.Set(r, s.wakeUp)
+		}
 	}
 	if e.setup.Refresh > 0 {
 		e.outdate(e.touched...)

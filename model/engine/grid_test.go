@@ -30,6 +30,7 @@ type grid struct {
 	set     settings
 	changes string
 	seed    int64
+	wants   model.EventKind
 	decide  func(g *model.Grid, events []model.Event) error
 }
 
@@ -77,7 +78,7 @@ func (g grid) try(t *testing.T) (*scenario.Outcome, error) {
 	if g.changes != "" {
 		set["grid.changes"] = input.Memory("changes.csv", []byte(g.changes))
 	}
-	scheduler := model.SchedulerType{Name: "test", New: func(param.Values) model.Scheduler {
+	scheduler := model.SchedulerType{Name: "test", Wants: g.wants, New: func(param.Values) model.Scheduler {
 		if g.decide != nil {
 			return decider(g.decide)
 		}

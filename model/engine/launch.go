@@ -13,12 +13,18 @@ type launcher Engine
 
 func (l *launcher) Reject(job int) { (*Engine)(l).endAtBroker(job, model.Rejected) }
 
+func (l *launcher) Observe() { (*Engine)(l).keepStep() }
+
 func (l *launcher) WakeAt(time float64) {
+	l.Observe() // the run must end with its last job, whatever timers remain
 	l.timers.Push(minheap.Item{Key: time})
 	l.nextRare = min(l.nextRare, time)
 }
 
-func (l *launcher) Load(r int) model.Load { return (*Engine)(l).reportedLoad(r) }
+func (l *launcher) Load(r int) model.Load {
+	l.Observe()
+	return (*Engine)(l).reportedLoad(r)
+}
 
 // A message's ID is twice its task, plus its direction.
 const (
@@ -167,6 +173,9 @@ func (e *Engine) deliverAll() {
 			for _, job := range e.tasks.jobsOf(t, new([1]int32)) {
 				e.result.Schedule.Arrival[job] = e.now
 			}
+		}
+		if e.deferring {
+			e.catchUp(t.resource)
 		}
 		e.sites[t.resource].policy.Add(e.now, id)
 		e.touch(t.resource)

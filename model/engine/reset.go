@@ -29,7 +29,7 @@ func (e *Engine) reset(s *Setup) {
 	e.resetResult()
 	e.resetChanges()
 	e.resetInformation()
-	e.nextRare = e.changes.next.Time
+	e.nextRare, e.deferring = e.changes.next.Time, e.mayDefer()
 
 	s.Routes, s.Up = &e.routes, e.information.up
 	e.broker.Reset(&s.View, (*launcher)(e))
@@ -48,7 +48,7 @@ func (e *Engine) resetSites() {
 		}
 		*s = site{
 			policy: s.policy, policyName: resource.Policy, speed: e.jobs.Speed(resource), price: resource.Price,
-			billsResidence: policy.ImitatesGridSim(resource.Policy), up: resource.Cores > 0,
+			billsResidence: policy.ImitatesGridSim(resource.Policy), up: resource.Cores > 0, wakeUp: math.Inf(1),
 		}
 		s.policy.Reset(policy.Site{
 			Floor: &e.tasks.Floor, Cores: resource.Cores, Speed: s.speed, Week: policy.NewWeek(&e.setup.Calendar, resource),

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/gridsweep/gridsweep/model"
+	"github.com/gridsweep/gridsweep/model/minheap"
 )
 
 // shortestRun bounds the slowdown of very short jobs, in seconds.
@@ -23,18 +24,13 @@ func (t *tally) add(w *model.Workload, s *model.Schedule, job int) (wait float64
 	t.jobs++
 	t.wait += wait
 	t.turnaround += turnaround
-	t.slowdown += larger(1, turnaround/larger(s.End[job]-s.Start[job], shortestRun))
-	t.longestWait, t.longestTurnaround = larger(t.longestWait, wait), larger(t.longestTurnaround, turnaround)
+	t.slowdown += minheap.Later(1, turnaround/minheap.Later(s.End[job]-s.Start[job], shortestRun))
+	t.longestWait, t.longestTurnaround = minheap.Later(t.longestWait, wait), minheap.Later(t.longestTurnaround, turnaround)
 	if w.RecordedWait != nil && w.RecordedWait[job] >= 0 {
 		t.recorded++
 		t.recordedWait += w.RecordedWait[job]
 	}
 	return wait
-}
-
-// larger is max for numbers that are not negative, at a third of the cost.
-func larger(a, b float64) float64 {
-	return math.Float64frombits(max(math.Float64bits(a), math.Float64bits(b)))
 }
 
 func (t *tally) mean(sum float64) float64 { return ratio(sum, float64(t.jobs)) }

@@ -30,6 +30,11 @@ func Earlier(a, b float64) float64 {
 	return math.Float64frombits(min(math.Float64bits(a), math.Float64bits(b)))
 }
 
+// Later is the same for max.
+func Later(a, b float64) float64 {
+	return math.Float64frombits(max(math.Float64bits(a), math.Float64bits(b)))
+}
+
 // Reset empties the timetable, for a number of owners.
 func (t *Timetable) Reset(owners int) {
 	t.heap, t.last, t.place = append(t.heap[:0], entry{}, entry{key: infinityBits}), 0, t.place[:0]
