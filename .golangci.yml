@@ -18,6 +18,7 @@ linters:
     - errorlint
     - forbidigo
     - gocognit
+    - lll
     - misspell
     - nilerr
     - nolintlint
@@ -26,6 +27,9 @@ linters:
     - unparam
     - usestdlibvars
   settings:
+    lll:
+      line-length: 120
+      tab-width: 4
     misspell:
       ignore-rules: [sufferage]
     gocognit:
@@ -33,7 +37,7 @@ linters:
     forbidigo:
       forbid:
         - pattern: ^math\.(Exp|Exp2|Expm1|Log|Log2|Log10|Log1p|Pow|Sin|Cos|Tan|Gamma|Lgamma|Erf|Erfinv|Cbrt|Hypot)$
-          msg: differs between processors; use model/portable
+          msg: differs between processors; use internal/portable
         - pattern: \.(NormFloat64|ExpFloat64)$
           msg: differs between processors; use model/random
         - pattern: ^time\.(Now|Since)$

@@ -27,7 +27,9 @@ type usage struct {
 func (b *bench) measure(command ...string) (usage, error) {
 	var stdout, stderr bytes.Buffer
 	cmd := exec.Command(command[0], command[1:]...)
-	cmd.Dir, cmd.Stdout, cmd.Stderr = b.folder, &stdout, &stderr
+	cmd.Dir = b.folder
+	cmd.Stdout = &stdout
+	cmd.Stderr = &stderr
 	start := time.Now()
 	if err := cmd.Run(); err != nil {
 		return usage{}, fmt.Errorf("%s: %w\n%s%s", strings.Join(command, " "), err, &stdout, &stderr)
@@ -53,7 +55,8 @@ func (b *bench) gridsweep(args ...string) (usage, error) {
 		if err != nil {
 			return u, err
 		}
-		runs, spent = append(runs, u), spent+u.cpu
+		runs = append(runs, u)
+		spent = spent + u.cpu
 	}
 	slices.SortFunc(runs, func(a, b usage) int { return int(1e9 * (a.cpu - b.cpu)) })
 	return runs[len(runs)/2], nil

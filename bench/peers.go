@@ -49,6 +49,8 @@ func againstParallel(b *bench) error {
 // againstTextbook runs the Go benchmarks that set a fast heuristic beside its textbook version.
 func againstTextbook(b *bench) error {
 	cmd := exec.Command("go", "test", "-run", "^$", "-bench", "Textbook", "-benchtime", "1x", "./schedulers/mapping")
-	cmd.Dir, cmd.Stdout, cmd.Stderr = b.checkout, os.Stdout, os.Stderr
+	cmd.Dir = b.checkout
+	cmd.Stdout = os.Stdout
+	cmd.Stderr = os.Stderr
 	return cmd.Run()
 }

@@ -82,7 +82,8 @@ func startForm(t *testing.T) string {
 		status <- code
 	}()
 	t.Cleanup(func() {
-		if stop(); <-status != 0 {
+		stop()
+		if <-status != 0 {
 			t.Error("serve did not end cleanly")
 		}
 	})

@@ -100,7 +100,8 @@ func (a *app) check(ctx context.Context, args []string, f *checkFlags, o *outcom
 	checked := make([]compare.Checked, len(all))
 	for i, s := range all {
 		c := &checked[i]
-		if c.Results = sets[i]; f.update {
+		c.Results = sets[i]
+		if f.update {
 			c.Comparison, err = a.accept(s.Name, c.Results, baselines[i], tolerances)
 		} else if c.Comparison, err = baselines[i].Check(s.Name, c.Results, tolerances); err == nil {
 			changes.WriteText(a.stdout, c.Comparison)
@@ -148,7 +149,9 @@ func (a *app) accept(name string, now *compare.Set, baseline compare.Baseline, t
 
 func (a *app) runAfresh(ctx context.Context, s loaded, f *checkFlags) (*compare.Set, error) {
 	o := f.options(s)
-	o.Dir, o.Scratch, o.Prune = f.runsFolder(s), true, true
+	o.Dir = f.runsFolder(s)
+	o.Scratch = true
+	o.Prune = true
 	if _, err := a.execute(ctx, s, o); err != nil {
 		return nil, err
 	}

@@ -17,7 +17,8 @@ func TestUsualPaceReturnsAfterTheFirstCollection(t *testing.T) {
 	usual := pace()
 	delayFirstCollection()
 	for range 1000 {
-		if runtime.GC(); pace() == usual {
+		runtime.GC()
+		if pace() == usual {
 			return
 		}
 		time.Sleep(10 * time.Millisecond)

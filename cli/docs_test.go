@@ -46,7 +46,9 @@ func TestReferenceIsCurrent(t *testing.T) {
 func scriptOf(page string) (commands, files string) {
 	var runs string
 	for _, block := range regexp.MustCompile("(?ms)^```(\\w+) ?(\\S*)\n(.*?)^```").FindAllStringSubmatch(page, -1) {
-		language, name, body := block[1], block[2], block[3]
+		language := block[1]
+		name := block[2]
+		body := block[3]
 		if name != "" {
 			files += fmt.Sprintf("-- %s --\n%s", name, body)
 		}

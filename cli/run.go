@@ -71,7 +71,8 @@ func (a *app) papersCommand() *cobra.Command {
 			}
 			named := make([]string, len(args))
 			for i, name := range args {
-				if named[i] = builtInPrefix + name; !slices.Contains(papers, name) {
+				named[i] = builtInPrefix + name
+				if !slices.Contains(papers, name) {
 					return param.ErrorAt(name, 0, "no such paper; the papers are %s", strings.Join(papers, ", "))
 				}
 			}
@@ -153,7 +154,8 @@ func (a *app) conclude(name string, summary execute.Summary, noReport bool) (rep
 	bar := a.progressBar(name)
 	bar.say("writing the report")
 	verdicts, err := write(summary.Folder.Dir)
-	if bar.clear(); err != nil {
+	bar.clear()
+	if err != nil {
 		return report.Summary{}, err
 	}
 	a.printVerdicts(verdicts)

@@ -24,7 +24,8 @@ func (a *app) runShard(ctx context.Context, args []string, f *runFlags, which st
 		o, bar := f.options(s), a.progressBar(s.Name)
 		o.Progress = bar.draw
 		progress, err := execute.RunShard(ctx, a.library, s.Sweep, o, shard)
-		if bar.clear(); err != nil {
+		bar.clear()
+		if err != nil {
 			return err
 		}
 		a.printf("%s: shard %s simulated %s in %s; when all have ended, %s merge makes the tables\n", s.Name, which, count(progress.Done, "run"), o.Dir, program)

@@ -62,7 +62,8 @@ func (b *batcher) Decide(g *Grid, events []Event) error {
 		case e.Kind == Ready:
 			b.ready = append(b.ready, e.Job)
 		case e.Kind == Up && len(b.held) > 0:
-			b.ready, b.held = append(b.held, b.ready...), nil
+			b.ready = append(b.held, b.ready...)
+			b.held = nil
 		}
 	}
 	if len(b.ready) == 0 || b.interval > 0 && !b.isDue(g) {
@@ -83,7 +84,8 @@ func (b *batcher) isDue(g *Grid) bool {
 	if !b.timerSet {
 		start := g.view.Start
 		b.due = max(g.now, start+float64(math.Ceil((g.now/Padded(1)-start)/b.interval)*b.interval))
-		if b.timerSet = b.due > g.now; b.timerSet {
+		b.timerSet = b.due > g.now
+		if b.timerSet {
 			g.launcher.WakeAt(b.due)
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 
+	"github.com/gridsweep/gridsweep/internal/buffer"
 	"github.com/gridsweep/gridsweep/model/param"
 	"github.com/gridsweep/gridsweep/model/random"
 )
@@ -64,15 +65,19 @@ type Order struct {
 // Reset starts a run, reusing the memory of the last.
 func (b *Broker) Reset(ctx context.Context, view *View, launcher Launcher) {
 	g := &b.Grid
-	g.ctx, g.view, g.launcher, g.now, g.err = ctx, *view, launcher, 0, nil
+	g.ctx = ctx
+	g.view = *view
+	g.launcher = launcher
+	g.now = 0
+	g.err = nil
 	g.hidesJobs = !view.Clairvoyant
 	g.readEarly.Store(0)
 	jobs := view.Jobs.Jobs()
-	g.state, g.place = Zeroed(g.state, jobs), Zeroed(g.place, jobs)
+	g.state, g.place = buffer.Zeroed(g.state, jobs), buffer.Zeroed(g.place, jobs)
 	for job := range g.place {
 		g.place[job] = AtBroker
 	}
-	g.speed = Zeroed(g.speed, len(view.Platform.Resources))
+	g.speed = buffer.Zeroed(g.speed, len(view.Platform.Resources))
 	for r := range g.speed {
 		if resource := g.Resource(r); resource.Cores > 0 {
 			g.speed[r] = view.Jobs.Speed(resource)
@@ -80,7 +85,7 @@ func (b *Broker) Reset(ctx context.Context, view *View, launcher Launcher) {
 	}
 	clear(g.streams)
 	g.ledger.open = false
-	g.notes = Notes{Run: Zeroed(g.notes.Run, len(view.Outputs)), Details: g.notes.Details[:0]}
+	g.notes = Notes{Run: buffer.Zeroed(g.notes.Run, len(view.Outputs)), Details: g.notes.Details[:0]}
 	for i := range g.notes.Run {
 		g.notes.Run[i] = math.NaN()
 	}
@@ -109,7 +114,8 @@ func (b *Broker) Return(job int, state State, now float64) {
 		g.now = now
 		g.ledger.settle(job, state)
 	}
-	if g.state[job] = state; !state.Ran() {
+	g.state[job] = state
+	if !state.Ran() {
 		g.place[job] = AtBroker
 	}
 }

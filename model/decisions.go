@@ -54,12 +54,14 @@ func (g *Grid) Dispatch(d Dispatch) {
 		o.InBytes += g.InBytes(job)
 		o.OutBytes += g.OutBytes(job)
 	}
-	inBytes, outBytes := g.term("input size", d.InBytes, o.InBytes), g.term("output size", d.OutBytes, o.OutBytes)
+	inBytes := g.term("input size", d.InBytes, o.InBytes)
+	outBytes := g.term("output size", d.OutBytes, o.OutBytes)
 	o.UnsentBytes = shortfall(inBytes, o.InBytes) + shortfall(outBytes, o.OutBytes)
 	o.InBytes, o.OutBytes = inBytes, outBytes
 	o.Price = g.term("price", d.Price, g.Resource(d.Resource).Price)
 	if d.After != nil && g.isJob(*d.After) && !g.State(*d.After).Ended() {
-		if o.After = *d.After; g.Place(o.After) != d.Resource || o.After == d.Jobs[0] {
+		o.After = *d.After
+		if g.Place(o.After) != d.Resource || o.After == d.Jobs[0] {
 			g.fail("it put job %s after job %s, which was not sent to %s before",
 				g.view.Jobs.ID(d.Jobs[0]), g.view.Jobs.ID(o.After), g.Resource(d.Resource).Name)
 		}
@@ -96,7 +98,8 @@ func (g *Grid) WakeAt(time float64) {
 
 // claim marks a job as sent if that is legal.
 func (g *Grid) claim(job, resource int) bool {
-	if g.claims++; g.claims%64 == 0 {
+	g.claims++
+	if g.claims%64 == 0 {
 		g.StopIfInterrupted()
 	}
 	if uint(job) >= uint(len(g.state)) || g.state[job] != Waiting && g.state[job] != Blocked ||

@@ -36,13 +36,15 @@ func NewGraph(jobs int, edges []Edge) (*Graph, error) {
 	}
 	waitsFor := make([]int32, jobs)
 	for job := range jobs {
-		if waitsFor[job] = int32(len(g.Parents(job))); waitsFor[job] == 0 {
+		waitsFor[job] = int32(len(g.Parents(job)))
+		if waitsFor[job] == 0 {
 			g.order = append(g.order, int32(job))
 		}
 	}
 	for next := 0; next < len(g.order); next++ {
 		for _, e := range g.Children(int(g.order[next])) {
-			if waitsFor[e.Child]--; waitsFor[e.Child] == 0 {
+			waitsFor[e.Child]--
+			if waitsFor[e.Child] == 0 {
 				g.order = append(g.order, e.Child)
 			}
 		}

@@ -1,6 +1,11 @@
 package model
 
-import "iter"
+import (
+	"iter"
+
+	"github.com/gridsweep/gridsweep/internal/availability"
+	"github.com/gridsweep/gridsweep/internal/buffer"
+)
 
 // Ledger is the broker's own account of what it has sent, and so of when each
 // core should be free. It takes every resource to serve jobs in order of
@@ -18,7 +23,7 @@ type Ledger struct {
 
 type account struct {
 	// free is before drift.
-	free     CorePool
+	free     availability.Cores
 	drift    float64
 	cores    int
 	sent     int
@@ -37,7 +42,7 @@ func (g *Grid) Ledger() *Ledger {
 
 func (l *Ledger) start(g *Grid) {
 	l.grid, l.open = g, true
-	l.due = Zeroed(l.due, g.Jobs())
+	l.due = buffer.Zeroed(l.due, g.Jobs())
 	if extra := g.Resources() - len(l.accounts); extra > 0 {
 		l.accounts = append(l.accounts, make([]account, extra)...)
 	}
@@ -75,7 +80,8 @@ func (l *Ledger) FreeTimes(r, wanted int) iter.Seq2[float64, int] {
 	return func(yield func(float64, int) bool) {
 		missing := wanted
 		for booked, cores := range l.accounts[r].free.Groups() {
-			if missing -= cores; !yield(l.corrected(r, booked)+l.grid.view.ClockOffset, cores) || missing <= 0 {
+			missing -= cores
+			if !yield(l.corrected(r, booked)+l.grid.view.ClockOffset, cores) || missing <= 0 {
 				return
 			}
 		}
@@ -151,7 +157,8 @@ func (l *Ledger) settle(job int, state State) {
 	g := l.grid
 	a := &l.accounts[g.Place(job)]
 	a.occupied -= g.Cores(job)
-	if a.sent--; a.sent == 0 {
+	a.sent--
+	if a.sent == 0 {
 		a.clear()
 	} else if state.Ran() {
 		a.drift += (g.now - (l.due[job] + a.drift)) / float64(a.cores)

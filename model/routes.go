@@ -3,6 +3,8 @@ package model
 import (
 	"math"
 	"slices"
+
+	"github.com/gridsweep/gridsweep/internal/buffer"
 )
 
 // Hop is one direction of one link, or one node's egress cap.
@@ -47,7 +49,9 @@ const (
 func (r *Routes) Reset(p *Platform, n Network) {
 	r.platform, r.network = p, n
 	count := len(p.Resources)
-	r.depth, r.inbound, r.outbound = Zeroed(r.depth, count), Zeroed(r.inbound, count), Zeroed(r.outbound, count)
+	r.depth = buffer.Zeroed(r.depth, count)
+	r.inbound = buffer.Zeroed(r.inbound, count)
+	r.outbound = buffer.Zeroed(r.outbound, count)
 	for node := range count {
 		r.measure(node)
 	}
@@ -93,7 +97,8 @@ func (r *Routes) hop(node, kind int) Hop {
 	case kind == egressHop:
 		h.Bandwidth = r.platform.Resources[node].Egress
 	default:
-		h.Bandwidth, h.Latency = r.platform.Resources[node].Bandwidth, r.platform.Resources[node].Latency
+		h.Bandwidth = r.platform.Resources[node].Bandwidth
+		h.Latency = r.platform.Resources[node].Latency
 	}
 	if h.Bandwidth == 0 {
 		h.Bandwidth = math.Inf(1)
@@ -131,7 +136,8 @@ func (r *Routes) AppendHops(hops []Hop, from, to int) []Hop {
 			continue
 		}
 		hops = append(hops, r.hop(to, downHop))
-		if to = r.platform.Resources[to].Parent; to != AtBroker {
+		to = r.platform.Resources[to].Parent
+		if to != AtBroker {
 			hops = append(hops, r.hop(to, egressHop))
 		}
 	}

@@ -154,7 +154,8 @@ func (w *Workload) Width(job int) int {
 // SetReferenceMIPS fixes the speed at which times in seconds hold, once, on a
 // run's own copy of a workload.
 func (w *Workload) SetReferenceMIPS(mips float64) {
-	if w.ReferenceMIPS = mips; w.Timed != nil {
+	w.ReferenceMIPS = mips
+	if w.Timed != nil {
 		w.Length = slices.Clone(w.Length)
 	}
 	for job, timed := range w.Timed {

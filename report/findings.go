@@ -12,12 +12,12 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/dustin/go-humanize/english"
 
+	"github.com/gridsweep/gridsweep/model/param"
 	"github.com/gridsweep/gridsweep/report/analysis"
 	"github.com/gridsweep/gridsweep/report/page"
 	"github.com/gridsweep/gridsweep/report/present"
 	"github.com/gridsweep/gridsweep/report/source"
 	"github.com/gridsweep/gridsweep/runner/results"
-	"github.com/gridsweep/gridsweep/runner/sweep/item"
 )
 
 // Summary counts a sweep's verdicts, for the terminal.
@@ -198,7 +198,7 @@ func tableFinding(cells []results.Check) page.Finding {
 		reason := cell.Because
 		if reason == "" && cell.Verdict == results.Differs && len(cells)-matches <= mostQuoted &&
 			!math.IsNaN(cell.Simulated) {
-			reason = fmt.Sprintf("Ours is %.7g where %s is printed.", cell.Simulated, item.Format(cell.Published))
+			reason = fmt.Sprintf("Ours is %.7g where %s is printed.", cell.Simulated, param.Format(cell.Published))
 		}
 		if reason != "" && !slices.Contains(reasons, reason) {
 			reasons = append(reasons, reason)

@@ -136,7 +136,8 @@ func (tr *trial) item(title string) page.Item {
 	tr.Helper()
 	var titles []string
 	for _, it := range tr.page.Items {
-		if titles = append(titles, it.Title); it.Title == title {
+		titles = append(titles, it.Title)
+		if it.Title == title {
 			return it
 		}
 	}

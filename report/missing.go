@@ -7,14 +7,14 @@ import (
 	"github.com/gridsweep/gridsweep/model/param"
 	"github.com/gridsweep/gridsweep/report/analysis"
 	"github.com/gridsweep/gridsweep/report/source"
-	"github.com/gridsweep/gridsweep/runner/sweep/item"
+	"github.com/gridsweep/gridsweep/report/spec"
 )
 
 // missingMetric returns the fault of an item that asks for a metric which, as only
 // the runs could show, none of them has. a and err are the outcome of its analysis.
-func missingMetric(r *source.Results, it item.Item, a *analysis.Analysis, err error) error {
+func missingMetric(r *source.Results, it spec.Item, a *analysis.Analysis, err error) error {
 	written := it.Line > 0 // otherwise there is no line to correct
-	if !written || r.Sweep.Overrides != nil || (err != nil && !errors.Is(err, item.ErrNoRuns)) {
+	if !written || r.Sweep.Overrides != nil || (err != nil && !errors.Is(err, spec.ErrNoRuns)) {
 		return nil
 	}
 	for _, name := range it.Metrics {
@@ -32,10 +32,12 @@ func missingMetric(r *source.Results, it item.Item, a *analysis.Analysis, err er
 }
 
 // someRunCouldHave reports whether the lack of a metric is not explained by failed runs, or by jobs that never ran.
-func someRunCouldHave(r *source.Results, it item.Item, metric string) bool {
-	finished, killed, jobs := r.Runs.Numbers("finished"), r.Runs.Numbers("killed"), r.Runs.Numbers("jobs")
+func someRunCouldHave(r *source.Results, it spec.Item, metric string) bool {
+	finished := r.Runs.Numbers("finished")
+	killed := r.Runs.Numbers("killed")
+	jobs := r.Runs.Numbers("jobs")
 	needsAll := metric == "gap" || metric == "lower_bound" || it.Where.Values(string(it.Scope)) != nil
-	runs := r.Runs.Keep(r.Runs.All(), it.Where.Without(string(it.Scope), item.ReplicationAxis))
+	runs := r.Runs.Keep(r.Runs.All(), it.Where.Without(string(it.Scope), spec.ReplicationAxis))
 	return slices.ContainsFunc(runs, func(run int32) bool {
 		ran := finished[run] + killed[run]
 		return ran > 0 && (ran == jobs[run] || !needsAll)

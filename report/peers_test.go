@@ -15,10 +15,10 @@ import (
 	"github.com/gridsweep/gridsweep/internal/testenv"
 	"github.com/gridsweep/gridsweep/model/param"
 	"github.com/gridsweep/gridsweep/report/analysis"
+	"github.com/gridsweep/gridsweep/report/frame"
 	"github.com/gridsweep/gridsweep/report/present"
+	"github.com/gridsweep/gridsweep/report/spec"
 	"github.com/gridsweep/gridsweep/report/suggest"
-	"github.com/gridsweep/gridsweep/runner/sweep/item"
-	"github.com/gridsweep/gridsweep/runner/sweep/item/frame"
 )
 
 // ask runs a script of testdata in the result folder, with JSON in and out.
@@ -30,7 +30,9 @@ func (tr *trial) ask(python, script string, question, answer any) {
 	must(tr, err)
 	var complaint bytes.Buffer
 	cmd := exec.CommandContext(tr.Context(), python, path)
-	cmd.Dir, cmd.Stdin, cmd.Stderr = tr.Dir, bytes.NewReader(input), &complaint
+	cmd.Dir = tr.Dir
+	cmd.Stdin = bytes.NewReader(input)
+	cmd.Stderr = &complaint
 	output, err := cmd.Output()
 	if err != nil {
 		tr.Fatalf("%v: %s", err, &complaint)
@@ -59,7 +61,8 @@ report:
 		must(t, err)
 		for _, m := range a.Measures {
 			for _, cell := range a.Cells[1:] {
-				f, key := a.Figures(m)[cell], fmt.Sprint(it.Title, " ", a.Groups.Value("scheduler.tag", cell), " ", m.Show)
+				f := a.Figures(m)[cell]
+				key := fmt.Sprint(it.Title, " ", a.Groups.Value("scheduler.tag", cell), " ", m.Show)
 				if got := slices.DeleteFunc([]float64{f.Value, f.Low, f.High}, math.IsNaN); !slices.EqualFunc(got, want[key], near) {
 					t.Errorf("%s: got %v, want %v", key, got, want[key])
 				}
@@ -121,7 +124,8 @@ func TestQueriesGiveThePagesNumbers(t *testing.T) {
 	}
 	for _, text := range sweeps {
 		for _, answer := range answers(t, python, run(t, text, "log.swf", swf)) {
-			if answer.check(); answer.compared == 0 && !strings.HasPrefix(answer.Title, "nothing") {
+			answer.check()
+			if answer.compared == 0 && !strings.HasPrefix(answer.Title, "nothing") {
 				t.Errorf("%s: no number was compared", answer.Title)
 			}
 		}
@@ -137,11 +141,11 @@ func answers(t *testing.T, python string, tr *trial) []*answer {
 	var all []*answer
 	var queries []string
 	for _, it := range items {
-		if it.Kind == item.Heading || it.Kind == item.Text {
+		if it.Kind == spec.Heading || it.Kind == spec.Text {
 			continue
 		}
 		a, err := analysis.New(tr.Results, it)
-		if errors.Is(err, item.ErrNoRuns) {
+		if errors.Is(err, spec.ErrNoRuns) {
 			continue
 		}
 		must(t, err)
@@ -151,7 +155,8 @@ func answers(t *testing.T, python string, tr *trial) []*answer {
 		for _, entry := range entries {
 			query += entry.SQL + "\n"
 		}
-		all, queries = append(all, &answer{T: t, Analysis: a}), append(queries, query)
+		all = append(all, &answer{T: t, Analysis: a})
+		queries = append(queries, query)
 	}
 	var rows [][]map[string]any
 	tr.ask(python, "answer.py", queries, &rows)
@@ -182,7 +187,7 @@ func (a *answer) check() {
 			a.expect(c.Subject, c.Than, a.Metrics[0]+"_difference", effect.Difference.Value)
 			a.expect(c.Subject, c.Than, a.Metrics[0]+"_change", effect.Change.Value)
 		}
-	case a.Shape == item.Profile:
+	case a.Shape == spec.Profile:
 		for _, peers := range a.Peers(a.Cells) {
 			contest, all := a.Factors(peers, a.Metrics[0])
 			for i, factors := range all {
@@ -198,18 +203,18 @@ func (a *answer) check() {
 	}
 }
 
-func (a *answer) checkFigure(cell int32, m item.Measure) {
+func (a *answer) checkFigure(cell int32, m spec.Measure) {
 	column := m.Metric
 	for _, part := range []string{m.Show, m.Statistic} {
-		if part != item.Value && part != item.Mean {
+		if part != spec.Value && part != spec.Mean {
 			column += "_" + part
 		}
 	}
 	switch {
-	case m.Show == item.PValue || a.Metric(m.Metric).Type == param.String:
-	case a.Shape == item.ECDF:
+	case m.Show == spec.PValue || a.Metric(m.Metric).Type == param.String:
+	case a.Shape == spec.ECDF:
 		a.expect(cell, frame.None, column+"_values", a.Distribution(cell, m)...)
-	case a.Shape == item.Box:
+	case a.Shape == spec.Box:
 		if values := a.Distribution(cell, m); len(values) > 0 {
 			a.expect(cell, frame.None, column+"_median", values[(len(values)-1)/2])
 		}
@@ -245,7 +250,8 @@ func (a *answer) expect(cell, other int32, column string, want ...float64) {
 	}
 	// The page leaves these blank on purpose where runs cannot be compared, and so must the query.
 	withheld := column == "factor" || strings.HasSuffix(column, "_wins") || strings.HasSuffix(column, "_rank")
-	if want = slices.DeleteFunc(want, math.IsNaN); (len(want) > 0 || withheld) && !slices.EqualFunc(got, want, near) {
+	want = slices.DeleteFunc(want, math.IsNaN)
+	if (len(want) > 0 || withheld) && !slices.EqualFunc(got, want, near) {
 		a.Errorf("%s, cell %d, %s: DuckDB gave %v, want %v", a.Title, cell, column, got, want)
 	}
 	a.compared += len(want)
@@ -257,7 +263,7 @@ func (a *answer) isOf(row map[string]any, cell int32, suffix string) bool {
 		if value == nil {
 			value = ""
 		}
-		return given && item.Format(value) != a.Groups.Value(level.Axis, cell)
+		return given && param.Format(value) != a.Groups.Value(level.Axis, cell)
 	})
 }
 

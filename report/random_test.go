@@ -18,12 +18,15 @@ func randomItem(random *rand.Rand, title int) string {
 	form := strings.Split(one("table;;rows columns", "table;;rows columns", "chart;;x series panels", "chart;kind: box,;x series", "chart;kind: ecdf,;series panels",
 		"chart;kind: heatmap,;x y", "chart;kind: profile,;series", "chart;stack: true,;x series",
 		"claim;less: {order: [steady, tuned]}, than: {scheduler.name: a},;", "claim;less: {scheduler.knob: 1}, than: 7,;"), ";")
-	axes, text := []string{"order", "scheduler.knob", "workload.jobs"}, form[1]+" metric: "+one("score", "[score, makespan]")
+	axes := []string{"order", "scheduler.knob", "workload.jobs"}
+	text := form[1] + " metric: " + one("score", "[score, makespan]")
 	if random.IntN(4) == 0 {
-		axes, text = append(axes, "resource"), form[1]+" scope: resource, metric: jobs"
+		axes = append(axes, "resource")
+		text = form[1] + " scope: resource, metric: jobs"
 	}
 	random.Shuffle(len(axes), func(i, j int) { axes[i], axes[j] = axes[j], axes[i] })
-	roles, dealt := append(strings.Fields(form[2]), "each", "over", "none"), map[string][]string{}
+	roles := append(strings.Fields(form[2]), "each", "over", "none")
+	dealt := map[string][]string{}
 	for _, axis := range axes {
 		role := one(roles...)
 		dealt[role] = append(dealt[role], axis)
@@ -42,7 +45,9 @@ func randomItem(random *rand.Rand, title int) string {
 
 func TestAnyItemThatPassesItsCheckIsDrawnAndAgreesWithDuckDB(t *testing.T) {
 	const items = 25
-	python, library, random := testenv.Python(t, "duckdb"), newLibrary(t), rand.New(rand.NewPCG(1, 1))
+	python := testenv.Python(t, "duckdb")
+	library := newLibrary(t)
+	random := rand.New(rand.NewPCG(1, 1))
 	grid, _, _ := strings.Cut(everyForm, "report:")
 	var accepted []string
 	for len(accepted) < items {

@@ -12,10 +12,10 @@ import (
 	"github.com/gridsweep/gridsweep/report/page"
 	"github.com/gridsweep/gridsweep/report/present"
 	"github.com/gridsweep/gridsweep/report/source"
+	"github.com/gridsweep/gridsweep/report/spec"
 	"github.com/gridsweep/gridsweep/report/suggest"
 	"github.com/gridsweep/gridsweep/runner/results"
 	"github.com/gridsweep/gridsweep/runner/sweep"
-	"github.com/gridsweep/gridsweep/runner/sweep/item"
 )
 
 // Build writes a result folder's checks.parquet, its page and the page's downloads.
@@ -92,7 +92,7 @@ func open(dir string) (*source.Results, error) {
 }
 
 // analyse returns an item's numbers and verdicts. An item that cannot be shown still has verdicts: misses.
-func analyse(r *source.Results, it item.Item) (*analysis.Analysis, []results.Check, error) {
+func analyse(r *source.Results, it spec.Item) (*analysis.Analysis, []results.Check, error) {
 	a, err := analysis.New(r, it)
 	r.NoteFault(missingMetric(r, it, a, err))
 	if err != nil {
@@ -104,7 +104,7 @@ func analyse(r *source.Results, it item.Item) (*analysis.Analysis, []results.Che
 
 // cannotShow reports whether an error concerns one item alone, so that the page can do without it.
 func cannotShow(err error) bool {
-	return errors.Is(err, item.ErrNoRuns) || errors.Is(err, source.ErrTooLarge) ||
+	return errors.Is(err, spec.ErrNoRuns) || errors.Is(err, source.ErrTooLarge) ||
 		errors.Is(err, present.ErrTableTooLarge)
 }
 
@@ -126,15 +126,16 @@ func compose(r *source.Results) (*page.Page, []results.Check, error) {
 		if err != nil {
 			return nil, nil, err
 		}
-		p.Items, checks = append(p.Items, entries...), append(checks, own...)
+		p.Items = append(p.Items, entries...)
+		checks = append(checks, own...)
 	}
 	caveats := analysis.AllCaveats(r)
 	p.Glance, p.Findings = glance(r, checks, caveats), findings(r, checks, caveats)
 	return p, checks, r.Err()
 }
 
-func entriesFor(r *source.Results, it item.Item) ([]page.Item, []results.Check, error) {
-	if it.Kind == item.Heading || it.Kind == item.Text {
+func entriesFor(r *source.Results, it spec.Item) ([]page.Item, []results.Check, error) {
+	if it.Kind == spec.Heading || it.Kind == spec.Text {
 		return []page.Item{{Title: it.Title, Text: it.Text}}, nil, nil
 	}
 	a, checks, err := analyse(r, it)
@@ -149,7 +150,7 @@ func entriesFor(r *source.Results, it item.Item) ([]page.Item, []results.Check, 
 		return nil, nil, err
 	case suggested:
 		return nil, nil, nil
-	case !errors.Is(err, item.ErrNoRuns):
+	case !errors.Is(err, spec.ErrNoRuns):
 		return []page.Item{{Title: it.Title, Text: "This is not shown: " + err.Error() + "."}}, checks, nil
 	}
 	return []page.Item{{Title: it.Title, Text: "No run has values for this."}}, checks, nil

@@ -10,13 +10,13 @@ import (
 	"al.essio.dev/pkg/shellescape"
 
 	"github.com/gridsweep/gridsweep/model/param"
+	"github.com/gridsweep/gridsweep/report/frame"
 	"github.com/gridsweep/gridsweep/report/page"
 	"github.com/gridsweep/gridsweep/report/present"
 	"github.com/gridsweep/gridsweep/report/source"
+	"github.com/gridsweep/gridsweep/report/spec"
 	"github.com/gridsweep/gridsweep/runner/results"
 	"github.com/gridsweep/gridsweep/runner/sweep"
-	"github.com/gridsweep/gridsweep/runner/sweep/item"
-	"github.com/gridsweep/gridsweep/runner/sweep/item/frame"
 )
 
 // setup describes the experiment: in words, and then setting by setting.
@@ -34,7 +34,9 @@ func setup(r *source.Results) page.Setup {
 		d.addFixed("All studies", common)
 	}
 	for _, study := range studies {
-		varied, fixed, lead := "Varied", "Fixed", "The sweep"
+		varied := "Varied"
+		fixed := "Fixed"
+		lead := "The sweep"
 		if len(studies) > 1 {
 			varied = cmp.Or(study.Title, study.Name)
 			fixed, lead = varied, "The study `"+study.Name+"`"
@@ -105,7 +107,7 @@ func (d *describer) addFixed(group string, settings []sweep.Setting) {
 func (d *describer) addVaried(group string, study sweep.Study) string {
 	runs := d.Runs.All()
 	if len(d.Sweep.Studies) > 1 {
-		runs = d.Runs.Keep(runs, frame.Is(item.StudyAxis, study.Name))
+		runs = d.Runs.Keep(runs, frame.Is(spec.StudyAxis, study.Name))
 	}
 	var varied []string
 	for _, axis := range d.Sweep.Axes {
@@ -146,7 +148,7 @@ func (d *describer) inBrief(key string, values []string) string {
 	case len(values) <= few:
 		return d.written(key, values)
 	case numbers != nil:
-		return fmt.Sprintf("%d values from %s to %s", len(values), item.Format(slices.Min(numbers)), d.written(key, []string{item.Format(slices.Max(numbers))}))
+		return fmt.Sprintf("%d values from %s to %s", len(values), param.Format(slices.Min(numbers)), d.written(key, []string{param.Format(slices.Max(numbers))}))
 	}
 	return present.Count(len(values), "value")
 }

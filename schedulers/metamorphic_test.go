@@ -9,8 +9,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/gridsweep/gridsweep/internal/input"
 	"github.com/gridsweep/gridsweep/model"
-	"github.com/gridsweep/gridsweep/model/input"
 	"github.com/gridsweep/gridsweep/model/metrics"
 	"github.com/gridsweep/gridsweep/model/param"
 	"github.com/gridsweep/gridsweep/model/random"
@@ -53,7 +53,9 @@ func trialOf(s model.SchedulerType, policy string, seed uint64, v variant) scena
 	platform := fixture.Flat(3, 7, 1+r.IntN(3), 10, 1+r.IntN(2), 3)
 	for i := range platform.Resources {
 		resource := &platform.Resources[i]
-		resource.Policy, resource.Price, resource.PeakLoad = policy, float64(1+i), oneOf(r, 0, 0, 0.5)
+		resource.Policy = policy
+		resource.Price = float64(1 + i)
+		resource.PeakLoad = oneOf(r, 0, 0, 0.5)
 		resource.MIPS *= v.scale
 	}
 	return scenario.Trial{
@@ -67,9 +69,12 @@ func jobsOf(r *rand.Rand, v variant) *model.Workload {
 	var edges []model.Edge
 	for job := range 5 + r.IntN(25) {
 		submit += oneOf(r, 0, 0, 0, 1.25, 11)
-		w.Submit, w.Length = append(w.Submit, submit), append(w.Length, float64(r.IntN(20))*7*v.scale)
-		w.Cores, w.Limit = append(w.Cores, int32(1+r.IntN(widest))), append(w.Limit, oneOf(r, 0, 0, 0, 0, 7, 9.99999))
-		w.InBytes, w.OutBytes = append(w.InBytes, oneOf(r, 0.0, 30)), append(w.OutBytes, oneOf(r, 0.0, 10))
+		w.Submit = append(w.Submit, submit)
+		w.Length = append(w.Length, float64(r.IntN(20))*7*v.scale)
+		w.Cores = append(w.Cores, int32(1+r.IntN(widest)))
+		w.Limit = append(w.Limit, oneOf(r, 0, 0, 0, 0, 7, 9.99999))
+		w.InBytes = append(w.InBytes, oneOf(r, 0.0, 30))
+		w.OutBytes = append(w.OutBytes, oneOf(r, 0.0, 10))
 		w.Target.Index = append(w.Target.Index, 0)
 		if v.renamed {
 			w.Name = append(w.Name, fmt.Sprint("job ", 99-job))
@@ -99,7 +104,8 @@ func forEachRun(t *testing.T, test func(t *testing.T, run func(variant) *scenari
 				if _, skip := errors.AsType[*model.NotApplicableError](err); skip {
 					continue
 				}
-				if test(t, func(v variant) *scenario.Outcome { return fixture.Run(t, trialOf(s, policy, seed, v)) }); t.Failed() {
+				test(t, func(v variant) *scenario.Outcome { return fixture.Run(t, trialOf(s, policy, seed, v)) })
+				if t.Failed() {
 					t.Fatalf("under %s, with seed %d", policy, seed)
 				}
 			}
@@ -125,7 +131,8 @@ func TestRestatingARunChangesOnlyWhatItMust(t *testing.T) {
 			fixture.Equal(t, "states", g.State, w.State)
 			fixture.Equal(t, "resources", g.Resource, w.Resource)
 			for job, state := range w.State {
-				if fixture.Near(t, "submit", got.Workload.SubmitTime(job), want.Workload.SubmitTime(job)+v.shift+v.start, 0); state.Ran() {
+				fixture.Near(t, "submit", got.Workload.SubmitTime(job), want.Workload.SubmitTime(job)+v.shift+v.start, 0)
+				if state.Ran() {
 					fixture.Near(t, "start", g.Start[job], w.Start[job]+v.shift+v.start, 1e-6)
 					fixture.Near(t, "end", g.End[job], w.End[job]+v.shift+v.start, 1e-6)
 					fixture.Near(t, "finish", g.Finish[job], w.Finish[job]+v.shift+v.start, 1e-6)
@@ -141,7 +148,8 @@ func TestEveryJobsRowAgreesWithItsRunsMetrics(t *testing.T) {
 		w, s := o.Workload, o.Schedule
 		sums, ran, last := map[string]float64{}, 0.0, 0.0
 		for job, state := range s.State {
-			if sums[state.String()]++; !state.Ran() {
+			sums[state.String()]++
+			if !state.Ran() {
 				continue
 			}
 			alone := w.Length[job] / o.Platform.Resources[s.Resource[job]].MIPS

@@ -25,7 +25,8 @@ func expectSameInAnyUnit(t *testing.T, trialIn func(r *rand.Rand, perSecond floa
 			for job := range want.Start {
 				fixture.Near(t, "start", got.Start[job]*perSecond, want.Start[job], 1e-9)
 			}
-			if fixture.Equal(t, "states", got.State, want.State); t.Failed() {
+			fixture.Equal(t, "states", got.State, want.State)
+			if t.Failed() {
 				t.Fatalf("seed %d, in units of 1/%v s", seed, perSecond)
 			}
 		}
@@ -60,7 +61,8 @@ func TestTheUnitOfTimeChangesNoQueue(t *testing.T) {
 			expectSameInAnyUnit(t, func(r *rand.Rand, perSecond float64) scenario.Trial {
 				w := &model.Workload{InSeconds: true}
 				for range 4 + r.IntN(30) {
-					w.Length, w.Cores = append(w.Length, float64(1+r.IntN(6))/perSecond), append(w.Cores, int32(1+r.IntN(4)))
+					w.Length = append(w.Length, float64(1+r.IntN(6))/perSecond)
+					w.Cores = append(w.Cores, int32(1+r.IntN(4)))
 				}
 				w.Limit = w.Length
 				return scenario.Trial{

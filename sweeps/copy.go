@@ -49,7 +49,8 @@ func (c *copier) copy(source, target string) error {
 	}
 	contents, err := fs.ReadFile(Checkout{}, source)
 	at := len(c.files)
-	if c.files = append(c.files, File{target, contents}); err != nil || path.Ext(source) != ".yaml" {
+	c.files = append(c.files, File{target, contents})
+	if err != nil || path.Ext(source) != ".yaml" {
 		return err
 	}
 	var root yaml.Node

@@ -42,7 +42,8 @@ func HistoryPage(h *compare.History, provenance page.Provenance) *page.Page {
 	for _, sweep := range sweeps {
 		nights := bySweep[sweep]
 		item := page.Item{Title: sweep + ": when each result last moved", Table: lastMoves(h, nights[0])}
-		p.Items, p.Findings = append(p.Items, item), append(p.Findings, finding(item.Title, nights, stopped[sweep]))
+		p.Items = append(p.Items, item)
+		p.Findings = append(p.Findings, finding(item.Title, nights, stopped[sweep]))
 		moved += nights[len(nights)-1].Moved
 	}
 	p.Items = append(p.Items, page.Item{Title: "Checks", Table: nightsTable(h.Nights)})

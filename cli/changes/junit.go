@@ -101,9 +101,11 @@ func suiteOf(c *compare.Comparison) junitSuite {
 			one.Failure = &junitFailure{headline(c), failure}
 			suite.Failures++
 		}
-		suite.Cases, suite.Tests = append(suite.Cases, one), suite.Tests+1
+		suite.Cases = append(suite.Cases, one)
+		suite.Tests = suite.Tests + 1
 	}
-	if add("runs are compared", c.Problem); c.Problem != "" && c.Added.Count == 0 {
+	add("runs are compared", c.Problem)
+	if c.Problem != "" && c.Added.Count == 0 {
 		return suite
 	}
 	for _, g := range groups(c) {

@@ -30,7 +30,9 @@ func Page(
 	p := &page.Page{Title: "No differences", Description: description, Provenance: provenance}
 	var compared, changed, unmatched, flips int
 	for _, c := range comparisons {
-		compared, changed, flips = compared+c.Compared, changed+c.Changed.Count, flips+len(c.Flips)
+		compared = compared + c.Compared
+		changed = changed + c.Changed.Count
+		flips = flips + len(c.Flips)
 		unmatched += c.Missing.Count + c.Added.Count
 		finding := page.Finding{Tone: page.Good, Item: c.Name, Text: headline(c)}
 		if !c.Passed() {
@@ -115,7 +117,8 @@ func overview(runs []compare.Run) *page.Table {
 	counts, largest := map[string]int{}, map[string]compare.Change{}
 	for _, run := range runs {
 		for _, c := range run.Changes {
-			if counts[c.Name]++; counts[c.Name] == 1 {
+			counts[c.Name]++
+			if counts[c.Name] == 1 {
 				names = append(names, c.Name)
 			}
 			if counts[c.Name] == 1 || math.Abs(share(c)) > math.Abs(share(largest[c.Name])) {

@@ -16,7 +16,8 @@ func exact(c compare.Change) (old, now string) { return cmp.Or(c.Old, "none"), c
 func brief(c compare.Change) (old, now string) {
 	const fewest, most = 6, 17
 	for digits := fewest; digits < most; digits++ {
-		if old, now = rounded(c.Old, digits), rounded(c.New, digits); old != now {
+		old, now = rounded(c.Old, digits), rounded(c.New, digits)
+		if old != now {
 			return exact(compare.Change{Old: old, New: now})
 		}
 	}

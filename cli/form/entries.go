@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/gridsweep/gridsweep/model/param"
-	"github.com/gridsweep/gridsweep/runner/sweep/item"
 )
 
 // The parameters that the form treats specially.
@@ -64,7 +63,8 @@ func (e *entries) applying(params []param.Param) (applying []param.Param) {
 	chosen := map[string]string{}
 	for _, p := range params {
 		if p.When == nil || slices.Contains(p.When.Values, chosen[p.When.Key]) {
-			applying, chosen[p.Key] = append(applying, p), e.text(p)
+			applying = append(applying, p)
+			chosen[p.Key] = e.text(p)
 		}
 	}
 	return applying
@@ -75,7 +75,7 @@ func (e *entries) text(p param.Param) string {
 	if text := e.typed[p.Key]; text != "" || p.Default == nil {
 		return text
 	}
-	return item.Format(p.Default)
+	return param.Format(p.Default)
 }
 
 // read takes the entries from a submitted form.

@@ -7,8 +7,8 @@ import (
 	"io"
 	"slices"
 
+	"github.com/gridsweep/gridsweep/internal/input"
 	"github.com/gridsweep/gridsweep/model"
-	"github.com/gridsweep/gridsweep/model/input"
 	"github.com/gridsweep/gridsweep/model/param"
 	"github.com/gridsweep/gridsweep/model/platform"
 	"github.com/gridsweep/gridsweep/model/random"
@@ -36,7 +36,9 @@ func (f *resourceFile) useFile(name string, contents []byte, ticked []string) {
 	if err != nil {
 		return
 	}
-	f.fileName, f.contents, f.tree = name, contents, grid.Tree
+	f.fileName = name
+	f.contents = contents
+	f.tree = grid.Tree
 	for _, r := range grid.Resources {
 		if r.Cores > 0 { // routers are kept where they are needed
 			detail := fmt.Sprintf("%d × %g MIPS", r.Cores, r.MIPS)

@@ -52,7 +52,8 @@ func (e *entries) files(applying []param.Param) (fstest.MapFS, error) {
 		var err error
 		switch text := e.text(p); {
 		case p.Key == platformFile:
-			f.Set[platformFile], files[resourcesName] = resourcesName, &fstest.MapFile{Data: e.contents, Mode: 0o644}
+			f.Set[platformFile] = resourcesName
+			files[resourcesName] = &fstest.MapFile{Data: e.contents, Mode: 0o644}
 			f.Set[platformOnly], err = e.chosen()
 		case text != "":
 			f.Set[p.Key], err = sweep.ParseValue(p, text)
@@ -114,7 +115,8 @@ func (f *sweepFile) compare(beside string, applying []param.Param) (axis string)
 		on := f.Set[beside] == true
 		axis, f.Vary = beside, map[string][]any{beside: {on, !on}}
 	case slices.Contains(schedulers, beside) && beside != f.Set[schedulerName]:
-		axis, f.Vary = schedulerName, map[string][]any{schedulerName: {f.Set[schedulerName], beside}}
+		axis = schedulerName
+		f.Vary = map[string][]any{schedulerName: {f.Set[schedulerName], beside}}
 	}
 	delete(f.Set, axis)
 	return axis

@@ -14,7 +14,6 @@ import (
 	"github.com/gridsweep/gridsweep/model/param"
 	"github.com/gridsweep/gridsweep/report/page"
 	"github.com/gridsweep/gridsweep/runner/sweep"
-	"github.com/gridsweep/gridsweep/runner/sweep/item"
 )
 
 var (
@@ -114,7 +113,8 @@ func (s *server) view(e *entries) *formView {
 			home.Fields = append(home.Fields, f)
 			continue
 		}
-		home.Folded, home.Open = append(home.Folded, f), home.Open || f.Problem != ""
+		home.Folded = append(home.Folded, f)
+		home.Open = home.Open || f.Problem != ""
 	}
 	maps.DeleteFunc(v.Carried, func(_, text string) bool { return text == "" })
 	v.Beside = e.besideOptions(applying)
@@ -130,7 +130,7 @@ func (s *server) field(e *entries, p param.Param) field {
 		f.Problem = e.fileFault.Error()
 	}
 	if p.Default != nil {
-		f.Default = item.Format(p.Default)
+		f.Default = param.Format(p.Default)
 	} else if isChoice(p) {
 		f.Options = []option{{Label: "not set"}}
 	}

@@ -9,7 +9,6 @@ import (
 
 	"github.com/gridsweep/gridsweep/model"
 	"github.com/gridsweep/gridsweep/model/param"
-	"github.com/gridsweep/gridsweep/runner/sweep/item"
 	"github.com/gridsweep/gridsweep/sweeps"
 )
 
@@ -73,7 +72,8 @@ func New(catalog *param.Catalog, schedulers []model.SchedulerType) (Manual, erro
 func (m *Manual) add(s section, e entry) {
 	at := slices.IndexFunc(*m, func(known section) bool { return known.topic == s.topic && known.title == s.title })
 	if at < 0 {
-		at, *m = len(*m), append(*m, s)
+		at = len(*m)
+		*m = append(*m, s)
 	}
 	(*m)[at].entries = append((*m)[at].entries, e)
 }
@@ -126,7 +126,7 @@ func parameterEntry(p param.Param) entry {
 	case p.Required:
 		given = "required"
 	case p.Default != nil && p.Default != "":
-		given = "default " + item.Format(p.Default)
+		given = "default " + param.Format(p.Default)
 	}
 	return entry{p.Key, joinWords(kindOf(p), boundsOf(p), given), p.Help}
 }
@@ -147,12 +147,12 @@ func kindOf(p param.Param) string {
 
 func boundsOf(p param.Param) string {
 	if p.Min != nil && p.Max != nil {
-		return item.Format(*p.Min) + " to " + item.Format(*p.Max)
+		return param.Format(*p.Min) + " to " + param.Format(*p.Max)
 	}
 	var bounds []string
 	for i, bound := range []*float64{p.Min, p.Above, p.Max} {
 		if bound != nil {
-			bounds = append(bounds, []string{"at least ", "above ", "at most "}[i]+item.Format(*bound))
+			bounds = append(bounds, []string{"at least ", "above ", "at most "}[i]+param.Format(*bound))
 		}
 	}
 	return strings.Join(bounds, ", ")

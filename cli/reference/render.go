@@ -38,7 +38,8 @@ func hang(label, prose string, left, right int) string {
 	line := label
 	for i, word := range strings.Fields(prose) {
 		if i == 0 && len(line) >= left-1 || i > 0 && len(line)+1+len(word) > right {
-			lines, line = append(lines, line), ""
+			lines = append(lines, line)
+			line = ""
 		}
 		line = fmt.Sprintf("%-*s %s", left-1, line, word)
 	}

@@ -172,7 +172,9 @@ func numberSchema(p param.Param) object {
 // nested accepts each key dotted, nested, or partly both. A key that ends in *
 // stands for any name.
 func nested(byKey object) object {
-	properties, patterns, groups := object{}, object{}, map[string]object{}
+	properties := object{}
+	patterns := object{}
+	groups := map[string]object{}
 	for key, schema := range byKey {
 		if prefix, isWildcard := strings.CutSuffix(key, "*"); isWildcard {
 			patterns["^"+strings.ReplaceAll(prefix, ".", `\.`)] = schema

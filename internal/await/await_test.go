@@ -16,7 +16,8 @@ func TestWorkIsWaitedForOnlyALittleAfterItsContextEnds(t *testing.T) {
 				time.Sleep(time.Hour + cleanUp)
 				return 1, nil
 			})
-			if cancel(); !errors.Is(err, want) {
+			cancel()
+			if !errors.Is(err, want) {
 				t.Errorf("work that ends %v late gives %v, want %v", cleanUp, err, want)
 			}
 			time.Sleep(cleanUp)

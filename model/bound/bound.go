@@ -69,7 +69,9 @@ func (s speeds) leastWork(w *model.Workload, job int) float64 {
 // each tail of the job list spread over all cores from its first submission.
 func (s speeds) independent(w *model.Workload) float64 {
 	var work, end float64
-	first, perSpeed, perCapacity := math.Inf(1), 1/s.fastest, 1/s.total
+	first := math.Inf(1)
+	perSpeed := 1 / s.fastest
+	perCapacity := 1 / s.total
 	for job := w.Jobs() - 1; job >= 0; job-- {
 		length, submit := w.Length[job], w.SubmitTime(job)
 		alone := float64(length * perSpeed)

@@ -4,8 +4,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/gridsweep/gridsweep/internal/portable"
 	"github.com/gridsweep/gridsweep/model"
-	"github.com/gridsweep/gridsweep/model/portable"
 )
 
 const (
@@ -32,7 +32,9 @@ func DualWeightsAfter(steps int, etc *model.ETC, ready []float64) (weights []flo
 	// The step shrinks until the last is the first over their number.
 	step, decay := firstStep, portable.Pow(1/float64(steps), 1/float64(steps))
 	a := ascent{etc: etc, weights: startingWeights(etc), picks: make([]pick, len(etc.Seconds)/etc.Machines), drift: 1}
-	a.loads, a.velocity, weights = make([]float64, etc.Machines), make([]float64, etc.Machines), slices.Clone(a.weights)
+	a.loads = make([]float64, etc.Machines)
+	a.velocity = make([]float64, etc.Machines)
+	weights = slices.Clone(a.weights)
 	for range steps {
 		value := a.evaluate(ready)
 		if value == 0 {
@@ -80,10 +82,13 @@ func (a *ascent) evaluate(ready []float64) (value float64) {
 }
 
 func (a *ascent) cheapest(row []float64) pick {
-	machine, least, second := 0, math.Inf(1), math.Inf(1)
+	machine := 0
+	least := math.Inf(1)
+	second := math.Inf(1)
 	for m, weight := range a.weights[:len(row)] {
 		if cost := weight * row[m]; cost < second {
-			if second = cost; cost < least {
+			second = cost
+			if cost < least {
 				machine, least, second = m, cost, least
 			}
 		}

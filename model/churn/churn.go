@@ -6,10 +6,10 @@ import (
 	"math"
 	"slices"
 
+	"github.com/gridsweep/gridsweep/internal/input"
+	"github.com/gridsweep/gridsweep/internal/minheap"
 	"github.com/gridsweep/gridsweep/model"
 	"github.com/gridsweep/gridsweep/model/engine"
-	"github.com/gridsweep/gridsweep/model/input"
-	"github.com/gridsweep/gridsweep/model/minheap"
 	"github.com/gridsweep/gridsweep/model/param"
 	"github.com/gridsweep/gridsweep/model/policy"
 	"github.com/gridsweep/gridsweep/model/random"
@@ -76,7 +76,7 @@ type Source struct {
 	fromFirstJob bool
 	sites        []site
 	// drawn holds each resource's next seeded changes, with the process as the ID.
-	drawn minheap.Heap
+	drawn minheap.Heap[int32]
 
 	meanUptime, meanDowntime, leaveShare, localLoad, localRunTime float64
 }
@@ -114,7 +114,8 @@ func New(v param.Values, w *model.Workload, p *model.Platform, files *input.Cach
 	}
 	s := Seeded(v)
 	s.sites = make([]site, len(p.Resources))
-	if s.origin = w.Origin; len(w.Submit) > 0 {
+	s.origin = w.Origin
+	if len(w.Submit) > 0 {
 		s.firstSubmit = slices.Min(w.Submit)
 	}
 	if file == nil {
@@ -169,7 +170,8 @@ func (s *Source) surveyFile() {
 		if c.Kind == engine.Join {
 			s.sites[c.Resource].joinsLeft++
 			if !seen[c.Resource] {
-				s.Absent, s.sites[c.Resource].away = append(s.Absent, c.Resource), true
+				s.Absent = append(s.Absent, c.Resource)
+				s.sites[c.Resource].away = true
 			}
 		}
 		s.Outages, seen[c.Resource] = true, true
@@ -197,7 +199,8 @@ func (s *Source) Begin(seed random.Seed, p *model.Platform, clock Clock) {
 	}
 	for r := range p.Resources {
 		at, name := &s.sites[r], p.Resources[r].Name
-		if at.cores = p.Resources[r].Cores; at.cores == 0 {
+		at.cores = p.Resources[r].Cores
+		if at.cores == 0 {
 			continue
 		}
 		if s.meanUptime > 0 {
@@ -212,7 +215,7 @@ func (s *Source) Begin(seed random.Seed, p *model.Platform, clock Clock) {
 }
 
 func (s *Source) plan(r int, process int32, time float64) {
-	s.drawn.Push(minheap.Item{Key: time, Tie: uint32(r), ID: process})
+	s.drawn.Push(minheap.Item[int32]{Key: time, Tie: uint32(r), Value: process})
 }
 
 func (s *Source) planLocalJob(r int, now float64) {
@@ -264,8 +267,10 @@ func (s *Source) draw() engine.Change {
 	due := s.drawn.Pop()
 	c := engine.Change{Time: due.Key, Resource: int(due.Tie)}
 	switch at := &s.sites[c.Resource]; {
-	case due.ID == localProcess:
-		c.Kind, c.Cores, c.Seconds = engine.LocalJob, 1, at.localJobs.Exponential(s.localRunTime)
+	case due.Value == localProcess:
+		c.Kind = engine.LocalJob
+		c.Cores = 1
+		c.Seconds = at.localJobs.Exponential(s.localRunTime)
 		s.planLocalJob(c.Resource, c.Time)
 	case at.broken:
 		c.Kind, at.broken = engine.Join, false

@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/gridsweep/gridsweep/internal/input"
 	"github.com/gridsweep/gridsweep/model"
 	"github.com/gridsweep/gridsweep/model/engine"
-	"github.com/gridsweep/gridsweep/model/input"
 	"github.com/gridsweep/gridsweep/model/param"
 )
 
@@ -95,7 +95,8 @@ func read(file *param.File) (c contents, err error) {
 		case !t.Given(runtimeColumn):
 			t.Fail("a local job needs a runtime")
 		default:
-			change.Seconds, change.Cores = t.Amount(runtimeColumn), t.Count(coresColumn, 1, model.MaxCores)
+			change.Seconds = t.Amount(runtimeColumn)
+			change.Cores = t.Count(coresColumn, 1, model.MaxCores)
 		}
 		c.rows = append(c.rows, row{Change: change, resource: t.Text(resourceColumn), line: t.Line()})
 	})

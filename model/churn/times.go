@@ -14,10 +14,13 @@ const fromFirstJob = "first-job"
 // placeInTime sets the file's changes against the jobs. Unless the sweep says what
 // their times count from, it refuses changes that seem to be on another clock.
 func (s *Source) placeInTime(v param.Values, w *model.Workload, p *model.Platform) error {
-	if s.fromFirstJob = v.String(timesFromKey) == fromFirstJob; len(s.listed) == 0 || v.Has(timesFromKey) {
+	s.fromFirstJob = v.String(timesFromKey) == fromFirstJob
+	if len(s.listed) == 0 || v.Has(timesFromKey) {
 		return nil
 	}
-	name, first, last := v.File(changesKey).Name, s.listed[0].Time, s.listed[len(s.listed)-1].Time
+	name := v.File(changesKey).Name
+	first := s.listed[0].Time
+	last := s.listed[len(s.listed)-1].Time
 	firstJob, isFile := s.origin+s.firstSubmit, v.Has("workload.file")
 	matters := func(c engine.Change) bool { return c.Time+c.Seconds >= firstJob }
 	// A generator's first job comes by chance, and only a few of its jobs are looked at beforehand.

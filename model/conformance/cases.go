@@ -5,8 +5,8 @@ import (
 	"math"
 	"strconv"
 
+	"github.com/gridsweep/gridsweep/internal/input"
 	"github.com/gridsweep/gridsweep/model"
-	"github.com/gridsweep/gridsweep/model/input"
 	"github.com/gridsweep/gridsweep/model/random"
 	"github.com/gridsweep/gridsweep/model/scenario"
 )
@@ -163,7 +163,9 @@ func matrix(b *builder) {
 		}
 	}
 	for r := range b.resources {
-		b.resources[r].Cores, b.resources[r].MIPS, b.resources[r].Policy = 1, 1, model.FCFS
+		b.resources[r].Cores = 1
+		b.resources[r].MIPS = 1
+		b.resources[r].Policy = model.FCFS
 	}
 }
 
@@ -189,5 +191,6 @@ func blackout(b *builder) {
 	for r := range b.resources {
 		changes += fmt.Sprintf("%d,%d,fail\n", b.Int(80), r)
 	}
-	b.trial.Set["grid.changes"], b.strands = input.Memory("blackout.csv", []byte(changes)), true
+	b.trial.Set["grid.changes"] = input.Memory("blackout.csv", []byte(changes))
+	b.strands = true
 }

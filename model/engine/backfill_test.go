@@ -41,7 +41,8 @@ func (c *cluster) free() int {
 }
 
 func (c *cluster) launch(i int) {
-	c.start[i], c.running = c.now, append(c.running, i)
+	c.start[i] = c.now
+	c.running = append(c.running, i)
 	c.queue = slices.DeleteFunc(c.queue, func(k int) bool { return k == i })
 	delete(c.promised, i)
 }
@@ -69,7 +70,8 @@ func (c *cluster) fcfs() {
 }
 
 func (c *cluster) easy() {
-	if c.fcfs(); len(c.queue) == 0 {
+	c.fcfs()
+	if len(c.queue) == 0 {
 		return
 	}
 	need, shadow := c.jobs[c.queue[0]].cores, c.now
@@ -120,19 +122,24 @@ func (c *cluster) conservative(endedEarly bool) {
 }
 
 func (c *cluster) run(name string) {
-	c.start, c.promised, c.first = make([]float64, len(c.jobs)), map[int]float64{}, map[int]float64{}
+	c.start = make([]float64, len(c.jobs))
+	c.promised = map[int]float64{}
+	c.first = map[int]float64{}
 	for left := len(c.jobs); left > 0; c.now++ {
 		changed, endedEarly := false, false
 		c.running = slices.DeleteFunc(c.running, func(i int) bool {
 			ends := c.start[i]+min(c.jobs[i].mi, cmp.Or(c.jobs[i].limit, math.Inf(1))) == c.now
 			if ends {
-				left, changed, endedEarly = left-1, true, endedEarly || c.jobs[i].mi < c.jobs[i].estimate
+				left = left - 1
+				changed = true
+				endedEarly = endedEarly || c.jobs[i].mi < c.jobs[i].estimate
 			}
 			return ends
 		})
 		for i, j := range c.jobs {
 			if j.submit == c.now {
-				c.queue, changed = append(c.queue, i), true
+				c.queue = append(c.queue, i)
+				changed = true
 			}
 		}
 		slices.SortStableFunc(c.queue, func(a, b int) int { return cmp.Compare(c.rank(a), c.rank(b)) })

@@ -24,7 +24,8 @@ func (e *Engine) markBundle(id int32) {
 	if own.ends == nil {
 		own.ends = new(policy.Marks)
 	}
-	own.ends.Seconds, own.ends.Times = slices.Grow(own.ends.Seconds[:0], len(own.bundle)), own.ends.Times[:0]
+	own.ends.Seconds = slices.Grow(own.ends.Seconds[:0], len(own.bundle))
+	own.ends.Times = own.ends.Times[:0]
 	workDone := 0.0
 	for _, job := range own.bundle {
 		work, _ := e.bundledWork(int(job), int(t.resource))
@@ -77,7 +78,8 @@ func (e *Engine) recordLostBundle(t trip, task *policy.Task) {
 	for i, job := range own.bundle {
 		reached := min(own.ends.Seconds[i], task.Used)
 		e.recordLoss(job, t.resource, start, reached-before)
-		if start, before = e.endOfBundled(t, task, i), reached; reached == task.Used {
+		start, before = e.endOfBundled(t, task, i), reached
+		if reached == task.Used {
 			start = math.NaN()
 		}
 	}

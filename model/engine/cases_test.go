@@ -175,7 +175,8 @@ func TestSchedulerSeesEstimatesAndStaleReports(t *testing.T) {
 		resources: one(2, 1, model.FCFS), jobs: []job{{mi: 100, estimate: 40}, {submit: 5, mi: 100}, {submit: 15, mi: 1}},
 		set: settings{"information.refresh": 10},
 		decide: onReady(func(g *model.Grid, job int) {
-			seen[job], busy = g.RunTime(job, 0), append(busy, g.Load(0).BusyCores)
+			seen[job] = g.RunTime(job, 0)
+			busy = append(busy, g.Load(0).BusyCores)
 			g.Send(job, 0)
 		}),
 	}.run(t)

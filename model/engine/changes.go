@@ -3,8 +3,8 @@ package engine
 import (
 	"math"
 
+	"github.com/gridsweep/gridsweep/internal/minheap"
 	"github.com/gridsweep/gridsweep/model"
-	"github.com/gridsweep/gridsweep/model/minheap"
 )
 
 // changes is the state of a grid whose resources come and go.
@@ -12,7 +12,7 @@ type changes struct {
 	// next has an infinite time once the changes have run out.
 	next Change
 	// unnoticed holds lost tasks until the launcher notices them.
-	unnoticed minheap.Heap
+	unnoticed minheap.Heap[int32]
 	losses    uint32
 	attempts  map[int32]int
 	coresDown int
@@ -43,7 +43,8 @@ func (e *Engine) resetChanges() {
 
 func (e *Engine) drawChange() {
 	change, ok := e.setup.Changes.Next()
-	if e.changes.next = change; !ok {
+	e.changes.next = change
+	if !ok {
 		e.changes.next.Time = math.Inf(1)
 	}
 }
@@ -118,7 +119,9 @@ func (e *Engine) submitLocal(c Change) {
 	s := &e.sites[c.Resource]
 	id, task := e.tasks.add(none, c.Resource)
 	e.changes.localJobs++
-	task.Work, task.Expected, task.Cores = c.Seconds*s.speed, c.Seconds, int32(c.Cores)
+	task.Work = c.Seconds * s.speed
+	task.Expected = c.Seconds
+	task.Cores = int32(c.Cores)
 	s.localWork += float64(c.Seconds * float64(c.Cores))
 	s.policy.Add(e.now, id)
 	e.touch(int32(c.Resource))
@@ -128,7 +131,8 @@ func (e *Engine) submitLocal(c Change) {
 func (e *Engine) endLocal(id int32) {
 	s, task := &e.sites[e.tasks.trips[id].resource], &e.tasks.Tasks[id]
 	s.localWork = max(0, s.localWork-float64(task.Expected*float64(task.Cores)))
-	if e.changes.localJobs--; s.mayStarve {
+	e.changes.localJobs--
+	if s.mayStarve {
 		s.localEnds++
 		e.changes.mostLocalEnds = max(e.changes.mostLocalEnds, s.localEnds)
 	}
@@ -138,7 +142,8 @@ func (e *Engine) endLocal(id int32) {
 // lose counts a task as lost; the launcher notices later.
 func (e *Engine) lose(id int32) {
 	t, task := e.tasks.trips[id], &e.tasks.Tasks[id]
-	jobs, coreSeconds := e.tasks.jobsOf(t, new([1]int32)), float64(task.Used*float64(task.Cores))
+	jobs := e.tasks.jobsOf(t, new([1]int32))
+	coreSeconds := float64(task.Used * float64(task.Cores))
 	e.result.LostAttempts += len(jobs)
 	e.result.LostWork += coreSeconds
 	switch {
@@ -156,7 +161,7 @@ func (e *Engine) lose(id int32) {
 		noticed += e.setup.Detection
 	}
 	e.changes.losses++
-	e.changes.unnoticed.Push(minheap.Item{Key: noticed, Tie: e.changes.losses, ID: id})
+	e.changes.unnoticed.Push(minheap.Item[int32]{Key: noticed, Tie: e.changes.losses, Value: id})
 	e.nextRare = min(e.nextRare, noticed)
 }
 
@@ -172,7 +177,7 @@ func (e *Engine) recordLoss(job, r int32, start, coreSeconds float64) {
 
 func (e *Engine) noticeLosses() {
 	for e.changes.unnoticed.Least() <= e.now {
-		id := e.changes.unnoticed.Pop().ID
+		id := e.changes.unnoticed.Pop().Value
 		t := e.tasks.trips[id]
 		if !e.sites[t.resource].up {
 			e.report(int(t.resource), false)
@@ -186,7 +191,8 @@ func (e *Engine) noticeLosses() {
 
 // resubmit returns a lost job to the scheduler. It is ready, or it could not have been delivered.
 func (e *Engine) resubmit(job, r int) {
-	if e.changes.attempts[int32(job)]++; e.changes.attempts[int32(job)] < e.setup.MaxAttempts {
+	e.changes.attempts[int32(job)]++
+	if e.changes.attempts[int32(job)] < e.setup.MaxAttempts {
 		e.takeBack(job, model.Waiting)
 		e.emit(model.Lost, job, r)
 		e.emit(model.Ready, job, -1)

@@ -46,8 +46,13 @@ func checkJob(w *model.Workload, result *Result, job int, sums []resourceSums) (
 		}
 		return ""
 	}
-	start, end, finish, r := s.Start[job], s.End[job], s.Finish[job], int(s.Resource[job])
-	site, sum, cores := &result.Resources[r], &sums[r], float64(w.Width(job))
+	start := s.Start[job]
+	end := s.End[job]
+	finish := s.Finish[job]
+	r := int(s.Resource[job])
+	site := &result.Resources[r]
+	sum := &sums[r]
+	cores := float64(w.Width(job))
 	runTime, limit := w.Work(job, r)/site.Speed, w.TimeLimit(job, site.Speed)
 	if state == model.Killed {
 		runTime = limit

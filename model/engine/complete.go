@@ -1,8 +1,9 @@
 package engine
 
 import (
+	"github.com/gridsweep/gridsweep/internal/buffer"
+	"github.com/gridsweep/gridsweep/internal/minheap"
 	"github.com/gridsweep/gridsweep/model"
-	"github.com/gridsweep/gridsweep/model/minheap"
 	"github.com/gridsweep/gridsweep/model/policy"
 )
 
@@ -93,7 +94,7 @@ func (e *Engine) sendBack(id int32) bool {
 // separateFinishes gives Finish memory of its own, before it first differs from End.
 func (e *Engine) separateFinishes() {
 	if s := &e.result.Schedule; &s.Finish[0] == &s.End[0] {
-		e.finishTimes = model.Zeroed(e.finishTimes, len(s.End))
+		e.finishTimes = buffer.Zeroed(e.finishTimes, len(s.End))
 		copy(e.finishTimes, s.End)
 		s.Finish = e.finishTimes
 	}

@@ -9,8 +9,9 @@ import (
 	"slices"
 	"time"
 
+	"github.com/gridsweep/gridsweep/internal/buffer"
+	"github.com/gridsweep/gridsweep/internal/minheap"
 	"github.com/gridsweep/gridsweep/model"
-	"github.com/gridsweep/gridsweep/model/minheap"
 	"github.com/gridsweep/gridsweep/model/network"
 	"github.com/gridsweep/gridsweep/model/policy"
 )
@@ -28,7 +29,7 @@ type Engine struct {
 	state     []model.State
 	events    []model.Event
 	wants     model.EventKind
-	timers    minheap.Heap
+	timers    minheap.Heap[int32]
 
 	submissions  submissions
 	dependencies dependencies
@@ -44,7 +45,7 @@ type Engine struct {
 
 	sites []site
 	// wakeUps holds when each site's policy must next be woken.
-	wakeUps minheap.Timetable
+	wakeUps minheap.Indexed
 	// touched lists the sites whose policies need a pass in this instant.
 	touched []int32
 	woken   []int32
@@ -111,7 +112,7 @@ func (e *Engine) Run(ctx context.Context, s *Setup) (*Result, error) {
 		return nil, err
 	}
 	e.closeResult()
-	e.sums = model.Zeroed(e.sums, len(e.sites))
+	e.sums = buffer.Zeroed(e.sums, len(e.sites))
 	if err := check(e.jobs, s.Platform, &e.result, e.sums); err != nil {
 		return nil, fmt.Errorf("self-check: %w", err)
 	}
@@ -125,7 +126,8 @@ func (e *Engine) step() {
 	if len(e.events) == 0 && len(e.deliveries) == 0 && len(e.touched) == 0 {
 		next = minheap.Earlier(e.wakeUps.Least(), minheap.Earlier(e.submissions.next, e.nextRare))
 	}
-	if e.arrived = e.arrived[:0]; e.network.Busy(next) {
+	e.arrived = e.arrived[:0]
+	if e.network.Busy(next) {
 		next, e.arrived = e.network.Advance(next, e.arrived)
 	}
 	if next > math.MaxFloat64 {
@@ -136,7 +138,8 @@ func (e *Engine) step() {
 		}
 		return
 	}
-	if e.now = next; e.wakeUps.Least() <= next {
+	e.now = next
+	if e.wakeUps.Least() <= next {
 		e.wakePolicies()
 	}
 	for _, message := range e.arrived {
@@ -157,7 +160,8 @@ func (e *Engine) step() {
 	for _, r := range e.touched {
 		s := &e.sites[r]
 		s.touched = false
-		if s.wakeUp = s.policy.Pass(e.now); !e.deferring {
+		s.wakeUp = s.policy.Pass(e.now)
+		if !e.deferring {
 			e.wakeUps.Set(r, s.wakeUp)
 		}
 	}

@@ -5,8 +5,8 @@ import (
 	"math"
 	"testing"
 
+	"github.com/gridsweep/gridsweep/internal/input"
 	"github.com/gridsweep/gridsweep/model"
-	"github.com/gridsweep/gridsweep/model/input"
 	"github.com/gridsweep/gridsweep/model/param"
 	"github.com/gridsweep/gridsweep/model/random"
 	"github.com/gridsweep/gridsweep/model/scenario"
@@ -43,9 +43,13 @@ func (g grid) workload(t *testing.T) *model.Workload {
 	t.Helper()
 	w := &model.Workload{}
 	for _, j := range g.jobs {
-		w.Submit, w.Length, w.Cores = append(w.Submit, j.submit), append(w.Length, j.mi), append(w.Cores, int32(max(j.cores, 1)))
-		w.InBytes, w.OutBytes = append(w.InBytes, j.in), append(w.OutBytes, j.out)
-		w.Estimate, w.Limit = append(w.Estimate, j.estimate), append(w.Limit, j.limit)
+		w.Submit = append(w.Submit, j.submit)
+		w.Length = append(w.Length, j.mi)
+		w.Cores = append(w.Cores, int32(max(j.cores, 1)))
+		w.InBytes = append(w.InBytes, j.in)
+		w.OutBytes = append(w.OutBytes, j.out)
+		w.Estimate = append(w.Estimate, j.estimate)
+		w.Limit = append(w.Limit, j.limit)
 	}
 	if g.edges != nil {
 		var err error
@@ -59,7 +63,8 @@ func (g grid) workload(t *testing.T) *model.Workload {
 func (g grid) platform() *model.Platform {
 	p := &model.Platform{Tree: g.parents != nil}
 	for i, r := range g.resources {
-		if r.Name, r.Parent = fmt.Sprint("R", i), model.AtBroker; p.Tree {
+		r.Name, r.Parent = fmt.Sprint("R", i), model.AtBroker
+		if p.Tree {
 			r.Parent = g.parents[i]
 		}
 		if r.Policy == "" {

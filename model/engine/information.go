@@ -3,6 +3,7 @@ package engine
 import (
 	"math"
 
+	"github.com/gridsweep/gridsweep/internal/buffer"
 	"github.com/gridsweep/gridsweep/model"
 )
 
@@ -20,12 +21,15 @@ type information struct {
 
 func (e *Engine) resetInformation() {
 	i, count := &e.information, len(e.sites)
-	i.up, i.outdated, i.last, i.next = model.Zeroed(i.up, count), i.outdated[:0], -1, math.Inf(1)
+	i.up = buffer.Zeroed(i.up, count)
+	i.outdated = i.outdated[:0]
+	i.last = -1
+	i.next = math.Inf(1)
 	for r := range e.sites {
 		i.up[r] = e.sites[r].up
 	}
 	if e.setup.Refresh > 0 {
-		i.loads, i.isOutdated = model.Zeroed(i.loads, count), model.Zeroed(i.isOutdated, count)
+		i.loads, i.isOutdated = buffer.Zeroed(i.loads, count), buffer.Zeroed(i.isOutdated, count)
 	}
 }
 
@@ -56,7 +60,8 @@ func (e *Engine) outdate(resources ...int32) {
 	if len(i.outdated) > 0 && math.IsInf(i.next, 1) {
 		first := e.result.FirstSubmit // from which the intervals count, both ways
 		intervals := math.Ceil((e.now - first) / e.setup.Refresh)
-		if i.next = max(e.now, first+float64(intervals*e.setup.Refresh)); i.next <= i.last {
+		i.next = max(e.now, first+float64(intervals*e.setup.Refresh))
+		if i.next <= i.last {
 			i.next = first + float64((intervals+1)*e.setup.Refresh)
 		}
 		e.nextRare = min(e.nextRare, i.next)
@@ -72,7 +77,9 @@ func (e *Engine) refresh() {
 		i.loads[r], i.isOutdated[r] = e.trueLoad(int(r)), false
 		e.report(int(r), false)
 	}
-	i.outdated, i.last, i.next = i.outdated[:0], e.now, math.Inf(1)
+	i.outdated = i.outdated[:0]
+	i.last = e.now
+	i.next = math.Inf(1)
 	e.emit(model.Refreshed, -1, -1)
 }
 

@@ -5,8 +5,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/gridsweep/gridsweep/internal/minheap"
 	"github.com/gridsweep/gridsweep/model"
-	"github.com/gridsweep/gridsweep/model/minheap"
 )
 
 // launcher is the engine as a Grid sees it.
@@ -18,7 +18,7 @@ func (l *launcher) Observe() { (*Engine)(l).keepStep() }
 
 func (l *launcher) WakeAt(time float64) {
 	l.Observe() // the run must end with its last job, whatever timers remain
-	l.timers.Push(minheap.Item{Key: time})
+	l.timers.Push(minheap.Item[int32]{Key: time})
 	l.nextRare = min(l.nextRare, time)
 }
 
@@ -131,7 +131,8 @@ func (e *Engine) recordDispatch(id int32) {
 // would take by itself.
 func (e *Engine) sendTo(id int32, from int, bytes float64) (seconds float64) {
 	t := &e.tasks.trips[id]
-	if seconds = e.network.Send(e.now, from, int(t.resource), bytes, 2*id+towardResource); seconds > 0 {
+	seconds = e.network.Send(e.now, from, int(t.resource), bytes, 2*id+towardResource)
+	if seconds > 0 {
 		t.awaits++
 	}
 	return seconds
@@ -153,7 +154,8 @@ func (e *Engine) follow(job int, id int32) {
 // supply gives a task one of the things that it awaits.
 func (e *Engine) supply(id int32) {
 	t := &e.tasks.trips[id]
-	if t.awaits--; t.awaits == 0 {
+	t.awaits--
+	if t.awaits == 0 {
 		e.deliveries = append(e.deliveries, id)
 	}
 }

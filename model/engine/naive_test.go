@@ -34,7 +34,8 @@ const (
 
 // path lists the capacities that a transfer uses, by name, and its latency.
 func (n *naive) path(j int, inbound bool) (links map[string]float64, latency float64) {
-	links, latency = map[string]float64{fmt.Sprint("uplink", inbound): n.uplink}, n.uplinkLatency
+	links = map[string]float64{fmt.Sprint("uplink", inbound): n.uplink}
+	latency = n.uplinkLatency
 	for r := n.jobs[j].resource; r != model.AtBroker; {
 		parent := model.AtBroker
 		if n.parents != nil {
@@ -63,7 +64,8 @@ func (n *naive) transferRates(rates []float64) {
 		links, _ := n.path(j, stage == inTransfer)
 		for name, bandwidth := range links {
 			if bandwidth > 0 {
-				spare[name], users[name] = bandwidth, append(users[name], j)
+				spare[name] = bandwidth
+				users[name] = append(users[name], j)
 			}
 		}
 	}
@@ -124,7 +126,9 @@ func (n *naive) nextStage(j int) {
 }
 
 func (n *naive) run() []float64 {
-	n.stage, n.finish, n.queues = make([]int, len(n.jobs)), make([]float64, len(n.jobs)), make([][]int, len(n.resources))
+	n.stage = make([]int, len(n.jobs))
+	n.finish = make([]float64, len(n.jobs))
+	n.queues = make([][]int, len(n.resources))
 	for _, j := range n.jobs {
 		n.left = append(n.left, j.submit)
 	}

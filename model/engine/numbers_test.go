@@ -56,7 +56,8 @@ func TestEachJobOfALostBundleLosesItsOwnWork(t *testing.T) {
 	}.run(t)
 	var starts, work []float64
 	for _, lost := range o.Schedule.Lost {
-		starts, work = append(starts, lost.Start), append(work, lost.CoreSeconds)
+		starts = append(starts, lost.Start)
+		work = append(work, lost.CoreSeconds)
 	}
 	expectTimes(t, "start", starts, []float64{0, 20, math.NaN()})
 	expectTimes(t, "lost work", work, []float64{20, 5, 0})
@@ -143,7 +144,8 @@ func TestOnlyAClairvoyantSchedulerReadsJobsToCome(t *testing.T) {
 		expectMetrics(t, g.run(t), values{"finished": 2, "clairvoyant": 1})
 	}
 	g.clairvoyant, g.decide = false, onReady(func(g *model.Grid, job int) {
-		if g.Send(job, 0); job == 0 && len(g.Children(0)) > 0 {
+		g.Send(job, 0)
+		if job == 0 && len(g.Children(0)) > 0 {
 			t.Error("a child shows before it is submitted")
 		}
 	})

@@ -87,7 +87,9 @@ func TestEveryJobEndsOnceAndNoCoreIsSharedUnderAnyFailures(t *testing.T) {
 // expectCoresKeptApart checks the allocations of the space-sharing policies.
 func expectCoresKeptApart(t *testing.T, o *scenario.Outcome) {
 	t.Helper()
-	s, allocations, users := o.Schedule, o.Allocations, map[int][]int{}
+	s := o.Schedule
+	allocations := o.Allocations
+	users := map[int][]int{}
 	for job, state := range s.State {
 		if !state.Ran() || strings.HasSuffix(o.Platform.Resources[s.Resource[job]].Policy, "time") {
 			continue
@@ -138,11 +140,14 @@ func TestDeferringChangesNoResultAndNoAnswer(t *testing.T) {
 	for seed := range uint64(600) {
 		r := rand.New(rand.NewPCG(seed, 4))
 		g := hostileGrid(r)
-		g.changes, g.edges, g.set = "", nil, settings{"network.model": model.NoNetwork}
+		g.changes = ""
+		g.edges = nil
+		g.set = settings{"network.model": model.NoNetwork}
 		// From this job on, if there is one, the scheduler looks at how the others are doing.
 		curious, question := r.IntN(2*len(g.jobs)), r.IntN(3)
 		run := func(wants model.EventKind) (outcome *scenario.Outcome, answers []any) {
-			g.wants, g.decide = wants, onReady(func(grid *model.Grid, job int) {
+			g.wants = wants
+			g.decide = onReady(func(grid *model.Grid, job int) {
 				at := job % grid.Resources()
 				for !grid.Fits(job, at) {
 					at = (at + 1) % grid.Resources()

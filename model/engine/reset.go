@@ -5,18 +5,29 @@ import (
 	"math"
 	"slices"
 
+	"github.com/gridsweep/gridsweep/internal/buffer"
 	"github.com/gridsweep/gridsweep/model"
 	"github.com/gridsweep/gridsweep/model/policy"
 )
 
 func (e *Engine) reset(ctx context.Context, s *Setup) {
-	e.setup, e.jobs, e.now, e.err = s, s.Truth, 0, nil
-	e.events, e.timers, e.deliveries, e.touched = e.events[:0], e.timers[:0], e.deliveries[:0], e.touched[:0]
-	e.unended, e.away, e.schedulerBytes = e.jobs.Jobs(), 0, 0
-	if e.wants = s.Wants; e.wants == 0 {
+	e.setup = s
+	e.jobs = s.Truth
+	e.now = 0
+	e.err = nil
+	e.events = e.events[:0]
+	e.timers = e.timers[:0]
+	e.deliveries = e.deliveries[:0]
+	e.touched = e.touched[:0]
+	e.unended = e.jobs.Jobs()
+	e.away = 0
+	e.schedulerBytes = 0
+	e.wants = s.Wants
+	if e.wants == 0 {
 		e.wants = math.MaxUint8
 	}
-	if e.scheduler = s.Scheduler; s.Clock != nil {
+	e.scheduler = s.Scheduler
+	if s.Clock != nil {
 		e.scheduler = timedScheduler{s.Scheduler, s.Clock, &e.result.SchedulerTime}
 	}
 	e.routes.Reset(s.Platform, s.Network)
@@ -32,7 +43,9 @@ func (e *Engine) reset(ctx context.Context, s *Setup) {
 	e.resetInformation()
 	e.nextRare, e.deferring = e.changes.next.Time, e.mayDefer()
 
-	s.Routes, s.Up, s.Start = &e.routes, e.information.up, e.result.FirstSubmit
+	s.Routes = &e.routes
+	s.Up = e.information.up
+	s.Start = e.result.FirstSubmit
 	e.broker.Reset(ctx, &s.View, (*launcher)(e))
 	e.state = e.broker.States()
 }
@@ -67,16 +80,18 @@ func (e *Engine) resetSites() {
 
 func (e *Engine) resetResult() {
 	old, jobs := e.result.Schedule, e.jobs.Jobs()
-	s := model.Schedule{Start: model.Zeroed(old.Start, jobs), End: model.Zeroed(old.End, jobs), Lost: old.Lost[:0]}
+	s := model.Schedule{Start: buffer.Zeroed(old.Start, jobs), End: buffer.Zeroed(old.End, jobs), Lost: old.Lost[:0]}
 	s.Finish = s.End // until some output takes time to return
 	if e.setup.Itemise || e.setup.RecordJobs {
-		s.Cost, s.CoreSeconds = model.Zeroed(old.Cost, jobs), model.Zeroed(old.CoreSeconds, jobs)
+		s.Cost = buffer.Zeroed(old.Cost, jobs)
+		s.CoreSeconds = buffer.Zeroed(old.CoreSeconds, jobs)
 	}
 	if e.setup.RecordJobs {
-		s.Dispatch, s.Arrival = model.Zeroed(old.Dispatch, jobs), model.Zeroed(old.Arrival, jobs)
-		s.Bundle = model.Zeroed(old.Bundle, jobs)
+		s.Dispatch = buffer.Zeroed(old.Dispatch, jobs)
+		s.Arrival = buffer.Zeroed(old.Arrival, jobs)
+		s.Bundle = buffer.Zeroed(old.Bundle, jobs)
 	}
-	resources := model.Zeroed(e.result.Resources, len(e.setup.Platform.Resources))
+	resources := buffer.Zeroed(e.result.Resources, len(e.setup.Platform.Resources))
 	e.result = Result{Schedule: s, Resources: resources, Outages: e.result.Outages[:0]}
 	if jobs > 0 {
 		e.result.FirstSubmit, e.result.LastFinish = e.submissions.next, e.submissions.next
@@ -85,8 +100,12 @@ func (e *Engine) resetResult() {
 
 func (e *Engine) closeResult() {
 	r := &e.result
-	r.Schedule.State, r.Schedule.Resource, r.Notes = e.state, e.broker.Places(), e.broker.Notes()
-	makespan, allCores, absent := r.LastFinish-r.FirstSubmit, 0.0, 0.0
+	r.Schedule.State = e.state
+	r.Schedule.Resource = e.broker.Places()
+	r.Notes = e.broker.Notes()
+	makespan := r.LastFinish - r.FirstSubmit
+	allCores := 0.0
+	absent := 0.0
 	for i := range r.Resources {
 		cores, down := float64(e.setup.Platform.Resources[i].Cores), e.downInMakespan(i)
 		r.Resources[i].Available = cores * max(makespan-down, 0)

@@ -52,7 +52,8 @@ func (w *stallWatch) look(e *Engine) {
 		e.failWaiting(e.isStranded)
 	case timePassed && w.decided == last.decided && e.willWakeScheduler(): // only local users' jobs have come and gone
 	default:
-		if w.looks++; w.looks == quietLooks {
+		w.looks++
+		if w.looks == quietLooks {
 			e.giveUp("a million events have passed and no job has moved")
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/gridsweep/gridsweep/internal/buffer"
 	"github.com/gridsweep/gridsweep/model"
 )
 
@@ -19,9 +20,11 @@ type submissions struct {
 }
 
 func (s *submissions) reset(jobs *model.Workload) {
-	s.jobs, s.order, s.taken = jobs, s.order[:0], 0
+	s.jobs = jobs
+	s.order = s.order[:0]
+	s.taken = 0
 	if !slices.IsSorted(jobs.Submit) {
-		s.order = model.Zeroed(s.order, jobs.Jobs())
+		s.order = buffer.Zeroed(s.order, jobs.Jobs())
 		for job := range s.order {
 			s.order[job] = int32(job)
 		}

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/gridsweep/gridsweep/internal/buffer"
 	"github.com/gridsweep/gridsweep/model"
 	"github.com/gridsweep/gridsweep/model/policy"
 )
@@ -47,9 +48,12 @@ type terms struct {
 
 func (p *tasks) reset(jobs int) {
 	p.Reset()
-	p.trips, p.unused, p.unusedTerms, p.bundles = p.trips[:0], p.unused[:0], p.unusedTerms[:0], 0
+	p.trips = p.trips[:0]
+	p.unused = p.unused[:0]
+	p.unusedTerms = p.unusedTerms[:0]
+	p.bundles = 0
 	p.terms = append(p.terms[:0], terms{follower: none})
-	p.ofJob = model.Zeroed(p.ofJob, jobs)
+	p.ofJob = buffer.Zeroed(p.ofJob, jobs)
 }
 
 // reserve makes room for more tasks at once, where appending would copy them many times.
@@ -64,7 +68,8 @@ func (p *tasks) add(job, resource int) (id int32, task *policy.Task) {
 		id, p.unused = p.unused[last], p.unused[:last]
 	} else {
 		id = int32(len(p.trips))
-		p.Tasks, p.trips = append(p.Tasks, policy.Task{}), append(p.trips, trip{})
+		p.Tasks = append(p.Tasks, policy.Task{})
+		p.trips = append(p.trips, trip{})
 	}
 	p.trips[id] = trip{job: int32(job), resource: int32(resource)}
 	p.Tasks[id] = policy.Task{Cores: 1, Limit: math.Inf(1), Start: math.NaN()}

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/gridsweep/gridsweep/internal/minheap"
 	"github.com/gridsweep/gridsweep/model"
-	"github.com/gridsweep/gridsweep/model/minheap"
 	"github.com/gridsweep/gridsweep/model/policy"
 )
 
@@ -95,23 +95,25 @@ func (a *Allocations) divide(w *model.Workload, stays []stay, all span) {
 		return cmp.Or(cmp.Compare(x.end, y.end), cmp.Compare(x.job, y.job))
 	})
 	free := []span{all}
-	var running minheap.Heap
+	var running minheap.Heap[int32]
 	for _, s := range stays {
 		for running.Least() <= s.start {
-			for _, cores := range a.of(int(running.Pop().ID)) {
+			for _, cores := range a.of(int(running.Pop().Value)) {
 				free = release(free, cores)
 			}
 		}
 		first := len(a.spans)
 		for needed := w.Width(s.job); needed > 0 && len(free) > 0; {
 			taken := span{free[0].first, min(free[0].end, free[0].first+needed)}
-			a.spans, needed = append(a.spans, taken), needed-(taken.end-taken.first)
-			if free[0].first = taken.end; taken.end == free[0].end {
+			a.spans = append(a.spans, taken)
+			needed = needed - (taken.end - taken.first)
+			free[0].first = taken.end
+			if taken.end == free[0].end {
 				free = slices.Delete(free, 0, 1)
 			}
 		}
 		a.ofJob[s.job] = part{uint32(first), uint32(len(a.spans))}
-		running.Push(minheap.Item{Key: s.end, ID: int32(s.job)})
+		running.Push(minheap.Item[int32]{Key: s.end, Value: int32(s.job)})
 	}
 }
 
@@ -133,7 +135,8 @@ func (a *Allocations) Append(text []byte, job int) []byte {
 		if i > 0 {
 			text = append(text, ' ')
 		}
-		if text = strconv.AppendInt(text, int64(cores.first), 10); cores.end-cores.first > 1 {
+		text = strconv.AppendInt(text, int64(cores.first), 10)
+		if cores.end-cores.first > 1 {
 			text = strconv.AppendInt(append(text, '-'), int64(cores.end-1), 10)
 		}
 	}

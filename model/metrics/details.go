@@ -81,13 +81,16 @@ func (m *Meter) subject(scope param.Scope, name string, position float64) subjec
 }
 
 func (s subject) number(metric string, value float64) {
-	if s.Metric, s.Value = metric, value; !math.IsNaN(value) {
+	s.Metric, s.Value = metric, value
+	if !math.IsNaN(value) {
 		s.meter.details = append(s.meter.details, s.Detail)
 	}
 }
 
 func (s subject) text(metric, text string) {
-	s.Metric, s.Value, s.Text = metric, math.NaN(), text
+	s.Metric = metric
+	s.Value = math.NaN()
+	s.Text = text
 	s.meter.details = append(s.meter.details, s.Detail)
 }
 
@@ -134,10 +137,13 @@ func bundlesOf(w *model.Workload, s *model.Schedule) (bundles []bundle) {
 		}
 		bundles = append(bundles, make([]bundle, max(int(number)+1-len(bundles), 0))...)
 		b := &bundles[number]
-		if b.jobs++; b.jobs == 1 {
+		b.jobs++
+		if b.jobs == 1 {
 			b.firstJob, b.start = job, s.Start[job]
 		}
-		b.length, b.start, b.end = b.length+w.Length[job], min(b.start, s.Start[job]), max(b.end, s.End[job])
+		b.length = b.length + w.Length[job]
+		b.start = min(b.start, s.Start[job])
+		b.end = max(b.end, s.End[job])
 	}
 	return bundles
 }
@@ -148,7 +154,8 @@ func (m *Meter) addQuantiles() {
 		thousandths = append(thousandths, q)
 	}
 	thousandths = append(thousandths, 990, 995, 999, 1000)
-	simulated, recorded := make([]float64, len(thousandths)), make([]float64, len(thousandths))
+	simulated := make([]float64, len(thousandths))
+	recorded := make([]float64, len(thousandths))
 	quantiles(m.waits, m.all.jobs-len(m.waits), thousandths, simulated)
 	m.waits = m.waits[:0]
 	for job, wait := range m.Workload.RecordedWait {

@@ -72,7 +72,8 @@ func (m *Meter) Measure(run Run, values []float64) ([]model.Detail, error) {
 	}
 	m.addDetails()
 	for i := range m.formulas {
-		if values[i] = m.formulas[i].value(m); math.IsInf(values[i], 0) {
+		values[i] = m.formulas[i].value(m)
+		if math.IsInf(values[i], 0) {
 			values[i] = math.NaN()
 		}
 	}
@@ -82,7 +83,7 @@ func (m *Meter) Measure(run Run, values []float64) ([]model.Detail, error) {
 func (m *Meter) countJobs() {
 	s := &m.Result.Schedule
 	if cap(m.waits) < len(s.State) {
-		m.waits = model.Reserve[float64](len(s.State))
+		m.waits = make([]float64, 0, len(s.State))
 	}
 	waits, waited := m.waits[:len(s.State)], 0
 	for job, state := range s.State {

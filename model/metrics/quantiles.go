@@ -38,7 +38,9 @@ func selectRanks(values []float64, offset int, ranks []int, depth int) {
 		slices.Sort(values)
 		return
 	}
-	a, b, c := values[len(values)/4], values[len(values)/2], values[len(values)*3/4]
+	a := values[len(values)/4]
+	b := values[len(values)/2]
+	c := values[len(values)*3/4]
 	pivot := math.Float64bits(max(min(a, b), min(max(a, b), c)))
 	split := partition(values, pivot)
 	leastOnly := split == 0

@@ -11,7 +11,9 @@ func TestQuantilesAgreeWithSorting(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 1))
 	thousandths := []int{1, 20, 500, 500, 950, 999, 1000}
 	for range 500 {
-		values, zeros, distinct := make([]float64, r.IntN(600)), 1+r.IntN(300), 1+r.IntN(1000)
+		values := make([]float64, r.IntN(600))
+		zeros := 1 + r.IntN(300)
+		distinct := 1 + r.IntN(1000)
 		for i := range values {
 			values[i] = float64(1 + r.IntN(distinct))
 		}

@@ -3,9 +3,9 @@ package metrics
 import (
 	"math"
 
+	"github.com/gridsweep/gridsweep/internal/minheap"
 	"github.com/gridsweep/gridsweep/model"
 	"github.com/gridsweep/gridsweep/model/engine"
-	"github.com/gridsweep/gridsweep/model/minheap"
 )
 
 // shortestRun bounds the slowdown of very short jobs, in seconds.
@@ -27,7 +27,8 @@ func (t *tally) add(w *model.Workload, result *engine.Result, job int) (wait flo
 	t.wait += wait
 	t.turnaround += turnaround
 	t.slowdown += minheap.Later(1, turnaround/minheap.Later(runTime(w, result, job), shortestRun))
-	t.longestWait, t.longestTurnaround = minheap.Later(t.longestWait, wait), minheap.Later(t.longestTurnaround, turnaround)
+	t.longestWait = minheap.Later(t.longestWait, wait)
+	t.longestTurnaround = minheap.Later(t.longestTurnaround, turnaround)
 	if w.RecordedWait != nil && w.RecordedWait[job] >= 0 {
 		t.recorded++
 		t.recordedWait += w.RecordedWait[job]

@@ -53,7 +53,9 @@ func (m *Meter) addTimeline() {
 	for i := range m.Platform.Resources {
 		cores += float64(m.Platform.Resources[i].Cores)
 	}
-	busy, up, queueLength := m.busyShares(a, cores), m.upShares(a, cores), m.queueLengths(a)
+	busy := m.busyShares(a, cores)
+	up := m.upShares(a, cores)
+	queueLength := m.queueLengths(a)
 	// Rounding grows with the clock, and may be much of a makespan that is tiny beside it.
 	noise := float64(1e-9 * (1 + m.Result.LastFinish/a.width))
 	for i := range intervals {
@@ -137,7 +139,8 @@ func (m *Meter) addBusyPeriod(busy *series, a axis, r int, steps []demandStep, a
 	last, offered, consumed := 0, 0.0, 0.0
 	for demand := int(steps[0].cores); demand > 0; demand += int(steps[last].cores) {
 		offered += float64(float64(min(demand, cores)) * week.Usable(steps[last].time, steps[last+1].time))
-		if last++; steps[last].cores < 0 {
+		last++
+		if steps[last].cores < 0 {
 			consumed += m.Result.Schedule.CoreSeconds[steps[last].job]
 		}
 	}

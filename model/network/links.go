@@ -1,8 +1,9 @@
 package network
 
 import (
+	"github.com/gridsweep/gridsweep/internal/buffer"
+	"github.com/gridsweep/gridsweep/internal/minheap"
 	"github.com/gridsweep/gridsweep/model"
-	"github.com/gridsweep/gridsweep/model/minheap"
 )
 
 // links shares a flat platform whose broker has an unlimited link, so that each
@@ -10,7 +11,7 @@ import (
 type links struct {
 	// routes has those to the resources, then those from them.
 	routes []limitedRoute
-	ends   minheap.Timetable
+	ends   minheap.Indexed
 }
 
 // limitedRoute is a route with a link to itself.
@@ -20,7 +21,7 @@ type limitedRoute struct {
 }
 
 func (l *links) reset(routes *model.Routes, resources int) *links {
-	l.routes = model.Zeroed(l.routes, 2*resources)
+	l.routes = buffer.Zeroed(l.routes, 2*resources)
 	for r := range resources {
 		l.routes[r].bandwidth = routes.Path(model.AtBroker, r).Bandwidth
 		l.routes[resources+r].bandwidth = routes.Path(r, model.AtBroker).Bandwidth
@@ -29,7 +30,7 @@ func (l *links) reset(routes *model.Routes, resources int) *links {
 	return l
 }
 
-func (l *links) add(now float64, from, to int32, flow minheap.Item) {
+func (l *links) add(now float64, from, to int32, flow minheap.Item[int32]) {
 	at := to
 	if to == model.AtBroker {
 		at = int32(len(l.routes)/2) + from
@@ -53,7 +54,8 @@ func (l *links) finish(now float64, arrived []int32) []int32 {
 	for l.ends.Least() <= now {
 		at := l.ends.First()
 		r := &l.routes[at]
-		if arrived = r.finishFirst(now, arrived); len(r.flows) == 0 {
+		arrived = r.finishFirst(now, arrived)
+		if len(r.flows) == 0 {
 			l.ends.Clear(at)
 		} else {
 			l.ends.Set(at, r.share(now))

@@ -3,8 +3,9 @@ package network
 import (
 	"math"
 
+	"github.com/gridsweep/gridsweep/internal/buffer"
+	"github.com/gridsweep/gridsweep/internal/minheap"
 	"github.com/gridsweep/gridsweep/model"
-	"github.com/gridsweep/gridsweep/model/minheap"
 )
 
 // mesh shares links among any routes, by progressive filling. After a change it
@@ -15,13 +16,13 @@ type mesh struct {
 	routes  []meshRoute
 	links   []link
 	// ends holds each busy route's next end.
-	ends minheap.Timetable
+	ends minheap.Indexed
 
 	// round marks the links and routes that the current solution covers.
 	round      uint32
 	openLinks  []int32
 	openRoutes []int32
-	shares     minheap.Heap
+	shares     minheap.Heap[int32]
 	hops       []model.Hop
 }
 
@@ -44,8 +45,12 @@ type link struct {
 }
 
 func (m *mesh) reset(network *model.Routes) *mesh {
-	m.network, m.index, m.links = network, map[[2]int32]int32{}, model.Zeroed(m.links, network.Hops())
-	m.routes, m.openLinks, m.round = m.routes[:0], m.openLinks[:0], 1
+	m.network = network
+	m.index = map[[2]int32]int32{}
+	m.links = buffer.Zeroed(m.links, network.Hops())
+	m.routes = m.routes[:0]
+	m.openLinks = m.openLinks[:0]
+	m.round = 1
 	m.ends.Reset(0)
 	return m
 }
@@ -59,7 +64,8 @@ func (m *mesh) find(from, to int32) int32 {
 	m.hops = m.network.AppendHops(m.hops[:0], int(from), int(to))
 	for _, h := range m.hops {
 		if !math.IsInf(h.Bandwidth, 1) {
-			links, m.links[h.ID].bandwidth = append(links, int32(h.ID)), h.Bandwidth
+			links = append(links, int32(h.ID))
+			m.links[h.ID].bandwidth = h.Bandwidth
 		}
 	}
 	m.index[ends] = int32(len(m.routes))
@@ -68,7 +74,7 @@ func (m *mesh) find(from, to int32) int32 {
 	return m.index[ends]
 }
 
-func (m *mesh) add(now float64, from, to int32, flow minheap.Item) {
+func (m *mesh) add(now float64, from, to int32, flow minheap.Item[int32]) {
 	at := m.find(from, to)
 	r := &m.routes[at]
 	if len(r.flows) == 0 {
@@ -91,7 +97,9 @@ func (m *mesh) touch(r *meshRoute) {
 
 func (m *mesh) open(at int32) {
 	if l := &m.links[at]; l.round != m.round {
-		l.round, l.spare, l.unfixed = m.round, l.bandwidth, 0
+		l.round = m.round
+		l.spare = l.bandwidth
+		l.unfixed = 0
 		m.openLinks = append(m.openLinks, at)
 	}
 }
@@ -163,12 +171,12 @@ func (m *mesh) fill() {
 	m.shares = m.shares[:0]
 	for _, at := range m.openLinks {
 		if l := &m.links[at]; l.unfixed > 0 {
-			m.shares.Push(minheap.Item{Key: l.spare / l.unfixed, Tie: uint32(at), ID: at})
+			m.shares.Push(minheap.Item[int32]{Key: l.spare / l.unfixed, Tie: uint32(at), Value: at})
 		}
 	}
 	for unfixed := len(m.openRoutes); unfixed > 0; {
 		least := m.shares.Pop()
-		l := &m.links[least.ID]
+		l := &m.links[least.Value]
 		if l.unfixed == 0 {
 			continue
 		}

@@ -5,8 +5,8 @@ package network
 import (
 	"math"
 
+	"github.com/gridsweep/gridsweep/internal/minheap"
 	"github.com/gridsweep/gridsweep/model"
-	"github.com/gridsweep/gridsweep/model/minheap"
 )
 
 // Network carries the messages of one run. Time never goes back between calls.
@@ -17,13 +17,13 @@ type Network struct {
 	peers        bool
 
 	// timed holds the messages whose time of arrival is known.
-	timed minheap.Heap
+	timed minheap.Heap[int32]
 	sent  uint32
 	// The serial model's two channels are free from these times.
 	outgoingFree, incomingFree float64
 
 	// Under the fair model a message is latent, then flows. latent points into flows.
-	latent minheap.Heap
+	latent minheap.Heap[int32]
 	flows  []flow
 	unused []int32
 	// sharing is nil until the first flow, which many runs never have.
@@ -45,7 +45,7 @@ type flow struct {
 // sharer divides bandwidth among flows by max-min fairness.
 type sharer interface {
 	// add starts a flow, whose Key is its bytes.
-	add(now float64, from, to int32, flow minheap.Item)
+	add(now float64, from, to int32, flow minheap.Item[int32])
 	// next returns when the next flow ends, or infinity.
 	next(now float64) float64
 	// finish appends the flows that end at the time that next returned.
@@ -54,9 +54,21 @@ type sharer interface {
 
 // Reset starts a run. peers says that resources also send to each other.
 func (n *Network) Reset(name string, p *model.Platform, routes *model.Routes, peers bool) {
-	n.platform, n.routes, n.serial, n.fair, n.peers = p, routes, name == model.Serial, name == model.Fair, peers
-	n.timed, n.latent, n.flows, n.unused, n.sent = n.timed[:0], n.latent[:0], n.flows[:0], n.unused[:0], 0
-	n.outgoingFree, n.incomingFree, n.sharing, n.nextShare, n.next = 0, 0, nil, math.Inf(1), math.Inf(1)
+	n.platform = p
+	n.routes = routes
+	n.serial = name == model.Serial
+	n.fair = name == model.Fair
+	n.peers = peers
+	n.timed = n.timed[:0]
+	n.latent = n.latent[:0]
+	n.flows = n.flows[:0]
+	n.unused = n.unused[:0]
+	n.sent = 0
+	n.outgoingFree = 0
+	n.incomingFree = 0
+	n.sharing = nil
+	n.nextShare = math.Inf(1)
+	n.next = math.Inf(1)
 }
 
 // simplestSharer returns the fastest sharer that can handle the platform.
@@ -74,7 +86,8 @@ func (n *Network) simplestSharer() sharer {
 // 0 nothing is sent, and the caller has it at once.
 func (n *Network) Send(now float64, from, to int, bytes float64, id int32) (alone float64) {
 	path := n.routes.Path(from, to)
-	switch alone = path.Time(bytes); {
+	alone = path.Time(bytes)
+	switch {
 	case alone == 0:
 	case n.fair && path.Bandwidth <= math.MaxFloat64:
 		n.delay(now+path.Latency, flow{bytes: bytes, from: int32(from), to: int32(to), id: id})
@@ -94,7 +107,7 @@ func (n *Network) Send(now float64, from, to int, bytes float64, id int32) (alon
 // DeliverAt has a message arrive at a fixed time, using no link.
 func (n *Network) DeliverAt(time float64, id int32) {
 	n.sent++
-	n.timed.Push(minheap.Item{Key: time, Tie: n.sent, ID: id})
+	n.timed.Push(minheap.Item[int32]{Key: time, Tie: n.sent, Value: id})
 	n.next = minheap.Earlier(n.next, time)
 }
 
@@ -107,7 +120,7 @@ func (n *Network) delay(until float64, f flow) {
 		n.flows = append(n.flows, f)
 	}
 	n.sent++
-	n.latent.Push(minheap.Item{Key: until, Tie: n.sent, ID: slot})
+	n.latent.Push(minheap.Item[int32]{Key: until, Tie: n.sent, Value: slot})
 	n.next = minheap.Earlier(n.next, until)
 }
 
@@ -118,7 +131,8 @@ func (n *Network) Busy(until float64) bool { return n.next <= until }
 // none does by the time given, it stops there.
 func (n *Network) Advance(until float64, arrived []int32) (now float64, _ []int32) {
 	for ; n.next <= until && n.next <= math.MaxFloat64 && len(arrived) == 0; n.findNext() {
-		if now = n.next; n.timed.Least() <= now {
+		now = n.next
+		if n.timed.Least() <= now {
 			arrived = n.appendTimed(now, arrived)
 		}
 		changed := n.nextShare <= now
@@ -144,7 +158,7 @@ func (n *Network) findNext() {
 
 func (n *Network) appendTimed(now float64, arrived []int32) []int32 {
 	for n.timed.Least() <= now {
-		arrived = append(arrived, n.timed.Pop().ID)
+		arrived = append(arrived, n.timed.Pop().Value)
 	}
 	return arrived
 }
@@ -154,7 +168,7 @@ func (n *Network) startFlow(now float64) {
 		n.sharing = n.simplestSharer()
 	}
 	item := n.latent.Pop()
-	f := &n.flows[item.ID]
-	n.unused = append(n.unused, item.ID)
-	n.sharing.add(now, f.from, f.to, minheap.Item{Key: f.bytes, Tie: item.Tie, ID: f.id})
+	f := &n.flows[item.Value]
+	n.unused = append(n.unused, item.Value)
+	n.sharing.add(now, f.from, f.to, minheap.Item[int32]{Key: f.bytes, Tie: item.Tie, Value: f.id})
 }

@@ -1,12 +1,12 @@
 package network
 
-import "github.com/gridsweep/gridsweep/model/minheap"
+import "github.com/gridsweep/gridsweep/internal/minheap"
 
 // route holds the flows between two places. They all get the same rate, so one
 // virtual clock counts the bytes that each has been served.
 type route struct {
 	// flows is keyed by the value of served at which each ends.
-	flows minheap.Heap
+	flows minheap.Heap[int32]
 	// served holds at the time updated, and grows at rate.
 	served, updated, rate float64
 }
@@ -16,7 +16,7 @@ func (r *route) advance(now float64) {
 	r.updated = now
 }
 
-func (r *route) add(now float64, flow minheap.Item) {
+func (r *route) add(now float64, flow minheap.Item[int32]) {
 	if len(r.flows) == 0 {
 		r.served, r.updated = 0, now // keeps the clock small, and so precise
 	}
@@ -36,7 +36,7 @@ func (r *route) left() float64 {
 func (r *route) finishFirst(now float64, arrived []int32) []int32 {
 	r.served, r.updated = r.flows[0].Key, now
 	for len(r.flows) > 0 && r.flows[0].Key <= r.served {
-		arrived = append(arrived, r.flows.Pop().ID)
+		arrived = append(arrived, r.flows.Pop().Value)
 	}
 	return arrived
 }

@@ -3,8 +3,9 @@ package network
 import (
 	"math"
 
+	"github.com/gridsweep/gridsweep/internal/buffer"
+	"github.com/gridsweep/gridsweep/internal/minheap"
 	"github.com/gridsweep/gridsweep/model"
-	"github.com/gridsweep/gridsweep/model/minheap"
 )
 
 // star shares a flat platform whose broker has a limited link, in logarithmic time
@@ -22,7 +23,7 @@ func (s *star) reset(routes *model.Routes, resources int) *star {
 	return s
 }
 
-func (s *star) add(now float64, from, to int32, flow minheap.Item) {
+func (s *star) add(now float64, from, to int32, flow minheap.Item[int32]) {
 	if from == model.AtBroker {
 		s.inbound.add(now, to, flow)
 	} else {
@@ -57,14 +58,14 @@ type funnel struct {
 	cappedBranches int
 	// cappedEnds has the time of each capped branch's next end, and loosest its
 	// flows over its bandwidth.
-	cappedEnds, loosest minheap.Timetable
+	cappedEnds, loosest minheap.Indexed
 
 	// pool is the pooled clock; its own list of flows is unused.
 	pool        route
 	pooledFlows int
 	// pooledEnds has the pooled clock at each pooled branch's next end, and
 	// tightest its bandwidth over its flows.
-	pooledEnds, tightest minheap.Timetable
+	pooledEnds, tightest minheap.Indexed
 
 	nextPooled, nextEnd float64
 	changed             bool
@@ -79,15 +80,20 @@ type branch struct {
 
 func (f *funnel) reset(trunk float64, branches int) {
 	f.trunk = trunk
-	f.branches = model.Zeroed(f.branches, branches)
-	f.cappedRate, f.cappedBranches, f.pool, f.pooledFlows = 0, 0, route{}, 0
-	f.nextPooled, f.nextEnd, f.changed = math.Inf(1), math.Inf(1), false
-	for _, table := range []*minheap.Timetable{&f.cappedEnds, &f.loosest, &f.pooledEnds, &f.tightest} {
+	f.branches = buffer.Zeroed(f.branches, branches)
+	f.cappedRate = 0
+	f.cappedBranches = 0
+	f.pool = route{}
+	f.pooledFlows = 0
+	f.nextPooled = math.Inf(1)
+	f.nextEnd = math.Inf(1)
+	f.changed = false
+	for _, table := range []*minheap.Indexed{&f.cappedEnds, &f.loosest, &f.pooledEnds, &f.tightest} {
 		table.Reset(branches)
 	}
 }
 
-func (f *funnel) add(now float64, at int32, flow minheap.Item) {
+func (f *funnel) add(now float64, at int32, flow minheap.Item[int32]) {
 	b := &f.branches[at]
 	if len(b.flows) > 0 {
 		f.withdraw(now, b)
@@ -110,7 +116,8 @@ func (f *funnel) withdraw(now float64, b *branch) {
 	}
 	b.advance(now)
 	f.cappedRate -= b.bandwidth
-	if f.cappedBranches--; f.cappedBranches == 0 {
+	f.cappedBranches--
+	if f.cappedBranches == 0 {
 		f.cappedRate = 0 // sheds rounding errors
 	}
 }

@@ -35,25 +35,36 @@ func clusterParams() []param.Param {
 }
 
 func buildClusters(v param.Values, w *model.Workload) (*model.Platform, error) {
-	count, cores, mips := 1, usualCores, v.Float("platform.mips")
+	count := 1
+	cores := usualCores
+	mips := v.Float("platform.mips")
 	switch {
 	case w.ETC != nil:
-		count, cores, mips = w.ETC.Machines, 1, 1 // its times are not divided by a speed
+		count = w.ETC.Machines
+		cores = 1
+		mips = 1 // its times are not divided by a speed
 	case w.Trace != nil:
 		cores = w.Trace.Cores
 	}
-	count, cores = cmp.Or(v.Int("platform.resources"), count), cmp.Or(v.Int("platform.cores"), cores)
+	count = cmp.Or(v.Int("platform.resources"), count)
+	cores = cmp.Or(v.Int("platform.cores"), cores)
 	switch {
 	case cores == 0:
 		return nil, param.ErrorIn("workload.file", "the trace does not state its machine's size; set platform.cores or platform.file")
 	case w.ETC != nil && cores > 1:
 		return nil, param.ErrorIn("platform.cores", "an ETC matrix brings its own one-core machines; remove this, or multiply them with platform.scale")
 	}
-	price, bandwidth, latency := v.Float("platform.price"), v.Float("platform.bandwidth"), v.Float("platform.latency")
+	price := v.Float("platform.price")
+	bandwidth := v.Float("platform.bandwidth")
+	latency := v.Float("platform.latency")
 	p := &model.Platform{Resources: make([]model.Resource, count)}
 	for i := range p.Resources {
 		r := newResource(i)
-		r.Cores, r.MIPS, r.Price, r.Bandwidth, r.Latency = cores, mips, price, bandwidth, latency
+		r.Cores = cores
+		r.MIPS = mips
+		r.Price = price
+		r.Bandwidth = bandwidth
+		r.Latency = latency
 		p.Resources[i] = r
 	}
 	return p, overridesOf(v).apply(p)

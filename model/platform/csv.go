@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gridsweep/gridsweep/internal/input"
 	"github.com/gridsweep/gridsweep/model"
-	"github.com/gridsweep/gridsweep/model/input"
 )
 
 // csvReader gathers a resources table.
@@ -101,14 +101,16 @@ func (r *csvReader) readCores(resource *model.Resource) {
 		if total < resource.Cores || r.Given(machineCoresColumn) && r.Given(machinesColumn) && total != resource.Cores {
 			r.Refuse(coresColumn, "does not fit the machines: it counts the cores of them all, and cores_per_machine those of one")
 		}
-		if resource.Cores = total; machines > 1 && !r.Given(machineCoresColumn) {
+		resource.Cores = total
+		if machines > 1 && !r.Given(machineCoresColumn) {
 			r.Remark(r.Written(coresColumn) + " is taken as the total, and not multiplied by " +
 				r.Written(machinesColumn))
 		} else if r.Given(machineCoresColumn) && !r.Given(machinesColumn) {
 			r.Remark(r.Written(machineCoresColumn) + " is not used beside " + r.Written(coresColumn))
 		}
 	}
-	switch resource.MIPS = r.Amount(mipsColumn); {
+	resource.MIPS = r.Amount(mipsColumn)
+	switch {
 	case !r.Given(mipsColumn):
 		r.Fail("mips is empty")
 	case resource.MIPS == 0:
@@ -136,11 +138,13 @@ func (r *csvReader) policy() string {
 }
 
 func (r *csvReader) readCalendar(resource *model.Resource) {
-	if resource.TimeZone = r.Number(timeZoneColumn); resource.TimeZone < -12 || resource.TimeZone > 14 {
+	resource.TimeZone = r.Number(timeZoneColumn)
+	if resource.TimeZone < -12 || resource.TimeZone > 14 {
 		r.Refuse(timeZoneColumn, "is not from -12 to 14 hours")
 	}
 	for i, load := range []*float64{&resource.PeakLoad, &resource.OffPeakLoad, &resource.HolidayLoad} {
-		if *load = r.Amount(peakColumn + i); *load >= 1 {
+		*load = r.Amount(peakColumn + i)
+		if *load >= 1 {
 			r.Refuse(peakColumn+i, "is not below 1: a load is a share of the speed, so 20% is 0.2")
 		}
 	}

@@ -1,6 +1,6 @@
 package platform
 
-import "github.com/gridsweep/gridsweep/model/input"
+import "github.com/gridsweep/gridsweep/internal/input"
 
 // The columns of a resources table.
 const (

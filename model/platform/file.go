@@ -5,8 +5,8 @@ import (
 	"strings"
 	"unsafe"
 
+	"github.com/gridsweep/gridsweep/internal/input"
 	"github.com/gridsweep/gridsweep/model"
-	"github.com/gridsweep/gridsweep/model/input"
 	"github.com/gridsweep/gridsweep/model/param"
 	"github.com/gridsweep/gridsweep/model/random"
 )
@@ -137,13 +137,15 @@ func subset(whole *model.Platform, chosen []bool) *model.Platform {
 			kept[node] = true
 		}
 	}
-	p, position := &model.Platform{Tree: whole.Tree, Notices: whole.Notices}, make([]int, len(chosen))
+	p := &model.Platform{Tree: whole.Tree, Notices: whole.Notices}
+	position := make([]int, len(chosen))
 	for i, r := range whole.Resources {
 		if !chosen[i] {
 			r.Cores, r.MIPS = 0, 0
 		}
 		if kept[i] {
-			position[i], p.Resources = len(p.Resources), append(p.Resources, r)
+			position[i] = len(p.Resources)
+			p.Resources = append(p.Resources, r)
 		}
 	}
 	for i := range p.Resources {

@@ -38,8 +38,12 @@ func spans() []span { return []span{coresSpan, mipsSpan, priceSpan, bandwidthSpa
 // declare returns the span's two parameters, which are like the one given.
 func (s span) declare(like param.Param, low, high any) []param.Param {
 	least, most := like, like
-	least.Key, least.Default, least.Help = s.minKey, low, "Least "+like.Help
-	most.Key, most.Default, most.Help = s.maxKey, high, "Greatest "+like.Help
+	least.Key = s.minKey
+	least.Default = low
+	least.Help = "Least " + like.Help
+	most.Key = s.maxKey
+	most.Default = high
+	most.Help = "Greatest " + like.Help
 	return []param.Param{least, most}
 }
 
@@ -73,7 +77,9 @@ func mipsParam(help string) param.Param {
 }
 
 func randomParams() []param.Param {
-	zero, one, most := param.Bound(0), param.Bound(1), param.Bound(model.MaxAmount)
+	zero := param.Bound(0)
+	one := param.Bound(1)
+	most := param.Bound(model.MaxAmount)
 	params := []param.Param{{Key: "platform.resources", Type: param.Int, Default: int64(10), Min: one, Max: param.Bound(model.MaxResources), Help: "Number of resources."}}
 	params = append(params, coresSpan.declare(param.Param{Type: param.Int, Min: one, Max: param.Bound(model.MaxCores), Help: "number of cores of a resource."}, int64(1), int64(8))...)
 	params = append(params, mipsSpan.declare(mipsParam("speed of a core. Speeds go up from the least in whole steps, short of the greatest."), 500.0, 2000.0)...)
@@ -122,13 +128,16 @@ func buildRandom(v param.Values, seed random.Seed) (*model.Platform, error) {
 
 // growTree makes the first node the root, which has no link of its own.
 func growTree(nodes []model.Resource, maxChildren int, egress float64, stream *random.Stream) {
-	nodes[0].Bandwidth, nodes[0].Latency, nodes[0].Egress = 0, 0, egress
+	nodes[0].Bandwidth = 0
+	nodes[0].Latency = 0
+	nodes[0].Egress = egress
 	children, withRoom := make([]int, len(nodes)), []int{0}
 	for node := 1; node < len(nodes); node++ {
 		pick := stream.Int(len(withRoom))
 		parent := withRoom[pick]
 		nodes[node].Parent, nodes[node].Egress = parent, egress
-		if children[parent]++; children[parent] == maxChildren {
+		children[parent]++
+		if children[parent] == maxChildren {
 			withRoom[pick] = node
 		} else {
 			withRoom = append(withRoom, node)

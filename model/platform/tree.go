@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/gridsweep/gridsweep/internal/input"
 	"github.com/gridsweep/gridsweep/model"
-	"github.com/gridsweep/gridsweep/model/input"
 )
 
 const maxDepth = 1000
@@ -18,17 +18,20 @@ func checkDepths(nodes []model.Resource) (node int, err error) {
 	for start := range nodes {
 		trail = trail[:0]
 		for node = start; node != model.AtBroker && depths[node] == 0; node = nodes[node].Parent {
-			depths[node], trail = visiting, append(trail, node)
+			depths[node] = visiting
+			trail = append(trail, node)
 		}
 		depth := 0
 		if node != model.AtBroker {
-			if depth = depths[node]; depth == visiting {
+			depth = depths[node]
+			if depth == visiting {
 				cycle := input.DescribeCycle(trail[slices.Index(trail, node):], func(r int) string { return nodes[r].Name })
 				return node, fmt.Errorf("the parents form a cycle: %s", cycle)
 			}
 		}
 		for _, node := range slices.Backward(trail) {
-			if depth++; depth > maxDepth {
+			depth++
+			if depth > maxDepth {
 				return node, fmt.Errorf("at %s the tree is deeper than the limit of %d levels", nodes[node].Name, maxDepth)
 			}
 			depths[node] = depth

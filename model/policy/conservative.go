@@ -5,8 +5,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/gridsweep/gridsweep/internal/minheap"
 	"github.com/gridsweep/gridsweep/model"
-	"github.com/gridsweep/gridsweep/model/minheap"
 )
 
 // conservative is conservative backfilling (Mu'alem and Feitelson, 2001). Every
@@ -21,17 +21,17 @@ type conservative struct {
 	// promised keeps the promises of started tasks until it is tidied. starts has
 	// the index of each other one, by its start. Unplanned tasks wait for a promise.
 	promised          []promise
-	starts, unplanned minheap.Heap
+	starts, unplanned minheap.Heap[int32]
 	due               []promise
 	// plannedEnd is when the plan has each running task end, and plannedEnds the
 	// same in order. Entries of tasks that have ended are skipped.
 	plannedEnd  map[int32]float64
-	plannedEnds minheap.Heap
+	plannedEnds minheap.Heap[int32]
 	gainedTime  bool
 }
 
 type promise struct {
-	minheap.Item
+	minheap.Item[int32]
 	start, end, seconds float64
 	cores               int32
 	started             bool
@@ -40,8 +40,13 @@ type promise struct {
 func (p *conservative) Reset(site Site) {
 	p.reset(site)
 	p.plan.reset(0, p.free)
-	p.promised, p.unplanned, p.plannedEnds = p.promised[:0], p.unplanned[:0], p.plannedEnds[:0]
-	p.plannedEnd, p.gainedTime, p.starts, p.known = map[int32]float64{}, false, p.starts[:0], lowerBounds{}
+	p.promised = p.promised[:0]
+	p.unplanned = p.unplanned[:0]
+	p.plannedEnds = p.plannedEnds[:0]
+	p.plannedEnd = map[int32]float64{}
+	p.gainedTime = false
+	p.starts = p.starts[:0]
+	p.known = lowerBounds{}
 }
 
 func (p *conservative) Add(_ float64, task int32) { p.unplanned.Push(p.queued(task)) }
@@ -77,11 +82,11 @@ func (p *conservative) Pass(now float64) float64 {
 	}
 }
 
-func (p *conservative) promise(item minheap.Item) {
-	t := p.task(item.ID)
+func (p *conservative) promise(item minheap.Item[int32]) {
+	t := p.task(item.Value)
 	added := promise{Item: item, seconds: t.Expected, cores: t.Cores}
 	p.reserveEarliest(&added)
-	p.starts.Push(minheap.Item{Key: added.start, ID: int32(len(p.promised))})
+	p.starts.Push(minheap.Item[int32]{Key: added.start, Value: int32(len(p.promised))})
 	p.promised = append(p.promised, added)
 }
 
@@ -115,7 +120,7 @@ func byQueueOrder(a, b promise) int {
 func (p *conservative) listStarts() {
 	p.starts = p.starts[:0]
 	for i := range p.promised {
-		p.starts.Push(minheap.Item{Key: p.promised[i].start, ID: int32(i)})
+		p.starts.Push(minheap.Item[int32]{Key: p.promised[i].start, Value: int32(i)})
 	}
 }
 
@@ -134,18 +139,18 @@ func (p *conservative) compress() {
 
 func (p *conservative) startDue(now float64) {
 	for p.due = p.due[:0]; p.starts.Least() <= now; {
-		waiting := &p.promised[p.starts.Pop().ID]
+		waiting := &p.promised[p.starts.Pop().Value]
 		waiting.started = true
 		p.due = append(p.due, *waiting)
 	}
 	slices.SortFunc(p.due, byQueueOrder)
 	for _, due := range p.due {
-		end := p.begin(now, due.ID)
+		end := p.begin(now, due.Value)
 		if end > now && end <= model.Padded(due.end) && due.end <= model.Padded(end) {
 			end = due.end // rounding makes it neither early nor late
 		}
-		p.runUntil(end, due.ID)
-		p.planEnd(due.ID, due.end)
+		p.runUntil(end, due.Value)
+		p.planEnd(due.Value, due.end)
 	}
 	if len(p.promised) > 2*len(p.starts) {
 		p.tidy()
@@ -155,14 +160,14 @@ func (p *conservative) startDue(now float64) {
 
 func (p *conservative) planEnd(id int32, end float64) {
 	p.plannedEnd[id] = end
-	p.plannedEnds.Push(minheap.Item{Key: end, Tie: p.task(id).ticket, ID: id})
+	p.plannedEnds.Push(minheap.Item[int32]{Key: end, Tie: p.task(id).ticket, Value: id})
 }
 
 // extendOverdue expects each task that has outrun the plan to take as long again.
 func (p *conservative) extendOverdue(now float64) (found bool) {
 	for p.plannedEnds.Least() <= now {
-		if item := p.plannedEnds.Pop(); p.task(item.ID).ticket == item.Tie {
-			p.planEnd(item.ID, endOf(now, now-p.task(item.ID).Start))
+		if item := p.plannedEnds.Pop(); p.task(item.Value).ticket == item.Tie {
+			p.planEnd(item.Value, endOf(now, now-p.task(item.Value).Start))
 			found = true
 		}
 	}
@@ -175,7 +180,7 @@ func (p *conservative) replan(now float64) {
 	clear(p.known)
 	p.plan.reset(now, int32(p.Cores))
 	for _, item := range p.running {
-		p.plan.change(now, p.plannedEnd[item.ID], -p.task(item.ID).Cores)
+		p.plan.change(now, p.plannedEnd[item.Value], -p.task(item.Value).Cores)
 	}
 	byStart := make([]*promise, len(p.promised))
 	for i := range byStart {
@@ -192,10 +197,10 @@ func (p *conservative) Evict(now float64) {
 	p.evictRunning(now)
 	p.tidy()
 	for _, waiting := range p.promised {
-		p.Floor.Ended = append(p.Floor.Ended, waiting.ID)
+		p.Floor.Ended = append(p.Floor.Ended, waiting.Value)
 	}
 	for len(p.unplanned) > 0 {
-		p.Floor.Ended = append(p.Floor.Ended, p.unplanned.Pop().ID)
+		p.Floor.Ended = append(p.Floor.Ended, p.unplanned.Pop().Value)
 	}
 	p.Reset(p.Site)
 }

@@ -1,8 +1,8 @@
 package policy
 
 import (
+	"github.com/gridsweep/gridsweep/internal/minheap"
 	"github.com/gridsweep/gridsweep/model"
-	"github.com/gridsweep/gridsweep/model/minheap"
 )
 
 // cores is what the space-sharing policies have in common: a task that starts
@@ -11,7 +11,7 @@ type cores struct {
 	Site
 	free int32
 	// running is ordered by true end.
-	running minheap.Heap
+	running minheap.Heap[int32]
 }
 
 func (c *cores) reset(site Site) {
@@ -39,10 +39,11 @@ func (c *cores) begin(now float64, id int32) (end float64) {
 }
 
 func (c *cores) runUntil(end float64, id int32) {
-	if c.free -= c.task(id).Cores; c.free < 0 {
+	c.free -= c.task(id).Cores
+	if c.free < 0 {
 		panic("self-check: a task was started on cores that are in use")
 	}
-	c.running.Push(minheap.Item{Key: end, Tie: c.Floor.ticket(), ID: id})
+	c.running.Push(minheap.Item[int32]{Key: end, Tie: c.Floor.ticket(), Value: id})
 }
 
 // awaitsEnd reports whether a task ends now but for rounding. A pass that chooses
@@ -56,7 +57,7 @@ func (c *cores) awaitsEnd(now float64) bool {
 func (c *cores) endDue(now float64) []int32 {
 	f, first := c.Floor, len(c.Floor.Ended)
 	for len(c.running) > 0 && c.running[0].Key <= now {
-		id := c.running.Pop().ID
+		id := c.running.Pop().Value
 		c.free += c.task(id).Cores
 		f.Ended = append(f.Ended, id)
 	}
@@ -65,7 +66,7 @@ func (c *cores) endDue(now float64) []int32 {
 
 func (c *cores) evictRunning(now float64) {
 	for len(c.running) > 0 {
-		id := c.running.Pop().ID
+		id := c.running.Pop().Value
 		c.task(id).Used = c.Week.Usable(c.task(id).Start, now)
 		c.Floor.Ended = append(c.Floor.Ended, id)
 	}
@@ -74,8 +75,8 @@ func (c *cores) evictRunning(now float64) {
 func (c *cores) busy() int { return c.Cores - int(c.free) }
 
 // queued returns a task's entry in a queue kept in the site's order.
-func (c *cores) queued(id int32) minheap.Item {
+func (c *cores) queued(id int32) minheap.Item[int32] {
 	t := c.task(id)
 	t.ticket = c.Floor.ticket()
-	return minheap.Item{Key: c.Order.rank(t), Tie: t.ticket, ID: id}
+	return minheap.Item[int32]{Key: c.Order.rank(t), Tie: t.ticket, Value: id}
 }

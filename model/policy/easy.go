@@ -4,8 +4,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/gridsweep/gridsweep/internal/minheap"
 	"github.com/gridsweep/gridsweep/model"
-	"github.com/gridsweep/gridsweep/model/minheap"
 )
 
 // easy is EASY backfilling (Lifka, 1995). Tasks start from the head of the queue
@@ -17,10 +17,10 @@ import (
 type easy struct {
 	cores
 	// queue keeps the entries of backfilled tasks until they reach its head.
-	queue   minheap.Heap
+	queue   minheap.Heap[int32]
 	waiting int
 	// fresh tasks have arrived since the last pass and are not in widths yet.
-	fresh        []minheap.Item
+	fresh        []minheap.Item[int32]
 	widths       []sameWidth
 	trees        forest
 	expectedEnds releases
@@ -32,7 +32,10 @@ type sameWidth struct{ cores, tree int32 }
 func (p *easy) Reset(site Site) {
 	p.reset(site)
 	p.trees.reset()
-	p.queue, p.fresh, p.widths, p.waiting = p.queue[:0], p.fresh[:0], p.widths[:0], 0
+	p.queue = p.queue[:0]
+	p.fresh = p.fresh[:0]
+	p.widths = p.widths[:0]
+	p.waiting = 0
 	p.expectedEnds.clear()
 }
 
@@ -49,12 +52,12 @@ func (p *easy) Wake(now float64) {
 	}
 }
 
-func (p *easy) expectedEnd(id int32) minheap.Item {
+func (p *easy) expectedEnd(id int32) minheap.Item[int32] {
 	t := p.task(id)
-	return minheap.Item{Key: t.Start + t.Expected, Tie: t.ticket, ID: t.Cores}
+	return minheap.Item[int32]{Key: t.Start + t.Expected, Tie: t.ticket, Value: t.Cores}
 }
 
-func (p *easy) isWaiting(item minheap.Item) bool { return p.task(item.ID).ticket == item.Tie }
+func (p *easy) isWaiting(item minheap.Item[int32]) bool { return p.task(item.Value).ticket == item.Tie }
 
 func (p *easy) Pass(now float64) float64 {
 	if p.awaitsEnd(now) {
@@ -63,7 +66,7 @@ func (p *easy) Pass(now float64) float64 {
 	for len(p.queue) > 0 {
 		head := p.queue[0]
 		if p.isWaiting(head) {
-			if p.task(head.ID).Cores > p.free {
+			if p.task(head.Value).Cores > p.free {
 				break
 			}
 			p.launch(now, head)
@@ -83,14 +86,14 @@ func (p *easy) Pass(now float64) float64 {
 }
 
 func (p *easy) backfill(now float64) {
-	shadow, spare := p.expectedEnds.shadow(now, p.task(p.queue[0].ID).Cores-p.free)
+	shadow, spare := p.expectedEnds.shadow(now, p.task(p.queue[0].Value).Cores-p.free)
 	shadow = model.Padded(shadow)
 	for {
 		item, found := p.firstHarmless(now, shadow, spare)
 		if !found {
 			return
 		}
-		if t := p.task(item.ID); now+t.Expected > shadow {
+		if t := p.task(item.Value); now+t.Expected > shadow {
 			spare -= t.Cores
 		}
 		p.launch(now, item)
@@ -99,7 +102,7 @@ func (p *easy) backfill(now float64) {
 
 // firstHarmless finds the first task that fits now and either ends by the shadow
 // time or needs only spare cores.
-func (p *easy) firstHarmless(now, shadow float64, spare int32) (first minheap.Item, found bool) {
+func (p *easy) firstHarmless(now, shadow float64, spare int32) (first minheap.Item[int32], found bool) {
 	for _, w := range p.widths {
 		if w.cores > p.free {
 			break
@@ -122,8 +125,8 @@ func (p *easy) findWidth(cores int32) (at int, found bool) {
 	return at, at < len(p.widths) && p.widths[at].cores == cores
 }
 
-func (p *easy) index(item minheap.Item) {
-	t := p.task(item.ID)
+func (p *easy) index(item minheap.Item[int32]) {
+	t := p.task(item.Value)
 	at, found := p.findWidth(t.Cores)
 	if !found {
 		p.widths = slices.Insert(p.widths, at, sameWidth{cores: t.Cores})
@@ -131,25 +134,26 @@ func (p *easy) index(item minheap.Item) {
 	p.widths[at].tree = p.trees.insert(p.widths[at].tree, item, t.Expected)
 }
 
-func (p *easy) launch(now float64, item minheap.Item) {
-	t := p.task(item.ID)
+func (p *easy) launch(now float64, item minheap.Item[int32]) {
+	t := p.task(item.Value)
 	if indexed := len(p.fresh) == 0 || item.Tie < p.fresh[0].Tie; indexed {
 		at, _ := p.findWidth(t.Cores)
-		if p.widths[at].tree = p.trees.remove(p.widths[at].tree, item); p.widths[at].tree == 0 {
+		p.widths[at].tree = p.trees.remove(p.widths[at].tree, item)
+		if p.widths[at].tree == 0 {
 			p.widths = slices.Delete(p.widths, at, at+1)
 		}
 	}
 	p.waiting--
-	p.start(now, item.ID)
+	p.start(now, item.Value)
 	t.ticket = p.Floor.ticket()
-	p.expectedEnds.add(p.expectedEnd(item.ID))
+	p.expectedEnds.add(p.expectedEnd(item.Value))
 }
 
 func (p *easy) Evict(now float64) {
 	p.evictRunning(now)
 	for len(p.queue) > 0 {
 		if item := p.queue.Pop(); p.isWaiting(item) {
-			p.Floor.Ended = append(p.Floor.Ended, item.ID)
+			p.Floor.Ended = append(p.Floor.Ended, item.Value)
 		}
 	}
 	p.Reset(p.Site)

@@ -3,7 +3,7 @@ package policy
 import (
 	"math"
 
-	"github.com/gridsweep/gridsweep/model/minheap"
+	"github.com/gridsweep/gridsweep/internal/minheap"
 )
 
 // The two policies here repeat GridSim 5's arithmetic operation for operation,
@@ -17,7 +17,7 @@ type gridSim struct {
 	running []progress
 	updated float64
 	// wakeUps are never cancelled.
-	wakeUps minheap.Heap
+	wakeUps minheap.Heap[int32]
 }
 
 type progress struct {
@@ -32,7 +32,8 @@ func (g *gridSim) reset(site Site) {
 // start begins a task. GridSim has no limits, so one caps the task's work.
 func (g *gridSim) start(now float64, id int32) (length float64) {
 	t := &g.Floor.Tasks[id]
-	if length = t.Work; t.exceedsLimit(g.Speed) {
+	length = t.Work
+	if t.exceedsLimit(g.Speed) {
 		length = t.Limit * g.Speed
 	}
 	t.Start, t.Used = now, length/g.Speed
@@ -61,7 +62,7 @@ func (g *gridSim) endFinished() {
 
 func (g *gridSim) wakeAt(now, time float64) {
 	// On a clock too large to count a second, waking now would never end.
-	g.wakeUps.Push(minheap.Item{Key: max(time, math.Nextafter(now, math.Inf(1)))})
+	g.wakeUps.Push(minheap.Item[int32]{Key: max(time, math.Nextafter(now, math.Inf(1)))})
 }
 
 func (g *gridSim) Pass(float64) float64 { return g.wakeUps.Least() }
@@ -119,7 +120,8 @@ func (p *gridSimTime) advance(now float64) {
 }
 
 func (p *gridSimTime) forecast(now float64) {
-	if p.endFinished(); len(p.running) == 0 {
+	p.endFinished()
+	if len(p.running) == 0 {
 		return
 	}
 	first, larger, smaller := p.shares(p.Speed)

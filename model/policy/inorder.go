@@ -1,6 +1,6 @@
 package policy
 
-import "github.com/gridsweep/gridsweep/model/minheap"
+import "github.com/gridsweep/gridsweep/internal/minheap"
 
 // inOrder starts tasks from the head of the queue until one does not fit. It is
 // the fcfs policy, and sjf when the shortest estimate comes first.
@@ -9,7 +9,7 @@ type inOrder struct {
 	alwaysShortest bool
 	// One of these is the queue, according to the order.
 	arrivals fifo
-	ranked   minheap.Heap
+	ranked   minheap.Heap[int32]
 }
 
 func (p *inOrder) Reset(site Site) {
@@ -41,8 +41,8 @@ func (p *inOrder) Pass(now float64) float64 {
 	if len(p.ranked) > 0 && p.awaitsEnd(now) {
 		return p.running.Least()
 	}
-	for len(p.ranked) > 0 && p.task(p.ranked[0].ID).Cores <= p.free {
-		p.start(now, p.ranked.Pop().ID)
+	for len(p.ranked) > 0 && p.task(p.ranked[0].Value).Cores <= p.free {
+		p.start(now, p.ranked.Pop().Value)
 	}
 	return p.running.Least()
 }
@@ -51,7 +51,7 @@ func (p *inOrder) Evict(now float64) {
 	p.evictRunning(now)
 	p.Floor.Ended = p.arrivals.drain(p.Floor.Ended)
 	for len(p.ranked) > 0 {
-		p.Floor.Ended = append(p.Floor.Ended, p.ranked.Pop().ID)
+		p.Floor.Ended = append(p.Floor.Ended, p.ranked.Pop().Value)
 	}
 	p.Reset(p.Site)
 }

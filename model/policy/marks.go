@@ -1,6 +1,6 @@
 package policy
 
-import "github.com/gridsweep/gridsweep/model/minheap"
+import "github.com/gridsweep/gridsweep/internal/minheap"
 
 // Marks are points in a task's progress, such as the ends of a bundle's jobs.
 type Marks struct {
@@ -28,7 +28,7 @@ func (p *timeShared) TimeMarks(task int32, marks *Marks) {
 func (p *timeShared) awaitMark(id int32) {
 	t, marks := &p.Floor.Tasks[id], p.marks[id]
 	if next := len(marks.Times); next < len(marks.Seconds) {
-		p.nextMarks.Push(minheap.Item{Key: t.Used + marks.Seconds[next], Tie: t.ticket, ID: id})
+		p.nextMarks.Push(minheap.Item[int32]{Key: t.Used + marks.Seconds[next], Tie: t.ticket, Value: id})
 	}
 }
 
@@ -36,9 +36,9 @@ func (p *timeShared) awaitMark(id int32) {
 func (p *timeShared) passMarks(before, now float64) {
 	for p.nextMarks.Least() <= p.served {
 		if item := p.nextMarks.Pop(); p.holds(item) {
-			marks := p.marks[item.ID]
+			marks := p.marks[item.Value]
 			marks.Times = append(marks.Times, min(p.timeOf(max(item.Key-before, 0)), now))
-			p.awaitMark(item.ID)
+			p.awaitMark(item.Value)
 		}
 	}
 }

@@ -64,7 +64,8 @@ func (p *profile) change(from, to float64, cores int32) {
 	block, at := firstBlock, first
 	for (*p)[block][at].from < to {
 		(*p)[block][at].free += cores
-		if at++; at == len((*p)[block]) {
+		at++
+		if at == len((*p)[block]) {
 			block, at = block+1, 0
 		}
 	}
@@ -80,7 +81,8 @@ func (p *profile) cut(time float64) (block, at int) {
 		return block, at
 	}
 	steps = slices.Insert(steps, at+1, step{from: time, free: steps[at].free})
-	if (*p)[block] = steps; len(steps) <= mostSteps {
+	(*p)[block] = steps
+	if len(steps) <= mostSteps {
 		return block, at + 1
 	}
 	(*p)[block] = steps[:mostSteps/2]
@@ -97,7 +99,8 @@ func (p *profile) merge(block, at int) {
 	if len(before) == 0 || before[len(before)-1].free != (*p)[block][at].free {
 		return
 	}
-	if (*p)[block] = slices.Delete((*p)[block], at, at+1); len((*p)[block]) == 0 {
+	(*p)[block] = slices.Delete((*p)[block], at, at+1)
+	if len((*p)[block]) == 0 {
 		*p = slices.Delete(*p, block, block+1)
 	}
 }
@@ -139,7 +142,8 @@ func (p profile) endOf(start, seconds float64) float64 {
 		if from <= start || model.Padded(from) < exact {
 			return end
 		}
-		if end = from; at > 0 && model.Padded(p[block][at-1].from) < exact {
+		end = from
+		if at > 0 && model.Padded(p[block][at-1].from) < exact {
 			return end
 		}
 	}

@@ -31,7 +31,8 @@ func TestALongPlanAgreesWithAnArrayOfSeconds(t *testing.T) {
 			t.Fatalf("task %d starts at %v, want %d", task, got, want)
 		}
 		known.add(width, float64(seconds), got)
-		if change(want, seconds, -width); r.IntN(50) == 0 {
+		change(want, seconds, -width)
+		if r.IntN(50) == 0 {
 			change(want, seconds, width)
 			clear(known)
 		}

@@ -3,8 +3,8 @@ package policy
 import (
 	"slices"
 
+	"github.com/gridsweep/gridsweep/internal/minheap"
 	"github.com/gridsweep/gridsweep/model"
-	"github.com/gridsweep/gridsweep/model/minheap"
 )
 
 // releases lists when running tasks are expected to free their cores, in order.
@@ -13,7 +13,7 @@ type releases []block
 
 type block struct {
 	// items have a time as their Key and a number of cores as their ID.
-	items []minheap.Item
+	items []minheap.Item[int32]
 	cores int32
 }
 
@@ -23,7 +23,7 @@ const longestBlock = 128
 func (r *releases) clear() { *r = append((*r)[:0], block{}) }
 
 // find returns the block and place where an item is, or belongs.
-func (r releases) find(item minheap.Item) (number, at int) {
+func (r releases) find(item minheap.Item[int32]) (number, at int) {
 	for last := len(r) - 1; number < last; {
 		if middle := (number + last + 1) / 2; item.Before(r[middle].items[0]) {
 			last = middle - 1
@@ -38,26 +38,29 @@ func (r releases) find(item minheap.Item) (number, at int) {
 	return number, at
 }
 
-func (r *releases) add(item minheap.Item) {
+func (r *releases) add(item minheap.Item[int32]) {
 	number, at := r.find(item)
 	b := &(*r)[number]
-	b.items, b.cores = append(b.items, item), b.cores+item.ID
+	b.items = append(b.items, item)
+	b.cores = b.cores + item.Value
 	copy(b.items[at+1:], b.items[at:])
-	if b.items[at] = item; len(b.items) <= longestBlock {
+	b.items[at] = item
+	if len(b.items) <= longestBlock {
 		return
 	}
 	later := block{items: slices.Clone(b.items[longestBlock/2:])}
 	for _, moved := range later.items {
-		later.cores += moved.ID
+		later.cores += moved.Value
 	}
 	b.items, b.cores = b.items[:longestBlock/2], b.cores-later.cores
 	*r = slices.Insert(*r, number+1, later)
 }
 
-func (r *releases) remove(item minheap.Item) {
+func (r *releases) remove(item minheap.Item[int32]) {
 	number, at := r.find(item)
 	b := &(*r)[number]
-	b.items, b.cores = append(b.items[:at], b.items[at+1:]...), b.cores-item.ID
+	b.items = append(b.items[:at], b.items[at+1:]...)
+	b.cores = b.cores - item.Value
 	if len(b.items) == 0 && len(*r) > 1 {
 		*r = slices.Delete(*r, number, number+1)
 	}
@@ -79,7 +82,7 @@ func (r releases) shadow(now float64, lacking int32) (time float64, spare int32)
 			} else if item.Key > model.Padded(time) {
 				return time, spare
 			}
-			spare += item.ID
+			spare += item.Value
 		}
 	}
 	return time, spare

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/gridsweep/gridsweep/model/minheap"
+	"github.com/gridsweep/gridsweep/internal/minheap"
 )
 
 // The engine's tests have too few running tasks to fill a block.
@@ -14,12 +14,12 @@ func TestReleasesAgreeWithOneSortedList(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
 	var r releases
 	r.clear()
-	var all []minheap.Item
+	var all []minheap.Item[int32]
 	for step := range 6000 {
 		if growing := step < 3000; len(all) < 2 || (random.IntN(3) > 0) == growing {
-			item := minheap.Item{Key: float64(random.IntN(300)), Tie: uint32(step), ID: 1 + random.Int32N(4)}
+			item := minheap.Item[int32]{Key: float64(random.IntN(300)), Tie: uint32(step), Value: 1 + random.Int32N(4)}
 			r.add(item)
-			at, _ := slices.BinarySearchFunc(all, item.Key, func(a minheap.Item, key float64) int { return cmp.Compare(a.Key, key) })
+			at, _ := slices.BinarySearchFunc(all, item.Key, func(a minheap.Item[int32], key float64) int { return cmp.Compare(a.Key, key) })
 			all = slices.Insert(all, at, item)
 		} else {
 			at := random.IntN(len(all))
@@ -30,7 +30,7 @@ func TestReleasesAgreeWithOneSortedList(t *testing.T) {
 		wantTime, wantSpare := now, -lacking
 		for _, item := range all {
 			if wantSpare < 0 || item.Key <= wantTime {
-				wantTime, wantSpare = max(wantTime, item.Key), wantSpare+item.ID
+				wantTime, wantSpare = max(wantTime, item.Key), wantSpare+item.Value
 			}
 		}
 		if time, spare := r.shadow(now, lacking); time != wantTime || spare != wantSpare {

@@ -3,8 +3,8 @@ package policy
 import (
 	"math"
 
+	"github.com/gridsweep/gridsweep/internal/minheap"
 	"github.com/gridsweep/gridsweep/model"
-	"github.com/gridsweep/gridsweep/model/minheap"
 )
 
 // timeShared runs all tasks at once, each at the same share of a core. One
@@ -18,10 +18,10 @@ type timeShared struct {
 	served, updated float64
 	// ends holds the value of served at which each task is complete, and kills
 	// the time of each limit. Entries of tasks that have left are skipped.
-	ends, kills minheap.Heap
+	ends, kills minheap.Heap[int32]
 	nextEnd     float64
 	// nextMarks holds the value of served at which each timed task reaches its next mark.
-	nextMarks minheap.Heap
+	nextMarks minheap.Heap[int32]
 	marks     map[int32]*Marks
 }
 
@@ -57,16 +57,18 @@ func (p *timeShared) Add(now float64, id int32) {
 	p.advance(now)
 	t := &p.Floor.Tasks[id]
 	// Until the task leaves, Used holds the clock at its start.
-	t.Start, t.Used, t.ticket = now, p.served, p.Floor.ticket()
+	t.Start = now
+	t.Used = p.served
+	t.ticket = p.Floor.ticket()
 	p.demand += int(t.Cores)
 	complete := p.served + t.Work/p.Speed
 	if t.Limit <= largestTime {
-		p.kills.Push(minheap.Item{Key: now + t.Limit, Tie: t.ticket, ID: id})
+		p.kills.Push(minheap.Item[int32]{Key: now + t.Limit, Tie: t.ticket, Value: id})
 		if t.exceedsLimit(p.Speed) {
 			complete = math.Inf(1)
 		}
 	}
-	p.ends.Push(minheap.Item{Key: complete, Tie: t.ticket, ID: id})
+	p.ends.Push(minheap.Item[int32]{Key: complete, Tie: t.ticket, Value: id})
 }
 
 const largestTime = 1e300
@@ -78,7 +80,7 @@ func (p *timeShared) Wake(now float64) {
 	}
 	for len(p.ends) > 0 && p.ends[0].Key <= p.served {
 		if item := p.ends.Pop(); p.holds(item) {
-			p.release(item.ID, p.Floor.Tasks[item.ID].Work/p.Speed)
+			p.release(item.Value, p.Floor.Tasks[item.Value].Work/p.Speed)
 		}
 	}
 	for len(p.kills) > 0 && p.kills[0].Key <= now {
@@ -86,7 +88,9 @@ func (p *timeShared) Wake(now float64) {
 	}
 }
 
-func (p *timeShared) holds(item minheap.Item) bool { return p.Floor.Tasks[item.ID].ticket == item.Tie }
+func (p *timeShared) holds(item minheap.Item[int32]) bool {
+	return p.Floor.Tasks[item.Value].ticket == item.Tie
+}
 
 func (p *timeShared) release(id int32, used float64) {
 	t := &p.Floor.Tasks[id]
@@ -95,18 +99,18 @@ func (p *timeShared) release(id int32, used float64) {
 	p.Floor.Ended = append(p.Floor.Ended, id)
 }
 
-func (p *timeShared) cutShort(item minheap.Item) {
+func (p *timeShared) cutShort(item minheap.Item[int32]) {
 	if !p.holds(item) {
 		return
 	}
-	t := &p.Floor.Tasks[item.ID]
+	t := &p.Floor.Tasks[item.Value]
 	used, needed := min(p.served-t.Used, t.Limit), t.Work/p.Speed
 	// A task that needs exactly its limit must not be killed by either clock's rounding.
 	const lastBit = 0x1p-52
 	if !t.exceedsLimit(p.Speed) && needed-used <= float64(lastBit*p.updated)+float64(model.Rounding*p.served) {
 		used = needed
 	}
-	p.release(item.ID, used)
+	p.release(item.Value, used)
 }
 
 func (p *timeShared) Pass(now float64) float64 {
@@ -116,7 +120,8 @@ func (p *timeShared) Pass(now float64) float64 {
 	for len(p.kills) > 0 && !p.holds(p.kills[0]) {
 		p.kills.Pop()
 	}
-	if p.nextEnd = p.timeOf(p.ends.Least() - p.served); p.nextEnd < now {
+	p.nextEnd = p.timeOf(p.ends.Least() - p.served)
+	if p.nextEnd < now {
 		p.nextEnd = now
 	}
 	if len(p.kills) > 0 {

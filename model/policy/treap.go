@@ -3,7 +3,7 @@ package policy
 import (
 	"math"
 
-	"github.com/gridsweep/gridsweep/model/minheap"
+	"github.com/gridsweep/gridsweep/internal/minheap"
 )
 
 // forest holds search trees of tasks. Each node has a value, 0 or more, and knows the least
@@ -15,13 +15,14 @@ type forest struct {
 }
 
 type treeNode struct {
-	item         minheap.Item
+	item         minheap.Item[int32]
 	value, least float64
 	left, right  int32
 }
 
 func (f *forest) reset() {
-	f.nodes, f.unused = append(f.nodes[:0], treeNode{least: math.Inf(1)}), 0
+	f.nodes = append(f.nodes[:0], treeNode{least: math.Inf(1)})
+	f.unused = 0
 }
 
 // priority scrambles a node's ticket, which balances the tree as chance would.
@@ -36,7 +37,7 @@ func (f *forest) update(at int32) int32 {
 	return at
 }
 
-func (f *forest) insert(root int32, item minheap.Item, value float64) int32 {
+func (f *forest) insert(root int32, item minheap.Item[int32], value float64) int32 {
 	at := f.unused
 	if at == 0 {
 		at = int32(len(f.nodes))
@@ -61,7 +62,7 @@ func (f *forest) link(root, at int32) int32 {
 	return f.update(root)
 }
 
-func (f *forest) split(root int32, item minheap.Item) (before, after int32) {
+func (f *forest) split(root int32, item minheap.Item[int32]) (before, after int32) {
 	if root == 0 {
 		return 0, 0
 	}
@@ -74,7 +75,7 @@ func (f *forest) split(root int32, item minheap.Item) (before, after int32) {
 	return before, f.update(root)
 }
 
-func (f *forest) remove(root int32, item minheap.Item) int32 {
+func (f *forest) remove(root int32, item minheap.Item[int32]) int32 {
 	n := &f.nodes[root]
 	switch {
 	case n.item.Tie == item.Tie:
@@ -102,7 +103,7 @@ func (f *forest) join(before, after int32) int32 {
 }
 
 // firstWithin returns the first item for which base + value is at most limit.
-func (f *forest) firstWithin(root int32, base, limit float64) (item minheap.Item, found bool) {
+func (f *forest) firstWithin(root int32, base, limit float64) (item minheap.Item[int32], found bool) {
 	if root == 0 || base+f.nodes[root].least > limit {
 		return item, false
 	}

@@ -9,7 +9,7 @@ import (
 
 	"github.com/zeebo/xxh3"
 
-	"github.com/gridsweep/gridsweep/model/portable"
+	"github.com/gridsweep/gridsweep/internal/portable"
 )
 
 // Seed identifies one replication of a sweep.

@@ -56,6 +56,8 @@ func (s *scene) restoreClock(schedule *model.Schedule) {
 	}
 	for i := range schedule.Lost {
 		lost := &schedule.Lost[i]
-		lost.Dispatch, lost.Start, lost.Loss = lost.Dispatch+s.Epoch, lost.Start+s.Epoch, lost.Loss+s.Epoch
+		lost.Dispatch = lost.Dispatch + s.Epoch
+		lost.Start = lost.Start + s.Epoch
+		lost.Loss = lost.Loss + s.Epoch
 	}
 }

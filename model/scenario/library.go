@@ -10,10 +10,10 @@ import (
 
 	"golang.org/x/sync/semaphore"
 
+	"github.com/gridsweep/gridsweep/internal/input"
 	"github.com/gridsweep/gridsweep/internal/machine"
 	"github.com/gridsweep/gridsweep/model"
 	"github.com/gridsweep/gridsweep/model/churn"
-	"github.com/gridsweep/gridsweep/model/input"
 	"github.com/gridsweep/gridsweep/model/metrics"
 	"github.com/gridsweep/gridsweep/model/param"
 	"github.com/gridsweep/gridsweep/model/platform"
@@ -98,7 +98,8 @@ func (l *Library) add(s model.SchedulerType) error {
 }
 
 func (l *Library) addParam(p param.Param, scheduler string) (err error) {
-	if p.Key = schedulerPrefix + p.Key; p.Key == schedulerKey {
+	p.Key = schedulerPrefix + p.Key
+	if p.Key == schedulerKey {
 		return fmt.Errorf("%s is not its to declare", p.Key)
 	}
 	if p.Default, err = convert(p.Type, p.Default); err != nil {
@@ -111,7 +112,8 @@ func (l *Library) addParam(p param.Param, scheduler string) (err error) {
 		if known.Type != p.Type {
 			return fmt.Errorf("%s has the type %s, but %s in %s", p.Key, p.Type, known.Type, known.When.Values[0])
 		}
-		if p.When = known.When; reflect.DeepEqual(known, p) {
+		p.When = known.When
+		if reflect.DeepEqual(known, p) {
 			known.When.Values = append(known.When.Values, scheduler)
 			return nil
 		}

@@ -63,7 +63,8 @@ func (l *Library) Memory(v param.Values, o Options) Memory {
 		m.fixed += float64(min(size.Cells, mostSearchedCells) * perSearchedCell)
 	}
 	m.atOnce = size.AtOnce
-	m.Least, m.Most = m.fixed+float64(size.AtOnce*m.perPresent), m.fixed+float64(size.Jobs*m.perPresent)
+	m.Least = m.fixed + float64(size.AtOnce*m.perPresent)
+	m.Most = m.fixed + float64(size.Jobs*m.perPresent)
 	m.statedLimit = statedMemoryLimit(v)
 	m.Limit = memoryLimit(m.statedLimit, m.Most)
 	return m

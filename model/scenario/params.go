@@ -92,7 +92,9 @@ func configure(s *engine.Setup, v param.Values) (err error) {
 	s.MaxEvents = cmp.Or(v.Int(maxEventsKey), engine.DefaultMaxEvents)
 	s.Reservations = v.Int("platform.reservations")
 	s.Network = model.Network{Model: v.String(networkKey), Bandwidth: v.Float("network.bandwidth"), Latency: v.Float("network.latency")}
-	s.Detection, s.MaxAttempts, s.Refresh = v.Float("launcher.detection"), v.Int("launcher.max_attempts"), v.Float("information.refresh")
+	s.Detection = v.Float("launcher.detection")
+	s.MaxAttempts = v.Int("launcher.max_attempts")
+	s.Refresh = v.Float("information.refresh")
 	s.Calendar = policy.Calendar{Start: v.Float("calendar.start"), PeakFrom: v.Float("calendar.peak_from"), PeakTo: v.Float("calendar.peak_to")}
 	s.Calendar.Holidays, err = parseDays(v.String(holidaysKey))
 	return err

@@ -67,7 +67,9 @@ func (l *Library) prepare(s *scene, v param.Values, seed random.Seed, in given) 
 		}
 	}
 	*s = scene{jobs: *in.workload}
-	s.Truth, s.Platform, s.Seed = &s.jobs, in.platform, seed
+	s.Truth = &s.jobs
+	s.Platform = in.platform
+	s.Seed = seed
 	s.jobs.SetReferenceMIPS(referenceMIPS(v, in))
 	s.Features = featuresOf(&s.jobs)
 	if err := configure(&s.Setup, v); err != nil {
@@ -84,7 +86,9 @@ func (l *Library) prepare(s *scene, v param.Values, seed random.Seed, in given) 
 	} else {
 		clock := s.setClock(v.Float(startKey), changes.Earliest())
 		changes.Begin(seed, in.platform, clock)
-		s.Changes, s.Absent, s.LocalUsers = changes, changes.Absent, changes.LocalUsers
+		s.Changes = changes
+		s.Absent = changes.Absent
+		s.LocalUsers = changes.LocalUsers
 		if changes.Outages {
 			s.Features |= model.ChangingGrids
 		}
@@ -137,7 +141,8 @@ func (s *scene) findTargets(v param.Values, needed bool) error {
 	s.Targets = make([]int32, len(targets.Names))
 	for i, name := range targets.Names {
 		r, err := find(name)
-		if s.Targets[i] = int32(r); err == nil || !needed {
+		s.Targets[i] = int32(r)
+		if err == nil || !needed {
 			continue
 		}
 		if job := slices.Index(targets.Index, int32(i)); job >= 0 {

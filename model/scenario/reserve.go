@@ -39,7 +39,8 @@ func (w *Worker) reserve(ctx context.Context, bytes float64) error {
 func (w *memoryGate) Allow(held engine.Held) error {
 	m := &w.memory
 	needed := m.with(held)
-	if m.Limit = memoryLimit(m.statedLimit, needed); needed > m.Limit {
+	m.Limit = memoryLimit(m.statedLimit, needed)
+	if needed > m.Limit {
 		return fmt.Errorf("%v would need more memory, %s", held, m.describeLimit())
 	}
 	if more := int64(needed) - w.reserved; more > 0 && needed > littleMemory {
@@ -58,7 +59,10 @@ func (w *Worker) release() {
 	if w.reserved == 0 {
 		return
 	}
-	w.scene, w.engine, w.meter, w.outcome = scene{}, engine.Engine{}, metrics.Meter{}, Outcome{}
+	w.scene = scene{}
+	w.engine = engine.Engine{}
+	w.meter = metrics.Meter{}
+	w.outcome = Outcome{}
 	if w.reserved > machine.Memory()/8 { // the next run may need these very bytes
 		runtime.GC()
 	}

@@ -53,7 +53,8 @@ func (l *Library) traits(v param.Values) traits {
 
 // remember takes a run's values, and reports whether its workload is the last one's.
 func (last *lastTraits) remember(v param.Values) (same bool) {
-	if same = last.layout == v.Layout; !same {
+	same = last.layout == v.Layout
+	if !same {
 		last.layout, last.slots = v.Layout, nil
 		for slot, key := range v.Layout.Keys() {
 			if strings.HasPrefix(key, "workload.") || key == maxMemoryKey {

@@ -48,7 +48,9 @@ func TestAParameterThatIsSaidToHaveNoEffectHasNone(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	worker, choices, found := l.NewWorker(), someValues(), map[string]bool{}
+	worker := l.NewWorker()
+	choices := someValues()
+	found := map[string]bool{}
 	defer worker.Close()
 	valuesOf := func(set settings) param.Values {
 		v, err := l.Values(set)

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gridsweep/gridsweep/internal/buffer"
 	"github.com/gridsweep/gridsweep/model"
 	"github.com/gridsweep/gridsweep/model/engine"
 	"github.com/gridsweep/gridsweep/model/metrics"
@@ -136,10 +137,14 @@ func (w *Worker) simulate(ctx context.Context, v param.Values, seed random.Seed,
 		s.ClockOffset = s.Epoch
 	}
 	s.RecordOutages = metrics.HasTimeline(s.Truth, o.Details)
-	s.RecordJobs, s.Itemise, s.Clock = o.Jobs || o.Details, metrics.Itemised(s.Truth), o.Clock
+	s.RecordJobs = o.Jobs || o.Details
+	s.Itemise = metrics.Itemised(s.Truth)
+	s.Clock = o.Clock
 	own := w.reader.watch(w.library, scheduler, v)
 	s.Scheduler = w.newScheduler(ctx, scheduler, own)
-	s.Wants, s.Outputs, s.MayDraw = scheduler.Wants, scheduler.Outputs, scheduler.draws(own)
+	s.Wants = scheduler.Wants
+	s.Outputs = scheduler.Outputs
+	s.MayDraw = scheduler.draws(own)
 	result, err := w.engine.Run(ctx, &s.Setup)
 	if err != nil {
 		return nil, err
@@ -159,7 +164,7 @@ func (w *Worker) newScheduler(ctx context.Context, e *entry, v param.Values) mod
 
 func (w *Worker) measure(v param.Values, o Options, scheduler *entry, result *engine.Result) (*Outcome, error) {
 	s, catalog := &w.scene, &w.library.catalog
-	values := model.Zeroed(w.outcome.Values, len(catalog.Metrics))
+	values := buffer.Zeroed(w.outcome.Values, len(catalog.Metrics))
 	for i := range values {
 		values[i] = math.NaN()
 	}

@@ -5,15 +5,17 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/gridsweep/gridsweep/internal/input"
 	"github.com/gridsweep/gridsweep/model"
-	"github.com/gridsweep/gridsweep/model/input"
 	"github.com/gridsweep/gridsweep/model/param"
 	"github.com/gridsweep/gridsweep/model/random"
 )
 
 // bagKind is a bag of independent jobs.
 func bagKind() kind {
-	zero, one, most := param.Bound(0), param.Bound(1), param.Bound(model.MaxAmount)
+	zero := param.Bound(0)
+	one := param.Bound(1)
+	most := param.Bound(model.MaxAmount)
 	return kind{name: "bag", takesArrivals: true, draws: bagDraws, build: buildBag, params: slices.Concat([]param.Param{
 		jobsParam(100),
 		{Key: "workload.mean_mi", Type: param.Float, Unit: "MI", Default: 10_000.0, Min: zero, Max: most, Help: "Mean length of a job, per core."},
@@ -51,7 +53,8 @@ func buildBag(v param.Values, seed random.Seed, _ *input.Cache) (*model.Workload
 		return nil, err
 	}
 	spread := v.Float("workload.bytes_deviation")
-	in, out := newSizes(jobs, v.Float("workload.in_bytes"), spread), newSizes(jobs, v.Float("workload.out_bytes"), spread)
+	in := newSizes(jobs, v.Float("workload.in_bytes"), spread)
+	out := newSizes(jobs, v.Float("workload.out_bytes"), spread)
 	w := &model.Workload{Length: make([]float64, jobs), InBytes: in.bytes, OutBytes: out.bytes}
 	switch {
 	case !v.Has("workload.java_seed"):

@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/gridsweep/gridsweep/internal/input"
 	"github.com/gridsweep/gridsweep/model"
-	"github.com/gridsweep/gridsweep/model/input"
 )
 
 const maxProfileDepth = 100
@@ -66,7 +66,8 @@ func readBatsim(text *input.Text, d *document) (*model.Workload, error) {
 		return nil, text.ErrorAt("/nb_res", "%v is not a whole number up to %d", d.Cores, model.MaxCores)
 	}
 	w := log.finish()
-	w.Trace.Cores, w.Notices = int(d.Cores), input.Notice(text.Name, unused.Remark(descriptiveKeys))
+	w.Trace.Cores = int(d.Cores)
+	w.Notices = input.Notice(text.Name, unused.Remark(descriptiveKeys))
 	return w, nil
 }
 
@@ -79,7 +80,8 @@ func findRepeatedID(jobs []batsimJob) int {
 	}
 	seen := map[input.ID]bool{}
 	for i := 0; i < len(jobs) && !rising; i++ {
-		if seen[jobs[i].ID] = true; len(seen) == i {
+		seen[jobs[i].ID] = true
+		if len(seen) == i {
 			return i
 		}
 	}

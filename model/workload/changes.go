@@ -86,7 +86,8 @@ func (c changes) apply(original *model.Workload, seed random.Seed) (*model.Workl
 	}
 	if c.warmUp > 0 {
 		first, last := submitSpan(w)
-		if w.WarmUp = first + c.warmUp; w.WarmUp > last {
+		w.WarmUp = first + c.warmUp
+		if w.WarmUp > last {
 			return nil, param.ErrorIn("workload.warm_up", "it covers every job: the last is submitted %v s after the first", last-first)
 		}
 	}
@@ -201,7 +202,8 @@ func scaleLoad(w *model.Workload, scale float64) {
 
 // makeEstimatesExact relies on this: a job with no estimate is known by its length.
 func makeEstimatesExact(w *model.Workload) {
-	if w.Estimate = nil; !w.LimitsStretch() {
+	w.Estimate = nil
+	if !w.LimitsStretch() {
 		return
 	}
 	w.Estimate = slices.Clone(w.Length)

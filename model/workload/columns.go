@@ -3,8 +3,8 @@ package workload
 import (
 	"strconv"
 
+	"github.com/gridsweep/gridsweep/internal/input"
 	"github.com/gridsweep/gridsweep/model"
-	"github.com/gridsweep/gridsweep/model/input"
 )
 
 // column collects one value per job, and takes no memory while every job has
@@ -36,7 +36,7 @@ func (c *column[T]) addAll(first int, values []T) {
 }
 
 func (c *column[T]) start(job int, value T) {
-	c.values = model.Reserve[T](max(c.capacity, job+1))[:job+1]
+	c.values = make([]T, job+1, max(c.capacity, job+1))
 	fill(c.values, c.usual)
 	c.values[job] = value
 }
@@ -66,7 +66,8 @@ func (l *labels) add(job int, text []byte, line int) {
 	index, known := l.byName[string(text)]
 	if !known {
 		index = int32(len(l.names))
-		l.names, l.lines = append(l.names, string(text)), append(l.lines, line)
+		l.names = append(l.names, string(text))
+		l.lines = append(l.lines, line)
 		l.byName[l.names[index]] = index
 	}
 	l.index.add(job, index)
@@ -92,7 +93,8 @@ func (l *labels) addCell(job int, row *input.Table, column int) {
 		return
 	}
 	known := len(l.names)
-	if l.add(job, row.Bytes(column), row.Line()); len(l.names) > known {
+	l.add(job, row.Bytes(column), row.Line())
+	if len(l.names) > known {
 		row.Text(column) // checks the encoding
 	}
 }
@@ -116,7 +118,7 @@ func (d *ids) addNumber(job int, number int64) {
 	case d.numbers != nil:
 		d.numbers = append(d.numbers, number)
 	case number != int64(job):
-		d.numbers = model.Reserve[int64](max(d.capacity, job+1))[:job+1]
+		d.numbers = make([]int64, job+1, max(d.capacity, job+1))
 		for earlier := range job {
 			d.numbers[earlier] = int64(earlier)
 		}

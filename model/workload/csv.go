@@ -5,8 +5,8 @@ import (
 	"slices"
 	"sort"
 
+	"github.com/gridsweep/gridsweep/internal/input"
 	"github.com/gridsweep/gridsweep/model"
-	"github.com/gridsweep/gridsweep/model/input"
 )
 
 // csvReader gathers a jobs table. Its loops visit only the columns that the file has.
@@ -53,7 +53,9 @@ func readCSV(text *input.Text, s source) (*model.Workload, error) {
 	}
 	w := r.w
 	w.Notices = r.Notices()
-	w.Name, w.Number, w.Cores = r.ids.names, r.ids.numbers, r.cores.values
+	w.Name = r.ids.names
+	w.Number = r.ids.numbers
+	w.Cores = r.cores.values
 	for _, c := range r.amounts {
 		*c.result = c.values
 	}
@@ -67,7 +69,7 @@ func readCSV(text *input.Text, s source) (*model.Workload, error) {
 }
 
 func newCSVReader(t *input.Table, capacity int) *csvReader {
-	w := &model.Workload{Length: model.Reserve[float64](capacity)}
+	w := &model.Workload{Length: make([]float64, 0, capacity)}
 	r := &csvReader{Table: t, w: w, ids: ids{capacity: capacity}, cores: column[int32]{usual: 1, capacity: capacity}}
 	for i, result := range []*[]float64{&w.Submit, &w.Estimate, &w.Limit, &w.InBytes, &w.OutBytes, &w.Budget, &w.Deadline} {
 		if t.Has(submitColumn + i) {
@@ -114,7 +116,8 @@ func (r *csvReader) readBatch(first int, b *input.Batch) {
 	if r.w.InSeconds {
 		length = runtimeColumn
 	}
-	if r.w.Length = append(r.w.Length, b.Column(length)...); r.w.Jobs() > model.MaxJobs {
+	r.w.Length = append(r.w.Length, b.Column(length)...)
+	if r.w.Jobs() > model.MaxJobs {
 		r.Fail("%v", errTooManyJobs())
 	}
 	for i := range r.amounts {
@@ -153,7 +156,8 @@ func (r *csvReader) lengthColumn(job int) int {
 	case r.w.Timed != nil:
 		r.w.Timed = append(r.w.Timed, inSeconds)
 	case inSeconds != r.w.InSeconds:
-		r.w.Timed, r.w.InSeconds = append(slices.Repeat([]bool{r.w.InSeconds}, job), inSeconds), false
+		r.w.Timed = append(slices.Repeat([]bool{r.w.InSeconds}, job), inSeconds)
+		r.w.InSeconds = false
 	}
 	if inSeconds {
 		return runtimeColumn

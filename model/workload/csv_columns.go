@@ -1,6 +1,6 @@
 package workload
 
-import "github.com/gridsweep/gridsweep/model/input"
+import "github.com/gridsweep/gridsweep/internal/input"
 
 // The columns of a jobs table, in the order of jobSchema.
 const (

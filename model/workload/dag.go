@@ -5,8 +5,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/gridsweep/gridsweep/internal/input"
 	"github.com/gridsweep/gridsweep/model"
-	"github.com/gridsweep/gridsweep/model/input"
 	"github.com/gridsweep/gridsweep/model/param"
 	"github.com/gridsweep/gridsweep/model/random"
 )
@@ -14,7 +14,9 @@ import (
 // dagKind is random layered workflows, after those of Topcuoglu, Hariri and Wu
 // (IEEE TPDS 13(3), 2002).
 func dagKind() kind {
-	zero, one, most := param.Bound(0), param.Bound(1), param.Bound(model.MaxJobs)
+	zero := param.Bound(0)
+	one := param.Bound(1)
+	most := param.Bound(model.MaxJobs)
 	jobs := jobsParam(100)
 	jobs.Help = "Tasks in each workflow."
 	return kind{name: "dag", draws: alwaysDraws, build: buildDAG, params: append([]param.Param{
@@ -60,7 +62,8 @@ func buildDAG(v param.Values, seed random.Seed, _ *input.Cache) (*model.Workload
 	for first := 0; first < jobs; first += size {
 		edges = shape.appendEdges(edges, first, first+size)
 	}
-	meanData, stream := max(v.Float("workload.edge_bytes"), v.Float("workload.ccr")*v.Float("workload.mean_run_time")), seed.Stream("workload.edges")
+	meanData := max(v.Float("workload.edge_bytes"), v.Float("workload.ccr")*v.Float("workload.mean_run_time"))
+	stream := seed.Stream("workload.edges")
 	for i := range edges {
 		edges[i].Data = around(meanData, 1, stream.Float())
 	}
@@ -110,7 +113,8 @@ func (l layers) appendEdges(edges []model.Edge, first, end int) []model.Edge {
 			own, from := len(edges), above
 			for range l.count(l.parents) {
 				edge := model.Edge{Parent: int32(from + l.stream.Int(start-from)), Child: int32(child)}
-				if from = reach; !slices.Contains(edges[own:], edge) {
+				from = reach
+				if !slices.Contains(edges[own:], edge) {
 					edges = append(edges, edge)
 				}
 			}

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gridsweep/gridsweep/internal/input"
 	"github.com/gridsweep/gridsweep/model"
-	"github.com/gridsweep/gridsweep/model/input"
 	"github.com/gridsweep/gridsweep/model/param"
 )
 
@@ -56,7 +56,8 @@ func readTaskGraph(text *input.Text, d *document) (*model.Workload, error) {
 		if processors := cmp.Or(d.Processors, float64(etc.Machines)); float64(len(task.Cost)) != processors {
 			return nil, text.ErrorAt(item("/tasks", i), "task %s has %d costs for %v processors", task.ID, len(task.Cost), processors)
 		}
-		etc.Seconds, names[i] = append(etc.Seconds, task.Cost...), string(task.ID)
+		etc.Seconds = append(etc.Seconds, task.Cost...)
+		names[i] = string(task.ID)
 		unused.Add(task.Others)
 	}
 	if key := findDependencyKey(unused); key != "" && len(d.Edges) == 0 {

@@ -4,10 +4,13 @@ import "testing"
 
 func TestRandomDAGsHaveTheShapeAskedFor(t *testing.T) {
 	w := settings{"kind": "dag", "jobs": 40_000, "width": 100, "parents": 2, "jump": 3, "ccr": 0.5}.jobs(t)
-	level, data, longestJump := make([]int, w.Jobs()), []float64{}, 0
+	level := make([]int, w.Jobs())
+	data := []float64{}
+	longestJump := 0
 	for job := range level {
 		for _, e := range w.Graph.Parents(job) {
-			level[job], data = max(level[job], level[e.Parent]+1), append(data, e.Data)
+			level[job] = max(level[job], level[e.Parent]+1)
+			data = append(data, e.Data)
 		}
 		for _, e := range w.Graph.Parents(job) {
 			longestJump = max(longestJump, level[job]-level[e.Parent])

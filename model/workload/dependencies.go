@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/gridsweep/gridsweep/internal/input"
 	"github.com/gridsweep/gridsweep/model"
-	"github.com/gridsweep/gridsweep/model/input"
 )
 
 const (
@@ -44,7 +44,8 @@ func link(w *model.Workload, after *parentLists) (job int, err error) {
 		if parents, err = index.appendAll(parents[:0], after.text[start:list.end]); err != nil {
 			return list.child, fmt.Errorf("job %s waits for %w", w.ID(list.child), err)
 		}
-		if start = list.end; len(edges)+len(parents) > maxEdges {
+		start = list.end
+		if len(edges)+len(parents) > maxEdges {
 			return list.child, fmt.Errorf("there are more dependencies than the limit of %d", maxEdges)
 		}
 		slices.Sort(parents)
@@ -76,12 +77,14 @@ type jobIndex struct {
 
 // indexJobs fails at the first job that repeats an id.
 func indexJobs(w *model.Workload) (index jobIndex, job int, err error) {
-	if index.w = w; w.Name == nil && isRising(w.Number) {
+	index.w = w
+	if w.Name == nil && isRising(w.Number) {
 		return index, 0, nil
 	}
 	index.byName = make(map[string]int32, w.Jobs())
 	for job := range w.Jobs() {
-		if index.byName[w.ID(job)] = int32(job); len(index.byName) == job {
+		index.byName[w.ID(job)] = int32(job)
+		if len(index.byName) == job {
 			return index, job, fmt.Errorf("two jobs have the id %s", input.Quote(w.ID(job)))
 		}
 	}

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/gridsweep/gridsweep/internal/input"
 	"github.com/gridsweep/gridsweep/model"
-	"github.com/gridsweep/gridsweep/model/input"
 	"github.com/gridsweep/gridsweep/model/param"
 	"github.com/gridsweep/gridsweep/model/random"
 )
@@ -84,7 +84,9 @@ func newMatrix(jobs, machines int) *model.ETC {
 
 // etcScatter returns the distribution of the factor by which tasks, or machines, differ.
 func etcScatter(v param.Values, of string, highRange, lowRange float64) (func(*random.Stream) float64, error) {
-	key, top, variation := "workload."+of+"_spread", highRange, 0.6
+	key := "workload." + of + "_spread"
+	top := highRange
+	variation := 0.6
 	if v.String("workload."+of+"_heterogeneity") == "low" {
 		top, variation = lowRange, 0.1
 	}

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/gridsweep/gridsweep/internal/input"
 	"github.com/gridsweep/gridsweep/model"
-	"github.com/gridsweep/gridsweep/model/input"
 	"github.com/gridsweep/gridsweep/model/param"
 )
 
@@ -69,7 +69,8 @@ func (n *etcNumbers) addLine(f *input.Fields) {
 			f.Fail("%s is not a run time from 0 to %v", input.Quote(f.Field(i)), model.MaxAmount)
 		}
 		if value == math.Floor(value) && f.IsWhole(i) {
-			if n.wholes++; n.leading == len(n.values) {
+			n.wholes++
+			if n.leading == len(n.values) {
 				n.leading++
 			}
 		}

@@ -8,8 +8,8 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
+	"github.com/gridsweep/gridsweep/internal/input"
 	"github.com/gridsweep/gridsweep/model"
-	"github.com/gridsweep/gridsweep/model/input"
 	"github.com/gridsweep/gridsweep/model/param"
 	"github.com/gridsweep/gridsweep/model/random"
 	"github.com/gridsweep/gridsweep/model/workload"
@@ -17,7 +17,10 @@ import (
 
 // withoutLines also drops the notices, which name the file.
 func withoutLines(w *model.Workload) *model.Workload {
-	w.Target.Lines, w.User.Lines, w.Arch.Lines, w.OS.Lines = nil, nil, nil, nil
+	w.Target.Lines = nil
+	w.User.Lines = nil
+	w.Arch.Lines = nil
+	w.OS.Lines = nil
 	w.Notices = nil
 	return w
 }

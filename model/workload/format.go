@@ -5,7 +5,7 @@ import (
 	"path"
 	"strings"
 
-	"github.com/gridsweep/gridsweep/model/input"
+	"github.com/gridsweep/gridsweep/internal/input"
 )
 
 // The values of workload.format.
@@ -60,7 +60,8 @@ func hasColumn(text *input.Text, delimiter string, names ...string) bool {
 // guessFromNumbers knows SWF by its comments, or by the -1 of an unknown value.
 func guessFromNumbers(head []byte) string {
 	for line := range bytes.Lines(head) {
-		switch line = bytes.TrimSpace(line); {
+		line = bytes.TrimSpace(line)
+		switch {
 		case bytes.HasPrefix(line, []byte(";")):
 			return swfFormat
 		case len(line) == 0 || len(bytes.Trim(line[:min(len(line), 40)], "0123456789+-.,;eE \t\r")) > 0: // a title

@@ -104,7 +104,9 @@ func TestWfCommonsInstances(t *testing.T) {
 		ends := make([]float64, w.Jobs())
 		for _, job := range w.Graph.Order() {
 			for _, e := range w.Graph.Parents(int(job)) {
-				edges, bytes, ends[job] = edges+1, bytes+e.Data, max(ends[job], ends[e.Parent])
+				edges = edges + 1
+				bytes = bytes + e.Data
+				ends[job] = max(ends[job], ends[e.Parent])
 			}
 			ends[job] += w.Length[job]
 			longest = max(longest, ends[job])

@@ -3,8 +3,8 @@ package workload
 import (
 	"math"
 
+	"github.com/gridsweep/gridsweep/internal/portable"
 	"github.com/gridsweep/gridsweep/model/param"
-	"github.com/gridsweep/gridsweep/model/portable"
 	"github.com/gridsweep/gridsweep/model/random"
 )
 
@@ -115,7 +115,9 @@ func (l lengths) drawNormal(s *random.Stream) float64 {
 
 // weibullShape solves Γ(1+2x) / Γ(1+x)² = 1 + variance for x = 1/shape, by bisection.
 func weibullShape(variance float64) float64 {
-	target, low, high := portable.Log(1+variance), 0.0, 16.0
+	target := portable.Log(1 + variance)
+	low := 0.0
+	high := 16.0
 	for range 40 {
 		if x := float64((low + high) / 2); logGamma(1+x+x)-float64(2*logGamma(1+x)) < target {
 			low = x

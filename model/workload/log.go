@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gridsweep/gridsweep/internal/input"
 	"github.com/gridsweep/gridsweep/model"
-	"github.com/gridsweep/gridsweep/model/input"
 	"github.com/gridsweep/gridsweep/model/param"
 )
 
@@ -28,7 +28,9 @@ const (
 
 // terms returns the length and limit with which a replay ends as the log says, and the job's estimate.
 func (r *record) terms() (length, limit, estimate float64) {
-	length, limit, estimate = r.run, max(r.requested, 0), r.run
+	length = r.run
+	limit = max(r.requested, 0)
+	estimate = r.run
 	if limit > 0 {
 		estimate = limit
 	}
@@ -54,7 +56,7 @@ type logBuilder struct {
 
 func newLogBuilder(capacity int) *logBuilder {
 	return &logBuilder{
-		w:   &model.Workload{InSeconds: true, Trace: &model.Trace{}, Length: model.Reserve[float64](capacity), Submit: model.Reserve[float64](capacity)},
+		w:   &model.Workload{InSeconds: true, Trace: &model.Trace{}, Length: make([]float64, 0, capacity), Submit: make([]float64, 0, capacity)},
 		ids: ids{capacity: capacity}, users: newLabels(capacity), cores: column[int32]{usual: 1, capacity: capacity},
 		waits: column[float64]{usual: -1, capacity: capacity}, limits: column[float64]{capacity: capacity},
 	}
@@ -77,13 +79,15 @@ func (r *record) unusable() string {
 func (b *logBuilder) add(r *record) (job int, err error) {
 	job = b.w.Jobs()
 	length, limit, estimate := r.terms()
-	b.w.Length, b.w.Submit = append(b.w.Length, length), append(b.w.Submit, r.submit)
+	b.w.Length = append(b.w.Length, length)
+	b.w.Submit = append(b.w.Submit, r.submit)
 	b.cores.add(job, int32(min(r.width, model.MaxCores)))
 	b.waits.add(job, max(r.wait, -1))
 	if b.estimates == nil && estimate != limit {
-		b.estimates = append(model.Reserve[float64](cap(b.w.Length)), b.limits.values...)
+		b.estimates = append(make([]float64, 0, cap(b.w.Length)), b.limits.values...)
 	}
-	if b.limits.add(job, limit); b.estimates != nil {
+	b.limits.add(job, limit)
+	if b.estimates != nil {
 		b.estimates = append(b.estimates, estimate)
 	}
 	switch {
@@ -103,8 +107,13 @@ func (b *logBuilder) note(reason string, jobs int) { note(b.w.Trace, reason, job
 
 func (b *logBuilder) finish() *model.Workload {
 	w := b.w
-	w.Name, w.Number, w.User = b.ids.names, b.ids.numbers, b.users.result()
-	w.Cores, w.RecordedWait, w.Limit, w.Estimate = b.cores.values, b.waits.values, b.limits.values, b.limits.values
+	w.Name = b.ids.names
+	w.Number = b.ids.numbers
+	w.User = b.users.result()
+	w.Cores = b.cores.values
+	w.RecordedWait = b.waits.values
+	w.Limit = b.limits.values
+	w.Estimate = b.limits.values
 	if b.estimates != nil {
 		w.Estimate = b.estimates
 	}
@@ -172,7 +181,8 @@ type part struct {
 func newDivision(noun, wanted string) *division {
 	d := &division{noun: noun, reason: "in another " + noun, isStated: wanted != "", byName: map[string]int{}}
 	for name := range strings.SplitSeq(wanted, ",") {
-		if name = strings.TrimSpace(name); name != "" {
+		name = strings.TrimSpace(name)
+		if name != "" {
 			d.wanted = append(d.wanted, name)
 		}
 	}
@@ -183,10 +193,13 @@ func newDivision(noun, wanted string) *division {
 func (d *division) admits(name []byte) bool {
 	if len(d.parts) == 0 || d.parts[d.last].name != string(name) {
 		var known bool
-		if d.last, known = d.byName[string(name)]; !known {
+		d.last, known = d.byName[string(name)]
+		if !known {
 			p := part{name: string(name)}
 			p.wanted = d.wanted == nil || slices.ContainsFunc(d.wanted, p.isNamed)
-			d.last, d.byName[p.name], d.parts = len(d.parts), len(d.parts), append(d.parts, p)
+			d.last = len(d.parts)
+			d.byName[p.name] = len(d.parts)
+			d.parts = append(d.parts, p)
 		}
 	}
 	return d.parts[d.last].wanted

@@ -46,7 +46,10 @@ func resample(w *model.Workload, count int, stream *random.Stream) error {
 	}
 	w.Submit, w.RecordedWait = nil, nil
 	pick(w, jobs)
-	w.Submit, w.Name, w.Number, w.SourceWeeks = submits, nil, nil, len(weeks)
+	w.Submit = submits
+	w.Name = nil
+	w.Number = nil
+	w.SourceWeeks = len(weeks)
 	return nil
 }
 

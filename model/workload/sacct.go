@@ -5,8 +5,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/gridsweep/gridsweep/internal/input"
 	"github.com/gridsweep/gridsweep/model"
-	"github.com/gridsweep/gridsweep/model/input"
 	"github.com/gridsweep/gridsweep/model/param"
 )
 
@@ -122,7 +122,8 @@ func (r *sacctReader) readRow() {
 	case isID && id.isStep:
 		r.log.note(stepsReason, 1)
 	case r.isDamaged():
-		if r.log.drop("damaged row", 1); isID {
+		r.log.drop("damaged row", 1)
+		if isID {
 			r.cutShort = r.Line()
 		}
 	case isID:
@@ -148,7 +149,8 @@ func (r *sacctReader) isDamaged() bool {
 func (r *sacctReader) readJob(id jobID) {
 	job := r.readValues(id)
 	reason := job.unusable
-	inCluster, inPartition := r.clusters.admits(r.Bytes(sacctCluster)), r.partitions.admits(r.Bytes(sacctPartition))
+	inCluster := r.clusters.admits(r.Bytes(sacctCluster))
+	inPartition := r.partitions.admits(r.Bytes(sacctPartition))
 	if job.progress == finished && !inCluster {
 		reason = r.clusters.reason
 	} else if job.progress == finished && !inPartition {
@@ -184,7 +186,8 @@ func (r *sacctReader) countNew(name []byte, jobs int, job *sacctJob) int {
 	if !isRepeat {
 		return jobs
 	}
-	if r.log.note("listed twice", jobs); !now.supersedes(earlier) {
+	r.log.note("listed twice", jobs)
+	if !now.supersedes(earlier) {
 		return 0
 	}
 	r.log.drop(earlier.unfinished.reason(), -jobs)
@@ -204,7 +207,8 @@ func (r *sacctReader) noteHeterogeneous(id jobID) {
 }
 
 func (r *sacctReader) keepTasks(job *sacctJob, id jobID) {
-	if r.arrayJobs += id.jobs(); r.arrayJobs > maxArrayJobs {
+	r.arrayJobs += id.jobs()
+	if r.arrayJobs > maxArrayJobs {
 		r.Fail("ranges of array tasks add more jobs than the limit of %d", maxArrayJobs)
 		return
 	}

@@ -35,7 +35,9 @@ func (z *zone) instantsOf(s stamp) (instants, bool) {
 		return instants{s.seconds - z.offset, s.seconds - z.offset}, true
 	}
 	start, end := time.Unix(s.seconds, 0).In(z.location).ZoneBounds()
-	z.offset, z.from, z.until = z.offsetAt(s.seconds), start.Unix()+day, end.Unix()-day
+	z.offset = z.offsetAt(s.seconds)
+	z.from = start.Unix() + day
+	z.until = end.Unix() - day
 	if end.IsZero() {
 		z.until = math.MaxInt64
 	}
@@ -97,7 +99,9 @@ func settleTimes(options [4]instants, span float64, previousSubmit int64) (best 
 						continue
 					}
 					if misfit := t.misfit(span, previousSubmit); misfit < least {
-						best, least, isGuess = t, misfit, false
+						best = t
+						least = misfit
+						isGuess = false
 					} else if misfit == least {
 						isGuess = true
 					}

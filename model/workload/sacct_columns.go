@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gridsweep/gridsweep/model/input"
+	"github.com/gridsweep/gridsweep/internal/input"
 )
 
 // The columns of a sacct log that are read, in the order of sacctSchema.
@@ -49,7 +49,8 @@ func sacctSchema(s source, head []byte) input.Schema {
 	isMinutes := func(text []byte) bool { return isNumber(text) || isUnset(text) }
 	isCount := func(text []byte) bool { _, _, ok := cutNumber(text); return ok }
 	ids, cores := []string{"JobID", "JobIDRaw"}, sacctCoreColumns()
-	runs, limits := []string{"Elapsed", "ElapsedRaw", "End"}, []string{"Timelimit", "TimelimitRaw"}
+	runs := []string{"Elapsed", "ElapsedRaw", "End"}
+	limits := []string{"Timelimit", "TimelimitRaw"}
 	columns := []input.Column{
 		sacctJobID:        {Name: "JobID", MapKey: "id", Alternatives: ids, Fits: isID},
 		sacctJobIDRaw:     {Name: "JobIDRaw", Alternatives: ids, Fits: isID},

@@ -45,7 +45,8 @@ func (r *sacctReader) readValues(id jobID) (job sacctJob) {
 	case state == pendingState:
 		job.progress = waiting
 	case r.Has(sacctStart) && times.start == unknown:
-		if job.unusable = waiting.reason(); times.end == unknown {
+		job.unusable = waiting.reason()
+		if times.end == unknown {
 			job.progress = waiting
 		}
 		return job
@@ -60,7 +61,8 @@ func (r *sacctReader) readValues(id jobID) (job sacctJob) {
 		job.wait = max(0, float64(times.start)-job.submit)
 	}
 	if times.start != unknown && times.end != unknown {
-		if r.checkClocks(times, span); job.run == unknown {
+		r.checkClocks(times, span)
+		if job.run == unknown {
 			job.run = float64(times.end-times.start) - suspended
 		}
 	}
@@ -79,7 +81,8 @@ func (r *sacctReader) readTimes(id jobID, span float64, job *sacctJob) jobTimes 
 	if r.usesEligible {
 		options[1] = r.time(sacctEligible)
 	}
-	if job.submitted, job.ended = options[0].early, options[3].early; job.submitted == unknown {
+	job.submitted, job.ended = options[0].early, options[3].early
+	if job.submitted == unknown {
 		job.submitted = options[1].early
 	}
 	previousSubmit := int64(unknown)
@@ -87,7 +90,8 @@ func (r *sacctReader) readTimes(id jobID, span float64, job *sacctJob) jobTimes 
 		previousSubmit = r.latestSubmit
 	}
 	times, isGuess := settleTimes(options, span, previousSubmit)
-	if job.timesGuessed = isGuess; id.number != r.latestNumber {
+	job.timesGuessed = isGuess
+	if id.number != r.latestNumber {
 		r.latestNumber, r.latestSubmit = id.number, times.submit
 	}
 	return times

@@ -110,7 +110,8 @@ func TestSacctStateDecidesWhoIsKilled(t *testing.T) {
 	var isKilled []bool
 	var runs []float64
 	for job, length := range w.Length {
-		isKilled, runs = append(isKilled, length > w.TimeLimit(job, 1)), append(runs, min(length, w.TimeLimit(job, 1)))
+		isKilled = append(isKilled, length > w.TimeLimit(job, 1))
+		runs = append(runs, min(length, w.TimeLimit(job, 1)))
 	}
 	same(t, "killed", isKilled, []bool{true, false, true, true, true, false})
 	same(t, "runs and estimates", [][]float64{runs, w.Estimate},

@@ -54,7 +54,8 @@ func parseDuration(text []byte) (seconds float64, ok bool) {
 	var total int64
 	for part := 1; part <= 3; part++ {
 		number, rest, ok := cutNumber(text)
-		if total = total*60 + number; !ok || part > 1 && number >= 60 {
+		total = total*60 + number
+		if !ok || part > 1 && number >= 60 {
 			break
 		}
 		if len(rest) == 0 || rest[0] != ':' {
@@ -191,10 +192,12 @@ func parseTaskRanges(list []byte) (ranges []taskRange, ok bool) {
 	const mostTasks = 4_000_001 // Slurm's own limit
 	for {
 		r := taskRange{stride: 1}
-		if r.first, list, ok = cutNumber(list); !ok {
+		r.first, list, ok = cutNumber(list)
+		if !ok {
 			return ranges, len(ranges) > 0
 		}
-		if r.last = r.first; len(list) > 1 && list[0] == '-' && isNumber(list[1:2]) {
+		r.last = r.first
+		if len(list) > 1 && list[0] == '-' && isNumber(list[1:2]) {
 			r.last, list, _ = cutNumber(list[1:])
 		}
 		if len(list) > 1 && list[0] == ':' {
@@ -204,7 +207,8 @@ func parseTaskRanges(list []byte) (ranges []taskRange, ok bool) {
 			return nil, false
 		}
 		r.last = max(r.last, r.first)
-		if ranges = append(ranges, r); len(list) == 0 || list[0] != ',' {
+		ranges = append(ranges, r)
+		if len(list) == 0 || list[0] != ',' {
 			return ranges, true
 		}
 		list = list[1:]
@@ -226,7 +230,8 @@ func (id jobID) tasks() iter.Seq[[]byte] {
 		name := slices.Clone(id.array)
 		for _, r := range id.ranges {
 			for task := r.first; task <= r.last; task += r.stride {
-				if name = strconv.AppendInt(name[:len(id.array)], task, 10); !yield(name) {
+				name = strconv.AppendInt(name[:len(id.array)], task, 10)
+				if !yield(name) {
 					return
 				}
 			}

@@ -6,8 +6,8 @@ import (
 	"math"
 	"strconv"
 
+	"github.com/gridsweep/gridsweep/internal/input"
 	"github.com/gridsweep/gridsweep/model"
-	"github.com/gridsweep/gridsweep/model/input"
 )
 
 // The fields of the Standard Workload Format 2.2 that matter here, from 0.
@@ -114,7 +114,8 @@ func (r *swfReader) finish(s source) (*model.Workload, error) {
 func (r *swfReader) readComment(comment []byte) {
 	label, value, _ := bytes.Cut(comment, []byte(":"))
 	var size *int
-	switch label = bytes.Trim(label, "; \t"); {
+	label = bytes.Trim(label, "; \t")
+	switch {
 	case bytes.EqualFold(label, []byte("MaxProcs")):
 		size = &r.procs
 	case bytes.EqualFold(label, []byte("MaxNodes")):
@@ -146,13 +147,19 @@ func (r *swfReader) readLine(l *swfLine) bool {
 		r.Fail("the line has %d fields, but a job in SWF has %d; is the file truncated?", r.Len(), swfFields)
 		return false
 	}
-	l.number, l.user, l.status, l.line = r.Number(swfNumber), r.Number(swfUser), r.Number(swfStatus), r.Line()
-	l.submit, l.wait, l.run = r.Number(swfSubmit), r.Number(swfWait), r.Number(swfRun)
+	l.number = r.Number(swfNumber)
+	l.user = r.Number(swfUser)
+	l.status = r.Number(swfStatus)
+	l.line = r.Line()
+	l.submit = r.Number(swfSubmit)
+	l.wait = r.Number(swfWait)
+	l.run = r.Number(swfRun)
 	l.requested, l.width = r.Number(swfRequestedTime), r.Number(swfRequestedCores)
 	if allocated := r.Number(swfAllocated); l.width <= 0 {
 		l.width = allocated
 	}
-	if l.partition = r.Field(swfPartition); string(l.partition) == "-1" {
+	l.partition = r.Field(swfPartition)
+	if string(l.partition) == "-1" {
 		l.partition = nil
 	}
 	r.Number(swfFields - 1) // a file cut short may end in a lone minus sign

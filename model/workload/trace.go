@@ -4,10 +4,10 @@ import (
 	"math"
 	"slices"
 
+	"github.com/gridsweep/gridsweep/internal/input"
+	"github.com/gridsweep/gridsweep/internal/portable"
 	"github.com/gridsweep/gridsweep/model"
-	"github.com/gridsweep/gridsweep/model/input"
 	"github.com/gridsweep/gridsweep/model/param"
-	"github.com/gridsweep/gridsweep/model/portable"
 	"github.com/gridsweep/gridsweep/model/random"
 )
 
@@ -59,12 +59,16 @@ func buildTrace(v param.Values, seed random.Seed, _ *input.Cache) (*model.Worklo
 	jobs, cores := v.Int("workload.jobs"), v.Int("workload.machine_cores")
 	w := &model.Workload{InSeconds: true, Trace: &model.Trace{Cores: cores}}
 	repeats := drawRepeats(jobs, seed.Stream("workload.repeats"))
-	users, widths, lengths := seed.Stream("workload.users"), seed.Stream("workload.widths"), seed.Stream("workload.lengths")
+	users := seed.Stream("workload.users")
+	widths := seed.Stream("workload.widths")
+	lengths := seed.Stream("workload.lengths")
 
 	names := userNames(min(v.Int("workload.users"), jobs))
 	w.User = model.Labels{Names: names, Index: repeated(repeats, func() int32 { return int32(min(int(logUniform(float64(len(names)+1), users)), len(names)) - 1) })}
 	w.Cores = repeated(repeats, func() int32 { return drawTraceWidth(cores, widths) })
-	mean, longest, overestimate := v.Float("workload.mean_run_time"), v.Float("workload.max_run_time"), v.Float("workload.overestimate")
+	mean := v.Float("workload.mean_run_time")
+	longest := v.Float("workload.max_run_time")
+	overestimate := v.Float("workload.overestimate")
 	w.Length = repeated(repeats, func() float64 { return lengths.LogNormal(mean, runtimeVariation) })
 	requests := seed.Stream("workload.estimates")
 	w.Limit = repeated(repeats, func() float64 { return logUniform(overestimate, requests) })

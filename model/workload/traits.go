@@ -3,8 +3,8 @@ package workload
 import (
 	"slices"
 
+	"github.com/gridsweep/gridsweep/internal/input"
 	"github.com/gridsweep/gridsweep/model"
-	"github.com/gridsweep/gridsweep/model/input"
 	"github.com/gridsweep/gridsweep/model/param"
 	"github.com/gridsweep/gridsweep/model/random"
 )
@@ -42,8 +42,11 @@ func TraitsByParameters(v param.Values) Traits {
 		t.Cells = t.Jobs * float64(v.Int("workload.machines"))
 	case "dag":
 		t.Jobs *= float64(v.Int("workload.workflows"))
-		t.Edges, t.Cells = t.Jobs*float64(v.Int("workload.parents")), t.Jobs*float64(v.Int("workload.machines"))
-		t.HasData, t.HasTimedEdges, t.HasSeconds = v.Float("workload.edge_bytes") > 0, v.Has("workload.ccr"), t.Cells == 0
+		t.Edges = t.Jobs * float64(v.Int("workload.parents"))
+		t.Cells = t.Jobs * float64(v.Int("workload.machines"))
+		t.HasData = v.Float("workload.edge_bytes") > 0
+		t.HasTimedEdges = v.Has("workload.ccr")
+		t.HasSeconds = t.Cells == 0
 	}
 	if v.Float("workload.gap") == 0 {
 		t.AtOnce = t.Jobs

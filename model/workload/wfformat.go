@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gridsweep/gridsweep/internal/input"
 	"github.com/gridsweep/gridsweep/model"
-	"github.com/gridsweep/gridsweep/model/input"
 )
 
 // wfWorkflow is a WfCommons workflow. Schema 1.4 has only Tasks; later ones split
@@ -113,16 +113,21 @@ func refuseOldSchema(text *input.Text, version string) error {
 
 func readWorkflow(text *input.Text, d *document) (*model.Workload, error) {
 	wf := d.Workflow
-	tasks, list, prepare := wf.Specification.Tasks, "/workflow/specification/tasks", wf.joinTasks
+	tasks := wf.Specification.Tasks
+	list := "/workflow/specification/tasks"
+	prepare := wf.joinTasks
 	if tasks == nil {
-		tasks, list, prepare = wf.Tasks, "/workflow/tasks", wf.nameTasks
+		tasks = wf.Tasks
+		list = "/workflow/tasks"
+		prepare = wf.nameTasks
 	}
 	unmoved := 0
 	w, cores := &model.Workload{InSeconds: true}, column[int32]{usual: 1}
 	job, err := prepare()
 	if err == nil {
 		for job, t := range tasks {
-			w.Name, w.Length = append(w.Name, string(t.Name)), append(w.Length, *t.Runtime)
+			w.Name = append(w.Name, string(t.Name))
+			w.Length = append(w.Length, *t.Runtime)
 			cores.add(job, int32(math.Ceil(max(t.CoreCount, t.Cores, 1))))
 		}
 		w.Cores = cores.values
@@ -156,7 +161,9 @@ func (wf *wfWorkflow) unusedKeys(d *document, tasks []wfTask) input.KeySet {
 	var memory, machines, priority input.Skipped
 	for i := range wf.Execution.Tasks {
 		e := &wf.Execution.Tasks[i]
-		memory, machines, priority = memory || e.Memory, machines || e.Machines, priority || e.Priority
+		memory = memory || e.Memory
+		machines = machines || e.Machines
+		priority = priority || e.Priority
 		unused.Add(e.Others)
 	}
 	for key, isPresent := range (input.Others{"memoryInBytes": memory, "machines": machines, "priority": priority}) {
@@ -201,7 +208,8 @@ func (wf *wfWorkflow) joinTasks() (task int, err error) {
 		}
 		runs[run.ID] = run.wfRun
 	}
-	sizes, twoSizes := make(map[input.ID]*float64, len(wf.Specification.Files)), map[input.ID]bool{}
+	sizes := make(map[input.ID]*float64, len(wf.Specification.Files))
+	twoSizes := map[input.ID]bool{}
 	for _, f := range wf.Specification.Files {
 		id := cmp.Or(f.ID, f.Name)
 		if earlier, listed := sizes[id]; listed && *earlier != *f.Size {
@@ -212,7 +220,8 @@ func (wf *wfWorkflow) joinTasks() (task int, err error) {
 	for i := range wf.Specification.Tasks {
 		t := &wf.Specification.Tasks[i]
 		t.Name, t.Files = cmp.Or(t.ID, t.Name), nil
-		if t.wfRun = runs[t.Name]; t.Runtime == nil {
+		t.wfRun = runs[t.Name]
+		if t.Runtime == nil {
 			return i, fmt.Errorf("task %s has no run time under workflow.execution.tasks", t.Name)
 		}
 		if twice[t.Name] {

@@ -74,8 +74,10 @@ func (a *ancestry) search(from int32, edges func(task int) []model.Edge) {
 			if other == task {
 				other = e.Child
 			}
-			if a.steps++; !a.reached(other) {
-				a.reachedBy[other], pending = a.searches, append(pending, other)
+			a.steps++
+			if !a.reached(other) {
+				a.reachedBy[other] = a.searches
+				pending = append(pending, other)
 			}
 		}
 	}

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/gridsweep/gridsweep/internal/input"
 	"github.com/gridsweep/gridsweep/model"
-	"github.com/gridsweep/gridsweep/model/input"
 	"github.com/gridsweep/gridsweep/model/param"
 	"github.com/gridsweep/gridsweep/model/random"
 )
@@ -80,7 +80,8 @@ func Build(v param.Values, seed random.Seed, files *input.Cache) (*model.Workloa
 
 // CheckSize refuses a generator whose parameters multiply to more than a limit.
 func CheckSize(v param.Values) error {
-	jobs, machines := v.Int("workload.jobs")*max(v.Int("workload.workflows"), 1), v.Int("workload.machines")
+	jobs := v.Int("workload.jobs") * max(v.Int("workload.workflows"), 1)
+	machines := v.Int("workload.machines")
 	switch {
 	case jobs > model.MaxJobs || jobs*v.Int("workload.parents") > maxEdges:
 		return param.ErrorIn("workload.jobs", "the workflows would have more than the limit of %d tasks or %d edges", model.MaxJobs, maxEdges)

@@ -9,16 +9,16 @@ import (
 	"strings"
 
 	"github.com/gridsweep/gridsweep/model/param"
+	"github.com/gridsweep/gridsweep/report/frame"
 	"github.com/gridsweep/gridsweep/report/source"
+	"github.com/gridsweep/gridsweep/report/spec"
 	"github.com/gridsweep/gridsweep/report/stats"
 	"github.com/gridsweep/gridsweep/runner/results"
-	"github.com/gridsweep/gridsweep/runner/sweep/item"
-	"github.com/gridsweep/gridsweep/runner/sweep/item/frame"
 )
 
 // Analysis is one item laid over a folder's results. It is not safe for concurrent use.
 type Analysis struct {
-	*item.Selection
+	*spec.Selection
 	Results *source.Results
 	Data    *source.Rows
 
@@ -28,7 +28,7 @@ type Analysis struct {
 	weeks   func(run int32) (drawn, source int)
 	// instances are the input files and seeds that vary within a cell.
 	instances []string
-	figures   map[item.Measure][]Figure
+	figures   map[spec.Measure][]Figure
 
 	// Scratch memory.
 	estimator stats.Estimator
@@ -46,17 +46,17 @@ type metric struct {
 	rule    *Rule
 }
 
-// New selects an item's rows. The error wraps item.ErrNoRuns or
+// New selects an item's rows. The error wraps spec.ErrNoRuns or
 // source.ErrTooLarge if the item cannot be shown, though the folder is sound.
-func New(r *source.Results, it item.Item) (*Analysis, error) {
-	if it.Scope == param.PerTime && !slices.Contains(slices.Concat(it.Where.Axes(), it.Placed()), item.ReplicationAxis) {
-		it.Where = slices.Concat(it.Where, frame.Is(item.ReplicationAxis, "0")) // each run has spans of its own
+func New(r *source.Results, it spec.Item) (*Analysis, error) {
+	if it.Scope == param.PerTime && !slices.Contains(slices.Concat(it.Where.Axes(), it.Placed()), spec.ReplicationAxis) {
+		it.Where = slices.Concat(it.Where, frame.Is(spec.ReplicationAxis, "0")) // each run has spans of its own
 	}
 	data, err := r.Rows(it.Scope, it.Metrics, it.Where.Without(it.Baseline.Axes()...))
 	if err != nil {
 		return nil, err
 	}
-	a := &Analysis{Results: r, Data: data, metrics: map[string]*metric{}, figures: map[item.Measure][]Figure{}}
+	a := &Analysis{Results: r, Data: data, metrics: map[string]*metric{}, figures: map[spec.Measure][]Figure{}}
 	for _, name := range it.Metrics {
 		a.load(r.Metric(it.Scope, name), it.Unit)
 	}
@@ -64,19 +64,21 @@ func New(r *source.Results, it item.Item) (*Analysis, error) {
 		return nil, cmp.Or(r.Err(), err)
 	}
 	a.caveats, a.weeks, a.instances = readCaveats(r), readWeeks(r), a.instanceKeys()
-	if a.Shape == item.Profile {
+	if a.Shape == spec.Profile {
 		a.Among = a.Series
-	} else if a.Among == nil && a.Kind != item.Claim {
+	} else if a.Among == nil && a.Kind != spec.Claim {
 		a.Among = a.defaultAmong()
 	}
 	return a, r.Err()
 }
 
-func (a *Analysis) load(declared param.Metric, unit item.TimeUnit) {
+func (a *Analysis) load(declared param.Metric, unit spec.TimeUnit) {
 	m := &metric{Metric: declared, values: a.Data.Numbers(declared.Name), divisor: 1,
 		rule: newRule(a.Results, declared)}
 	if seconds := unit.Seconds(); m.Unit == param.Seconds && seconds != 1 {
-		m.Unit, m.values, m.divisor = string(unit), slices.Clone(m.values), seconds
+		m.Unit = string(unit)
+		m.values = slices.Clone(m.values)
+		m.divisor = seconds
 		for row := range m.values {
 			m.values[row] /= seconds
 		}
@@ -110,7 +112,7 @@ func (a *Analysis) defaultAmong() []string {
 			among = append(among, axis)
 		}
 	}
-	if among == nil && slices.Contains(a.Show, item.Rank) {
+	if among == nil && slices.Contains(a.Show, spec.Rank) {
 		return slices.Concat(a.Rows, a.X)
 	}
 	return among
@@ -147,11 +149,13 @@ func (a *Analysis) Health(cell int32) Health {
 	for entry := from; entry < to; entry++ {
 		switch run := a.run(entry); a.Results.Status(run) {
 		case results.Failed:
-			if h.Failed++; h.Failed == 1 {
+			h.Failed++
+			if h.Failed == 1 {
 				h.Reason = a.Results.Reason(run)
 			}
 		case results.NotApplicable:
-			if h.NotApplicable++; h.Reason == "" {
+			h.NotApplicable++
+			if h.Reason == "" {
 				h.Reason = a.Results.Reason(run)
 			}
 		}

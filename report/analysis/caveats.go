@@ -3,8 +3,8 @@ package analysis
 import (
 	"slices"
 
+	"github.com/gridsweep/gridsweep/report/frame"
 	"github.com/gridsweep/gridsweep/report/source"
-	"github.com/gridsweep/gridsweep/runner/sweep/item/frame"
 )
 
 // Caveats is what a reader must know about some runs before trusting their numbers.
@@ -69,11 +69,15 @@ func readCaveats(r *source.Results) *caveatColumns {
 		foresight: r.Recorded(clairvoyant),
 	}
 	if r.Recorded("unfinished_digest") != nil {
-		c.rejected, c.failed, c.killed = r.Recorded("rejected"), r.Recorded("failed"), r.Recorded("killed")
+		c.rejected = r.Recorded("rejected")
+		c.failed = r.Recorded("failed")
+		c.killed = r.Recorded("killed")
 	} else if c.unsent == nil && c.unpaid == nil && c.foresight == nil {
 		return nil
 	}
-	c.jobs, c.ownSizes, c.ownPrices = r.Runs.Numbers("jobs"), r.Recorded(sizes.Declared), r.Recorded(prices.Declared)
+	c.jobs = r.Runs.Numbers("jobs")
+	c.ownSizes = r.Recorded(sizes.Declared)
+	c.ownPrices = r.Recorded(prices.Declared)
 	return c
 }
 
@@ -87,7 +91,8 @@ func (columns *caveatColumns) add(c *Caveats, run int32, cost bool) {
 	count := func(f *Fate, counts []float64) {
 		if has(counts, run) {
 			n := int(counts[run])
-			if f.Jobs += n; n > f.Most {
+			f.Jobs += n
+			if n > f.Most {
 				f.Most, f.Of = n, jobs
 			}
 		}
@@ -97,11 +102,14 @@ func (columns *caveatColumns) add(c *Caveats, run int32, cost bool) {
 	count(&c.Killed, columns.killed)
 	save := func(s *Saving, saved, declared []float64) {
 		if has(saved, run) {
-			s.Runs, s.Amount, s.Undeclared = s.Runs+1, s.Amount+saved[run], s.Undeclared || !has(declared, run)
+			s.Runs = s.Runs + 1
+			s.Amount = s.Amount + saved[run]
+			s.Undeclared = s.Undeclared || !has(declared, run)
 			s.Schedulers = columns.withScheduler(s.Schedulers, run)
 		}
 	}
-	if save(&c.Unsent, columns.unsent, columns.ownSizes); cost {
+	save(&c.Unsent, columns.unsent, columns.ownSizes)
+	if cost {
 		save(&c.Unpaid, columns.unpaid, columns.ownPrices)
 	}
 	if has(columns.foresight, run) {
@@ -165,7 +173,8 @@ type numberSet struct {
 
 // reset empties the set, and makes room for the numbers below a limit.
 func (s *numberSet) reset(limit int) {
-	if s.generation++; len(s.addedIn) < limit {
+	s.generation++
+	if len(s.addedIn) < limit {
 		s.addedIn = make([]uint32, limit)
 	}
 }

@@ -4,9 +4,9 @@ import (
 	"math"
 	"slices"
 
+	"github.com/gridsweep/gridsweep/report/frame"
+	"github.com/gridsweep/gridsweep/report/spec"
 	"github.com/gridsweep/gridsweep/runner/results"
-	"github.com/gridsweep/gridsweep/runner/sweep/item"
-	"github.com/gridsweep/gridsweep/runner/sweep/item/frame"
 )
 
 // Effect is how far a claim's subject lies from what it is compared with.
@@ -24,7 +24,7 @@ type Effect struct {
 
 // Outcome is the verdict on one comparison.
 type Outcome struct {
-	item.Comparison
+	spec.Comparison
 	Metric, Verdict string
 	// Doubt says why it is undecided, if the interval is not the cause.
 	Doubt  string
@@ -48,8 +48,8 @@ type Judgement struct {
 const maxOutcomes = 500
 
 // comparisonsOf returns the comparisons whose subjects are among some consecutive cells.
-func (a *Analysis) comparisonsOf(cells []int32) []item.Comparison {
-	bySubject := func(c item.Comparison, cell int32) int { return int(c.Subject - cell) }
+func (a *Analysis) comparisonsOf(cells []int32) []spec.Comparison {
+	bySubject := func(c spec.Comparison, cell int32) int { return int(c.Subject - cell) }
 	from, _ := slices.BinarySearchFunc(a.Comparisons, cells[0], bySubject)
 	to, _ := slices.BinarySearchFunc(a.Comparisons, cells[len(cells)-1]+1, bySubject)
 	return a.Comparisons[from:to]
@@ -59,7 +59,8 @@ func (a *Analysis) comparisonsOf(cells []int32) []item.Comparison {
 func (a *Analysis) ComparedCells(cells []int32) []int32 {
 	var sides []int32
 	for _, c := range a.comparisonsOf(cells) {
-		if sides = append(sides, c.Subject); c.Than != frame.None {
+		sides = append(sides, c.Subject)
+		if c.Than != frame.None {
 			sides = append(sides, c.Than)
 		}
 	}
@@ -79,7 +80,7 @@ func (a *Analysis) Judge(cells []int32, metrics []string) Judgement {
 	return j
 }
 
-func (a *Analysis) judgeMetric(j *Judgement, comparisons []item.Comparison, metric string) {
+func (a *Analysis) judgeMetric(j *Judgement, comparisons []spec.Comparison, metric string) {
 	var first, laterMisses []Outcome
 	all := paired{pairs: make([]pair, 0, len(comparisons))}
 	for _, c := range comparisons {
@@ -88,7 +89,9 @@ func (a *Analysis) judgeMetric(j *Judgement, comparisons []item.Comparison, metr
 		if !applies {
 			continue
 		}
-		o.Metric, all.pairs, all.unlike = metric, appendScenarios(all.pairs, p.pairs), all.unlike|p.unlike
+		o.Metric = metric
+		all.pairs = appendScenarios(all.pairs, p.pairs)
+		all.unlike = all.unlike | p.unlike
 		j.count(o.Verdict)
 		if len(first) < maxOutcomes {
 			first = append(first, o)
@@ -105,7 +108,8 @@ func (a *Analysis) judgeMetric(j *Judgement, comparisons []item.Comparison, metr
 }
 
 func (j *Judgement) count(verdict string) {
-	switch j.Total++; verdict {
+	j.Total++
+	switch verdict {
 	case results.Holds:
 		j.Held++
 	case results.Fails:
@@ -126,7 +130,7 @@ func appendScenarios(all, pairs []pair) []pair {
 	return all
 }
 
-func (a *Analysis) compared(c item.Comparison, m *metric) paired {
+func (a *Analysis) compared(c spec.Comparison, m *metric) paired {
 	if a.Limit == nil {
 		return a.pair(c.Subject, c.Than, m)
 	}
@@ -136,7 +140,7 @@ func (a *Analysis) compared(c item.Comparison, m *metric) paired {
 }
 
 // EffectOf returns the effect in one comparison.
-func (a *Analysis) EffectOf(c item.Comparison, metric string) Effect {
+func (a *Analysis) EffectOf(c spec.Comparison, metric string) Effect {
 	return a.effect(a.compared(c, a.metrics[metric]), forComparison)
 }
 
@@ -145,8 +149,8 @@ func (a *Analysis) effect(both paired, comparison bool) Effect {
 	e := Effect{
 		Ours: a.average(pairs, pair.own).Mean, Theirs: a.average(pairs, pair.reference).Mean,
 		Pairs: len(pairs), Positive: positive(pairs), Unlike: both.unlike,
-		Difference: a.summarise(pairs, item.Measure{Show: item.Difference, Statistic: item.Mean}, 0, comparison),
-		Change:     a.summarise(pairs, item.Measure{Show: item.Change, Statistic: item.Mean}, 0, comparison),
+		Difference: a.summarise(pairs, spec.Measure{Show: spec.Difference, Statistic: spec.Mean}, 0, comparison),
+		Change:     a.summarise(pairs, spec.Measure{Show: spec.Change, Statistic: spec.Mean}, 0, comparison),
 	}
 	for _, p := range pairs {
 		if a.suffices(a.side() * a.withMargin(p).difference()) {
@@ -172,7 +176,7 @@ func (a *Analysis) withMargin(p pair) pair {
 
 func (a *Analysis) suffices(lead float64) bool { return lead > 0 || (lead == 0 && a.OrEqual) }
 
-func (a *Analysis) decide(c item.Comparison, p paired) (o Outcome, applies bool) {
+func (a *Analysis) decide(c spec.Comparison, p paired) (o Outcome, applies bool) {
 	o = Outcome{Comparison: c, Verdict: results.Undecided, Unlike: p.unlike, P: math.NaN()}
 	for _, cell := range []int32{c.Subject, c.Than} {
 		if cell == frame.None {

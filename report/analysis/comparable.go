@@ -91,7 +91,8 @@ func newRule(r *source.Results, m param.Metric) *Rule {
 				term.Declared = ""
 			}
 			rule.Terms = append(rule.Terms, term)
-			rule.saved, rule.declared = append(rule.saved, saved), append(rule.declared, declared)
+			rule.saved = append(rule.saved, saved)
+			rule.declared = append(rule.declared, declared)
 		}
 	}
 	if !rule.Empty() {
@@ -103,7 +104,8 @@ func newRule(r *source.Results, m param.Metric) *Rule {
 func (r *Rule) addJobs(results *source.Results, unfinished, same []string) {
 	for _, name := range unfinished {
 		if counts := results.Recorded(name); slices.ContainsFunc(counts, isPositive) {
-			r.Unfinished, r.unfinished = append(r.Unfinished, name), append(r.unfinished, counts)
+			r.Unfinished = append(r.Unfinished, name)
+			r.unfinished = append(r.unfinished, counts)
 		}
 	}
 	for _, name := range same {
@@ -114,7 +116,8 @@ func (r *Rule) addJobs(results *source.Results, unfinished, same []string) {
 			}
 		}
 		if values != nil {
-			r.Same, r.same = append(r.Same, param.Column(name)), append(r.same, values)
+			r.Same = append(r.Same, param.Column(name))
+			r.same = append(r.same, values)
 		}
 	}
 }

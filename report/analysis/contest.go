@@ -6,8 +6,8 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/gridsweep/gridsweep/report/frame"
 	"github.com/gridsweep/gridsweep/report/stats"
-	"github.com/gridsweep/gridsweep/runner/sweep/item/frame"
 )
 
 // Contest sets rivals against each other, scenario by scenario. A scenario is
@@ -24,12 +24,15 @@ func (a *Analysis) contest(peers []int32, metric string, visit func(means []floa
 	c := Contest{Rivals: slices.DeleteFunc(slices.Clone(peers), func(cell int32) bool {
 		return !a.completesAny(cell, m.values)
 	})}
-	remaining, current, means := make([]span, len(c.Rivals)), make([]span, 0, len(c.Rivals)), make([]float64, len(c.Rivals))
+	remaining := make([]span, len(c.Rivals))
+	current := make([]span, 0, len(c.Rivals))
+	means := make([]float64, len(c.Rivals))
 	for i, cell := range c.Rivals {
 		remaining[i] = a.entries(cell)
 	}
 	for current = a.nextScenario(remaining, current); len(current) > 0; current = a.nextScenario(remaining, current) {
-		if c.Scenarios++; len(current) == len(c.Rivals) && a.comparable(current, m, means) {
+		c.Scenarios++
+		if len(current) == len(c.Rivals) && a.comparable(current, m, means) {
 			c.Completed++
 			visit(means)
 		}
@@ -61,7 +64,9 @@ func (a *Analysis) spanMean(s span, values []float64) float64 {
 
 // nextScenario takes the earliest scenario off the rivals' remaining entries, reusing a buffer.
 func (a *Analysis) nextScenario(remaining, buffer []span) []span {
-	earliest, pooled, taken := -1, a.pooled(), buffer[:0]
+	earliest := -1
+	pooled := a.pooled()
+	taken := buffer[:0]
 	for _, r := range remaining {
 		if r.from < r.to && (earliest < 0 || frame.Compare(pooled, r.from, earliest) < 0) {
 			earliest = r.from
@@ -79,7 +84,8 @@ func (a *Analysis) nextScenario(remaining, buffer []span) []span {
 // comparable fills in the means of one scenario's spans, and reports whether it is completed.
 func (a *Analysis) comparable(spans []span, m *metric, means []float64) bool {
 	for i, s := range spans {
-		if means[i] = a.spanMean(s, m.values); math.IsNaN(means[i]) {
+		means[i] = a.spanMean(s, m.values)
+		if math.IsNaN(means[i]) {
 			return false
 		}
 	}

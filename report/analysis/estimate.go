@@ -5,9 +5,9 @@ import (
 	"strings"
 
 	"github.com/gridsweep/gridsweep/model/param"
+	"github.com/gridsweep/gridsweep/report/frame"
 	"github.com/gridsweep/gridsweep/report/source"
 	"github.com/gridsweep/gridsweep/report/stats"
-	"github.com/gridsweep/gridsweep/runner/sweep/item/frame"
 )
 
 // estimate is a mean, with what its variance rests on besides replications.
@@ -42,7 +42,8 @@ func (a *Analysis) estimate(pairs []pair, of func(pair) float64, comparison bool
 	e := estimate{Estimate: a.average(pairs, of)}
 	if e.Known() {
 		var drawn int
-		if drawn, e.weeks = a.resampling(pairs); e.weeks > 0 {
+		drawn, e.weeks = a.resampling(pairs)
+		if e.weeks > 0 {
 			e.Variance = e.Bootstrapped(drawn, e.weeks)
 		}
 	}
@@ -50,7 +51,8 @@ func (a *Analysis) estimate(pairs []pair, of func(pair) float64, comparison bool
 		axis := a.Results.Runs.Axis(key)
 		between := a.estimator.Between(func(first int) int32 { return axis.Code(a.run(int(pairs[first].ourEntry))) })
 		if between.Known() {
-			e.Variance, e.instances = e.Plus(between), append(e.instances, key)
+			e.Variance = e.Plus(between)
+			e.instances = append(e.instances, key)
 		}
 	}
 	if comparison && e.instances == nil && e.SquaredError == 0 && len(a.Over) > 0 {

@@ -8,9 +8,9 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/gridsweep/gridsweep/model/param"
+	"github.com/gridsweep/gridsweep/report/frame"
+	"github.com/gridsweep/gridsweep/report/spec"
 	"github.com/gridsweep/gridsweep/report/stats"
-	"github.com/gridsweep/gridsweep/runner/sweep/item"
-	"github.com/gridsweep/gridsweep/runner/sweep/item/frame"
 )
 
 // Figure is one measure of one cell. NaN stands for none.
@@ -39,7 +39,9 @@ func exactly(value float64) Figure {
 // mapped returns the figure under a monotonic function.
 func (f Figure) mapped(by func(float64) float64) Figure {
 	low, high := by(f.Low), by(f.High)
-	f.Value, f.Low, f.High = by(f.Value), min(low, high), max(low, high)
+	f.Value = by(f.Value)
+	f.Low = min(low, high)
+	f.High = max(low, high)
 	return f
 }
 
@@ -55,38 +57,39 @@ func goodness(better param.Direction) float64 {
 }
 
 // Better says which way a measure is better.
-func (a *Analysis) Better(m item.Measure) param.Direction {
+func (a *Analysis) Better(m spec.Measure) param.Direction {
 	switch {
-	case m.Show == item.PValue || m.Statistic == item.Deviation || m.Statistic == item.Count:
+	case m.Show == spec.PValue || m.Statistic == spec.Deviation || m.Statistic == spec.Count:
 		return ""
-	case m.Show == item.Gain || m.Show == item.Wins:
+	case m.Show == spec.Gain || m.Show == spec.Wins:
 		return param.Higher
-	case m.Show == item.Rank:
+	case m.Show == spec.Rank:
 		return param.Lower
 	}
 	return a.Metric(m.Metric).Better
 }
 
 // Figures returns a measure of each cell, indexed by cell.
-func (a *Analysis) Figures(m item.Measure) []Figure {
+func (a *Analysis) Figures(m spec.Measure) []Figure {
 	if figures, ok := a.figures[m]; ok {
 		return figures
 	}
 	figures := slices.Repeat([]Figure{exactly(math.NaN())}, a.Groups.Len())
 	switch m.Show {
-	case item.Rank:
+	case spec.Rank:
 		a.meanRanks(m.Metric, figures)
-	case item.PValue:
+	case spec.PValue:
 		a.pValues(m.Metric, figures)
 	default:
 		good := goodness(a.Metric(m.Metric).Better)
 		for _, cell := range a.Cells {
 			p := a.pairsFor(cell, m)
-			figures[cell] = a.flagged(a.summarise(p.pairs, m, good, m.Show != item.Value), cell, m, p)
+			figures[cell] = a.flagged(a.summarise(p.pairs, m, good, m.Show != spec.Value), cell, m, p)
 		}
 	}
 	a.figures[m] = figures
-	if a.markUnlike(m, figures); a.Kind == item.Table {
+	a.markUnlike(m, figures)
+	if a.Kind == spec.Table {
 		a.markRivals(m, figures)
 		a.markSignificant(m, figures)
 	}
@@ -94,9 +97,9 @@ func (a *Analysis) Figures(m item.Measure) []Figure {
 }
 
 // pairsFor returns the pairs behind a measure of a cell.
-func (a *Analysis) pairsFor(cell int32, m item.Measure) paired {
+func (a *Analysis) pairsFor(cell int32, m spec.Measure) paired {
 	switch {
-	case m.Show == item.Value:
+	case m.Show == spec.Value:
 		return a.alone(cell, a.metrics[m.Metric], 0)
 	case a.Baselines[cell] == frame.None:
 		return paired{}
@@ -104,12 +107,12 @@ func (a *Analysis) pairsFor(cell int32, m item.Measure) paired {
 	return a.pair(cell, a.Baselines[cell], a.metrics[m.Metric])
 }
 
-func (a *Analysis) flagged(f Figure, cell int32, m item.Measure, p paired) Figure {
-	if p.unlike != 0 && (m.Show == item.Wins || m.Show == item.PValue) {
+func (a *Analysis) flagged(f Figure, cell int32, m spec.Measure, p paired) Figure {
+	if p.unlike != 0 && (m.Show == spec.Wins || m.Show == spec.PValue) {
 		f = exactly(math.NaN())
 	}
 	f.Partial, f.Unlike = p.partial && len(p.pairs) > 0, p.unlike
-	if m.Show != item.Value && a.Baselines[cell] != frame.None {
+	if m.Show != spec.Value && a.Baselines[cell] != frame.None {
 		f.IsBaseline = a.Groups.Row(a.Baselines[cell]) == a.Groups.Row(cell)
 	}
 	return f
@@ -118,29 +121,29 @@ func (a *Analysis) flagged(f Figure, cell int32, m item.Measure, p paired) Figur
 // perPair returns what a figure is for a single pair.
 func perPair(show string, good float64) func(pair) float64 {
 	switch show {
-	case item.Difference:
+	case spec.Difference:
 		return pair.difference
-	case item.Ratio:
+	case spec.Ratio:
 		return pair.ratio
-	case item.Change:
+	case spec.Change:
 		return pair.change
-	case item.Gain:
+	case spec.Gain:
 		return func(p pair) float64 { return good * p.change() }
-	case item.Wins:
+	case spec.Wins:
 		return func(p pair) float64 { return 50 + 50*good*float64(cmp.Compare(p.difference(), 0)) }
 	}
 	return pair.own
 }
 
-func (a *Analysis) summarise(pairs []pair, m item.Measure, good float64, comparison bool) Figure {
+func (a *Analysis) summarise(pairs []pair, m spec.Measure, good float64, comparison bool) Figure {
 	switch {
 	case len(pairs) == 0:
 		return exactly(math.NaN())
-	case m.Show == item.Wins:
+	case m.Show == spec.Wins:
 		return exactly(a.average(pairs, perPair(m.Show, good)).Mean)
-	case m.Statistic != item.Mean:
+	case m.Statistic != spec.Mean:
 		return exactly(statistic(m.Statistic, a.sorted(pairs, m)))
-	case m.Show == item.Value || m.Show == item.Difference:
+	case m.Show == spec.Value || m.Show == spec.Difference:
 		return a.mean(pairs, perPair(m.Show, good), comparison)
 	case !positive(pairs):
 		means := pair{ours: a.average(pairs, pair.own).Mean, theirs: a.average(pairs, pair.reference).Mean}
@@ -162,12 +165,12 @@ func (a *Analysis) withInterval(estimate stats.Estimate) Figure {
 }
 
 // sorted returns the finite single values of a measure, rising.
-func (a *Analysis) sorted(pairs []pair, measure item.Measure) []float64 {
+func (a *Analysis) sorted(pairs []pair, measure spec.Measure) []float64 {
 	m := a.metrics[measure.Metric]
 	of, repeats := perPair(measure.Show, goodness(m.Better)), a.Data.Repeats(m.Name)
 	values := make([]float64, 0, len(pairs))
 	for _, p := range pairs {
-		if all := repeats[a.Groups.Rows[p.ourEntry]]; all != nil && measure.Show == item.Value {
+		if all := repeats[a.Groups.Rows[p.ourEntry]]; all != nil && measure.Show == spec.Value {
 			for _, x := range all {
 				values = append(values, x/m.divisor)
 			}
@@ -182,53 +185,59 @@ func (a *Analysis) sorted(pairs []pair, measure item.Measure) []float64 {
 
 func statistic(name string, sorted []float64) float64 {
 	switch {
-	case name == item.Count:
+	case name == spec.Count:
 		return float64(len(sorted))
 	case len(sorted) == 0:
 		return math.NaN()
-	case name == item.Deviation:
+	case name == spec.Deviation:
 		return stat.StdDev(sorted, nil)
 	}
-	percent, _ := item.Percentile(name)
+	percent, _ := spec.Percentile(name)
 	return stats.Percentile(sorted, percent)
 }
 
 // Distribution returns the single values behind a measure of a cell, rising.
-func (a *Analysis) Distribution(cell int32, m item.Measure) []float64 {
+func (a *Analysis) Distribution(cell int32, m spec.Measure) []float64 {
 	return a.sorted(a.pairsFor(cell, m).pairs, m)
 }
 
 // pValues tests each cell against its baseline, and corrects for their number.
 func (a *Analysis) pValues(metric string, figures []Figure) {
-	m, good := item.Measure{Metric: metric, Show: item.PValue}, goodness(a.Metric(metric).Better)
-	asRatio := !slices.Contains(a.Show, item.Difference) && slices.ContainsFunc(a.Show, func(show string) bool {
-		return show == item.Ratio || show == item.Change || show == item.Gain
+	m := spec.Measure{Metric: metric, Show: spec.PValue}
+	good := goodness(a.Metric(metric).Better)
+	asRatio := !slices.Contains(a.Show, spec.Difference) && slices.ContainsFunc(a.Show, func(show string) bool {
+		return show == spec.Ratio || show == spec.Change || show == spec.Gain
 	})
 	family, leads := make([]float64, len(a.Cells)), make([]float64, len(a.Cells))
 	for i, cell := range a.Cells {
 		p := a.pairsFor(cell, m)
 		estimate := a.estimate(p.pairs, contrast(p.pairs, asRatio), forComparison)
 		figures[cell] = a.flagged(exactly(estimate.P()), cell, m, p)
-		if family[i], leads[i] = figures[cell].Value, good*estimate.Mean; figures[cell].IsBaseline {
+		family[i], leads[i] = figures[cell].Value, good*estimate.Mean
+		if figures[cell].IsBaseline {
 			family[i] = math.NaN()
 		}
 	}
 	stats.Holm(family)
 	for i, cell := range a.Cells {
 		f, significant := &figures[cell], family[i] < stats.Level
-		f.Value, f.Better, f.Worse = family[i], significant && leads[i] > 0, significant && leads[i] < 0
+		f.Value = family[i]
+		f.Better = significant && leads[i] > 0
+		f.Worse = significant && leads[i] < 0
 	}
 }
 
 // markSignificant copies the tests' findings to the figures whose intervals agree.
-func (a *Analysis) markSignificant(m item.Measure, figures []Figure) {
-	parity, compares := map[string]float64{item.Difference: 0, item.Ratio: 1, item.Change: 0, item.Gain: 0}[m.Show]
-	if !compares || m.Statistic != item.Mean {
+func (a *Analysis) markSignificant(m spec.Measure, figures []Figure) {
+	parity, compares := map[string]float64{spec.Difference: 0, spec.Ratio: 1, spec.Change: 0, spec.Gain: 0}[m.Show]
+	if !compares || m.Statistic != spec.Mean {
 		return
 	}
-	tests, good := a.Figures(item.Measure{Metric: m.Metric, Show: item.PValue, Statistic: item.Mean}), goodness(a.Better(m))
+	tests := a.Figures(spec.Measure{Metric: m.Metric, Show: spec.PValue, Statistic: spec.Mean})
+	good := goodness(a.Better(m))
 	for _, cell := range a.Cells {
 		lead := figures[cell].mapped(func(x float64) float64 { return good * (x - parity) })
-		figures[cell].Better, figures[cell].Worse = tests[cell].Better && lead.Low > 0, tests[cell].Worse && lead.High < 0
+		figures[cell].Better = tests[cell].Better && lead.Low > 0
+		figures[cell].Worse = tests[cell].Worse && lead.High < 0
 	}
 }

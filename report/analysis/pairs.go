@@ -5,8 +5,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/gridsweep/gridsweep/report/frame"
 	"github.com/gridsweep/gridsweep/report/stats"
-	"github.com/gridsweep/gridsweep/runner/sweep/item/frame"
 )
 
 // span is the entries of one cell in one scenario, that is, one combination of
@@ -131,7 +131,8 @@ func (a *Analysis) pairSpans(p *paired, ours, theirs span, m *metric) {
 	default:
 		for i < ours.to && j < theirs.to {
 			order := a.replication(i) - a.replication(j)
-			if p.partial = p.partial || order != 0; order == 0 {
+			p.partial = p.partial || order != 0
+			if order == 0 {
 				match(i, j)
 			}
 			if order <= 0 {

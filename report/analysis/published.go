@@ -6,17 +6,17 @@ import (
 	"strings"
 
 	"github.com/gridsweep/gridsweep/model/param"
+	"github.com/gridsweep/gridsweep/report/frame"
+	"github.com/gridsweep/gridsweep/report/spec"
 	"github.com/gridsweep/gridsweep/report/stats"
 	"github.com/gridsweep/gridsweep/runner/results"
-	"github.com/gridsweep/gridsweep/runner/sweep/item"
-	"github.com/gridsweep/gridsweep/runner/sweep/item/frame"
 )
 
 // Printed is a published number beside ours.
 type Printed struct {
-	item.Reference
+	spec.Reference
 	Cells   []int32
-	Measure item.Measure
+	Measure spec.Measure
 	Ours    float64
 	// Verdict is empty if the numbers are not compared.
 	Verdict string
@@ -30,7 +30,7 @@ func (a *Analysis) Printed() ([]Printed, error) {
 	var all []Printed
 	for _, r := range a.Published.Rows {
 		cells, measure, err := a.Locate(r)
-		if errors.Is(err, item.ErrNoRuns) && a.Results.Sweep.Overrides != nil {
+		if errors.Is(err, spec.ErrNoRuns) && a.Results.Sweep.Overrides != nil {
 			continue
 		} else if err != nil {
 			return nil, param.ErrorAt(a.Results.Sweep.File, 0, "the published number for %s: %v", Describe(r.At), err)

@@ -5,23 +5,23 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gridsweep/gridsweep/report/frame"
+	"github.com/gridsweep/gridsweep/report/spec"
 	"github.com/gridsweep/gridsweep/report/stats"
-	"github.com/gridsweep/gridsweep/runner/sweep/item"
-	"github.com/gridsweep/gridsweep/runner/sweep/item/frame"
 )
 
 // markUnlike marks the figures that cannot be set against their neighbours':
 // those of the same workload, their rivals, and the other points of a scatter chart.
-func (a *Analysis) markUnlike(measure item.Measure, figures []Figure) {
+func (a *Analysis) markUnlike(measure spec.Measure, figures []Figure) {
 	m := a.metrics[measure.Metric]
 	if m.rule.Empty() {
 		return
 	}
 	var neighbours [][]int32
-	if measure.Show == item.Value {
+	if measure.Show == spec.Value {
 		neighbours = a.Groups.Split(a.Cells, slices.DeleteFunc(a.Placed(), a.keepsWorkload))
 	}
-	if a.Shape == item.Scatter {
+	if a.Shape == spec.Scatter {
 		neighbours = append(neighbours, a.Groups.Split(a.Cells, slices.Concat(a.Each, a.Panels))...)
 	} else if len(a.Among) > 0 && a.marksBest(measure) {
 		neighbours = append(neighbours, a.Peers(a.Cells)...)
@@ -30,7 +30,7 @@ func (a *Analysis) markUnlike(measure item.Measure, figures []Figure) {
 		a.markUnlikeAmong(cells, m, figures)
 	}
 	for _, cell := range a.Cells {
-		if measure.Show == item.Value && a.Baselines != nil && a.Baselines[cell] != frame.None {
+		if measure.Show == spec.Value && a.Baselines != nil && a.Baselines[cell] != frame.None {
 			own := a.standing(m, a.entries(cell))
 			figures[cell].Unlike |= own.shareOf(a.pair(cell, a.Baselines[cell], m).unlike)
 		}
@@ -92,19 +92,19 @@ func (a *Analysis) keepsWorkload(axis string) bool {
 	})
 }
 
-func (a *Analysis) marksBest(m item.Measure) bool {
-	return a.Better(m) != "" && (m.Show == item.Value || m.Show == item.Rank || m.Show == a.Show[0])
+func (a *Analysis) marksBest(m spec.Measure) bool {
+	return a.Better(m) != "" && (m.Show == spec.Value || m.Show == spec.Rank || m.Show == a.Show[0])
 }
 
 // markRivals marks the best of each set of rivals, and values that cover fewer scenarios than their rivals'.
-func (a *Analysis) markRivals(m item.Measure, figures []Figure) {
+func (a *Analysis) markRivals(m spec.Measure, figures []Figure) {
 	if len(a.Among) == 0 {
 		return
 	}
 	shows := a.Shows(m)
 	for _, peers := range a.Peers(a.Cells) {
 		peers = slices.DeleteFunc(peers, func(cell int32) bool { return !shows(cell) || math.IsNaN(figures[cell].Value) })
-		if m.Show == item.Value && len(a.Over) > 0 {
+		if m.Show == spec.Value && len(a.Over) > 0 {
 			a.markFewerScenarios(peers, figures)
 		}
 		if a.marksBest(m) {

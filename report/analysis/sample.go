@@ -3,8 +3,8 @@ package analysis
 import (
 	"slices"
 
-	"github.com/gridsweep/gridsweep/runner/sweep/item"
-	"github.com/gridsweep/gridsweep/runner/sweep/item/frame"
+	"github.com/gridsweep/gridsweep/report/frame"
+	"github.com/gridsweep/gridsweep/report/spec"
 )
 
 // Range is the least and the most of some counts. The zero value has none.
@@ -43,11 +43,11 @@ func (a *Analysis) Sample(cells []int32, metrics []string) Sample {
 	if len(a.Over) == 0 && len(a.Groups.Inner[0].Values) < 2 {
 		return s
 	}
-	compares := slices.ContainsFunc(a.Show, func(show string) bool { return show != item.Value && show != item.Rank })
-	showsOwn := !compares || slices.Contains(a.Show, item.Value)
+	compares := slices.ContainsFunc(a.Show, func(show string) bool { return show != spec.Value && show != spec.Rank })
+	showsOwn := !compares || slices.Contains(a.Show, spec.Value)
 	for _, name := range metrics {
 		m := a.metrics[name]
-		if a.Kind == item.Claim {
+		if a.Kind == spec.Claim {
 			for _, c := range a.comparisonsOf(cells) {
 				a.describe(&s, a.compared(c, m).pairs, forComparison)
 			}

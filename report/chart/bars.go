@@ -88,7 +88,8 @@ func mergeBars(points []Point, width, categories int) []Point {
 	if width == 1 {
 		return points
 	}
-	sums, counts := make([]float64, divideUp(categories, width)), make([]float64, divideUp(categories, width))
+	sums := make([]float64, divideUp(categories, width))
+	counts := make([]float64, divideUp(categories, width))
 	for _, p := range points {
 		if i := int(p.X) / width; i >= 0 && i < len(sums) {
 			sums[i], counts[i] = sums[i]+p.Y, counts[i]+1

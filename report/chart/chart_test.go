@@ -26,15 +26,19 @@ func filled(kind Kind, n int, value func() float64) *Chart {
 	panel.Schedule = &Schedule{Lanes: []Lane{{"one", 4}, {"two", 0}}}
 	side := int(math.Sqrt(float64(n))) + 1
 	for i := range n {
-		series, x, name := &panel.Series[i%2], value(), fmt.Sprint(i)
+		series := &panel.Series[i%2]
+		x := value()
+		name := fmt.Sprint(i)
 		switch kind {
 		case Bar, Box:
-			x, c.X.Categories = float64(i), append(c.X.Categories, name)
+			x = float64(i)
+			c.X.Categories = append(c.X.Categories, name)
 			series.Boxes = append(series.Boxes, Quartiles{i, value(), value(), value(), value(), value()})
 		case Heatmap:
 			panel.Cells = append(panel.Cells, Cell{i % side, i / side, value()})
 			if i < side {
-				c.X.Categories, c.Y.Categories = append(c.X.Categories, name), append(c.Y.Categories, name)
+				c.X.Categories = append(c.X.Categories, name)
+				c.Y.Categories = append(c.Y.Categories, name)
 			}
 		case Gantt:
 			panel.Schedule.Jobs = append(panel.Schedule.Jobs, Job{name, i%3 - 1, i % 5, value(), value(), value(), value(), value(), value(), "", Ending(i % 7 / 3)})
@@ -80,7 +84,10 @@ func TestAnyValuesGiveAWellFormedFigure(t *testing.T) {
 		random.Shuffle(len(pool), func(i, j int) { pool[i], pool[j] = pool[j], pool[i] })
 		variety := 1 + random.IntN(5)
 		c := filled(kinds[seed%8], random.IntN(9), func() float64 { return pool[random.IntN(variety)] })
-		c.X.Log, c.Y.Log, c.Scale.Log, c.Stacked = random.IntN(2) == 0, random.IntN(2) == 0, random.IntN(2) == 0, random.IntN(2) == 0
+		c.X.Log = random.IntN(2) == 0
+		c.Y.Log = random.IntN(2) == 0
+		c.Scale.Log = random.IntN(2) == 0
+		c.Stacked = random.IntN(2) == 0
 		f, err := Draw(c, &Palette{})
 		if err != nil {
 			t.Fatalf("seed %d: %v", seed, err)

@@ -106,7 +106,8 @@ func (s *scale) option(line bool) opts.XAxis {
 func (s *scale) live() liveAxis {
 	axis := liveAxis{Ticks: []float64{}, Names: []string{}, Fixed: s.fixed}
 	for _, t := range s.ticks {
-		axis.Ticks, axis.Names = append(axis.Ticks, t.at), append(axis.Names, t.label)
+		axis.Ticks = append(axis.Ticks, t.at)
+		axis.Names = append(axis.Names, t.label)
 	}
 	return axis
 }
@@ -135,7 +136,9 @@ func (l layer) series() charts.SingleSeries {
 	series := charts.SingleSeries{Name: l.name, Type: types.ChartCustom, Data: items}
 	switch l.form {
 	case dots:
-		series.Type, series.Symbol, series.SymbolKeepAspect = types.ChartScatter, l.marker.symbol(), opts.Bool(true)
+		series.Type = types.ChartScatter
+		series.Symbol = l.marker.symbol()
+		series.SymbolKeepAspect = opts.Bool(true)
 		series.SymbolSize = 2.3 * l.size * pixelsPerPoint
 	case probes: // the axis's tip finds them with no element drawn, and there are thousands
 		series.Type, series.Symbol = types.ChartScatter, "none"

@@ -89,7 +89,9 @@ func (l *layout) gantt(s *scene, panel Panel) {
 	for _, r := range t.rows {
 		t.lane(r, max(16, 170*float64(r.Cores)/float64(max(1, cores))), single, phases)
 	}
-	s.y.max, s.y.reversed, s.height = max(t.y, 1), true, t.y+55
+	s.y.max = max(t.y, 1)
+	s.y.reversed = true
+	s.height = t.y + 55
 }
 
 // gather sorts jobs into rows, and finds the span of time.
@@ -108,7 +110,9 @@ func (t *timetable) gather(schedule *Schedule) {
 		}
 		t.rows = append(t.rows, r)
 	}
-	t.from, t.to, t.all = math.Inf(1), math.Inf(-1), joinBundles(schedule.Jobs)
+	t.from = math.Inf(1)
+	t.to = math.Inf(-1)
+	t.all = joinBundles(schedule.Jobs)
 	for _, j := range t.all {
 		if j.Lane >= 0 && j.Lane < len(schedule.Lanes) {
 			t.rows[j.Lane/merged].jobs = append(t.rows[j.Lane/merged].jobs, j)

@@ -15,7 +15,8 @@ func (l *layout) heatmap(s *scene, panel Panel) {
 		l.note("Each cell is the mean of a block of %d by %d values.", wide, tall)
 	}
 	across := divideUp(columns, wide)
-	sums, counts := make([]float64, across*divideUp(rows, tall)), make([]float64, across*divideUp(rows, tall))
+	sums := make([]float64, across*divideUp(rows, tall))
+	counts := make([]float64, across*divideUp(rows, tall))
 	for _, c := range panel.Cells {
 		if c.X >= 0 && c.X < columns && c.Y >= 0 && c.Y < rows && values.shows(c.Value) {
 			block := c.Y/tall*across + c.X/wide
@@ -28,11 +29,14 @@ func (l *layout) heatmap(s *scene, panel Panel) {
 		if n == 0 {
 			continue
 		}
-		x, y, mean := float64(block%across*wide), float64(block/across*tall), sums[block]/n
+		x := float64(block % across * wide)
+		y := float64(block / across * tall)
+		mean := sums[block] / n
 		cell := rectangle(x-.5, y-.5, min(x+float64(wide), float64(columns))-.5, min(y+float64(tall), float64(rows))-.5)
 		cell.fill, cell.text = heat(values.share(mean)), number(mean, 3)
 		cell.tip = s.x.name(x) + ", " + s.y.name(y) + ": " + number(mean, 6)
-		cells, widest = append(cells, cell), max(widest, utf8.RuneCountInString(cell.text))
+		cells = append(cells, cell)
+		widest = max(widest, utf8.RuneCountInString(cell.text))
 	}
 	if len(cells) == 0 {
 		return
@@ -48,7 +52,9 @@ func (l *layout) heatmap(s *scene, panel Panel) {
 	}
 	s.add("", boxes, st, cells...)
 	s.title = phrase(": ", s.title, values.Label)
-	s.x.bare, s.y.bare, s.y.reversed = true, true, true
+	s.x.bare = true
+	s.y.bare = true
+	s.y.reversed = true
 	s.height = 70 + max(90, 17*float64(min(rows, len(s.y.ticks)+10)))
 	s.colourBar(values, 60/l.plotWidth())
 }

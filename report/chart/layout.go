@@ -116,7 +116,9 @@ func (l *layout) style(series Series) style {
 // finish adds what needs the final scales.
 func (l *layout) finish(s *scene, panel Panel) {
 	if len(s.layers) == 0 {
-		s.x, s.y, s.height = blank(0, 1), blank(0, 1), 60
+		s.x = blank(0, 1)
+		s.y = blank(0, 1)
+		s.height = 60
 		s.add("", labels, style{colour: muted, align: .5}, caption(.5, .5, "No values to show"))
 		return
 	}
@@ -178,7 +180,8 @@ func (l *layout) keys() []key {
 			}
 			i := slices.IndexFunc(keys, func(k key) bool { return k.name == candidate.name })
 			if i < 0 {
-				i, keys = len(keys), append(keys, key{name: candidate.name})
+				i = len(keys)
+				keys = append(keys, key{name: candidate.name})
 			}
 			if !slices.ContainsFunc(keys[i].layers, func(known layer) bool { return known.form == candidate.form }) {
 				keys[i].layers = append(keys[i].layers, candidate)

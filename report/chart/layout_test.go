@@ -95,7 +95,8 @@ func TestSeatsNeverOverlapOrWasteACore(t *testing.T) {
 				}
 			}
 		}
-		if peak = max(peak, wanted); len(busy) != wanted {
+		peak = max(peak, wanted)
+		if len(busy) != wanted {
 			t.Fatalf("at %g, jobs that need %d cores sit on %d", now.Start, wanted, len(busy))
 		}
 	}
@@ -111,7 +112,8 @@ func TestOccupancyConservesWork(t *testing.T) {
 			want += float64(j.Cores) * (j.End - j.Start)
 		}
 		table := &timetable{layout: &layout{}, to: float64(n/2 + 10), bins: 37}
-		steps, got := table.occupancy(computing, jobs, func(j *Job) float64 { return float64(j.Cores) }), 0.0
+		steps := table.occupancy(computing, jobs, func(j *Job) float64 { return float64(j.Cores) })
+		got := 0.0
 		for i := 1; i < len(steps); i++ {
 			got += steps[i-1].y * (steps[i].x - steps[i-1].x)
 		}

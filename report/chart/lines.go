@@ -58,7 +58,9 @@ func (l *layout) line(s *scene, series Series, points []Point, busy bool) {
 		var lows, highs []point
 		for _, p := range run {
 			low, high := s.interval(p)
-			stroke.at, lows, highs = append(stroke.at, point{p.X, p.Y}), append(lows, low), append(highs, high)
+			stroke.at = append(stroke.at, point{p.X, p.Y})
+			lows = append(lows, low)
+			highs = append(highs, high)
 			if marked && low != high {
 				whiskers = append(whiskers, through(low, high))
 			}

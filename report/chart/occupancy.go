@@ -28,9 +28,12 @@ func joinBundles(jobs []Job) []*Job {
 		b := bundles[key]
 		if b == nil {
 			b = &bundle{Job: *j}
-			bundles[key], joined = b, append(joined, &b.Job)
+			bundles[key] = b
+			joined = append(joined, &b.Job)
 		}
-		b.size, b.Cores, b.Submit = b.size+1, max(b.Cores, j.Cores), min(b.Submit, j.Submit)
+		b.size = b.size + 1
+		b.Cores = max(b.Cores, j.Cores)
+		b.Submit = min(b.Submit, j.Submit)
 		b.Start = min(known(b.Start, j.Start), known(j.Start, b.Start))
 		b.End = max(known(b.End, j.End), known(j.End, b.End))
 	}
@@ -62,7 +65,8 @@ func seat(jobs []*Job) (seats [][]coreRange, cores int) {
 		next, wanted := 0, max(1, j.Cores)
 		for _, t := range taken {
 			if gap := min(t.from-next, wanted); gap > 0 {
-				given, wanted = append(given, coreRange{next, next + gap}), wanted-gap
+				given = append(given, coreRange{next, next + gap})
+				wanted = wanted - gap
 			}
 			next = t.to
 		}
@@ -70,7 +74,8 @@ func seat(jobs []*Job) (seats [][]coreRange, cores int) {
 			given = append(given, coreRange{next, next + wanted})
 		}
 		for _, r := range given {
-			taken, cores = append(taken, tenancy{r, j.End}), max(cores, r.to)
+			taken = append(taken, tenancy{r, j.End})
+			cores = max(cores, r.to)
 		}
 		seats = append(seats, given)
 	}
@@ -137,7 +142,9 @@ func (t *timetable) occupancy(p phase, jobs []*Job, weight func(*Job) float64) [
 	partial, whole := make([]float64, t.bins), make([]float64, t.bins+1)
 	for _, j := range jobs {
 		if from, to := p.span(j); p.lasts(j) {
-			first, last, w := t.bin(from), t.bin(to), weight(j)
+			first := t.bin(from)
+			last := t.bin(to)
+			w := weight(j)
 			partial[first] -= w * ((from-t.from)/width - float64(first))
 			partial[last] += w * ((to-t.from)/width - float64(last))
 			whole[first] += w

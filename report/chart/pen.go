@@ -54,7 +54,9 @@ func (p pen) font(colour string, size vg.Length) text.Style {
 }
 
 func (p pen) restyle(st *text.Style, colour string) {
-	st.Color, st.Font, st.Handler = rgba(colour, 0), font.From(sans, fontSize), p
+	st.Color = rgba(colour, 0)
+	st.Font = font.From(sans, fontSize)
+	st.Handler = p
 }
 
 // write centres a line of text on a point's height, and aligns it as style.align says.

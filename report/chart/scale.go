@@ -33,7 +33,10 @@ type tick struct {
 func newScale(a Axis) scale {
 	s := scale{Axis: a}
 	if n := len(a.Categories); n > 0 {
-		s.Log, s.fixed, s.min, s.max = false, true, -.5, float64(n)-.5
+		s.Log = false
+		s.fixed = true
+		s.min = -.5
+		s.max = float64(n) - .5
 		stride := 1
 		if n > maxNames {
 			stride = divideUp(n, 10)
@@ -92,7 +95,8 @@ func (l *layout) fitScales() {
 	xs, ys := map[string][]float64{}, map[string][]float64{}
 	for i, s := range l.scenes {
 		x, y := s.coordinates(l.Panels[i].Marks)
-		xs[s.x.Label], ys[s.y.Label] = append(xs[s.x.Label], x...), append(ys[s.y.Label], y...)
+		xs[s.x.Label] = append(xs[s.x.Label], x...)
+		ys[s.y.Label] = append(ys[s.y.Label], y...)
 	}
 	for _, s := range l.scenes {
 		s.y.fit(ys[s.y.Label], 5)
@@ -105,7 +109,8 @@ func (l *layout) fitScales() {
 
 func (s *scene) coordinates(marks []Mark) (xs, ys []float64) {
 	for p := range s.points() {
-		xs, ys = append(xs, p.x), append(ys, p.y)
+		xs = append(xs, p.x)
+		ys = append(ys, p.y)
 	}
 	for _, m := range marks {
 		if m.Vertical {

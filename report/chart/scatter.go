@@ -22,7 +22,8 @@ func (l *layout) scatter(s *scene, panel Panel) {
 		if i > 0 {
 			stairs.at = append(stairs.at, point{p.X, front[i-1].Y})
 		}
-		stairs.at, onFront[point{p.X, p.Y}] = append(stairs.at, point{p.X, p.Y}), true
+		stairs.at = append(stairs.at, point{p.X, p.Y})
+		onFront[point{p.X, p.Y}] = true
 	}
 	for _, series := range panel.Series {
 		l.cloud(s, series, l.share(panel)/2, onFront)

@@ -147,19 +147,25 @@ func (s *sheet) plot(panel *scene) *plot.Plot {
 	p.Y.Tick.Label.YAlign = -.58 // gonum sets these labels a little high
 	if len(panel.x.Categories) > 0 && panel.x.crowded(s.plotWidth()) {
 		label := &p.X.Tick.Label
-		label.Rotation, label.XAlign, label.YAlign = math.Pi/4, text.XRight, text.YCenter
+		label.Rotation = math.Pi / 4
+		label.XAlign = text.XRight
+		label.YAlign = text.YCenter
 	}
 	p.Add(painter{panel, s.pen})
 	return p
 }
 
 func (s *sheet) axis(a *plot.Axis, sc scale, letters int) {
-	a.Min, a.Max, a.Padding = sc.min, sc.max, 0
+	a.Min = sc.min
+	a.Max = sc.max
+	a.Padding = 0
 	a.Label.Text, a.Label.Padding = shorten(sc.Label, letters), 5
 	s.restyle(&a.Label.TextStyle, ink)
 	s.restyle(&a.Tick.Label, muted)
 	// The ticks are unseen, and only keep the labels off the axis.
-	a.Width, a.Tick.Length, a.Tick.Color = 0, 3, rgba(paper, 1)
+	a.Width = 0
+	a.Tick.Length = 3
+	a.Tick.Color = rgba(paper, 1)
 	var ticks plot.ConstantTicks
 	for _, t := range sc.ticks {
 		ticks = append(ticks, plot.Tick{Value: t.at, Label: t.label})

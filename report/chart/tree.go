@@ -34,7 +34,8 @@ func (l *layout) tree(s *scene, panel Panel) {
 	route(branches, panel.Moves)
 	leaves, depth := 0.0, 0
 	for _, b := range branches {
-		if depth = max(depth, b.depth); b.parent != nil {
+		depth = max(depth, b.depth)
+		if b.parent != nil {
 			b.parent.children = append(b.parent.children, b)
 		}
 	}
@@ -152,7 +153,8 @@ func stepList(moves []Move, labelled bool) string {
 	for _, m := range moves {
 		steps = append(steps, strconv.Itoa(m.Step))
 	}
-	if steps = slices.Compact(steps); len(steps) > 5 {
+	steps = slices.Compact(steps)
+	if len(steps) > 5 {
 		return strings.Join(steps[:3], ", ") + " … " + steps[len(steps)-1]
 	}
 	return strings.Join(steps, ", ")

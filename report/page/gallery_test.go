@@ -58,14 +58,17 @@ func schedule(lanes []string, jobs int) *chart.Schedule {
 
 // everyChart returns a chart of each kind and variant, with series of these names.
 func everyChart(names []string) (items []Item) {
-	x, y := chart.Axis{Label: "Jobs", Better: chart.Higher}, chart.Axis{Label: "Makespan (s)", Better: chart.Lower}
-	logY, groups := chart.Axis{Label: y.Label, Log: true}, chart.Axis{Label: "Size", Categories: []string{"small", "medium", "large", "huge"}}
+	x := chart.Axis{Label: "Jobs", Better: chart.Higher}
+	y := chart.Axis{Label: "Makespan (s)", Better: chart.Lower}
+	logY := chart.Axis{Label: y.Label, Log: true}
+	groups := chart.Axis{Label: "Size", Categories: []string{"small", "medium", "large", "huge"}}
 	one := func(series []chart.Series) []chart.Panel {
 		return []chart.Panel{{Series: series, Marks: []chart.Mark{{Label: "Published", Value: 200}}}}
 	}
 	var boxes []chart.Series
 	var cells []chart.Cell
-	nodes, moves := []chart.Node{{Name: "root", Detail: "broker"}}, []chart.Move{{Step: 9, From: names[0], To: "root", Label: "results"}}
+	nodes := []chart.Node{{Name: "root", Detail: "broker"}}
+	moves := []chart.Move{{Step: 9, From: names[0], To: "root", Label: "results"}}
 	for i, name := range names {
 		boxes = append(boxes, chart.Series{Name: name})
 		for c := range groups.Categories {
@@ -76,7 +79,8 @@ func everyChart(names []string) (items []Item) {
 		nodes = append(nodes, chart.Node{Name: name, Parent: nodes[i/2].Name, Detail: "4 cores, 20 MIPS"})
 		moves = append(moves, chart.Move{Step: i + 1, From: "root", To: name, Label: "3 groups"})
 	}
-	few, many := chart.Panel{Title: names[0], Series: curves(names, 4)}, numbered("scheduler-%d", 20)
+	few := chart.Panel{Title: names[0], Series: curves(names, 4)}
+	many := numbered("scheduler-%d", 20)
 	add := func(title string, c chart.Chart) {
 		c.Legend = "Scheduler"
 		items = append(items, Item{Title: title, Chart: &c, SQL: "FROM 'runs.parquet' -- " + names[0]})

@@ -83,7 +83,8 @@ func layOut(t *Table, id string, most int) *tableView {
 	for i, row := range rows {
 		shown := rowView{}
 		for _, level := range levels {
-			shown.Labels, shown.Starts = append(shown.Labels, level[i]), i > 0 && levels[0][i].Starts
+			shown.Labels = append(shown.Labels, level[i])
+			shown.Starts = i > 0 && levels[0][i].Starts
 		}
 		lastBrief := ""
 		for c, cell := range padded(row.Cells, len(columns)) {
@@ -143,7 +144,9 @@ func merge(labels [][]string, depth int) [][]heading {
 				first = i
 			}
 			h := &levels[level][first]
-			h.Text, h.Span, h.Starts = labels[i][level], h.Span+1, level < depth-1
+			h.Text = labels[i][level]
+			h.Span = h.Span + 1
+			h.Starts = level < depth-1
 		}
 	}
 	return levels

@@ -83,7 +83,8 @@ func Render(p *Page) ([]File, error) {
 	}
 	if slices.ContainsFunc(p.Items, func(item Item) bool { return item.Chart != nil }) {
 		library, files := echarts()
-		view.Library, r.files = &library, append(r.files, files...)
+		view.Library = &library
+		r.files = append(r.files, files...)
 	}
 	html, err := execute("page", view)
 	return append(r.files, File{Name, html}), err

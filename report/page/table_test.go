@@ -128,7 +128,8 @@ func TestCaptionsAreNotNumberedTwice(t *testing.T) {
 // A table that kept its maker would keep a whole analysis in memory until the page is written.
 func TestLongTableMakesEveryRowAtOnce(t *testing.T) {
 	const rows = maxRows + 2
-	table, made := &Table{RowAxes: []string{"Row"}, Columns: []Column{{Labels: []string{"Time"}}}}, 0
+	table := &Table{RowAxes: []string{"Row"}, Columns: []Column{{Labels: []string{"Time"}}}}
+	made := 0
 	table.SetRows(rows, func(i int) Row {
 		made++
 		cell := Cell{Text: "1"}

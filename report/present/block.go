@@ -4,13 +4,13 @@ import (
 	"iter"
 	"slices"
 
-	"github.com/gridsweep/gridsweep/runner/sweep/item"
+	"github.com/gridsweep/gridsweep/report/spec"
 )
 
 // block is some measures of some cells: an item, a panel, a row or the like.
 type block struct {
 	cells    []int32
-	measures []*item.Measure
+	measures []*spec.Measure
 }
 
 func (b block) first() place { return place{b.cells[0], b.measures[0]} }
@@ -46,7 +46,7 @@ func (w words) appendSplit(blocks []block, b block, axis string) []block {
 		}
 	}
 	for _, value := range values {
-		measures := slices.DeleteFunc(slices.Clone(b.measures), func(m *item.Measure) bool { return m.On(axis) != value })
+		measures := slices.DeleteFunc(slices.Clone(b.measures), func(m *spec.Measure) bool { return m.On(axis) != value })
 		if len(measures) > 0 {
 			blocks = append(blocks, block{b.cells, measures})
 		}
@@ -89,7 +89,7 @@ type scale struct {
 	heads []place
 	// A place's position depends on its cell and, if a measure's axis is among the axes, on its measure.
 	byCell    []int32
-	byMeasure map[*item.Measure]map[int32]int32
+	byMeasure map[*spec.Measure]map[int32]int32
 }
 
 // scale lays out the places of a block that pass a test.
@@ -97,7 +97,7 @@ func (v *view) scale(b block, axes []string, keep func(place) bool) scale {
 	s := scale{}
 	mixed := slices.ContainsFunc(axes, func(axis string) bool { return v.Listed(axis) != nil })
 	if mixed {
-		s.byMeasure = map[*item.Measure]map[int32]int32{}
+		s.byMeasure = map[*spec.Measure]map[int32]int32{}
 		for _, m := range b.measures {
 			s.byMeasure[m] = map[int32]int32{}
 		}

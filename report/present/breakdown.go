@@ -5,9 +5,9 @@ import (
 	"slices"
 
 	"github.com/gridsweep/gridsweep/report/analysis"
+	"github.com/gridsweep/gridsweep/report/frame"
 	"github.com/gridsweep/gridsweep/report/page"
-	"github.com/gridsweep/gridsweep/runner/sweep/item"
-	"github.com/gridsweep/gridsweep/runner/sweep/item/frame"
+	"github.com/gridsweep/gridsweep/report/spec"
 )
 
 // breakdown tabulates a claim's comparisons.
@@ -60,10 +60,13 @@ func (v *view) effectCells(effects []analysis.Effect, metric string) [][]page.Ce
 	var means, differences, changes []analysis.Figure
 	for _, e := range effects {
 		means = append(means, analysis.Figure{Value: e.Ours}, analysis.Figure{Value: e.Theirs})
-		differences, changes = append(differences, e.Difference), append(changes, e.Change)
+		differences = append(differences, e.Difference)
+		changes = append(changes, e.Change)
 	}
-	meanPlaces, differencePlaces, changePlaces := commonDecimals(means), commonDecimals(differences), commonDecimals(changes)
-	if places, chosen := v.chosenDecimals(&item.Measure{Metric: metric, Show: item.Value}); chosen {
+	meanPlaces := commonDecimals(means)
+	differencePlaces := commonDecimals(differences)
+	changePlaces := commonDecimals(changes)
+	if places, chosen := v.chosenDecimals(&spec.Measure{Metric: metric, Show: spec.Value}); chosen {
 		meanPlaces, differencePlaces = places, places
 	}
 	rows := make([][]page.Cell, len(effects))
@@ -100,32 +103,32 @@ func (v *view) breakdownColumns(metrics []string) []page.Column {
 }
 
 // comparisonLabels gives a table the axes on which comparisons differ, and returns what labels a row.
-func (v *view) comparisonLabels(t *page.Table, outcomes []analysis.Outcome) func(item.Comparison) []string {
-	var labellers []func(item.Comparison) string
-	add := func(heading, axis string, cell func(item.Comparison) int32) {
+func (v *view) comparisonLabels(t *page.Table, outcomes []analysis.Outcome) func(spec.Comparison) []string {
+	var labellers []func(spec.Comparison) string
+	add := func(heading, axis string, cell func(spec.Comparison) int32) {
 		level := v.Groups.Level(axis)
 		first := v.Groups.Code(level, cell(outcomes[0].Comparison))
 		if slices.ContainsFunc(outcomes, func(o analysis.Outcome) bool { return v.Groups.Code(level, cell(o.Comparison)) != first }) {
 			t.RowAxes = append(t.RowAxes, heading)
-			labellers = append(labellers, func(c item.Comparison) string { return v.heading(axis, place{cell: cell(c)}, false) })
+			labellers = append(labellers, func(c spec.Comparison) string { return v.heading(axis, place{cell: cell(c)}, false) })
 		}
 	}
 	for _, level := range v.Groups.Levels {
 		if level.Axis == v.Trend {
 			continue
 		}
-		add(v.axisLabel(level.Axis), level.Axis, func(c item.Comparison) int32 { return c.Subject })
+		add(v.axisLabel(level.Axis), level.Axis, func(c spec.Comparison) int32 { return c.Subject })
 		if !slices.Contains(v.Pairing, level.Axis) && outcomes[0].Than != frame.None {
-			add("Against "+lowered(v.axisLabel(level.Axis)), level.Axis, func(c item.Comparison) int32 { return c.Than })
+			add("Against "+lowered(v.axisLabel(level.Axis)), level.Axis, func(c spec.Comparison) int32 { return c.Than })
 		}
 	}
 	if v.Trend != "" {
 		t.RowAxes = append(t.RowAxes, v.axisLabel(v.Trend))
-		labellers = append(labellers, func(c item.Comparison) string {
+		labellers = append(labellers, func(c spec.Comparison) string {
 			return v.heading(v.Trend, place{cell: c.Than}, false) + " to " + v.heading(v.Trend, place{cell: c.Subject}, false)
 		})
 	}
-	return func(c item.Comparison) []string {
+	return func(c spec.Comparison) []string {
 		labels := make([]string, len(labellers))
 		for i, label := range labellers {
 			labels[i] = label(c)

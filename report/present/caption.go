@@ -6,22 +6,22 @@ import (
 	"strings"
 
 	"github.com/gridsweep/gridsweep/report/analysis"
-	"github.com/gridsweep/gridsweep/runner/sweep/item"
+	"github.com/gridsweep/gridsweep/report/spec"
 )
 
 // explain makes the first note: how a block's figures were made.
 func (v *view) explain(b block) {
 	sample := v.Sample(b.cells, b.metrics())
 	replications := countRange(sample.Replications, "replication")
-	estimated := slices.Contains(v.Statistics, item.Mean) &&
-		!slices.Contains([]item.Shape{item.Box, item.ECDF, item.Profile}, v.Shape)
-	intervals := estimated && v.Shape != item.Heatmap && v.Shape != item.Scatter && !v.Stack && sample.HasIntervals()
-	switch chosen := v.Where.Values(item.ReplicationAxis); {
+	estimated := slices.Contains(v.Statistics, spec.Mean) &&
+		!slices.Contains([]spec.Shape{spec.Box, spec.ECDF, spec.Profile}, v.Shape)
+	intervals := estimated && v.Shape != spec.Heatmap && v.Shape != spec.Scatter && !v.Stack && sample.HasIntervals()
+	switch chosen := v.Where.Values(spec.ReplicationAxis); {
 	case sample.Replications.Most > 1 && intervals:
 		v.note("Means of %s, with 95%% intervals.", replications)
 	case sample.Replications.Most > 1:
 		v.note("From %s.", replications)
-	case chosen != nil && len(v.Results.Runs.Axis(item.ReplicationAxis).Values) > 1:
+	case chosen != nil && len(v.Results.Runs.Axis(spec.ReplicationAxis).Values) > 1:
 		v.note("From replication %s alone.", List(chosen))
 	case v.Baseline != nil && !sample.HasIntervals():
 		v.note("With one replication there is no interval or test.")
@@ -30,13 +30,13 @@ func (v *view) explain(b block) {
 	if v.Baseline != nil {
 		v.note("%s with %s, run for run.", v.comparedAs(), v.filterPhrase(v.Baseline))
 	}
-	if v.Baseline != nil && v.Kind == item.Table && intervals {
+	if v.Baseline != nil && v.Kind == spec.Table && intervals {
 		v.note("Better and worse mean p < 0.05 in a paired t test, after Holm's correction for the number of comparisons.")
 		if v.pooledNames(sample) != nil {
 			v.note("Pooled values that are all positive are tested by their ratios.")
 		}
 	}
-	if slices.Contains(v.Show, item.Rank) || v.Shape == item.Profile {
+	if slices.Contains(v.Show, spec.Rank) || v.Shape == spec.Profile {
 		v.explainContests(b)
 	}
 	if len(v.notes) > 1 {
@@ -75,7 +75,7 @@ func (v *view) explainSample(s analysis.Sample, intervals bool) {
 
 // comparedAs says what the figures are, where no heading does.
 func (v *view) comparedAs() string {
-	if len(v.Show) > 1 || v.Kind != item.Table || v.Show[0] == item.Value {
+	if len(v.Show) > 1 || v.Kind != spec.Table || v.Show[0] == spec.Value {
 		return "Compared"
 	}
 	return v.showLabel(v.measures[0]) + ", compared"

@@ -9,8 +9,8 @@ import (
 
 	"github.com/gridsweep/gridsweep/model/param"
 	"github.com/gridsweep/gridsweep/report/analysis"
+	"github.com/gridsweep/gridsweep/report/frame"
 	"github.com/gridsweep/gridsweep/report/page"
-	"github.com/gridsweep/gridsweep/runner/sweep/item/frame"
 )
 
 // Remark is one caveat in a sentence, with the sign that marks the values it applies to.

@@ -11,9 +11,9 @@ import (
 	"github.com/gridsweep/gridsweep/model/param"
 	"github.com/gridsweep/gridsweep/report/analysis"
 	"github.com/gridsweep/gridsweep/report/chart"
+	"github.com/gridsweep/gridsweep/report/frame"
 	"github.com/gridsweep/gridsweep/report/page"
-	"github.com/gridsweep/gridsweep/runner/sweep/item"
-	"github.com/gridsweep/gridsweep/runner/sweep/item/frame"
+	"github.com/gridsweep/gridsweep/report/spec"
 )
 
 // maxBars is the most values that a bar chart draws as bars.
@@ -29,19 +29,19 @@ func (v *view) chart(b block) (*chart.Chart, error) {
 	}
 	var plot plotter
 	switch v.Shape {
-	case item.Gantt:
+	case spec.Gantt:
 		plot = v.gantt(c)
-	case item.Tree:
+	case spec.Tree:
 		plot = v.tree(c)
-	case item.Box:
+	case spec.Box:
 		plot = v.boxes(c, b)
-	case item.ECDF:
+	case spec.ECDF:
 		plot = v.distributions(c, b)
-	case item.Profile:
+	case spec.Profile:
 		plot = v.profiles(c)
-	case item.Heatmap:
+	case spec.Heatmap:
 		plot = v.heatmap(c, b)
-	case item.Scatter:
+	case spec.Scatter:
 		plot = v.scatter(c, b)
 	default:
 		plot = v.means(c, b)
@@ -93,7 +93,7 @@ func (v *view) noteTrouble(b block) {
 	}
 	if o := v.unlike(b); o != 0 {
 		v.note("%s %s A better value need not mean a better schedule%s.", page.NotComparable, o,
-			pick(v.Shape == item.Scatter, ", so these points are kept off the Pareto front", ""))
+			pick(v.Shape == spec.Scatter, ", so these points are kept off the Pareto front", ""))
 	}
 	v.noteCaveats(v.withBaselines(b.cells), b.metrics(), true)
 }
@@ -103,7 +103,8 @@ func (v *view) series(panel block, draw func(block) chart.Series) []chart.Series
 	var all []chart.Series
 	for _, b := range v.limited(v.split(panel, v.Series), chart.MaxSeries, "line") {
 		if s := draw(b); len(s.Points)+len(s.Boxes) > 0 {
-			s.Name, s.Hue = v.seriesName(b), v.hue(pick(len(v.Series) > 0, v.Series, v.Panels), b.first())
+			s.Name = v.seriesName(b)
+			s.Hue = v.hue(pick(len(v.Series) > 0, v.Series, v.Panels), b.first())
 			s.Signs = pick(s.Name != "", v.seriesSigns(b.first()), "")
 			all = append(all, s)
 		}
@@ -136,29 +137,29 @@ func (v *view) seriesName(b block) string {
 		return v.metricName(m.Metric)
 	}
 	// The value axis gives a unit that all share.
-	if at := slices.Index(axes, item.MetricAxis); at >= 0 && v.commonUnit(v.measures) != "" {
+	if at := slices.Index(axes, spec.MetricAxis); at >= 0 && v.commonUnit(v.measures) != "" {
 		return strings.TrimPrefix(v.name(slices.Delete(slices.Clone(axes), at, at+1), b.first(), true)+", "+v.metricName(m.Metric), ", ")
 	}
 	return v.name(axes, b.first(), false)
 }
 
-func (v *view) commonUnit(measures []*item.Measure) string {
+func (v *view) commonUnit(measures []*spec.Measure) string {
 	unit := v.Metric(measures[0].Metric).Unit
-	if slices.ContainsFunc(measures, func(m *item.Measure) bool { return v.Metric(m.Metric).Unit != unit || m.Show != item.Value }) {
+	if slices.ContainsFunc(measures, func(m *spec.Measure) bool { return v.Metric(m.Metric).Unit != unit || m.Show != spec.Value }) {
 		return ""
 	}
 	return unit
 }
 
 // valueAxis describes the numbers of some measures.
-func (v *view) valueAxis(measures []*item.Measure) chart.Axis {
+func (v *view) valueAxis(measures []*spec.Measure) chart.Axis {
 	first := measures[0]
-	if slices.ContainsFunc(measures, func(m *item.Measure) bool { return m.Metric != first.Metric }) {
+	if slices.ContainsFunc(measures, func(m *spec.Measure) bool { return m.Metric != first.Metric }) {
 		unit := v.commonUnit(measures)
-		return chart.Axis{Label: withUnit(cmp.Or(v.Labels[item.Value], pick(v.Results.Metric(v.Scope, first.Metric).Unit == param.Seconds && unit != "", "Time", "Value")), unit)}
+		return chart.Axis{Label: withUnit(cmp.Or(v.Labels[spec.Value], pick(v.Results.Metric(v.Scope, first.Metric).Unit == param.Seconds && unit != "", "Time", "Value")), unit)}
 	}
 	if len(measures) > 1 {
-		first = &item.Measure{Metric: first.Metric, Show: first.Show, Statistic: item.Mean} // the series name the statistics
+		first = &spec.Measure{Metric: first.Metric, Show: first.Show, Statistic: spec.Mean} // the series name the statistics
 	}
 	return chart.Axis{Label: v.measureLabel(first), Better: chart.Direction(v.Better(*first))}
 }
@@ -199,13 +200,14 @@ func (v *view) quantities(heads []place) (xs []float64, label string) {
 	}
 	values := make([]string, len(heads))
 	for i, head := range heads {
-		if values[i] = v.value(v.X[0], head); i > 0 && values[i] == values[i-1] {
+		values[i] = v.value(v.X[0], head)
+		if i > 0 && values[i] == values[i-1] {
 			return nil, ""
 		}
 	}
 	xs, label = frame.Numbers(values), v.axisLabel(v.X[0])
 	if _, labelled := v.Labels[v.X[0]]; v.Scope == param.PerTime && v.X[0] == string(param.PerTime) && xs != nil && !labelled {
-		unit := item.UnitFor(slices.Max(xs))
+		unit := spec.UnitFor(slices.Max(xs))
 		floats.Scale(1/unit.Seconds(), xs)
 		label = withUnit("Time since the first submit", string(unit))
 	}
@@ -224,10 +226,12 @@ func (v *view) marks(vertical bool) []chart.Mark {
 func (v *view) means(c *chart.Chart, b block) plotter {
 	positions := v.scale(b, v.X, everywhere)
 	xs, label := v.quantities(positions.heads)
-	c.Kind, c.X, c.Y = chart.Line, chart.Axis{Label: label}, v.valueAxis(b.measures)
-	if v.Shape == item.Bar && len(xs) > maxBars && !v.Stack {
+	c.Kind = chart.Line
+	c.X = chart.Axis{Label: label}
+	c.Y = v.valueAxis(b.measures)
+	if v.Shape == spec.Bar && len(xs) > maxBars && !v.Stack {
 		v.note("There are too many values for bars, so a line joins them.")
-	} else if v.Shape == item.Bar || v.Stack || (v.Shape == "" && xs == nil) {
+	} else if v.Shape == spec.Bar || v.Stack || (v.Shape == "" && xs == nil) {
 		c.Kind, xs = chart.Bar, nil
 	}
 	if xs == nil {
@@ -274,7 +278,9 @@ func (v *view) heatmap(c *chart.Chart, b block) plotter {
 func (v *view) scatter(c *chart.Chart, b block) plotter {
 	const mostLabelled = 2000
 	half := len(b.measures) / 2 // they are ordered by metric
-	c.Kind, c.X, c.Y = chart.Scatter, v.valueAxis(b.measures[:1]), v.valueAxis(b.measures[half:half+1])
+	c.Kind = chart.Scatter
+	c.X = v.valueAxis(b.measures[:1])
+	c.Y = v.valueAxis(b.measures[half : half+1])
 	draw := func(series block) chart.Series {
 		s := chart.Series{Points: make([]chart.Point, 0, len(series.cells))}
 		across, up := series.measures[0], series.measures[len(series.measures)/2]

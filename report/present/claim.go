@@ -6,10 +6,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gridsweep/gridsweep/model/param"
 	"github.com/gridsweep/gridsweep/report/analysis"
 	"github.com/gridsweep/gridsweep/report/page"
+	"github.com/gridsweep/gridsweep/report/spec"
 	"github.com/gridsweep/gridsweep/runner/results"
-	"github.com/gridsweep/gridsweep/runner/sweep/item"
 )
 
 func (v *view) claimCheck(b block) results.Check {
@@ -90,7 +91,7 @@ func (v *view) statement(metrics []string) string {
 	case v.Trend != "":
 		text += " after each step in " + lowered(v.axisName(v.Trend))
 	case v.Limit != nil:
-		text += fmt.Sprintf(" than %s for %s", item.Format(*v.Limit), v.filterPhrase(v.Subject))
+		text += fmt.Sprintf(" than %s for %s", param.Format(*v.Limit), v.filterPhrase(v.Subject))
 	default:
 		text += fmt.Sprintf(" for %s than for %s", v.filterPhrase(v.Subject), v.filterPhrase(v.Than))
 	}
@@ -98,7 +99,7 @@ func (v *view) statement(metrics []string) string {
 		text += ", by more than " + pick(v.By.Relative, brief(100*v.By.Amount)+"%", brief(v.By.Amount)+v.unit(metrics[0]))
 	}
 	text += pick(v.OrEqual, ", or the same", "") + pick(v.Always, ", in every run", "")
-	if given := v.filterPhrase(v.Where.Without(item.StudyAxis)); given != "" {
+	if given := v.filterPhrase(v.Where.Without(spec.StudyAxis)); given != "" {
 		text += " (" + given + ")"
 	}
 	return text + "."

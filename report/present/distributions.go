@@ -8,9 +8,9 @@ import (
 	"sort"
 	"strings"
 
+	"github.com/gridsweep/gridsweep/model/param"
 	"github.com/gridsweep/gridsweep/report/chart"
 	"github.com/gridsweep/gridsweep/report/stats"
-	"github.com/gridsweep/gridsweep/runner/sweep/item"
 )
 
 func (v *view) boxes(c *chart.Chart, b block) plotter {
@@ -85,12 +85,14 @@ func (v *view) noteMarks() {
 		all := reach{greatest: math.Inf(-1)}
 		var shares []string
 		for _, r := range v.reaches[mark] {
-			all.reached, all.values, all.greatest = all.reached+r.reached, all.values+r.values, max(all.greatest, r.greatest)
+			all.reached = all.reached + r.reached
+			all.values = all.values + r.values
+			all.greatest = max(all.greatest, r.greatest)
 			if r.reached > 0 {
 				shares = append(shares, fmt.Sprintf("%s%% with %s", brief(100*float64(r.reached)/float64(r.values)), r.name))
 			}
 		}
-		lead := fmt.Sprintf("%s (%s) is reached by %d of %s", mark.Label, item.Format(mark.Value), all.reached, Count(all.values, "value"))
+		lead := fmt.Sprintf("%s (%s) is reached by %d of %s", mark.Label, param.Format(mark.Value), all.reached, Count(all.values, "value"))
 		switch {
 		case all.values == 0:
 		case all.reached == 0:
@@ -104,7 +106,9 @@ func (v *view) noteMarks() {
 }
 
 func (v *view) profiles(c *chart.Chart) plotter {
-	c.Kind, c.X.Label, c.Y.Label = chart.Steps, "Factor of the best", "Share of scenarios within the factor"
+	c.Kind = chart.Steps
+	c.X.Label = "Factor of the best"
+	c.Y.Label = "Share of scenarios within the factor"
 	return func(panel block) chart.Panel {
 		contest, factors := v.Factors(panel.cells, panel.measures[0].Metric)
 		widest := 1.0

@@ -8,9 +8,10 @@ import (
 
 	"github.com/dustin/go-humanize"
 
+	"github.com/gridsweep/gridsweep/model/param"
 	"github.com/gridsweep/gridsweep/report/analysis"
-	"github.com/gridsweep/gridsweep/runner/sweep/item"
-	"github.com/gridsweep/gridsweep/runner/sweep/item/frame"
+	"github.com/gridsweep/gridsweep/report/frame"
+	"github.com/gridsweep/gridsweep/report/spec"
 )
 
 const (
@@ -49,7 +50,10 @@ func decimalsFor(x float64, digits int) int {
 // those are noise; without any, up to two more may tell close values apart.
 func commonDecimals(figures []analysis.Figure) int {
 	var values []float64
-	least, most, narrowest, whole := math.Inf(1), 0.0, math.Inf(1), true
+	least := math.Inf(1)
+	most := 0.0
+	narrowest := math.Inf(1)
+	whole := true
 	for _, f := range figures {
 		if f.Low < f.High {
 			narrowest = min(narrowest, f.High-f.Low)
@@ -59,7 +63,9 @@ func commonDecimals(figures []analysis.Figure) int {
 		}
 		if size := math.Abs(f.Value); size > 0 {
 			values = append(values, f.Value)
-			least, most, whole = min(least, size), max(most, size), whole && size == math.Floor(size)
+			least = min(least, size)
+			most = max(most, size)
+			whole = whole && size == math.Floor(size)
 		}
 	}
 	shared := decimalsFor(most, significantDigits)
@@ -91,22 +97,23 @@ func distinct(sorted []float64, decimals int) int {
 
 // chosenDecimals returns the places that the sweep asks for. They apply to
 // figures in the metric's unit, and to any figure that is shown alone.
-func (v *view) chosenDecimals(m *item.Measure) (decimals int, chosen bool) {
-	if m.Show != item.Value && m.Show != item.Difference && len(v.Show) > 1 {
+func (v *view) chosenDecimals(m *spec.Measure) (decimals int, chosen bool) {
+	if m.Show != spec.Value && m.Show != spec.Difference && len(v.Show) > 1 {
 		return 0, false
 	}
-	if decimals, chosen = v.Digits[m.Metric]; !chosen {
+	decimals, chosen = v.Digits[m.Metric]
+	if !chosen {
 		decimals, chosen = v.Digits[""]
 	}
-	return decimals, chosen && m.Statistic != item.Count
+	return decimals, chosen && m.Statistic != spec.Count
 }
 
 // decimals chooses the places for a measure of some cells.
-func (v *view) decimals(m *item.Measure, cells []int32) int {
+func (v *view) decimals(m *spec.Measure, cells []int32) int {
 	if decimals, chosen := v.chosenDecimals(m); chosen {
 		return decimals
 	}
-	if decimals, ok := map[string]int{item.Wins: 0, item.PValue: 3, item.Rank: 2}[m.Show]; ok {
+	if decimals, ok := map[string]int{spec.Wins: 0, spec.PValue: 3, spec.Rank: 2}[m.Show]; ok {
 		return decimals
 	}
 	printed := -1
@@ -146,5 +153,5 @@ func exact(x float64) string {
 	if math.IsNaN(x) {
 		return ""
 	}
-	return item.Format(x + 0) // which turns -0 into 0
+	return param.Format(x + 0) // which turns -0 into 0
 }

@@ -43,7 +43,8 @@ func (v *view) subjects(runID string, scope param.Scope) []*subject {
 			s := byName[text("name")]
 			if s == nil {
 				s = &subject{name: text("name"), numbers: map[string][]float64{}, texts: map[string][]string{}}
-				byName[s.name], all = s, append(all, s)
+				byName[s.name] = s
+				all = append(all, s)
 			}
 			metric := text("metric")
 			s.metrics = append(s.metrics, metric)
@@ -139,10 +140,16 @@ type timetable struct {
 }
 
 func (t *timetable) addJobs(jobs *results.Table) error {
-	ids, resources, cores := jobs.Column("job_id"), jobs.Column("resource"), jobs.Column("requested_number_of_resources")
+	ids := jobs.Column("job_id")
+	resources := jobs.Column("resource")
+	cores := jobs.Column("requested_number_of_resources")
 	bundles, states := jobs.Column("bundle"), jobs.Column("final_state")
-	submit, dispatch, arrival := jobs.Column("submission_time"), jobs.Column("dispatch_time"), jobs.Column("arrival_time")
-	start, end, finish := jobs.Column("starting_time"), jobs.Column("end_time"), jobs.Column("finish_time")
+	submit := jobs.Column("submission_time")
+	dispatch := jobs.Column("dispatch_time")
+	arrival := jobs.Column("arrival_time")
+	start := jobs.Column("starting_time")
+	end := jobs.Column("end_time")
+	finish := jobs.Column("finish_time")
 	for row := range jobs.Rows {
 		lane, placed := t.lanes[resources.Text(row)]
 		if !placed || start.IsNull(row) || end.IsNull(row) {
@@ -162,7 +169,8 @@ func (t *timetable) addJobs(jobs *results.Table) error {
 func (t *timetable) addLostAttempts(lost *results.Table) error {
 	for row := range lost.Rows {
 		lane, placed := t.lanes[lost.Column("resource").Text(row)]
-		start, loss := lost.Column("starting_time").Float(row), lost.Column("loss_time").Float(row)
+		start := lost.Column("starting_time").Float(row)
+		loss := lost.Column("loss_time").Float(row)
 		attempt := chart.Job{
 			Name: lost.Column("job_id").Text(row), Lane: lane, Cores: 1, Ending: chart.Lost,
 			Submit: math.NaN(), Dispatch: lost.Column("dispatch_time").Float(row), Arrival: math.NaN(), Start: start, End: loss, Finish: math.NaN(),
@@ -170,7 +178,8 @@ func (t *timetable) addLostAttempts(lost *results.Table) error {
 		if cores := math.Round(lost.Column("core_seconds").Float(row) / (loss - start)); cores > 1 && !math.IsInf(cores, 0) {
 			attempt.Cores = int(cores)
 		}
-		if t.lastLoss[attempt.Name] = max(t.lastLoss[attempt.Name], loss); placed {
+		t.lastLoss[attempt.Name] = max(t.lastLoss[attempt.Name], loss)
+		if placed {
 			t.Jobs = append(t.Jobs, attempt)
 		}
 	}

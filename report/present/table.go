@@ -9,9 +9,9 @@ import (
 
 	"github.com/gridsweep/gridsweep/model/param"
 	"github.com/gridsweep/gridsweep/report/analysis"
+	"github.com/gridsweep/gridsweep/report/frame"
 	"github.com/gridsweep/gridsweep/report/page"
-	"github.com/gridsweep/gridsweep/runner/sweep/item"
-	"github.com/gridsweep/gridsweep/runner/sweep/item/frame"
+	"github.com/gridsweep/gridsweep/report/spec"
 )
 
 // maxCells limits a table, blank cells included, and so the memory that its CSV file takes.
@@ -39,7 +39,7 @@ func (v *view) table(b block) (*page.Table, error) {
 		return nil, ErrTableTooLarge
 	}
 	t := v.emptyTable(columns.heads)
-	decimals := map[*item.Measure]int{}
+	decimals := map[*spec.Measure]int{}
 	for _, m := range b.measures {
 		decimals[m] = v.decimals(m, b.cells)
 	}
@@ -71,10 +71,10 @@ func (v *view) rows(b block, filled func(place) bool) []block {
 		_, found := v.find(row, filled)
 		return !found
 	})
-	if v.Show[0] == item.Rank && len(v.Rows) == 1 {
+	if v.Show[0] == spec.Rank && len(v.Rows) == 1 {
 		rank := func(row block) float64 {
 			p, _ := v.find(row, everywhere)
-			return pick(v.hasValue(p) && p.measure.Show == item.Rank, v.figure(p).Value, math.Inf(1))
+			return pick(v.hasValue(p) && p.measure.Show == spec.Rank, v.figure(p).Value, math.Inf(1))
 		}
 		slices.SortStableFunc(rows, func(a, b block) int { return cmp.Compare(rank(a), rank(b)) })
 	}
@@ -87,7 +87,7 @@ func (v *view) fills(p place) bool {
 		return v.Data.Text(p.measure.Metric, v.Groups.Row(p.cell)) != ""
 	}
 	if f := v.figure(p); v.hasValue(p) || f.Unlike != 0 {
-		return !f.IsBaseline || (len(v.Show) == 1 && p.measure.Show == item.Ratio)
+		return !f.IsBaseline || (len(v.Show) == 1 && p.measure.Show == spec.Ratio)
 	}
 	if p.measure.Show != v.Show[0] {
 		return false
@@ -102,7 +102,7 @@ func (v *view) fills(p place) bool {
 	return caveats.Unfinished() > 0
 }
 
-func (v *view) isText(m *item.Measure) bool { return v.Metric(m.Metric).Type == param.String }
+func (v *view) isText(m *spec.Measure) bool { return v.Metric(m.Metric).Type == param.String }
 
 func (v *view) emptyTable(columns []place) *page.Table {
 	t := new(page.Table)
@@ -113,7 +113,7 @@ func (v *view) emptyTable(columns []place) *page.Table {
 		return !v.speaksForItself(v.Columns[0], v.value(v.Columns[0], p))
 	})
 	for _, head := range columns {
-		isText := v.isText(head.measure) && !slices.Contains(v.Rows, item.MetricAxis)
+		isText := v.isText(head.measure) && !slices.Contains(v.Rows, spec.MetricAxis)
 		t.Columns = append(t.Columns, page.Column{Labels: v.columnLabels(head, named), Words: isText})
 	}
 	return t
@@ -149,12 +149,12 @@ func (v *view) cell(p place, decimals int, printed *analysis.Printed) page.Cell 
 		decimals = printed.Decimals
 	}
 	c := figureCell(f, decimals)
-	if p.measure.Show == item.PValue {
+	if p.measure.Show == spec.PValue {
 		c = withFloor(c, f.Value)
 	}
 	v.markTrouble(&c, p, f)
 	other := int32(frame.None)
-	if p.measure.Show != item.Value && p.measure.Show != item.Rank {
+	if p.measure.Show != spec.Value && p.measure.Show != spec.Rank {
 		other = v.Baselines[p.cell]
 	}
 	c.Caveat = v.caveat(p.cell, other, p.measure.Metric)
@@ -176,7 +176,10 @@ func figureCell(f analysis.Figure, decimals int) page.Cell {
 	c := page.Cell{Text: fixed(f.Value, decimals), Exact: exact(f.Value), Best: f.Best}
 	if f.Low < f.High {
 		finer := intervalDecimals(f, decimals)
-		c.Low, c.High, c.ExactLow, c.ExactHigh = fixed(f.Low, finer), fixed(f.High, finer), exact(f.Low), exact(f.High)
+		c.Low = fixed(f.Low, finer)
+		c.High = fixed(f.High, finer)
+		c.ExactLow = exact(f.Low)
+		c.ExactHigh = exact(f.High)
 		if shown, _ := strconv.ParseFloat(c.Text, 64); shown < f.Low || shown > f.High { // rounding took it out of its interval
 			c.Text = fixed(f.Value, finer)
 		}
@@ -194,7 +197,8 @@ func (v *view) markTrouble(c *page.Cell, p place, f analysis.Figure) {
 	case h.Failed == h.Runs:
 		c.State, c.Note = page.Failed, h.Reason
 	case h.Failed > 0:
-		c.State, c.Note = page.Failed, fmt.Sprintf("%d of %s failed: %s", h.Failed, Count(h.Runs, "run"), h.Reason)
+		c.State = page.Failed
+		c.Note = fmt.Sprintf("%d of %s failed: %s", h.Failed, Count(h.Runs, "run"), h.Reason)
 	case h.NotApplicable == h.Runs:
 		c.State, c.Note = page.NotApplicable, h.Reason
 	case f.Unlike != 0:
@@ -202,7 +206,7 @@ func (v *view) markTrouble(c *page.Cell, p place, f analysis.Figure) {
 	}
 	switch {
 	case !f.Partial || c.State == page.Failed:
-	case p.measure.Show == item.Value:
+	case p.measure.Show == spec.Value:
 		c.Note = joined(c.Note,
 			"Leaves out runs that are missing, not applicable or without a value, so it covers less than the cells beside it.")
 	default:

@@ -7,11 +7,11 @@ import (
 
 	"github.com/gridsweep/gridsweep/report/analysis"
 	"github.com/gridsweep/gridsweep/report/chart"
+	"github.com/gridsweep/gridsweep/report/frame"
 	"github.com/gridsweep/gridsweep/report/page"
 	"github.com/gridsweep/gridsweep/report/query"
+	"github.com/gridsweep/gridsweep/report/spec"
 	"github.com/gridsweep/gridsweep/runner/results"
-	"github.com/gridsweep/gridsweep/runner/sweep/item"
-	"github.com/gridsweep/gridsweep/runner/sweep/item/frame"
 )
 
 // maxRepeats limits how often each repeats an item on the page.
@@ -22,13 +22,13 @@ type view struct {
 	words
 	printed []analysis.Printed
 	// measures are the analysis's, by pointers that are cheap to copy and to look up.
-	measures []*item.Measure
-	figures  map[*item.Measure][]analysis.Figure
-	shows    map[*item.Measure]func(cell int32) bool
+	measures []*spec.Measure
+	figures  map[*spec.Measure][]analysis.Figure
+	shows    map[*spec.Measure]func(cell int32) bool
 	// notes gathers the small print of the repeat being built.
 	notes []string
 	// reaches gathers where a chart's marks fall in its distributions.
-	reaches map[item.Mark][]reach
+	reaches map[spec.Mark][]reach
 	// worded holds the caveats of cells that have only unfinished jobs, by their own and their baseline's counts.
 	worded map[[2]analysis.JobCounts]*page.Caveat
 	// seriesSigns gives the signs of a series in the chart being built.
@@ -38,7 +38,7 @@ type view struct {
 }
 
 func newView(a *analysis.Analysis) (*view, error) {
-	v := &view{words: words{a}, figures: map[*item.Measure][]analysis.Figure{}, shows: map[*item.Measure]func(int32) bool{}}
+	v := &view{words: words{a}, figures: map[*spec.Measure][]analysis.Figure{}, shows: map[*spec.Measure]func(int32) bool{}}
 	v.worded = map[[2]analysis.JobCounts]*page.Caveat{}
 	for i, m := range a.Measures {
 		v.measures = append(v.measures, &a.Measures[i])
@@ -52,7 +52,7 @@ func newView(a *analysis.Analysis) (*view, error) {
 // repeats returns a block for each value of the axes in each.
 func (v *view) repeats() []block {
 	if v.DrawsOneRun() {
-		return v.split(block{v.Cells, []*item.Measure{{}}}, v.Each)
+		return v.split(block{v.Cells, []*spec.Measure{{}}}, v.Each)
 	}
 	return slices.DeleteFunc(v.split(block{v.Cells, v.measures}, v.Each), v.omitted)
 }
@@ -79,7 +79,7 @@ func Checks(a *analysis.Analysis) ([]results.Check, error) {
 			})
 		}
 	}
-	if v.Kind == item.Claim {
+	if v.Kind == spec.Claim {
 		for _, b := range v.repeats() {
 			checks = append(checks, v.claimCheck(b))
 		}
@@ -102,14 +102,14 @@ func Items(a *analysis.Analysis) ([]page.Item, error) {
 	var items []page.Item
 	repeats := v.repeats()
 	for _, b := range repeats[:min(len(repeats), maxRepeats)] {
-		v.notes, v.reaches = nil, map[item.Mark][]reach{}
+		v.notes, v.reaches = nil, map[spec.Mark][]reach{}
 		entry := page.Item{Title: v.title(b), Metrics: v.definitions(b), SQL: query.For(a, b.cells, v.pinned(b))}
 		switch v.Kind {
-		case item.Table:
+		case spec.Table:
 			if entry.Table, err = v.table(b); err != nil {
 				return nil, err
 			}
-		case item.Claim:
+		case spec.Claim:
 			entry.Claim = v.claim(b)
 		default:
 			if entry.Chart, err = v.chart(b); err != nil {
@@ -148,7 +148,7 @@ func (v *view) note(format string, args ...any) {
 func (v *view) definitions(b block) []page.Metric {
 	var definitions []page.Metric
 	for _, name := range v.Metrics {
-		if slices.ContainsFunc(b.measures, func(m *item.Measure) bool { return m.Metric == name }) {
+		if slices.ContainsFunc(b.measures, func(m *spec.Measure) bool { return m.Metric == name }) {
 			metric := v.Metric(name)
 			definitions = append(definitions, page.Metric{Name: v.metricName(name), Unit: metric.Unit, Help: metric.Help, Better: chart.Direction(metric.Better)})
 		}
@@ -156,7 +156,7 @@ func (v *view) definitions(b block) []page.Metric {
 	return definitions
 }
 
-func (v *view) figuresOf(m *item.Measure) []analysis.Figure {
+func (v *view) figuresOf(m *spec.Measure) []analysis.Figure {
 	if v.figures[m] == nil {
 		v.figures[m] = v.Figures(*m)
 	}
@@ -168,10 +168,10 @@ func (v *view) figure(p place) analysis.Figure { return v.figuresOf(p.measure)[p
 func (v *view) hasValue(p place) bool { return !math.IsNaN(v.figure(p).Value) }
 
 // Unjudged returns the verdicts of an item that has no values to judge.
-func Unjudged(it item.Item) []results.Check {
+func Unjudged(it spec.Item) []results.Check {
 	const because = "No run has values for this."
 	var checks []results.Check
-	if it.Kind == item.Claim {
+	if it.Kind == spec.Claim {
 		checks = append(checks, results.Check{Item: it.Title, Published: math.NaN(), Simulated: math.NaN(), Verdict: results.Undecided, Because: because})
 	}
 	if it.Published != nil && !it.Published.Beside {

@@ -13,9 +13,9 @@ import (
 
 	"github.com/gridsweep/gridsweep/model/param"
 	"github.com/gridsweep/gridsweep/report/analysis"
+	"github.com/gridsweep/gridsweep/report/frame"
 	"github.com/gridsweep/gridsweep/report/source"
-	"github.com/gridsweep/gridsweep/runner/sweep/item"
-	"github.com/gridsweep/gridsweep/runner/sweep/item/frame"
+	"github.com/gridsweep/gridsweep/report/spec"
 )
 
 // Count writes a number of things, as in "1 run" or "1,200 runs".
@@ -113,7 +113,7 @@ func (w words) axisLabel(axis string) string {
 func (w words) axesLabel(axes []string) string {
 	var labels []string
 	for _, axis := range axes {
-		if !slices.Contains(item.MeasureAxes(), axis) {
+		if !slices.Contains(spec.MeasureAxes(), axis) {
 			labels = append(labels, w.axisLabel(axis))
 		}
 	}
@@ -150,7 +150,8 @@ func (w words) speaksForItself(axis, value string) bool {
 func (w words) phrase(axis string, values ...string) string {
 	labels, plain := make([]string, len(values)), true
 	for i, value := range values {
-		labels[i], plain = w.valueLabel(axis, value), plain && (value == "" || w.speaksForItself(axis, value))
+		labels[i] = w.valueLabel(axis, value)
+		plain = plain && (value == "" || w.speaksForItself(axis, value))
 	}
 	if plain {
 		return List(labels)
@@ -178,40 +179,40 @@ func (w words) metricLabel(name string) string {
 	return withUnit(w.metricName(name), w.Metric(name).Unit)
 }
 
-func (w words) showLabel(m *item.Measure) string {
-	if m.Show == item.Value && slices.Contains(w.Placed(), item.MetricAxis) {
+func (w words) showLabel(m *spec.Measure) string {
+	if m.Show == spec.Value && slices.Contains(w.Placed(), spec.MetricAxis) {
 		return cmp.Or(w.Labels[m.Show], "Value")
 	}
 	return cmp.Or(w.Labels[m.Show], map[string]string{
-		item.Value: w.metricLabel(m.Metric), item.Difference: "Difference", item.Ratio: "Ratio", item.Change: "Change (%)",
-		item.Gain: "Gain (%)", item.Wins: "Wins (%)", item.PValue: "p", item.Rank: "Mean rank",
+		spec.Value: w.metricLabel(m.Metric), spec.Difference: "Difference", spec.Ratio: "Ratio", spec.Change: "Change (%)",
+		spec.Gain: "Gain (%)", spec.Wins: "Wins (%)", spec.PValue: "p", spec.Rank: "Mean rank",
 	}[m.Show])
 }
 
 func statisticLabel(statistic string) string {
-	if percent, ok := item.Percentile(statistic); ok && statistic[0] == 'p' {
+	if percent, ok := spec.Percentile(statistic); ok && statistic[0] == 'p' {
 		if percent == float64(int(percent)) {
 			return humanize.Ordinal(int(percent)) + " percentile"
 		}
-		return item.Format(percent) + "th percentile"
+		return param.Format(percent) + "th percentile"
 	}
-	return cmp.Or(map[string]string{"min": "Least", "max": "Greatest", item.Deviation: "Standard deviation"}[statistic], capitalised(statistic))
+	return cmp.Or(map[string]string{"min": "Least", "max": "Greatest", spec.Deviation: "Standard deviation"}[statistic], capitalised(statistic))
 }
 
 // measureLabel names a measure in full, for a chart's axis or a lone column.
-func (w words) measureLabel(m *item.Measure) string {
+func (w words) measureLabel(m *spec.Measure) string {
 	label, baseline := w.metricLabel(m.Metric), w.filterPhrase(w.Baseline)
 	switch name := w.metricName(m.Metric); m.Show {
-	case item.Difference:
+	case spec.Difference:
 		label = withUnit(name+" minus that of "+baseline, w.Metric(m.Metric).Unit)
-	case item.Ratio:
+	case spec.Ratio:
 		label = name + " relative to " + baseline
-	case item.Change, item.Gain:
+	case spec.Change, spec.Gain:
 		label = fmt.Sprintf("%s in %s (%%)", capitalised(m.Show), lowered(name))
-	case item.Wins, item.PValue, item.Rank:
+	case spec.Wins, spec.PValue, spec.Rank:
 		return name + ": " + lowered(w.showLabel(m))
 	}
-	if m.Statistic != item.Mean {
+	if m.Statistic != spec.Mean {
 		label += ", " + lowered(statisticLabel(m.Statistic))
 	}
 	return label
@@ -220,7 +221,7 @@ func (w words) measureLabel(m *item.Measure) string {
 // place is one measure of one cell, or just the cell.
 type place struct {
 	cell    int32
-	measure *item.Measure
+	measure *spec.Measure
 }
 
 func (w words) value(axis string, p place) string {
@@ -233,13 +234,13 @@ func (w words) value(axis string, p place) string {
 // heading names a place on one axis. It stands alone unless the axis is named elsewhere.
 func (w words) heading(axis string, p place, alone bool) string {
 	switch {
-	case axis == item.MetricAxis && len(w.Show) == 1 && w.Show[0] != item.Value && w.Show[0] != item.Difference:
+	case axis == spec.MetricAxis && len(w.Show) == 1 && w.Show[0] != spec.Value && w.Show[0] != spec.Difference:
 		return w.metricName(p.measure.Metric) // the figures are not in its unit
-	case axis == item.MetricAxis:
+	case axis == spec.MetricAxis:
 		return w.metricLabel(p.measure.Metric)
-	case axis == item.ShowAxis:
+	case axis == spec.ShowAxis:
 		return w.showLabel(p.measure)
-	case axis == item.StatisticAxis:
+	case axis == spec.StatisticAxis:
 		return statisticLabel(p.measure.Statistic)
 	case alone:
 		return w.phrase(axis, w.value(axis, p))
@@ -262,7 +263,7 @@ func (w words) name(axes []string, p place, alone bool) string {
 func (w words) address(axes []string, p place) string {
 	var at frame.Filter
 	for _, axis := range axes {
-		if value := w.value(axis, p); value != "" && axis != item.MetricAxis {
+		if value := w.value(axis, p); value != "" && axis != spec.MetricAxis {
 			at = append(at, frame.Is(axis, value)...)
 		}
 	}

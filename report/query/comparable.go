@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/gridsweep/gridsweep/report/analysis"
-	"github.com/gridsweep/gridsweep/runner/sweep/item"
+	"github.com/gridsweep/gridsweep/report/spec"
 )
 
 // sameReplication is the condition that the rows a and b meet. A run that draws nothing has no seed.
@@ -71,7 +71,8 @@ func (q *query) caveats() string {
 	var counts, sums []string
 	add := func(needed bool, columns ...string) {
 		if needed {
-			counts, sums = append(counts, columns...), append(sums, each("sum(%[1]s) AS all_%[1]s", columns)...)
+			counts = append(counts, columns...)
+			sums = append(sums, each("sum(%[1]s) AS all_%[1]s", columns)...)
 		}
 	}
 	add(c.Unfinished() > 0, "finished", "rejected", "failed", "killed")
@@ -82,7 +83,7 @@ func (q *query) caveats() string {
 		return ""
 	}
 	// A run has a row for each of its parts, and under each value of a parameter that it lacks, but counts once.
-	run := slices.DeleteFunc(append([]string{item.StudyAxis}, q.Results.Sweep.CaseAxes...), func(axis string) bool {
+	run := slices.DeleteFunc(append([]string{spec.StudyAxis}, q.Results.Sweep.CaseAxes...), func(axis string) bool {
 		return slices.Contains(q.keys, column(axis))
 	})
 	for i, axis := range run {

@@ -10,10 +10,10 @@ import (
 
 	"github.com/gridsweep/gridsweep/model/param"
 	"github.com/gridsweep/gridsweep/report/analysis"
+	"github.com/gridsweep/gridsweep/report/frame"
 	"github.com/gridsweep/gridsweep/report/source"
+	"github.com/gridsweep/gridsweep/report/spec"
 	"github.com/gridsweep/gridsweep/runner/results"
-	"github.com/gridsweep/gridsweep/runner/sweep/item"
-	"github.com/gridsweep/gridsweep/runner/sweep/item/frame"
 )
 
 // query builds on named steps. Its lists of columns are already quoted.
@@ -61,7 +61,7 @@ func (q *query) oneRun(cells []int32) string {
 	for _, cell := range cells[:min(len(cells), 100)] {
 		ids = append(ids, quoted(q.Results.RunID(q.Run(cell))))
 	}
-	if q.Shape == item.Gantt {
+	if q.Shape == spec.Gantt {
 		return fmt.Sprintf("FROM '%s/*.parquet'\nWHERE run_id IN (%s);", results.JobsFolder, commas(ids))
 	}
 	return fmt.Sprintf("FROM '%s'\nWHERE run_id IN (%s) AND scope IN ('resource', 'step');", results.DetailsFile, commas(ids))
@@ -86,7 +86,7 @@ func (q *query) grouped(name, format string, args ...any) string {
 func (q *query) wanted() string {
 	conditions := []string{q.condition(q.Where, frame.AbsentPasses)}
 	for _, omission := range q.Omit {
-		if len(omission.Without(item.MeasureAxes()...)) == len(omission) {
+		if len(omission.Without(spec.MeasureAxes()...)) == len(omission) {
 			conditions = append(conditions, "NOT ("+q.condition(omission, frame.AbsentFails)+")")
 		}
 	}
@@ -104,7 +104,7 @@ func (q *query) shown() string {
 	return all(q.wanted(), "NOT ("+q.condition(q.Baseline, frame.AbsentPasses)+")")
 }
 
-// chooseRows mirrors item.Select.
+// chooseRows mirrors spec.Select.
 func (q *query) chooseRows(repeat frame.Filter) {
 	q.from, q.filter = q.converted(q.table()), q.wanted()
 	if baseline := q.condition(slices.Concat(q.Where.Without(q.Baseline.Axes()...), q.Baseline), frame.AbsentPasses); q.Baseline != nil && q.filter != "true" {
@@ -132,12 +132,13 @@ func (q *query) chooseRows(repeat frame.Filter) {
 func (q *query) table() string {
 	runs := quoted(results.RunsFile)
 	if q.Scope == param.PerRun {
-		if slices.Contains(q.Metrics, item.SchedulerTime) {
+		if slices.Contains(q.Metrics, spec.SchedulerTime) {
 			return fmt.Sprintf("%s LEFT JOIN '%s' USING (run_id)", runs, results.TimingsFile)
 		}
 		return runs
 	}
-	columns, parts := []string{"job_id AS " + column(string(q.Scope))}, fmt.Sprintf("'%s/*.parquet'", results.JobsFolder)
+	columns := []string{"job_id AS " + column(string(q.Scope))}
+	parts := fmt.Sprintf("'%s/*.parquet'", results.JobsFolder)
 	if q.Data.Renamed {
 		const nth = "row_number() OVER (PARTITION BY run_id, job_id ORDER BY file_row_number)"
 		columns[0] = "job_id || coalesce(' #' || nullif(" + nth + ", 1), '') AS " + column(string(q.Scope))

@@ -6,30 +6,30 @@ import (
 	"strings"
 
 	"github.com/gridsweep/gridsweep/model/param"
+	"github.com/gridsweep/gridsweep/report/frame"
+	"github.com/gridsweep/gridsweep/report/spec"
 	"github.com/gridsweep/gridsweep/report/stats"
-	"github.com/gridsweep/gridsweep/runner/sweep/item"
-	"github.com/gridsweep/gridsweep/runner/sweep/item/frame"
 )
 
 // The statistic that stands for all of a distribution's values.
 const everyValue = "values"
 
 // answerColumn names a measure's column in the answer, as in makespan, makespan_ratio or wait_p95.
-func answerColumn(m item.Measure) string {
+func answerColumn(m spec.Measure) string {
 	parts := slices.DeleteFunc([]string{m.Metric, m.Show, m.Statistic}, func(part string) bool { return part == "" })
-	return strings.Join(slices.Concat(parts[:1], slices.DeleteFunc(parts[1:], func(part string) bool { return part == item.Value || part == item.Mean })), "_")
+	return strings.Join(slices.Concat(parts[:1], slices.DeleteFunc(parts[1:], func(part string) bool { return part == spec.Value || part == spec.Mean })), "_")
 }
 
 // measures returns those that the item draws, of some shows.
-func (q *query) measures(shows ...string) []item.Measure {
-	var measures []item.Measure
+func (q *query) measures(shows ...string) []spec.Measure {
+	var measures []spec.Measure
 	for _, m := range q.Measures {
-		statistics := map[item.Shape][]string{item.Box: {"min", "p25", "median", "p75", "max"}, item.ECDF: {everyValue}}[q.Shape]
+		statistics := map[spec.Shape][]string{spec.Box: {"min", "p25", "median", "p75", "max"}, spec.ECDF: {everyValue}}[q.Shape]
 		if statistics == nil {
 			statistics = []string{m.Statistic}
 		}
 		for _, m.Statistic = range statistics {
-			if slices.Contains(shows, m.Show) && q.Shape != item.Profile {
+			if slices.Contains(shows, m.Show) && q.Shape != spec.Profile {
 				measures = append(measures, m)
 			}
 		}
@@ -58,18 +58,18 @@ func (q *query) weights(prefix string, extraKeys []string, counted func(metric s
 	return columns
 }
 
-func (q *query) aggregate(expression string, m item.Measure) string {
+func (q *query) aggregate(expression string, m spec.Measure) string {
 	switch m.Statistic {
-	case item.Mean:
+	case spec.Mean:
 		return q.mean(expression, m.Metric)
-	case item.Count:
+	case spec.Count:
 		return "count(" + expression + ")"
-	case item.Deviation:
+	case spec.Deviation:
 		return "stddev_samp(" + expression + ")"
 	case everyValue:
 		return fmt.Sprintf("list_sort(list(%[1]s) FILTER (%[1]s IS NOT NULL))", expression)
 	}
-	percent, _ := item.Percentile(m.Statistic)
+	percent, _ := spec.Percentile(m.Statistic)
 	return fmt.Sprintf("quantile_disc(%s, %.10g)", expression, percent/100)
 }
 
@@ -77,14 +77,14 @@ func (q *query) aggregate(expression string, m item.Measure) string {
 func aggregateLists(column, statistic string) string {
 	values := "flatten(list(" + column + "))"
 	switch statistic {
-	case item.Count:
+	case spec.Count:
 		return "len(" + values + ")"
-	case item.Deviation:
+	case spec.Deviation:
 		return "list_stddev_samp(" + values + ")"
 	case everyValue:
 		return "list_sort(" + values + ")"
 	}
-	percent, _ := item.Percentile(statistic)
+	percent, _ := spec.Percentile(statistic)
 	return fmt.Sprintf("list_aggregate(%s, 'quantile_disc', %.10g)", values, percent/100)
 }
 
@@ -97,9 +97,9 @@ func summary(keys, columns []string, from string) string {
 
 func (q *query) values() string {
 	var columns []string
-	for _, m := range q.measures(item.Value) {
+	for _, m := range q.measures(spec.Value) {
 		value := q.aggregate(identifier(m.Metric), m)
-		if q.Data.Repeats(m.Metric) != nil && m.Statistic != item.Mean {
+		if q.Data.Repeats(m.Metric) != nil && m.Statistic != spec.Mean {
 			value = aggregateLists(identifier(m.Metric+"_all"), m.Statistic)
 		}
 		if q.Metric(m.Metric).Type == param.String {
@@ -129,7 +129,8 @@ func (q *query) pairs(ours, theirs frame.Filter) (otherKeys []string) {
 	var distinct, metrics []string
 	for _, level := range q.Groups.Levels {
 		if q.Than != nil && len(level.Values) > 0 && !slices.Contains(q.Pairing, level.Axis) {
-			distinct, otherKeys = append(distinct, column(level.Axis)), append(otherKeys, column(level.Axis+"_other"))
+			distinct = append(distinct, column(level.Axis))
+			otherKeys = append(otherKeys, column(level.Axis+"_other"))
 			columns = append(columns, "b."+column(level.Axis)+" AS "+column(level.Axis+"_other"))
 		}
 	}
@@ -150,14 +151,14 @@ func (q *query) pairs(ours, theirs frame.Filter) (otherKeys []string) {
 }
 
 func (q *query) comparisons() string {
-	measures := q.measures(item.Difference, item.Ratio, item.Change, item.Gain, item.Wins)
+	measures := q.measures(spec.Difference, spec.Ratio, spec.Change, spec.Gain, spec.Wins)
 	var columns, otherKeys []string
 	switch {
 	case q.Than != nil:
 		otherKeys = q.pairs(q.Subject, q.Than)
 		for _, metric := range q.Metrics {
 			columns = append(columns, q.mean(identifier(metric), metric)+" AS "+identifier(metric), q.mean(identifier(metric+"_other"), metric)+" AS "+identifier(metric+"_other"))
-			measures = append(measures, item.Measure{Metric: metric, Show: item.Difference, Statistic: item.Mean}, item.Measure{Metric: metric, Show: item.Change, Statistic: item.Mean})
+			measures = append(measures, spec.Measure{Metric: metric, Show: spec.Difference, Statistic: spec.Mean}, spec.Measure{Metric: metric, Show: spec.Change, Statistic: spec.Mean})
 		}
 	case measures != nil:
 		q.pairs(nil, q.Baseline)
@@ -171,27 +172,27 @@ func (q *query) comparisons() string {
 }
 
 // comparison mirrors the analysis of one measure.
-func (q *query) comparison(m item.Measure) string {
+func (q *query) comparison(m spec.Measure) string {
 	a, b := identifier(m.Metric), identifier(m.Metric+"_other")
 	better := q.Metric(m.Metric).Better
 	of := func(a, b string) string {
 		switch {
-		case m.Show == item.Difference:
+		case m.Show == spec.Difference:
 			return a + " - " + b
-		case m.Show == item.Ratio:
+		case m.Show == spec.Ratio:
 			return fmt.Sprintf("%s / nullif(%s, 0)", a, b)
-		case m.Show == item.Gain && better == param.Lower:
+		case m.Show == spec.Gain && better == param.Lower:
 			return fmt.Sprintf("100 * (%[2]s - %[1]s) / nullif(abs(%[2]s), 0)", a, b)
 		}
 		return fmt.Sprintf("100 * (%[1]s - %[2]s) / nullif(abs(%[2]s), 0)", a, b)
 	}
 	switch {
-	case m.Show == item.Wins && q.Rule(m.Metric).Empty():
+	case m.Show == spec.Wins && q.Rule(m.Metric).Empty():
 		return "100 * " + q.mean(beats(a, b, better), m.Metric)
-	case m.Show == item.Wins:
+	case m.Show == spec.Wins:
 		return fmt.Sprintf("if(bool_and(%s), 100 * %s, NULL)", identifier(m.Metric+"_comparable"),
 			q.mean(beats(a, b, better), m.Metric))
-	case m.Show == item.Difference || m.Statistic != item.Mean:
+	case m.Show == spec.Difference || m.Statistic != spec.Mean:
 		return q.aggregate(of(a, b), m)
 	}
 	geometric := "exp(" + q.mean(fmt.Sprintf("if(%[1]s > 0 AND %[2]s > 0, ln(%[1]s / %[2]s), NULL)", a, b), m.Metric) + ")"
@@ -211,7 +212,7 @@ func beats(a, b string, better param.Direction) string {
 
 // contests gives mean ranks, or a profile's factors.
 func (q *query) contests() string {
-	if q.Shape != item.Profile && !slices.Contains(q.Show, item.Rank) {
+	if q.Shape != spec.Profile && !slices.Contains(q.Show, spec.Rank) {
 		return ""
 	}
 	peers := columnsOf(slices.DeleteFunc(slices.Clone(q.Groups.Levels), func(l *frame.Level) bool {
@@ -238,7 +239,7 @@ func (q *query) contests() string {
 
 func (q *query) contestAnswer(complete string, scenario []string, metric string) string {
 	better := q.Metric(metric).Better
-	if q.Shape == item.Profile {
+	if q.Shape == spec.Profile {
 		factor := "mean / min(mean) OVER %[1]s"
 		if better == param.Higher {
 			factor = "max(mean) OVER %[1]s / mean"

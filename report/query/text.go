@@ -6,15 +6,15 @@ import (
 	"strings"
 
 	"github.com/gridsweep/gridsweep/model/param"
+	"github.com/gridsweep/gridsweep/report/frame"
 	"github.com/gridsweep/gridsweep/report/source"
-	"github.com/gridsweep/gridsweep/runner/sweep/item"
-	"github.com/gridsweep/gridsweep/runner/sweep/item/frame"
+	"github.com/gridsweep/gridsweep/report/spec"
 )
 
 // identifier quotes a name, unless it is plain and cannot be one of SQL's words.
 func identifier(name string) string {
 	plain := strings.Trim(name, "abcdefghijklmnopqrstuvwxyz0123456789_") == "" && name > ":"
-	if plain && (strings.Contains(name, "_") || slices.Contains([]string{item.StudyAxis, item.ReplicationAxis, "makespan", "cost"}, name)) {
+	if plain && (strings.Contains(name, "_") || slices.Contains([]string{spec.StudyAxis, spec.ReplicationAxis, "makespan", "cost"}, name)) {
 		return name
 	}
 	return `"` + strings.ReplaceAll(name, `"`, `""`) + `"`
@@ -92,7 +92,7 @@ func (q *query) condition(filter frame.Filter, absent frame.Absent) string {
 
 func (q *query) literal(axis, value string) string {
 	p, _ := q.Results.Param(axis)
-	numeric := p.Type == param.Int || p.Type == param.Float || axis == item.ReplicationAxis || (axis == string(q.Scope) && source.ByPosition(q.Scope))
+	numeric := p.Type == param.Int || p.Type == param.Float || axis == spec.ReplicationAxis || (axis == string(q.Scope) && source.ByPosition(q.Scope))
 	const exactDigits = 15 // DuckDB reads a longer literal as a decimal, which it may round otherwise
 	if (numeric && frame.Numbers([]string{value}) != nil && len(value) <= exactDigits) || (p.Type == param.Bool && (value == "true" || value == "false")) {
 		return value

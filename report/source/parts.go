@@ -8,9 +8,8 @@ import (
 	"strings"
 
 	"github.com/gridsweep/gridsweep/model/param"
+	"github.com/gridsweep/gridsweep/report/frame"
 	"github.com/gridsweep/gridsweep/runner/results"
-	"github.com/gridsweep/gridsweep/runner/sweep/item"
-	"github.com/gridsweep/gridsweep/runner/sweep/item/frame"
 )
 
 // maxParts limits the jobs or details of one item, and so the report's memory.
@@ -26,7 +25,9 @@ func (r *Results) Rows(scope param.Scope, metrics []string, filter frame.Filter)
 	}
 	runs := r.Runs.Keep(r.Runs.All(), filter.Without(string(scope)))
 	p := &parts{metrics: metrics, runs: r.rowsByID(runs)}
-	p.numbers, p.texts, p.repeats = map[string][]float64{}, map[string][]string{}, map[string]map[int32][]float64{}
+	p.numbers = map[string][]float64{}
+	p.texts = map[string][]string{}
+	p.repeats = map[string]map[int32][]float64{}
 	only := ""
 	if len(runs) == 1 {
 		only = r.RunID(runs[0])
@@ -73,7 +74,8 @@ type parts struct {
 }
 
 func (p *parts) add(run, label int32) (row int) {
-	p.Run, p.labels.Codes = append(p.Run, run), append(p.labels.Codes, label)
+	p.Run = append(p.Run, run)
+	p.labels.Codes = append(p.labels.Codes, label)
 	for _, metric := range p.metrics {
 		p.numbers[metric] = append(p.numbers[metric], math.NaN())
 	}
@@ -87,8 +89,13 @@ func ByPosition(scope param.Scope) bool { return scope == param.PerTime || scope
 func GroupsJobs(scope param.Scope) bool { return scope == param.PerUser || scope == param.PerSize }
 
 func (p *parts) addDetails(t *results.Table, scope param.Scope) error {
-	ids, scopes, metrics := t.Column("run_id"), t.Column("scope"), t.Column("metric")
-	names, positions, values, texts := t.Column("name"), t.Column("position"), t.Column("value"), t.Column("text")
+	ids := t.Column("run_id")
+	scopes := t.Column("scope")
+	metrics := t.Column("metric")
+	names := t.Column("name")
+	positions := t.Column("position")
+	values := t.Column("value")
+	texts := t.Column("text")
 	for i := range t.Rows {
 		metric := metrics.Text(i)
 		if scopes.Text(i) != string(scope) || !slices.Contains(p.metrics, metric) || p.runs[ids.Text(i)] == nil {
@@ -96,7 +103,7 @@ func (p *parts) addDetails(t *results.Table, scope param.Scope) error {
 		}
 		name := names.Text(i)
 		if ByPosition(scope) || name == "" {
-			name = item.Format(positions.Float(i))
+			name = param.Format(positions.Float(i))
 		}
 		label := p.labels.Intern(name)
 		if int(label) == len(p.positions) {
@@ -208,7 +215,9 @@ func (p *parts) expectJobs(counts []float64) {
 		}
 	}
 	p.listed = map[int32]int32{}
-	p.Run, p.labels.Codes, p.labels.Values = make([]int32, 0, total), make([]int32, 0, total), make([]string, 0, most)
+	p.Run = make([]int32, 0, total)
+	p.labels.Codes = make([]int32, 0, total)
+	p.labels.Values = make([]string, 0, most)
 	for _, metric := range p.metrics {
 		p.numbers[metric] = make([]float64, 0, total)
 	}
@@ -228,7 +237,8 @@ func (p *parts) addJobs(t *results.Table) error {
 		starts, ends := t.Column(from), t.Column(to)
 		added := p.numbers[metric][len(p.Run)-len(sources):]
 		for at, i := range sources {
-			if added[at] = ends.Float(i); from != "" {
+			added[at] = ends.Float(i)
+			if from != "" {
 				added[at] -= starts.Float(i)
 			}
 		}
@@ -260,7 +270,8 @@ func numberNamesakes(names []string) (found bool) {
 	}
 	seen := make(map[string]int32, len(names))
 	for i, name := range names {
-		if seen[name]++; seen[name] > 1 {
+		seen[name]++
+		if seen[name] > 1 {
 			names[i], found = fmt.Sprint(name, " #", seen[name]), true
 		}
 	}
@@ -272,7 +283,7 @@ func Label(column *results.Column, row int) string {
 	if column.IsNull(row) || column.Type == param.String {
 		return column.Text(row)
 	}
-	return item.Format(column.Value(row))
+	return param.Format(column.Value(row))
 }
 
 func (p *parts) checkSize() error {
@@ -290,7 +301,9 @@ func (p *parts) finish(runs *frame.Frame, scope string) {
 		labels.Positions[code] = float64(code)
 	}
 	copy(labels.Positions, p.positions)
-	p.labels, p.rows, p.runs = frame.Axis{}, nil, nil // let go of the indexes
+	p.labels = frame.Axis{}
+	p.rows = nil
+	p.runs = nil // let go of the indexes
 	p.Frame = &frame.Frame{Len: len(p.Run), Varied: runs.Varied, Load: func(name string) *frame.Axis {
 		if name == scope {
 			return labels

@@ -9,10 +9,10 @@ import (
 	"slices"
 
 	"github.com/gridsweep/gridsweep/model/param"
+	"github.com/gridsweep/gridsweep/report/frame"
+	"github.com/gridsweep/gridsweep/report/spec"
 	"github.com/gridsweep/gridsweep/runner/results"
 	"github.com/gridsweep/gridsweep/runner/sweep"
-	"github.com/gridsweep/gridsweep/runner/sweep/item"
-	"github.com/gridsweep/gridsweep/runner/sweep/item/frame"
 )
 
 // Results is a result folder. It reads each column when it is first asked for.
@@ -45,7 +45,7 @@ type Rows struct {
 // New returns the results in a folder.
 func New(folder *results.Folder) *Results {
 	r := &Results{Folder: folder, Sweep: &folder.Manifest.Sweep, recorded: map[string][]float64{}}
-	runs := &frame.Frame{Len: folder.Manifest.Counts.Runs, Varied: []string{item.StudyAxis}, Load: r.loadAxis}
+	runs := &frame.Frame{Len: folder.Manifest.Counts.Runs, Varied: []string{spec.StudyAxis}, Load: r.loadAxis}
 	for _, axis := range r.Sweep.Axes {
 		runs.Varied = append(runs.Varied, axis.Name)
 	}
@@ -84,13 +84,13 @@ func (r *Results) loadAxis(name string) *frame.Axis {
 	codes, values := column.Levels()
 	axis := &frame.Axis{Codes: codes, Values: make([]string, len(values))}
 	for i, value := range values {
-		axis.Values[i] = item.Format(value)
+		axis.Values[i] = param.Format(value)
 	}
 	return axis
 }
 
 func (r *Results) loadMetric(name string) []float64 {
-	if name == item.SchedulerTime {
+	if name == spec.SchedulerTime {
 		return r.schedulerTimes()
 	}
 	if column := r.column(name); column != nil {
@@ -105,7 +105,7 @@ func (r *Results) Recorded(metric string) []float64 {
 	if read {
 		return values
 	}
-	if _, declared := item.FindMetric(&r.Manifest.Catalog, param.PerRun, metric); declared {
+	if _, declared := spec.FindMetric(&r.Manifest.Catalog, param.PerRun, metric); declared {
 		values = r.Runs.Numbers(metric)
 	}
 	if !slices.ContainsFunc(values, func(x float64) bool { return !math.IsNaN(x) }) {
@@ -119,8 +119,8 @@ func (r *Results) Recorded(metric string) []float64 {
 func (r *Results) schedulerTimes() []float64 {
 	times := nulls(r.Runs.Len)
 	rows := r.rowsByID(r.Runs.All())
-	r.fail(r.Scan(results.TimingsFile, []string{"run_id", item.SchedulerTime}, func(t *results.Table) error {
-		ids, seconds := t.Column("run_id"), t.Column(item.SchedulerTime)
+	r.fail(r.Scan(results.TimingsFile, []string{"run_id", spec.SchedulerTime}, func(t *results.Table) error {
+		ids, seconds := t.Column("run_id"), t.Column(spec.SchedulerTime)
 		for i := range t.Rows {
 			for _, row := range rows[ids.Text(i)] {
 				times[row] = seconds.Float(i)
@@ -165,7 +165,7 @@ func (r *Results) Reason(run int32) string { return r.Runs.Axis("error").Value(r
 
 // Metric returns a metric's declaration.
 func (r *Results) Metric(scope param.Scope, name string) param.Metric {
-	metric, _ := item.FindMetric(&r.Manifest.Catalog, scope, name)
+	metric, _ := spec.FindMetric(&r.Manifest.Catalog, scope, name)
 	return metric
 }
 

@@ -51,7 +51,8 @@ func (e *Estimator) Mean(sample []Observation) Estimate {
 			to++
 		}
 		mean := e.addScenario(sample[from:to])
-		total, e.scenarios = total+mean, append(e.scenarios, scenario{mean, from})
+		total = total + mean
+		e.scenarios = append(e.scenarios, scenario{mean, from})
 	}
 	return Estimate{total / float64(len(e.scenarios)), e.clusters.take(len(e.scenarios))}
 }
@@ -88,10 +89,12 @@ func (e *Estimator) Between(unitOf func(first int) int32) Variance {
 	units := make([]int32, len(e.scenarios))
 	var origin, offset, n float64
 	for i, s := range e.scenarios {
-		if units[i] = unitOf(s.first); units[i] < 0 {
+		units[i] = unitOf(s.first)
+		if units[i] < 0 {
 			continue
 		}
-		if n++; n == 1 {
+		n++
+		if n == 1 {
 			origin = s.mean
 		}
 		offset += s.mean - origin

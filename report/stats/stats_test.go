@@ -83,7 +83,8 @@ func checkCoverage(t *testing.T, design any, least, most float64, interval func(
 		}
 	}
 	share := float64(covered) / trials
-	if t.Log(design, share); share < least || share > most {
+	t.Log(design, share)
+	if share < least || share > most {
 		t.Errorf("%+v: the intervals covered the mean %.1f%% of the time", design, 100*share)
 	}
 }
@@ -124,7 +125,8 @@ func TestOneReplicationHasNoInterval(t *testing.T) {
 
 func TestHolm(t *testing.T) {
 	p := []float64{0.04, 0.01, 0.6, 0.03125, math.NaN()}
-	if Holm(p); !slices.Equal(p[:4], []float64{0.09375, 0.04, 0.6, 0.09375}) || !math.IsNaN(p[4]) {
+	Holm(p)
+	if !slices.Equal(p[:4], []float64{0.09375, 0.04, 0.6, 0.09375}) || !math.IsNaN(p[4]) {
 		t.Errorf("got %v", p)
 	}
 }

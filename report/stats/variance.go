@@ -51,10 +51,12 @@ type clusters struct {
 
 func (c *clusters) add(unit int32, deviation float64) {
 	for int(unit) >= len(c.sums) {
-		c.sums, c.present = append(c.sums, 0), append(c.present, false)
+		c.sums = append(c.sums, 0)
+		c.present = append(c.present, false)
 	}
 	if !c.present[unit] {
-		c.present[unit], c.units = true, append(c.units, unit)
+		c.present[unit] = true
+		c.units = append(c.units, unit)
 	}
 	c.sums[unit] += deviation
 }
@@ -67,7 +69,8 @@ func (c *clusters) take(scenarios int) Variance {
 		c.sums[unit], c.present[unit] = 0, false
 	}
 	n := float64(len(c.units))
-	if c.units = c.units[:0]; n < 2 {
+	c.units = c.units[:0]
+	if n < 2 {
 		return Variance{}
 	}
 	return Variance{squares * n / (n - 1) / float64(scenarios) / float64(scenarios), n - 1}

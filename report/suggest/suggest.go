@@ -8,12 +8,12 @@ import (
 
 	"github.com/gridsweep/gridsweep/model/param"
 	"github.com/gridsweep/gridsweep/report/analysis"
+	"github.com/gridsweep/gridsweep/report/frame"
 	"github.com/gridsweep/gridsweep/report/present"
 	"github.com/gridsweep/gridsweep/report/source"
+	"github.com/gridsweep/gridsweep/report/spec"
 	"github.com/gridsweep/gridsweep/runner/results"
 	"github.com/gridsweep/gridsweep/runner/sweep"
-	"github.com/gridsweep/gridsweep/runner/sweep/item"
-	"github.com/gridsweep/gridsweep/runner/sweep/item/frame"
 )
 
 // What is still easy to read.
@@ -25,16 +25,16 @@ const (
 )
 
 // Items returns a report for each of a sweep's studies.
-func Items(r *source.Results) []item.Item {
-	var items []item.Item
+func Items(r *source.Results) []spec.Item {
+	var items []spec.Item
 	for _, declared := range r.Sweep.Studies {
 		s := newStudy(r, declared)
 		if len(r.Sweep.Studies) > 1 {
-			items = append(items, item.Item{Kind: item.Heading, Title: cmp.Or(s.Title, s.Name), Text: s.Prose})
+			items = append(items, spec.Item{Kind: spec.Heading, Title: cmp.Or(s.Title, s.Name), Text: s.Prose})
 		}
 		for _, it := range s.items() {
 			if len(r.Sweep.Studies) > 1 {
-				it.Where = slices.Concat(frame.Is(item.StudyAxis, s.Name), it.Where)
+				it.Where = slices.Concat(frame.Is(spec.StudyAxis, s.Name), it.Where)
 			}
 			if it.Metrics != nil || it.DrawsOneRun() {
 				items = append(items, it)
@@ -57,7 +57,7 @@ type study struct {
 func newStudy(r *source.Results, declared sweep.Study) *study {
 	s := &study{Study: declared, data: r, runs: r.Runs.All(), values: map[string][]string{}}
 	if len(r.Sweep.Studies) > 1 {
-		s.runs = r.Runs.Keep(s.runs, frame.Is(item.StudyAxis, s.Name))
+		s.runs = r.Runs.Keep(s.runs, frame.Is(spec.StudyAxis, s.Name))
 	}
 	s.axes = r.Runs.Splitting(s.runs, nil, s.Axes)
 	for _, axis := range s.axes {
@@ -71,7 +71,7 @@ func newStudy(r *source.Results, declared sweep.Study) *study {
 	return s
 }
 
-func (s *study) items() []item.Item {
+func (s *study) items() []spec.Item {
 	if s.replaysTrace() {
 		return append(s.inReadableUnits(slices.Concat(s.totals(s.traceTables), s.comparison(), s.trends(), s.operations())), s.schedules()...)
 	}
@@ -125,21 +125,21 @@ func (s *study) headline() []string {
 }
 
 // table tabulates metrics by some axes, with the others pooled.
-func (s *study) table(title string, metrics, rows []string) item.Item {
-	it := item.Item{Kind: item.Table, Title: title, Metrics: metrics, Over: s.besides(rows...), Layout: item.Layout{Rows: rows}}
+func (s *study) table(title string, metrics, rows []string) spec.Item {
+	it := spec.Item{Kind: spec.Table, Title: title, Metrics: metrics, Over: s.besides(rows...), Layout: spec.Layout{Rows: rows}}
 	if len(rows) == 0 && len(metrics) > 1 {
-		it.Rows = []string{item.MetricAxis}
+		it.Rows = []string{spec.MetricAxis}
 	}
 	return it
 }
 
 // totals tabulates every combination, or if there are too many, the shorter axes one at a time.
-func (s *study) totals(main func(rows []string) []item.Item) []item.Item {
+func (s *study) totals(main func(rows []string) []spec.Item) []spec.Item {
 	if s.Points <= fewRows {
 		rows := slices.Concat(s.conditions, s.rivals)
 		return append(main(rows), s.fates(rows), s.table("The schedulers' own outputs", s.ownOutputs(), rows))
 	}
-	tables := []item.Item{s.fates(s.rivals)}
+	tables := []spec.Item{s.fates(s.rivals)}
 	for _, axis := range s.axes {
 		if len(s.values[axis]) <= fewSeries && len(tables) <= fewCharts {
 			tables = append(tables, s.table("Results by "+present.Spoken(axis), slices.Concat(s.headline(), s.telling("utilisation")), []string{axis}))
@@ -148,12 +148,12 @@ func (s *study) totals(main func(rows []string) []item.Item) []item.Item {
 	return tables
 }
 
-func (s *study) mainTables(rows []string) []item.Item {
-	return []item.Item{s.table("Results", slices.Concat(s.headline(), s.telling("mean_wait", "utilisation", "cost", "gap")), rows)}
+func (s *study) mainTables(rows []string) []spec.Item {
+	return []spec.Item{s.table("Results", slices.Concat(s.headline(), s.telling("mean_wait", "utilisation", "cost", "gap")), rows)}
 }
 
 // fates counts the jobs that did not finish. It has no metrics if all did.
-func (s *study) fates(rows []string) item.Item {
+func (s *study) fates(rows []string) spec.Item {
 	metrics := s.telling("killed", "rejected", "failed", "dropped", "lost_attempts", "lost_work")
 	if metrics != nil {
 		metrics = slices.Concat([]string{"jobs", "finished"}, metrics)
@@ -173,7 +173,7 @@ func (s *study) ownOutputs() []string {
 }
 
 // comparison sets the rivals against the first of them.
-func (s *study) comparison() []item.Item {
+func (s *study) comparison() []spec.Item {
 	if s.rivals == nil || s.combinations(s.rivals) > fewRows {
 		return nil
 	}
@@ -184,38 +184,38 @@ func (s *study) comparison() []item.Item {
 			baseline = append(baseline, frame.Is(axis, value)...)
 		}
 	}
-	var items []item.Item
+	var items []spec.Item
 	metrics := s.headline()
 	if s.Record.SchedulerTime {
-		metrics = append(metrics, item.SchedulerTime)
+		metrics = append(metrics, spec.SchedulerTime)
 	}
 	for _, metric := range metrics {
-		it := item.Item{
-			Kind: item.Table, Title: s.data.Metric(param.PerRun, metric).Label + " compared", Metrics: []string{metric},
-			Baseline: baseline, Over: s.conditions, Layout: item.Layout{Rows: s.rivals},
+		it := spec.Item{
+			Kind: spec.Table, Title: s.data.Metric(param.PerRun, metric).Label + " compared", Metrics: []string{metric},
+			Baseline: baseline, Over: s.conditions, Layout: spec.Layout{Rows: s.rivals},
 		}
 		if s.conditions != nil {
-			it.Show = []string{item.Value, item.Difference, item.Ratio, item.Wins, item.PValue, item.Rank}
+			it.Show = []string{spec.Value, spec.Difference, spec.Ratio, spec.Wins, spec.PValue, spec.Rank}
 		}
 		items = append(items, it)
 	}
 	if s.combinations(s.conditions) > 2 && s.combinations(s.rivals) <= fewSeries {
-		items = append(items, item.Item{
-			Kind: item.Chart, Title: "Performance profile", Metrics: s.headline()[:1], Over: s.conditions,
-			Drawing: item.Drawing{Shape: item.Profile, Series: s.rivals},
+		items = append(items, spec.Item{
+			Kind: spec.Chart, Title: "Performance profile", Metrics: s.headline()[:1], Over: s.conditions,
+			Drawing: spec.Drawing{Shape: spec.Profile, Series: s.rivals},
 		})
 	}
 	return items
 }
 
 // trends charts the headline metrics along the longest axes.
-func (s *study) trends() []item.Item {
+func (s *study) trends() []spec.Item {
 	along := slices.Clone(s.conditions)
 	slices.SortStableFunc(along, func(a, b string) int { return len(s.values[b]) - len(s.values[a]) })
 	if along == nil && s.rivals != nil {
-		return []item.Item{{Kind: item.Chart, Title: "Side by side", Metrics: s.headline(), Drawing: item.Drawing{X: s.rivals}}}
+		return []spec.Item{{Kind: spec.Chart, Title: "Side by side", Metrics: s.headline(), Drawing: spec.Drawing{X: s.rivals}}}
 	}
-	var charts []item.Item
+	var charts []spec.Item
 	for _, x := range along[:min(len(along), fewCharts)] {
 		series := s.rivals
 		if others := s.besides(x); s.combinations(others) <= fewSeries {
@@ -223,9 +223,9 @@ func (s *study) trends() []item.Item {
 		} else if s.combinations(series) > fewSeries {
 			series = nil
 		}
-		charts = append(charts, item.Item{
-			Kind: item.Chart, Title: "Effect of " + present.Spoken(x), Metrics: s.headline(), Over: s.besides(append(slices.Clone(series), x)...),
-			Drawing: item.Drawing{X: []string{x}, Series: series, LogX: spansDecades(frame.Numbers(s.values[x]))},
+		charts = append(charts, spec.Item{
+			Kind: spec.Chart, Title: "Effect of " + present.Spoken(x), Metrics: s.headline(), Over: s.besides(append(slices.Clone(series), x)...),
+			Drawing: spec.Drawing{X: []string{x}, Series: series, LogX: spansDecades(frame.Numbers(s.values[x]))},
 		})
 		if along == nil { // that one shows every run
 			break
@@ -241,9 +241,9 @@ func spansDecades(values []float64) bool {
 }
 
 // schedules draws the jobs of a few recorded runs.
-func (s *study) schedules() []item.Item {
+func (s *study) schedules() []spec.Item {
 	if !s.Record.Jobs || s.Points > fewRuns {
 		return nil
 	}
-	return []item.Item{{Kind: item.Chart, Title: "Schedule", Each: s.axes, Drawing: item.Drawing{Shape: item.Gantt}}}
+	return []spec.Item{{Kind: spec.Chart, Title: "Schedule", Each: s.axes, Drawing: spec.Drawing{Shape: spec.Gantt}}}
 }

@@ -5,38 +5,38 @@ import (
 
 	"github.com/gridsweep/gridsweep/model/param"
 	"github.com/gridsweep/gridsweep/report/analysis"
-	"github.com/gridsweep/gridsweep/runner/sweep/item"
-	"github.com/gridsweep/gridsweep/runner/sweep/item/frame"
+	"github.com/gridsweep/gridsweep/report/frame"
+	"github.com/gridsweep/gridsweep/report/spec"
 )
 
-func (s *study) traceTables(rows []string) []item.Item {
-	return []item.Item{
+func (s *study) traceTables(rows []string) []spec.Item {
+	return []spec.Item{
 		s.table("Waits", slices.Concat([]string{"mean_wait"}, s.telling("mean_recorded_wait"), []string{"median_wait", "p95_wait", "p99_wait", "max_wait"}), rows),
 		s.withWindow(s.table("Slowdown and utilisation", slices.Concat([]string{"mean_bounded_slowdown", "utilisation", "makespan"}, s.idleEnds()), rows)),
 	}
 }
 
 // inReadableUnits shows all waits in one unit, which suits the longest mean wait, and makespans in another.
-func (s *study) inReadableUnits(items []item.Item) []item.Item {
+func (s *study) inReadableUnits(items []spec.Item) []spec.Item {
 	waits, spans := s.unitFor("mean_wait"), s.unitFor("makespan")
 	for i, it := range items {
 		if slices.Contains(it.Metrics, "makespan") {
 			items[i].Unit = spans
-		} else if !slices.Contains(it.Metrics, item.SchedulerTime) {
+		} else if !slices.Contains(it.Metrics, spec.SchedulerTime) {
 			items[i].Unit = waits
 		}
 	}
 	return items
 }
 
-func (s *study) unitFor(metric string) item.TimeUnit {
+func (s *study) unitFor(metric string) spec.TimeUnit {
 	longest := 0.0
 	for _, seconds := range frame.Gather(s.data.Runs.Numbers(metric), s.runs) {
 		if seconds > longest { // which passes over NaN
 			longest = seconds
 		}
 	}
-	return item.UnitFor(longest)
+	return spec.UnitFor(longest)
 }
 
 func (s *study) idleEnds() []string {
@@ -47,7 +47,7 @@ func (s *study) idleEnds() []string {
 }
 
 // withWindow states the span that utilisation covers, and flags ends that deflate it.
-func (s *study) withWindow(table item.Item) item.Item {
+func (s *study) withWindow(table spec.Item) spec.Item {
 	const deflating = 0.02
 	table.Text = "Utilisation covers the makespan: from the first submit to the last finish."
 	idle, makespan := s.data.Runs.Numbers("idle_ends"), s.data.Runs.Numbers("makespan")
@@ -66,13 +66,13 @@ type operator struct {
 }
 
 // operations shows a trace's runs over time, by quantile, by job size and by user.
-func (s *study) operations() []item.Item {
+func (s *study) operations() []spec.Item {
 	o := operator{study: s}
 	o.series, o.where = s.fewOf(slices.Concat(s.rivals, s.conditions))
 	if first := slices.IndexFunc(o.series, func(axis string) bool { return !slices.Contains(s.rivals, axis) }); first > 0 {
 		o.series, o.panels = o.series[:first:first], o.series[first:]
 	}
-	items := []item.Item{
+	items := []spec.Item{
 		o.utilisation(),
 		o.chart("Queue length over time", param.PerTime, "queue_length"),
 		o.waits(),
@@ -85,41 +85,46 @@ func (s *study) operations() []item.Item {
 	return append(items, o.breakdown("Jobs dropped, cut or noted", param.PerReason, []string{"jobs"}))
 }
 
-func (o operator) item(kind item.Kind, title string, scope param.Scope, metrics []string) item.Item {
-	it := item.Item{Kind: kind, Title: title, Scope: scope, Metrics: metrics, Where: o.where}
+func (o operator) item(kind spec.Kind, title string, scope param.Scope, metrics []string) spec.Item {
+	it := spec.Item{Kind: kind, Title: title, Scope: scope, Metrics: metrics, Where: o.where}
 	if o.where != nil {
 		it.Text = "For " + analysis.Describe(o.where) + "."
 	}
 	return it
 }
 
-func (o operator) chart(title string, scope param.Scope, metric string) item.Item {
-	it := o.item(item.Chart, title, scope, []string{metric})
-	it.X, it.Series, it.Panels = []string{string(scope)}, o.series, o.panels
+func (o operator) chart(title string, scope param.Scope, metric string) spec.Item {
+	it := o.item(spec.Chart, title, scope, []string{metric})
+	it.X = []string{string(scope)}
+	it.Series = o.series
+	it.Panels = o.panels
 	return it
 }
 
 // utilisation gives each run a panel, since its lines would hide each other.
-func (o operator) utilisation() item.Item {
+func (o operator) utilisation() spec.Item {
 	it := o.chart("Utilisation over time", param.PerTime, "utilisation")
 	it.Series, it.Panels = nil, slices.Concat(o.series, o.panels)
 	return it
 }
 
-func (o operator) waits() item.Item {
+func (o operator) waits() spec.Item {
 	it := o.chart("Distribution of waits", param.PerQuantile, "wait")
-	if it.LogY = true; o.telling("mean_recorded_wait") != nil {
-		it.Metrics, it.Series = []string{"wait", "recorded_wait"}, slices.Concat([]string{item.MetricAxis}, o.series)
-		it.Labels = map[string]string{item.Value: "Wait", "wait": "simulated", "recorded_wait": "recorded"}
+	it.LogY = true
+	if o.telling("mean_recorded_wait") != nil {
+		it.Metrics = []string{"wait", "recorded_wait"}
+		it.Series = slices.Concat([]string{spec.MetricAxis}, o.series)
+		it.Labels = map[string]string{spec.Value: "Wait", "wait": "simulated", "recorded_wait": "recorded"}
 		o.showOnce(&it, "recorded_wait")
 	}
 	return it
 }
 
 // breakdown tabulates facts of the workload, and then each rival's results.
-func (o operator) breakdown(title string, scope param.Scope, facts []string, results ...string) item.Item {
-	it := o.item(item.Table, title, scope, slices.Concat(facts, results))
-	it.Rows, it.Columns = slices.Concat(o.panels, []string{string(scope)}), slices.Concat([]string{item.MetricAxis}, o.series)
+func (o operator) breakdown(title string, scope param.Scope, facts []string, results ...string) spec.Item {
+	it := o.item(spec.Table, title, scope, slices.Concat(facts, results))
+	it.Rows = slices.Concat(o.panels, []string{string(scope)})
+	it.Columns = slices.Concat([]string{spec.MetricAxis}, o.series)
 	for _, fact := range facts {
 		o.showOnce(&it, fact)
 	}
@@ -127,13 +132,13 @@ func (o operator) breakdown(title string, scope param.Scope, facts []string, res
 }
 
 // showOnce omits the repeats of a fact of the workload, if all the series are rivals and so share it.
-func (o operator) showOnce(it *item.Item, metric string) {
+func (o operator) showOnce(it *spec.Item, metric string) {
 	if slices.ContainsFunc(o.series, func(axis string) bool { return !slices.Contains(o.rivals, axis) }) {
 		return
 	}
 	it.Common = append(it.Common, metric)
 	for _, axis := range o.series {
-		it.Omit = append(it.Omit, slices.Concat(frame.Is(item.MetricAxis, metric), frame.Is(axis, o.values[axis][1:]...)))
+		it.Omit = append(it.Omit, slices.Concat(frame.Is(spec.MetricAxis, metric), frame.Is(axis, o.values[axis][1:]...)))
 	}
 }
 

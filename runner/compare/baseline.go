@@ -132,7 +132,9 @@ func (b Baseline) readColumns(s *Set, file string, runs [][]string) error {
 			if at < 0 {
 				return b.damaged(file, 1, "it has no column "+c.name)
 			}
-			source, firstLine, c.texts = file, 2, make([]string, s.runs)
+			source = file
+			firstLine = 2
+			c.texts = make([]string, s.runs)
 			for run := range c.texts {
 				c.texts[run] = runs[run+1][at]
 			}

@@ -56,7 +56,8 @@ type Change struct{ Name, Old, New string }
 
 // add describes the run only if there is room to list it.
 func (r *Runs) add(describe func() Run) {
-	if r.Count++; len(r.Listed) < mostListed {
+	r.Count++
+	if len(r.Listed) < mostListed {
 		r.Listed = append(r.Listed, describe())
 	}
 }

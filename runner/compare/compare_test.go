@@ -78,7 +78,8 @@ func TestAParameterThatARunHasOnOneSideIsOnlyNoted(t *testing.T) {
 
 func TestJobRowsCountWhenMetricsStayEqual(t *testing.T) {
 	const text = "record: [jobs]\nset: {workload.file: jobs.csv, platform.cores: 1}"
-	old, now := simulate(t, text, "id,mi\na,10\nb,10\n"), simulate(t, text, "id,mi\nb,10\na,10\n")
+	old := simulate(t, text, "id,mi\na,10\nb,10\n")
+	now := simulate(t, text, "id,mi\nb,10\na,10\n")
 	c := Compare("s", old, now, nil)
 	if c.Changed.Count != 1 || len(c.Changed.Listed[0].Changes) != 1 || c.Changed.Listed[0].Changes[0].Name != "job rows" {
 		t.Errorf("got %+v", c.Changed)

@@ -31,7 +31,8 @@ func Folders(old, now []*results.Folder, tolerances Tolerances) (all []*Comparis
 			return nil, err
 		}
 		compared = append(compared, after)
-		all, old = append(all, Compare(nameOf(folder), before, after, tolerances)), slices.Delete(old, at, at+1)
+		all = append(all, Compare(nameOf(folder), before, after, tolerances))
+		old = slices.Delete(old, at, at+1)
 	}
 	for _, folder := range old {
 		all = append(all, &Comparison{Name: nameOf(folder), Problem: "only the old results have this sweep"})

@@ -12,7 +12,6 @@ import (
 	"github.com/gridsweep/gridsweep/model/param"
 	"github.com/gridsweep/gridsweep/runner/results"
 	"github.com/gridsweep/gridsweep/runner/sweep"
-	"github.com/gridsweep/gridsweep/runner/sweep/item"
 )
 
 // ReadFolder reads the results in a result folder.
@@ -72,7 +71,7 @@ func (s *Set) read(f *results.Folder, c *column) error {
 		codes, values := stored.Levels()
 		levels := make([]string, len(values)+1)
 		for i, value := range values {
-			levels[i+1] = item.Format(value)
+			levels[i+1] = param.Format(value)
 		}
 		c.texts = make([]string, len(codes))
 		for run, code := range codes {
@@ -135,7 +134,8 @@ func appendRow(text []byte, t *results.Table, row int) []byte {
 		if c.Name == "run_id" || c.IsNull(row) {
 			continue
 		}
-		if text = append(text, c.Name...); c.Type == param.String {
+		text = append(text, c.Name...)
+		if c.Type == param.String {
 			text = append(append(text, c.Text(row)...), 0)
 		} else {
 			text = binary.LittleEndian.AppendUint64(text, math.Float64bits(c.Float(row)))

@@ -165,13 +165,15 @@ func (h *History) add(night Night, s *Set) error {
 	var order []followed
 	for _, m := range h.Moves {
 		if key := (followed{m.Result, m.Metric}); m.Sweep == night.Sweep {
-			last[key], order = m.New, append(order, key)
+			last[key] = m.New
+			order = append(order, key)
 		}
 	}
 	moved := map[string]bool{}
 	note := func(key followed, value string) {
 		if last[key] != value {
-			h.Moves, moved[key.result] = append(h.Moves, Move{night.Time, night.Sweep, key.result, key.metric, last[key], value}), true
+			h.Moves = append(h.Moves, Move{night.Time, night.Sweep, key.result, key.metric, last[key], value})
+			moved[key.result] = true
 		}
 		delete(last, key)
 	}

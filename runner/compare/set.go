@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gridsweep/gridsweep/model/param"
 	"github.com/gridsweep/gridsweep/runner/results"
-	"github.com/gridsweep/gridsweep/runner/sweep/item"
 )
 
 // role says how a column is compared.
@@ -69,7 +69,7 @@ func formatNumber(x float64) string {
 	if math.IsNaN(x) {
 		return ""
 	}
-	return item.Format(x)
+	return param.Format(x)
 }
 
 func sameNumber(a, b float64) bool { return a == b || math.IsNaN(a) && math.IsNaN(b) }

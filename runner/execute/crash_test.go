@@ -108,7 +108,8 @@ func TestFullDiskLosesNothing(t *testing.T) {
 			t.Errorf("%v still take up space", left)
 		}
 		summary, err := l.try(t.Context(), execute.Options{})
-		if must(t, err); summary.Reused == 0 && text != levels("1, 2") {
+		must(t, err)
+		if summary.Reused == 0 && text != levels("1, 2") {
 			t.Errorf("no finished run was kept of %q", text)
 		}
 		sameFiles(t, tables(t, l.dir()), reference(t, text))

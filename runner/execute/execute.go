@@ -166,7 +166,9 @@ func (e *execution) publish(ctx context.Context, simulated int) (Summary, error)
 		return summary, err
 	}
 	summary.Folder = &results.Folder{Dir: e.Dir, Manifest: manifest}
-	summary.Runs, summary.Failed, summary.NotApplicable = manifest.Counts.Runs, manifest.Counts.Failed, manifest.Counts.NotApplicable
+	summary.Runs = manifest.Counts.Runs
+	summary.Failed = manifest.Counts.Failed
+	summary.NotApplicable = manifest.Counts.NotApplicable
 	if kept, err := results.Open(filepath.Join(e.Dir, results.LastCleanFolder)); err == nil {
 		summary.LastClean = kept.Dir
 	}

@@ -138,7 +138,8 @@ func TestSlowRunsSpreadOverTheWorkers(t *testing.T) {
 		if level <= 50 || level > 50+workers {
 			return nil
 		}
-		if arrived <- true; len(arrived) == workers {
+		arrived <- true
+		if len(arrived) == workers {
 			for range workers - 1 {
 				all <- true
 			}
@@ -213,7 +214,8 @@ studies:
   b: {vary: {workload.mean_mi: {from: 5001, to: 15000, step: 1}}}`)
 	library, s := l.load("sweep.yaml")
 	estimate, err := execute.Plan(t.Context(), library, s, execute.Options{Dir: l.dir(), Workers: 3})
-	if must(t, err); estimate.Runs != 20000 || estimate.Distinct != 15000 {
+	must(t, err)
+	if estimate.Runs != 20000 || estimate.Distinct != 15000 {
 		t.Errorf("%+v", estimate)
 	}
 }

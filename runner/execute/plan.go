@@ -80,14 +80,17 @@ type sample struct {
 }
 
 func (e *Estimate) extrapolate(samples []sample, runs, workers int) {
-	if e.Sampled = len(samples); e.Sampled == 0 {
+	e.Sampled = len(samples)
+	if e.Sampled == 0 {
 		return
 	}
 	var total sample
 	var longest time.Duration
 	for _, s := range samples {
 		cpu := s.cpu + time.Duration(s.disk*nanosecondsPerByte)
-		total.cpu, total.disk, longest = total.cpu+cpu, total.disk+s.disk, max(longest, cpu)
+		total.cpu = total.cpu + cpu
+		total.disk = total.disk + s.disk
+		longest = max(longest, cpu)
 		e.AtLeast = e.AtLeast || s.partial
 	}
 	scale := float64(runs) / float64(len(samples))

@@ -92,7 +92,8 @@ func (p *pool) take(worker int) iter.Seq2[*sweep.Run, sweep.Record] {
 				if !yield(run, p.runs[p.positions[n]].Record) {
 					return
 				}
-				if n, more = p.queue.take(worker); !more || row(n) < run.Index || row(n) > run.Index+longestWalk {
+				n, more = p.queue.take(worker)
+				if !more || row(n) < run.Index || row(n) > run.Index+longestWalk {
 					break
 				}
 			}

@@ -53,7 +53,9 @@ func (q *queue) steal(thief int) (int, bool) {
 		var next, end uint32
 		for w := range q.stretches {
 			if n, e := split(q.stretches[w].bounds.Load()); e-n > end-next {
-				victim, next, end = &q.stretches[w], n, e
+				victim = &q.stretches[w]
+				next = n
+				end = e
 			}
 		}
 		if victim == nil {

@@ -70,7 +70,10 @@ func (s *simulator) simulate(ctx context.Context, run *sweep.Run, record sweep.R
 		}
 		return r, ctx.Err()
 	}
-	r.Values, r.EndReason, r.Details, r.SchedulerTime = outcome.Values, outcome.EndReason, outcome.Details, outcome.SchedulerTime
+	r.Values = outcome.Values
+	r.EndReason = outcome.EndReason
+	r.Details = outcome.Details
+	r.SchedulerTime = outcome.SchedulerTime
 	r.Notices, r.IsTrace = outcome.Notices, outcome.Workload.Trace != nil
 	if record.Jobs {
 		r.Jobs = &results.Jobs{

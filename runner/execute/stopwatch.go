@@ -16,8 +16,11 @@ type stopwatch struct {
 }
 
 func (s *stopwatch) start() {
-	if s.started = time.Since(s.read); s.started > brief {
-		s.cpu, s.read, s.started = threadTime(), time.Now(), 0
+	s.started = time.Since(s.read)
+	if s.started > brief {
+		s.cpu = threadTime()
+		s.read = time.Now()
+		s.started = 0
 	}
 }
 

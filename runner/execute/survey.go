@@ -41,7 +41,9 @@ func takeSurvey(ctx context.Context, library *scenario.Library, s *sweep.Sweep, 
 	catalog, checker := library.Catalog(), library.NewChecker()
 	rowsPerTask := min(1+s.Size/(8*workers), 1<<14)
 	tasks := (s.Size + rowsPerTask - 1) / rowsPerTask
-	all, met, faults := make([]results.Wanted, s.Size), make([]conditionsMet, tasks), make([]error, tasks)
+	all := make([]results.Wanted, s.Size)
+	met := make([]conditionsMet, tasks)
+	faults := make([]error, tasks)
 	group, stopping := errgroup.WithContext(ctx)
 	group.SetLimit(workers)
 	for task := 0; task < tasks && stopping.Err() == nil; task++ {
@@ -49,7 +51,8 @@ func takeSurvey(ctx context.Context, library *scenario.Library, s *sweep.Sweep, 
 			met[task] = newConditionsMet(catalog)
 			for run := range s.Range(task*rowsPerTask, (task+1)*rowsPerTask) {
 				all[run.Index] = results.Wanted{ID: run.ID, Record: run.Study.Record}
-				if checker.CheckReplication(run.Values, run.Seed); run.Seed.Replication > 0 {
+				checker.CheckReplication(run.Values, run.Seed)
+				if run.Seed.Replication > 0 {
 					continue
 				}
 				met[task].note(run.Values)
@@ -109,7 +112,8 @@ func (s *survey) keepDistinct(all []results.Wanted, first []int32) {
 	s.runs, s.rows = all[:0], make([]int32, 0, len(all))
 	for row, run := range all {
 		if first[row] == int32(row) {
-			s.runs, s.rows = append(s.runs, run), append(s.rows, int32(row))
+			s.runs = append(s.runs, run)
+			s.rows = append(s.rows, int32(row))
 			continue
 		}
 		position, _ := slices.BinarySearch(s.rows, first[row])

@@ -93,7 +93,8 @@ func numbers(name string, of func(row int) float64) column {
 // appendText also quotes semicolons and tabs, at which some spreadsheets would
 // start a new cell.
 func appendText(line []byte, text string) []byte {
-	if text = spreadsheet.Text(text); !strings.ContainsAny(text, ",;\t\"\r\n") {
+	text = spreadsheet.Text(text)
+	if !strings.ContainsAny(text, ",;\t\"\r\n") {
 		return append(line, text...)
 	}
 	return append(append(append(line, '"'), strings.ReplaceAll(text, `"`, `""`)...), '"')

@@ -10,7 +10,9 @@ import (
 // evalysColumns gives job rows the columns of Batsim's jobs file. A job holds its
 // cores until finish_time there, so that is our end_time.
 func evalysColumns(jobs *results.Table, workload string) []column {
-	submit, start, end := jobs.Column("submission_time").Float, jobs.Column("starting_time").Float, jobs.Column("end_time").Float
+	submit := jobs.Column("submission_time").Float
+	start := jobs.Column("starting_time").Float
+	end := jobs.Column("end_time").Float
 	requested, state := jobs.Column("requested_time"), jobs.Column("final_state")
 	between := func(from, to func(int) float64) func(int) float64 {
 		return func(row int) float64 { return to(row) - from(row) }
@@ -53,7 +55,8 @@ func decimals(name string, of func(row int) float64) column {
 	shortest := numbers(name, of).cell
 	return column{name, func(line []byte, row int) []byte {
 		start := len(line)
-		if line = shortest(line, row); len(line) > start && !bytes.ContainsAny(line[start:], ".eI") {
+		line = shortest(line, row)
+		if len(line) > start && !bytes.ContainsAny(line[start:], ".eI") {
 			line = append(line, ".0"...)
 		}
 		return line

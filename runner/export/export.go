@@ -101,7 +101,8 @@ func (e *Export) Write(out io.Writer) (counts Counts, err error) {
 			columns, keep = evalysColumns(t, e.folder.Manifest.Sweep.Name), ran(t)
 		}
 		written, err := w.write(columns, t.Rows, keep)
-		if counts.Rows += written; e.evalys {
+		counts.Rows += written
+		if e.evalys {
 			counts.NeverRan += t.Rows - written
 		}
 		return err

@@ -34,7 +34,8 @@ func newFilter(folder *results.Folder, run string, where []string) (f filter, er
 		if !found {
 			return nil, param.ErrorIn("--where", "expected COLUMN=VALUE, found %q", text)
 		}
-		if name = param.Column(strings.TrimSpace(name)); !slices.Contains(columns, name) {
+		name = param.Column(strings.TrimSpace(name))
+		if !slices.Contains(columns, name) {
 			nearest, _ := param.Nearest(name, columns)
 			return nil, param.ErrorIn("--where", "the runs table has no column %s; did you mean %s?", name, nearest)
 		}

@@ -9,7 +9,6 @@ import (
 
 	"github.com/gridsweep/gridsweep/model/param"
 	"github.com/gridsweep/gridsweep/runner/sweep"
-	"github.com/gridsweep/gridsweep/runner/sweep/item"
 )
 
 // vector gathers one column's values in Parquet's plain encoding, so that none
@@ -113,7 +112,7 @@ func (v *vector) value(field Field, value any) error {
 		v.text(value)
 	default:
 		given = param.String
-		v.text(item.Format(value))
+		v.text(param.Format(value))
 	}
 	if given != field.Type {
 		return fmt.Errorf("column %s has type %s, but %v is of type %s", field.Name, field.Type, value, given)

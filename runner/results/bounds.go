@@ -54,7 +54,8 @@ func textBounds(data []byte) (least, greatest []byte) {
 	greatest = least
 	for len(data) > 0 {
 		var text []byte
-		if text, data = cutText(data); bytes.Compare(text, least) < 0 {
+		text, data = cutText(data)
+		if bytes.Compare(text, least) < 0 {
 			least = text
 		} else if bytes.Compare(text, greatest) > 0 {
 			greatest = text

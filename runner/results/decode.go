@@ -70,7 +70,8 @@ func (d *pageDecoder) decodePage(c *Column, page *parquet.DataPageHeader, data [
 	if rows := int(page.NumValues); optional {
 		var levels []byte
 		levels, data = cutText(data)
-		if d.levels = appendHybrid(d.levels[:0], levels, 1, rows); len(d.levels) < rows {
+		d.levels = appendHybrid(d.levels[:0], levels, 1, rows)
+		if len(d.levels) < rows {
 			return fmt.Errorf("column %s is short", c.Name)
 		}
 	} else {
@@ -105,7 +106,9 @@ func (d *pageDecoder) decodeCoded(c *Column, data []byte, dictionary *Column) {
 
 func decodePlain(c *Column, levels []uint32, data []byte) {
 	t, next := c.Type, 0
-	isFloat, isInt, isText := t == param.Float, t == param.Int, t == param.String
+	isFloat := t == param.Float
+	isInt := t == param.Int
+	isText := t == param.String
 	for _, level := range levels {
 		switch {
 		case level == 0:

@@ -55,7 +55,9 @@ func jobFields(catalog *param.Catalog) []Field {
 // addJobs adds the rows of jobs from..to-1. It goes column by column, in the
 // order of jobFields, and fills whole stretches where it can.
 func (b *batch) addJobs(jobs *Jobs, from, to int) {
-	w, s, rows := jobs.Workload, jobs.Schedule, to-from
+	w := jobs.Workload
+	s := jobs.Schedule
+	rows := to - from
 	states, column := s.State[from:to], 0
 	next := func() *vector {
 		column++
@@ -106,7 +108,8 @@ func (b *batch) addJobs(jobs *Jobs, from, to int) {
 // floatsIfRan is float for many jobs at once, with null for those that never ran.
 func (v *vector) floatsIfRan(values []float64, states []model.State) {
 	v.nulls(len(values))
-	defined, data := v.defined[len(v.defined)-len(values):], slices.Grow(v.data, 8*len(values))
+	defined := v.defined[len(v.defined)-len(values):]
+	data := slices.Grow(v.data, 8*len(values))
 	for i, value := range values {
 		if states[i].Ran() && !math.IsNaN(value) {
 			defined[i], data = 1, binary.LittleEndian.AppendUint64(data, math.Float64bits(value))

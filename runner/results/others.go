@@ -51,7 +51,8 @@ func (t *otherTables) write(ctx context.Context, runs []Wanted) ([]File, error) 
 		}
 	}
 	if slices.ContainsFunc(runs, func(run Wanted) bool { return run.Record.Jobs }) {
-		if required = append(required, LostAttemptsFile); len(t.linked) == 0 {
+		required = append(required, LostAttemptsFile)
+		if len(t.linked) == 0 {
 			required = append(required, packedJobsFile)
 		}
 	}
@@ -72,7 +73,8 @@ func (t *otherTables) write(ctx context.Context, runs []Wanted) ([]File, error) 
 }
 
 func (t *otherTables) writer(table string) (w *tableWriter, err error) {
-	if w = t.writers[table]; w != nil {
+	w = t.writers[table]
+	if w != nil {
 		return w, nil
 	}
 	fields := map[string][]Field{

@@ -106,10 +106,12 @@ func onlyValue(t param.Type, data []byte, count int) []byte {
 func (e *pageEncoder) seal(p *page, header *parquet.PageHeader, contents []byte) error {
 	// Snappy's output, unlike zstd's, is the same in every version and on every processor.
 	e.compressed = snappy.Encode(e.compressed[:cap(e.compressed)], contents)
-	header.UncompressedPageSize, header.CompressedPageSize = int32(len(contents)), int32(len(e.compressed))
+	header.UncompressedPageSize = int32(len(contents))
+	header.CompressedPageSize = int32(len(e.compressed))
 	header.Crc = new(int32(crc32.ChecksumIEEE(e.compressed)))
 	encoded, err := e.serializer.Write(context.Background(), header)
-	p.header, p.raw = header, append(append(p.raw[:0], encoded...), e.compressed...)
+	p.header = header
+	p.raw = append(append(p.raw[:0], encoded...), e.compressed...)
 	return err
 }
 

@@ -97,7 +97,8 @@ func (s *Store) replaceTables(ctx context.Context, g Generation, last *Manifest)
 	if err := group.Wait(); err != nil {
 		return nil, err
 	}
-	m.Files, m.Notices = append([]File{runs}, others...), slices.Concat(g.Notices, effects.notices(), tables.noticesOfRuns())
+	m.Files = append([]File{runs}, others...)
+	m.Notices = slices.Concat(g.Notices, effects.notices(), tables.noticesOfRuns())
 	if err := writeJSON(filepath.Join(change.staging, ManifestFile), m); err != nil {
 		return nil, err
 	}

@@ -129,7 +129,8 @@ func (r *record) decodeValues(values []byte) {
 		if code != 0 {
 			value = math.Float64frombits(bits.ReverseBytes64(code - 1))
 		}
-		r.values, values = append(r.values, value), values[size:]
+		r.values = append(r.values, value)
+		values = values[size:]
 	}
 }
 
@@ -177,7 +178,8 @@ func (p *packer) unpack(b *batch, packed []byte) (err error) {
 		defined, rest = cutSized(rest)
 		data, rest = cutSized(rest)
 		v := &b.columns[i]
-		v.defined, v.data = append(v.defined, defined...), append(v.data, data...)
+		v.defined = append(v.defined, defined...)
+		v.data = append(v.data, data...)
 	}
 	return nil
 }

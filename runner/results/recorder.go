@@ -131,7 +131,8 @@ func (r *Recorder) writeJobFile(result *Result) (err error) {
 		return err
 	}
 	defer func() {
-		if w.abandon(); err != nil {
+		w.abandon()
+		if err != nil {
 			err = errors.Join(err, os.Remove(temporary))
 		}
 	}()

@@ -129,7 +129,8 @@ func (s *Store) WithStatus(runs []Wanted, status string, few int) (first []Failu
 		if s.index[run.ID].status() != status {
 			continue
 		}
-		if count++; count <= few {
+		count++
+		if count <= few {
 			r, _, err := reader.read(run.ID)
 			if err != nil {
 				return nil, 0, err

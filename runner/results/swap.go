@@ -25,7 +25,8 @@ func (s swap) renames(root *os.Root) (renames []rename, err error) {
 	if _, err := root.Lstat(path.Join(stagingFolder, s.Anchor)); err == nil {
 		for _, old := range s.departures(root) {
 			if !leaving[old] {
-				leaving[old], renames = true, append(renames, rename{old, path.Join(retiredFolder, uniqueName())})
+				leaving[old] = true
+				renames = append(renames, rename{old, path.Join(retiredFolder, uniqueName())})
 			}
 		}
 		renames = append(renames, rename{path.Join(stagingFolder, s.Anchor), s.Anchor})

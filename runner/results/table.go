@@ -149,7 +149,11 @@ func (c *Column) grow(rows int) {
 }
 
 func (c *Column) reset() {
-	c.floats, c.ints, c.null, c.codes, c.texts = c.floats[:0], c.ints[:0], c.null[:0], c.codes[:0], c.texts[:0]
+	c.floats = c.floats[:0]
+	c.ints = c.ints[:0]
+	c.null = c.null[:0]
+	c.codes = c.codes[:0]
+	c.texts = c.texts[:0]
 	clear(c.coder)
 }
 
@@ -160,12 +164,14 @@ func (c *Column) addNull() {
 	case param.String:
 		c.codes = append(c.codes, -1)
 	default:
-		c.ints, c.null = append(c.ints, 0), append(c.null, true)
+		c.ints = append(c.ints, 0)
+		c.null = append(c.null, true)
 	}
 }
 
 func (c *Column) addInt(value int64) {
-	c.ints, c.null = append(c.ints, value), append(c.null, false)
+	c.ints = append(c.ints, value)
+	c.null = append(c.null, false)
 }
 
 func (c *Column) addText(text []byte) {

@@ -29,7 +29,8 @@ func (s *Store) tidy(keep []Wanted) error {
 	}
 	var all, spent []string
 	for _, p := range s.parts {
-		if total, all = total+p.size, append(all, p.path); p.kind == passing {
+		total, all = total+p.size, append(all, p.path)
+		if p.kind == passing {
 			spent = append(spent, p.path)
 		}
 	}
@@ -59,7 +60,8 @@ func (s *Store) rewrite() error {
 		if err != nil {
 			return err
 		}
-		if frames = append(frames, frame...); len(frames) >= flushBytes {
+		frames = append(frames, frame...)
+		if len(frames) >= flushBytes {
 			if err := s.append(lasting, frames); err != nil {
 				return err
 			}

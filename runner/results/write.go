@@ -97,7 +97,8 @@ func schemaOf(fields []Field) []*parquet.SchemaElement {
 		case param.Float:
 			element.Type = new(parquet.Type_DOUBLE)
 		default:
-			element.Type, element.ConvertedType = new(parquet.Type_BYTE_ARRAY), new(parquet.ConvertedType_UTF8)
+			element.Type = new(parquet.Type_BYTE_ARRAY)
+			element.ConvertedType = new(parquet.ConvertedType_UTF8)
 		}
 		schema = append(schema, element)
 	}

@@ -33,7 +33,9 @@ func cancelUnrecorded(ctx context.Context, dir string, missing error) error {
 	if err := cmp.Or(homeErr, requestErr, placementErr); err != nil {
 		return errors.Join(missing, err)
 	}
-	s.Dir, s.Home, s.placement = dir, home, placement
+	s.Dir = dir
+	s.Home = home
+	s.placement = placement
 	if q, _ := s.readQueue(ctx, s.clusters()); len(q.jobs) == 0 { // this machine may have no Slurm
 		_ = results.Release(dir) // in case the record went and the reservation stayed
 		return missing

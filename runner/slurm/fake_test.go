@@ -57,7 +57,8 @@ func parseCall(args []string) fakeCall {
 	options := map[string]string{}
 	for ; len(args) > 0 && strings.HasPrefix(args[0], "--"); args = args[1:] {
 		name, value, hasValue := strings.Cut(args[0][2:], "=")
-		if options[name] = value; !hasValue {
+		options[name] = value
+		if !hasValue {
 			options[name] = "yes"
 		}
 	}
@@ -132,7 +133,8 @@ const policyRefusal = "Batch job submission failed: " +
 
 func (s *site) sbatch(c fakeCall) error {
 	names, err := s.clusters(c)
-	if s.Calls++; err != nil {
+	s.Calls++
+	if err != nil {
 		return err
 	}
 	if complaint, refused := s.Refusals[s.Calls]; refused {
@@ -152,7 +154,8 @@ func (s *site) sbatch(c fakeCall) error {
 	case s.MaxSubmitJobs > 0 && tasks > s.MaxSubmitJobs:
 		return errors.New("AssocMaxSubmitJobLimit\nsbatch: error: " + policyRefusal)
 	}
-	s.Queue, s.Accepted = append(s.Queue, a), append(s.Accepted, a)
+	s.Queue = append(s.Queue, a)
+	s.Accepted = append(s.Accepted, a)
 	if s.LostReply != "" {
 		return errors.New(s.LostReply)
 	}
@@ -190,7 +193,8 @@ func (s *site) squeue(c fakeCall) error {
 	var left []fakeArray
 	for _, a := range s.Queue {
 		if slices.Contains(names, a.Cluster) {
-			if a.Listings++; a.Listings > 1 && (a.Options["hold"] == "" || s.IgnoresHold) {
+			a.Listings++
+			if a.Listings > 1 && (a.Options["hold"] == "" || s.IgnoresHold) {
 				a.run()
 				continue
 			}

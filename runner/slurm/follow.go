@@ -122,7 +122,8 @@ func (s *submission) wait(ctx context.Context) error {
 		case err == nil && len(q.jobs) == 0 && !s.mayYetBeListed():
 			return nil
 		}
-		if wasFailing = err != nil; !wasFailing {
+		wasFailing = err != nil
+		if !wasFailing {
 			answered = time.Now()
 		}
 		if told, err = s.tellReasons(q.jobs, told); err != nil {
@@ -174,14 +175,17 @@ func (s *submission) merge(ctx context.Context, library *scenario.Library) (exec
 
 // retry begins another attempt, or gives the sweep up.
 func (s *submission) retry(ctx context.Context, missing *execute.Missing) error {
-	if s.Fruitless++; missing.Runs() < s.Left {
+	s.Fruitless++
+	if missing.Runs() < s.Left {
 		s.Left, s.Fruitless = missing.Runs(), 0
 	}
 	if s.Fruitless >= mostFruitless {
 		err := fmt.Errorf("%s: after %d attempts, %w. %s", s.Dir, s.Attempt, missing, s.quoteLog())
 		return errors.Join(err, s.cancel(ctx))
 	}
-	s.Attempt, s.Waiting, s.Arrays = s.Attempt+1, missing.Shards(s.Shards), nil
+	s.Attempt = s.Attempt + 1
+	s.Waiting = missing.Shards(s.Shards)
+	s.Arrays = nil
 	s.Notify(fmt.Sprintf("%d of %d shards did not finish; trying them again", len(s.Waiting), s.Shards))
 	if err := errors.Join(os.RemoveAll(s.path(progressFolder)), s.save()); err != nil {
 		return err

@@ -59,7 +59,9 @@ func splitOptions(words []string) (options []option, err error) {
 			return nil, param.ErrorIn(o.words[0], "this option of sbatch needs a value")
 		}
 		if needsValue || !hasValue && o.name == "" && len(words) > 0 && !strings.HasPrefix(words[0], "-") {
-			o.value, o.words, words = words[0], append(o.words, words[0]), words[1:]
+			o.value = words[0]
+			o.words = append(o.words, words[0])
+			words = words[1:]
 		}
 		options = append(options, o)
 	}

@@ -103,7 +103,8 @@ func (p project) has(name string) bool {
 
 func (p project) command(args ...string) *exec.Cmd {
 	command := exec.CommandContext(p.Context(), "./program", args...)
-	command.Dir, command.Env = p.root, slices.Concat(os.Environ(), p.env, []string{"GRIDSWEEP_TEST_PROGRAM=1"})
+	command.Dir = p.root
+	command.Env = slices.Concat(os.Environ(), p.env, []string{"GRIDSWEEP_TEST_PROGRAM=1"})
 	return command
 }
 
@@ -134,7 +135,8 @@ func (p project) equalsLocalRun() {
 	for _, table := range []string{"runs.parquet", "jobs/packed.parquet", "details.parquet"} {
 		merged, mergedErr := os.ReadFile(filepath.Join(p.root, folder, table))
 		local, localErr := os.ReadFile(filepath.Join(p.root, "local/my sweep", table))
-		if p.must(errors.Join(mergedErr, localErr)); !bytes.Equal(merged, local) {
+		p.must(errors.Join(mergedErr, localErr))
+		if !bytes.Equal(merged, local) {
 			p.Errorf("%s differs from a local run's", table)
 		}
 	}

@@ -28,7 +28,8 @@ func (s *submission) sbatch(ctx context.Context, a array, before []job) (id arra
 			clusters = append(clusters, id.Cluster)
 		}
 	}
-	if id, listed = s.findNewArray(ctx, clusters, before); listed {
+	id, listed = s.findNewArray(ctx, clusters, before)
+	if listed {
 		return id, true, nil
 	}
 	if err != nil {

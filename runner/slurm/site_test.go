@@ -115,7 +115,8 @@ func TestArraysFitTheirCluster(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			p := atSite(t, site{})
 			p.with(c.env...).run(0, held(c.sbatch...))
-			if p.queues(c.want...); p.site().Calls != len(c.want) {
+			p.queues(c.want...)
+			if p.site().Calls != len(c.want) {
 				t.Errorf("sbatch was called %d times", p.site().Calls)
 			}
 			p.with("SLURM_CLUSTERS=near,home").run(0, []string{"cancel", folder})
@@ -221,7 +222,8 @@ func TestFollowerLeavesALaterSubmissionAlone(t *testing.T) {
 	p.must(errors.Join(err, follower.Start()))
 	var last string
 	for lines := bufio.NewScanner(output); lines.Scan(); {
-		if last = lines.Text(); strings.Contains(last, "is waiting") {
+		last = lines.Text()
+		if strings.Contains(last, "is waiting") {
 			p.must(follower.Process.Signal(syscall.SIGSTOP))
 			p.cancelsAll()
 			p.run(0, held("-Mfar"))
@@ -270,7 +272,8 @@ func TestRunsThatMayNotBeReusedLastForOneSubmission(t *testing.T) {
 	p.with("DIE=once").run(0, submit("--shards=1"), "1 of 1 shards did not finish", "6 simulated")
 	p.run(0, submit("--shards=1"), "6 simulated")
 	started, err := os.ReadFile(filepath.Join(p.root, "ran-on-"))
-	if p.must(err); string(started) != "11 12 13 13 14 15 16 "+"11 12 13 14 15 16 " {
+	p.must(err)
+	if string(started) != "11 12 13 13 14 15 16 "+"11 12 13 14 15 16 " {
 		t.Errorf("the levels started were %s", started)
 	}
 	p.equalsLocalRun()

@@ -103,15 +103,18 @@ func (p project) signal(signal os.Signal) {
 
 func TestOnlyCtrlCAndCancelCancelOnRealSlurm(t *testing.T) {
 	p := onRealCluster(t)
-	if p.signal(os.Interrupt); len(p.jobs()) > 0 {
+	p.signal(os.Interrupt)
+	if len(p.jobs()) > 0 {
 		t.Fatal("Ctrl-C left jobs in the queue")
 	}
 	for _, loggingOut := range []os.Signal{syscall.SIGHUP, syscall.SIGTERM} {
-		if p.signal(loggingOut); len(p.jobs()) != 1 {
+		p.signal(loggingOut)
+		if len(p.jobs()) != 1 {
 			t.Fatalf("%v left the jobs %v", loggingOut, p.jobs())
 		}
 	}
-	if p.run(0, []string{"cancel", folder}); len(p.jobs()) > 0 {
+	p.run(0, []string{"cancel", folder})
+	if len(p.jobs()) > 0 {
 		t.Fatal("cancel left jobs in the queue")
 	}
 	p.run(0, []string{"run", "my sweep.yaml", "--workers", "8", "--no-report"})
@@ -119,7 +122,8 @@ func TestOnlyCtrlCAndCancelCancelOnRealSlurm(t *testing.T) {
 
 func TestHopelessShardIsGivenUpWithItsLogOnRealSlurm(t *testing.T) {
 	p := onRealCluster(t)
-	if p.run(2, submit("--", "--partition=none"), "invalid partition"); p.has("out") {
+	p.run(2, submit("--", "--partition=none"), "invalid partition")
+	if p.has("out") {
 		t.Error("the refusal left a folder")
 	}
 	p.run(1, submit("--shards", "2", "--", "--export=ALL,DIE=always", "--output=logs/%x-%5j.txt"),
@@ -135,10 +139,12 @@ func TestQuietThrottledArrayIsFoundAndCancelledOnRealSlurm(t *testing.T) {
 		t.Fatalf("the queue has the jobs %v", jobs)
 	}
 	shown, err := exec.CommandContext(p.Context(), "scontrol", "show", "job", jobs[0]).Output()
-	if p.must(err); !strings.Contains(string(shown), "ArrayTaskThrottle=2") {
+	p.must(err)
+	if !strings.Contains(string(shown), "ArrayTaskThrottle=2") {
 		t.Errorf("there is no throttle:\n%s", shown)
 	}
-	if p.with("SLURM_CLUSTERS=other", "SQUEUE_STATES=R").run(0, []string{"cancel", folder}); len(p.jobs()) > 0 {
+	p.with("SLURM_CLUSTERS=other", "SQUEUE_STATES=R").run(0, []string{"cancel", folder})
+	if len(p.jobs()) > 0 {
 		t.Error("cancel left jobs in the queue")
 	}
 }

@@ -93,7 +93,10 @@ func newSubmission(swept *sweep.Sweep, o Options) (s *submission, snapshot []byt
 	home, homeErr := filepath.Abs(homeOf(o.Dir))
 	working, workingErr := os.Getwd()
 	request, requestErr := parseRequest(o.Sbatch, os.Environ(), working, o.Notify)
-	s.Build, s.Home, s.Working, s.Request = build.ID, home, working, request
+	s.Build = build.ID
+	s.Home = home
+	s.Working = working
+	s.Request = request
 	return s, snapshot, cmp.Or(buildErr, snapshotErr, homeErr, workingErr, requestErr)
 }
 
@@ -161,7 +164,8 @@ func absentFolders(dir string) (absent []string) {
 		if _, err := os.Lstat(dir); !errors.Is(err, fs.ErrNotExist) {
 			break
 		}
-		absent, dir = append(absent, dir), filepath.Dir(dir)
+		absent = append(absent, dir)
+		dir = filepath.Dir(dir)
 	}
 	return absent
 }

@@ -93,7 +93,9 @@ func (s *submission) noteQueued(ctx context.Context, a array, id arrayID) error 
 	name := "a job array"
 	if id.Number != "" {
 		name = "job array " + id.Number
-		s.Arrays, s.Cluster, s.Candidates = append(s.Arrays, id), id.Cluster, nil
+		s.Arrays = append(s.Arrays, id)
+		s.Cluster = id.Cluster
+		s.Candidates = nil
 	}
 	if s.Cluster != "" {
 		name += " on cluster " + s.Cluster

@@ -7,7 +7,6 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/gridsweep/gridsweep/model/param"
-	"github.com/gridsweep/gridsweep/runner/sweep/item"
 )
 
 func (k *key) holdsList() bool { return k.Type == param.Strings || k.Type == param.Paths }
@@ -182,7 +181,7 @@ func settleFreeForm(all []*binding) error {
 				b.key.Type = t
 			case known != t && (known != param.Float || t != param.Int):
 				return b.errorf("its values must have one type, but %s is a %s and another is a %s; quote them all to make them text",
-					item.Format(value), t, known)
+					param.Format(value), t, known)
 			}
 		}
 	}

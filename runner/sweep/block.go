@@ -79,7 +79,8 @@ func (r *keyring) blockFields(b *block) []field {
 					return one.errorf("expected one value, found a list; to try each value, move it under vary")
 				}
 			}
-			if b.set = bindings; err != nil {
+			b.set = bindings
+			if err != nil {
 				return err
 			}
 			return b.checkDuplicates()
@@ -109,7 +110,8 @@ func (r *keyring) readBindings(mapping entry, prefix string) ([]*binding, error)
 	}
 	var bindings []*binding
 	for _, e := range entries {
-		if e.name = prefix + e.name; r.isNested(e) {
+		e.name = prefix + e.name
+		if r.isNested(e) {
 			nested, err := r.readBindings(e, e.name+".")
 			if err != nil {
 				return nil, err
@@ -239,7 +241,8 @@ func (b *block) merge(over *block) {
 	for _, one := range over.bindings() {
 		b.remove(func(old *binding) bool { return old.key == one.key && old != one })
 	}
-	b.set, b.vary = append(b.set, over.set...), append(b.vary, added...)
+	b.set = append(b.set, over.set...)
+	b.vary = append(b.vary, added...)
 }
 
 func (a *axis) merged(over *axis) *axis {

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/gridsweep/gridsweep/model/param"
-	"github.com/gridsweep/gridsweep/runner/sweep/item"
 )
 
 // layOut gives a slot to each key that has a value in some shape, and to each
@@ -16,7 +15,9 @@ func (s *Sweep) layOut() {
 	for _, k := range s.keys.keys {
 		if s.anyShape(func(sh *shape) bool { return sh.slots[k.index] != nil }) {
 			s.slotOf[k.index] = len(used)
-			used, names, s.Params = append(used, k), append(names, k.Key), append(s.Params, k.Param)
+			used = append(used, k)
+			names = append(names, k.Key)
+			s.Params = append(s.Params, k.Param)
 		}
 	}
 	s.Layout = param.NewLayout(names)
@@ -45,7 +46,8 @@ func (s *Sweep) anyShape(test func(*shape) bool) bool {
 func (sh *shape) pack(used []*key, caseAxes []string) {
 	slots := make([]any, len(used))
 	for slot, k := range used {
-		if slots[slot] = sh.slots[k.index]; slots[slot] != nil && !sh.varies(k) {
+		slots[slot] = sh.slots[k.index]
+		if slots[slot] != nil && !sh.varies(k) {
 			sh.fixed = sh.fixed.plus(k, slots[slot])
 		}
 	}
@@ -71,7 +73,7 @@ func (p *plan) fixedSettings(used []*key) (fixed []Setting) {
 			}
 		}
 		if value != nil && isFixed {
-			fixed = append(fixed, Setting{k.Key, item.Format(value), isDefault})
+			fixed = append(fixed, Setting{k.Key, param.Format(value), isDefault})
 		}
 	}
 	return fixed
@@ -124,7 +126,8 @@ func (s *Sweep) describeAxis(study *Study, name string) *Axis {
 	}
 	at := slices.IndexFunc(s.Axes, func(a Axis) bool { return a.Name == name })
 	if at < 0 {
-		at, s.Axes = len(s.Axes), append(s.Axes, Axis{Name: name})
+		at = len(s.Axes)
+		s.Axes = append(s.Axes, Axis{Name: name})
 	}
 	return &s.Axes[at]
 }
@@ -136,12 +139,13 @@ func (s *Sweep) describeCases(study *Study, cases *axis) *binding {
 		a.Cases = map[string][]Setting{}
 	}
 	for _, c := range cases.cases {
-		if labels.values = append(labels.values, c.label); a.Cases[c.label] != nil {
+		labels.values = append(labels.values, c.label)
+		if a.Cases[c.label] != nil {
 			continue
 		}
 		a.Cases[c.label] = []Setting{}
 		for _, b := range c.set {
-			a.Cases[c.label] = append(a.Cases[c.label], Setting{Key: b.name, Value: item.Format(b.values[0])})
+			a.Cases[c.label] = append(a.Cases[c.label], Setting{Key: b.name, Value: param.Format(b.values[0])})
 		}
 	}
 	return labels
@@ -156,8 +160,9 @@ func listingOf(columns []*binding) Listing {
 		values = nil
 		for _, column := range columns {
 			for _, value := range column.values {
-				if text := item.Format(value); !seen[text] {
-					seen[text], values = true, append(values, value)
+				if text := param.Format(value); !seen[text] {
+					seen[text] = true
+					values = append(values, value)
 				}
 			}
 		}
@@ -165,7 +170,7 @@ func listingOf(columns []*binding) Listing {
 	listing := Listing{Count: len(values)}
 	for i, value := range values {
 		if i < atEachEnd || i >= len(values)-atEachEnd {
-			listing.Values = append(listing.Values, item.Format(value))
+			listing.Values = append(listing.Values, param.Format(value))
 		}
 	}
 	return listing

@@ -2,14 +2,14 @@ package sweep
 
 import (
 	"github.com/gridsweep/gridsweep/model/param"
-	"github.com/gridsweep/gridsweep/runner/sweep/item"
+	"github.com/gridsweep/gridsweep/report/spec"
 )
 
 // mainStudy names the one study of a sweep that declares none.
 const mainStudy = "main"
 
 // Description is all that a result folder keeps of its sweep. Values are held
-// as item.Format writes them.
+// as param.Format writes them.
 type Description struct {
 	// Name is that of the result folder.
 	Name string `json:"name"`
@@ -40,7 +40,7 @@ type Description struct {
 	// Inputs are the files that parameters name.
 	Inputs []*param.File `json:"inputs,omitempty"`
 	// Report is empty if the file has no report section.
-	Report []item.Item `json:"report,omitempty"`
+	Report []spec.Item `json:"report,omitempty"`
 }
 
 // Note is a titled piece of prose, such as a reading of a paper or an erratum.

@@ -74,7 +74,8 @@ func (l *loader) include(into *document, list entry, chain []*source) error {
 			}
 			return n.errorf(list.name, "the includes form a cycle: %s -> %s", strings.Join(cycle, " -> "), from.path)
 		}
-		if l.includes++; l.includes > maxIncludes {
+		l.includes++
+		if l.includes > maxIncludes {
 			return n.errorf(list.name, "the sweep has more than the limit of %d includes", maxIncludes)
 		}
 		text, err := l.files.keep(from)
@@ -110,7 +111,8 @@ func (l *loader) readStudies(d *document, mapping entry) error {
 	}
 	for _, e := range entries {
 		study := &grid{name: e.name}
-		if d.studies = append(d.studies, study); e.value.isEmpty() { // it runs the top level as it is
+		d.studies = append(d.studies, study)
+		if e.value.isEmpty() { // it runs the top level as it is
 			continue
 		}
 		if err := cmp.Or(l.keys.checkMisplaced(e.value), e.value.readFields(e.name, l.gridFields(study)...)); err != nil {
@@ -202,11 +204,14 @@ func (l *loader) reasonsField(name string, to *[]Reason) field {
 // merge lays one document over another.
 func (l *loader) merge(d, over *document) {
 	l.mergeGrid(&d.grid, &over.grid)
-	d.source, d.seed, d.report = cmp.Or(over.source, d.source), cmp.Or(over.seed, d.seed), cmp.Or(over.report, d.report)
+	d.source = cmp.Or(over.source, d.source)
+	d.seed = cmp.Or(over.seed, d.seed)
+	d.report = cmp.Or(over.report, d.report)
 	if over.notes != nil {
 		d.notes = over.notes
 	}
-	d.fitted, d.assumed = mergeReasons(d.fitted, over.fitted), mergeReasons(d.assumed, over.assumed)
+	d.fitted = mergeReasons(d.fitted, over.fitted)
+	d.assumed = mergeReasons(d.assumed, over.assumed)
 	for _, study := range over.studies {
 		if at := slices.IndexFunc(d.studies, func(old *grid) bool { return old.name == study.name }); at >= 0 {
 			l.mergeGrid(d.studies[at], study)
@@ -224,7 +229,8 @@ func (l *loader) mergeGrid(g, over *grid) {
 	}
 	g.merge(&over.block)
 	g.title, g.prose = cmp.Or(over.title, g.title), cmp.Or(over.prose, g.prose)
-	g.replications, g.record = cmp.Or(over.replications, g.replications), cmp.Or(over.record, g.record)
+	g.replications = cmp.Or(over.replications, g.replications)
+	g.record = cmp.Or(over.record, g.record)
 	if over.exclude != nil {
 		g.exclude = over.exclude
 	}

@@ -73,7 +73,8 @@ func (e entry) descend(nests func(node) bool) ([]entry, error) {
 				return nil, err
 			}
 			for i := range found {
-				found[i].name, found[i].merged = outer.name+"."+found[i].name, found[i].merged || outer.merged
+				found[i].name = outer.name + "." + found[i].name
+				found[i].merged = found[i].merged || outer.merged
 			}
 		}
 		for _, leaf := range found {

@@ -38,7 +38,8 @@ func (s *Sweep) readTerms(r *rule, mapping node, prefix string) error {
 		return err
 	}
 	for _, e := range entries {
-		if e.name = prefix + e.name; s.keys.isNested(e) {
+		e.name = prefix + e.name
+		if s.keys.isNested(e) {
 			err = s.readTerms(r, e.value, e.name+".")
 		} else {
 			err = s.readTerm(r, e)
@@ -59,7 +60,8 @@ func (s *Sweep) readTerm(r *rule, e entry) error {
 	case e.name == "study":
 		t.read = func(r *Run) any { return r.Study.Name }
 	default:
-		if k = s.keys.find(e.name); k == nil {
+		k = s.keys.find(e.name)
+		if k == nil {
 			return s.keys.unknown(e)
 		}
 		t.read = func(r *Run) any { return r.Values.Get(k.Key) }

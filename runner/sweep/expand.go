@@ -30,7 +30,8 @@ func (s *Sweep) runs(from, to, mostReplications int) iter.Seq[*Run] {
 				return true
 			}
 			first := index
-			if index += s.replicate(r); index <= from {
+			index += s.replicate(r)
+			if index <= from {
 				return true
 			}
 			sum := w.digest()
@@ -65,7 +66,8 @@ func (s *Sweep) bookmarkBefore(index int) bookmark {
 
 // replicate notes whether a run draws from the seed, and returns its number of replications.
 func (s *Sweep) replicate(r *Run) int {
-	if r.Draws = s.library.Draws(r.Values); r.Draws {
+	r.Draws = s.library.Draws(r.Values)
+	if r.Draws {
 		return r.Study.Replications
 	}
 	return 1
@@ -145,7 +147,8 @@ func (w *walker) descendByShape(group []*shape, at int) bool {
 		for end < len(group) && group[end].pickFrom(at).rows[0] == row {
 			end++
 		}
-		if w.rows[at] = row; row >= w.firstRow(at) && !w.descend(group[:end], at+1) {
+		w.rows[at] = row
+		if row >= w.firstRow(at) && !w.descend(group[:end], at+1) {
 			return false
 		}
 		group = group[end:]
@@ -166,7 +169,9 @@ func (sh *shape) pickFrom(axis int) *pick {
 func (w *walker) arrive(sh *shape) bool {
 	w.resume = nil
 	if r := &w.run; r.shape != sh {
-		r.shape, r.Cases, r.Values.Folders = sh, sh.cases, sh.folders
+		r.shape = sh
+		r.Cases = sh.cases
+		r.Values.Folders = sh.folders
 		copy(r.Values.Slots, sh.slots)
 	}
 	for _, p := range sh.picks {

@@ -52,7 +52,8 @@ func randomAxes(r *rand.Rand, keys []string, depth int) (axes []naiveAxis) {
 				a.rows[i].set = with(a.rows[i].set, map[string]string{key: value})
 			}
 		}
-		if a.yaml = lists[0]; len(lists) > 1 {
+		a.yaml = lists[0]
+		if len(lists) > 1 {
 			a.yaml = fmt.Sprintf("zip%d: {zip: {%s}}", len(keys), strings.Join(lists, ", "))
 		}
 		axes = append(axes, a)
@@ -108,7 +109,8 @@ func naiveRows(axes []naiveAxis, columns []string) string {
 		cells := make([]string, len(columns))
 		for i, column := range columns {
 			untaken := strings.HasPrefix(column, "scheduler.") && column != "scheduler.name" && own[column] == ""
-			if cells[i] = set[column]; cells[i] == "" || untaken {
+			cells[i] = set[column]
+			if cells[i] == "" || untaken {
 				cells[i] = "-"
 			}
 		}

@@ -100,7 +100,8 @@ func (f *files) inputs(from *source, pattern string) ([]*param.File, error) {
 
 func (f *files) match(from *source, pattern string) (names []string, err error) {
 	question := f.address(from.resolve(".")) + "\n" + pattern
-	switch names = f.Globs[question]; {
+	names = f.Globs[question]
+	switch {
 	case names != nil:
 	case !f.isPattern(from, pattern):
 		names = []string{pattern}
@@ -109,7 +110,8 @@ func (f *files) match(from *source, pattern string) (names []string, err error) 
 			return nil, fmt.Errorf("%s: %w", pattern, err)
 		}
 	}
-	if f.Globs[question] = names; names == nil {
+	f.Globs[question] = names
+	if names == nil {
 		return nil, fmt.Errorf("no file matches %s", from.resolve(pattern).path)
 	}
 	return names, nil
@@ -132,10 +134,12 @@ func (f *files) input(s *source, name string) (*param.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	if file.Name, file.Path = filepath.ToSlash(name), s.path; filepath.IsAbs(name) {
+	file.Name, file.Path = filepath.ToSlash(name), s.path
+	if filepath.IsAbs(name) {
 		file.Name = filepath.Base(name)
 	}
-	f.byAddress[address], f.ordered = file, append(f.ordered, file)
+	f.byAddress[address] = file
+	f.ordered = append(f.ordered, file)
 	return file, nil
 }
 

@@ -62,8 +62,11 @@ func (r *keyring) declare(name string, p *param.Param) *key {
 	k := r.byName[name]
 	if k == nil {
 		k = &key{Param: *p, index: len(r.keys), freeForm: p.Type == param.Any, salt: saltOf(name)}
-		k.Key, k.Choices, k.Aliases = name, nil, map[string]string{}
-		r.keys, r.byName[name] = append(r.keys, k), k
+		k.Key = name
+		k.Choices = nil
+		k.Aliases = map[string]string{}
+		r.keys = append(r.keys, k)
+		r.byName[name] = k
 	}
 	k.declarations = append(k.declarations, p)
 	maps.Copy(k.Aliases, p.Aliases)
@@ -134,7 +137,8 @@ func (r *keyring) unknown(e entry) error {
 	}
 	names := make([]string, len(r.keys))
 	for i, k := range r.keys {
-		if names[i] = k.Key; strings.HasSuffix(k.Key, "."+e.name) {
+		names[i] = k.Key
+		if strings.HasSuffix(k.Key, "."+e.name) {
 			return e.errorf("no such parameter; did you mean %s?", k.Key)
 		}
 	}
@@ -213,7 +217,8 @@ func (k *key) takers() string {
 	var values []string
 	for _, p := range k.declarations {
 		if p.When != nil && (selector == "" || selector == p.When.Key) {
-			selector, values = p.When.Key, append(values, p.When.Values...)
+			selector = p.When.Key
+			values = append(values, p.When.Values...)
 		}
 	}
 	return selector + " is " + strings.Join(slices.Compact(values), " or ")

@@ -10,7 +10,6 @@ import (
 
 	"github.com/gridsweep/gridsweep/model/param"
 	"github.com/gridsweep/gridsweep/runner/sweep"
-	"github.com/gridsweep/gridsweep/runner/sweep/item"
 )
 
 // library is a small stand-in for the simulator's, so that these tests do not
@@ -114,7 +113,7 @@ func cell(s *sweep.Sweep, run *sweep.Run, column string) string {
 	case column == "id":
 		return run.ID.String()
 	case value != nil:
-		return item.Format(value)
+		return param.Format(value)
 	}
 	return "-"
 }

@@ -59,7 +59,8 @@ func (s span) values(t param.Type, room int) ([]any, error) {
 		by = s.factor
 	}
 	if t == param.Any {
-		if t = param.Float; s.from.IsInteger() && by.IsInteger() {
+		t = param.Float
+		if s.from.IsInteger() && by.IsInteger() {
 			t = param.Int
 		}
 	}

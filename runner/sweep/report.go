@@ -4,17 +4,17 @@ import (
 	"slices"
 
 	"github.com/gridsweep/gridsweep/model/param"
-	"github.com/gridsweep/gridsweep/runner/sweep/item"
+	"github.com/gridsweep/gridsweep/report/spec"
 )
 
 // readReport parses the report section, with the published values that it
 // names, and checks it against the grid.
-func (s *Sweep) readReport(report *node) ([]item.Item, error) {
+func (s *Sweep) readReport(report *node) ([]spec.Item, error) {
 	if report == nil {
 		return nil, nil
 	}
 	catalog := s.reportCatalog()
-	var items []item.Item
+	var items []spec.Item
 	for _, n := range report.items() {
 		it, err := s.readItem(n, catalog)
 		if err != nil {
@@ -25,27 +25,28 @@ func (s *Sweep) readReport(report *node) ([]item.Item, error) {
 	if items == nil {
 		return nil, nil
 	}
-	items, notices, err := item.Check(items, s.reportGrid(catalog))
+	items, notices, err := spec.Check(items, s.reportGrid(catalog))
 	s.Notices = append(s.Notices, notices...)
 	return items, err
 }
 
 // reportGrid is what the report's items are checked against.
-func (s *Sweep) reportGrid(catalog *param.Catalog) item.Grid {
-	g := item.Grid{
+func (s *Sweep) reportGrid(catalog *param.Catalog) spec.Grid {
+	g := spec.Grid{
 		Catalog: catalog, Zips: map[string][]string{}, File: s.File, Overridden: len(s.Overrides) > 0,
 		Value: s.reportValue, Resources: s.library.Resources,
 	}
 	for _, study := range s.Studies {
 		r := study.Record
-		g.Studies = append(g.Studies, item.Study{Name: study.Name, Jobs: r.Jobs, Details: r.Details, SchedulerTime: r.SchedulerTime})
+		g.Studies = append(g.Studies, spec.Study{Name: study.Name, Jobs: r.Jobs, Details: r.Details, SchedulerTime: r.SchedulerTime})
 	}
 	for _, a := range s.Axes {
-		if g.Axes = append(g.Axes, a.Name); a.Zip != "" {
+		g.Axes = append(g.Axes, a.Name)
+		if a.Zip != "" {
 			g.Zips[a.Zip] = append(g.Zips[a.Zip], a.Name)
 		}
 	}
-	g.Points = func(yield func(item.Point) bool) {
+	g.Points = func(yield func(spec.Point) bool) {
 		var current *Run
 		label := func(axis string) string {
 			if slot := slices.Index(s.CaseAxes, axis); slot >= 0 {
@@ -54,7 +55,7 @@ func (s *Sweep) reportGrid(catalog *param.Catalog) item.Grid {
 			return ""
 		}
 		for current = range s.Points() {
-			if !yield(item.Point{Study: current.Study.Name, Values: current.Values, Case: label}) {
+			if !yield(spec.Point{Study: current.Study.Name, Values: current.Values, Case: label}) {
 				return
 			}
 		}

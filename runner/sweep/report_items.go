@@ -6,13 +6,13 @@ import (
 	"strings"
 
 	"github.com/gridsweep/gridsweep/model/param"
-	"github.com/gridsweep/gridsweep/runner/sweep/item"
-	"github.com/gridsweep/gridsweep/runner/sweep/item/frame"
+	"github.com/gridsweep/gridsweep/report/frame"
+	"github.com/gridsweep/gridsweep/report/spec"
 )
 
 // itemReader reads one entry of the report section.
 type itemReader struct {
-	item.Item
+	spec.Item
 	catalog *param.Catalog
 	files   *files
 	// later reads the values that may have a unit, once the metrics are known.
@@ -20,9 +20,11 @@ type itemReader struct {
 }
 
 // readItem returns an entry of the report. One that only sets the wording has no Kind.
-func (s *Sweep) readItem(n node, catalog *param.Catalog) (item.Item, error) {
+func (s *Sweep) readItem(n node, catalog *param.Catalog) (spec.Item, error) {
 	r := &itemReader{catalog: catalog, files: s.files}
-	r.File, r.Line, r.Lines = n.from.path, n.Line, map[string]int{}
+	r.File = n.from.path
+	r.Line = n.Line
+	r.Lines = map[string]int{}
 	entries, err := n.entries("report")
 	if err != nil {
 		return r.Item, err
@@ -30,11 +32,12 @@ func (s *Sweep) readItem(n node, catalog *param.Catalog) (item.Item, error) {
 	for _, e := range entries {
 		name := strings.ToLower(e.name)
 		r.Lines[name] = e.line
-		if r.Merged = slices.DeleteFunc(r.Merged, func(key string) bool { return key == name }); e.merged {
+		r.Merged = slices.DeleteFunc(r.Merged, func(key string) bool { return key == name })
+		if e.merged {
 			r.Merged = append(r.Merged, name)
 		}
-		if slices.Contains(titledKinds(), item.Kind(name)) && r.Kind == "" {
-			r.Kind = item.Kind(name)
+		if slices.Contains(titledKinds(), spec.Kind(name)) && r.Kind == "" {
+			r.Kind = spec.Kind(name)
 		}
 	}
 	what := "a " + string(r.Kind)
@@ -45,7 +48,7 @@ func (s *Sweep) readItem(n node, catalog *param.Catalog) (item.Item, error) {
 		return r.Item, err
 	}
 	if r.Kind == "" && r.Text != "" {
-		r.Kind = item.Text
+		r.Kind = spec.Text
 	}
 	if err := r.CheckForm(catalog); err != nil {
 		return r.Item, err
@@ -58,7 +61,7 @@ func (s *Sweep) readItem(n node, catalog *param.Catalog) (item.Item, error) {
 	return r.Item, nil
 }
 
-func titledKinds() []item.Kind { return []item.Kind{item.Heading, item.Table, item.Chart, item.Claim} }
+func titledKinds() []spec.Kind { return []spec.Kind{spec.Heading, spec.Table, spec.Chart, spec.Claim} }
 
 func (r *itemReader) fields() []field {
 	fields := []field{textField("text", &r.Text)}
@@ -68,13 +71,13 @@ func (r *itemReader) fields() []field {
 		}
 	}
 	switch r.Kind {
-	case item.Table:
+	case spec.Table:
 		return slices.Concat(fields, r.wordingFields(), r.choosingFields(), r.comparingFields(), r.tableFields())
-	case item.Chart:
+	case spec.Chart:
 		return slices.Concat(fields, r.wordingFields(), r.choosingFields(), r.comparingFields(), r.chartFields())
-	case item.Claim:
+	case spec.Claim:
 		return slices.Concat(fields, r.wordingFields(), r.choosingFields(), r.claimFields())
-	case item.Heading:
+	case spec.Heading:
 		return fields
 	}
 	return append(fields, r.wordingFields()...)
@@ -128,7 +131,7 @@ func (r *itemReader) choosingFields() []field {
 		}),
 		{"study", func(e entry) error {
 			names, err := e.someTexts()
-			r.Where = frame.Filter{{Axis: item.StudyAxis, Values: names, Line: e.line}}
+			r.Where = frame.Filter{{Axis: spec.StudyAxis, Values: names, Line: e.line}}
 			return err
 		}},
 		{"where", func(e entry) error {
@@ -162,7 +165,7 @@ func (r *itemReader) comparingFields() []field {
 	return []field{
 		into("baseline", &r.Baseline, readBaseline),
 		into("among", &r.Among, entry.texts),
-		into("show", &r.Show, someOf(item.Shows()...)),
+		into("show", &r.Show, someOf(spec.Shows()...)),
 		into("unit", &r.Unit, readTimeUnit),
 		into("statistic", &r.Statistics, readStatistics),
 	}
@@ -177,13 +180,13 @@ func readBaseline(e entry) (frame.Filter, error) {
 	return frame.Filter{{Values: []string{value}, Line: e.line}}, err
 }
 
-func readTimeUnit(e entry) (item.TimeUnit, error) {
+func readTimeUnit(e entry) (spec.TimeUnit, error) {
 	name, err := e.text()
 	if err != nil {
 		return "", err
 	}
 	length, err := parseQuantity("1 "+name, param.Seconds)
-	if unit, ok := item.UnitOf(length.InexactFloat64()); ok && err == nil {
+	if unit, ok := spec.UnitOf(length.InexactFloat64()); ok && err == nil {
 		return unit, nil
 	}
 	return "", e.errorf("%s is not one of s, min, h, days", quote(name))
@@ -192,7 +195,8 @@ func readTimeUnit(e entry) (item.TimeUnit, error) {
 func readStatistics(e entry) ([]string, error) {
 	names, err := e.someTexts()
 	for i, name := range names {
-		if names[i] = strings.ToLower(name); !item.IsStatistic(names[i]) {
+		names[i] = strings.ToLower(name)
+		if !spec.IsStatistic(names[i]) {
 			return nil, e.errorf("%s is not mean, median, min, max, sd, count or a percentile such as p95", quote(name))
 		}
 	}
@@ -208,7 +212,7 @@ func (r *itemReader) tableFields() []field {
 
 func (r *itemReader) chartFields() []field {
 	return []field{
-		into("kind", &r.Shape, oneOf(item.Shapes()...)),
+		into("kind", &r.Shape, oneOf(spec.Shapes()...)),
 		into("x", &r.X, entry.texts), into("y", &r.Y, entry.texts), into("series", &r.Series, entry.texts),
 		into("panels", &r.Panels, entry.texts), into("points", &r.Points, entry.texts),
 		into("stack", &r.Stack, entry.flag),
@@ -221,15 +225,15 @@ func (r *itemReader) chartFields() []field {
 	}
 }
 
-func (r *itemReader) readMarks(e entry) ([]item.Mark, error) {
+func (r *itemReader) readMarks(e entry) ([]spec.Mark, error) {
 	entries, err := e.value.entries(e.name)
-	var marks []item.Mark
+	var marks []spec.Mark
 	for _, mark := range entries {
 		value, _, err := r.readAmount(mark) // a chart of percentages has 20 for 20%
 		if err != nil {
 			return nil, err
 		}
-		marks = append(marks, item.Mark{Label: mark.name, Value: value})
+		marks = append(marks, spec.Mark{Label: mark.name, Value: value})
 	}
 	return marks, err
 }
@@ -276,15 +280,15 @@ func (r *itemReader) readThan(e entry) (err error) {
 	return err
 }
 
-func (r *itemReader) readMargin(e entry) (item.Margin, error) {
+func (r *itemReader) readMargin(e entry) (spec.Margin, error) {
 	amount, percent, err := r.readAmount(e)
 	if percent {
 		amount /= 100
 	}
 	if err == nil && amount < 0 {
-		err = e.errorf("%s %s", quote(e.value.Value), item.NotAMargin)
+		err = e.errorf("%s %s", quote(e.value.Value), spec.NotAMargin)
 	}
-	return item.Margin{Amount: amount, Relative: percent}, err
+	return spec.Margin{Amount: amount, Relative: percent}, err
 }
 
 // readAmount reads a percentage, or a number in the unit that the item shows. One that spells its unit is converted.

@@ -5,20 +5,20 @@ import (
 	"strings"
 
 	"github.com/gridsweep/gridsweep/model/param"
-	"github.com/gridsweep/gridsweep/runner/sweep/item"
-	"github.com/gridsweep/gridsweep/runner/sweep/item/frame"
+	"github.com/gridsweep/gridsweep/report/frame"
+	"github.com/gridsweep/gridsweep/report/spec"
 )
 
 // publishedReader reads the published key of a table.
 type publishedReader struct {
 	*itemReader
-	published item.Published
-	layout    item.FileLayout
+	published spec.Published
+	layout    spec.FileLayout
 	// given has the keys that the table itself gives, not an anchor that others share.
 	given map[string]entry
 }
 
-func (r *itemReader) readPublished(e entry) (*item.Published, error) {
+func (r *itemReader) readPublished(e entry) (*spec.Published, error) {
 	p := &publishedReader{itemReader: r, given: map[string]entry{}}
 	var err error
 	switch { // a file's name, or a list of rows, may stand alone
@@ -34,8 +34,8 @@ func (r *itemReader) readPublished(e entry) (*item.Published, error) {
 		return nil, err
 	case len(published.Rows) == 0:
 		return nil, e.errorf("there is no number here: give rows, or a file with rows that meet where")
-	case len(published.Rows) > item.MaxPublished:
-		return nil, e.errorf("a table may have at most %d published numbers", item.MaxPublished)
+	case len(published.Rows) > spec.MaxPublished:
+		return nil, e.errorf("a table may have at most %d published numbers", spec.MaxPublished)
 	case published.Beside && published.Because == "":
 		return nil, e.errorf("compare: false needs because, to say why the numbers cannot be reproduced")
 	}
@@ -79,7 +79,7 @@ func (p *publishedReader) checkUsed(e entry) error {
 	return nil
 }
 
-func (p *publishedReader) readTolerance(e entry) (*item.Margin, error) {
+func (p *publishedReader) readTolerance(e entry) (*spec.Margin, error) {
 	margin, err := p.readMargin(e)
 	return &margin, err
 }
@@ -113,7 +113,7 @@ func (p *publishedReader) readRow(row entry) error {
 	if err != nil {
 		return err
 	}
-	a := item.Amendment{Reference: item.Reference{File: p.File, Line: row.line}}
+	a := spec.Amendment{Reference: spec.Reference{File: p.File, Line: row.line}}
 	tolerance := p.layout.Tolerance
 	var value *entry
 	for _, leaf := range leaves {
@@ -149,7 +149,7 @@ func (p *publishedReader) readRow(row entry) error {
 }
 
 // setValue reads a number as printed. One that spells a unit is converted, and so is the precision of its last digit.
-func (p *publishedReader) setValue(r *item.Reference, value entry, tolerance *item.Margin) error {
+func (p *publishedReader) setValue(r *spec.Reference, value entry, tolerance *spec.Margin) error {
 	if _, _, err := p.readAmount(value); err != nil {
 		return err
 	}

@@ -56,7 +56,8 @@ func (r *Run) Locate(err error) error {
 
 // locateAt gives a fault the file and line of a binding, or the sweep's file if the binding is nil.
 func (s *Sweep) locateAt(cause *binding, fault param.InputError) error {
-	if fault.File = s.File; cause != nil {
+	fault.File = s.File
+	if cause != nil {
 		fault.File, fault.Line = cause.value.from.path, cause.line
 	}
 	return &fault

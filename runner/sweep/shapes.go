@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/gridsweep/gridsweep/model/param"
-	"github.com/gridsweep/gridsweep/runner/sweep/item"
 )
 
 // plan is a study, ready to expand.
@@ -112,7 +111,8 @@ func (s *shaper) choose(at int) error {
 	}
 	a, depth := s.axes[at], len(s.chosen)
 	for row := range a.size() {
-		if s.rows[a.axis] = row; a.cases != nil {
+		s.rows[a.axis] = row
+		if a.cases != nil {
 			s.chosen = append(s.chosen, chosenCase{a.cases[row], at})
 		}
 		if err := s.choose(at + 1); err != nil {
@@ -124,7 +124,8 @@ func (s *shaper) choose(at int) error {
 }
 
 func (s *shaper) addShape() error {
-	if s.shapesTried++; s.shapesTried > maxShapes {
+	s.shapesTried++
+	if s.shapesTried > maxShapes {
 		return param.ErrorAt(s.root.path, 0, "the sweep has more than the limit of %d combinations of cases, schedulers and kinds", maxShapes)
 	}
 	layers, err := s.layering()
@@ -235,10 +236,11 @@ func (l *loader) distinctRows(columns []*binding) []int {
 	for row := range columns[0].values {
 		var text string
 		for _, column := range columns {
-			text += item.Format(column.values[row]) + "\x00"
+			text += param.Format(column.values[row]) + "\x00"
 		}
 		if !seen[text] {
-			seen[text], rows = true, append(rows, row)
+			seen[text] = true
+			rows = append(rows, row)
 		}
 	}
 	l.rowSets[question] = rows

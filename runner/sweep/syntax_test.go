@@ -94,7 +94,8 @@ func TestExpansion(t *testing.T) {
 }
 
 func TestParseValue(t *testing.T) {
-	seconds, size := param.Param{Type: param.Float, Unit: param.Seconds}, param.Param{Type: param.Int, Unit: param.Bytes}
+	seconds := param.Param{Type: param.Float, Unit: param.Seconds}
+	size := param.Param{Type: param.Int, Unit: param.Bytes}
 	rate := param.Param{Type: param.Float, Unit: param.BytesPerSecond}
 	for _, c := range []struct {
 		p    param.Param

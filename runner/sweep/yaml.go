@@ -96,7 +96,8 @@ func syntaxError(path string, text []byte, err error) error {
 	case "did not find expected node content", "did not find expected <document start>":
 		line++
 	case "found character that cannot start any token":
-		line, cause = max(line, 1), cause+"; indent with spaces, not tabs, remove any ``` fence, and quote text that starts with a symbol"
+		line = max(line, 1)
+		cause = cause + "; indent with spaces, not tabs, remove any ``` fence, and quote text that starts with a symbol"
 	case "mapping values are not allowed in this context":
 		cause += "; check the indentation, and quote text that has a colon in it"
 	case "did not find expected alphabetic or numeric character":
@@ -107,7 +108,8 @@ func syntaxError(path string, text []byte, err error) error {
 
 // checkSize refuses what aliases would blow up, or make endless.
 func (n node) checkSize(budget *int, depth int) error {
-	if *budget--; *budget < 0 {
+	*budget--
+	if *budget < 0 {
 		return n.errorf("", "with its aliases written out, the file has more than the limit of %d values", maxNodes)
 	}
 	if depth > maxNesting {

@@ -68,7 +68,9 @@ type dispatch struct {
 
 func (s *scheduler) Decide(g *model.Grid, events []model.Event) error {
 	if s.grid == nil {
-		s.grid, s.platform, s.start = g, newPlatform(g), g.Now()
+		s.grid = g
+		s.platform = newPlatform(g)
+		s.start = g.Now()
 	}
 	for _, e := range events {
 		switch e.Kind {
@@ -152,7 +154,9 @@ func (s *scheduler) plan() {
 		best := search(s.platform, s.held, s.bundleBytes, s.goal(streaming))
 		s.unsent, s.replanAt = best.dispatches(g), g.Now()+float64(replanShare*best.makespan)
 	}
-	s.held, s.heldMI, s.stale = s.held[:0], 0, false
+	s.held = s.held[:0]
+	s.heldMI = 0
+	s.stale = false
 }
 
 func (s *scheduler) goal(streaming bool) goal {
@@ -173,7 +177,8 @@ func (s *scheduler) sendDue() {
 		} else {
 			s.hold(d.jobs...)
 		}
-		if s.unsent = s.unsent[1:]; len(s.unsent) == 0 {
+		s.unsent = s.unsent[1:]
+		if len(s.unsent) == 0 {
 			s.gatherUntil = s.platform.gatherUntil()
 		}
 	}

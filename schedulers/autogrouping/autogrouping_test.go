@@ -6,8 +6,8 @@ import (
 	"math"
 	"testing"
 
+	"github.com/gridsweep/gridsweep/internal/input"
 	"github.com/gridsweep/gridsweep/model"
-	"github.com/gridsweep/gridsweep/model/input"
 	"github.com/gridsweep/gridsweep/model/scenario"
 	"github.com/gridsweep/gridsweep/schedulers/internal/fixture"
 )
@@ -18,11 +18,13 @@ func TestBeatsTheBestGranularityOfTables3To7(t *testing.T) {
 		total := fixture.Run(t, paperTrial(jobs)).Value("total_time")
 		paper := bestGrouping(t, paperTrial(jobs), []float64{5, 10, 15, 20, 25}, []float64{0})
 		t.Logf("%4d jobs: %6.2f s against %6.2f s", jobs, total, paper)
-		if saved += (1 - total/paper) / 10; total >= paper {
+		saved += (1 - total/paper) / 10
+		if total >= paper {
 			t.Errorf("%d jobs take %v s, and %v s with the best granularity", jobs, total, paper)
 		}
 	}
-	if t.Logf("mean saving %.1f%%", 100*saved); saved < 0.3 {
+	t.Logf("mean saving %.1f%%", 100*saved)
+	if saved < 0.3 {
 		t.Errorf("the mean saving is %v", saved)
 	}
 }

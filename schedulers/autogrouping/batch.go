@@ -48,7 +48,9 @@ func newBatch(g *model.Grid, jobs []int, bundleBytes *float64) *batch {
 	b := &batch{jobs: jobs, before: make([]size, len(jobs)+1), bundleBytes: bundleBytes, shortest: never}
 	for i, job := range jobs {
 		s := jobSize(g, job)
-		b.before[i+1], b.shortest, b.longest = b.before[i].plus(s), min(b.shortest, s.mi), max(b.longest, s.mi)
+		b.before[i+1] = b.before[i].plus(s)
+		b.shortest = min(b.shortest, s.mi)
+		b.longest = max(b.longest, s.mi)
 	}
 	return b
 }
@@ -71,7 +73,8 @@ func longestFirst(g *model.Grid, jobs []int) []int {
 func (b *batch) total() size { return b.before[len(b.jobs)] }
 
 func (b *batch) sizeOf(c cut) size {
-	front, back := b.before[c.front.to].minus(b.before[c.front.from]), b.before[c.back.to].minus(b.before[c.back.from])
+	front := b.before[c.front.to].minus(b.before[c.front.from])
+	back := b.before[c.back.to].minus(b.before[c.back.from])
 	return front.plus(back).onWire(b.bundleBytes)
 }
 

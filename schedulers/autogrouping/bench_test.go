@@ -19,7 +19,8 @@ func BenchmarkAgainstGranularitySweep(b *testing.B) {
 		b.Run(f.name, func(b *testing.B) {
 			ratios, wins := make([]float64, trials), 0.0
 			for number := range ratios {
-				if ratios[number] = f.ratio(b, first+number, 1.5); ratios[number] <= 1+1e-9 {
+				ratios[number] = f.ratio(b, first+number, 1.5)
+				if ratios[number] <= 1+1e-9 {
 					wins++
 				}
 			}

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/gridsweep/gridsweep/internal/minheap"
 	"github.com/gridsweep/gridsweep/model"
-	"github.com/gridsweep/gridsweep/model/minheap"
 )
 
 // mostRechecks limits how many sites are looked at again to place one bundle.
@@ -43,30 +43,30 @@ type planner struct {
 	goal
 	// booked and free hold groups of each site's cores, before and during a plan:
 	// Key is when they are free, ID how many they are, and Tie their last bundle plus 1.
-	booked, free []minheap.Heap
+	booked, free []minheap.Heap[int32]
 	// outgoing is when each hop is free. returning is how long it carries the
 	// results of the bundles that end at the deadline.
 	outgoing, returning hopTimes
 	// queue holds the sites by their rank when last looked at.
-	queue minheap.Heap
+	queue minheap.Heap[int32]
 
 	batch             *batch
 	largest, deadline float64
 	// usual is the bundle by which sites are ranked.
 	usual   size
 	bundles []bundle
-	returns minheap.Heap
+	returns minheap.Heap[int32]
 }
 
 func newPlanner(platform *platform, jobs int, goal goal) *planner {
 	p := &planner{
 		platform: platform, goal: goal,
-		booked: make([]minheap.Heap, len(platform.sites)), free: make([]minheap.Heap, len(platform.sites)),
+		booked: make([]minheap.Heap[int32], len(platform.sites)), free: make([]minheap.Heap[int32], len(platform.sites)),
 		outgoing: make(hopTimes, len(platform.busy)), returning: make(hopTimes, len(platform.busy)),
 	}
 	for i, s := range p.sites {
 		for free, cores := range p.grid.Ledger().FreeTimes(s.resource, jobs) {
-			p.booked[i].Push(minheap.Item{Key: free - p.grid.Now(), ID: int32(cores)})
+			p.booked[i].Push(minheap.Item[int32]{Key: free - p.grid.Now(), Value: int32(cores)})
 		}
 	}
 	return p
@@ -87,7 +87,11 @@ func (p *planner) try(b *batch, largest, deadline float64) plan {
 }
 
 func (p *planner) reset(b *batch, largest, deadline float64) {
-	p.batch, p.largest, p.deadline, p.bundles, p.queue = b, largest, deadline, p.bundles[:0], p.queue[:0]
+	p.batch = b
+	p.largest = largest
+	p.deadline = deadline
+	p.bundles = p.bundles[:0]
+	p.queue = p.queue[:0]
 	p.usual = b.total()
 	if most := max(min(largest, p.longest*p.fastest), p.usual.mi/float64(len(b.jobs))); most < p.usual.mi {
 		p.usual = p.usual.times(most / p.usual.mi)
@@ -105,7 +109,7 @@ func (p *planner) reset(b *batch, largest, deadline float64) {
 
 // rank orders sites by when the usual bundle would return from them. Those that
 // would miss the deadline follow, by how much of the bundle they have time for.
-func (p *planner) rank(i int) minheap.Item {
+func (p *planner) rank(i int) minheap.Item[int32] {
 	s, core := p.sites[i], p.free[i][0].Key
 	sent := p.outgoing.departure(s.down, p.usual.in)
 	_, end := s.run(p.usual, sent, core)
@@ -113,21 +117,21 @@ func (p *planner) rank(i int) minheap.Item {
 	if begin := min(max(sent, core), p.deadline); back > p.deadline {
 		back = p.deadline * (2 - (p.deadline-begin)/(back-begin))
 	}
-	return minheap.Item{Key: back, Tie: uint32(i), ID: int32(i)}
+	return minheap.Item[int32]{Key: back, Tie: uint32(i), Value: int32(i)}
 }
 
 // nextSite takes the best site off the queue. Ranks only get worse, so one that
 // is first when looked at again is the best.
 func (p *planner) nextSite() int {
-	best := p.rank(int(p.queue.Pop().ID))
+	best := p.rank(int(p.queue.Pop().Value))
 	for n := 0; n < mostRechecks && len(p.queue) > 0 && p.queue[0].Key < best.Key; n++ {
-		other := p.rank(int(p.queue[0].ID))
+		other := p.rank(int(p.queue[0].Value))
 		if other.Key < best.Key {
 			best, other = other, best
 		}
 		p.queue.ReplaceLeast(other)
 	}
-	return int(best.ID)
+	return int(best.Value)
 }
 
 // fill gives a site's first free core a bundle, and returns the jobs that remain.
@@ -135,7 +139,9 @@ func (p *planner) nextSite() int {
 func (p *planner) fill(i int, rest span) span {
 	s, core := p.sites[i], p.free[i][0]
 	b := bundle{site: s, after: int(core.Tie) - 1}
-	deadline, largest, full := p.deadline-p.returning.latest(s.up), min(p.largest, p.longest*s.mips), false
+	deadline := p.deadline - p.returning.latest(s.up)
+	largest := min(p.largest, p.longest*s.mips)
+	full := false
 	b.cut = p.batch.take(rest, func(c cut) bool {
 		size := p.batch.sizeOf(c)
 		if size.mi > largest && c.front.length()+c.back.length() > 1 {
@@ -157,13 +163,14 @@ func (p *planner) fill(i int, rest span) span {
 	b.start, b.end = s.run(b.size, b.sent, core.Key)
 	p.outgoing.reserve(s.down, b.sent, b.in)
 	p.bundles = append(p.bundles, b)
-	if p.free[i][0].ID--; core.ID == 1 {
+	p.free[i][0].Value--
+	if core.Value == 1 {
 		p.free[i].Pop()
 	}
 	if full {
 		p.returning.carry(s.up, 0, b.out)
 	} else {
-		p.free[i].Push(minheap.Item{Key: b.end, Tie: uint32(len(p.bundles)), ID: 1})
+		p.free[i].Push(minheap.Item[int32]{Key: b.end, Tie: uint32(len(p.bundles)), Value: 1})
 	}
 	if len(p.free[i]) > 0 {
 		p.queue.Push(p.rank(i))
@@ -175,13 +182,14 @@ func (p *planner) fill(i int, rest span) span {
 func (p *planner) lastReturn() (last float64) {
 	for i := range p.bundles {
 		b := &p.bundles[i]
-		if last = max(last, b.end+b.site.up.Time(b.out)); b.out > 0 && len(b.site.up.hops) > 0 {
-			p.returns.Push(minheap.Item{Key: b.end, ID: int32(i)})
+		last = max(last, b.end+b.site.up.Time(b.out))
+		if b.out > 0 && len(b.site.up.hops) > 0 {
+			p.returns.Push(minheap.Item[int32]{Key: b.end, Value: int32(i)})
 		}
 	}
 	clear(p.returning)
 	for len(p.returns) > 0 {
-		b := &p.bundles[p.returns.Pop().ID]
+		b := &p.bundles[p.returns.Pop().Value]
 		p.returning.carry(b.site.up, b.end, b.out)
 		last = max(last, p.returning.latest(b.site.up)+b.site.up.Latency)
 	}

@@ -60,7 +60,8 @@ func newRoute(g *model.Grid, from, to int) route {
 	case model.Fair:
 		r.hops = g.Routes().AppendHops(nil, from, to)
 	case model.Serial: // one channel each way, which a message holds at the speed of its path
-		if r.hops = []model.Hop{{Bandwidth: r.Bandwidth}}; to == model.AtBroker {
+		r.hops = []model.Hop{{Bandwidth: r.Bandwidth}}
+		if to == model.AtBroker {
 			r.hops[0].ID = 1
 		}
 	}
@@ -70,11 +71,17 @@ func newRoute(g *model.Grid, from, to int) route {
 
 // refresh finds the sites that are up.
 func (p *platform) refresh() {
-	p.sites, p.mips, p.cores, p.fastest, p.rounding = p.sites[:0], 0, 0, 0, 0
+	p.sites = p.sites[:0]
+	p.mips = 0
+	p.cores = 0
+	p.fastest = 0
+	p.rounding = 0
 	for _, s := range p.all {
 		if cores := float64(p.grid.Resource(s.resource).Cores); p.grid.Up(s.resource) {
 			p.sites = append(p.sites, s)
-			p.mips, p.cores, p.fastest = p.mips+float64(cores*s.mips), p.cores+cores, max(p.fastest, s.mips)
+			p.mips = p.mips + float64(cores*s.mips)
+			p.cores = p.cores + cores
+			p.fastest = max(p.fastest, s.mips)
 		}
 	}
 	for _, s := range p.sites {
@@ -84,7 +91,9 @@ func (p *platform) refresh() {
 
 // quickest returns the site from which a bundle sent now would return first.
 func (p *platform) quickest(bundle size) (best *site) {
-	ledger, now, first := p.grid.Ledger(), p.grid.Now(), never
+	ledger := p.grid.Ledger()
+	now := p.grid.Now()
+	first := never
 	for _, s := range p.sites {
 		seconds := bundle.mi / s.mips
 		if now+seconds >= first {
@@ -103,7 +112,9 @@ func (p *platform) quickest(bundle size) (best *site) {
 // gatherUntil returns until when jobs can wait at no cost: no site could take them
 // yet. It counts half of a core's backlog, to leave time for the transfer.
 func (p *platform) gatherUntil() float64 {
-	ledger, now, until := p.grid.Ledger(), p.grid.Now(), never
+	ledger := p.grid.Ledger()
+	now := p.grid.Now()
+	until := never
 	for _, s := range slices.Backward(p.sites) { // slow sites are the likeliest to be idle
 		if link := p.busy.latest(s.down); link < until {
 			until = min(until, max(link, float64((now+ledger.Free(s.resource, 1))*0.5)))

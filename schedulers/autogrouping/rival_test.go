@@ -4,8 +4,8 @@ import (
 	"maps"
 	"testing"
 
+	"github.com/gridsweep/gridsweep/internal/portable"
 	"github.com/gridsweep/gridsweep/model"
-	"github.com/gridsweep/gridsweep/model/portable"
 	"github.com/gridsweep/gridsweep/model/random"
 	"github.com/gridsweep/gridsweep/model/scenario"
 	"github.com/gridsweep/gridsweep/schedulers/grouping"
@@ -48,8 +48,12 @@ func (f family) trial(number int) scenario.Trial {
 	seed := random.Seed{Replication: number}
 	stream := seed.Stream(f.name)
 	between := func(low, high float64) float64 { return low * portable.Pow(high/low, stream.Float()) }
-	resources, cores, jobs := int(between(2, 40)), int(between(1, 16)), int(between(50, 3000))
-	mi, bytes, bandwidth := between(10, 1000), between(1e2, 1e6), between(1e5, 1e7)
+	resources := int(between(2, 40))
+	cores := int(between(1, 16))
+	jobs := int(between(50, 3000))
+	mi := between(10, 1000)
+	bytes := between(1e2, 1e6)
+	bandwidth := between(1e5, 1e7)
 	policies := model.Policies()
 	set := map[string]any{
 		"workload.jobs": jobs, "workload.mean_mi": mi, "workload.deviation": stream.Uniform(0, 0.9), "workload.bytes_deviation": 0.5,

@@ -85,7 +85,8 @@ func (s *searcher) tryDeadlines(b *batch, limit float64) (least, largest float64
 		s.grid.StopIfInterrupted()
 		p := s.try(b, limit, deadline)
 		if p.total < least {
-			least, largest = p.total, slices.MaxFunc(p.bundles, func(a, b bundle) int { return cmp.Compare(a.mi, b.mi) }).mi
+			least = p.total
+			largest = slices.MaxFunc(p.bundles, func(a, b bundle) int { return cmp.Compare(a.mi, b.mi) }).mi
 			s.keep(p)
 		}
 		if p.total < never {
@@ -97,7 +98,8 @@ func (s *searcher) tryDeadlines(b *batch, limit float64) (least, largest float64
 	for tries := min(mostTries, mostBundles/max(bundles, 1)); tries > 0 && len(open) > 0; tries-- {
 		slices.SortStableFunc(open, func(a, b interval) int { return cmp.Compare(a.hope(), b.hope()) })
 		next := open[0]
-		if open = open[1:]; next.hope() >= least*(1-s.tolerance) {
+		open = open[1:]
+		if next.hope() >= least*(1-s.tolerance) {
 			break
 		}
 		middle := max(math.Sqrt(next.from*next.to), next.to/16)

@@ -22,7 +22,8 @@ func (s *scheduler) mayGather() bool {
 // of size b costs overhead·W/b, and the last one delays the end by its time on
 // the fastest site.
 func (s *scheduler) steadyMI() float64 {
-	run, fastest := s.seenSize.times(float64(s.grid.Jobs())/float64(s.seen)), s.platform.sites[0]
+	run := s.seenSize.times(float64(s.grid.Jobs()) / float64(s.seen))
+	fastest := s.platform.sites[0]
 	if run.mi == 0 {
 		return 0
 	}
@@ -36,7 +37,8 @@ func (s *scheduler) steadyMI() float64 {
 // hasGathered reports whether the held jobs make a bundle. The last but one waits
 // for the last, so that the final plan can spread both.
 func (s *scheduler) hasGathered() bool {
-	steady, toCome := s.steadyMI(), s.seenSize.mi/float64(s.seen)*float64(s.grid.Jobs()-s.seen)
+	steady := s.steadyMI()
+	toCome := s.seenSize.mi / float64(s.seen) * float64(s.grid.Jobs()-s.seen)
 	return s.heldMI >= 2*steady || s.heldMI >= steady && toCome >= steady
 }
 

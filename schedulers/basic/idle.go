@@ -1,8 +1,8 @@
 package basic
 
 import (
+	"github.com/gridsweep/gridsweep/internal/minheap"
 	"github.com/gridsweep/gridsweep/model"
-	"github.com/gridsweep/gridsweep/model/minheap"
 	"github.com/gridsweep/gridsweep/model/param"
 	"github.com/gridsweep/gridsweep/schedulers/internal/ranked"
 )
@@ -59,10 +59,10 @@ type whenIdle struct {
 	jobRank, resourceRank func(*model.Grid, int) float64
 
 	idle     *ranked.Idle
-	queue    minheap.Heap
+	queue    minheap.Heap[int32]
 	arrivals uint32
 	// held jobs fit only resources that are down, and hold up no others.
-	held []minheap.Item
+	held []minheap.Item[int32]
 }
 
 func (w *whenIdle) Decide(g *model.Grid, events []model.Event) error {
@@ -73,7 +73,7 @@ func (w *whenIdle) Decide(g *model.Grid, events []model.Event) error {
 		w.idle.Observe(e)
 		switch e.Kind {
 		case model.Ready:
-			w.queue.Push(minheap.Item{Key: w.jobRank(g, e.Job), Tie: w.arrivals, ID: int32(e.Job)})
+			w.queue.Push(minheap.Item[int32]{Key: w.jobRank(g, e.Job), Tie: w.arrivals, Value: int32(e.Job)})
 			w.arrivals++
 		case model.Up:
 			for _, item := range w.held {
@@ -88,7 +88,7 @@ func (w *whenIdle) Decide(g *model.Grid, events []model.Event) error {
 
 func (w *whenIdle) sendWhileIdle(g *model.Grid) {
 	for ; len(w.queue) > 0; w.queue.Pop() {
-		job := int(w.queue[0].ID)
+		job := int(w.queue[0].Value)
 		switch r := w.idle.Best(job); {
 		case g.State(job) != model.Waiting: // given up while it waited
 		case r != ranked.None:

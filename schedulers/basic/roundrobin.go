@@ -25,7 +25,8 @@ type cycle struct{ next int }
 func (c *cycle) take(g *model.Grid, job int) int {
 	for {
 		r := c.next
-		if c.next++; c.next == g.Resources() {
+		c.next++
+		if c.next == g.Resources() {
 			c.next = 0
 		}
 		if g.CanRun(job, r) {

@@ -25,7 +25,9 @@ func (m *market) settle(temperature float64, best schedule, work int) (done int)
 	machines := m.machines()
 	m.rescale(best.makespan)
 	m.temperature, m.draw = temperature, m.draw+1
-	accepted, highest, caution := slices.Clone(m.price), -never, firstCaution
+	accepted := slices.Clone(m.price)
+	highest := -never
+	caution := firstCaution
 	for round := 0; ; round++ {
 		smoothed := m.open(best.makespan)
 		done += 3*len(m.etc.Seconds) + 100*len(m.options) + machines*machines*machines/6
@@ -66,7 +68,8 @@ func (m *market) newtonStep(caution float64) (step []float64, gain float64) {
 	response.solve(step)
 	response.solve(evenRise)
 	addScaled(step, -dot(m.price, step)/dot(m.price, evenRise), evenRise) // keeps the sum of the prices
-	if gain = dot(step, load) / (m.temperature * float64(m.machines())); !(gain > 0) {
+	gain = dot(step, load) / (m.temperature * float64(m.machines()))
+	if !(gain > 0) {
 		return nil, 0
 	}
 	return step, gain

@@ -52,7 +52,8 @@ func (m *market) construct(target float64, work int) []int32 {
 	searched, setUp, perState := len(tasks), 0, 1
 	for ; searched > 0; searched-- {
 		forks := len(m.optionsOf(tasks[searched-1])) - 1
-		if setUp += forks * m.forkWork(); setUp > 4*work { // rounding a large task costs more than overspending
+		setUp += forks * m.forkWork()
+		if setUp > 4*work { // rounding a large task costs more than overspending
 			break
 		}
 		perState += forks*(m.machines()+12) + 40
@@ -143,7 +144,8 @@ func (b *beam) expand(l *level) (best float64) {
 			if o := &l.options[i]; loads[o.machine]+o.seconds >= b.target {
 				c.score += b.fine(o, loads[o.machine])
 			}
-			if children = append(children, c); c.score < best {
+			children = append(children, c)
+			if c.score < best {
 				best = c.score
 			}
 		}

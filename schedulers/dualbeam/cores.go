@@ -3,7 +3,7 @@ package dualbeam
 import (
 	"slices"
 
-	"github.com/gridsweep/gridsweep/model/minheap"
+	"github.com/gridsweep/gridsweep/internal/minheap"
 	"github.com/gridsweep/gridsweep/schedulers/mapping"
 )
 
@@ -31,15 +31,15 @@ func splitIntoCores(p *mapping.Problem, plan *mapping.Plan) *cores {
 	}
 	c := &cores{problem: p}
 	c.instance = instance{tasks: p.Tasks(), time: c.runTime, unrelated: p.IsMatrix(), stopIfInterrupted: p.StopIfInterrupted}
-	free := make([]minheap.Heap, p.Machines())
+	free := make([]minheap.Heap[int32], p.Machines())
 	for resource := range free {
 		free[resource] = c.add(resource, placed[resource]+spareCores, plan.Makespan)
 	}
 	machineOf := make([]int32, c.tasks)
 	for _, placement := range plan.Placements {
 		core := free[placement.Machine][0]
-		machineOf[placement.Task] = core.ID
-		core.Key += c.runTime(int(placement.Task), int(core.ID))
+		machineOf[placement.Task] = core.Value
+		core.Key += c.runTime(int(placement.Task), int(core.Value))
 		free[placement.Machine].ReplaceLeast(core)
 	}
 	c.start = c.evaluate(machineOf)
@@ -47,14 +47,15 @@ func splitIntoCores(p *mapping.Problem, plan *mapping.Plan) *cores {
 }
 
 // add takes the first of a resource's cores to be free, if they are by the deadline.
-func (c *cores) add(resource, wanted int, deadline float64) (free minheap.Heap) {
+func (c *cores) add(resource, wanted int, deadline float64) (free minheap.Heap[int32]) {
 	for ready, count := range c.problem.ReadyTimes(resource) {
 		if ready > deadline || len(free) == wanted {
 			break
 		}
 		for range min(count, wanted-len(free)) {
-			free.Push(minheap.Item{Key: ready - c.problem.Now(), ID: int32(len(c.ready))})
-			c.ready, c.resourceOf = append(c.ready, ready-c.problem.Now()), append(c.resourceOf, resource)
+			free.Push(minheap.Item[int32]{Key: ready - c.problem.Now(), Value: int32(len(c.ready))})
+			c.ready = append(c.ready, ready-c.problem.Now())
+			c.resourceOf = append(c.resourceOf, resource)
 		}
 	}
 	return free

@@ -52,7 +52,8 @@ func budget(effort float64, tasks, jobsInRun int) int {
 func solve(p *mapping.Problem, plan *mapping.Plan, work int) {
 	const rounding = 1 + 1e-12
 	minMin, best := p.NewPlan(), longestFirst(p)
-	if mapping.SolveMinMin(p, minMin); minMin.Makespan <= best.Makespan {
+	mapping.SolveMinMin(p, minMin)
+	if minMin.Makespan <= best.Makespan {
 		best = minMin
 	}
 	if cores := splitIntoCores(p, best); cores != nil {

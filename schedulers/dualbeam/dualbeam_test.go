@@ -42,7 +42,9 @@ func withMinMin(trial scenario.Trial) scenario.Trial {
 // unrelated, whole numbers with zeros, identical and related; half have ready times.
 func tiny(number int) *instance {
 	stream := random.Seed{Replication: number}.Stream("tiny")
-	tasks, machines, kind := 2+stream.Int(9), 1+stream.Int(4), number%4
+	tasks := 2 + stream.Int(9)
+	machines := 1 + stream.Int(4)
+	kind := number % 4
 	seconds, ready := make([]float64, tasks*machines), make([]float64, machines)
 	for task := range tasks {
 		length := stream.Uniform(1, 10)
@@ -94,7 +96,8 @@ func TestNoBatchEndsLaterThanByMinMin(t *testing.T) {
 		return mapping.NewScheduler(v, func(p *mapping.Problem, plan *mapping.Plan) {
 			minMin := p.NewPlan()
 			mapping.SolveMinMin(p, minMin)
-			if solve(p, plan, 1_000_000); plan.Makespan > minMin.Makespan {
+			solve(p, plan, 1_000_000)
+			if plan.Makespan > minMin.Makespan {
 				t.Errorf("a batch ends at %v, and by Min-Min at %v", plan.Makespan, minMin.Makespan)
 			}
 		})
@@ -121,8 +124,10 @@ func TestLittleEffortClosesMostOfMinMinsGap(t *testing.T) {
 		"few cores":       onMIPS(300, 5, 4, 0.02),
 		"many cores":      onMIPS(5000, 10, 200, 0.02),
 	} {
-		gap, minMin := fixture.Run(t, trial).Value("gap"), fixture.Run(t, withMinMin(trial)).Value("gap")
-		if t.Logf("%s: %.4f against %.4f", name, gap, minMin); !(gap < minMin/5) {
+		gap := fixture.Run(t, trial).Value("gap")
+		minMin := fixture.Run(t, withMinMin(trial)).Value("gap")
+		t.Logf("%s: %.4f against %.4f", name, gap, minMin)
+		if !(gap < minMin/5) {
 			t.Errorf("%s: the gap is %v, and Min-Min's %v", name, gap, minMin)
 		}
 	}
@@ -131,7 +136,10 @@ func TestLittleEffortClosesMostOfMinMinsGap(t *testing.T) {
 func TestZerosAndExtremeRunTimesAreSurvived(t *testing.T) {
 	for number := range 300 {
 		stream := random.Seed{Replication: number}.Stream("extreme")
-		tasks, machines, zeros, doublings := 1+stream.Int(150), 1+stream.Int(20), stream.Int(4), []int{1, 8, 40, 400}[number%4]
+		tasks := 1 + stream.Int(150)
+		machines := 1 + stream.Int(20)
+		zeros := stream.Int(4)
+		doublings := []int{1, 8, 40, 400}[number%4]
 		etc := &model.ETC{Machines: machines, Seconds: make([]float64, tasks*machines)}
 		for i := range etc.Seconds {
 			if stream.Int(2*machines) >= zeros {

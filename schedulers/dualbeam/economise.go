@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/gridsweep/gridsweep/model/portable"
+	"github.com/gridsweep/gridsweep/internal/portable"
 )
 
 // economise moves tasks to machines that run them faster, within the makespan.

@@ -36,7 +36,8 @@ func (m *market) enumerate(best schedule, work int) schedule {
 	for machine := range m.machines() {
 		e.twin = append(e.twin, m.twinOf(machine))
 	}
-	if e.branch(0, dot(m.price, m.ready)+sum(e.least)); e.work > 0 {
+	e.branch(0, dot(m.price, m.ready)+sum(e.least))
+	if e.work > 0 {
 		m.bound = e.best.makespan
 	}
 	return e.best

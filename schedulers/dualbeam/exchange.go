@@ -70,12 +70,16 @@ func (e *exchanger) trade(last, partner int) bool {
 	nothing := offer{at: -1}
 	e.given, e.back = e.offers(e.given[:0], last, partner), e.offers(append(e.back[:0], nothing), partner, last)
 	e.work += 2*len(e.given)*len(e.back) + 10*(len(e.given)+len(e.back))
-	given, back, least := nothing, nothing, e.loads[last]*(1-tolerance/10)
+	given := nothing
+	back := nothing
+	least := e.loads[last] * (1 - tolerance/10)
 	for _, g := range e.given {
 		without, with := e.loads[last]-g.here, e.loads[partner]+g.there
 		for _, b := range e.back {
 			if x, y := without+b.there, with-b.here; x < least && y < least {
-				given, back, least = g, b, max(x, y)
+				given = g
+				back = b
+				least = max(x, y)
 			}
 		}
 	}

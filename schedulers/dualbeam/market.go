@@ -5,9 +5,9 @@ import (
 	"math"
 	"slices"
 
+	"github.com/gridsweep/gridsweep/internal/portable"
 	"github.com/gridsweep/gridsweep/model"
 	"github.com/gridsweep/gridsweep/model/bound"
-	"github.com/gridsweep/gridsweep/model/portable"
 )
 
 const (
@@ -57,7 +57,8 @@ func newMarket(p *instance, limit float64, work int) *market {
 	for task := range p.tasks {
 		row := m.etc.Row(task)
 		for machine, ready := range p.ready {
-			if row[machine] = p.time(task, machine); ready+row[machine] >= limit {
+			row[machine] = p.time(task, machine)
+			if ready+row[machine] >= limit {
 				row[machine] = never
 			}
 		}
@@ -100,14 +101,16 @@ func (m *market) rescale(limit float64) {
 // the bound. If that reaches the limit, the options are of no use. It returns the
 // bound as smoothed by the temperature, which the best prices maximise.
 func (m *market) open(limit float64) (smoothed float64) {
-	m.options, m.first = m.options[:0], append(m.first[:0], 0)
+	m.options = m.options[:0]
+	m.first = append(m.first[:0], 0)
 	total, logs := dot(m.price, m.ready), 0.0
 	for _, price := range m.price { // idle time
 		logs += portable.Log(price)
 	}
 	for task := range m.tasks {
 		least, weight := m.addOptions(task, limit)
-		if total += least; weight != 1 {
+		total += least
+		if weight != 1 {
 			logs -= portable.Log(weight)
 		}
 		m.first = append(m.first, int32(len(m.options)))
@@ -126,11 +129,13 @@ func (m *market) addOptions(task int, limit float64) (least, weight float64) {
 			m.options = append(m.options, option{machine: int32(machine), seconds: seconds, cost: cost})
 		}
 	}
-	options, dearest := slices.DeleteFunc(m.options[start:], func(o option) bool { return o.cost > least+margin }), never
+	options := slices.DeleteFunc(m.options[start:], func(o option) bool { return o.cost > least+margin })
+	dearest := never
 	if len(options) > mostOptions {
 		options, dearest = m.sample(options, task)
 	}
-	if m.options = m.options[:start+len(options)]; len(options) == 1 {
+	m.options = m.options[:start+len(options)]
+	if len(options) == 1 {
 		options[0].share = 1
 		return least, 1
 	}
@@ -161,7 +166,9 @@ func (m *market) sample(options []option, task int) (kept []option, dearest floa
 		for ; at > 0 && ranks[at-1] > rank; at-- {
 			options[at], ranks[at] = options[at-1], ranks[at-1]
 		}
-		options[at], ranks[at], count = o, rank, min(count+1, mostOptions+1)
+		options[at] = o
+		ranks[at] = rank
+		count = min(count+1, mostOptions+1)
 	}
 	return options[:mostOptions], ranks[mostOptions]
 }

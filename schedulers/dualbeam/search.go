@@ -72,7 +72,8 @@ func (m *market) search(best schedule, work int) schedule {
 		probes = work / probeWork * 3 / 4
 	}
 	for _, work := range m.passes(work - probes*probeWork) {
-		if s.pass(work); m.isClosed(s.best) {
+		s.pass(work)
+		if m.isClosed(s.best) {
 			return s.best
 		}
 	}
@@ -109,7 +110,8 @@ func (s *searcher) pass(work int) {
 // contested returns the tasks that could well go to another machine, largest first.
 func (s *searcher) contested() []int {
 	const settled = 0.98
-	if s.open(s.best.makespan); s.isClosed(s.best) {
+	s.open(s.best.makespan)
+	if s.isClosed(s.best) {
 		return nil
 	}
 	return slices.DeleteFunc(s.largestFirst(), func(task int) bool {
@@ -125,7 +127,9 @@ func (s *searcher) probe(task, work int) {
 	seconds, bound, next := *cell, s.bound, s.next
 	*cell = never
 	s.pass(work)
-	*cell, s.bound, s.next = seconds, bound, next
+	*cell = seconds
+	s.bound = bound
+	s.next = next
 }
 
 // passes divides the work. Small passes come first, to find the temperature and

@@ -66,8 +66,10 @@ func (m *market) repair(start []int32, best schedule, work int, stream *random.S
 		t.checkpoint()
 		t.step++
 		var improved bool
-		if overloaded, improved = t.review(overloaded[:0]); improved {
-			if t.aim(); m.isClosed(t.best) {
+		overloaded, improved = t.review(overloaded[:0])
+		if improved {
+			t.aim()
+			if m.isClosed(t.best) {
 				break
 			}
 			continue
@@ -151,7 +153,8 @@ func (t *tabu) extend(from int32, first move, relieved float64, best *chain) {
 		if change >= best.change {
 			return
 		}
-		if change += float64(rate * positive(excess-second.out)); change >= best.change {
+		change += float64(rate * positive(excess-second.out))
+		if change >= best.change {
 			continue
 		}
 		t.work += 6

@@ -80,7 +80,9 @@ func (c *conversation) start(g *model.Grid) error {
 		}
 		return &model.NotApplicableError{Subject: "the program", Features: g.Features() & cannot}
 	}
-	c.wanted, c.next.Events, c.wantsOutlook = eventNames(), []eventInfo{}, hello.Outlook
+	c.wanted = eventNames()
+	c.next.Events = []eventInfo{}
+	c.wantsOutlook = hello.Outlook
 	maps.DeleteFunc(c.wanted, func(kind model.EventKind, _ string) bool { return hello.Wants != nil && wants&kind == 0 })
 	return nil
 }
@@ -141,7 +143,8 @@ func (c *conversation) takeTurn(g *model.Grid, messageType string) error {
 	c.process.allowTime()
 	defer c.process.watchdog.Stop()
 	err := c.process.exchange(&c.next, &r)
-	c.next, c.upChanged = eventsMessage{Jobs: c.next.Jobs[:0], Events: c.next.Events[:0]}, false
+	c.next = eventsMessage{Jobs: c.next.Jobs[:0], Events: c.next.Events[:0]}
+	c.upChanged = false
 	for err == nil {
 		if err := r.carryOut(g); err != nil {
 			return c.process.fail(err)

@@ -272,7 +272,8 @@ func TestInterruptionLeavesNoProcessBehind(t *testing.T) {
 		t.Fatalf("got %v", err)
 	}
 	before := beats()
-	if time.Sleep(200 * time.Millisecond); beats() > before+1 {
+	time.Sleep(200 * time.Millisecond)
+	if beats() > before+1 {
 		t.Error("the program's child is still running")
 	}
 }

@@ -63,7 +63,8 @@ func (o *outlook) addJob(g *model.Grid, job int) {
 			staging[r] = finite(delay)
 		}
 	}
-	o.RunTimes, o.Staging = append(o.RunTimes, runTimes), append(o.Staging, staging)
+	o.RunTimes = append(o.RunTimes, runTimes)
+	o.Staging = append(o.Staging, staging)
 }
 
 // finite stands in for infinity, which JSON lacks.

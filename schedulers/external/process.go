@@ -65,7 +65,9 @@ func (p *process) beginRun(ctx context.Context) error {
 func (p *process) start() (err error) {
 	p.aborted, p.abort = context.WithCancelCause(context.Background())
 	cmd := exec.CommandContext(p.aborted, p.command[0], p.command[1:]...)
-	cmd.Dir, cmd.Stderr, cmd.WaitDelay = p.folder, &p.stderr, grace
+	cmd.Dir = p.folder
+	cmd.Stderr = &p.stderr
+	cmd.WaitDelay = grace
 	// Python would order sets differently in each process. It would also take its
 	// cached bytecode for a module that was edited within a second and kept its size.
 	cmd.Env = append(cmd.Environ(), "PYTHONHASHSEED=0", "PYTHONDONTWRITEBYTECODE=1")
@@ -96,7 +98,10 @@ func (p *process) start() (err error) {
 		_ = cmd.Wait() // how it ended is in ProcessState
 		killAll(cmd)   // children that kept its output open would make a crash look like a hang
 	}()
-	p.cmd, p.exited, p.messages, p.replies = cmd, exited, json.NewEncoder(input), bufio.NewReaderSize(output, 64<<10)
+	p.cmd = cmd
+	p.exited = exited
+	p.messages = json.NewEncoder(input)
+	p.replies = bufio.NewReaderSize(output, 64<<10)
 	p.watchdog = time.AfterFunc(p.timeout, func() { p.abort(errTimeout) })
 	return nil
 }
@@ -133,7 +138,8 @@ func (p *process) exchange(message, reply any) error {
 func (p *process) readLine() ([]byte, error) {
 	for p.line = p.line[:0]; len(p.line) <= maxReplyBytes; {
 		part, err := p.replies.ReadSlice('\n')
-		switch p.line = append(p.line, part...); {
+		p.line = append(p.line, part...)
+		switch {
 		case errors.Is(err, io.EOF) && len(p.line) > 0:
 			return p.line, context.Cause(p.aborted)
 		case !errors.Is(err, bufio.ErrBufferFull):

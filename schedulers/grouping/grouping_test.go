@@ -13,7 +13,8 @@ import (
 func TestSection71FirstRowOfTable1(t *testing.T) {
 	platform := fixture.Flat(2, 10, 2, 12, 3, 13)
 	for r := range platform.Resources {
-		platform.Resources[r].Policy, platform.Resources[r].Price = model.GridSimTime, float64(100*(r+1))
+		platform.Resources[r].Policy = model.GridSimTime
+		platform.Resources[r].Price = float64(100 * (r + 1))
 	}
 	o := fixture.Run(t, scenario.Trial{Scheduler: Grouping(), Platform: platform, Set: map[string]any{
 		"workload.jobs": 100, "workload.mean_mi": 10, "workload.deviation": 0.1, "workload.java_seed": 1062348,
@@ -57,12 +58,14 @@ func naiveGroups(lengths, capacities []float64, slack float64) (groups []int) {
 	for group, next := 0, 0; next < len(lengths); group++ {
 		capacity, total := capacities[group%len(capacities)], 0.0
 		if capacity <= lengths[next] {
-			groups, next = append(groups, group), next+1
+			groups = append(groups, group)
+			next = next + 1
 			continue
 		}
 		for total <= capacity && next < len(lengths) {
 			total += lengths[next]
-			groups, next = append(groups, group), next+1
+			groups = append(groups, group)
+			next = next + 1
 		}
 		if total-capacity > slack {
 			groups, next = groups[:next-1], next-1
@@ -74,7 +77,9 @@ func naiveGroups(lengths, capacities []float64, slack float64) (groups []int) {
 func TestSection64AgreesWithTheNaiveVersion(t *testing.T) {
 	stream := random.Seed{}.Stream("grouping")
 	for range 200 {
-		lengths, slack, bundle := make([]float64, 1+stream.Int(80)), float64(stream.Int(30)), stream.Int(2) == 0
+		lengths := make([]float64, 1+stream.Int(80))
+		slack := float64(stream.Int(30))
+		bundle := stream.Int(2) == 0
 		for job := range lengths {
 			lengths[job] = float64(5 * stream.Int(12))
 		}

@@ -96,8 +96,12 @@ func (c *claimants) nextDoubtful(from int, limit float64) int {
 // revise brings a claim up to date from its shortlist, and makes it exact unless
 // it is below the limit.
 func (c *claimants) revise(claim *claim, limit float64) {
-	task, machine, runnerUp := int(claim.task), claim.machine, claim.second
-	list, ready, staged := &c.shortlists[claim.shortlist], c.plan.readyFor(task), len(c.plan.problem.lastArrival) > 0
+	task := int(claim.task)
+	machine := claim.machine
+	runnerUp := claim.second
+	list := &c.shortlists[claim.shortlist]
+	ready := c.plan.readyFor(task)
+	staged := len(c.plan.problem.lastArrival) > 0
 	first, second := never, never
 	for i, m := range list.machines {
 		start := ready[m]
@@ -112,11 +116,14 @@ func (c *claimants) revise(claim *claim, limit float64) {
 			second, runnerUp = end, m
 		}
 	}
-	claim.machine, claim.second, claim.exact = machine, runnerUp, first < list.floor && second <= list.floor
+	claim.machine = machine
+	claim.second = runnerUp
+	claim.exact = first < list.floor && second <= list.floor
 	if first > list.floor {
 		first = list.floor
 	}
-	if claim.value = second - first; !claim.exact && claim.value >= limit {
+	claim.value = second - first
+	if !claim.exact && claim.value >= limit {
 		c.plan.rescan(claim, list, math.Nextafter(second, never))
 	}
 }
@@ -144,9 +151,13 @@ func (s *Plan) rescan(claim *claim, list *shortlist, cutOff float64) {
 	}
 	list.floor = ends[shortlistLength]
 	for i := range list.machines {
-		if list.machines[i], list.runTimes[i] = machines[i], runTimes[machines[i]]; ends[i] == cutOff {
+		list.machines[i], list.runTimes[i] = machines[i], runTimes[machines[i]]
+		if ends[i] == cutOff {
 			list.runTimes[i] = never
 		}
 	}
-	claim.value, claim.machine, claim.second, claim.exact = ends[1]-ends[0], machines[0], machines[1], true
+	claim.value = ends[1] - ends[0]
+	claim.machine = machines[0]
+	claim.second = machines[1]
+	claim.exact = true
 }

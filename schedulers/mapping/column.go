@@ -31,7 +31,8 @@ func transposed(p *Problem, tasks []int) [][]entry {
 	const band = 16
 	machines := p.Machines()
 	stride := len(tasks) | 8 // a power of two would put every column in one cache set
-	all, rows := make([]entry, machines*stride), make([]float64, 0, min(band, len(tasks))*machines)
+	all := make([]entry, machines*stride)
+	rows := make([]float64, 0, min(band, len(tasks))*machines)
 	entries := make([][]entry, machines)
 	for m := range entries {
 		entries[m] = all[m*stride:][:len(tasks)]
@@ -65,10 +66,12 @@ func (c *column) best(plan *Plan) choice {
 	ready := plan.readyFor(c.entries[0].task())[c.machine]
 	for rest := c.entries; len(rest) > 0 && ready+rest[0].floor() <= best.value; {
 		e := rest[0]
-		if rest = rest[1:]; plan.placed[e.task()] {
+		rest = rest[1:]
+		if plan.placed[e.task()] {
 			continue
 		}
-		start, seconds := plan.start(e.task(), c.machine, ready), plan.problem.RunTime(e.task(), c.machine)
+		start := plan.start(e.task(), c.machine, ready)
+		seconds := plan.problem.RunTime(e.task(), c.machine)
 		if next := (choice{start + seconds, int32(e.task()), int32(c.machine)}); next.beats(best, rising) {
 			best = next
 		}

@@ -33,7 +33,8 @@ func (p *Problem) splitByLimit(tasks []int) (parts [][]int) {
 	for _, task := range tasks {
 		limit := p.bindingLimit(task)
 		if _, known := partOf[limit]; !known {
-			partOf[limit], parts = len(parts), append(parts, nil)
+			partOf[limit] = len(parts)
+			parts = append(parts, nil)
 		}
 		parts[partOf[limit]] = append(parts[partOf[limit]], task)
 	}

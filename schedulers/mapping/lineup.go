@@ -95,7 +95,8 @@ func (l *lineup) best(plan *Plan) choice {
 		}
 		// Later tasks of the same length lose a tie, while others may win one by rounding.
 		if c.value != reach {
-			if at = l.next(plan, at+1, min(handicap, beaten)); at < others {
+			at = l.next(plan, at+1, min(handicap, beaten))
+			if at < others {
 				continue
 			}
 		}

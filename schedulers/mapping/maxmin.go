@@ -47,7 +47,8 @@ func placeByWitnesses(p *Problem, plan *Plan) {
 	for loaded := int32(-1); len(witnesses) > 0; {
 		best, winner := none(falling), 0
 		for i := nextDoubtful(witnesses, 0, loaded, best.value); i < len(witnesses); i = nextDoubtful(witnesses, i+1, loaded, best.value) {
-			if witnesses[i] = plan.witness(witnesses[i], best.value); witnesses[i].beats(best, falling) {
+			witnesses[i] = plan.witness(witnesses[i], best.value)
+			if witnesses[i].beats(best, falling) {
 				best, winner = witnesses[i], i
 			}
 		}
@@ -74,7 +75,8 @@ func (s *Plan) witness(old choice, limit float64) choice {
 	ready := s.readyFor(task)[:len(runTimes)]
 	m := int(old.machine)
 	for range runTimes {
-		if m++; m >= len(runTimes) {
+		m++
+		if m >= len(runTimes) {
 			m = 0
 		}
 		if ready[m]+runTimes[m] < limit {

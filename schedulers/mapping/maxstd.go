@@ -28,7 +28,8 @@ func (p *Problem) variance(task int) float64 {
 		if ready[m] == never {
 			continue
 		}
-		if count++; count == 1 {
+		count++
+		if count == 1 {
 			origin = seconds
 		}
 		sum += seconds - origin

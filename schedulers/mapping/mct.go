@@ -12,7 +12,9 @@ func MCT() model.SchedulerType {
 }
 
 func earliestCompletion(g *model.Grid, job int) int {
-	ledger, cores, first := g.Ledger(), g.Cores(job), never
+	ledger := g.Ledger()
+	cores := g.Cores(job)
+	first := never
 	return least(g, job, func(_, resource int) float64 {
 		// Transfers can only add time, so they are worked out only for a resource that could win.
 		end := ledger.Free(resource, cores) + g.RunTime(job, resource)

@@ -11,7 +11,8 @@ func newMinTree(length int, value func(at int) float64) minTree {
 	leaves := 1 << bits.Len(uint(length))
 	t := make(minTree, 2*leaves)
 	for at := range leaves {
-		if t[leaves+at] = never; at < length {
+		t[leaves+at] = never
+		if at < length {
 			t[leaves+at] = value(at)
 		}
 	}
@@ -37,7 +38,8 @@ func (t minTree) firstBelow(from int, limit float64) int {
 	node := leaves + from
 	for node < len(t) && t[node] >= limit {
 		node++
-		if node >>= bits.TrailingZeros(uint(node)); node == root {
+		node >>= bits.TrailingZeros(uint(node))
+		if node == root {
 			return leaves
 		}
 	}
@@ -46,7 +48,8 @@ func (t minTree) firstBelow(from int, limit float64) int {
 
 func (t minTree) descend(node int, limit float64) int {
 	for node < len(t)/2 {
-		if node *= 2; t[node] >= limit {
+		node *= 2
+		if t[node] >= limit {
 			node++
 		}
 	}
@@ -59,7 +62,8 @@ func (t minTree) firstUnder(node int) int { return t.descend(node, never) }
 // lastUnder returns the last such leaf.
 func (t minTree) lastUnder(node int) int {
 	for node < len(t)/2 {
-		if node = 2*node + 1; t[node] == never {
+		node = 2*node + 1
+		if t[node] == never {
 			node--
 		}
 	}

@@ -70,7 +70,9 @@ func (s *sorter) sortByBits(entries []entry) {
 	s.spare = slices.Grow(s.spare[:0], len(entries))[:len(entries)]
 	from, to := entries, s.spare
 	for digit := range digits {
-		next, sum, shift := &counts[digit], int32(0), uint(taskBits+digit*digitBits)%64
+		next := &counts[digit]
+		sum := int32(0)
+		shift := uint(taskBits+digit*digitBits) % 64
 		for value, count := range next {
 			next[value], sum = sum, sum+count
 		}

@@ -3,7 +3,8 @@ package mapping
 import (
 	"slices"
 
-	"github.com/gridsweep/gridsweep/model"
+	"github.com/gridsweep/gridsweep/internal/availability"
+	"github.com/gridsweep/gridsweep/internal/buffer"
 )
 
 // Placement puts a task on a machine, behind those placed there before.
@@ -21,7 +22,7 @@ type Plan struct {
 	// ready is each class's ready times, class after class.
 	ready []float64
 	// pools are read from the ledger when a machine gets its first task.
-	pools  []model.CorePool
+	pools  []availability.Cores
 	loaded []bool
 	placed []bool
 }
@@ -34,15 +35,18 @@ func (p *Problem) NewPlan() *Plan {
 }
 
 func (s *Plan) reset(p *Problem) {
-	s.problem, s.Makespan, s.ready = p, 0, s.ready[:0]
+	s.problem = p
+	s.Makespan = 0
+	s.ready = s.ready[:0]
 	s.Placements = slices.Grow(s.Placements[:0], p.Tasks())
 	for _, c := range p.classes {
 		s.ready = append(s.ready, c.ready...)
 	}
 	if len(s.pools) < p.Machines() {
-		s.pools = make([]model.CorePool, p.Machines())
+		s.pools = make([]availability.Cores, p.Machines())
 	}
-	s.loaded, s.placed = model.Zeroed(s.loaded, p.Machines()), model.Zeroed(s.placed, p.Tasks())
+	s.loaded = buffer.Zeroed(s.loaded, p.Machines())
+	s.placed = buffer.Zeroed(s.placed, p.Tasks())
 }
 
 func (s *Plan) done() bool { return len(s.Placements) == len(s.placed) }
@@ -69,7 +73,9 @@ func (s *Plan) Completion(task, machine int) float64 {
 
 // Place puts a task on a machine for which it is Eligible.
 func (s *Plan) Place(task, machine int) {
-	p, pool, end := s.problem, s.pool(machine), s.Completion(task, machine)
+	p := s.problem
+	pool := s.pool(machine)
+	end := s.Completion(task, machine)
 	p.StopIfInterrupted()
 	pool.Take(p.Width(task))
 	pool.Add(p.Width(task), end)
@@ -82,7 +88,7 @@ func (s *Plan) Place(task, machine int) {
 	s.Makespan, s.placed[task] = max(s.Makespan, end), true
 }
 
-func (s *Plan) pool(machine int) *model.CorePool {
+func (s *Plan) pool(machine int) *availability.Cores {
 	pool := &s.pools[machine]
 	if !s.loaded[machine] {
 		s.loaded[machine] = true

@@ -9,6 +9,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/gridsweep/gridsweep/internal/buffer"
 	"github.com/gridsweep/gridsweep/model"
 )
 
@@ -53,10 +54,14 @@ type needs struct {
 // Reset makes p the problem of mapping ready jobs now, reusing its memory. At
 // least one resource CanRun each job.
 func (p *Problem) Reset(g *model.Grid, jobs []int) {
-	p.grid, p.ledger, p.jobs = g, g.Ledger(), jobs
-	p.speed, p.row = model.Zeroed(p.speed, g.Resources()), model.Zeroed(p.row, g.Resources())
+	p.grid = g
+	p.ledger = g.Ledger()
+	p.jobs = jobs
+	p.speed = buffer.Zeroed(p.speed, g.Resources())
+	p.row = buffer.Zeroed(p.row, g.Resources())
 	for m := range p.speed {
-		if p.speed[m] = never; p.Cores(m) > 0 {
+		p.speed[m] = never
+		if p.Cores(m) > 0 {
 			p.speed[m] = g.Speed(m)
 		}
 	}
@@ -66,14 +71,17 @@ func (p *Problem) Reset(g *model.Grid, jobs []int) {
 }
 
 func (p *Problem) classify() {
-	p.classes, p.classOf, p.cores = p.classes[:0], model.Zeroed(p.classOf, len(p.jobs)), 0
+	p.classes = p.classes[:0]
+	p.classOf = buffer.Zeroed(p.classOf, len(p.jobs))
+	p.cores = 0
 	known, c := map[needs]int{}, 0
 	for task, job := range p.jobs {
 		n := needs{cores: p.grid.Cores(job)}
 		n.arch, n.os = p.grid.Requirements(job)
 		if task == 0 || n != p.classes[c].needs {
 			var ok bool
-			if c, ok = known[n]; !ok {
+			c, ok = known[n]
+			if !ok {
 				c = len(p.classes)
 				known[n] = c
 				p.addClass(n, job)
@@ -89,9 +97,10 @@ func (p *Problem) addClass(n needs, job int) {
 	p.grid.NeedMemory(float64(readyTimes * len(p.classes) * p.Machines()))
 	p.classes = slices.Grow(p.classes, 1)[:len(p.classes)+1]
 	c := &p.classes[len(p.classes)-1]
-	c.needs, c.ready = n, model.Zeroed(c.ready, p.Machines())
+	c.needs, c.ready = n, buffer.Zeroed(c.ready, p.Machines())
 	for m := range c.ready {
-		if c.ready[m] = never; p.grid.CanRun(job, m) {
+		c.ready[m] = never
+		if p.grid.CanRun(job, m) {
 			c.ready[m] = p.ledger.Free(m, n.cores)
 		}
 	}
@@ -108,7 +117,7 @@ func (p *Problem) tasksByClass() [][]int {
 
 func (p *Problem) findLastArrivals() {
 	g, largest := p.grid, 0.0
-	p.lastArrival = model.Zeroed(p.lastArrival, p.Machines())
+	p.lastArrival = buffer.Zeroed(p.lastArrival, p.Machines())
 	for task, job := range p.jobs {
 		largest = max(largest, g.InBytes(job))
 		if p.needsParentData(task) {

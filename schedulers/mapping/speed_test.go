@@ -28,13 +28,17 @@ func textbookSeconds(etc *model.ETC, score rule) float64 {
 	for task := range tasks {
 		tasks[task] = task
 	}
-	rows, scanned, start := len(tasks)*(len(tasks)+1)/2, 0, time.Now()
+	rows := len(tasks) * (len(tasks) + 1) / 2
+	scanned := 0
+	start := time.Now()
 	for len(tasks) > 0 && scanned*etc.Machines < cellsTimed {
 		var winner, machine int
 		highest := -never
 		for i, task := range tasks {
 			if best, first, second := scanRow(etc.Row(task), ready); score(first, second) > highest {
-				highest, winner, machine = score(first, second), i, best
+				highest = score(first, second)
+				winner = i
+				machine = best
 			}
 		}
 		scanned += len(tasks)
@@ -45,10 +49,13 @@ func textbookSeconds(etc *model.ETC, score rule) float64 {
 }
 
 func scanRow(row, ready []float64) (best int, first, second float64) {
-	first, second, ready = never, never, ready[:len(row)]
+	first = never
+	second = never
+	ready = ready[:len(row)]
 	for m, seconds := range row {
 		if end := ready[m] + seconds; end < second {
-			if second = end; end < first {
+			second = end
+			if end < first {
 				best, first, second = m, end, first
 			}
 		}

@@ -89,7 +89,8 @@ func (b *book) best(asks []ask, accepts func(job int) bool) int {
 	best, tried := len(b.order), top
 	try := func(at int) {
 		if at != ranked.None && at != tried && at < best {
-			if tried = at; accepts(int(b.order[at])) {
+			tried = at
+			if accepts(int(b.order[at])) {
 				best = at
 			}
 		}

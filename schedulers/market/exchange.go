@@ -45,7 +45,9 @@ func newExchange(p param.Values, s strategy) exchange {
 }
 
 func (x *exchange) open(g *model.Grid) {
-	x.grid, x.idle, x.streams = g, ranked.NewIdle(g, ranked.AsDeclared), make([]*random.Stream, g.Resources())
+	x.grid = g
+	x.idle = ranked.NewIdle(g, ranked.AsDeclared)
+	x.streams = make([]*random.Stream, g.Resources())
 	slowest, providers := math.Inf(1), 0.0
 	for r := range g.Resources() {
 		if provider := g.Resource(r); provider.Cores > 0 {
@@ -54,10 +56,13 @@ func (x *exchange) open(g *model.Grid) {
 			x.streams[r] = g.Stream("asks/" + strconv.Itoa(r))
 		}
 	}
-	if x.listedPrice /= providers; x.refMIPS == 0 {
+	x.listedPrice /= providers
+	if x.refMIPS == 0 {
 		x.refMIPS = slowest
 	}
-	x.bids, x.strikes, x.agreed = make([]bid, g.Jobs()), make([]int32, g.Jobs()), make([]terms, g.Jobs())
+	x.bids = make([]bid, g.Jobs())
+	x.strikes = make([]int32, g.Jobs())
+	x.agreed = make([]terms, g.Jobs())
 	x.opened = make([]bool, g.Jobs())
 	// Even a job with its own limits draws, so that the others' stay the same.
 	stream := g.Stream("bids")

@@ -82,7 +82,9 @@ func TestContractsAreKept(t *testing.T) {
 
 func checkContract(t *testing.T, market string, o *scenario.Outcome, job int) (paid float64) {
 	value, s := func(name string) float64 { return fixture.Column(o, name)[job] }, o.Schedule
-	price, deadline, forced := value("agreed_price"), value("agreed_deadline"), value("forced") == 1
+	price := value("agreed_price")
+	deadline := value("agreed_deadline")
+	forced := value("forced") == 1
 	running := 0
 	for other := range s.Start {
 		if s.Resource[other] == s.Resource[job] && s.Dispatch[other] <= s.Dispatch[job] && s.Dispatch[job] < s.Finish[other] {

@@ -27,7 +27,8 @@ func (n *naiveMarket) Decide(g *model.Grid, events []model.Event) error {
 			n.renew(e.Job)
 			n.waiting = append(n.waiting, e.Job)
 		}
-		if n.timerSet = n.timerSet && e.Kind != model.Timer; n.p.String("scheduler.name") == "obs" {
+		n.timerSet = n.timerSet && e.Kind != model.Timer
+		if n.p.String("scheduler.name") == "obs" {
 			n.offer(e)
 		} else {
 			n.auction(e)
@@ -75,7 +76,8 @@ func (n *naiveMarket) offer(e model.Event) {
 		if e.Kind != model.Timer || !n.canTrade() {
 			break
 		}
-		if n.call(); !n.deal(job) {
+		n.call()
+		if !n.deal(job) {
 			n.strike(job)
 		}
 	}

@@ -28,7 +28,10 @@ func outputs() []param.Metric {
 }
 
 func (x *exchange) noteDeal(job int, offer terms) {
-	g, b, agreed, seconds := x.grid, x.bids[job], x.agreed[job], x.referenceTime(job)
+	g := x.grid
+	b := x.bids[job]
+	agreed := x.agreed[job]
+	seconds := x.referenceTime(job)
 	g.NoteJob(job, "bid_price", b.price)
 	g.NoteJob(job, "bid_deadline", b.stretch*seconds)
 	g.NoteJob(job, "ask_price", offer.price)

@@ -18,9 +18,13 @@ const (
 // declare adds what the two markets have in common to one's own declaration.
 func declare(t model.SchedulerType) model.SchedulerType {
 	t.Params = append(t.Params, sharedParams()...)
-	t.Outputs, t.Random, t.Check = outputs(), model.AlwaysRandom, checkRanges
+	t.Outputs = outputs()
+	t.Random = model.AlwaysRandom
+	t.Check = checkRanges
 	t.Wants, t.Cannot = model.ReadyEvents|ranked.IdleEvents, model.ETCMatrices
-	t.BytesPerJob, t.RelativeTime, t.Ignores = 90, true, model.Incidentals&^model.Budgets
+	t.BytesPerJob = 90
+	t.RelativeTime = true
+	t.Ignores = model.Incidentals &^ model.Budgets
 	t.OwnTerms = func(param.Values) model.Terms { return model.Prices }
 	return t
 }

@@ -5,8 +5,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/gridsweep/gridsweep/internal/minheap"
 	"github.com/gridsweep/gridsweep/model"
-	"github.com/gridsweep/gridsweep/model/minheap"
 	"github.com/gridsweep/gridsweep/model/param"
 )
 
@@ -113,7 +113,8 @@ func (p *programme) pull(l level, jobs []int) {
 	}
 	rates := make([]float64, len(nodes))
 	for i, node := range nodes {
-		if rates[i] = p.granted[node]; node == l.master {
+		rates[i] = p.granted[node]
+		if node == l.master {
 			rates[i] = p.own[node]
 		}
 	}
@@ -132,14 +133,14 @@ func apportion(total int, rates []float64) []int {
 	for _, rate := range rates {
 		sum += rate
 	}
-	left, remainders := total, minheap.Heap{}
+	left, remainders := total, minheap.Heap[int32]{}
 	for i, rate := range rates {
 		whole, remainder := math.Modf(float64(total) * rate / sum)
 		shares[i], left = int(whole), left-int(whole)
-		remainders.Push(minheap.Item{Key: -remainder, Tie: uint32(i), ID: int32(i)})
+		remainders.Push(minheap.Item[int32]{Key: -remainder, Tie: uint32(i), Value: int32(i)})
 	}
 	for range left {
-		shares[remainders.Pop().ID]++
+		shares[remainders.Pop().Value]++
 	}
 	return shares
 }

@@ -34,7 +34,10 @@ func TestLargestRemainder(t *testing.T) {
 // processor and then its outgoing link.
 func simplexRate(t *testing.T, p *model.Platform, mi, bytes float64) float64 {
 	n := len(p.Resources)
-	a, b, objective, slacks := mat.NewDense(2*n, 3*n, nil), make([]float64, 2*n), make([]float64, 3*n), []int{}
+	a := mat.NewDense(2*n, 3*n, nil)
+	b := make([]float64, 2*n)
+	objective := make([]float64, 3*n)
+	slacks := []int{}
 	for node, r := range p.Resources {
 		objective[node], b[node], b[n+node] = -1, float64(r.Cores)*r.MIPS/mi, 1
 		a.Set(node, node, 1)
@@ -56,7 +59,9 @@ func simplexRate(t *testing.T, p *model.Platform, mi, bytes float64) float64 {
 func TestSection2AgreesWithTheSimplexMethod(t *testing.T) {
 	stream := random.Seed{}.Stream("trees")
 	for range 300 {
-		p, jobs, bytes := randomTree(stream), 1+stream.Int(200), float64(stream.Int(300))
+		p := randomTree(stream)
+		jobs := 1 + stream.Int(200)
+		bytes := float64(stream.Int(300))
 		o := fixture.Run(t, scenario.Trial{Scheduler: LinearProgramme(), Platform: p, Set: map[string]any{
 			"workload.jobs": jobs, "workload.mean_mi": 20, "workload.in_bytes": bytes,
 		}})

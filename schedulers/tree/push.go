@@ -73,6 +73,8 @@ func notePush(g *model.Grid, step int, l level, mips float64) {
 	g.NoteDetail(d)
 	d.Metric, d.Text = "children", strings.Join(names, ", ")
 	g.NoteDetail(d)
-	d.Metric, d.Text, d.Value = "equivalent_mips", "", mips
+	d.Metric = "equivalent_mips"
+	d.Text = ""
+	d.Value = mips
 	g.NoteDetail(d)
 }

@@ -43,7 +43,8 @@ func pull(g *model.Grid, levels []level) []int {
 	list := func(nodes ...int) {
 		for _, node := range nodes {
 			if !listed[node] {
-				order, listed[node] = append(order, node), true
+				order = append(order, node)
+				listed[node] = true
 				g.NoteResource(node, "pull_order", float64(len(order)))
 			}
 		}

@@ -29,7 +29,8 @@ func randomTree(stream *random.Stream) *model.Platform {
 	resources[0]++ // one node must compute
 	p := withParents(fixture.Flat(resources...))
 	for i, node := range joined[1:] {
-		p.Resources[node].Parent, p.Resources[node].Bandwidth = joined[stream.Int(i+1)], stream.Uniform(10, 1000)
+		p.Resources[node].Parent = joined[stream.Int(i+1)]
+		p.Resources[node].Bandwidth = stream.Uniform(10, 1000)
 	}
 	return p
 }

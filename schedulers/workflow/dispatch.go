@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/gridsweep/gridsweep/internal/minheap"
 	"github.com/gridsweep/gridsweep/model"
-	"github.com/gridsweep/gridsweep/model/minheap"
 )
 
 const nobody = -1
@@ -32,7 +32,8 @@ func (p *planner) dispatch() {
 	for at, job := range p.batch {
 		t := &p.tasks[job]
 		d := model.Dispatch{Jobs: p.batch[at : at+1], Resource: int(t.resource)}
-		if p.leader = p.chains[t.resource].extend(job, rounded(t.end)); p.leader != nobody {
+		p.leader = p.chains[t.resource].extend(job, rounded(t.end))
+		if p.leader != nobody {
 			d.After = &p.leader
 		}
 		p.grid.Dispatch(d)
@@ -43,15 +44,16 @@ func (p *planner) dispatch() {
 type chains struct {
 	unused int
 	// last has the last job of each chain, by its end.
-	last minheap.Heap
+	last minheap.Heap[int32]
 }
 
 // extend puts a job on the core that is free first, and returns the job before it, or nobody.
 func (c *chains) extend(job int, end float64) (leader int) {
 	leader = nobody
-	if c.unused--; c.unused < 0 {
-		leader = int(c.last.Pop().ID)
+	c.unused--
+	if c.unused < 0 {
+		leader = int(c.last.Pop().Value)
 	}
-	c.last.Push(minheap.Item{Key: end, Tie: uint32(job), ID: int32(job)})
+	c.last.Push(minheap.Item[int32]{Key: end, Tie: uint32(job), Value: int32(job)})
 	return leader
 }

@@ -49,7 +49,8 @@ func (o *optimisticCosts) findKinds() {
 			k.column = r
 		}
 		if _, ok := known[k]; !ok {
-			known[k], o.examples = len(o.examples), append(o.examples, r)
+			known[k] = len(o.examples)
+			o.examples = append(o.examples, r)
 		}
 		o.kindOf[r] = known[k]
 	}
@@ -82,7 +83,8 @@ func (o *optimisticCosts) fill(job int) (row []float64) {
 func (o *optimisticCosts) fromStartOf(job int) []float64 {
 	costs, row := o.costs[:len(o.examples)], o.rows[job]
 	for kind, r := range o.examples {
-		if costs[kind] = never; o.grid.CanRun(job, r) {
+		costs[kind] = never
+		if o.grid.CanRun(job, r) {
 			costs[kind] = model.Optional(row, kind) + o.grid.RunTime(job, r)
 		}
 	}

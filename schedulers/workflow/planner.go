@@ -6,8 +6,8 @@ package workflow
 import (
 	"math"
 
+	"github.com/gridsweep/gridsweep/internal/minheap"
 	"github.com/gridsweep/gridsweep/model"
-	"github.com/gridsweep/gridsweep/model/minheap"
 	"github.com/gridsweep/gridsweep/model/param"
 	"github.com/gridsweep/gridsweep/schedulers/mapping"
 )
@@ -54,7 +54,7 @@ type planner struct {
 	tasks     []task
 	timelines []timeline
 	links     meanLink
-	queue     minheap.Heap
+	queue     minheap.Heap[int32]
 	starts    []float64
 	chains    []chains
 	leader    int
@@ -95,7 +95,8 @@ func (p *planner) gather(ready []int) {
 			if child.seen != p.number {
 				child.seen, child.waitsFor = p.number, p.unfinishedParents(job)
 			}
-			if child.waitsFor--; child.waitsFor == 0 && g.State(job) == model.Blocked && g.CanRunSomewhere(job) {
+			child.waitsFor--
+			if child.waitsFor == 0 && g.State(job) == model.Blocked && g.CanRunSomewhere(job) {
 				p.batch = append(p.batch, job)
 			}
 		}
@@ -129,19 +130,21 @@ func (p *planner) readLedger() {
 // are placed, and so on. It leaves the batch in that order.
 func (p *planner) placeByPriority(penaltiesOf penalties) {
 	offer := func(job int) {
-		p.queue.Push(minheap.Item{Key: -rounded(p.tasks[job].priority), Tie: uint32(job), ID: int32(job)})
+		p.queue.Push(minheap.Item[int32]{Key: -rounded(p.tasks[job].priority), Tie: uint32(job), Value: int32(job)})
 	}
 	for _, job := range p.batch {
-		if p.tasks[job].waitsFor = p.unfinishedParents(job); p.tasks[job].waitsFor == 0 {
+		p.tasks[job].waitsFor = p.unfinishedParents(job)
+		if p.tasks[job].waitsFor == 0 {
 			offer(job)
 		}
 	}
 	for p.batch = p.batch[:0]; len(p.queue) > 0; {
-		job := int(p.queue.Pop().ID)
+		job := int(p.queue.Pop().Value)
 		p.place(job, penaltiesOf(job))
 		p.batch = append(p.batch, job)
 		for _, e := range p.grid.Children(job) {
-			if p.tasks[e.Child].waitsFor--; p.tasks[e.Child].waitsFor == 0 && p.inBatch(e.Child) {
+			p.tasks[e.Child].waitsFor--
+			if p.tasks[e.Child].waitsFor == 0 && p.inBatch(e.Child) {
 				offer(int(e.Child))
 			}
 		}
@@ -159,7 +162,9 @@ func (p *planner) place(job int, penalty []float64) {
 			continue
 		}
 		if start := p.timelines[r].earliest(ready, seconds, cores); start+seconds+extra < lowest {
-			t.resource, t.start, t.end = int32(r), start, start+seconds
+			t.resource = int32(r)
+			t.start = start
+			t.end = start + seconds
 			lowest = (t.end + extra) / model.Padded(1) // a later resource must beat it by more than rounding
 		}
 	}

@@ -3,8 +3,8 @@ package workflow
 import (
 	"math/bits"
 
+	"github.com/gridsweep/gridsweep/internal/minheap"
 	"github.com/gridsweep/gridsweep/model"
-	"github.com/gridsweep/gridsweep/model/minheap"
 )
 
 // gap is a span in which some cores are idle. A core's last gap never ends.
@@ -24,7 +24,7 @@ type timeline struct {
 	nodes []node
 	root  int32
 	// open has the gaps that a parallel job could use at the start being tried.
-	open minheap.Heap
+	open minheap.Heap[int32]
 }
 
 type node struct {
@@ -34,7 +34,8 @@ type node struct {
 }
 
 func (t *timeline) reset() {
-	t.nodes, t.root = append(t.nodes[:0], node{latestEnd: -never, mostRoom: -never}), 0
+	t.nodes = append(t.nodes[:0], node{latestEnd: -never, mostRoom: -never})
+	t.root = 0
 }
 
 // earliest returns the first time, not before ready, from which enough cores are
@@ -47,8 +48,8 @@ func (t *timeline) earliest(ready, seconds float64, cores int32) (start float64)
 	t.open = t.open[:0]
 	t.fitting(t.root, ready, seconds, func(g *gap) bool {
 		start, cores = max(g.start, ready), cores-g.cores
-		for t.open.Push(minheap.Item{Key: g.end, ID: g.cores}); t.open[0].Key < start+seconds; {
-			cores += t.open.Pop().ID
+		for t.open.Push(minheap.Item[int32]{Key: g.end, Value: g.cores}); t.open[0].Key < start+seconds; {
+			cores += t.open.Pop().Value
 		}
 		return cores > 0
 	})
@@ -117,13 +118,15 @@ func (t *timeline) insert(at, added int32) int32 {
 	case at == 0:
 		at = added
 	case t.nodes[added].start < n.start:
-		if n.left = t.insert(n.left, added); n.left == added && height(added) > height(at) {
+		n.left = t.insert(n.left, added)
+		if n.left == added && height(added) > height(at) {
 			n.left, t.nodes[added].right = t.nodes[added].right, at
 			t.summarise(at)
 			at = added
 		}
 	default:
-		if n.right = t.insert(n.right, added); n.right == added && height(added) > height(at) {
+		n.right = t.insert(n.right, added)
+		if n.right == added && height(added) > height(at) {
 			n.right, t.nodes[added].left = t.nodes[added].left, at
 			t.summarise(at)
 			at = added

@@ -92,12 +92,16 @@ func naiveHEFT(w *model.Workload) []float64 {
 		for m, seconds := range w.ETC.Row(int(job)) {
 			start := 0.0
 			for _, e := range w.Graph.Parents(int(job)) {
-				if start = max(start, ends[e.Parent]); place[e.Parent] != m {
+				start = max(start, ends[e.Parent])
+				if place[e.Parent] != m {
 					start = max(start, ends[e.Parent]+e.Data)
 				}
 			}
-			if start = firstGap(busy[m], start, seconds); start+seconds < ends[job] {
-				place[job], starts[job], ends[job] = m, start, start+seconds
+			start = firstGap(busy[m], start, seconds)
+			if start+seconds < ends[job] {
+				place[job] = m
+				starts[job] = start
+				ends[job] = start + seconds
 			}
 		}
 		busy[place[job]] = append(busy[place[job]], span{starts[job], ends[job]})

@@ -47,7 +47,8 @@ func (i *Idle) Observe(e model.Event) {
 func (i *Idle) Take(job, r int) { i.add(r, -i.grid.Cores(job)) }
 
 func (i *Idle) add(r, cores int) {
-	if i.cores[r] += cores; i.grid.Up(r) {
+	i.cores[r] += cores
+	if i.grid.Up(r) {
 		i.tree.Set(int(i.position[r]), -float64(i.cores[r]))
 	} else {
 		i.tree.Clear(int(i.position[r]))

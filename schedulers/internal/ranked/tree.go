@@ -72,7 +72,8 @@ func (t Tree) Next(from int, limit float64) int {
 		node >>= bits.TrailingZeros(uint(node))
 	}
 	for node < leaves {
-		if node *= 2; t[node] > limit {
+		node *= 2
+		if t[node] > limit {
 			node++
 		}
 	}
@@ -118,7 +119,9 @@ func (s *search) visit(node, first, size int, floor float64) {
 	if size == 1 {
 		switch cost := s.costs.Cost(first); {
 		case cost < s.least:
-			s.best, s.least, s.tied = first, cost, false
+			s.best = first
+			s.least = cost
+			s.tied = false
 		case cost == s.least:
 			s.best, s.tied = min(s.best, first), true
 		}

@@ -20,7 +20,8 @@ func TestSearchesAgreeWithScans(t *testing.T) {
 		tree, keys := NewTree(n), slices.Repeat(sloped{math.Inf(1)}, n)
 		for range 200 {
 			at := stream.Int(n)
-			if keys[at] = float64(stream.Int(8)); keys[at] == 7 {
+			keys[at] = float64(stream.Int(8))
+			if keys[at] == 7 {
 				keys[at] = math.Inf(1)
 			}
 			tree.Set(at, keys[at])
@@ -39,10 +40,14 @@ func TestSearchesAgreeWithScans(t *testing.T) {
 }
 
 func checkCheapest(t *testing.T, tree Tree, keys sloped) {
-	want, wantTied, least := None, false, math.MaxFloat64
+	want := None
+	wantTied := false
+	least := math.MaxFloat64
 	for at := range keys {
 		if cost := keys.Cost(at); cost < least {
-			want, wantTied, least = at, false, cost
+			want = at
+			wantTied = false
+			least = cost
 		} else if cost == least {
 			wantTied = true
 		}

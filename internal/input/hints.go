@@ -1,0 +1,203 @@
+package input
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+
+	"github.com/dustin/go-humanize/english"
+
+	"github.com/gridsweep/gridsweep/model/param"
+)
+
+// Hints tell which unknown columns were probably meant as a known one, besides
+// misspellings. Each list holds folded names, separated by spaces.
+type Hints struct {
+	// Synonyms match a whole name, give or take common affixes: cpu matches
+	// num_cpus and cpu_count. So do the column's own name and aliases. The likeliest comes first.
+	Synonyms string
+	// Stems match anywhere in a name.
+	Stems string
+	// Unless lists stems that rule the column out.
+	Unless string
+	// NeededBy, if set, names the only column beside which this one matters.
+	NeededBy string
+	// Meaning says what the column must hold, as in "is in seconds".
+	Meaning string
+}
+
+// affixes match what may stand before and after a synonym without changing its subject.
+var affixes = sync.OnceValues(func() (prefixes, suffixes *regexp.Regexp) {
+	const (
+		counts = "num|number|total|req|request|requested|required|alloc|allocated|used|job|task"
+		times  = "time|timestamp|date|datetime|at|on|ts|utc|epoch|unix"
+		units  = "in|sec|second|ms|us|ns|min|minute|h|hr|hour|day|byte|[kmgt]i?b|[mg]hz|[kmg]?bps|pct|percent"
+	)
+	return regexp.MustCompile("^(" + counts + "|n|nb|nr|no|of|max|min|t)*$"),
+		regexp.MustCompile("^(" + counts + "|" + times + "|" + units + `|s|t?ed|count|cnt|id|list|name|raw|\d)*$`)
+})
+
+func isWithAffixes(name, synonym string) bool {
+	prefixes, suffixes := affixes()
+	before, after, found := strings.Cut(name, synonym)
+	return found && prefixes.MatchString(before) && suffixes.MatchString(after)
+}
+
+func holdsAny(name, stems string) bool {
+	return slices.ContainsFunc(strings.Fields(stems), func(stem string) bool { return strings.Contains(name, stem) })
+}
+
+// isMisspelling allows longer names more slips, and one fewer if the first letter is wrong.
+func isMisspelling(name, known string) bool {
+	const oneSlip, twoSlips = 4, 6
+	if len(name) < 2 || max(len(name)-len(known), len(known)-len(name)) > 2 {
+		return false
+	}
+	_, edits := param.Nearest(name, []string{known})
+	letters := func(word string) []byte { return slices.Sorted(slices.Values([]byte(word))) }
+	if edits == 2 && slices.Equal(letters(name), letters(known)) {
+		return true // two letters are swapped
+	}
+	allowed := 0
+	if len(known) >= twoSlips {
+		allowed = 2
+	} else if len(known) >= oneSlip {
+		allowed = 1
+	}
+	if name[0] != known[0] && len(known) != oneSlip+1 {
+		allowed--
+	}
+	return edits > 0 && edits <= allowed
+}
+
+// likeness says how well a folded name matches a column.
+type likeness struct {
+	// strength grows with the letters matched, and is 0 for no match.
+	strength int
+	// rank is the place of the match among the column's spellings and synonyms.
+	rank int
+}
+
+func (c *Column) likenessOf(name string) (best likeness) {
+	const shortestMisspeltSynonym = 8 // shorter ones are a slip away from ordinary words
+	if c.Unused || holdsAny(name, c.Hints.Unless) {
+		return best
+	}
+	consider := func(matches bool, l likeness) {
+		if matches && l.strength > best.strength {
+			best = l
+		}
+	}
+	phrases := slices.Concat([]string{c.Name}, c.Aliases, strings.Fields(c.Hints.Synonyms))
+	for rank, phrase := range phrases {
+		phrase = Fold(phrase)
+		isOwn := rank <= len(c.Aliases)
+		consider(isWithAffixes(name, phrase), likeness{2*len(phrase) + 1, rank})
+		consider((isOwn || len(phrase) >= shortestMisspeltSynonym) && isMisspelling(name, phrase),
+			likeness{len(name), rank})
+	}
+	for stem := range strings.FieldsSeq(c.Hints.Stems) {
+		consider(strings.Contains(name, stem), likeness{2 * len(stem), len(c.Aliases)})
+	}
+	return best
+}
+
+// suspect is an unknown column that was probably meant as one that the file lacks.
+type suspect struct {
+	likeness
+	name   string
+	column int
+}
+
+func (t *Table) lacks(column int) bool {
+	has := func(name string) bool { return t.Has(t.schema.named(name)) }
+	return !t.Has(column) && !slices.ContainsFunc(t.columns[column].Alternatives, has)
+}
+
+// hasWordFrom reports whether a word starts with one of the stems, in snake_case or camelCase.
+func hasWordFrom(written, stems string) bool {
+	previous := '_'
+	for at, r := range written {
+		startsWord := !unicode.IsLetter(previous) || unicode.IsLower(previous) && unicode.IsUpper(r)
+		isStem := func(stem string) bool { return strings.HasPrefix(strings.ToLower(written[at:]), stem) }
+		previous = r
+		if startsWord && slices.ContainsFunc(strings.Fields(stems), isStem) {
+			return true
+		}
+	}
+	return false
+}
+
+func (t *Table) isOrdinary(written string) bool {
+	const longest = 100 // a longer name is a sentence
+	name := Fold(written)
+	column, isKnown := t.known[name]
+	isSynonym := func(c Column) bool { return slices.Contains(strings.Fields(c.Hints.Synonyms), name) }
+	isUnrelated := hasWordFrom(written, t.schema.Unrelated) && !slices.ContainsFunc(t.schema.Columns, isSynonym)
+	return isKnown && column != unknownColumn || len(written) > longest || isUnrelated ||
+		slices.Contains(strings.Fields(t.schema.Ordinary), name) ||
+		slices.ContainsFunc(t.schema.Columns, func(c Column) bool { return c.fallsBackOn(name) })
+}
+
+// findSuspects takes each name for the column that it is most like. Among equals,
+// that is the first which the file lacks.
+func (t *Table) findSuspects(positions []int) (suspects []suspect) {
+	for _, position := range positions {
+		best, name := suspect{name: t.names[position]}, Fold(t.names[position])
+		if t.isOrdinary(best.name) {
+			continue
+		}
+		for column := range t.schema.Columns {
+			l := t.columns[column].likenessOf(name)
+			if l.strength > best.strength || l.strength == best.strength && !t.lacks(best.column) {
+				best.likeness, best.column = l, column
+			}
+		}
+		if best.strength > 0 && t.lacks(best.column) {
+			suspects = append(suspects, best)
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(suspects), func(s suspect) bool {
+		neededBy := t.schema.named(t.columns[s.column].Hints.NeededBy)
+		return neededBy != unknownColumn && !t.Has(neededBy) &&
+			!slices.ContainsFunc(suspects, func(other suspect) bool { return other.column == neededBy })
+	})
+}
+
+// refuseSuspects names them all in one fault, with the lines that would settle it.
+func (t *Table) refuseSuspects(positions []int) {
+	suspects := t.findSuspects(positions)
+	if len(suspects) == 0 {
+		return
+	}
+	var names, quoted, meant, meanings []string
+	var entries []mapEntry
+	for _, s := range suspects {
+		names = append(names, s.name)
+		quoted = append(quoted, Quote(s.name))
+		c := &t.columns[s.column]
+		if slices.Contains(meant, c.Name) {
+			continue
+		}
+		rivals := slices.DeleteFunc(slices.Clone(suspects), func(r suspect) bool { return r.column != s.column })
+		likeliest := slices.MinFunc(rivals, func(a, b suspect) int { return cmp.Compare(a.rank, b.rank) })
+		meant = append(meant, c.Name)
+		entries = append(entries, mapEntry{c.mapKey(), likeliest.name})
+		if c.Hints.Meaning != "" {
+			meanings = append(meanings, c.Name+" "+c.Hints.Meaning)
+		}
+	}
+	wayOut := "If so, correct the header; if not, rename or remove what is not meant"
+	if m := t.schema.Mapping; m.group != "" {
+		wayOut = fmt.Sprintf("If so, set %s; if not, set %s", m.mapLine(entries...), m.ignoreLine(names...))
+	}
+	if meanings != nil {
+		wayOut += " (" + strings.Join(meanings, "; ") + ")"
+	}
+	t.Fail("unknown %s %s; did you mean %s? %s", english.PluralWord(len(names), "column", ""),
+		english.WordSeries(quoted, "and"), english.WordSeries(meant, "and"), wayOut)
+}

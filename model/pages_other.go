@@ -1,5 +1,0 @@
-//go:build !linux
-
-package model
-
-func adviseHugePages[T any]([]T) {}

@@ -1,0 +1,66 @@
+package spec
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/gridsweep/gridsweep/model/param"
+)
+
+const workloadKind = "workload.kind"
+
+// condition returns what a run needs to have a metric at all, or nil. The metrics of
+// traces are declared for every run, so that all runs tables have their columns.
+func condition(m param.Metric) *param.Condition {
+	switch {
+	case m.When != nil:
+		return m.When
+	case m.Name == "mean_recorded_wait" || m.Name == "recorded_wait":
+		return &param.Condition{Key: workloadKind, Values: []string{"file"}}
+	case m.Scope == param.PerReason || slices.Contains([]string{"dropped", "idle_ends", "trimmed_utilisation"}, m.Name):
+		return mayBeTrace()
+	}
+	return nil
+}
+
+func mayBeTrace() *param.Condition {
+	return &param.Condition{Key: workloadKind, Values: []string{"file", "trace"}}
+}
+
+// conditionKeys returns the parameters that decide whether runs have an item's metrics.
+func (c *checker) conditionKeys(it *Item) []string {
+	var keys []string
+	for _, name := range it.Metrics {
+		if metric, _ := FindMetric(c.Catalog, it.Scope, name); condition(metric) != nil {
+			keys = append(keys, condition(metric).Key)
+		}
+	}
+	if it.Scope == param.PerTime || it.Scope == param.PerQuantile {
+		keys = append(keys, workloadKind)
+	}
+	return keys
+}
+
+func (c *checker) someRunMeets(s *Selection, when *param.Condition) bool {
+	return slices.ContainsFunc(c.runs.Distinct(s.Groups.Rows, when.Key), func(value string) bool {
+		return slices.Contains(when.Values, value)
+	})
+}
+
+// checkAvailable refuses a metric that none of the item's runs can have. Under
+// --set the item stays while it has another, and otherwise counts as having no runs.
+func (c *checker) checkAvailable(s *Selection) error {
+	var causes []string
+	for _, name := range s.Metrics {
+		metric, _ := FindMetric(c.Catalog, s.Scope, name)
+		if when := condition(metric); when != nil && !c.someRunMeets(s, when) {
+			causes = append(causes, fmt.Sprintf("no run of %q has %s; a run has it only when %s is %s",
+				s.Title, name, when.Key, strings.Join(when.Values, " or ")))
+		}
+	}
+	if causes == nil || (c.Overridden && len(causes) < len(s.Metrics)) {
+		return nil
+	}
+	return s.noRuns("metric", causes[0])
+}

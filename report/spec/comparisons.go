@@ -1,0 +1,70 @@
+package spec
+
+import (
+	"slices"
+
+	"github.com/gridsweep/gridsweep/report/frame"
+)
+
+// compare finds a claim's comparisons: one for each combination of the axes
+// that it leaves unplaced.
+func (s *Selection) compare(f *frame.Frame, rows []int32) error {
+	subject, than := f.Keep(rows, s.Subject), f.Keep(rows, s.Than)
+	named := slices.Concat(s.Subject.Axes(), s.Than.Axes())
+	switch {
+	case s.Trend != "":
+		named = []string{s.Trend}
+	case s.Limit != nil:
+		rows, than = subject, subject
+	default:
+		rows = union(subject, than)
+	}
+	candidates := slices.Clip(f.Varied)
+	if s.Scope != "" {
+		candidates = append(candidates, string(s.Scope))
+	}
+	unplaced := f.Splitting(rows, slices.Concat(s.Each, s.Over, named, []string{ReplicationAxis}), candidates)
+	for _, axis := range slices.Concat(unplaced, named) {
+		onBothSides := s.Subject.Values(axis) != nil && s.Than.Values(axis) != nil
+		taken := slices.Contains(s.Pairing, axis) || slices.Contains(s.Each, axis)
+		if axis != s.Trend && !onBothSides && !taken && pairsOn(f, axis, subject, than) {
+			s.Pairing = append(s.Pairing, axis)
+		}
+	}
+	s.group(f, rows, [][]string{s.Each, s.Pairing}, slices.Concat(unplaced, named))
+	s.Pairing = slices.Concat(s.Each, s.Pairing)
+	s.Cells = s.shown()
+	s.pairCells()
+	if s.Comparisons == nil {
+		return s.noRuns(string(Claim), "the claim has no two runs to compare")
+	}
+	return nil
+}
+
+func (s *Selection) pairCells() {
+	isSubject := s.Groups.Test(s.Subject, frame.AbsentPasses)
+	isThan := s.Groups.Test(s.Than, frame.AbsentPasses)
+	for _, peers := range s.Groups.Split(s.Cells, s.Pairing) {
+		for at, cell := range peers {
+			switch {
+			case s.Trend != "":
+				if at > 0 && s.Groups.Code(s.Groups.Level(s.Trend), peers[at-1]) != frame.None {
+					s.Comparisons = append(s.Comparisons, Comparison{cell, peers[at-1]})
+				}
+			case !isSubject(cell):
+			case s.Limit != nil:
+				s.Comparisons = append(s.Comparisons, Comparison{cell, frame.None})
+			default:
+				s.pairWithAll(cell, peers, isThan)
+			}
+		}
+	}
+}
+
+func (s *Selection) pairWithAll(subject int32, peers []int32, isThan func(int32) bool) {
+	for _, than := range peers {
+		if than != subject && isThan(than) {
+			s.Comparisons = append(s.Comparisons, Comparison{subject, than})
+		}
+	}
+}

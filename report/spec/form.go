@@ -1,0 +1,160 @@
+package spec
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/gridsweep/gridsweep/model/param"
+)
+
+// CheckForm tests what can be told from an item without the sweep's grid.
+func (it *Item) CheckForm(catalog *param.Catalog) error {
+	if it.Kind != Table && it.Kind != Chart && it.Kind != Claim {
+		return nil
+	}
+	it.takeMetricsFromAxes()
+	if err := it.checkKeys(); err != nil {
+		return err
+	}
+	return it.checkMetrics(catalog)
+}
+
+// checkMetrics also writes their names, and the scope's, as they are declared.
+func (it *Item) checkMetrics(catalog *param.Catalog) error {
+	scopes := scopeNames(catalog)
+	it.Scope = param.Scope(declared(string(it.Scope), scopes))
+	if it.Scope != param.PerRun && !slices.Contains(scopes, string(it.Scope)) {
+		return it.Fault("scope", "no scope is called %s; %s", it.Scope, suggest(string(it.Scope), scopes))
+	}
+	for i, name := range it.Metrics {
+		name = declared(name, metricNames(Metrics(catalog, it.Scope)))
+		it.Metrics[i] = name
+		metric, ok := FindMetric(catalog, it.Scope, name)
+		ranked := it.Shape == Profile || it.showsAny(Gain, Wins, Rank)
+		switch {
+		case !ok:
+			return it.unknownMetric(catalog, name)
+		case slices.Contains(it.Metrics[:i], name):
+			return it.Fault("metric", "%s is listed twice", name)
+		case metric.Type == param.String && (it.Kind != Table || it.Baseline != nil):
+			return it.Fault("metric", "%s is text, which only a plain table can show", name)
+		case ranked && metric.Better == "":
+			return it.Fault("metric", "neither more nor less %s is better, so it has no gains, wins or ranks", name)
+		}
+	}
+	return nil
+}
+
+func (it *Item) unknownMetric(catalog *param.Catalog, name string) error {
+	for _, scope := range scopeNames(catalog) {
+		if _, ok := FindMetric(catalog, param.Scope(scope), name); ok {
+			return it.Fault("metric", "%s has a value for each %s; write scope: %[2]s", name, scope)
+		}
+	}
+	known := metricNames(Metrics(catalog, it.Scope))
+	return it.Fault("metric", "no metric is called %s; %s", name, suggest(name, known))
+}
+
+func (it *Item) checkKeys() error {
+	if it.Title == "" {
+		return it.Fault(string(it.Kind), "needs a title")
+	}
+	if it.Metrics == nil && !it.DrawsOneRun() {
+		return it.Fault(string(it.Kind), "needs a metric")
+	}
+	for _, show := range it.Show {
+		if show != Value && show != Rank && it.Baseline == nil {
+			return it.Fault("show", "%s needs a baseline", show)
+		}
+	}
+	for _, term := range it.Baseline {
+		if len(term.Values) > 1 {
+			return it.Fault("baseline", "give one value of %s", term.Axis)
+		}
+	}
+	switch it.Kind {
+	case Chart:
+		return it.checkChartForm()
+	case Claim:
+		return it.checkClaimForm()
+	}
+	return nil
+}
+
+// takeMetricsFromAxes lets a chart with no metric name it as y, or a scatter chart its two as x and y.
+func (it *Item) takeMetricsFromAxes() {
+	if it.Metrics != nil || len(it.Y) == 0 || it.Shape == Heatmap || it.DrawsOneRun() {
+		return
+	}
+	it.Metrics, it.Y, it.Lines["metric"], it.Lines["y"] = it.Y, nil, it.Lines["y"], 0
+	if it.Shape == Scatter {
+		it.Metrics = slices.Concat(it.X, it.Metrics)
+		it.X = nil
+		it.Lines["x"] = 0
+	}
+}
+
+// DrawsOneRun reports whether the item pictures a run instead of a metric.
+func (it *Item) DrawsOneRun() bool { return it.Shape == Gantt || it.Shape == Tree }
+
+func (it *Item) has(key string) bool { return it.Lines[key] > 0 }
+
+func (it *Item) checkChartForm() error {
+	// Keys that only some shapes take; a star marks those that they need.
+	takes := map[Shape]string{
+		"": "x* series stack marks log", Line: "x* series marks log", Bar: "x series stack marks log", Box: "x series marks log",
+		ECDF: "series marks log", Heatmap: "x* y*", Scatter: "points series log", Profile: "series* over* log",
+	}
+	taken := strings.Fields(takes[it.Shape])
+	limited := []string{"x", "y", "series", "points", "stack", "marks", "log"}
+	if it.DrawsOneRun() {
+		limited = append(limited, "metric", "scope", "over", "unit")
+	}
+	if it.DrawsOneRun() || it.Shape == Profile {
+		limited = append(limited, "baseline", "show")
+	}
+	if it.DrawsOneRun() || it.Shape == Profile || it.Shape == Box || it.Shape == ECDF {
+		limited = append(limited, "statistic")
+	}
+	chart := strings.Join(strings.Fields("a "+string(it.Shape)+" chart"), " ")
+	for _, key := range limited {
+		if it.has(key) && !slices.Contains(taken, key) && !slices.Contains(taken, key+"*") {
+			return it.Fault(key, "%s does not take this%s", chart, alternatives(takes[it.Shape]))
+		}
+	}
+	for _, key := range taken {
+		if key, needed := strings.CutSuffix(key, "*"); needed && !it.has(key) {
+			return it.Fault(string(Chart), "%s needs %s", chart, key)
+		}
+	}
+	if it.Shape == Scatter && len(it.Metrics) != 2 {
+		return it.Fault("metric", "%s needs two metrics, for x and y", chart)
+	}
+	summary := slices.ContainsFunc(it.Show, func(show string) bool { return show == Wins || show == PValue || show == Rank })
+	if summary && (it.Shape == Box || it.Shape == ECDF) {
+		return it.Fault("show", "wins, p and rank have no distribution for %s to draw", chart)
+	}
+	return nil
+}
+
+func alternatives(taken string) string {
+	if taken == "" {
+		return ""
+	}
+	return "; use " + strings.NewReplacer("*", "", " ", ", ").Replace(taken) + ", or another kind"
+}
+
+func (it *Item) checkClaimForm() error {
+	forms := slices.DeleteFunc([]string{"less", "greater", "increases_with", "decreases_with"}, func(key string) bool { return !it.has(key) })
+	switch {
+	case len(forms) != 1:
+		return it.Fault(string(Claim), "needs one of less, greater, increases_with and decreases_with")
+	case it.Trend == "" && !it.has("than"):
+		return it.Fault(forms[0], "needs than")
+	case it.Trend != "" && it.has("than"):
+		return it.Fault("than", "goes with less or greater, not with %s", forms[0])
+	case it.ExpectMiss && it.Because == "":
+		return it.Fault("expect", "needs because, to say why the claim does not hold")
+	}
+	return nil
+}

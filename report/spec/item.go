@@ -1,0 +1,196 @@
+// Package spec is the report section of a sweep file: its items, and the
+// check of each against the sweep's grid before anything runs.
+// docs/reports.md is the reference.
+package spec
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+
+	"github.com/gridsweep/gridsweep/model/param"
+	"github.com/gridsweep/gridsweep/report/frame"
+)
+
+// Kind says what an item is.
+type Kind string
+
+// The kinds of item, named by the key that holds the title.
+const (
+	Heading Kind = "heading"
+	Text    Kind = "text"
+	Table   Kind = "table"
+	Chart   Kind = "chart"
+	Claim   Kind = "claim"
+)
+
+// Item is one entry of a report. Values of axes are held as Format writes them.
+type Item struct {
+	Kind   Kind   `json:"kind"`
+	Title  string `json:"title,omitempty"`
+	Text   string `json:"text,omitempty"`
+	Origin `json:"origin,omitzero"`
+
+	Metrics []string    `json:"metric,omitempty"`
+	Scope   param.Scope `json:"scope,omitempty"`
+	// Where includes the choice of study.
+	Where frame.Filter   `json:"where,omitempty"`
+	Omit  []frame.Filter `json:"omit,omitempty"`
+	Each  []string       `json:"each,omitempty"`
+	Over  []string       `json:"over,omitempty"`
+
+	Baseline   frame.Filter `json:"baseline,omitempty"`
+	Show       []string     `json:"show,omitempty"`
+	Statistics []string     `json:"statistic,omitempty"`
+	// Unit replaces seconds, in the metrics that are in seconds.
+	Unit TimeUnit `json:"unit,omitempty"`
+	// Among is nil for the default, and empty for no best value.
+	Among []string `json:"among,omitzero"`
+
+	Wording
+	Layout
+	Drawing
+	Assertion
+}
+
+// Origin says where an item was written, for error messages.
+type Origin struct {
+	File string `json:"file"`
+	Line int    `json:"line"`
+	// Lines gives the line of each of its keys, and Merged lists those that << brought in.
+	Lines  map[string]int `json:"lines"`
+	Merged []string       `json:"-"`
+}
+
+// Wording says how names and numbers are written.
+type Wording struct {
+	// Labels renames axes and metrics, and ValueLabels the values of an axis.
+	Labels      map[string]string            `json:"labels,omitempty"`
+	ValueLabels map[string]map[string]string `json:"value_labels,omitempty"`
+	// Digits gives decimal places by metric; the empty name stands for all.
+	Digits map[string]int `json:"digits,omitempty"`
+	// Common lists metrics that are shown once, for all columns or series, and so
+	// need no other heading. Only the default report has any.
+	Common []string `json:"-"`
+}
+
+// Layout holds what only a table has.
+type Layout struct {
+	Rows      []string   `json:"rows,omitempty"`
+	Columns   []string   `json:"columns,omitempty"`
+	Published *Published `json:"published,omitempty"`
+}
+
+// Shape is a kind of chart.
+type Shape string
+
+// The shapes. The zero value picks Line or Bar to suit the x axis.
+const (
+	Line    Shape = "line"
+	Bar     Shape = "bar"
+	Box     Shape = "box"
+	ECDF    Shape = "ecdf"
+	Heatmap Shape = "heatmap"
+	Scatter Shape = "scatter"
+	Profile Shape = "profile"
+	Gantt   Shape = "gantt"
+	Tree    Shape = "tree"
+)
+
+// Shapes returns them all.
+func Shapes() []Shape { return []Shape{Line, Bar, Box, ECDF, Heatmap, Scatter, Profile, Gantt, Tree} }
+
+// Drawing holds what only a chart has.
+type Drawing struct {
+	Shape  Shape    `json:"shape,omitempty"`
+	X      []string `json:"x,omitempty"`
+	Y      []string `json:"y,omitempty"`
+	Series []string `json:"series,omitempty"`
+	Panels []string `json:"panels,omitempty"`
+	Points []string `json:"points,omitempty"`
+	LogX   bool     `json:"log_x,omitempty"`
+	LogY   bool     `json:"log_y,omitempty"`
+	Stack  bool     `json:"stack,omitempty"`
+	Marks  []Mark   `json:"marks,omitempty"`
+}
+
+// Mark is a labelled line at one value of a chart's metric.
+type Mark struct {
+	Label string  `json:"label"`
+	Value float64 `json:"value"`
+}
+
+// Assertion holds what only a claim has.
+type Assertion struct {
+	// Subject is claimed to lie below Than, or below Limit; above it if Greater.
+	Subject frame.Filter `json:"subject,omitempty"`
+	Than    frame.Filter `json:"than,omitempty"`
+	Limit   *float64     `json:"limit,omitempty"`
+	// Trend is the axis along which the metric falls; or rises, if Greater.
+	Trend   string `json:"trend,omitempty"`
+	Greater bool   `json:"greater,omitempty"`
+	By      Margin `json:"by,omitzero"`
+	OrEqual bool   `json:"or_equal,omitempty"`
+	Always  bool   `json:"always,omitempty"`
+	// ExpectMiss marks a claim that is known not to hold, for the reason Because.
+	ExpectMiss bool   `json:"expect_miss,omitempty"`
+	Because    string `json:"because,omitempty"`
+}
+
+// Margin is an absolute amount, or a share of the value it is measured from.
+type Margin struct {
+	Amount   float64 `json:"amount"`
+	Relative bool    `json:"relative,omitempty"`
+}
+
+// Of returns the size of the margin around a value.
+func (m Margin) Of(value float64) float64 {
+	if m.Relative {
+		return m.Amount * math.Abs(value)
+	}
+	return m.Amount
+}
+
+// Published holds the printed numbers that a table is set beside.
+type Published struct {
+	Source string `json:"source,omitempty"`
+	// Beside shows the numbers with no verdict, for the reason Because.
+	Beside  bool        `json:"beside,omitempty"`
+	Because string      `json:"because,omitempty"`
+	Rows    []Reference `json:"rows"`
+	// Amendments give a tolerance or a reason to the rows that they match. Check applies them.
+	Amendments []Amendment `json:"-"`
+}
+
+// Reference is one printed number.
+type Reference struct {
+	// At picks the cell, by one value for each of some axes.
+	At    frame.Filter `json:"at"`
+	Value float64      `json:"value"`
+	// Decimals is the number of places that were printed.
+	Decimals  int    `json:"decimals"`
+	Tolerance Margin `json:"tolerance"`
+	Because   string `json:"because,omitempty"`
+	File      string `json:"-"`
+	Line      int    `json:"-"`
+	// unmapped holds the file's other columns, which count if they name an axis.
+	unmapped frame.Filter
+}
+
+// filters returns the item's filters, but for those of published numbers.
+func (it *Item) filters() []*frame.Filter {
+	filters := []*frame.Filter{&it.Where, &it.Baseline, &it.Subject, &it.Than}
+	for i := range it.Omit {
+		filters = append(filters, &it.Omit[i])
+	}
+	return filters
+}
+
+// Fault returns an error at one of the item's keys.
+func (it *Item) Fault(key, format string, args ...any) error {
+	return it.faultAt(it.Lines[key], key, format, args...)
+}
+
+func (it *Item) faultAt(line int, key, format string, args ...any) error {
+	return &param.InputError{File: it.File, Line: cmp.Or(line, it.Line), Key: key, Cause: fmt.Sprintf(format, args...)}
+}

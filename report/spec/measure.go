@@ -1,0 +1,144 @@
+package spec
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/gridsweep/gridsweep/model/param"
+)
+
+// The axes that are not parameters. The last three belong to a Measure.
+const (
+	StudyAxis       = "study"
+	ReplicationAxis = "replication"
+	MetricAxis      = "metric"
+	ShowAxis        = "show"
+	StatisticAxis   = "statistic"
+)
+
+// The figures that an item can show.
+const (
+	Value      = "value"
+	Difference = "difference"
+	Ratio      = "ratio"
+	Change     = "change"
+	Gain       = "gain"
+	Wins       = "wins"
+	PValue     = "p"
+	Rank       = "rank"
+)
+
+// Shows returns them all, with Value first.
+func Shows() []string { return []string{Value, Difference, Ratio, Change, Gain, Wins, PValue, Rank} }
+
+// The statistics that are not percentiles.
+const (
+	Mean      = "mean"
+	Deviation = "sd"
+	Count     = "count"
+)
+
+// SchedulerTime is the metric that comes from the timings table.
+const SchedulerTime = "scheduler_time"
+
+// Measure is one kind of number that a cell can have.
+type Measure struct{ Metric, Show, Statistic string }
+
+// MeasureAxes returns the axes on which measures differ.
+func MeasureAxes() []string { return []string{MetricAxis, ShowAxis, StatisticAxis} }
+
+// On returns the measure's value on an axis, or "" if the axis is not a measure's.
+func (m Measure) On(axis string) string {
+	switch axis {
+	case MetricAxis:
+		return m.Metric
+	case ShowAxis:
+		return m.Show
+	case StatisticAxis:
+		return m.Statistic
+	}
+	return ""
+}
+
+// Listed returns the item's values on an axis of its measures, or nil for any other axis.
+func (it *Item) Listed(axis string) []string {
+	switch axis {
+	case MetricAxis:
+		return it.Metrics
+	case ShowAxis:
+		return it.Show
+	case StatisticAxis:
+		return it.Statistics
+	}
+	return nil
+}
+
+func (it *Item) measures() []Measure {
+	var measures []Measure
+	for _, metric := range it.Metrics {
+		for _, show := range it.Show {
+			statistics := it.Statistics
+			if show == Wins || show == PValue || show == Rank {
+				statistics = statistics[:1] // these summarise the pairs in their own way
+			}
+			for _, statistic := range statistics {
+				measures = append(measures, Measure{metric, show, statistic})
+			}
+		}
+	}
+	return measures
+}
+
+// Percentile returns the percentile that a statistic stands for, if it is one.
+func Percentile(statistic string) (percent float64, ok bool) {
+	if percent, ok := map[string]float64{"min": 0, "median": 50, "max": 100}[statistic]; ok {
+		return percent, true
+	}
+	digits, ok := strings.CutPrefix(statistic, "p")
+	percent, err := strconv.ParseFloat(digits, 64)
+	return percent, ok && err == nil && percent >= 0 && percent <= 100
+}
+
+// IsStatistic reports whether an item can ask for a statistic.
+func IsStatistic(name string) bool {
+	_, isPercentile := Percentile(name)
+	return isPercentile || name == Mean || name == Deviation || name == Count
+}
+
+// Metrics returns all that an item of a scope can name as its metric.
+func Metrics(catalog *param.Catalog, scope param.Scope) []param.Metric {
+	declared := slices.DeleteFunc(slices.Clone(catalog.Metrics), func(m param.Metric) bool { return m.Scope != scope })
+	span := func(name, label string, better param.Direction, help string) param.Metric {
+		return param.Metric{Name: name, Scope: scope, Label: label, Unit: param.Seconds, Better: better, Help: help}
+	}
+	switch scope {
+	case param.PerRun:
+		return append(declared, span(SchedulerTime, "Scheduler time", param.Lower,
+			"CPU time that the scheduler took to decide. It is measured, so it does not repeat exactly."))
+	case param.PerJob:
+		return append(declared,
+			span("wait", "Wait", param.Lower, "Start of computing minus submission."),
+			span("turnaround", "Turnaround", param.Lower, "Finish minus submission."),
+			span("run_time", "Run time", "", "End minus start of computing."),
+			span("submission_time", "Submission", "", "When the job was submitted."),
+			span("dispatch_time", "Dispatch", "", "When the broker sent the job."),
+			span("arrival_time", "Arrival", "", "When the resource had the job and its input."),
+			span("starting_time", "Start", "", "When the job began to compute."),
+			span("end_time", "End", "", "When the job stopped computing."),
+			span("finish_time", "Finish", param.Lower, "When the job's output was back."),
+			param.Metric{Name: "requested_number_of_resources", Scope: scope, Type: param.Int, Label: "Cores", Help: "Cores that the job asked for."},
+			param.Metric{Name: "cost", Scope: scope, Label: "Cost", Better: param.Lower, Help: "What the job was charged."})
+	}
+	return declared
+}
+
+// FindMetric returns the declaration of a metric.
+func FindMetric(catalog *param.Catalog, scope param.Scope, name string) (param.Metric, bool) {
+	for _, metric := range Metrics(catalog, scope) {
+		if metric.Name == name {
+			return metric, true
+		}
+	}
+	return param.Metric{Name: name, Scope: scope}, false
+}
