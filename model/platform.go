@@ -63,6 +63,8 @@ type Resource struct {
 // once it is built.
 type Platform struct {
 	Resources []Resource
+	// Attributes are the columns that users declare.
+	Attributes Attributes
 	// Tree says that one resource is the root, where the broker sits, and that
 	// all others descend from it. Otherwise every parent is AtBroker.
 	Tree bool

@@ -53,6 +53,8 @@ type Workload struct {
 	User   Labels
 	// Arch and OS are what a job requires of a resource.
 	Arch, OS Labels
+	// Attributes are the columns that users declare.
+	Attributes Attributes
 
 	Graph *Graph
 	ETC   *ETC

@@ -60,7 +60,7 @@ func readResources(name string, contents []byte) (*model.Platform, error) {
 		return io.NopCloser(bytes.NewReader(contents)), nil
 	}}
 	values := param.Values{Layout: param.NewLayout([]string{platformKind, platformFile, "platform.scale"}), Slots: []any{"file", file, 1.0}}
-	grid, err := platform.Build(values, random.Seed{}, &model.Workload{}, input.NewCache())
+	grid, err := platform.Build(values, random.Seed{}, &model.Workload{}, input.NewCache(), nil)
 	if err == nil && len(grid.Resources) > maxResources {
 		return nil, fmt.Errorf("%s has %d resources: %w", name, len(grid.Resources), overLimit(maxResources))
 	}

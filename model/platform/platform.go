@@ -63,8 +63,11 @@ func Draws(v param.Values) bool {
 }
 
 // Build returns the resources on which a run's jobs are to run. Other runs may
-// share them, so the caller must not change them.
-func Build(v param.Values, seed random.Seed, w *model.Workload, files *input.Cache) (p *model.Platform, err error) {
+// share them, so the caller must not change them. own lists the users' columns,
+// and must be the same for one cache.
+func Build(
+	v param.Values, seed random.Seed, w *model.Workload, files *input.Cache, own []model.Column,
+) (p *model.Platform, err error) {
 	switch v.String(kindKey) {
 	case clusterKind:
 		p, err = buildClusters(v, w)

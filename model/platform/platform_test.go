@@ -50,7 +50,7 @@ func (r run) values(t testing.TB) param.Values {
 }
 
 func (r run) try(t testing.TB) (*model.Platform, error) {
-	return platform.Build(r.values(t), random.Seed{Replication: r.replication}, &r.jobs, input.NewCache())
+	return platform.Build(r.values(t), random.Seed{Replication: r.replication}, &r.jobs, input.NewCache(), nil)
 }
 
 func (r run) build(t *testing.T) *model.Platform {
@@ -195,7 +195,7 @@ func FuzzResources(f *testing.F) {
 	v := run{file: treeFile}.values(f)
 	f.Fuzz(func(t *testing.T, contents string) {
 		*v.File("platform.file") = *input.Memory("r.csv", []byte(contents))
-		p, err := platform.Build(v, random.Seed{}, &model.Workload{}, input.NewCache())
+		p, err := platform.Build(v, random.Seed{}, &model.Workload{}, input.NewCache(), nil)
 		if err != nil {
 			return
 		}
@@ -213,7 +213,7 @@ func BenchmarkBuild(b *testing.B) {
 		v, files := r.values(b), input.NewCache()
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
-				_, _ = platform.Build(v, random.Seed{}, &r.jobs, files)
+				_, _ = platform.Build(v, random.Seed{}, &r.jobs, files, nil)
 			}
 		})
 	}

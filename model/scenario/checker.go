@@ -79,7 +79,7 @@ func (c *Checker) CheckReplication(v param.Values, seed random.Seed) {
 	}
 	if t := l.traits(v); t.HasSeconds {
 		jobs := new(model.Workload) // a platform that draws takes nothing from them
-		if p, err := platform.Build(v, seed, jobs, l.files); err == nil {
+		if p, err := platform.Build(v, seed, jobs, l.files, l.columns); err == nil {
 			// Each replication's runs are set against each other, so only they must agree.
 			c.noteReference(v, t.id+uint64(seed.Replication), referenceMIPS(v, given{jobs, p}))
 			if v.Float("platform.min_mips") < v.Float("platform.max_mips") {

@@ -31,6 +31,7 @@ type Library struct {
 	catalog    param.Catalog
 	schedulers map[string]*entry
 	files      *input.Cache
+	columns    []model.Column
 	// These are for checks, which a sweep may ask for a million times.
 	scenes, lastTraits, readers sync.Pool
 	// memory is the machine's, which workers share.

@@ -57,12 +57,12 @@ type tooLargeError struct{ error }
 
 func (l *Library) prepare(s *scene, v param.Values, seed random.Seed, in given) (err error) {
 	if in.workload == nil {
-		if in.workload, err = workload.Build(v, seed, l.files); err != nil {
+		if in.workload, err = workload.Build(v, seed, l.files, l.columns); err != nil {
 			return err
 		}
 	}
 	if in.platform == nil {
-		if in.platform, err = platform.Build(v, seed, in.workload, l.files); err != nil {
+		if in.platform, err = platform.Build(v, seed, in.workload, l.files, l.columns); err != nil {
 			return err
 		}
 	}

@@ -106,7 +106,7 @@ func manyJobs(jobs int) settings {
 func TestCSVAllocatesNothingPerRow(t *testing.T) {
 	allocations := func(jobs int) float64 {
 		v := manyJobs(jobs).values(t)
-		return testing.AllocsPerRun(1, func() { _, _ = workload.Build(v, random.Seed{}, input.NewCache()) })
+		return testing.AllocsPerRun(1, func() { _, _ = workload.Build(v, random.Seed{}, input.NewCache(), nil) })
 	}
 	within(t, "allocations for ten times the rows", allocations(100_000), allocations(10_000), 50)
 }
@@ -115,7 +115,7 @@ func benchmarkBuild(b *testing.B, s settings) {
 	v := s.values(b)
 	b.ReportAllocs()
 	for b.Loop() {
-		if _, err := workload.Build(v, random.Seed{}, input.NewCache()); err != nil {
+		if _, err := workload.Build(v, random.Seed{}, input.NewCache(), nil); err != nil {
 			b.Fatal(err)
 		}
 	}

@@ -97,7 +97,7 @@ func TestFormatCanBeNamed(t *testing.T) {
 func TestRunsShareAFile(t *testing.T) {
 	files, file := input.NewCache(), saved("log.swf", swfSample)
 	build := func(s settings) *model.Workload {
-		w, err := workload.Build(file.with(s).values(t), random.Seed{}, files)
+		w, err := workload.Build(file.with(s).values(t), random.Seed{}, files, nil)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -116,7 +116,7 @@ func fuzzReader(f *testing.F, name string, s settings) {
 	v := saved(name, "").with(s).values(f)
 	f.Fuzz(func(t *testing.T, contents []byte) {
 		*v.File("workload.file") = *input.Memory(name, contents)
-		w, err := workload.Build(v, random.Seed{}, input.NewCache())
+		w, err := workload.Build(v, random.Seed{}, input.NewCache(), nil)
 		if fault := new(*param.InputError); err == nil {
 			checkSound(t, w)
 		} else if !errors.As(err, fault) {

@@ -50,7 +50,7 @@ func (s settings) values(t testing.TB) param.Values {
 
 func (s settings) replicate(t testing.TB, replication int) *model.Workload {
 	t.Helper()
-	w, err := workload.Build(s.values(t), random.Seed{Seed: 1, Replication: replication}, input.NewCache())
+	w, err := workload.Build(s.values(t), random.Seed{Seed: 1, Replication: replication}, input.NewCache(), nil)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -73,7 +73,7 @@ func (s settings) jobs(t testing.TB) *model.Workload {
 // refused expects an input error with the given words.
 func (s settings) refused(t *testing.T, want string) {
 	t.Helper()
-	_, err := workload.Build(s.values(t), random.Seed{}, input.NewCache())
+	_, err := workload.Build(s.values(t), random.Seed{}, input.NewCache(), nil)
 	if fault := new(*param.InputError); !errors.As(err, fault) || !strings.Contains(err.Error(), want) {
 		t.Errorf("got error %v, want an input error with %q", err, want)
 	}

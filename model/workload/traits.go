@@ -58,7 +58,7 @@ func TraitsByParameters(v param.Values) Traits {
 func NeedsBuilding(v param.Values) bool { return v.Has("workload.file") || v.Has("workload.weeks") }
 
 // TraitsByBuilding describes any workload. It builds the jobs, but does not resample them.
-func TraitsByBuilding(v param.Values, files *input.Cache) (Traits, error) {
+func TraitsByBuilding(v param.Values, files *input.Cache, own []model.Column) (Traits, error) {
 	c := changesOf(v)
 	if c.resample {
 		v.Slots = slices.Clone(v.Slots)
@@ -68,7 +68,7 @@ func TraitsByBuilding(v param.Values, files *input.Cache) (Traits, error) {
 			}
 		}
 	}
-	w, err := Build(v, random.Seed{}, files)
+	w, err := Build(v, random.Seed{}, files, own)
 	if err != nil {
 		return Traits{}, err
 	}

@@ -65,8 +65,8 @@ func Draws(v param.Values) bool {
 }
 
 // Build returns a run's jobs. Other runs may share them, so the caller must not
-// change them.
-func Build(v param.Values, seed random.Seed, files *input.Cache) (*model.Workload, error) {
+// change them. own lists the users' columns, and must be the same for one cache.
+func Build(v param.Values, seed random.Seed, files *input.Cache, own []model.Column) (*model.Workload, error) {
 	if err := CheckSize(v); err != nil {
 		return nil, err
 	}
