@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/gridsweep/gridsweep/model/param"
+	"github.com/gridsweep/gridsweep/report/spec"
 	"github.com/gridsweep/gridsweep/runner/execute"
 	"github.com/gridsweep/gridsweep/runner/sweep"
 	"github.com/gridsweep/gridsweep/sweeps"
@@ -60,6 +61,11 @@ func (a *app) load(ctx context.Context, args []string, f *sweepFlags) ([]loaded,
 		found, err := a.loadArgument(argument, f.Options)
 		if err != nil {
 			return nil, err
+		}
+		for _, s := range found {
+			if err := spec.Check(s.Sweep); err != nil {
+				return nil, err
+			}
 		}
 		all = append(all, found...)
 	}

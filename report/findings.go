@@ -143,7 +143,7 @@ func findings(r *source.Results, checks []results.Check, caveats analysis.Caveat
 			all = append(all, page.Finding{Tone: page.Caution, Text: remark.Text})
 		}
 	}
-	for _, it := range r.Sweep.Report {
+	for _, it := range r.Items {
 		if it.Published != nil && it.Published.Beside {
 			all = append(all, page.Finding{Tone: page.Caution, Item: it.Title, Text: "cannot be reproduced", Because: it.Published.Because})
 		}

@@ -12,6 +12,7 @@ import (
 	"github.com/gridsweep/gridsweep/model/scenario"
 	"github.com/gridsweep/gridsweep/report/page"
 	"github.com/gridsweep/gridsweep/report/source"
+	"github.com/gridsweep/gridsweep/report/spec"
 	"github.com/gridsweep/gridsweep/runner/execute"
 	"github.com/gridsweep/gridsweep/runner/results"
 	"github.com/gridsweep/gridsweep/runner/sweep"
@@ -117,6 +118,7 @@ func execution(t testing.TB, text string, files ...string) string {
 	library := newLibrary(t)
 	s, err := sweep.Load(filepath.Join(root, "sweep.yaml"), library, sweep.Options{})
 	must(t, err)
+	must(t, spec.Check(s))
 	dir := filepath.Join(root, "out", "sweep")
 	_, err = execute.Run(t.Context(), library, s, execute.Options{Dir: dir, Workers: 1, Command: []string{"gridsweep", "run", "my sweep.yaml"}})
 	must(t, err)

@@ -56,7 +56,7 @@ report:
 `)
 	var want map[string][]float64
 	tr.ask(python, "compare.py", nil, &want)
-	for _, it := range tr.Sweep.Report {
+	for _, it := range tr.Items {
 		a, err := analysis.New(tr.Results, it)
 		must(t, err)
 		for _, m := range a.Measures {
@@ -134,7 +134,7 @@ func TestQueriesGiveThePagesNumbers(t *testing.T) {
 
 // answers runs the queries that the page gives for each item.
 func answers(t *testing.T, python string, tr *trial) []*answer {
-	items := tr.Sweep.Report
+	items := tr.Items
 	if items == nil {
 		items = suggest.Items(tr.Results)
 	}

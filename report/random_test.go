@@ -9,6 +9,7 @@ import (
 
 	"github.com/gridsweep/gridsweep/internal/testenv"
 	"github.com/gridsweep/gridsweep/report/page"
+	"github.com/gridsweep/gridsweep/report/spec"
 	"github.com/gridsweep/gridsweep/runner/sweep"
 )
 
@@ -52,7 +53,8 @@ func TestAnyItemThatPassesItsCheckIsDrawnAndAgreesWithDuckDB(t *testing.T) {
 	var accepted []string
 	for len(accepted) < items {
 		item := randomItem(random, len(accepted))
-		if _, err := sweep.LoadFS(fstest.MapFS{"s.yaml": {Data: []byte(grid + "report:\n" + item)}}, "s.yaml", library, sweep.Options{}); err == nil {
+		files := fstest.MapFS{"s.yaml": {Data: []byte(grid + "report:\n" + item)}}
+		if s, err := sweep.LoadFS(files, "s.yaml", library, sweep.Options{}); err == nil && spec.Check(s) == nil {
 			accepted = append(accepted, item)
 		}
 	}

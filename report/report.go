@@ -44,11 +44,11 @@ func Judge(folder string) (Summary, error) {
 	if err != nil {
 		return Summary{}, err
 	}
-	if len(r.Sweep.Report) > 0 {
+	if len(r.Items) > 0 {
 		defer collectOften(r)()
 	}
 	var checks []results.Check
-	for _, it := range r.Sweep.Report {
+	for _, it := range r.Items {
 		if it.Metrics == nil {
 			continue
 		}
@@ -88,7 +88,8 @@ func open(dir string) (*source.Results, error) {
 	if err != nil {
 		return nil, err
 	}
-	return source.New(folder), nil
+	r := source.New(folder)
+	return r, r.Err()
 }
 
 // analyse returns an item's numbers and verdicts. An item that cannot be shown still has verdicts: misses.
@@ -116,7 +117,7 @@ func compose(r *source.Results) (*page.Page, []results.Check, error) {
 	for _, note := range r.Sweep.Notes {
 		p.Notes = append(p.Notes, page.Note(note))
 	}
-	items := r.Sweep.Report
+	items := r.Items
 	if len(items) == 0 {
 		items = suggest.Items(r)
 	}
@@ -143,7 +144,7 @@ func entriesFor(r *source.Results, it spec.Item) ([]page.Item, []results.Check, 
 	if err == nil {
 		entries, err = present.Items(a)
 	}
-	switch suggested := len(r.Sweep.Report) == 0; {
+	switch suggested := len(r.Items) == 0; {
 	case err == nil:
 		return entries, checks, nil
 	case !cannotShow(err):

@@ -20,6 +20,7 @@ import (
 	"github.com/gridsweep/gridsweep/model/scenario"
 	"github.com/gridsweep/gridsweep/report"
 	"github.com/gridsweep/gridsweep/report/page"
+	"github.com/gridsweep/gridsweep/report/spec"
 	"github.com/gridsweep/gridsweep/runner/execute"
 	"github.com/gridsweep/gridsweep/runner/sweep"
 )
@@ -68,6 +69,9 @@ func (s *server) run(ctx context.Context, setup fs.FS) (*result, error) {
 		return nil, err
 	}
 	loaded, err := sweep.LoadFS(setup, sweepName, library, sweep.Options{})
+	if err == nil {
+		err = spec.Check(loaded)
+	}
 	if err == nil {
 		err = checkSize(loaded)
 	}

@@ -2,6 +2,7 @@ package param
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 
 	"github.com/agnivade/levenshtein"
@@ -54,4 +55,21 @@ func Nearest(name string, candidates []string) (nearest string, edits int) {
 		}
 	}
 	return nearest, edits
+}
+
+// Quote shows a user's text in a message, cut short if it is long.
+func Quote(text string) string {
+	const longest = 60
+	if len(text) > longest {
+		text = strings.ToValidUTF8(text[:longest], "") + "..."
+	}
+	return strconv.Quote(text)
+}
+
+// Suggest names the likely intention behind a wrong name, or else all the choices.
+func Suggest(name string, names []string) string {
+	if nearest, edits := Nearest(name, names); edits <= max(2, len(name)/3) {
+		return "did you mean " + nearest + "?"
+	}
+	return "use one of " + strings.Join(names, ", ")
 }

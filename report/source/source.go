@@ -20,6 +20,8 @@ import (
 type Results struct {
 	*results.Folder
 	Sweep *sweep.Description
+	// Items is the sweep's report. It is empty if there is none.
+	Items []spec.Item
 	Runs  *Rows
 
 	// recorded holds what Recorded has returned.
@@ -50,6 +52,11 @@ func New(folder *results.Folder) *Results {
 		runs.Varied = append(runs.Varied, axis.Name)
 	}
 	r.Runs = &Rows{Frame: runs, numbers: map[string][]float64{}, load: r.loadMetric}
+	var err error
+	if r.Items, err = spec.Items(r.Sweep); err != nil {
+		const cause = "cannot be read (%v); run its sweep again to restore it"
+		r.fail(param.ErrorAt(filepath.Join(r.Dir, results.ManifestFile), 0, cause, err))
+	}
 	return r
 }
 

@@ -32,7 +32,7 @@ func mayBeTrace() *param.Condition {
 func (c *checker) conditionKeys(it *Item) []string {
 	var keys []string
 	for _, name := range it.Metrics {
-		if metric, _ := FindMetric(c.Catalog, it.Scope, name); condition(metric) != nil {
+		if metric, _ := FindMetric(c.catalog, it.Scope, name); condition(metric) != nil {
 			keys = append(keys, condition(metric).Key)
 		}
 	}
@@ -53,13 +53,13 @@ func (c *checker) someRunMeets(s *Selection, when *param.Condition) bool {
 func (c *checker) checkAvailable(s *Selection) error {
 	var causes []string
 	for _, name := range s.Metrics {
-		metric, _ := FindMetric(c.Catalog, s.Scope, name)
+		metric, _ := FindMetric(c.catalog, s.Scope, name)
 		if when := condition(metric); when != nil && !c.someRunMeets(s, when) {
 			causes = append(causes, fmt.Sprintf("no run of %q has %s; a run has it only when %s is %s",
 				s.Title, name, when.Key, strings.Join(when.Values, " or ")))
 		}
 	}
-	if causes == nil || (c.Overridden && len(causes) < len(s.Metrics)) {
+	if causes == nil || (c.overridden && len(causes) < len(s.Metrics)) {
 		return nil
 	}
 	return s.noRuns("metric", causes[0])

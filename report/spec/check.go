@@ -2,22 +2,52 @@ package spec
 
 import (
 	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
 
 	"github.com/gridsweep/gridsweep/model/param"
 	"github.com/gridsweep/gridsweep/report/frame"
+	"github.com/gridsweep/gridsweep/runner/sweep"
 )
 
-// Check tests items against the grid, and returns them with every name and value spelt
-// as the results spell it. Notices tell of what has no effect. Faults are *param.InputError.
-func Check(items []Item, grid Grid) (checked []Item, notices []string, err error) {
-	c := newChecker(items, grid)
+// Check reads a sweep's report section and tests it against the grid, before anything runs. It
+// sets the sweep's Report, and adds to its Notices what has no effect. Faults are *param.InputError.
+func Check(s *sweep.Sweep) error {
+	if s.ReportSection.Node == nil {
+		return nil
+	}
+	catalog := s.Catalog()
+	var items []Item
+	for _, n := range s.ReportSection.Items() {
+		it, err := readItem(n, s, catalog)
+		if err != nil {
+			return err
+		}
+		items = append(items, it)
+	}
+	items, err := newChecker(items, s, catalog).checkAll(items)
+	if len(items) > 0 {
+		s.Report, err = json.Marshal(items)
+	}
+	return err
+}
+
+// Items decodes the report that Check left in a sweep's description.
+func Items(d *sweep.Description) (items []Item, err error) {
+	if d.Report != nil {
+		err = json.Unmarshal(d.Report, &items)
+	}
+	return items, err
+}
+
+// checkAll returns the items with every name and value spelt as the results spell it.
+func (c *checker) checkAll(items []Item) (checked []Item, err error) {
 	var standing Wording
 	for i, it := range items {
 		if err := c.checkWording(&it); err != nil {
-			return nil, nil, err
+			return nil, err
 		}
 		switch own := it.Wording; it.Kind {
 		case "", Text:
@@ -25,21 +55,21 @@ func Check(items []Item, grid Grid) (checked []Item, notices []string, err error
 			standing, it.Wording = it.over(standing), Wording{}
 		case Table, Chart, Claim:
 			it.Wording = it.over(standing)
-			if err := c.check(&it, own); grid.Overridden && errors.Is(err, ErrNoRuns) {
+			if err := c.check(&it, own); c.overridden && errors.Is(err, ErrNoRuns) {
 				continue
 			} else if err != nil {
-				return nil, nil, err
+				return nil, err
 			}
 		}
 		if at := slices.IndexFunc(checked, it.sharesVerdicts); at >= 0 {
 			const cause = "line %d has the same title, which names its verdicts; change one"
-			return nil, nil, it.Fault(string(it.Kind), cause, checked[at].Line)
+			return nil, it.Fault(string(it.Kind), cause, checked[at].Line)
 		}
 		if it.Kind != "" {
 			checked = append(checked, it)
 		}
 	}
-	return checked, c.notices, nil
+	return checked, nil
 }
 
 // hasVerdicts reports whether an item is a claim, or a table with published numbers.
@@ -50,29 +80,39 @@ func (it *Item) sharesVerdicts(other Item) bool {
 }
 
 type checker struct {
-	Grid
-	runs *frame.Frame
+	sweep   *sweep.Sweep
+	catalog *param.Catalog
+	// varied names all that varies in any study, and zips the parameters of each zip.
+	varied []string
+	zips   map[string][]string
+	// overridden says that --set changed the grid. What then matches no run is
+	// left out of the report, and is no error.
+	overridden bool
+	runs       *frame.Frame
 	// axisNames leaves out the scopes, which are axes only of their own items.
 	axisNames, scopeNames, metricNames []string
-	notices                            []string
 }
 
-func newChecker(items []Item, grid Grid) *checker {
-	c := &checker{Grid: grid, scopeNames: scopeNames(grid.Catalog)}
-	c.axisNames = slices.Concat([]string{StudyAxis, ReplicationAxis}, MeasureAxes(), grid.Axes)
-	for _, p := range grid.Catalog.Params {
+func newChecker(items []Item, s *sweep.Sweep, catalog *param.Catalog) *checker {
+	c := &checker{sweep: s, catalog: catalog, zips: map[string][]string{}, overridden: len(s.Overrides) > 0}
+	for _, a := range s.Axes {
+		c.varied = append(c.varied, a.Name)
+		if a.Zip != "" {
+			c.zips[a.Zip] = append(c.zips[a.Zip], a.Name)
+		}
+	}
+	c.scopeNames = scopeNames(catalog)
+	c.axisNames = slices.Concat([]string{StudyAxis, ReplicationAxis}, MeasureAxes(), c.varied)
+	for _, p := range catalog.Params {
 		c.axisNames = append(c.axisNames, p.Key)
 	}
-	for point := range grid.Points { // its layout has the free-form keys too
-		c.axisNames = append(c.axisNames, point.Values.Layout.Keys()...)
-		break
-	}
+	c.axisNames = append(c.axisNames, s.Layout.Keys()...)
 	c.metricNames = metricNames(
-		slices.Concat(grid.Catalog.Metrics, Metrics(grid.Catalog, param.PerRun), Metrics(grid.Catalog, param.PerJob)))
+		slices.Concat(catalog.Metrics, Metrics(catalog, param.PerRun), Metrics(catalog, param.PerJob)))
 	for i := range items {
 		c.respellNames(&items[i])
 	}
-	c.runs = grid.frame(c.mentioned(items))
+	c.runs = c.planned(c.mentioned(items))
 	return c
 }
 
@@ -83,7 +123,7 @@ func (c *checker) mentioned(items []Item) []string {
 		if it.Kind == Heading || (it.Kind == Text && len(it.ValueLabels) == 0) {
 			continue
 		}
-		names = slices.Concat(names, []string{StudyAxis, it.Trend}, c.Axes, it.Placed(), it.Over, c.conditionKeys(&it))
+		names = slices.Concat(names, []string{StudyAxis, it.Trend}, c.varied, it.Placed(), it.Over, c.conditionKeys(&it))
 		for _, filter := range it.filters() {
 			names = append(names, filter.Axes()...)
 		}
@@ -175,7 +215,7 @@ func (c *checker) checkPlaces(it *Item) error {
 func (c *checker) unzip(axes []string) []string {
 	unzipped := axes[:0:0]
 	for _, axis := range axes {
-		if members, ok := c.Zips[axis]; ok {
+		if members, ok := c.zips[axis]; ok {
 			unzipped = append(unzipped, members...)
 		} else {
 			unzipped = append(unzipped, axis)
@@ -208,14 +248,14 @@ func (c *checker) checkRecords(s *Selection) error {
 	used := c.runs.Distinct(s.Groups.Rows, StudyAxis)
 	// Only a trace has these without being asked.
 	timeline := (s.Scope == param.PerTime || s.Scope == param.PerQuantile) && !c.someRunMeets(s, mayBeTrace())
-	for _, study := range c.Studies {
+	for _, study := range c.sweep.Studies {
 		if len(used) > 0 && !slices.Contains(used, study.Name) {
 			continue
 		}
 		if missing := c.unrecorded(&s.Item, study); missing != "" {
 			return s.Fault(string(s.Kind), "%q needs record: [%s]", s.Title, missing)
 		}
-		timeline = timeline && !study.Details
+		timeline = timeline && !study.Record.Details
 	}
 	if timeline {
 		return s.noRuns(string(s.Kind), fmt.Sprintf("%q needs record: [details]", s.Title))
@@ -223,18 +263,18 @@ func (c *checker) checkRecords(s *Selection) error {
 	return nil
 }
 
-func (c *checker) unrecorded(it *Item, study Study) string {
+func (c *checker) unrecorded(it *Item, study sweep.Study) string {
 	builtIn := slices.ContainsFunc(it.Metrics, func(name string) bool {
-		metric, _ := FindMetric(c.Catalog, it.Scope, name)
+		metric, _ := FindMetric(c.catalog, it.Scope, name)
 		return metric.When == nil
 	})
 	onRequest := it.Shape == Tree || (builtIn && (it.Scope == param.PerResource || it.Scope == param.PerBundle))
 	switch {
-	case (it.Shape == Gantt || it.Scope == param.PerJob) && !study.Jobs:
+	case (it.Shape == Gantt || it.Scope == param.PerJob) && !study.Record.Jobs:
 		return "jobs"
-	case onRequest && !study.Jobs && !study.Details:
+	case onRequest && !study.Record.Jobs && !study.Record.Details:
 		return "details"
-	case slices.Contains(it.Metrics, SchedulerTime) && !study.SchedulerTime:
+	case slices.Contains(it.Metrics, SchedulerTime) && !study.Record.SchedulerTime:
 		return SchedulerTime
 	}
 	return ""

@@ -7,8 +7,8 @@ import (
 	"github.com/gridsweep/gridsweep/model/param"
 )
 
-// CheckForm tests what can be told from an item without the sweep's grid.
-func (it *Item) CheckForm(catalog *param.Catalog) error {
+// checkForm tests what can be told from an item without the sweep's grid.
+func (it *Item) checkForm(catalog *param.Catalog) error {
 	if it.Kind != Table && it.Kind != Chart && it.Kind != Claim {
 		return nil
 	}

@@ -1,65 +1,29 @@
 package spec
 
 import (
-	"iter"
 	"slices"
 
 	"github.com/gridsweep/gridsweep/model/param"
 	"github.com/gridsweep/gridsweep/report/frame"
+	"github.com/gridsweep/gridsweep/runner/sweep"
 )
 
-// Grid is what items are checked against: a sweep before it has run.
-type Grid struct {
-	Catalog *param.Catalog
-	Studies []Study
-	// Axes names all that varies in any study, in the file's order: parameters,
-	// whether zipped or not, and sets of cases.
-	Axes []string
-	// Zips gives the parameters of each zip.
-	Zips map[string][]string
-	// Points yields the runs in grid order. One replication of each is enough.
-	Points iter.Seq[Point]
-	// Value reads text as a value of a parameter, with its units and aliases.
-	Value func(key, text string) (any, error)
-	// Resources names the resources of a point's platform.
-	Resources func(param.Values) ([]string, error)
-	// File is the sweep file. An item from any other was included.
-	File string
-	// Overridden says that --set changed the grid. What then matches no run is
-	// left out of the report, and is no error.
-	Overridden bool
-}
-
-// Study says what the runs of one study record.
-type Study struct {
-	Name                         string
-	Jobs, Details, SchedulerTime bool
-}
-
-// Point is one combination of parameters. It need only last until the next.
-type Point struct {
-	Study  string
-	Values param.Values
-	// Case returns the point's label in a set of cases, or "".
-	Case func(axis string) string
-}
-
-// frame returns the grid's points, with the values of some axes.
-func (g Grid) frame(names []string) *frame.Frame {
+// planned returns the sweep's points, with the values of some axes.
+func (c *checker) planned(names []string) *frame.Frame {
 	if len(names) == 0 {
 		return nil
 	}
-	for _, members := range g.Zips {
+	for _, members := range c.zips {
 		names = append(slices.Clip(names), members...)
 	}
 	axes := map[string]*frame.Axis{}
-	var readers []func(Point)
-	f := &frame.Frame{Varied: append([]string{StudyAxis}, g.Axes...), Load: func(name string) *frame.Axis { return axes[name] }}
-	for point := range g.Points {
+	var readers []func(*sweep.Run)
+	f := &frame.Frame{Varied: append([]string{StudyAxis}, c.varied...), Load: func(name string) *frame.Axis { return axes[name] }}
+	for point := range c.sweep.Points() {
 		for _, name := range names {
 			if axes[name] == nil {
 				axes[name] = new(frame.Axis)
-				readers = append(readers, axisReader(axes[name], name, point.Values.Layout))
+				readers = append(readers, axisReader(axes[name], name, c.sweep))
 			}
 		}
 		names = nil
@@ -72,7 +36,7 @@ func (g Grid) frame(names []string) *frame.Frame {
 }
 
 // axisReader returns the function that adds a point's value to an axis.
-func axisReader(axis *frame.Axis, name string, layout *param.Layout) func(Point) {
+func axisReader(axis *frame.Axis, name string, s *sweep.Sweep) func(*sweep.Run) {
 	add := func(label string) {
 		code := int32(frame.None)
 		if label != "" {
@@ -80,15 +44,18 @@ func axisReader(axis *frame.Axis, name string, layout *param.Layout) func(Point)
 		}
 		axis.Codes = append(axis.Codes, code)
 	}
-	slot, isParameter := layout.Slot(name)
+	slot, isParameter := s.Layout.Slot(name)
+	cases := slices.Index(s.CaseAxes, name)
 	switch {
 	case name == StudyAxis:
-		return func(p Point) { add(p.Study) }
+		return func(p *sweep.Run) { add(p.Study.Name) }
+	case cases >= 0:
+		return func(p *sweep.Run) { add(p.Cases[cases]) }
 	case !isParameter:
-		return func(p Point) { add(p.Case(name)) }
+		return func(*sweep.Run) { add("") }
 	}
 	codes := map[any]int32{nil: frame.None}
-	return func(p Point) {
+	return func(p *sweep.Run) {
 		value := p.Values.Slots[slot]
 		switch value.(type) {
 		case []string, []*param.File: // cannot key a map

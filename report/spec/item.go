@@ -6,7 +6,6 @@ package spec
 import (
 	"cmp"
 	"fmt"
-	"math"
 
 	"github.com/gridsweep/gridsweep/model/param"
 	"github.com/gridsweep/gridsweep/report/frame"
@@ -127,28 +126,14 @@ type Assertion struct {
 	Than    frame.Filter `json:"than,omitempty"`
 	Limit   *float64     `json:"limit,omitempty"`
 	// Trend is the axis along which the metric falls; or rises, if Greater.
-	Trend   string `json:"trend,omitempty"`
-	Greater bool   `json:"greater,omitempty"`
-	By      Margin `json:"by,omitzero"`
-	OrEqual bool   `json:"or_equal,omitempty"`
-	Always  bool   `json:"always,omitempty"`
+	Trend   string          `json:"trend,omitempty"`
+	Greater bool            `json:"greater,omitempty"`
+	By      param.Tolerance `json:"by,omitzero"`
+	OrEqual bool            `json:"or_equal,omitempty"`
+	Always  bool            `json:"always,omitempty"`
 	// ExpectMiss marks a claim that is known not to hold, for the reason Because.
 	ExpectMiss bool   `json:"expect_miss,omitempty"`
 	Because    string `json:"because,omitempty"`
-}
-
-// Margin is an absolute amount, or a share of the value it is measured from.
-type Margin struct {
-	Amount   float64 `json:"amount"`
-	Relative bool    `json:"relative,omitempty"`
-}
-
-// Of returns the size of the margin around a value.
-func (m Margin) Of(value float64) float64 {
-	if m.Relative {
-		return m.Amount * math.Abs(value)
-	}
-	return m.Amount
 }
 
 // Published holds the printed numbers that a table is set beside.
@@ -168,11 +153,11 @@ type Reference struct {
 	At    frame.Filter `json:"at"`
 	Value float64      `json:"value"`
 	// Decimals is the number of places that were printed.
-	Decimals  int    `json:"decimals"`
-	Tolerance Margin `json:"tolerance"`
-	Because   string `json:"because,omitempty"`
-	File      string `json:"-"`
-	Line      int    `json:"-"`
+	Decimals  int             `json:"decimals"`
+	Tolerance param.Tolerance `json:"tolerance"`
+	Because   string          `json:"because,omitempty"`
+	File      string          `json:"-"`
+	Line      int             `json:"-"`
 	// unmapped holds the file's other columns, which count if they name an axis.
 	unmapped frame.Filter
 }

@@ -40,9 +40,23 @@ func library(t testing.TB) *scenario.Library {
 	return l
 }
 
-func load(l *scenario.Library, report, csv string, set ...string) (*sweep.Sweep, error) {
+// checked is a sweep's report and notices, as a result folder would keep them.
+type checked struct {
+	Report  []spec.Item
+	Notices []string
+}
+
+func load(l *scenario.Library, report, csv string, set ...string) (checked, error) {
 	files := fstest.MapFS{"s.yaml": {Data: []byte(grid + report)}, "p.csv": {Data: []byte(csv)}}
-	return sweep.LoadFS(files, "s.yaml", l, sweep.Options{Set: set})
+	s, err := sweep.LoadFS(files, "s.yaml", l, sweep.Options{Set: set})
+	if err == nil {
+		err = spec.Check(s)
+	}
+	if err != nil {
+		return checked{}, err
+	}
+	items, err := spec.Items(&s.Description)
+	return checked{items, s.Notices}, err
 }
 
 func TestFaultsNameTheirPlaceAndCause(t *testing.T) {

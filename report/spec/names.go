@@ -38,7 +38,7 @@ func metricNames(metrics []param.Metric) []string {
 
 // respellNames writes the names of an item's axes, and of what it rewords, as they are declared.
 func (c *checker) respellNames(it *Item) {
-	axes := slices.Concat(c.axisNames, c.scopeNames, slices.Sorted(maps.Keys(c.Zips)))
+	axes := slices.Concat(c.axisNames, c.scopeNames, slices.Sorted(maps.Keys(c.zips)))
 	for _, list := range append(it.roles(), it.Over, it.Among) {
 		for i := range list {
 			list[i] = declared(list[i], axes)

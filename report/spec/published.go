@@ -3,7 +3,6 @@ package spec
 import (
 	"fmt"
 	"maps"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -29,7 +28,7 @@ type FileLayout struct {
 	Where     frame.Filter
 	Columns   map[string]string
 	Values    map[string]map[string]string
-	Tolerance *Margin
+	Tolerance *param.Tolerance
 }
 
 func (r Reference) fault(format string, args ...any) error {
@@ -46,14 +45,14 @@ func (r Reference) mappingHint() string {
 
 // SetValue reads a number as printed, in a unit of some size. It is good to half a unit of its last
 // digit, unless there is a tolerance.
-func (r *Reference) SetValue(printed string, size float64, tolerance *Margin) (ok bool) {
+func (r *Reference) SetValue(printed string, size float64, tolerance *param.Tolerance) (ok bool) {
 	const widestExponent = 100
 	number, err := decimal.NewFromString(strings.TrimSpace(strings.TrimSuffix(printed, "%")))
 	if err != nil || len(printed) > widestExponent || max(number.Exponent(), -number.Exponent()) > widestExponent {
 		return false
 	}
 	r.Value, r.Decimals = number.InexactFloat64()*size, int(max(0, -number.Exponent()))
-	r.Tolerance = Margin{Amount: decimal.New(5, number.Exponent()-1).InexactFloat64() * size}
+	r.Tolerance = param.Tolerance{Amount: decimal.New(5, number.Exponent()-1).InexactFloat64() * size}
 	for shown := size; shown < 1; shown *= 10 { // a smaller unit needs more places
 		r.Decimals++
 	}
@@ -110,7 +109,7 @@ func (l FileLayout) reference(row *input.Table, path string) Reference {
 	r := Reference{Because: row.Text(becauseColumn), File: path, Line: row.Line()}
 	tolerance := l.Tolerance
 	if row.Given(toleranceColumn) {
-		margin, ok := parseMargin(strings.Replace(row.Numeral(toleranceColumn), ",", ".", 1))
+		margin, ok := param.ParseTolerance(strings.Replace(row.Numeral(toleranceColumn), ",", ".", 1))
 		if !ok {
 			row.Refuse(toleranceColumn, NotAMargin)
 		}
@@ -144,15 +143,6 @@ func (l FileLayout) translate(column, value string) string {
 
 // NotAMargin is the complaint about a tolerance or margin.
 const NotAMargin = "is not an amount such as 0.5 or 1%"
-
-func parseMargin(text string) (Margin, bool) {
-	digits, relative := strings.CutSuffix(text, "%")
-	amount, err := strconv.ParseFloat(strings.TrimSpace(digits), 64)
-	if relative {
-		amount /= 100
-	}
-	return Margin{amount, relative}, err == nil && amount >= 0 && !math.IsInf(amount, 0)
-}
 
 // alike reports whether two texts are the same but for letter case or the spelling of a number.
 func alike(a, b string) bool {

@@ -25,10 +25,10 @@ func (c *checker) checkUsed(s *Selection, own Wording) error {
 			continue
 		}
 		err := s.Fault(unused.key, "this has no effect: %s", unused.cause)
-		if !unused.harmless && !c.Overridden && s.File == c.File {
+		if !unused.harmless && !c.overridden && s.File == c.sweep.File {
 			return err
 		}
-		c.notices = append(c.notices, err.Error())
+		c.sweep.Notices = append(c.sweep.Notices, err.Error())
 	}
 	return nil
 }
@@ -40,7 +40,7 @@ func (it *Item) showsAny(shows ...string) bool {
 func (c *checker) unusedMeasures(s *Selection) (unused []unusedKey) {
 	anyMetric := func(test func(param.Metric) bool) bool {
 		return slices.ContainsFunc(s.Metrics, func(name string) bool {
-			metric, _ := FindMetric(c.Catalog, s.Scope, name)
+			metric, _ := FindMetric(c.catalog, s.Scope, name)
 			return test(metric)
 		})
 	}

@@ -19,10 +19,10 @@ func (c *checker) spell(axis, text string) (spelt string, found bool) {
 	if slices.Contains(values, text) {
 		return text, true
 	}
-	declared := slices.IndexFunc(c.Catalog.Params, func(p param.Param) bool { return p.Key == axis })
-	isFile := declared >= 0 && c.Catalog.Params[declared].Type == param.Path
+	declared := slices.IndexFunc(c.catalog.Params, func(p param.Param) bool { return p.Key == axis })
+	isFile := declared >= 0 && c.catalog.Params[declared].Type == param.Path
 	if declared >= 0 && !isFile {
-		if value, err := c.Value(axis, text); err == nil {
+		if value, err := c.sweep.FilterValue(axis, text); err == nil {
 			text = param.Format(value)
 		}
 	}
@@ -52,7 +52,7 @@ func (c *checker) respell(it *Item, filter frame.Filter) (respelt frame.Filter, 
 }
 
 func (c *checker) respellValue(it *Item, axis, value string) (string, error) {
-	if it.Scope == param.PerResource && axis == string(it.Scope) && !c.Overridden {
+	if it.Scope == param.PerResource && axis == string(it.Scope) && !c.overridden {
 		return c.respellResource(value)
 	}
 	if number, err := strconv.ParseFloat(value, 64); axis == ReplicationAxis && err == nil {
@@ -72,7 +72,7 @@ func (c *checker) respellValue(it *Item, axis, value string) (string, error) {
 		return "", fmt.Errorf("%q has no %s %s; %s", it.Title, axis, input.Quote(value), suggest(value, known))
 	}
 	spelt, found := c.spell(axis, value)
-	if !found && !c.Overridden {
+	if !found && !c.overridden {
 		return "", fmt.Errorf("no run has %s = %s; %s", axis, input.Quote(value), suggest(value, known))
 	}
 	return spelt, nil
@@ -81,9 +81,9 @@ func (c *checker) respellValue(it *Item, axis, value string) (string, error) {
 // respellResource looks through the platforms for a resource's name.
 func (c *checker) respellResource(name string) (string, error) {
 	var names []string
-	for point := range c.Points {
+	for point := range c.sweep.Points() {
 		var err error
-		if names, err = c.Resources(point.Values); err != nil || slices.Contains(names, name) {
+		if names, err = c.sweep.Resources(point); err != nil || slices.Contains(names, name) {
 			return name, nil // the preflight reports a faulty platform, with its place
 		}
 		if at := slices.IndexFunc(names, func(known string) bool { return strings.EqualFold(known, name) }); at >= 0 {
@@ -99,7 +99,7 @@ func (c *checker) findBaselineAxis(it *Item) error {
 		return nil
 	}
 	term := it.Baseline[0]
-	axes := slices.DeleteFunc(slices.Clone(c.Axes), func(axis string) bool {
+	axes := slices.DeleteFunc(slices.Clone(c.varied), func(axis string) bool {
 		_, found := c.spell(axis, term.Values[0])
 		return !found
 	})
@@ -192,7 +192,7 @@ func (c *checker) located(s *Selection, rows []Reference) ([]Reference, error) {
 	taken := map[string]int{}
 	for _, r := range rows {
 		cells, measure, err := s.Locate(r)
-		if c.Overridden && errors.Is(err, ErrNoRuns) {
+		if c.overridden && errors.Is(err, ErrNoRuns) {
 			continue
 		} else if err != nil {
 			return nil, err

@@ -57,9 +57,9 @@ func (c *checker) checkWording(it *Item) error {
 
 // noteUnusedLabel only tells, since a sweep that is cut down for a trial keeps the labels of the whole.
 func (c *checker) noteUnusedLabel(it *Item, axis, value string) {
-	if !c.Overridden && c.knownBeforeRuns(it, axis) && !slices.Contains(c.scopeNames, axis) {
+	if !c.overridden && c.knownBeforeRuns(it, axis) && !slices.Contains(c.scopeNames, axis) {
 		hint := suggest(value, c.runs.Axis(axis).Values)
-		c.notices = append(c.notices, it.Fault("value_labels", "no run has %s = %s; %s", axis, input.Quote(value),
+		c.sweep.Notices = append(c.sweep.Notices, it.Fault("value_labels", "no run has %s = %s; %s", axis, input.Quote(value),
 			hint).Error())
 	}
 }
@@ -73,13 +73,13 @@ func (c *checker) noteUnusedWording(it *Item, later []Item) {
 			if isMetric && !slices.ContainsFunc(later, func(other Item) bool {
 				return slices.Contains(other.Metrics, name)
 			}) {
-				c.notices = append(c.notices, it.Fault(key, "no item after this entry has the metric %s", name).Error())
+				c.sweep.Notices = append(c.sweep.Notices, it.Fault(key, "no item after this entry has the metric %s", name).Error())
 			}
 		}
 	}
 	note("labels", slices.Sorted(maps.Keys(it.Labels)))
 	note("digits", slices.Sorted(maps.Keys(it.Digits)))
 	if len(later) == 0 && len(it.Labels)+len(it.ValueLabels)+len(it.Digits) > 0 {
-		c.notices = append(c.notices, it.Fault("", "this wording is for the items after it, and there is none").Error())
+		c.sweep.Notices = append(c.sweep.Notices, it.Fault("", "this wording is for the items after it, and there is none").Error())
 	}
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/gridsweep/gridsweep/model"
 	"github.com/gridsweep/gridsweep/model/param"
 	"github.com/gridsweep/gridsweep/model/scenario"
+	"github.com/gridsweep/gridsweep/report/spec"
 	"github.com/gridsweep/gridsweep/runner/execute"
 	"github.com/gridsweep/gridsweep/runner/results"
 	"github.com/gridsweep/gridsweep/runner/sweep"
@@ -114,6 +115,7 @@ func (l *lab) load(name string) (*scenario.Library, *sweep.Sweep) {
 	library := l.library()
 	s, err := sweep.Load(l.path(name), library, sweep.Options{})
 	must(l.t, err)
+	must(l.t, spec.Check(s))
 	return library, s
 }
 

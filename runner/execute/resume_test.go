@@ -108,7 +108,7 @@ func TestReportSectionSimulatesNothingAndReplacesTheReport(t *testing.T) {
 	}
 	l.write("sweep.yaml", levels("1, 2")+"report: [{table: Times, metric: makespan, rows: scheduler.level}]")
 	l.run(0, execute.Options{})
-	if _, err := os.Stat(l.path("out/sweep/charts")); err == nil || l.open().Has(results.ChecksFile) || len(l.open().Manifest.Sweep.Report) != 1 {
+	if _, err := os.Stat(l.path("out/sweep/charts")); err == nil || l.open().Has(results.ChecksFile) || l.open().Manifest.Sweep.Report == nil {
 		t.Error("the old report outlived its manifest")
 	}
 }

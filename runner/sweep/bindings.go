@@ -6,6 +6,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/gridsweep/gridsweep/internal/yamltree"
 	"github.com/gridsweep/gridsweep/model/param"
 )
 
@@ -34,14 +35,14 @@ func (l *loader) readValues(blocks []*block) error {
 
 func (l *loader) readBinding(b *binding) error {
 	if b.axis == nil {
-		value, err := l.readOne(b.key, b.value)
+		value, err := l.readOne(b.key, b.Value)
 		b.values = []any{value}
 		return err
 	}
 	if err := checkDecimalCommas(b); err != nil {
 		return err
 	}
-	items := b.value.items()
+	items := b.Value.Items()
 	for _, n := range items {
 		values, err := l.readSeveral(b.key, n)
 		if err != nil {
@@ -55,22 +56,22 @@ func (l *loader) readBinding(b *binding) error {
 		}
 	}
 	if len(b.values) == 0 {
-		return b.errorf("the axis is empty: it has no values")
+		return b.Errorf("the axis is empty: it has no values")
 	}
 	b.distinct = len(items) == 1
 	return nil
 }
 
 // readSeveral reads one element of an axis: a value, a range or a glob.
-func (l *loader) readSeveral(k *key, n node) (values []any, err error) {
+func (l *loader) readSeveral(k *key, n yamltree.Node) (values []any, err error) {
 	switch {
-	case n.isMapping():
+	case n.IsMapping():
 		if values, err = readRange(&k.Param, n, maxValues-l.values); err != nil {
 			return nil, err
 		}
 		for _, end := range []any{values[0], values[len(values)-1]} {
 			if err := k.accepts(end); err != nil {
-				return nil, n.errorf(k.Key, "%v", err)
+				return nil, n.Errorf(k.Key, "%v", err)
 			}
 		}
 		return values, nil
@@ -85,7 +86,7 @@ func (l *loader) readSeveral(k *key, n node) (values []any, err error) {
 	return []any{value}, err
 }
 
-func (l *loader) readOne(k *key, n node) (any, error) {
+func (l *loader) readOne(k *key, n yamltree.Node) (any, error) {
 	switch k.Type {
 	case param.Path:
 		files, err := l.readFiles(k, n)
@@ -93,12 +94,12 @@ func (l *loader) readOne(k *key, n node) (any, error) {
 			return nil, err
 		}
 		if len(files) > 1 {
-			return nil, n.errorf(k.Key, "%s matches %d files; to try each, move it under vary", quote(n.Value), len(files))
+			return nil, n.Errorf(k.Key, "%s matches %d files; to try each, move it under vary", param.Quote(n.Value), len(files))
 		}
 		return files[0], nil
 	case param.Paths:
 		var all []*param.File
-		for _, element := range n.items() {
+		for _, element := range n.Items() {
 			files, err := l.readFiles(k, element)
 			if err != nil {
 				return nil, err
@@ -106,42 +107,42 @@ func (l *loader) readOne(k *key, n node) (any, error) {
 			all = append(all, files...)
 		}
 		if len(all) == 0 {
-			return nil, n.errorf(k.Key, "the list is empty")
+			return nil, n.Errorf(k.Key, "the list is empty")
 		}
 		return all, nil
 	}
-	value, err := readValue(&k.Param, n)
+	value, err := n.Read(&k.Param)
 	if err != nil {
 		return nil, err
 	}
 	if err := k.accepts(value); err != nil {
-		return nil, n.errorf(k.Key, "%v", err)
+		return nil, n.Errorf(k.Key, "%v", err)
 	}
 	return value, nil
 }
 
 // readFiles returns the one or more files that a path or glob names.
-func (l *loader) readFiles(k *key, n node) ([]*param.File, error) {
-	pattern, err := n.text(k.Key)
+func (l *loader) readFiles(k *key, n yamltree.Node) ([]*param.File, error) {
+	pattern, err := n.Text(k.Key)
 	if err != nil {
 		return nil, err
 	}
-	files, err := l.files.inputs(n.from, pattern)
+	files, err := l.files.inputs(l.files.sourceOf(n), pattern)
 	if err != nil {
-		return nil, n.errorf(k.Key, "%v", err)
+		return nil, n.Errorf(k.Key, "%v", err)
 	}
 	return files, nil
 }
 
 // checkDecimalCommas refuses [0,5, 1,5], which YAML reads as four numbers.
 func checkDecimalCommas(b *binding) error {
-	if b.key.Type != param.Float || !b.value.isList() || b.value.Style != yaml.FlowStyle {
+	if b.key.Type != param.Float || !b.Value.IsList() || b.Value.Style != yaml.FlowStyle {
 		return nil
 	}
 	var joined string
 	var spaced bool
-	for i := 1; i < len(b.value.Content); i++ {
-		left, right := b.value.Content[i-1], b.value.Content[i]
+	for i := 1; i < len(b.Value.Content); i++ {
+		left, right := b.Value.Content[i-1], b.Value.Content[i]
 		if right.Column != left.Column+len(left.Value)+1 {
 			spaced = true
 		} else if pair := left.Value + "," + right.Value; strings.Trim(pair, "0123456789") == "," {
@@ -149,7 +150,7 @@ func checkDecimalCommas(b *binding) error {
 		}
 	}
 	if spaced && joined != "" {
-		return b.errorf("%s could be one number or two; write decimals with a point, and a space after each comma of the list", joined)
+		return b.Errorf("%s could be one number or two; write decimals with a point, and a space after each comma of the list", joined)
 	}
 	return nil
 }
@@ -160,8 +161,8 @@ func (l *loader) alignZip(a *axis) error {
 	}
 	for _, column := range a.columns {
 		if len(column.values) != a.size() {
-			return column.errorf("the lists of zip %s differ in length: this one has %d, and %s has %d",
-				a.name, len(column.values), a.columns[0].name, a.size())
+			return column.Errorf("the lists of zip %s differ in length: this one has %d, and %s has %d",
+				a.Name, len(column.values), a.columns[0].Name, a.size())
 		}
 	}
 	for _, pinned := range l.overrides.set {
@@ -180,7 +181,7 @@ func settleFreeForm(all []*binding) error {
 			case known == param.Any || known == param.Int && t == param.Float:
 				b.key.Type = t
 			case known != t && (known != param.Float || t != param.Int):
-				return b.errorf("its values must have one type, but %s is a %s and another is a %s; quote them all to make them text",
+				return b.Errorf("its values must have one type, but %s is a %s and another is a %s; quote them all to make them text",
 					param.Format(value), t, known)
 			}
 		}

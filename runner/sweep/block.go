@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/gridsweep/gridsweep/internal/yamltree"
 )
 
 // block is one layer of settings: a file's, a study's, a case's or the command line's.
@@ -14,7 +16,7 @@ type block struct {
 
 // binding gives a key one value, or one for each row of an axis.
 type binding struct {
-	entry
+	yamltree.Entry
 	key *key
 	// axis is nil under set.
 	axis *axis
@@ -30,7 +32,7 @@ type binding struct {
 
 // axis is one entry under vary: a parameter, a zip or a set of cases.
 type axis struct {
-	entry
+	yamltree.Entry
 	columns []*binding
 	isZip   bool
 	cases   []*labelled
@@ -70,13 +72,13 @@ func (b *block) withCases() []*block {
 }
 
 // blockFields returns the fields that read set and vary into a block.
-func (r *keyring) blockFields(b *block) []field {
-	return []field{
-		{"set", func(e entry) error {
+func (r *keyring) blockFields(b *block) []yamltree.Field {
+	return []yamltree.Field{
+		{Name: "set", Read: func(e yamltree.Entry) error {
 			bindings, err := r.readBindings(e, "")
 			for _, one := range bindings {
-				if one.value.isList() && !one.key.holdsList() {
-					return one.errorf("expected one value, found a list; to try each value, move it under vary")
+				if one.Value.IsList() && !one.key.holdsList() {
+					return one.Errorf("expected one value, found a list; to try each value, move it under vary")
 				}
 			}
 			b.set = bindings
@@ -85,7 +87,7 @@ func (r *keyring) blockFields(b *block) []field {
 			}
 			return b.checkDuplicates()
 		}},
-		{"vary", func(e entry) (err error) {
+		{Name: "vary", Read: func(e yamltree.Entry) (err error) {
 			if b.vary, err = r.readAxes(e, ""); err != nil {
 				return err
 			}
@@ -95,24 +97,24 @@ func (r *keyring) blockFields(b *block) []field {
 }
 
 // isNested reports whether an entry holds further keys, as workload: {jobs: 5} does.
-func (r *keyring) isNested(e entry) bool {
-	if len(r.wildcardsOver(e.name)) > 0 {
-		return e.value.isMapping() && (!e.value.has("from") || !e.value.has("to"))
+func (r *keyring) isNested(e yamltree.Entry) bool {
+	if len(r.wildcardsOver(e.Name)) > 0 {
+		return e.Value.IsMapping() && (!e.Value.Has("from") || !e.Value.Has("to"))
 	}
-	return r.isGroup(e.name) && r.find(e.name) == nil && (e.value.isMapping() || e.value.isEmpty())
+	return r.isGroup(e.Name) && r.find(e.Name) == nil && (e.Value.IsMapping() || e.Value.IsEmpty())
 }
 
 // readBindings reads a mapping of keys, nested or dotted, to their values.
-func (r *keyring) readBindings(mapping entry, prefix string) ([]*binding, error) {
-	entries, err := mapping.value.entries(mapping.name)
+func (r *keyring) readBindings(mapping yamltree.Entry, prefix string) ([]*binding, error) {
+	entries, err := mapping.Value.Entries(mapping.Name)
 	if err != nil {
 		return nil, err
 	}
 	var bindings []*binding
 	for _, e := range entries {
-		e.name = prefix + e.name
+		e.Name = prefix + e.Name
 		if r.isNested(e) {
-			nested, err := r.readBindings(e, e.name+".")
+			nested, err := r.readBindings(e, e.Name+".")
 			if err != nil {
 				return nil, err
 			}
@@ -123,20 +125,20 @@ func (r *keyring) readBindings(mapping entry, prefix string) ([]*binding, error)
 		if err != nil {
 			return nil, err
 		}
-		e.name = k.Key
-		bindings = append(bindings, &binding{entry: e, key: k})
+		e.Name = k.Key
+		bindings = append(bindings, &binding{Entry: e, key: k})
 	}
 	return bindings, nil
 }
 
-func (r *keyring) readAxes(mapping entry, prefix string) ([]*axis, error) {
-	entries, err := mapping.value.entries(mapping.name)
+func (r *keyring) readAxes(mapping yamltree.Entry, prefix string) ([]*axis, error) {
+	entries, err := mapping.Value.Entries(mapping.Name)
 	if err != nil {
 		return nil, err
 	}
 	var axes []*axis
 	for _, e := range entries {
-		e.name = prefix + e.name
+		e.Name = prefix + e.Name
 		more, err := r.readAxis(e)
 		if err != nil {
 			return nil, err
@@ -147,17 +149,17 @@ func (r *keyring) readAxes(mapping entry, prefix string) ([]*axis, error) {
 }
 
 // readAxis returns several axes if the entry holds nested keys.
-func (r *keyring) readAxis(e entry) ([]*axis, error) {
-	a := &axis{entry: e}
+func (r *keyring) readAxis(e yamltree.Entry) ([]*axis, error) {
+	a := &axis{Entry: e}
 	switch {
-	case e.value.has("zip"):
-		return []*axis{a}, e.value.readFields(e.name, field{"zip", func(zip entry) error { return r.readZip(a, zip) }})
-	case e.value.has("cases"):
-		return []*axis{a}, e.value.readFields(e.name, field{"cases", func(cases entry) error { return r.readCases(a, cases) }})
+	case e.Value.Has("zip"):
+		return []*axis{a}, e.Value.ReadFields(e.Name, yamltree.Field{Name: "zip", Read: func(zip yamltree.Entry) error { return r.readZip(a, zip) }})
+	case e.Value.Has("cases"):
+		return []*axis{a}, e.Value.ReadFields(e.Name, yamltree.Field{Name: "cases", Read: func(cases yamltree.Entry) error { return r.readCases(a, cases) }})
 	case r.isNested(e):
-		return r.readAxes(e, e.name+".")
-	case e.value.isMapping() && !strings.Contains(e.name, ".") && !e.value.has("from", "to") && r.nearGroup(e) == "":
-		return nil, e.errorf("expected a parameter, or a name with zip or cases under it")
+		return r.readAxes(e, e.Name+".")
+	case e.Value.IsMapping() && !strings.Contains(e.Name, ".") && !e.Value.Has("from", "to") && r.nearGroup(e) == "":
+		return nil, e.Errorf("expected a parameter, or a name with zip or cases under it")
 	}
 	k, err := r.lookUp(e)
 	if err != nil {
@@ -166,48 +168,48 @@ func (r *keyring) readAxis(e entry) ([]*axis, error) {
 	return []*axis{parameterAxis(e, k)}, nil
 }
 
-func parameterAxis(e entry, k *key) *axis {
-	e.name = k.Key
-	a := &axis{entry: e}
-	a.columns = []*binding{{entry: e, key: k, axis: a}}
+func parameterAxis(e yamltree.Entry, k *key) *axis {
+	e.Name = k.Key
+	a := &axis{Entry: e}
+	a.columns = []*binding{{Entry: e, key: k, axis: a}}
 	return a
 }
 
-func (r *keyring) readZip(a *axis, zip entry) (err error) {
+func (r *keyring) readZip(a *axis, zip yamltree.Entry) (err error) {
 	if a.columns, err = r.readBindings(zip, ""); err != nil {
 		return err
 	}
 	if len(a.columns) == 0 {
-		return a.errorf("the zip is empty")
+		return a.Errorf("the zip is empty")
 	}
 	a.isZip = true
 	for _, column := range a.columns {
 		column.axis = a
 	}
-	return r.checkColumn(a.entry)
+	return r.checkColumn(a.Entry)
 }
 
-func (r *keyring) readCases(a *axis, cases entry) error {
-	entries, err := cases.value.entries(a.name)
+func (r *keyring) readCases(a *axis, cases yamltree.Entry) error {
+	entries, err := cases.Value.Entries(a.Name)
 	if err != nil {
 		return err
 	}
 	if len(entries) == 0 {
-		return a.errorf("the axis is empty: it has no cases")
+		return a.Errorf("the axis is empty: it has no cases")
 	}
 	for _, e := range entries {
-		c := &labelled{label: e.name}
-		if e.name == "" {
-			return e.errorf("a case needs a label")
+		c := &labelled{label: e.Name}
+		if e.Name == "" {
+			return e.Errorf("a case needs a label")
 		}
-		if !e.value.isEmpty() { // a case may change nothing
-			if err := cmp.Or(r.checkMisplaced(e.value), e.value.readFields(e.name, r.blockFields(&c.block)...)); err != nil {
+		if !e.Value.IsEmpty() { // a case may change nothing
+			if err := cmp.Or(r.checkMisplaced(e.Value), e.Value.ReadFields(e.Name, r.blockFields(&c.block)...)); err != nil {
 				return err
 			}
 		}
 		a.cases = append(a.cases, c)
 	}
-	return r.checkColumn(a.entry)
+	return r.checkColumn(a.Entry)
 }
 
 // checkDuplicates finds a key given twice: nested and dotted, or both set and varied.
@@ -218,9 +220,9 @@ func (b *block) checkDuplicates() error {
 		case other == nil:
 			first[one.key] = one
 		case other.axis == nil && one.axis != nil:
-			return one.errorf("it is varied here and also set on line %d; keep one of the two", other.line)
+			return one.Errorf("it is varied here and also set on line %d; keep one of the two", other.Line)
 		default:
-			return one.errorf("duplicate key; it is also on line %d", other.line)
+			return one.Errorf("duplicate key; it is also on line %d", other.Line)
 		}
 	}
 	return nil
@@ -231,7 +233,7 @@ func (b *block) checkDuplicates() error {
 func (b *block) merge(over *block) {
 	var added []*axis
 	for _, a := range over.vary {
-		at := slices.IndexFunc(b.vary, func(old *axis) bool { return old.name == a.name })
+		at := slices.IndexFunc(b.vary, func(old *axis) bool { return old.Name == a.Name })
 		if at < 0 {
 			added = append(added, a)
 		} else {

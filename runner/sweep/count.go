@@ -28,7 +28,7 @@ func (s *Sweep) count() error {
 	for _, p := range s.plans {
 		for _, r := range p.rules {
 			if !r.used && len(s.Overrides) == 0 {
-				return r.errorf("exclude", "this rule matches no run, so it removes nothing")
+				return r.Errorf("exclude", "this rule matches no run, so it removes nothing")
 			}
 		}
 	}
@@ -69,5 +69,5 @@ func (s *Sweep) sizeBeforeExclusions() (size float64) {
 }
 
 func (s *Sweep) errTooLarge(size float64) error {
-	return param.ErrorAt(s.File, 0, "the sweep has %s runs, and the limit is %d", plain(size), maxRuns)
+	return param.ErrorAt(s.File, 0, "the sweep has %s runs, and the limit is %d", param.Plain(size), maxRuns)
 }

@@ -23,8 +23,8 @@ func (s *Sweep) layOut() {
 	s.Layout = param.NewLayout(names)
 	for _, p := range s.plans {
 		for _, a := range p.axes {
-			if a.cases != nil && !slices.Contains(s.CaseAxes, a.name) {
-				s.CaseAxes = append(s.CaseAxes, a.name)
+			if a.cases != nil && !slices.Contains(s.CaseAxes, a.Name) {
+				s.CaseAxes = append(s.CaseAxes, a.Name)
 			}
 		}
 	}
@@ -86,15 +86,15 @@ func (s *Sweep) describeAxes() {
 		columns := map[string][]*binding{}
 		for at, a := range p.axes {
 			if a.cases != nil && picked[at] {
-				columns[a.name] = append(columns[a.name], s.describeCases(p.study, a.axis))
+				columns[a.Name] = append(columns[a.Name], s.describeCases(p.study, a.axis))
 			}
 			for _, column := range a.columns {
 				if !live[column] {
 					continue
 				}
-				columns[column.name] = append(columns[column.name], column)
-				if described := s.describeAxis(p.study, column.name); a.isZip {
-					described.Zip = a.name
+				columns[column.Name] = append(columns[column.Name], column)
+				if described := s.describeAxis(p.study, column.Name); a.isZip {
+					described.Zip = a.Name
 				}
 			}
 		}
@@ -134,7 +134,7 @@ func (s *Sweep) describeAxis(study *Study, name string) *Axis {
 
 // describeCases notes what each case sets, and returns the labels as a column.
 func (s *Sweep) describeCases(study *Study, cases *axis) *binding {
-	a, labels := s.describeAxis(study, cases.name), new(binding)
+	a, labels := s.describeAxis(study, cases.Name), new(binding)
 	if a.Cases == nil {
 		a.Cases = map[string][]Setting{}
 	}
@@ -145,7 +145,7 @@ func (s *Sweep) describeCases(study *Study, cases *axis) *binding {
 		}
 		a.Cases[c.label] = []Setting{}
 		for _, b := range c.set {
-			a.Cases[c.label] = append(a.Cases[c.label], Setting{Key: b.name, Value: param.Format(b.values[0])})
+			a.Cases[c.label] = append(a.Cases[c.label], Setting{Key: b.Name, Value: param.Format(b.values[0])})
 		}
 	}
 	return labels

@@ -1,8 +1,9 @@
 package sweep
 
 import (
+	"encoding/json"
+
 	"github.com/gridsweep/gridsweep/model/param"
-	"github.com/gridsweep/gridsweep/report/spec"
 )
 
 // mainStudy names the one study of a sweep that declares none.
@@ -39,8 +40,8 @@ type Description struct {
 
 	// Inputs are the files that parameters name.
 	Inputs []*param.File `json:"inputs,omitempty"`
-	// Report is empty if the file has no report section.
-	Report []spec.Item `json:"report,omitempty"`
+	// Report is the checked report section, as report/spec encodes it. It is empty if there is none.
+	Report json.RawMessage `json:"report,omitempty"`
 }
 
 // Note is a titled piece of prose, such as a reading of a paper or an erratum.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gridsweep/gridsweep/internal/yamltree"
 	"github.com/gridsweep/gridsweep/model/param"
 )
 
@@ -17,7 +18,7 @@ type document struct {
 	fitted, assumed []Reason
 	seed            *int64
 	studies         []*grid
-	report          *node
+	report          yamltree.Node
 }
 
 // grid is what both a file and a study may hold. Zero values were not given.
@@ -31,56 +32,56 @@ type grid struct {
 
 // readDocument reads a sweep file and lays it over the files that it includes.
 // The chain lists the files whose includes led here.
-func (l *loader) readDocument(from *source, text []byte, chain []*source) (*document, error) {
-	root, err := parseYAML(text, from)
+func (l *loader) readDocument(from source, text []byte, chain []source) (*document, error) {
+	root, err := yamltree.Parse(text, from.path)
 	if err != nil {
 		return nil, err
 	}
-	if !root.isMapping() {
-		return nil, root.errorf("", "a sweep file is a YAML mapping, with keys such as set and vary")
+	if !root.IsMapping() {
+		return nil, root.Errorf("", "a sweep file is a YAML mapping, with keys such as set and vary")
 	}
 	base, d := new(document), new(document)
 	fields := append(l.gridFields(&d.grid),
-		field{"include", func(e entry) error { return l.include(base, e, append(chain, from)) }},
-		textField("source", &d.source),
-		field{"notes", d.readNotes},
+		yamltree.Field{Name: "include", Read: func(e yamltree.Entry) error { return l.include(base, e, append(chain, from)) }},
+		yamltree.TextField("source", &d.source),
+		yamltree.Field{Name: "notes", Read: d.readNotes},
 		l.reasonsField("fitted", &d.fitted),
 		l.reasonsField("assumed", &d.assumed),
-		field{"seed", d.readSeed},
-		field{"studies", func(e entry) error { return l.readStudies(d, e) }},
-		field{"report", func(e entry) error { d.report = &e.value; return nil }},
+		yamltree.Field{Name: "seed", Read: d.readSeed},
+		yamltree.Field{Name: "studies", Read: func(e yamltree.Entry) error { return l.readStudies(d, e) }},
+		yamltree.Field{Name: "report", Read: func(e yamltree.Entry) error { d.report = e.Value; return nil }},
 	)
 	if err := l.keys.checkMisplaced(root); err != nil {
 		return nil, err
 	}
-	if err := root.readFields("", fields...); err != nil {
+	if err := root.ReadFields("", fields...); err != nil {
 		return nil, err
 	}
 	l.merge(base, d)
 	return base, nil
 }
 
-func (l *loader) include(into *document, list entry, chain []*source) error {
-	for _, n := range list.value.items() {
-		path, err := n.text(list.name)
+func (l *loader) include(into *document, list yamltree.Entry, chain []source) error {
+	for _, n := range list.Value.Items() {
+		path, err := n.Text(list.Name)
 		if err != nil {
 			return err
 		}
-		from := n.from.resolve(path)
-		if at := slices.IndexFunc(chain, func(s *source) bool { return l.files.same(s, from) }); at >= 0 {
+		from := l.files.sourceOf(n).resolve(path)
+		if at := slices.IndexFunc(chain, func(s source) bool { return l.files.same(s, from) }); at >= 0 {
 			var cycle []string
 			for _, s := range chain[at:] {
 				cycle = append(cycle, s.path)
 			}
-			return n.errorf(list.name, "the includes form a cycle: %s -> %s", strings.Join(cycle, " -> "), from.path)
+			return n.Errorf(list.Name, "the includes form a cycle: %s -> %s", strings.Join(cycle, " -> "), from.path)
 		}
 		l.includes++
 		if l.includes > maxIncludes {
-			return n.errorf(list.name, "the sweep has more than the limit of %d includes", maxIncludes)
+			return n.Errorf(list.Name, "the sweep has more than the limit of %d includes", maxIncludes)
 		}
 		text, err := l.files.keep(from)
 		if err != nil {
-			return n.errorf(list.name, "%s: %v", from.path, err)
+			return n.Errorf(list.Name, "%s: %v", from.path, err)
 		}
 		included, err := l.readDocument(from, text, chain)
 		if err != nil {
@@ -91,65 +92,65 @@ func (l *loader) include(into *document, list entry, chain []*source) error {
 	return nil
 }
 
-func (l *loader) gridFields(g *grid) []field {
+func (l *loader) gridFields(g *grid) []yamltree.Field {
 	return append(l.keys.blockFields(&g.block),
-		textField("title", &g.title),
-		textField("description", &g.prose),
-		field{"replications", g.readReplications},
-		field{"record", g.readRecord},
-		field{"exclude", func(e entry) (err error) {
+		yamltree.TextField("title", &g.title),
+		yamltree.TextField("description", &g.prose),
+		yamltree.Field{Name: "replications", Read: g.readReplications},
+		yamltree.Field{Name: "record", Read: g.readRecord},
+		yamltree.Field{Name: "exclude", Read: func(e yamltree.Entry) (err error) {
 			g.exclude, err = readRules(e)
 			return err
 		}},
 	)
 }
 
-func (l *loader) readStudies(d *document, mapping entry) error {
-	entries, err := mapping.value.entries(mapping.name)
+func (l *loader) readStudies(d *document, mapping yamltree.Entry) error {
+	entries, err := mapping.Value.Entries(mapping.Name)
 	if err == nil && len(entries) == 0 {
-		return mapping.errorf("there is no study under it")
+		return mapping.Errorf("there is no study under it")
 	}
 	for _, e := range entries {
-		study := &grid{name: e.name}
+		study := &grid{name: e.Name}
 		d.studies = append(d.studies, study)
-		if e.value.isEmpty() { // it runs the top level as it is
+		if e.Value.IsEmpty() { // it runs the top level as it is
 			continue
 		}
-		if err := cmp.Or(l.keys.checkMisplaced(e.value), e.value.readFields(e.name, l.gridFields(study)...)); err != nil {
+		if err := cmp.Or(l.keys.checkMisplaced(e.Value), e.Value.ReadFields(e.Name, l.gridFields(study)...)); err != nil {
 			return err
 		}
 	}
 	return err
 }
 
-func readWhole(e entry, p param.Param) (int64, error) {
-	p.Key, p.Type = e.name, param.Int
-	value, err := readValue(&p, e.value)
+func readWhole(e yamltree.Entry, p param.Param) (int64, error) {
+	p.Key, p.Type = e.Name, param.Int
+	value, err := e.Value.Read(&p)
 	if err != nil {
 		return 0, err
 	}
-	if err := checkValue(&p, value); err != nil {
-		return 0, e.errorf("%v", err)
+	if err := p.Check(value); err != nil {
+		return 0, e.Errorf("%v", err)
 	}
 	return value.(int64), nil
 }
 
-func (d *document) readSeed(e entry) error {
+func (d *document) readSeed(e yamltree.Entry) error {
 	seed, err := readWhole(e, param.Param{})
 	d.seed = &seed
 	return err
 }
 
-func (g *grid) readReplications(e entry) error {
+func (g *grid) readReplications(e yamltree.Entry) error {
 	count, err := readWhole(e, param.Param{Min: param.Bound(1), Max: param.Bound(maxRuns)})
 	g.replications = int(count)
 	return err
 }
 
-func (g *grid) readRecord(e entry) error {
+func (g *grid) readRecord(e yamltree.Entry) error {
 	g.record = new(Record)
-	for _, n := range e.value.items() {
-		text, err := n.text(e.name)
+	for _, n := range e.Value.Items() {
+		text, err := n.Text(e.Name)
 		if err != nil {
 			return err
 		}
@@ -161,17 +162,17 @@ func (g *grid) readRecord(e entry) error {
 		case "scheduler_time":
 			g.record.SchedulerTime = true
 		default:
-			return n.errorf(e.name, "%s cannot be recorded; %s", quote(text), suggest(text, []string{"jobs", "details", "scheduler_time"}))
+			return n.Errorf(e.Name, "%s cannot be recorded; %s", param.Quote(text), param.Suggest(text, []string{"jobs", "details", "scheduler_time"}))
 		}
 	}
 	return nil
 }
 
-func (d *document) readNotes(list entry) error {
+func (d *document) readNotes(list yamltree.Entry) error {
 	d.notes = []Note{}
-	for _, n := range list.value.items() {
+	for _, n := range list.Value.Items() {
 		var note Note
-		if err := n.readFields(list.name, textField("title", &note.Title), textField("text", &note.Text)); err != nil {
+		if err := n.ReadFields(list.Name, yamltree.TextField("title", &note.Title), yamltree.TextField("text", &note.Text)); err != nil {
 			return err
 		}
 		d.notes = append(d.notes, note)
@@ -181,21 +182,21 @@ func (d *document) readNotes(list entry) error {
 
 // reasonsField reads fitted or assumed. A label that is nearly a key is a
 // mistake: the parameter would go unmarked.
-func (l *loader) reasonsField(name string, to *[]Reason) field {
-	return field{name, func(mapping entry) error {
-		entries, err := mapping.value.entries(name)
+func (l *loader) reasonsField(name string, to *[]Reason) yamltree.Field {
+	return yamltree.Field{Name: name, Read: func(mapping yamltree.Entry) error {
+		entries, err := mapping.Value.Entries(name)
 		for _, e := range entries {
-			group, _, isDotted := strings.Cut(e.name, ".")
-			if isDotted && l.keys.isGroup(group) && !strings.ContainsAny(e.name, " ,") {
+			group, _, isDotted := strings.Cut(e.Name, ".")
+			if isDotted && l.keys.isGroup(group) && !strings.ContainsAny(e.Name, " ,") {
 				if _, err := l.keys.lookUp(e); err != nil {
 					return err
 				}
 			}
-			because, err := e.value.text(e.name)
+			because, err := e.Value.Text(e.Name)
 			if err != nil {
 				return err
 			}
-			*to = append(*to, Reason{e.name, because})
+			*to = append(*to, Reason{e.Name, because})
 		}
 		return err
 	}}

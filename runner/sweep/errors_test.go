@@ -95,7 +95,6 @@ func badSweeps() [][2]string {
 		{"include: [no.yaml]", "s.yaml:1: include: no.yaml: no such file"},
 		{"include: [loop.yaml]", "loop.yaml:1: include: the includes form a cycle: s.yaml -> loop.yaml -> s.yaml"},
 		{"include: [bad.yaml]", "bad.yaml:2: workload.jobs: must be at least 1"},
-		{"report:\n  - {table: T, metric: makespn}", "s.yaml:2: "},
 
 		{"vary: {workload.jobs: {from: 1, to: 1e12}}", "s.yaml:1: workload.jobs: the range has 1000000000000 values"},
 		{"vary: {workload.jobs: {from: 1, to: 1e4}, network.latency: {from: 1, to: 1e4, step: 1}}", "s.yaml: the sweep has 100000000 runs, and the limit is 20000000"},

@@ -3,12 +3,13 @@ package sweep
 import (
 	"slices"
 
+	"github.com/gridsweep/gridsweep/internal/yamltree"
 	"github.com/gridsweep/gridsweep/model/param"
 )
 
 // rule excludes the runs that meet all of its terms.
 type rule struct {
-	node
+	yamltree.Node
 	terms []term
 	// used says that the rule has removed a run.
 	used bool
@@ -20,27 +21,27 @@ type term struct {
 	values []any
 }
 
-func readRules(list entry) ([]*rule, error) {
+func readRules(list yamltree.Entry) ([]*rule, error) {
 	rules := []*rule{}
-	for _, n := range list.value.items() {
-		if !n.isMapping() || len(n.Content) == 0 {
-			return nil, n.errorf(list.name, "expected a list of rules, each a mapping such as {workload.jobs: 100}")
+	for _, n := range list.Value.Items() {
+		if !n.IsMapping() || len(n.Content) == 0 {
+			return nil, n.Errorf(list.Name, "expected a list of rules, each a mapping such as {workload.jobs: 100}")
 		}
-		rules = append(rules, &rule{node: n})
+		rules = append(rules, &rule{Node: n})
 	}
 	return rules, nil
 }
 
 // readTerms reads a rule once the sweep's axes and inputs are known.
-func (s *Sweep) readTerms(r *rule, mapping node, prefix string) error {
-	entries, err := mapping.entries("exclude")
+func (s *Sweep) readTerms(r *rule, mapping yamltree.Node, prefix string) error {
+	entries, err := mapping.Entries("exclude")
 	if err != nil {
 		return err
 	}
 	for _, e := range entries {
-		e.name = prefix + e.name
+		e.Name = prefix + e.Name
 		if s.keys.isNested(e) {
-			err = s.readTerms(r, e.value, e.name+".")
+			err = s.readTerms(r, e.Value, e.Name+".")
 		} else {
 			err = s.readTerm(r, e)
 		}
@@ -51,24 +52,24 @@ func (s *Sweep) readTerms(r *rule, mapping node, prefix string) error {
 	return nil
 }
 
-func (s *Sweep) readTerm(r *rule, e entry) error {
-	k := &key{Param: param.Param{Key: e.name, Type: param.String}}
+func (s *Sweep) readTerm(r *rule, e yamltree.Entry) error {
+	k := &key{Param: param.Param{Key: e.Name, Type: param.String}}
 	var t term
-	switch slot := slices.Index(s.CaseAxes, e.name); {
+	switch slot := slices.Index(s.CaseAxes, e.Name); {
 	case slot >= 0:
 		t.read = func(r *Run) any { return r.Cases[slot] }
-	case e.name == "study":
+	case e.Name == "study":
 		t.read = func(r *Run) any { return r.Study.Name }
 	default:
-		k = s.keys.find(e.name)
+		k = s.keys.find(e.Name)
 		if k == nil {
 			return s.keys.unknown(e)
 		}
 		t.read = func(r *Run) any { return r.Values.Get(k.Key) }
 	}
-	alternatives := e.value.items()
-	if k.holdsList() && len(alternatives) > 0 && !alternatives[0].isList() {
-		alternatives = []node{e.value}
+	alternatives := e.Value.Items()
+	if k.holdsList() && len(alternatives) > 0 && !alternatives[0].IsList() {
+		alternatives = []yamltree.Node{e.Value}
 	}
 	for _, n := range alternatives {
 		value, err := s.filterValue(k, n)
@@ -82,11 +83,11 @@ func (s *Sweep) readTerm(r *rule, e entry) error {
 }
 
 // filterValue reads a value that runs are compared with. It opens no file.
-func (s *Sweep) filterValue(k *key, n node) (any, error) {
+func (s *Sweep) filterValue(k *key, n yamltree.Node) (any, error) {
 	if k.Type != param.Path && k.Type != param.Paths {
-		return readValue(&k.Param, n)
+		return n.Read(&k.Param)
 	}
-	names, err := readTexts(k.Key, n)
+	names, err := n.Arguments(k.Key)
 	if err != nil {
 		return nil, err
 	}

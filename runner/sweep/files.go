@@ -46,9 +46,9 @@ func newFiles(st storage) *files {
 }
 
 // keep reads a sweep file, or another that is part of the sweep itself.
-func (f *files) keep(s *source) ([]byte, error) { return f.keepUpTo(s, maxSweepBytes) }
+func (f *files) keep(s source) ([]byte, error) { return f.keepUpTo(s, maxSweepBytes) }
 
-func (f *files) keepUpTo(s *source, limit int64) ([]byte, error) {
+func (f *files) keepUpTo(s source, limit int64) ([]byte, error) {
 	if contents, ok := f.Kept[f.address(s)]; ok {
 		return contents, nil
 	}
@@ -62,18 +62,6 @@ func (f *files) keepUpTo(s *source, limit int64) ([]byte, error) {
 	return contents, err
 }
 
-// attach returns a file that belongs to the report, and so is no input of any run.
-func (f *files) attach(from *source, name string) (*param.File, error) {
-	s := from.resolve(name)
-	contents, err := f.keep(s)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", s.path, err)
-	}
-	file := inMemory(contents)
-	file.Name, file.Path = name, s.path
-	return file, nil
-}
-
 func inMemory(contents []byte) *param.File {
 	return &param.File{
 		Size: int64(len(contents)), Hash: hexOf(xxh3.Hash128(contents)),
@@ -84,7 +72,7 @@ func inMemory(contents []byte) *param.File {
 func hexOf(hash xxh3.Uint128) string { return fmt.Sprintf("%016x%016x", hash.Hi, hash.Lo) }
 
 // inputs returns the one or more files that a path or glob names.
-func (f *files) inputs(from *source, pattern string) ([]*param.File, error) {
+func (f *files) inputs(from source, pattern string) ([]*param.File, error) {
 	names, err := f.match(from, pattern)
 	if err != nil {
 		return nil, err
@@ -98,7 +86,7 @@ func (f *files) inputs(from *source, pattern string) ([]*param.File, error) {
 	return matched, nil
 }
 
-func (f *files) match(from *source, pattern string) (names []string, err error) {
+func (f *files) match(from source, pattern string) (names []string, err error) {
 	question := f.address(from.resolve(".")) + "\n" + pattern
 	names = f.Globs[question]
 	switch {
@@ -117,7 +105,7 @@ func (f *files) match(from *source, pattern string) (names []string, err error) 
 	return names, nil
 }
 
-func (f *files) input(s *source, name string) (*param.File, error) {
+func (f *files) input(s source, name string) (*param.File, error) {
 	address := f.address(s)
 	file := f.byAddress[address]
 	if file != nil {
@@ -144,7 +132,7 @@ func (f *files) input(s *source, name string) (*param.File, error) {
 }
 
 // hashOnDisk returns a file whose every later reading is verified.
-func (f *files) hashOnDisk(s *source) (*param.File, error) {
+func (f *files) hashOnDisk(s source) (*param.File, error) {
 	address := f.address(s)
 	hashed := stampOf(address)
 	opened, err := f.open(s, maxInputBytes)
@@ -183,7 +171,7 @@ func HasContents(path string, input *param.File) bool {
 
 // reopen opens an input that has been hashed. A reader may stop early, so a
 // file that looks different is first read through.
-func (st storage) reopen(s *source, input *param.File, hashed stamp) (io.ReadCloser, error) {
+func (st storage) reopen(s source, input *param.File, hashed stamp) (io.ReadCloser, error) {
 	address := st.address(s)
 	now := stampOf(address)
 	file, err := st.open(s, maxInputBytes)

@@ -34,9 +34,9 @@ func (d digest) plusFolder(s *Sweep, sh *shape) digest {
 	if k == nil || sh.slots[k.index] == nil || sh.winners[k.index] == nil {
 		return d
 	}
-	from := sh.winners[k.index].value.from
+	from := sh.winners[k.index].Value.File
 	folder, err := filepath.Rel(filepath.Dir(s.Origin), sh.folders[commandKey])
-	if from.path == overridesPath || err != nil || folder == "." {
+	if from == overridesPath || err != nil || folder == "." {
 		return d
 	}
 	return d.plus(k, filepath.ToSlash(folder))

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gridsweep/gridsweep/internal/yamltree"
 	"github.com/gridsweep/gridsweep/model/param"
 )
 
@@ -102,9 +103,9 @@ func (r *keyring) isGroup(name string) bool {
 }
 
 // lookUp returns the key that an entry names, and adds it if it is free-form.
-func (r *keyring) lookUp(e entry) (*key, error) {
-	wildcards := r.wildcardsOver(e.name)
-	if k := r.find(e.name); k != nil && (k.Key == e.name || len(wildcards) == 0) {
+func (r *keyring) lookUp(e yamltree.Entry) (*key, error) {
+	wildcards := r.wildcardsOver(e.Name)
+	if k := r.find(e.Name); k != nil && (k.Key == e.Name || len(wildcards) == 0) {
 		return k, nil
 	}
 	if len(wildcards) == 0 {
@@ -115,51 +116,51 @@ func (r *keyring) lookUp(e entry) (*key, error) {
 	}
 	var k *key
 	for _, p := range wildcards {
-		k = r.declare(e.name, p)
+		k = r.declare(e.Name, p)
 	}
 	return k, nil
 }
 
-func (r *keyring) unknown(e entry) error {
-	last := e.name[strings.LastIndexByte(e.name, '.')+1:]
+func (r *keyring) unknown(e yamltree.Entry) error {
+	last := e.Name[strings.LastIndexByte(e.Name, '.')+1:]
 	switch {
-	case r.isGroup(e.name):
-		return e.errorf("this is a group of parameters; name one of them, such as %s", r.firstUnder(e.name))
-	case e.value.isEmpty() && strings.Trim(last, "0123456789") == "":
-		return e.errorf("no such parameter; if %s follows a decimal comma, write a point instead", last)
-	case e.name == "seed" && e.value.isList():
-		return e.errorf("a sweep has one seed; for several random draws, write replications: N at the top of the file")
-	case slices.Contains([]string{"seed", "replications"}, e.name):
-		return e.errorf("this is no parameter; write it at the top of the file")
+	case r.isGroup(e.Name):
+		return e.Errorf("this is a group of parameters; name one of them, such as %s", r.firstUnder(e.Name))
+	case e.Value.IsEmpty() && strings.Trim(last, "0123456789") == "":
+		return e.Errorf("no such parameter; if %s follows a decimal comma, write a point instead", last)
+	case e.Name == "seed" && e.Value.IsList():
+		return e.Errorf("a sweep has one seed; for several random draws, write replications: N at the top of the file")
+	case slices.Contains([]string{"seed", "replications"}, e.Name):
+		return e.Errorf("this is no parameter; write it at the top of the file")
 	}
 	if group := r.nearGroup(e); group != "" {
-		return e.errorf("no such group of parameters; did you mean %s?", group)
+		return e.Errorf("no such group of parameters; did you mean %s?", group)
 	}
 	names := make([]string, len(r.keys))
 	for i, k := range r.keys {
 		names[i] = k.Key
-		if strings.HasSuffix(k.Key, "."+e.name) {
-			return e.errorf("no such parameter; did you mean %s?", k.Key)
+		if strings.HasSuffix(k.Key, "."+e.Name) {
+			return e.Errorf("no such parameter; did you mean %s?", k.Key)
 		}
 	}
-	nearest, _ := param.Nearest(e.name, names)
-	return e.errorf("no such parameter; did you mean %s?", nearest)
+	nearest, _ := param.Nearest(e.Name, names)
+	return e.Errorf("no such parameter; did you mean %s?", nearest)
 }
 
 // nearGroup returns the group that an entry with keys under it seems to mean, or "".
-func (r *keyring) nearGroup(e entry) string {
-	if group, edits := param.Nearest(e.name, slices.Sorted(maps.Keys(r.groups))); e.value.isMapping() && edits <= 2 {
+func (r *keyring) nearGroup(e yamltree.Entry) string {
+	if group, edits := param.Nearest(e.Name, slices.Sorted(maps.Keys(r.groups))); e.Value.IsMapping() && edits <= 2 {
 		return group
 	}
 	return ""
 }
 
 // checkMisplaced finds a parameter that was written outside set and vary.
-func (r *keyring) checkMisplaced(mapping node) error {
-	entries, _ := mapping.entries("")
+func (r *keyring) checkMisplaced(mapping yamltree.Node) error {
+	entries, _ := mapping.Entries("")
 	for _, e := range entries {
-		if r.find(e.name) != nil || r.isGroup(e.name) {
-			return e.errorf("parameters belong under set or vary")
+		if r.find(e.Name) != nil || r.isGroup(e.Name) {
+			return e.Errorf("parameters belong under set or vary")
 		}
 	}
 	return nil
@@ -175,11 +176,11 @@ func (r *keyring) firstUnder(group string) string {
 }
 
 // checkColumn tests a name that the sweep has chosen for a column of the runs table.
-func (r *keyring) checkColumn(e entry) error {
+func (r *keyring) checkColumn(e yamltree.Entry) error {
 	const letters = "abcdefghijklmnopqrstuvwxyz"
-	column := strings.ToLower(param.Column(e.name))
+	column := strings.ToLower(param.Column(e.Name))
 	if column == "" || !strings.Contains(letters, column[:1]) || strings.Trim(column, letters+"0123456789_-") != "" {
-		return e.errorf("this name becomes a column, so it must start with a letter and have only letters, digits, _ and -")
+		return e.Errorf("this name becomes a column, so it must start with a letter and have only letters, digits, _ and -")
 	}
 	taken := []string{"run_id", "study", "seed", "replication", "status", "error", "end_reason", "metric", "show", "statistic"}
 	for _, k := range r.keys {
@@ -192,7 +193,7 @@ func (r *keyring) checkColumn(e entry) error {
 	}
 	for _, name := range taken {
 		if strings.EqualFold(param.Column(name), column) {
-			return e.errorf("this name would share a column with %s; choose another", name)
+			return e.Errorf("this name would share a column with %s; choose another", name)
 		}
 	}
 	return nil
@@ -201,12 +202,12 @@ func (r *keyring) checkColumn(e entry) error {
 // accepts tests a value before it is known which declaration applies.
 func (k *key) accepts(value any) (err error) {
 	for _, p := range k.declarations {
-		if err = checkValue(p, value); err == nil {
+		if err = p.Check(value); err == nil {
 			return nil
 		}
 	}
 	if _, isText := value.(string); isText {
-		return checkValue(&k.Param, value)
+		return k.Param.Check(value)
 	}
 	return err
 }

@@ -114,7 +114,7 @@ func (r *resolution) checkRequired(sweepFile string) error {
 		}
 		if p.When != nil {
 			if selector := r.winners[r.keys.byName[p.When.Key].index]; selector != nil {
-				return selector.errorf("%s needs %s, which is not set", r.values[selector.key.index], k.Key)
+				return selector.Errorf("%s needs %s, which is not set", r.values[selector.key.index], k.Key)
 			}
 		}
 		return &param.InputError{File: sweepFile, Key: k.Key, Cause: "it is required, and is not set"}

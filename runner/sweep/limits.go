@@ -11,9 +11,6 @@ const (
 
 	maxSweepBytes = 4 << 20
 	maxIncludes   = 100
-	// maxNodes and maxNesting apply to a file with its aliases written out.
-	maxNodes   = 1_000_000
-	maxNesting = 100
 
 	maxInputBytes = 16 << 30
 )

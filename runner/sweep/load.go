@@ -25,7 +25,7 @@ func LoadFS(fsys fs.FS, path string, library Library, o Options) (*Sweep, error)
 	return loadFrom(fsys, packed(path), library, o)
 }
 
-func loadFrom(fsys fs.FS, root *source, library Library, o Options) (*Sweep, error) {
+func loadFrom(fsys fs.FS, root source, library Library, o Options) (*Sweep, error) {
 	working, err := os.Getwd()
 	if err != nil {
 		return nil, err
@@ -37,7 +37,7 @@ func loadFrom(fsys fs.FS, root *source, library Library, o Options) (*Sweep, err
 type loader struct {
 	keys      *keyring
 	files     *files
-	root      *source
+	root      source
 	overrides block
 	// reselected says that a file replaces an included choice of scheduler or kind.
 	reselected bool
@@ -51,7 +51,7 @@ type loader struct {
 	bounded map[bounding]bool
 }
 
-func load(f *files, root *source, library Library, o Options) (*Sweep, error) {
+func load(f *files, root source, library Library, o Options) (*Sweep, error) {
 	l := &loader{
 		keys: newKeyring(library.Catalog()), files: f, root: root, overridden: len(o.Set) > 0,
 		rowSets: map[columnSet][]int{}, bounded: map[bounding]bool{},
@@ -72,9 +72,7 @@ func load(f *files, root *source, library Library, o Options) (*Sweep, error) {
 	if err := l.expand(s, d); err != nil {
 		return nil, err
 	}
-	if s.Report, err = s.readReport(d.report); err != nil {
-		return nil, err
-	}
+	s.ReportSection = d.report
 	return s, nil
 }
 
@@ -121,7 +119,7 @@ func (l *loader) expand(s *Sweep, d *document) error {
 	s.layOut()
 	for _, g := range append([]*grid{&d.grid}, d.studies...) {
 		for _, r := range g.exclude {
-			if err := s.readTerms(r, r.node, ""); err != nil {
+			if err := s.readTerms(r, r.Node, ""); err != nil {
 				return err
 			}
 		}
@@ -143,8 +141,8 @@ func (l *loader) checkTaken(d *document) error {
 	}
 	for _, b := range blocks {
 		for _, one := range b.bindings() {
-			if !one.taken && (l.overridden || !l.reselected || one.value.from == l.root) {
-				return one.errorf("no run here takes this parameter; it applies only when %s", one.key.takers())
+			if !one.taken && (l.overridden || !l.reselected || one.Value.File == l.root.path) {
+				return one.Errorf("no run here takes this parameter; it applies only when %s", one.key.takers())
 			}
 		}
 	}
@@ -156,7 +154,7 @@ func (l *loader) checkTaken(d *document) error {
 func folderName(path string, o Options) (string, error) {
 	if o.Name != "" {
 		if !filepath.IsLocal(o.Name) || strings.ContainsAny(o.Name, `/\`) || o.Name[0] == '.' {
-			return "", param.ErrorAt("--name", 0, "%s must be a plain folder name, with no slash or leading dot", quote(o.Name))
+			return "", param.ErrorAt("--name", 0, "%s must be a plain folder name, with no slash or leading dot", param.Quote(o.Name))
 		}
 		return o.Name, nil
 	}

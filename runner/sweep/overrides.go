@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gridsweep/gridsweep/internal/yamltree"
 	"github.com/gridsweep/gridsweep/model/param"
 )
 
@@ -20,7 +21,7 @@ func (l *loader) applyOverrides(d *document, arguments []string) error {
 	for _, argument := range arguments {
 		name, text, found := strings.Cut(argument, "=")
 		if !found {
-			return param.ErrorAt(overridesPath, 0, "expected KEY=VALUE, found %s", quote(argument))
+			return param.ErrorAt(overridesPath, 0, "expected KEY=VALUE, found %s", param.Quote(argument))
 		}
 		name = l.spelling(d, strings.TrimSpace(name))
 		settings = slices.DeleteFunc(settings, func(earlier setting) bool { return earlier.name == name })
@@ -51,8 +52,8 @@ func (l *loader) spelling(d *document, name string) string {
 	}
 	for _, b := range d.blocks() {
 		for _, a := range b.vary {
-			if a.cases != nil && strings.EqualFold(a.name, name) {
-				return a.name
+			if a.cases != nil && strings.EqualFold(a.Name, name) {
+				return a.Name
 			}
 		}
 	}
@@ -69,17 +70,17 @@ func (l *loader) spelling(d *document, name string) string {
 // seed, replications, record or study.
 func (l *loader) override(d *document, s setting) error {
 	apply, t := l.overrideFor(d, s.name)
-	value, err := typedNode(s.text, t, &source{path: overridesPath, folder: "."})
+	value, err := yamltree.ParseArgument(s.text, t, overridesPath)
 	if err != nil {
 		return &param.InputError{File: overridesPath, Key: s.name, Cause: err.Error()}
 	}
-	return apply(entry{name: s.name, value: value})
+	return apply(yamltree.Entry{Name: s.name, Value: value})
 }
 
 // overrideFor returns what a name overrides, and the type that it expects.
-func (l *loader) overrideFor(d *document, name string) (func(entry) error, param.Type) {
-	inEveryGrid := func(read func(*grid, entry) error) func(entry) error {
-		return func(e entry) error {
+func (l *loader) overrideFor(d *document, name string) (func(yamltree.Entry) error, param.Type) {
+	inEveryGrid := func(read func(*grid, yamltree.Entry) error) func(yamltree.Entry) error {
+		return func(e yamltree.Entry) error {
 			for _, study := range d.studies {
 				if err := read(study, e); err != nil {
 					return err
@@ -104,25 +105,25 @@ func (l *loader) overrideFor(d *document, name string) (func(entry) error, param
 	if k := l.keys.find(name); k != nil {
 		t = k.Type
 	}
-	return func(e entry) error { return l.overrideParameter(d, e) }, t
+	return func(e yamltree.Entry) error { return l.overrideParameter(d, e) }, t
 }
 
 // overrideParameter pins a parameter, or varies it if given a list, range or glob.
-func (l *loader) overrideParameter(d *document, e entry) error {
+func (l *loader) overrideParameter(d *document, e yamltree.Entry) error {
 	k, err := l.keys.lookUp(e)
 	if err != nil {
 		return err
 	}
-	e.name = k.Key
+	e.Name = k.Key
 	for _, b := range append(d.blocks(), &l.overrides) {
 		// A zip keeps its column, so that narrowZip can pick the rows with this value.
 		b.remove(func(old *binding) bool { return old.key == k && (old.axis == nil || !old.axis.isZip) })
 	}
-	isGlob := k.Type == param.Path && l.files.isPattern(e.value.from, e.value.Value)
-	if isGlob || e.value.isMapping() || e.value.isList() && !k.holdsList() {
+	isGlob := k.Type == param.Path && l.files.isPattern(l.files.sourceOf(e.Value), e.Value.Value)
+	if isGlob || e.Value.IsMapping() || e.Value.IsList() && !k.holdsList() {
 		l.overrides.vary = append(l.overrides.vary, parameterAxis(e, k))
 	} else {
-		l.overrides.set = append(l.overrides.set, &binding{entry: e, key: k})
+		l.overrides.set = append(l.overrides.set, &binding{Entry: e, key: k})
 	}
 	return nil
 }
@@ -151,28 +152,28 @@ func narrowZip(a *axis, pinned *binding) {
 }
 
 // readLabels reads the names that an override picks from those that exist.
-func readLabels(e entry, existing []string) ([]string, error) {
-	labels, err := readTexts(e.name, e.value)
+func readLabels(e yamltree.Entry, existing []string) ([]string, error) {
+	labels, err := e.Value.Arguments(e.Name)
 	for _, label := range labels {
 		if !slices.Contains(existing, label) {
-			return nil, e.errorf("the sweep has no %s; %s", quote(label), suggest(label, existing))
+			return nil, e.Errorf("the sweep has no %s; %s", param.Quote(label), param.Suggest(label, existing))
 		}
 	}
 	return labels, err
 }
 
-func (d *document) keepStudies(e entry) error {
+func (d *document) keepStudies(e yamltree.Entry) error {
 	kept, err := readLabels(e, d.studyNames())
 	d.studies = slices.DeleteFunc(d.studies, func(study *grid) bool { return !slices.Contains(kept, study.name) })
 	return err
 }
 
-func (d *document) keepCases(e entry) error {
-	kept, err := readLabels(e, d.labels(e.name))
+func (d *document) keepCases(e yamltree.Entry) error {
+	kept, err := readLabels(e, d.labels(e.Name))
 	if err != nil {
 		return err
 	}
-	for _, a := range d.caseAxes(e.name) {
+	for _, a := range d.caseAxes(e.Name) {
 		a.cases = slices.DeleteFunc(a.cases, func(c *labelled) bool { return !slices.Contains(kept, c.label) })
 	}
 	return nil
@@ -189,7 +190,7 @@ func (d *document) studyNames() (names []string) {
 func (d *document) caseAxes(name string) (axes []*axis) {
 	for _, b := range d.blocks() {
 		for _, a := range b.vary {
-			if a.cases != nil && a.name == name {
+			if a.cases != nil && a.Name == name {
 				axes = append(axes, a)
 			}
 		}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/shopspring/decimal"
 
+	"github.com/gridsweep/gridsweep/internal/yamltree"
 	"github.com/gridsweep/gridsweep/model/param"
 )
 
@@ -16,32 +17,32 @@ type span struct{ from, to, step, factor *decimal.Decimal }
 
 // readRange returns the values of {from, to, step} or {from, to, factor}, if
 // there are at most room of them.
-func readRange(p *param.Param, n node, room int) ([]any, error) {
+func readRange(p *param.Param, n yamltree.Node, room int) ([]any, error) {
 	if p.Type != param.Int && p.Type != param.Float && p.Type != param.Any {
-		return nil, n.errorf(p.Key, "expected a list of values; only numbers have ranges")
+		return nil, n.Errorf(p.Key, "expected a list of values; only numbers have ranges")
 	}
 	var s span
-	number := func(name, unit string, to **decimal.Decimal) field {
-		return field{name, func(e entry) error {
-			text, err := e.value.text(p.Key)
+	number := func(name, unit string, to **decimal.Decimal) yamltree.Field {
+		return yamltree.Field{Name: name, Read: func(e yamltree.Entry) error {
+			text, err := e.Value.Text(p.Key)
 			if err != nil {
 				return err
 			}
-			exact, err := parseQuantity(text, unit)
+			exact, err := param.ParseQuantity(text, unit)
 			if err != nil {
-				return e.value.errorf(p.Key, "%s: %v", name, err)
+				return e.Value.Errorf(p.Key, "%s: %v", name, err)
 			}
 			*to = &exact
 			return nil
 		}}
 	}
-	err := n.readFields(p.Key, number("from", p.Unit, &s.from), number("to", p.Unit, &s.to), number("step", p.Unit, &s.step), number("factor", "", &s.factor))
+	err := n.ReadFields(p.Key, number("from", p.Unit, &s.from), number("to", p.Unit, &s.to), number("step", p.Unit, &s.step), number("factor", "", &s.factor))
 	if err != nil {
 		return nil, err
 	}
 	values, err := s.values(p.Type, room)
 	if err != nil {
-		return nil, n.errorf(p.Key, "%v", err)
+		return nil, n.Errorf(p.Key, "%v", err)
 	}
 	return values, nil
 }
@@ -80,7 +81,7 @@ func (s span) stepped(t param.Type, room int) ([]any, error) {
 	}
 	steps, _ := distance.QuoRem(*s.step, 0)
 	if steps.GreaterThanOrEqual(decimal.New(int64(room), 0)) {
-		return nil, fmt.Errorf("the range has %s values, and the limit for all axes together is %d", plain(steps.InexactFloat64()+1), maxValues)
+		return nil, fmt.Errorf("the range has %s values, and the limit for all axes together is %d", param.Plain(steps.InexactFloat64()+1), maxValues)
 	}
 	// Count in whole units of the last decimal place.
 	exponent := min(s.from.Exponent(), s.step.Exponent())
@@ -89,7 +90,7 @@ func (s span) stepped(t param.Type, room int) ([]any, error) {
 	}
 	var units [3]int64
 	for i, number := range []decimal.Decimal{*s.from, *s.step, s.from.Add(steps.Mul(*s.step))} {
-		whole, err := toNumber(number.Shift(-exponent), param.Int)
+		whole, err := param.ToNumber(number.Shift(-exponent), param.Int)
 		switch {
 		case err != nil && t == param.Int:
 			return nil, err
@@ -126,7 +127,7 @@ func (s span) multiplied(t param.Type, direction int) ([]any, error) {
 		if extra := x.NumDigits() - keptDigits; extra > 0 {
 			x = x.Round(-x.Exponent() - int32(extra))
 		}
-		value, err := toNumber(x, t)
+		value, err := param.ToNumber(x, t)
 		if err != nil {
 			return nil, err
 		}

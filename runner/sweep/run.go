@@ -58,7 +58,7 @@ func (r *Run) Locate(err error) error {
 func (s *Sweep) locateAt(cause *binding, fault param.InputError) error {
 	fault.File = s.File
 	if cause != nil {
-		fault.File, fault.Line = cause.value.from.path, cause.line
+		fault.File, fault.Line = cause.Value.File, cause.Line
 	}
 	return &fault
 }

@@ -143,7 +143,7 @@ func (s *shaper) addShape() error {
 		}
 		p := pick{axis: at}
 		if a.cases != nil {
-			sh.labels[a.name] = a.cases[s.rows[a.axis]].label
+			sh.labels[a.Name] = a.cases[s.rows[a.axis]].label
 		} else {
 			p.columns = slices.DeleteFunc(slices.Clone(a.columns), func(b *binding) bool { return !resolved.isLive(b) })
 			p.rows = s.distinctRows(p.columns)
@@ -189,8 +189,8 @@ func (s *shaper) layering() (*layering, error) {
 	}
 	layers.folders, s.layerings[path.String()] = map[string]string{}, layers
 	for _, b := range layers.winners {
-		if b != nil && b.key.Type == param.Strings && !b.value.from.packed {
-			layers.folders[b.name] = s.files.address(b.value.from.resolve("."))
+		if b != nil && b.key.Type == param.Strings && !s.files.sourceOf(b.Value).packed {
+			layers.folders[b.Name] = s.files.address(s.files.sourceOf(b.Value).resolve("."))
 		}
 	}
 	return layers, nil
@@ -199,8 +199,8 @@ func (s *shaper) layering() (*layering, error) {
 // checkCrossing refuses two cases that meet in a run and contend for a key:
 // one of their labels would be untrue. A case may override one that holds it.
 func (s *shaper) checkCrossing(earlier, later chosenCase) error {
-	if first, second := s.axes[earlier.axis], s.axes[later.axis]; strings.EqualFold(first.name, second.name) {
-		return second.errorf("another set of cases has this name, at %s", first.place())
+	if first, second := s.axes[earlier.axis], s.axes[later.axis]; strings.EqualFold(first.Name, second.Name) {
+		return second.Errorf("another set of cases has this name, at %s", first.Place())
 	}
 	if slices.Contains(earlier.withCases(), &later.block) {
 		return nil
@@ -208,7 +208,7 @@ func (s *shaper) checkCrossing(earlier, later chosenCase) error {
 	for _, b := range later.bindings() {
 		for _, other := range earlier.bindings() {
 			if b.key == other.key && !slices.EqualFunc(b.values, other.values, equal) {
-				return b.errorf("cases %s and %s meet in a run, and both set it; the other is at %s", later.label, earlier.label, other.place())
+				return b.Errorf("cases %s and %s meet in a run, and both set it; the other is at %s", later.label, earlier.label, other.Place())
 			}
 		}
 	}
@@ -226,7 +226,7 @@ func (l *loader) distinctRows(columns []*binding) []int {
 	}
 	question := columnSet{axis: columns[0].axis}
 	for _, column := range columns {
-		question.keys += column.name + " "
+		question.keys += column.Name + " "
 	}
 	if rows, known := l.rowSets[question]; known {
 		return rows
@@ -267,8 +267,8 @@ func (s *shaper) checkBounds(r *resolution) error {
 		}
 		s.bounded[bounding{b, p}] = true
 		for _, value := range values {
-			if err := checkValue(p, value); err != nil {
-				return b.errorf("%v%s", err, r.circumstance(p))
+			if err := p.Check(value); err != nil {
+				return b.Errorf("%v%s", err, r.circumstance(p))
 			}
 		}
 	}

@@ -1,9 +1,9 @@
 package sweep
 
 import (
+	"embed"
 	"encoding/json"
 	"fmt"
-	"testing/fstest"
 )
 
 // snapshot holds all that loading saw, apart from the inputs on disk. Loading
@@ -14,12 +14,15 @@ type snapshot struct {
 	Working string  `json:"working"`
 	Options Options `json:"options"`
 	Seen    seen    `json:"seen"`
+	// Report and Notices hold what the check of the report added after loading.
+	Report  json.RawMessage `json:"report,omitempty"`
+	Notices []string        `json:"notices,omitempty"`
 }
 
 // Snapshot returns the sweep in a form that Restore reads in another process.
 // Later edits to the sweep file or its includes do not affect it.
 func (s *Sweep) Snapshot() ([]byte, error) {
-	return json.Marshal(snapshot{s.root.path, s.root.packed, s.files.working, s.options, s.files.seen})
+	return json.Marshal(snapshot{s.root.path, s.root.packed, s.files.working, s.options, s.files.seen, s.Report, s.Notices})
 }
 
 // Restore loads a snapshot. It fails if an input on disk has changed since.
@@ -28,11 +31,17 @@ func Restore(text []byte, library Library) (*Sweep, error) {
 	if err := json.Unmarshal(text, &saved); err != nil {
 		return nil, fmt.Errorf("the saved sweep is damaged: %w", err)
 	}
-	f := newFiles(storage{fstest.MapFS{}, saved.Working})
+	f := newFiles(storage{working: saved.Working})
 	f.seen = saved.Seen
 	root := onDisk(saved.Path)
 	if saved.Packed {
 		root = packed(saved.Path)
+		f.fsys = embed.FS{} // empty: the snapshot has every packed file
 	}
-	return load(f, root, library, saved.Options)
+	s, err := load(f, root, library, saved.Options)
+	if err != nil {
+		return nil, err
+	}
+	s.Report, s.Notices = saved.Report, saved.Notices
+	return s, nil
 }

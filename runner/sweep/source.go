@@ -9,28 +9,30 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/gridsweep/gridsweep/internal/yamltree"
 )
 
 // source locates a file, on disk or packed in the sweep's fs.FS.
 type source struct {
-	// path is what messages show, and folder where the paths in the file start from.
-	path, folder string
-	packed       bool
+	// path is what messages show.
+	path   string
+	packed bool
 }
 
-func onDisk(name string) *source { return &source{path: name, folder: filepath.Dir(name)} }
+func onDisk(name string) source { return source{path: name} }
 
-func packed(name string) *source { return &source{path: name, folder: path.Dir(name), packed: true} }
+func packed(name string) source { return source{path: name, packed: true} }
 
 // resolve locates a path that the file names.
-func (s *source) resolve(name string) *source {
+func (s source) resolve(name string) source {
 	switch {
 	case s.packed:
-		return packed(path.Join(s.folder, name))
+		return packed(path.Join(path.Dir(s.path), name))
 	case filepath.IsAbs(name):
 		return onDisk(filepath.Clean(name))
 	}
-	return onDisk(joinPhysically(s.folder, name))
+	return onDisk(joinPhysically(filepath.Dir(s.path), name))
 }
 
 // joinPhysically joins paths as the operating system would follow them: ".."
@@ -51,8 +53,13 @@ type storage struct {
 	working string
 }
 
+// sourceOf returns the file that holds a value. The command line counts as one in the working folder.
+func (st storage) sourceOf(n yamltree.Node) source {
+	return source{path: n.File, packed: st.fsys != nil && n.File != overridesPath}
+}
+
 // address tells a file from every other.
-func (st storage) address(s *source) string {
+func (st storage) address(s source) string {
 	switch {
 	case s.packed:
 		return "built-in:" + s.path
@@ -62,9 +69,9 @@ func (st storage) address(s *source) string {
 	return joinPhysically(st.working, s.path)
 }
 
-func (st storage) same(a, b *source) bool { return st.address(a) == st.address(b) }
+func (st storage) same(a, b source) bool { return st.address(a) == st.address(b) }
 
-func (st storage) stat(s *source) (fs.FileInfo, error) {
+func (st storage) stat(s source) (fs.FileInfo, error) {
 	if s.packed {
 		return fs.Stat(st.fsys, s.path)
 	}
@@ -72,7 +79,7 @@ func (st storage) stat(s *source) (fs.FileInfo, error) {
 }
 
 // open opens a regular file of at most limit bytes. Its errors leave out the path.
-func (st storage) open(s *source, limit int64) (file fs.File, err error) {
+func (st storage) open(s source, limit int64) (file fs.File, err error) {
 	info, err := st.stat(s)
 	switch {
 	case err != nil:
@@ -96,7 +103,7 @@ func (st storage) open(s *source, limit int64) (file fs.File, err error) {
 }
 
 // isPattern reports whether a path is a glob, and not a file with an odd name.
-func (st storage) isPattern(from *source, name string) bool {
+func (st storage) isPattern(from source, name string) bool {
 	if !strings.ContainsAny(name, "*?[") {
 		return false
 	}
@@ -106,7 +113,7 @@ func (st storage) isPattern(from *source, name string) bool {
 
 // glob returns the regular files that match, sorted and written as the pattern
 // is. As in a shell, a wildcard does not match a leading dot.
-func (st storage) glob(from *source, pattern string) (names []string, err error) {
+func (st storage) glob(from source, pattern string) (names []string, err error) {
 	pattern = path.Clean(filepath.ToSlash(pattern))
 	fixed := pattern[:strings.LastIndexByte(pattern[:max(0, strings.IndexAny(pattern, "*?["))], '/')+1]
 	var folder fs.FS

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gridsweep/gridsweep/internal/yamltree"
 	"github.com/gridsweep/gridsweep/model/param"
 )
 
@@ -31,8 +32,8 @@ type Options struct {
 	Set []string
 }
 
-// Sweep is a sweep file with its includes, overrides and defaults resolved. It
-// never changes, and is safe for concurrent use.
+// Sweep is a sweep file with its includes, overrides and defaults resolved. Once
+// its report has been checked it never changes, and is safe for concurrent use.
 type Sweep struct {
 	Description
 	// Origin tells sweep files apart: the absolute path of one on disk, or
@@ -42,6 +43,8 @@ type Sweep struct {
 	Layout *param.Layout
 	// Notices tell of parameters that have no effect on any run.
 	Notices []string
+	// ReportSection is the report as it was written, or the zero Node. spec.Check turns it into Report.
+	ReportSection yamltree.Node
 
 	library Library
 	keys    *keyring
@@ -52,7 +55,7 @@ type Sweep struct {
 	bookmarks []bookmark
 
 	// What a snapshot needs.
-	root    *source
+	root    source
 	files   *files
 	options Options
 }

@@ -144,7 +144,7 @@ report:
 	if want := (sweep.Setting{Key: "workload.deviation", Value: "0.5"}); a.Fixed[1] != want || !a.Fixed[0].Default {
 		t.Errorf("fixed: %+v", a.Fixed)
 	}
-	if len(s.Fitted) != 2 || len(s.Report) != 1 {
-		t.Errorf("fitted %v, report %v", s.Fitted, s.Report)
+	if len(s.Fitted) != 2 || len(s.ReportSection.Items()) != 1 {
+		t.Errorf("fitted %v, report %v", s.Fitted, s.ReportSection)
 	}
 }

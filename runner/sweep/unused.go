@@ -98,12 +98,12 @@ func (l *loader) checkUsed(s *Sweep, d *document) error {
 			continue
 		}
 		used := slices.DeleteFunc(slices.Clone(all), func(other *binding) bool { return other.key != b.key || len(other.use.by) == 0 })
-		if slices.ContainsFunc(used, func(other *binding) bool { return other.place() == b.place() }) {
+		if slices.ContainsFunc(used, func(other *binding) bool { return other.Place() == b.Place() }) {
 			continue // a YAML anchor shares it with runs that use it
 		}
 		cause := NoEffect + b.use.unused.Cause
 		if tolerated := len(b.values) == 1 && (b.use.harmless || len(used) > 0); !tolerated && !l.mayBeLeftBehind(b) {
-			return b.errorf("%s", cause)
+			return b.Errorf("%s", cause)
 		}
 		if notice := b.key.Key + ": " + cause; !slices.Contains(s.Notices, notice) {
 			s.Notices = append(s.Notices, notice)
@@ -130,7 +130,7 @@ func (l *loader) mayBeLeftBehind(b *binding) bool {
 	if l.overridden {
 		return !slices.Contains(l.overrides.bindings(), b)
 	}
-	return b.value.from != l.root
+	return b.Value.File != l.root.path
 }
 
 // LocateCause gives an InputError the file and line where the first of these keys

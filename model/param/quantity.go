@@ -1,4 +1,4 @@
-package sweep
+package param
 
 import (
 	"fmt"
@@ -7,27 +7,25 @@ import (
 	"strings"
 
 	"github.com/shopspring/decimal"
-
-	"github.com/gridsweep/gridsweep/model/param"
 )
 
-// parseQuantity reads a decimal number with an optional unit, exactly, and
+// ParseQuantity reads a decimal number with an optional unit, exactly, and
 // returns it in the parameter's own unit.
-func parseQuantity(text, unit string) (decimal.Decimal, error) {
+func ParseQuantity(text, unit string) (decimal.Decimal, error) {
 	const longest, largestExponent = 100, 400 // beyond any float64, and cheap to compute with
-	digits, suffix := splitUnit(text)
+	digits, suffix := SplitUnit(text)
 	if strings.HasPrefix(suffix, ",") {
-		return decimal.Zero, fmt.Errorf("%s is not one number; write decimals with a point, and thousands with no comma", quote(text))
+		return decimal.Zero, fmt.Errorf("%s is not one number; write decimals with a point, and thousands with no comma", Quote(text))
 	}
 	if len(digits) > longest {
-		return decimal.Zero, fmt.Errorf("%s has too many digits", quote(text))
+		return decimal.Zero, fmt.Errorf("%s has too many digits", Quote(text))
 	}
 	number, err := decimal.NewFromString(strings.ReplaceAll(digits, "_", ""))
 	if err != nil {
-		return number, fmt.Errorf("expected a number, found %s", quote(text))
+		return number, fmt.Errorf("expected a number, found %s", Quote(text))
 	}
 	if exponent := number.Exponent(); exponent < -largestExponent || exponent > largestExponent {
-		return number, fmt.Errorf("%s is out of range", quote(text))
+		return number, fmt.Errorf("%s is out of range", Quote(text))
 	}
 	if suffix == "" || strings.EqualFold(suffix, unit) {
 		return number, nil
@@ -35,14 +33,15 @@ func parseQuantity(text, unit string) (decimal.Decimal, error) {
 	factor, examples := unitFactor(suffix, unit)
 	switch {
 	case examples == "":
-		return number, fmt.Errorf("expected a number with no unit, found %s", quote(text))
+		return number, fmt.Errorf("expected a number with no unit, found %s", Quote(text))
 	case factor.IsZero():
-		return number, fmt.Errorf("%s has an unknown unit; use one such as %s", quote(text), examples)
+		return number, fmt.Errorf("%s has an unknown unit; use one such as %s", Quote(text), examples)
 	}
 	return number.Mul(factor), nil
 }
 
-func splitUnit(text string) (digits, suffix string) {
+// SplitUnit divides a quantity such as 5min into its number and its unit.
+func SplitUnit(text string) (digits, suffix string) {
 	end := 0
 	for end < len(text) {
 		isExponent := (text[end] == 'e' || text[end] == 'E') && end+1 < len(text) && strings.IndexByte("+-0123456789", text[end+1]) >= 0
@@ -58,11 +57,11 @@ func splitUnit(text string) (digits, suffix string) {
 // and examples of the units that the parameter takes.
 func unitFactor(spelt, unit string) (factor decimal.Decimal, examples string) {
 	switch unit {
-	case param.Seconds:
+	case Seconds:
 		return secondsIn(spelt), "ms, s, min, h, d or w"
-	case param.Bytes:
+	case Bytes:
 		return bytesIn(spelt), "B, kB, MB, GB, KiB, MiB or Mbit"
-	case param.BytesPerSecond:
+	case BytesPerSecond:
 		if prefix, ok := strings.CutSuffix(spelt, "bps"); ok {
 			factor = bytesIn(prefix + "bit")
 		} else if size, ok := strings.CutSuffix(spelt, "/s"); ok {
@@ -116,9 +115,9 @@ func bytesIn(unit string) decimal.Decimal {
 	return size.Shift(3 * power)
 }
 
-// toNumber returns an exact number as an int64 or as the nearest float64.
-func toNumber(number decimal.Decimal, t param.Type) (any, error) {
-	if t == param.Int {
+// ToNumber returns an exact number as an int64 or as the nearest float64.
+func ToNumber(number decimal.Decimal, t Type) (any, error) {
+	if t == Int {
 		switch whole := number.BigInt(); {
 		case !number.IsInteger():
 			return nil, fmt.Errorf("expected a whole number, found %s", number)
@@ -133,13 +132,4 @@ func toNumber(number decimal.Decimal, t param.Type) (any, error) {
 		return nil, fmt.Errorf("the number is out of range; the largest is %.3g", math.MaxFloat64)
 	}
 	return nearest, nil
-}
-
-// quote shows a user's text in a message, cut short if it is long.
-func quote(text string) string {
-	const longest = 60
-	if len(text) > longest {
-		text = strings.ToValidUTF8(text[:longest], "") + "..."
-	}
-	return strconv.Quote(text)
 }

@@ -1,0 +1,49 @@
+package sweep
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/gridsweep/gridsweep/internal/yamltree"
+	"github.com/gridsweep/gridsweep/model/param"
+)
+
+// Catalog returns the library's declarations, with the sweep's free-form parameters.
+func (s *Sweep) Catalog() *param.Catalog {
+	catalog := *s.keys.catalog
+	catalog.Params = slices.Clip(catalog.Params)
+	for _, k := range s.keys.keys {
+		if k.freeForm {
+			catalog.Params = append(catalog.Params, k.Param)
+		}
+	}
+	return &catalog
+}
+
+// FilterValue reads text as a value that runs are compared with, as exclude does.
+func (s *Sweep) FilterValue(name, text string) (any, error) {
+	k := s.keys.find(name)
+	if k == nil {
+		return nil, param.ErrorIn(name, "no such parameter")
+	}
+	n, err := yamltree.ParseArgument(text, k.Type, "")
+	if err != nil {
+		return nil, param.ErrorIn(name, "%v", err)
+	}
+	return s.filterValue(k, n)
+}
+
+// Resources names the resources of a run's platform.
+func (s *Sweep) Resources(r *Run) ([]string, error) { return s.library.Resources(r.Values) }
+
+// Attach reads a file that is named at a node, and is no input of any run. It becomes one of the Sources.
+func (s *Sweep) Attach(at yamltree.Node, name string) (*param.File, error) {
+	attached := s.files.sourceOf(at).resolve(name)
+	contents, err := s.files.keep(attached)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", attached.path, err)
+	}
+	file := inMemory(contents)
+	file.Name, file.Path = name, attached.path
+	return file, nil
+}
