@@ -7,7 +7,7 @@ import (
 
 	"github.com/gridsweep/gridsweep/model"
 	"github.com/gridsweep/gridsweep/model/param"
-	"github.com/gridsweep/gridsweep/schedulers/grouping"
+	"github.com/gridsweep/gridsweep/schedulers/kit"
 )
 
 // replanShare is how much of a plan's span must pass before it is replaced.
@@ -19,18 +19,12 @@ func AutoGrouping() model.SchedulerType {
 		Name: "auto-grouping",
 		Help: "Chooses the number, sizes, targets and order of bundles for the least total time, " +
 			"from the overhead, the links and the cores' speeds.",
-		Params:      []param.Param{grouping.BundleBytesParam()},
-		OwnTerms:    grouping.BundleTerms,
+		Params:      []param.Param{kit.BundleBytesParam()},
+		OwnTerms:    kit.BundleTerms,
 		Wants:       model.ReadyEvents | model.Submitted | model.Down,
 		Cannot:      model.ParallelJobs | model.ETCMatrices | model.Requirements,
 		BytesPerJob: 280, RelativeTime: true, Ignores: model.Incidentals,
-		New: func(v param.Values) model.Scheduler {
-			s := new(scheduler)
-			if bytes, given := v.Get("scheduler.bundle_bytes").(float64); given {
-				s.bundleBytes = &bytes
-			}
-			return s
-		},
+		New: func(v param.Values) model.Scheduler { return &scheduler{bundleBytes: kit.BundleBytes(v)} },
 	}
 }
 

@@ -4,7 +4,7 @@ import (
 	"github.com/gridsweep/gridsweep/internal/minheap"
 	"github.com/gridsweep/gridsweep/model"
 	"github.com/gridsweep/gridsweep/model/param"
-	"github.com/gridsweep/gridsweep/schedulers/internal/ranked"
+	"github.com/gridsweep/gridsweep/schedulers/kit"
 )
 
 // SJF is shortest job first, from section 1 of the tree paper.
@@ -12,7 +12,7 @@ func SJF() model.SchedulerType {
 	return model.SchedulerType{
 		Name:        "sjf",
 		Help:        "Holds jobs at the broker, and gives the shortest to the first resource with idle cores.",
-		Wants:       model.Ready | ranked.IdleEvents,
+		Wants:       model.Ready | kit.IdleEvents,
 		BytesPerJob: 80, RelativeTime: true, Ignores: model.Incidentals,
 		New: func(param.Values) model.Scheduler {
 			return &whenIdle{jobRank: (*model.Grid).MI, resourceRank: noRank}
@@ -25,7 +25,7 @@ func OPBHATA() model.SchedulerType {
 	return model.SchedulerType{
 		Name:        "opbhata",
 		Help:        "Holds jobs at the broker, and gives the next to the idle resource whose path from the broker has the highest bandwidth.",
-		Wants:       model.Ready | ranked.IdleEvents,
+		Wants:       model.Ready | kit.IdleEvents,
 		BytesPerJob: 80, RelativeTime: true, Ignores: model.Incidentals &^ model.IdleLinks,
 		New: func(param.Values) model.Scheduler {
 			return &whenIdle{jobRank: noRank, resourceRank: func(g *model.Grid, r int) float64 {
@@ -40,7 +40,7 @@ func OPCHATA() model.SchedulerType {
 	return model.SchedulerType{
 		Name:        "opchata",
 		Help:        "Holds jobs at the broker, and gives the next to the idle resource with the fastest cores.",
-		Wants:       model.Ready | ranked.IdleEvents,
+		Wants:       model.Ready | kit.IdleEvents,
 		Cannot:      model.ETCMatrices,
 		BytesPerJob: 80, RelativeTime: true, Ignores: model.Incidentals,
 		New: func(param.Values) model.Scheduler {
@@ -58,7 +58,7 @@ func noRank(*model.Grid, int) float64 { return 0 }
 type whenIdle struct {
 	jobRank, resourceRank func(*model.Grid, int) float64
 
-	idle     *ranked.Idle
+	idle     *kit.Idle
 	queue    minheap.Heap[int32]
 	arrivals uint32
 	// held jobs fit only resources that are down, and hold up no others.
@@ -67,7 +67,7 @@ type whenIdle struct {
 
 func (w *whenIdle) Decide(g *model.Grid, events []model.Event) error {
 	if w.idle == nil {
-		w.idle = ranked.NewIdle(g, func(r int) float64 { return w.resourceRank(g, r) })
+		w.idle = kit.NewIdle(g, func(r int) float64 { return w.resourceRank(g, r) })
 	}
 	for _, e := range events {
 		w.idle.Observe(e)
@@ -91,7 +91,7 @@ func (w *whenIdle) sendWhileIdle(g *model.Grid) {
 		job := int(w.queue[0].Value)
 		switch r := w.idle.Best(job); {
 		case g.State(job) != model.Waiting: // given up while it waited
-		case r != ranked.None:
+		case r != kit.None:
 			w.idle.Take(job, r)
 			g.Send(job, r)
 		case g.Has(model.ChangingGrids) && !g.CanRunSomewhere(job):

@@ -10,6 +10,7 @@ import (
 
 	"github.com/gridsweep/gridsweep/model"
 	"github.com/gridsweep/gridsweep/model/param"
+	"github.com/gridsweep/gridsweep/schedulers/kit"
 	"github.com/gridsweep/gridsweep/schedulers/mapping"
 )
 
@@ -24,7 +25,7 @@ func DualBeam() model.SchedulerType {
 				Key: "effort", Type: param.Float, Default: 1.0, Min: param.Bound(0), Max: param.Bound(10_000),
 				Help: "Multiplies the work of the search. 1 is under a second for 512 jobs on 16 machines; 0 is no search.",
 			},
-			mapping.IntervalParam(),
+			kit.IntervalParam(),
 		},
 		Wants:       model.ReadyEvents,
 		BytesPerJob: 130, RelativeTime: true, Ignores: model.Incidentals,

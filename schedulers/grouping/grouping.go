@@ -5,6 +5,7 @@ package grouping
 import (
 	"github.com/gridsweep/gridsweep/model"
 	"github.com/gridsweep/gridsweep/model/param"
+	"github.com/gridsweep/gridsweep/schedulers/kit"
 )
 
 // Grouping visits the resources as declared. It is also the tree paper's FCFS
@@ -25,14 +26,12 @@ func Grouping() model.SchedulerType {
 // resources in another order, which it asks for once in each run.
 func InOrder(name, help string, order func(g *model.Grid) []int) model.SchedulerType {
 	return model.SchedulerType{
-		Name: name, Help: help, Params: params(), Outputs: outputs(), Wants: model.ReadyEvents, OwnTerms: BundleTerms,
+		Name: name, Help: help, Params: params(), Outputs: outputs(), Wants: model.ReadyEvents, OwnTerms: kit.BundleTerms,
 		BytesPerJob: 60, RelativeTime: true, Ignores: model.Incidentals,
 		New: func(p param.Values) model.Scheduler {
 			s := &grouper{
-				granularity: p.Float("scheduler.granularity"), slack: p.Float("scheduler.slack"), bundle: p.Bool("scheduler.bundle"),
-			}
-			if bytes, given := p.Get("scheduler.bundle_bytes").(float64); given {
-				s.bundleBytes = &bytes
+				granularity: p.Float("scheduler.granularity"), slack: p.Float("scheduler.slack"),
+				bundle: p.Bool("scheduler.bundle"), bundleBytes: kit.BundleBytes(p),
 			}
 			return model.Batch(p.Float("scheduler.interval"), func(g *model.Grid, jobs []int) error {
 				if s.order == nil {
@@ -55,26 +54,10 @@ func params() []param.Param {
 			Help: "How far a group may exceed the capacity before its last job is handed back."},
 		{Key: "bundle", Type: param.Bool, Default: true,
 			Help: "Sends a group as one message, which runs on one core. If false, its jobs go one by one to the same resource."},
-		BundleBytesParam(),
+		kit.BundleBytesParam(),
 		{Key: "interval", Type: param.Float, Unit: param.Seconds, Default: 0.0, Min: zero, Max: most,
 			Help: "Collects jobs and groups them at each multiple of this time after the first submit. With 0, only jobs that are ready together are grouped."},
 	}
-}
-
-// BundleBytesParam declares scheduler.bundle_bytes.
-func BundleBytesParam() param.Param {
-	return param.Param{
-		Key: "bundle_bytes", Type: param.Float, Unit: param.Bytes, Min: param.Bound(0), Max: param.Bound(model.MaxAmount),
-		Help: "Size of a bundle, each way. Without it, the sum of its jobs' sizes.",
-	}
-}
-
-// BundleTerms is the OwnTerms of a scheduler that takes BundleBytesParam.
-func BundleTerms(p param.Values) model.Terms {
-	if p.Has("scheduler.bundle_bytes") {
-		return model.Sizes
-	}
-	return 0
 }
 
 func outputs() []param.Metric {

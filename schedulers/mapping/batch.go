@@ -3,15 +3,8 @@ package mapping
 import (
 	"github.com/gridsweep/gridsweep/model"
 	"github.com/gridsweep/gridsweep/model/param"
+	"github.com/gridsweep/gridsweep/schedulers/kit"
 )
-
-// IntervalParam declares scheduler.interval.
-func IntervalParam() param.Param {
-	return param.Param{
-		Key: "interval", Type: param.Float, Unit: param.Seconds, Default: 0.0, Min: param.Bound(0), Max: param.Bound(1e12),
-		Help: "Time between batches, from the first submit. With 0, jobs are mapped as soon as they are ready.",
-	}
-}
 
 // Solver places every task of a problem on an empty plan.
 type Solver func(p *Problem, plan *Plan)
@@ -22,7 +15,7 @@ type Solver func(p *Problem, plan *Plan)
 func NewScheduler(v param.Values, solve Solver) model.Scheduler {
 	var problem Problem
 	var plan Plan
-	return model.Batch(v.Float("scheduler.interval"), func(g *model.Grid, jobs []int) error {
+	return model.Batch(kit.Interval(v), func(g *model.Grid, jobs []int) error {
 		if len(jobs) == 1 {
 			g.Send(jobs[0], earliestCompletion(g, jobs[0]))
 			return nil
@@ -40,7 +33,7 @@ func NewScheduler(v param.Values, solve Solver) model.Scheduler {
 // inOrder returns a scheduler that sends each batch's jobs, in the order in
 // which they became ready, to the resource that choose returns.
 func inOrder(v param.Values, choose func(g *model.Grid, job int) int) model.Scheduler {
-	return model.Batch(v.Float("scheduler.interval"), func(g *model.Grid, jobs []int) error {
+	return model.Batch(kit.Interval(v), func(g *model.Grid, jobs []int) error {
 		for _, job := range jobs {
 			g.Send(job, choose(g, job))
 		}
@@ -71,7 +64,7 @@ func batchHeuristic(name, help string, build func(v param.Values) model.Schedule
 // heuristic declares a scheduler of this package.
 func heuristic(name, help string, build func(v param.Values) model.Scheduler, params ...param.Param) model.SchedulerType {
 	return model.SchedulerType{
-		Name: name, Help: help, Params: append(params, IntervalParam()), Wants: model.ReadyEvents, New: build,
+		Name: name, Help: help, Params: append(params, kit.IntervalParam()), Wants: model.ReadyEvents, New: build,
 		RelativeTime: true, Ignores: model.Incidentals,
 	}
 }

@@ -3,8 +3,8 @@ package mapping
 import (
 	"slices"
 
-	"github.com/gridsweep/gridsweep/internal/availability"
 	"github.com/gridsweep/gridsweep/internal/buffer"
+	"github.com/gridsweep/gridsweep/schedulers/kit"
 )
 
 // Placement puts a task on a machine, behind those placed there before.
@@ -21,10 +21,10 @@ type Plan struct {
 	problem *Problem
 	// ready is each class's ready times, class after class.
 	ready []float64
-	// pools are read from the ledger when a machine gets its first task.
-	pools  []availability.Cores
-	loaded []bool
-	placed []bool
+	// availability is read from the ledger when a machine gets its first task.
+	availability []kit.Availability
+	loaded       []bool
+	placed       []bool
 }
 
 // NewPlan returns a plan with no task placed.
@@ -42,8 +42,8 @@ func (s *Plan) reset(p *Problem) {
 	for _, c := range p.classes {
 		s.ready = append(s.ready, c.ready...)
 	}
-	if len(s.pools) < p.Machines() {
-		s.pools = make([]availability.Cores, p.Machines())
+	if len(s.availability) < p.Machines() {
+		s.availability = make([]kit.Availability, p.Machines())
 	}
 	s.loaded = buffer.Zeroed(s.loaded, p.Machines())
 	s.placed = buffer.Zeroed(s.placed, p.Tasks())
@@ -74,28 +74,28 @@ func (s *Plan) Completion(task, machine int) float64 {
 // Place puts a task on a machine for which it is Eligible.
 func (s *Plan) Place(task, machine int) {
 	p := s.problem
-	pool := s.pool(machine)
+	cores := s.coresOf(machine)
 	end := s.Completion(task, machine)
 	p.StopIfInterrupted()
-	pool.Take(p.Width(task))
-	pool.Add(p.Width(task), end)
+	cores.Take(p.Width(task))
+	cores.Add(p.Width(task), end)
 	for c := range p.classes {
 		if ready := &s.ready[c*p.Machines()+machine]; *ready != never {
-			*ready = pool.Free(p.classes[c].cores)
+			*ready = cores.Free(p.classes[c].cores)
 		}
 	}
 	s.Placements = append(s.Placements, Placement{int32(task), int32(machine)})
 	s.Makespan, s.placed[task] = max(s.Makespan, end), true
 }
 
-func (s *Plan) pool(machine int) *availability.Cores {
-	pool := &s.pools[machine]
+func (s *Plan) coresOf(machine int) *kit.Availability {
+	cores := &s.availability[machine]
 	if !s.loaded[machine] {
 		s.loaded[machine] = true
-		pool.Clear()
-		for ready, cores := range s.problem.ReadyTimes(machine) {
-			pool.Add(cores, ready)
+		cores.Clear()
+		for ready, count := range s.problem.ReadyTimes(machine) {
+			cores.Add(count, ready)
 		}
 	}
-	return pool
+	return cores
 }

@@ -4,7 +4,7 @@ import (
 	"iter"
 	"math"
 
-	"github.com/gridsweep/gridsweep/schedulers/internal/ranked"
+	"github.com/gridsweep/gridsweep/internal/segtree"
 )
 
 // book holds the open bids, by rank and by age.
@@ -12,7 +12,7 @@ type book struct {
 	bids            []bid
 	order, position []int32
 	// deadlines has minus the stretch of each open bid, or forcedKey.
-	deadlines ranked.Tree
+	deadlines segtree.Tree
 	// byAge also has entries of bids that have closed. A job's open bid is the
 	// one at its place, which counts from 1.
 	byAge []int32
@@ -24,8 +24,8 @@ type book struct {
 const forcedKey = -math.MaxFloat64
 
 func newBook(bids []bid, s strategy) *book {
-	b := &book{bids: bids, deadlines: ranked.NewTree(len(bids)), place: make([]int, len(bids)), byAge: make([]int32, 0, len(bids))}
-	b.order, b.position = ranked.Order(len(bids), func(job int) float64 { return -s.rank(bids[job].terms) })
+	b := &book{bids: bids, deadlines: segtree.New(len(bids)), place: make([]int, len(bids)), byAge: make([]int32, 0, len(bids))}
+	b.order, b.position = segtree.Order(len(bids), func(job int) float64 { return -s.rank(bids[job].terms) })
 	return b
 }
 
@@ -58,7 +58,7 @@ func (b *book) oldest() int {
 			return int(b.byAge[b.firstOpen])
 		}
 	}
-	return ranked.None
+	return segtree.None
 }
 
 // unforced yields the open bids that are not forced, oldest first.
@@ -88,7 +88,7 @@ func (b *book) best(asks []ask, accepts func(job int) bool) int {
 	}
 	best, tried := len(b.order), top
 	try := func(at int) {
-		if at != ranked.None && at != tried && at < best {
+		if at != segtree.None && at != tried && at < best {
 			tried = at
 			if accepts(int(b.order[at])) {
 				best = at
@@ -101,7 +101,7 @@ func (b *book) best(asks []ask, accepts func(job int) bool) int {
 	try(b.deadlines.Next(top, forcedKey))
 	try(int(b.position[b.oldest()]))
 	if best == len(b.order) {
-		return ranked.None
+		return segtree.None
 	}
 	return int(b.order[best])
 }

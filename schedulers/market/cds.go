@@ -1,9 +1,9 @@
 package market
 
 import (
+	"github.com/gridsweep/gridsweep/internal/segtree"
 	"github.com/gridsweep/gridsweep/model"
 	"github.com/gridsweep/gridsweep/model/param"
-	"github.com/gridsweep/gridsweep/schedulers/internal/ranked"
 )
 
 // CDS is continuous double scheduling, from section 4.2.
@@ -90,13 +90,13 @@ func (a *auction) Decide(g *model.Grid, events []model.Event) error {
 
 // trade makes one call for each deal, until a call gives none.
 func (a *auction) trade() {
-	for a.book.oldest() != ranked.None && a.idle.Any() {
+	for a.book.oldest() != segtree.None && a.idle.Any() {
 		a.call()
 		job := a.book.best(a.asks, func(job int) bool {
 			_, found := a.bestAsk(job)
 			return found
 		})
-		if job == ranked.None {
+		if job == segtree.None {
 			return
 		}
 		offer, _ := a.bestAsk(job)
@@ -108,7 +108,7 @@ func (a *auction) trade() {
 // isStuckOnTerms reports whether the oldest bid waits though there is room for it.
 func (a *auction) isStuckOnTerms() bool {
 	oldest := a.book.oldest()
-	return oldest != ranked.None && a.hasRoom(oldest)
+	return oldest != segtree.None && a.hasRoom(oldest)
 }
 
 func (a *auction) strikeWaiting() {

@@ -10,7 +10,7 @@ import (
 	"github.com/gridsweep/gridsweep/model"
 	"github.com/gridsweep/gridsweep/model/param"
 	"github.com/gridsweep/gridsweep/model/random"
-	"github.com/gridsweep/gridsweep/schedulers/internal/ranked"
+	"github.com/gridsweep/gridsweep/schedulers/kit"
 )
 
 // exchange is the users and providers of a run, and the contracts between them.
@@ -22,7 +22,7 @@ type exchange struct {
 	bidPrice, bidStretch, askPrice, askSlack span
 
 	grid *model.Grid
-	idle *ranked.Idle
+	idle *kit.Idle
 	// listedPrice is the mean of the providers' own prices, or 0.
 	listedPrice float64
 	streams     []*random.Stream // of each provider's asks
@@ -46,7 +46,7 @@ func newExchange(p param.Values, s strategy) exchange {
 
 func (x *exchange) open(g *model.Grid) {
 	x.grid = g
-	x.idle = ranked.NewIdle(g, ranked.AsDeclared)
+	x.idle = kit.NewIdle(g, kit.AsDeclared)
 	x.streams = make([]*random.Stream, g.Resources())
 	slowest, providers := math.Inf(1), 0.0
 	for r := range g.Resources() {
@@ -99,7 +99,7 @@ func (x *exchange) strike(job int) {
 	x.bids[job].forced = int(x.strikes[job]) >= x.patience
 }
 
-func (x *exchange) hasRoom(job int) bool { return x.idle.Best(job) != ranked.None }
+func (x *exchange) hasRoom(job int) bool { return x.idle.Best(job) != kit.None }
 
 // call collects a new ask from every provider that has an idle core.
 func (x *exchange) call() {

@@ -4,7 +4,7 @@ import (
 	"github.com/gridsweep/gridsweep/model"
 	"github.com/gridsweep/gridsweep/model/param"
 	"github.com/gridsweep/gridsweep/model/random"
-	"github.com/gridsweep/gridsweep/schedulers/internal/ranked"
+	"github.com/gridsweep/gridsweep/schedulers/kit"
 )
 
 // The quantities that are drawn uniformly between min_NAME and max_NAME.
@@ -21,7 +21,7 @@ func declare(t model.SchedulerType) model.SchedulerType {
 	t.Outputs = outputs()
 	t.Random = model.AlwaysRandom
 	t.Check = checkRanges
-	t.Wants, t.Cannot = model.ReadyEvents|ranked.IdleEvents, model.ETCMatrices
+	t.Wants, t.Cannot = model.ReadyEvents|kit.IdleEvents, model.ETCMatrices
 	t.BytesPerJob = 90
 	t.RelativeTime = true
 	t.Ignores = model.Incidentals &^ model.Budgets

@@ -5,9 +5,10 @@ package rules
 import (
 	"fmt"
 
+	"github.com/gridsweep/gridsweep/internal/segtree"
 	"github.com/gridsweep/gridsweep/model"
 	"github.com/gridsweep/gridsweep/model/param"
-	"github.com/gridsweep/gridsweep/schedulers/internal/ranked"
+	"github.com/gridsweep/gridsweep/schedulers/kit"
 )
 
 const ruleCount = 4
@@ -32,7 +33,7 @@ func Rules() model.SchedulerType {
 		Help: "Sends each job to the fastest resource if that is idle or free first, " +
 			"else to the one that would complete it soonest, and on a tie to the slower.",
 		Outputs:      outputs,
-		Wants:        model.ReadyEvents | ranked.IdleEvents,
+		Wants:        model.ReadyEvents | kit.IdleEvents,
 		Cannot:       model.ETCMatrices,
 		RelativeTime: true, Ignores: model.Incidentals,
 		New: func(param.Values) model.Scheduler { return &scheduler{} },
@@ -80,7 +81,7 @@ func (s *scheduler) Decide(g *model.Grid, events []model.Event) error {
 func (s *scheduler) place(g *model.Grid, jobs []int) error {
 	for _, job := range jobs {
 		r, rule := choose(s.status, job)
-		if r == ranked.None {
+		if r == segtree.None {
 			return fmt.Errorf("job %s would take for ever on every resource", g.ID(job))
 		}
 		g.Send(job, r)

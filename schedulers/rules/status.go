@@ -4,8 +4,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/gridsweep/gridsweep/internal/segtree"
 	"github.com/gridsweep/gridsweep/model"
-	"github.com/gridsweep/gridsweep/schedulers/internal/ranked"
 )
 
 // status answers the rules' questions from the broker's ledger, through an
@@ -24,13 +24,13 @@ type status struct {
 // freeTimes has, for each resource that is up, a time before which it does not
 // have some number of cores free. It dates from that number of changes.
 type freeTimes struct {
-	ranked.Tree
+	segtree.Tree
 	changes int
 }
 
 func newStatus(g *model.Grid) *status {
 	s := &status{grid: g, ledger: g.Ledger(), byWidth: map[int]*freeTimes{}}
-	s.order, s.position = ranked.Order(g.Resources(), func(r int) float64 {
+	s.order, s.position = segtree.Order(g.Resources(), func(r int) float64 {
 		if g.Resource(r).Cores == 0 {
 			return 0
 		}
@@ -49,11 +49,11 @@ func (s *status) update(r int) {
 }
 
 // earliest brings the free times for a job's width up to date.
-func (s *status) earliest(job int) ranked.Tree {
+func (s *status) earliest(job int) segtree.Tree {
 	g, cores := s.grid, s.grid.Cores(job)
 	times, outdated := s.byWidth[cores], s.order
 	if times == nil {
-		times = &freeTimes{Tree: ranked.NewTree(g.Resources())}
+		times = &freeTimes{Tree: segtree.New(g.Resources())}
 		s.byWidth[cores] = times
 	} else if missed := s.changes - times.changes; missed <= min(len(s.recent), len(s.order)) {
 		outdated = s.recent[len(s.recent)-missed:]
@@ -77,11 +77,11 @@ func (s *status) available(job, r int) float64 { return s.ledger.Free(r, s.grid.
 
 // fastest returns the fastest resource for a job, and whether no other is as fast.
 func (s *status) fastest(job int) (fastest int, alone bool) {
-	g, fastest := s.grid, ranked.None
+	g, fastest := s.grid, segtree.None
 	for _, r := range slices.Backward(s.order) {
 		switch r := int(r); {
 		case !g.CanRun(job, r):
-		case fastest == ranked.None:
+		case fastest == segtree.None:
 			fastest = r
 		default:
 			return fastest, g.Resource(r).MIPS < g.Resource(fastest).MIPS
@@ -92,7 +92,7 @@ func (s *status) fastest(job int) (fastest int, alone bool) {
 
 func (s *status) anotherAvailableBy(time float64, job, except int) bool {
 	earliest, time := s.earliest(job), min(time, math.MaxFloat64)
-	for at := earliest.Next(0, time); at != ranked.None; at = earliest.Next(at+1, time) {
+	for at := earliest.Next(0, time); at != segtree.None; at = earliest.Next(at+1, time) {
 		if r := int(s.order[at]); r != except && s.grid.CanRun(job, r) && s.available(job, r) <= time {
 			return true
 		}
@@ -105,8 +105,8 @@ func (s *status) anotherAvailableBy(time float64, job, except int) bool {
 func (s *status) soonestThenSlowest(job int) (r int, tied bool) {
 	s.job = job
 	at, tied := s.earliest(job).Cheapest(s)
-	if at == ranked.None {
-		return ranked.None, false
+	if at == segtree.None {
+		return segtree.None, false
 	}
 	return int(s.order[at]), tied
 }

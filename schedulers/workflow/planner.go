@@ -9,7 +9,7 @@ import (
 	"github.com/gridsweep/gridsweep/internal/minheap"
 	"github.com/gridsweep/gridsweep/model"
 	"github.com/gridsweep/gridsweep/model/param"
-	"github.com/gridsweep/gridsweep/schedulers/mapping"
+	"github.com/gridsweep/gridsweep/schedulers/kit"
 )
 
 var never = math.Inf(1)
@@ -32,11 +32,11 @@ func noPenalties(int) []float64 { return nil }
 
 func listScheduler(name, help string, prioritise prioritiser) model.SchedulerType {
 	return model.SchedulerType{
-		Name: name, Help: help, Params: []param.Param{mapping.IntervalParam()}, Wants: model.ReadyEvents,
+		Name: name, Help: help, Params: []param.Param{kit.IntervalParam()}, Wants: model.ReadyEvents,
 		BytesPerJob: 400, RelativeTime: true, Ignores: model.Incidentals,
 		New: func(v param.Values) model.Scheduler {
 			p := &planner{prioritise: prioritise}
-			return model.Batch(v.Float("scheduler.interval"), p.schedule)
+			return model.Batch(kit.Interval(v), p.schedule)
 		},
 	}
 }

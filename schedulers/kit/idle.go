@@ -1,28 +1,35 @@
-package ranked
+package kit
 
 import (
 	"iter"
 
+	"github.com/gridsweep/gridsweep/internal/segtree"
 	"github.com/gridsweep/gridsweep/model"
 )
 
 // IdleEvents are the events that an Idle must observe.
 const IdleEvents = model.Done | model.Lost | model.Up | model.Down
 
-// Idle counts the cores of each resource that the broker has no job on. A core
-// is taken from when its job is sent until the job is back.
+// None is the resource of a search that finds nothing.
+const None = -1
+
+// Idle counts the cores of each resource that the broker has no job on, for a
+// scheduler that holds jobs until they can start. A core is taken from when its
+// job is sent until the job's return is observed. The ledger, by contrast, has
+// counted all the returns of an instant before the scheduler sees the first.
 type Idle struct {
-	grid            *model.Grid
+	grid *model.Grid
+	// order has the resources by rank, and position is its inverse.
 	order, position []int32
 	cores           []int
 	// tree has minus the idle cores of each resource that is up.
-	tree Tree
+	tree segtree.Tree
 }
 
 // NewIdle prefers the resources with the least rank, then those declared first.
 func NewIdle(g *model.Grid, rank func(r int) float64) *Idle {
-	idle := &Idle{grid: g, cores: make([]int, g.Resources()), tree: NewTree(g.Resources())}
-	idle.order, idle.position = Order(g.Resources(), rank)
+	idle := &Idle{grid: g, cores: make([]int, g.Resources()), tree: segtree.New(g.Resources())}
+	idle.order, idle.position = segtree.Order(g.Resources(), rank)
 	for r := range g.Resources() {
 		idle.add(r, g.Resource(r).Cores)
 	}
@@ -35,10 +42,10 @@ func AsDeclared(int) float64 { return 0 }
 // Observe takes account of an event of any kind.
 func (i *Idle) Observe(e model.Event) {
 	switch {
-	case e.Resource == model.AtBroker:
+	case e.Resource == model.AtBroker: // the event concerns no resource
 	case e.Kind == model.Done || e.Kind == model.Lost:
 		i.add(e.Resource, i.grid.Cores(e.Job))
-	default:
+	default: // it may have gone up or down
 		i.add(e.Resource, 0)
 	}
 }
@@ -59,7 +66,7 @@ func (i *Idle) add(r, cores int) {
 func (i *Idle) With(cores int) iter.Seq[int] {
 	return func(yield func(int) bool) {
 		at := i.tree.Next(0, -float64(cores))
-		for at != None && yield(int(i.order[at])) {
+		for at != segtree.None && yield(int(i.order[at])) {
 			at = i.tree.Next(at+1, -float64(cores))
 		}
 	}
@@ -81,4 +88,4 @@ func (i *Idle) Best(job int) int {
 }
 
 // Any reports whether any core is idle.
-func (i *Idle) Any() bool { return i.tree.Next(0, -1) != None }
+func (i *Idle) Any() bool { return i.tree.Next(0, -1) != segtree.None }

@@ -1,4 +1,4 @@
-package ranked
+package segtree
 
 import (
 	"math"
@@ -17,7 +17,7 @@ func (s sloped) Floor(key float64, last int) float64 { return key - float64(last
 func TestSearchesAgreeWithScans(t *testing.T) {
 	stream := random.Seed{}.Stream("tree")
 	for n := 1; n < 70; n++ {
-		tree, keys := NewTree(n), slices.Repeat(sloped{math.Inf(1)}, n)
+		tree, keys := New(n), slices.Repeat(sloped{math.Inf(1)}, n)
 		for range 200 {
 			at := stream.Int(n)
 			keys[at] = float64(stream.Int(8))
@@ -35,7 +35,23 @@ func TestSearchesAgreeWithScans(t *testing.T) {
 				t.Fatalf("%v: Next(%d, %v) = %d, want %d", keys, from, limit, got, want)
 			}
 			checkCheapest(t, tree, keys)
+			checkLastLeaf(t, tree, keys, limit)
 		}
+		if built := Of(n, tree.Key); !slices.Equal(built, tree) {
+			t.Fatalf("%v: built at once the tree is %v, and key by key %v", keys, built, tree)
+		}
+	}
+}
+
+func checkLastLeaf(t *testing.T, tree Tree, keys sloped, limit float64) {
+	for want, key := range slices.Backward(keys) {
+		if key > limit {
+			continue
+		}
+		if got := tree.LastLeaf(Root, limit) - len(tree)/2; got != want {
+			t.Fatalf("%v: the last position within %v is %d, want %d", keys, limit, got, want)
+		}
+		return
 	}
 }
 
