@@ -24,15 +24,17 @@ func wholeCommands(b *bench) error {
 		"--version", "list", "schema", "papers grouping", "papers tree rules market", "papers heuristics", "papers",
 		"run tournament", "run cluster", "check",
 	} {
-		if err := show("`"+line+"`", func() (usage, error) { return b.gridsweep(strings.Fields(line)...) }); err != nil {
+		run := func() (usage, error) { return b.gridsweep(strings.Fields(line)...) }
+		if err := show("`"+line+"`", run); err != nil {
 			return err
 		}
 	}
-	const tenMillion = "workload: {jobs: 10000000, deviation: 0.9, in_bytes: 1MB"
+	const tenMillion = "platform: {kind: random, resources: 10000}, workload: {jobs: 10000000, deviation: 0.9"
+	const overloaded = "workload: {kind: trace, jobs: 1000000, load: 1.3}"
 	large := [][2]string{
-		{"10M jobs on 10,000 resources, at 90% load", tenMillion + ", gap: 0.0002}, platform: {kind: random, resources: 10000}"},
-		{"10M jobs on 10,000 resources, all at once", "workload: {jobs: 10000000, deviation: 0.9}, platform: {kind: random, resources: 10000}"},
-		{"1M-job trace under EASY, 100k jobs waiting", "workload: {kind: trace, jobs: 1000000, load: 1.3}, platform.policy: easy"},
+		{"10M jobs on 10,000 resources, at 90% load", tenMillion + ", in_bytes: 1MB, gap: 0.0002}"},
+		{"10M jobs on 10,000 resources, all at once", tenMillion + "}"},
+		{"1M-job trace under EASY, 100k jobs waiting", overloaded + ", platform.policy: easy"},
 	}
 	if kth := filepath.Join(b.checkout, "..", "shared", "data", "traces", "KTH-SP2-1996.swf.gz"); exists(kth) {
 		large = append(large, [2]string{"KTH-SP2 under EASY", "platform.policy: easy, workload.file: " + kth})

@@ -98,7 +98,8 @@ func writeBatsim(w io.Writer, jobs int, r *rand.Rand) {
 	fmt.Fprint(w, `{"nb_res": 128, "jobs": [`)
 	list(w, jobs, func(i int) {
 		seconds, cores := loggedJob(r)
-		fmt.Fprintf(w, `{"id": %d, "subtime": %d, "walltime": 7200, "res": %d, "profile": "p%d"}`, i, i*gap, cores, seconds)
+		const job = `{"id": %d, "subtime": %d, "walltime": 7200, "res": %d, "profile": "p%d"}`
+		fmt.Fprintf(w, job, i, i*gap, cores, seconds)
 	})
 	fmt.Fprint(w, `], "profiles": {`)
 	list(w, profiles, func(i int) { fmt.Fprintf(w, `"p%d": {"type": "delay", "delay": %[1]d}`, i+1) })
@@ -122,7 +123,8 @@ func writeWorkflow(w io.Writer, jobs int, r *rand.Rand) {
 		if i > 0 {
 			parent, input = fmt.Sprintf(`"t%d"`, i/2), fmt.Sprintf(`"f%d"`, i/2)
 		}
-		fmt.Fprintf(w, `{"name": "t%d", "id": "t%[1]d", "parents": [%s], "inputFiles": [%s], "outputFiles": ["f%[1]d"]}`, i, parent, input)
+		const task = `{"name": "t%d", "id": "t%[1]d", "parents": [%s], "inputFiles": [%s], "outputFiles": ["f%[1]d"]}`
+		fmt.Fprintf(w, task, i, parent, input)
 	})
 	fmt.Fprint(w, `], "files": [`)
 	list(w, jobs, func(i int) { fmt.Fprintf(w, `{"id": "f%d", "sizeInBytes": %d}`, i, r.IntN(1e6)) })

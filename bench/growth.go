@@ -49,7 +49,8 @@ func (p part) time() error {
 
 // simulated is a part whose parameters take the number of jobs.
 func (b *bench) simulated(name string, large int, set string) part {
-	return part{name, large, func(jobs int) (usage, error) { return b.simulate(set + ", workload.jobs: " + strconv.Itoa(jobs)) }}
+	run := func(jobs int) (usage, error) { return b.simulate(set + ", workload.jobs: " + strconv.Itoa(jobs)) }
+	return part{name, large, run}
 }
 
 const (
@@ -70,15 +71,19 @@ func (b *bench) schedulerParts() (parts []part) {
 		if size, ok := smaller[s.Name]; ok {
 			large = size
 		}
-		parts = append(parts, b.simulated(s.Name+", bag", large, mixedGrid+set), b.simulated(s.Name+", stream", large, stream+set))
+		parts = append(parts, b.simulated(s.Name+", bag", large, mixedGrid+set))
+		parts = append(parts, b.simulated(s.Name+", stream", large, stream+set))
 	}
 	for _, name := range []string{"mct", "min-min", "max-min", "max-std", "sufferage", "dual-beam"} {
-		parts = append(parts, b.simulated(name+", ETC", 3000, "workload: {kind: etc, machines: 64}, scheduler.name: "+name))
+		set := "workload: {kind: etc, machines: 64}, scheduler.name: " + name
+		parts = append(parts, b.simulated(name+", ETC", 3000, set))
 	}
 	for _, name := range []string{"mct", "heft", "cpop", "peft"} {
-		parts = append(parts, b.simulated(name+", DAG", 10_000, "workload: {kind: dag, machines: 64}, scheduler.name: "+name))
+		set := "workload: {kind: dag, machines: 64}, scheduler.name: " + name
+		parts = append(parts, b.simulated(name+", DAG", 10_000, set))
 	}
-	python := fmt.Sprintf(", scheduler: {name: external, command: [python3, -B, %q]}", filepath.Join(b.checkout, "sweeps/examples/python/mct.py"))
+	script := filepath.Join(b.checkout, "sweeps/examples/python/mct.py")
+	python := fmt.Sprintf(", scheduler: {name: external, command: [python3, -B, %q]}", script)
 	const eight = "platform: {kind: random, resources: 8}, workload.deviation: 0.9"
 	return append(parts,
 		b.simulated("external Python MCT, bag", 10_000, eight+python),
@@ -86,21 +91,25 @@ func (b *bench) schedulerParts() (parts []part) {
 }
 
 func (b *bench) modelParts() (parts []part) {
+	add := func(name, set string) { parts = append(parts, b.simulated(name, usualLarge, set)) }
 	for _, policy := range model.Policies() {
-		parts = append(parts, b.simulated("policy "+policy+", stream", usualLarge,
-			"platform: {resources: 8, cores: 8}, workload: {deviation: 0.9, gap: 0.2}, platform.policy: "+policy))
+		add("policy "+policy+", stream",
+			"platform: {resources: 8, cores: 8}, workload: {deviation: 0.9, gap: 0.2}, platform.policy: "+policy)
 	}
 	for _, policy := range []string{model.FCFS, model.SJF, model.EASY, model.Conservative} {
-		parts = append(parts, b.simulated("policy "+policy+", trace", usualLarge, "workload.kind: trace, platform.policy: "+policy))
+		add("policy "+policy+", trace", "workload.kind: trace, platform.policy: "+policy)
 	}
 	for _, network := range []string{model.Fair, model.Serial, model.Delay, model.NoNetwork} {
-		parts = append(parts, b.simulated("network "+network, usualLarge, stream+files+", network.bandwidth: 20MB/s, network.model: "+network))
+		add("network "+network, stream+files+", network.bandwidth: 20MB/s, network.model: "+network)
 	}
-	return append(parts,
-		b.simulated("network fair, tree", usualLarge, "platform: {kind: tree, resources: 32}, workload: {deviation: 0.9, gap: 0.1}"+files),
-		b.simulated("network fair, tree, bag", usualLarge, "platform: {kind: tree, resources: 32}, workload.bytes_deviation: 0.9"+files),
-		b.simulated("network fair, DAG edges", usualLarge, "platform: {kind: random, resources: 32}, workload: {kind: dag, width: 100, edge_bytes: 10MB}"),
-		b.simulated("failures and local users", usualLarge, mixedGrid+", workload.gap: 0.2, grid: {mean_uptime: 1h, local_load: 0.1}, information.refresh: 60"))
+	const tree = "platform: {kind: tree, resources: 32}"
+	add("network fair, tree", tree+", workload: {deviation: 0.9, gap: 0.1}"+files)
+	add("network fair, tree, bag", tree+", workload.bytes_deviation: 0.9"+files)
+	add("network fair, DAG edges",
+		"platform: {kind: random, resources: 32}, workload: {kind: dag, width: 100, edge_bytes: 10MB}")
+	add("failures and local users",
+		mixedGrid+", workload.gap: 0.2, grid: {mean_uptime: 1h, local_load: 0.1}, information.refresh: 60")
+	return parts
 }
 
 func (b *bench) readerParts() (parts []part) {
@@ -119,7 +128,10 @@ func (b *bench) commandParts() []part {
 	recorded := func(jobs int) string {
 		return fmt.Sprintf("record: [jobs]\nset: {%s, workload.jobs: %d}", stream, jobs)
 	}
-	// after times a command on the results of a sweep.
+	// running times a sweep, and after a command on its results.
+	running := func(name string, sweep func(size int) string) part {
+		return part{name, usualLarge, func(size int) (usage, error) { return b.sweep(sweep(size), "--no-report") }}
+	}
 	after := func(name string, sweep func(size int) string, args ...string) part {
 		return part{name, usualLarge, func(size int) (usage, error) {
 			if _, err := b.sweep(sweep(size), "--no-report"); err != nil {
@@ -129,10 +141,10 @@ func (b *bench) commandParts() []part {
 		}}
 	}
 	return []part{
-		{"run, recording jobs", usualLarge, func(jobs int) (usage, error) { return b.sweep(recorded(jobs), "--no-report") }},
+		running("run, recording jobs", recorded),
 		after("report of jobs", recorded, "report", "out/sweep"),
 		after("export of jobs", recorded, "export", "out/sweep", "--table", "jobs", "-o", "out/jobs.csv"),
-		{"run of many runs", usualLarge, func(runs int) (usage, error) { return b.sweep(tinySweep(runs), "--no-report") }},
+		running("run of many runs", tinySweep),
 		after("run again, all stored", tinySweep, "run", "sweep.yaml", "--no-report"),
 		after("plan", tinySweep, "plan", "sweep.yaml"),
 		after("report of runs", tinySweep, "report", "out/sweep"),

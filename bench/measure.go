@@ -39,7 +39,8 @@ func (b *bench) measure(command ...string) (usage, error) {
 	if runtime.GOOS != "darwin" { // which alone counts bytes
 		peak *= 1024
 	}
-	return usage{(state.UserTime() + state.SystemTime()).Seconds(), time.Since(start).Seconds(), peak, stdout.String()}, nil
+	cpu := state.UserTime() + state.SystemTime()
+	return usage{cpu.Seconds(), time.Since(start).Seconds(), peak, stdout.String()}, nil
 }
 
 // gridsweep runs a command with an empty output folder. A short one is run up

@@ -34,7 +34,9 @@ func againstParallel(b *bench) error {
 		row("GNU parallel, 1000 runs of true", 1e6*perPeerRun, peer.wall, peer.peak, 1.0)
 	}
 	var walls []float64
-	for _, flags := range [][]string{{"--no-report", "--workers", "1"}, {"--no-report", "--workers", "2"}, {"--workers", "2"}} {
+	for _, flags := range [][]string{
+		{"--no-report", "--workers", "1"}, {"--no-report", "--workers", "2"}, {"--workers", "2"},
+	} {
 		u, err := b.sweep(tinySweep(runs), flags...)
 		if err != nil {
 			return err

@@ -34,7 +34,10 @@ func againstSimGrid(b *bench) error {
 	}
 	header("Policy, network, size", "CPU s", "Peak MB", "SimGrid CPU s", "SimGrid peak MB", "Times faster")
 	var logSum, steady float64
-	for _, kind := range []setting{{policy: "time", jobs: 1_000_000}, {policy: "space", jobs: 1_000_000}, {policy: "time", jobs: 10_000, burst: true}} {
+	for _, kind := range []setting{
+		{policy: "time", jobs: 1_000_000}, {policy: "space", jobs: 1_000_000},
+		{policy: "time", jobs: 10_000, burst: true},
+	} {
 		for _, kind.network = range []string{"none", "links", "uplink"} {
 			if !b.only.MatchString(kind.String()) {
 				continue
@@ -57,7 +60,8 @@ func (b *bench) generate(folder string, options ...string) error {
 	if _, err := os.Stat(filepath.Join(b.folder, folder)); err == nil {
 		return nil
 	}
-	_, err := b.measure(append([]string{"python3", filepath.Join(b.checkout, "bench", "simgrid", "gen.py"), folder}, options...)...)
+	script := filepath.Join(b.checkout, "bench", "simgrid", "gen.py")
+	_, err := b.measure(append([]string{"python3", script, folder}, options...)...)
 	return err
 }
 

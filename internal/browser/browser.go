@@ -42,7 +42,8 @@ func Open(t testing.TB) *Tab {
 	options := append(chromedp.DefaultExecAllocatorOptions[:],
 		chromedp.ExecPath(testenv.Tool(t, "chromium")), chromedp.DisableGPU, chromedp.WindowSize(1300, 900),
 		chromedp.Flag("no-sandbox", os.Geteuid() == 0),
-		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true), chromedp.Flag("no-proxy-server", true),
+		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true),
+		chromedp.Flag("no-proxy-server", true),
 		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"))
 	echarts, err := os.ReadFile(testenv.NodeModule(t, "echarts/dist/echarts.min.js"))
 	if err != nil {
@@ -57,7 +58,8 @@ func Open(t testing.TB) *Tab {
 
 	tab := &Tab{t: t, ctx: ctx, echarts: echarts}
 	tab.check(chromedp.Listen(ctx, tab.observe))
-	_, err = chromedp.Call(ctx, fetch.Enable, fetch.EnableParams{Patterns: []*fetch.RequestPattern{{URLPattern: "http*"}}})
+	requests := fetch.EnableParams{Patterns: []*fetch.RequestPattern{{URLPattern: "http*"}}}
+	_, err = chromedp.Call(ctx, fetch.Enable, requests)
 	tab.check(err)
 	return tab
 }
@@ -93,10 +95,14 @@ func (tab *Tab) answer(e *fetch.EventRequestPaused, local, offline bool) {
 	case !offline && strings.HasSuffix(e.Request.URL, "/echarts.min.js"):
 		_, _ = chromedp.Call(tab.ctx, fetch.FulfillRequest, fetch.FulfillRequestParams{
 			RequestID: e.RequestID, ResponseCode: 200, Body: tab.echarts,
-			ResponseHeaders: []*fetch.HeaderEntry{{Name: "Content-Type", Value: "text/javascript; charset=utf-8"}, {Name: "Access-Control-Allow-Origin", Value: "*"}},
+			ResponseHeaders: []*fetch.HeaderEntry{
+				{Name: "Content-Type", Value: "text/javascript; charset=utf-8"},
+				{Name: "Access-Control-Allow-Origin", Value: "*"},
+			},
 		})
 	default:
-		_, _ = chromedp.Call(tab.ctx, fetch.FailRequest, fetch.FailRequestParams{RequestID: e.RequestID, ErrorReason: network.ErrorReasonInternetDisconnected})
+		failure := fetch.FailRequestParams{RequestID: e.RequestID, ErrorReason: network.ErrorReasonInternetDisconnected}
+		_, _ = chromedp.Call(tab.ctx, fetch.FailRequest, failure)
 	}
 }
 
@@ -130,7 +136,8 @@ func Eval[T any](tab *Tab, expression string) T {
 // Await waits until a JavaScript expression is true, or gives up at an exception.
 func (tab *Tab) Await(expression string) {
 	tab.t.Helper()
-	for deadline := time.Now().Add(time.Minute); !Eval[bool](tab, "Boolean("+expression+")"); time.Sleep(50 * time.Millisecond) {
+	deadline := time.Now().Add(time.Minute)
+	for ; !Eval[bool](tab, "Boolean("+expression+")"); time.Sleep(50 * time.Millisecond) {
 		if time.Now().After(deadline) || slices.ContainsFunc(tab.Errors(), isException) {
 			tab.check(fmt.Errorf("never true: %s", expression))
 		}
@@ -155,7 +162,8 @@ func (tab *Tab) AwaitCharts() int {
 // DisableScripts stops pages' own scripts.
 func (tab *Tab) DisableScripts() {
 	tab.t.Helper()
-	_, err := chromedp.Call(tab.ctx, emulation.SetScriptExecutionDisabled, emulation.SetScriptExecutionDisabledParams{Value: true})
+	disabled := emulation.SetScriptExecutionDisabledParams{Value: true}
+	_, err := chromedp.Call(tab.ctx, emulation.SetScriptExecutionDisabled, disabled)
 	tab.check(err)
 }
 
