@@ -44,7 +44,7 @@ func (l *layout) bars(s *scene, panel Panel) {
 	if merged > 1 {
 		l.note("Each bar is the mean of %s neighbouring values.", count(merged))
 	}
-	// Stacks grow up from zero with positive values, and down with negative ones.
+	// Stacks linkNodes up from zero with positive values, and down with negative ones.
 	tops := map[bool]map[float64]float64{true: {}, false: {}}
 	for nth, series := range panel.Series {
 		l.noteHidden(s, series.Points)
@@ -80,7 +80,9 @@ func (l *layout) bars(s *scene, panel Panel) {
 
 // whisker is an upright line with a cap at each end.
 func whisker(low, high point, reach float64) shape {
-	return through(point{low.x - reach, low.y}, point{low.x + reach, low.y}, low, high, point{high.x - reach, high.y}, point{high.x + reach, high.y})
+	return through(
+		point{low.x - reach, low.y}, point{low.x + reach, low.y}, low,
+		high, point{high.x - reach, high.y}, point{high.x + reach, high.y})
 }
 
 // mergeBars replaces each stretch of so many categories by its mean.
@@ -140,7 +142,8 @@ func (l *layout) boxes(s *scene, panel Panel) {
 		var bodies, strokes, medians []shape
 		for _, b := range sample(series.Boxes, most) {
 			l.noteHidden(s, []Point{{X: 1, Y: b.Min}})
-			values := slices.DeleteFunc([]float64{b.Min, b.Q1, b.Median, b.Q3, b.Max}, func(v float64) bool { return !s.y.shows(v) })
+			values := []float64{b.Min, b.Q1, b.Median, b.Q3, b.Max}
+			values = slices.DeleteFunc(values, func(v float64) bool { return !s.y.shows(v) })
 			if len(values) == 0 {
 				continue
 			}
@@ -153,12 +156,13 @@ func (l *layout) boxes(s *scene, panel Panel) {
 				number(b.Median, 5), number(b.Q1, 5), number(b.Q3, 5), number(b.Min, 5), number(b.Max, 5))
 			bodies = append(bodies, shape{at: []point{{x - half, values[1]}, {x + half, values[3]}}, tip: tip})
 			medians = append(medians, shape{at: []point{{x, values[2]}}, tip: tip})
-			strokes = append(strokes,
-				through(point{x - half/2, values[0]}, point{x + half/2, values[0]}, point{x, values[0]}, point{x, values[1]}),
-				through(point{x - half, values[2]}, point{x + half, values[2]}),
-				through(point{x - half/2, values[4]}, point{x + half/2, values[4]}, point{x, values[4]}, point{x, values[3]}))
+			capped := func(end, quartile float64) shape {
+				return through(point{x - half/2, end}, point{x + half/2, end}, point{x, end}, point{x, quartile})
+			}
+			median := through(point{x - half, values[2]}, point{x + half, values[2]})
+			strokes = append(strokes, capped(values[0], values[1]), median, capped(values[4], values[3]))
 		}
-		s.add(series.label(), boxes, style{colour: st.colour, veil: .72, edge: st.colour}, bodies...)
+		s.add(series.label(), boxes, style{colour: st.colour, transparency: .72, edge: st.colour}, bodies...)
 		s.add(series.label(), rules, style{colour: st.colour, size: 1}, strokes...)
 		s.add(series.label(), dots, st.sized(2.3), medians...)
 	}

@@ -6,6 +6,8 @@
 // a log axis cannot show.
 package chart
 
+import "github.com/gridsweep/gridsweep/model/param"
+
 // Kind says how a chart's panels are drawn.
 type Kind string
 
@@ -43,15 +45,6 @@ type Chart struct {
 	Panels []Panel
 }
 
-// Direction says which end of an axis is better.
-type Direction string
-
-// The directions. The zero value means neither.
-const (
-	Lower  Direction = "lower"
-	Higher Direction = "higher"
-)
-
 // Axis describes one dimension.
 type Axis struct {
 	// Label includes the unit, as in "Makespan (s)".
@@ -61,7 +54,7 @@ type Axis struct {
 	Categories []string
 	// Hues, if any, colour each category's bar or box, as a series' Hue would.
 	Hues   []int
-	Better Direction
+	Better param.Direction
 }
 
 // Panel is one plot. Panels that use the chart's own axes share their ranges.
@@ -132,7 +125,7 @@ type Lane struct {
 	Cores int
 }
 
-// Ending says how a job's stay on a resource ended.
+// Ending says how an attempt ended.
 type Ending uint8
 
 // The endings. Lost is an attempt that a failure cut short.
@@ -142,19 +135,24 @@ const (
 	Lost
 )
 
-// Job is one stay on a resource. A time that does not exist is NaN.
+// Job is one attempt on a resource. A time that does not exist is NaN.
 type Job struct {
 	Name string
 	// Lane indexes the schedule's Lanes.
 	Lane, Cores int
+	// Allocation is the cores that it had, if they are recorded. On a time-shared resource it has all of them.
+	Allocation []CoreRange
 	// The job waits at the broker from Submit, is sent from Dispatch, waits at
 	// the resource from Arrival, computes from Start to End, and its output is
 	// back at Finish.
 	Submit, Dispatch, Arrival, Start, End, Finish float64
-	// Bundle is the same for jobs that travel together, and "" for one on its own.
+	// Bundle is set if the job stands for several that travel and run as one.
 	Bundle string
 	Ending Ending
 }
+
+// CoreRange is the cores from one up to, but not including, another. They are numbered from 0 across all lanes.
+type CoreRange struct{ From, To int }
 
 // Node is a resource in a tree.
 type Node struct {

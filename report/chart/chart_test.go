@@ -15,13 +15,14 @@ import (
 	"testing"
 
 	"github.com/gridsweep/gridsweep/internal/testenv"
+	"github.com/gridsweep/gridsweep/model/param"
 )
 
 var kinds = []Kind{Line, Bar, Box, Steps, Heatmap, Scatter, Gantt, Tree}
 
 // filled returns a chart with n of everything, whatever its kind reads.
 func filled(kind Kind, n int, value func() float64) *Chart {
-	c := &Chart{Kind: kind, X: Axis{Label: "x", Better: Lower}, Y: Axis{Label: "y", Better: Lower}}
+	c := &Chart{Kind: kind, X: Axis{Label: "x", Better: param.Lower}, Y: Axis{Label: "y", Better: param.Lower}}
 	panel := Panel{Series: []Series{{Name: "a"}, {Name: "b"}}, Marks: []Mark{{"mark", value(), n%2 == 0}}}
 	panel.Schedule = &Schedule{Lanes: []Lane{{"one", 4}, {"two", 0}}}
 	side := int(math.Sqrt(float64(n))) + 1
@@ -41,7 +42,12 @@ func filled(kind Kind, n int, value func() float64) *Chart {
 				c.Y.Categories = append(c.Y.Categories, name)
 			}
 		case Gantt:
-			panel.Schedule.Jobs = append(panel.Schedule.Jobs, Job{name, i%3 - 1, i % 5, value(), value(), value(), value(), value(), value(), "", Ending(i % 7 / 3)})
+			job := Job{Name: name, Lane: i%3 - 1, Cores: i % 5, Ending: Ending(i % 7 / 3)}
+			job.Allocation = []CoreRange{{i % 6, i%6 + i%4}}
+			for _, t := range []*float64{&job.Submit, &job.Dispatch, &job.Arrival, &job.Start, &job.End, &job.Finish} {
+				*t = value()
+			}
+			panel.Schedule.Jobs = append(panel.Schedule.Jobs, job)
 		case Tree:
 			panel.Nodes = append(panel.Nodes, Node{Name: name, Parent: fmt.Sprint(i/2 - 1)})
 			panel.Moves = append(panel.Moves, Move{Step: i, From: name, To: fmt.Sprint(i / 3)})
@@ -52,7 +58,7 @@ func filled(kind Kind, n int, value func() float64) *Chart {
 	return c
 }
 
-func mustDraw(t testing.TB, c *Chart) *Figure {
+func mustDraw(t testing.TB, c *Chart) *Drawing {
 	t.Helper()
 	f, err := Draw(c, &Palette{})
 	if err != nil {
@@ -78,7 +84,8 @@ func texts(t *testing.T, svg []byte) (all []string) {
 }
 
 func TestAnyValuesGiveAWellFormedFigure(t *testing.T) {
-	pool := []float64{0, 1, -1, 1 + 1e-15, 1e-320, 1e-100, 1e100, -1e149, 1e308, 0.1, 7, 1e9, math.NaN(), math.Inf(1), math.Inf(-1)}
+	pool := []float64{0, 1, -1, 1 + 1e-15, 1e-320, 1e-100, 1e100, -1e149, 1e308, 0.1, 7, 1e9}
+	pool = append(pool, math.NaN(), math.Inf(1), math.Inf(-1))
 	for seed := range uint64(120) {
 		random := rand.New(rand.NewPCG(seed, 0))
 		random.Shuffle(len(pool), func(i, j int) { pool[i], pool[j] = pool[j], pool[i] })
@@ -112,7 +119,8 @@ func TestFiguresRepeatAndLeaveTheChartAlone(t *testing.T) {
 	for _, kind := range kinds {
 		c := filled(kind, 30, rand.New(rand.NewPCG(1, 1)).Float64)
 		first, second := mustDraw(t, c), mustDraw(t, c)
-		if !bytes.Equal(first.SVG, second.SVG) || !bytes.Equal(first.PDF, second.PDF) || !bytes.Equal(first.Live, second.Live) {
+		sameStills := bytes.Equal(first.SVG, second.SVG) && bytes.Equal(first.PDF, second.PDF)
+		if !sameStills || !bytes.Equal(first.Live, second.Live) {
 			t.Errorf("%s differs when drawn again", kind)
 		}
 	}

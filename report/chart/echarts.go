@@ -95,10 +95,16 @@ func (s *scale) option(line bool) opts.XAxis {
 	if s.Log {
 		kind = "log"
 	}
+	yes := opts.Bool(true)
 	return opts.XAxis{
-		Type: kind, Name: s.Label, NameLocation: "middle", Min: s.min, Max: s.max, Scale: opts.Bool(true), Inverse: opts.Bool(s.reversed),
-		AxisLine:  &opts.AxisLine{Show: opts.Bool(line), OnZero: opts.Bool(false), LineStyle: &opts.LineStyle{Color: grey}},
-		AxisLabel: &opts.AxisLabel{Show: opts.Bool(len(s.ticks) > 0), Color: muted, ShowMinLabel: opts.Bool(true), ShowMaxLabel: opts.Bool(true)},
+		Type: kind, Name: s.Label, NameLocation: "middle",
+		Min: s.min, Max: s.max, Scale: yes, Inverse: opts.Bool(s.reversed),
+		AxisLine: &opts.AxisLine{
+			Show: opts.Bool(line), OnZero: opts.Bool(false), LineStyle: &opts.LineStyle{Color: grey},
+		},
+		AxisLabel: &opts.AxisLabel{
+			Show: opts.Bool(len(s.ticks) > 0), Color: muted, ShowMinLabel: yes, ShowMaxLabel: yes,
+		},
 		SplitLine: &opts.SplitLine{Show: opts.Bool(!s.fixed), LineStyle: &opts.LineStyle{Color: faint}},
 	}
 }
@@ -113,7 +119,10 @@ func (s *scale) live() liveAxis {
 }
 
 func (l layer) live() liveLayer {
-	out := liveLayer{Form: l.form, Colour: l.colour, Opacity: 1 - l.veil, Size: l.size * pixelsPerPoint, Edge: l.edge, Align: l.align, Lift: l.lift * pixelsPerPoint}
+	out := liveLayer{
+		Form: l.form, Colour: l.colour, Opacity: 1 - l.transparency, Edge: l.edge, Align: l.align,
+		Size: l.size * pixelsPerPoint, Lift: l.lift * pixelsPerPoint,
+	}
 	for _, length := range l.dash {
 		out.Dash = append(out.Dash, length*pixelsPerPoint)
 	}
@@ -140,7 +149,7 @@ func (l layer) series() charts.SingleSeries {
 		series.Symbol = l.marker.symbol()
 		series.SymbolKeepAspect = opts.Bool(true)
 		series.SymbolSize = 2.3 * l.size * pixelsPerPoint
-	case probes: // the axis's tip finds them with no element drawn, and there are thousands
+	case hoverPoints: // the axis's tip finds them with no element drawn, and there are thousands
 		series.Type, series.Symbol = types.ChartScatter, "none"
 	}
 	return series

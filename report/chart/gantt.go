@@ -16,7 +16,7 @@ const (
 	laneGap     = 7
 )
 
-// A phase is a stretch of a job's life.
+// A phase is a part of a job's life.
 type phase struct {
 	name, short, colour string
 	span                func(*Job) (from, to float64)
@@ -24,11 +24,17 @@ type phase struct {
 
 var (
 	computing = phase{"Computing", "", blue, func(j *Job) (float64, float64) { return j.Start, j.End }}
-	held      = phase{"Waiting at the broker", "", grey, func(j *Job) (float64, float64) { return j.Submit, j.Dispatch }}
+	held      = phase{"Waiting at the broker", "", grey, func(j *Job) (float64, float64) {
+		return j.Submit, j.Dispatch
+	}}
 	// strips are drawn under each resource's jobs, in this order.
 	strips = [...]phase{
-		{"Input in transit", "in", orange, func(j *Job) (float64, float64) { return j.Dispatch, known(j.Arrival, j.End) }},
-		{"Waiting at the resource", "wait", pink, func(j *Job) (float64, float64) { return j.Arrival, known(j.Start, j.End) }},
+		{"Input in transit", "in", orange, func(j *Job) (float64, float64) {
+			return j.Dispatch, known(j.Arrival, j.End)
+		}},
+		{"Waiting at the resource", "wait", pink, func(j *Job) (float64, float64) {
+			return j.Arrival, known(j.Start, j.End)
+		}},
 		{"Output in transit", "out", green, func(j *Job) (float64, float64) { return j.End, j.Finish }},
 	}
 )
@@ -46,17 +52,18 @@ func (p phase) lasts(j *Job) bool {
 	return from < to && to-from < 1e150
 }
 
-// A row is one lane of the chart, or several merged, with its jobs.
-type row struct {
+// A lane is one resource of the chart, or several merged, with its jobs.
+type lane struct {
 	Lane
-	jobs []*Job
+	firstCore int
+	jobs      []*Job
 }
 
-// A timetable draws one schedule from the top down; y is in points.
-type timetable struct {
+// A ganttPanel draws one schedule from the top down; y is in points.
+type ganttPanel struct {
 	*layout
 	*scene
-	rows     []row
+	lanes    []lane
 	all      []*Job
 	from, to float64
 	// bins is the most steps in one area.
@@ -70,105 +77,111 @@ func (l *layout) gantt(s *scene, panel Panel) {
 	if panel.Schedule == nil || len(panel.Schedule.Jobs) == 0 {
 		return
 	}
-	t := &timetable{layout: l, scene: s}
-	t.gather(panel.Schedule)
-	phases := slices.DeleteFunc(slices.Clone(strips[:]), func(p phase) bool { return !slices.ContainsFunc(t.all, p.lasts) })
-	t.bins = min(300, max(24, 2*maxShapes/len(l.Panels)/(1+len(t.rows)*(1+len(phases)))))
-	single := len(t.all) <= maxJobs && len(t.all)*len(l.Panels) <= maxShapes
+	g := &ganttPanel{layout: l, scene: s}
+	g.gather(panel.Schedule)
+	unused := func(p phase) bool { return !slices.ContainsFunc(g.all, p.lasts) }
+	phases := slices.DeleteFunc(slices.Clone(strips[:]), unused)
+	g.bins = min(300, max(24, 2*maxShapes/len(l.Panels)/(1+len(g.lanes)*(1+len(phases)))))
+	single := len(g.all) <= maxJobs && len(g.all)*len(l.Panels) <= maxShapes
 	if !single {
-		l.note("Too many jobs to draw one by one: the height of each band shows the busy cores, or the jobs in that state.")
+		l.note("Too many jobs to draw one by one: " +
+			"the height of each band shows the busy cores, or the jobs in that state.")
 	}
-	if slices.ContainsFunc(t.all, held.lasts) {
-		t.band("Broker", "All jobs", held, t.all, 2*stripHeight)
-		t.y += laneGap
+	if slices.ContainsFunc(g.all, held.lasts) {
+		g.band("Broker", "All jobs", held, g.all, 2*stripHeight)
+		g.y += laneGap
 	}
 	cores := 0
-	for _, r := range t.rows {
+	for _, r := range g.lanes {
 		cores += r.Cores
 	}
-	for _, r := range t.rows {
-		t.lane(r, max(16, 170*float64(r.Cores)/float64(max(1, cores))), single, phases)
+	for _, r := range g.lanes {
+		g.drawLane(r, max(16, 170*float64(r.Cores)/float64(max(1, cores))), single, phases)
 	}
-	s.y.max = max(t.y, 1)
+	s.y.max = max(g.y, 1)
 	s.y.reversed = true
-	s.height = t.y + 55
+	s.height = g.y + 55
 }
 
-// gather sorts jobs into rows, and finds the span of time.
-func (t *timetable) gather(schedule *Schedule) {
+// gather sorts jobs into lanes, and finds the span of time.
+func (g *ganttPanel) gather(schedule *Schedule) {
 	merged := divideUp(len(schedule.Lanes), maxLanes)
 	if merged > 1 {
-		t.note("Each lane holds %s resources.", count(merged))
+		g.note("Each lane holds %s resources.", count(merged))
 	}
-	for lanes := range slices.Chunk(schedule.Lanes, merged) {
-		r := row{Lane: Lane{Name: lanes[0].Name}}
-		if len(lanes) > 1 {
-			r.Name += " to " + lanes[len(lanes)-1].Name
+	cores := 0
+	for resources := range slices.Chunk(schedule.Lanes, merged) {
+		r := lane{Lane: Lane{Name: resources[0].Name}, firstCore: cores}
+		if len(resources) > 1 {
+			r.Name += " to " + resources[len(resources)-1].Name
 		}
-		for _, lane := range lanes {
-			r.Cores += lane.Cores
+		for _, resource := range resources {
+			r.Cores += resource.Cores
 		}
-		t.rows = append(t.rows, r)
+		cores += r.Cores
+		g.lanes = append(g.lanes, r)
 	}
-	t.from = math.Inf(1)
-	t.to = math.Inf(-1)
-	t.all = joinBundles(schedule.Jobs)
-	for _, j := range t.all {
+	g.from = math.Inf(1)
+	g.to = math.Inf(-1)
+	g.all = make([]*Job, len(schedule.Jobs))
+	for i := range schedule.Jobs {
+		j := &schedule.Jobs[i]
+		g.all[i] = j
 		if j.Lane >= 0 && j.Lane < len(schedule.Lanes) {
-			t.rows[j.Lane/merged].jobs = append(t.rows[j.Lane/merged].jobs, j)
+			g.lanes[j.Lane/merged].jobs = append(g.lanes[j.Lane/merged].jobs, j)
 		}
 		for _, time := range [...]float64{j.Submit, j.Dispatch, j.Arrival, j.Start, j.End, j.Finish} {
-			if t.x.shows(time) {
-				t.from, t.to = min(t.from, time), max(t.to, time)
+			if g.x.shows(time) {
+				g.from, g.to = min(g.from, time), max(g.to, time)
 			}
 		}
 	}
 }
 
-func (t *timetable) lane(r row, height float64, single bool, phases []phase) {
-	if t.from < t.to {
-		t.add("", boxes, style{colour: faint, veil: .5}, rectangle(t.from, t.y, t.to, t.y+height))
+func (g *ganttPanel) drawLane(r lane, height float64, single bool, phases []phase) {
+	if g.from < g.to {
+		g.add("", boxes, style{colour: faint, transparency: .5}, rectangle(g.from, g.y, g.to, g.y+height))
 	}
 	var levels map[*Job]float64
 	if single {
-		levels = t.jobs(r, height)
+		levels = g.jobs(r, height)
 	} else {
-		t.load(r, height)
+		g.load(r, height)
 	}
-	t.endings(r, levels, t.y+height/2)
-	t.advance(r.Name, height)
+	g.endings(r, levels, g.y+height/2)
+	g.advance(r.Name, height)
 	for _, p := range phases {
-		if len(t.rows) <= 10 {
-			t.band(p.short, r.Name, p, r.jobs, stripHeight)
+		if len(g.lanes) <= 10 {
+			g.band(p.short, r.Name, p, r.jobs, stripHeight)
 		} else {
-			t.band("", r.Name, p, r.jobs, stripHeight/3.)
+			g.band("", r.Name, p, r.jobs, stripHeight/3.)
 		}
 	}
-	t.y += laneGap
+	g.y += laneGap
 }
 
-// advance names the next stretch of the y axis and moves past it.
-func (t *timetable) advance(name string, height float64) {
+// advance names the next band of the y axis and moves past it.
+func (g *ganttPanel) advance(name string, height float64) {
 	if name != "" {
-		t.scene.y.ticks = append(t.scene.y.ticks, tick{t.y + height/2, shorten(name, 24)})
+		g.scene.y.ticks = append(g.scene.y.ticks, tick{g.y + height/2, shorten(name, 24)})
 	}
-	t.y += height
+	g.y += height
 }
 
 // jobs draws a box for each job, as tall as its cores, in alternating shades.
 // It returns where each job's box lies.
-func (t *timetable) jobs(r row, height float64) (levels map[*Job]float64) {
+func (g *ganttPanel) jobs(r lane, height float64) (levels map[*Job]float64) {
 	levels = map[*Job]float64{}
 	jobs := slices.DeleteFunc(slices.Clone(r.jobs), func(j *Job) bool { return !computing.lasts(j) })
 	slices.SortStableFunc(jobs, func(a, b *Job) int { return cmp.Compare(a.Start, b.Start) })
-	seats, cores := seat(jobs)
-	perCore := height / float64(max(cores, r.Cores, 1))
+	rows, used := stackJobs(jobs, r.firstCore)
+	perCore := height / float64(max(used, r.Cores, 1))
 	shapes, drawn := map[Ending][]shape{}, map[int]int{}
 	for i, j := range jobs {
-		core := seats[i][0].from
+		core := rows[i][0].From
 		drawn[core]++
-		for _, cores := range seats[i] {
-			box := rectangle(j.Start, t.y+float64(cores.from)*perCore, j.End, t.y+float64(cores.to)*perCore)
+		for _, cores := range rows[i] {
+			box := rectangle(j.Start, g.y+float64(cores.From)*perCore, j.End, g.y+float64(cores.To)*perCore)
 			box.text, box.tip = j.Name, describe(j, r.Name)
 			levels[j] = (box.at[0].y + box.at[1].y) / 2
 			if j.Ending == Finished && (core+drawn[core])%2 == 0 {
@@ -182,7 +195,7 @@ func (t *timetable) jobs(r row, height float64) (levels map[*Job]float64) {
 		if len(jobs) <= 60 {
 			st.edge = paper
 		}
-		t.add(look.name, boxes, st, shapes[Ending(ending)]...)
+		g.add(look.name, boxes, st, shapes[Ending(ending)]...)
 	}
 	return levels
 }
@@ -197,20 +210,20 @@ var endings = [...]struct {
 }
 
 // endings marks where jobs were cut short, but for marks that would cover each other.
-func (t *timetable) endings(r row, levels map[*Job]float64, middle float64) {
+func (g *ganttPanel) endings(r lane, levels map[*Job]float64, middle float64) {
 	marks, taken := map[Ending][]shape{}, map[[3]int]bool{}
 	for _, j := range r.jobs {
-		if j.Ending == Finished || !t.x.shows(j.End) {
+		if j.Ending == Finished || !g.x.shows(j.End) {
 			continue
 		}
 		y := cmp.Or(levels[j], middle)
-		if place := [3]int{int(j.Ending), t.bin(j.End) / 4, int(y / markerRadius)}; !taken[place] {
-			taken[place] = true
+		if spot := [3]int{int(j.Ending), int(g.inBins(j.End) / 4), int(y / markerRadius)}; !taken[spot] {
+			taken[spot] = true
 			marks[j.Ending] = append(marks[j.Ending], shape{at: []point{{j.End, y}}, tip: describe(j, r.Name)})
 		}
 	}
 	for ending, look := range endings {
-		t.add(look.name, dots, style{colour: ink, marker: look.marker, size: markerRadius}, marks[Ending(ending)]...)
+		g.add(look.name, dots, style{colour: ink, marker: look.marker, size: markerRadius}, marks[Ending(ending)]...)
 	}
 }
 

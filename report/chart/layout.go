@@ -110,7 +110,8 @@ func (l *layout) share(panel Panel) int {
 
 func (l *layout) style(series Series) style {
 	own := l.palette.look(l.Legend, series)
-	return style{colour: colours[own.colour], marker: markers[own.order%len(markers)], dash: dashes[own.order%len(dashes)]}
+	marker := markers[own.order%len(markers)]
+	return style{colour: colours[own.colour], marker: marker, dash: dashes[own.order%len(dashes)]}
 }
 
 // finish adds what needs the final scales.

@@ -1,10 +1,13 @@
 package chart
 
 import (
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
 	"testing"
+
+	"github.com/gridsweep/gridsweep/model/param"
 )
 
 func TestParetoFrontMatchesTheDefinition(t *testing.T) {
@@ -21,7 +24,7 @@ func TestParetoFrontMatchesTheDefinition(t *testing.T) {
 			}
 		}
 		slices.SortFunc(want, func(a, b Point) int { return int(a.X - b.X) })
-		if got := paretoFront(points, Lower, Higher); !slices.Equal(got, want) {
+		if got := paretoFront(points, param.Lower, param.Higher); !slices.Equal(got, want) {
 			t.Fatalf("the front of %v is %v, want %v", points, got, want)
 		}
 	}
@@ -55,7 +58,8 @@ func TestScalesHoldTheirValues(t *testing.T) {
 		}
 		s.fit([]float64{low, high}, 3+i%5)
 		distinct := slices.CompactFunc(slices.Clone(s.ticks), func(a, b tick) bool { return a.label == b.label })
-		if s.min > low || s.max < high || s.Log && s.min <= 0 || len(s.ticks) < 2 || len(s.ticks) > 14 || len(distinct) < len(s.ticks) {
+		holds := s.min <= low && s.max >= high && (!s.Log || s.min > 0)
+		if !holds || len(s.ticks) < 2 || len(s.ticks) > 14 || len(distinct) < len(s.ticks) {
 			t.Fatalf("%g to %g gives %+v", low, high, s)
 		}
 	}
@@ -78,9 +82,9 @@ func randomJobs(n int) (jobs []*Job) {
 	return jobs
 }
 
-func TestSeatsNeverOverlapOrWasteACore(t *testing.T) {
+func TestStackedJobsNeverOverlapOrWasteARow(t *testing.T) {
 	jobs := randomJobs(200)
-	seats, cores := seat(jobs)
+	rows, cores := stackJobs(jobs, 0)
 	peak := 0
 	for _, now := range jobs {
 		busy, wanted := map[int]bool{}, 0
@@ -89,8 +93,8 @@ func TestSeatsNeverOverlapOrWasteACore(t *testing.T) {
 				continue
 			}
 			wanted += j.Cores
-			for _, r := range seats[i] {
-				for core := r.from; core < r.to; core++ {
+			for _, r := range rows[i] {
+				for core := r.From; core < r.To; core++ {
 					busy[core] = true
 				}
 			}
@@ -101,7 +105,7 @@ func TestSeatsNeverOverlapOrWasteACore(t *testing.T) {
 		}
 	}
 	if cores != peak {
-		t.Errorf("%d cores seat a peak of %d", cores, peak)
+		t.Errorf("%d rows hold a peak of %d", cores, peak)
 	}
 }
 
@@ -111,7 +115,7 @@ func TestOccupancyConservesWork(t *testing.T) {
 		for _, j := range jobs {
 			want += float64(j.Cores) * (j.End - j.Start)
 		}
-		table := &timetable{layout: &layout{}, to: float64(n/2 + 10), bins: 37}
+		table := &ganttPanel{layout: &layout{}, to: float64(n/2 + 10), bins: 37}
 		steps := table.occupancy(computing, jobs, func(j *Job) float64 { return float64(j.Cores) })
 		got := 0.0
 		for i := 1; i < len(steps); i++ {
@@ -125,7 +129,9 @@ func TestOccupancyConservesWork(t *testing.T) {
 
 func TestStacksGrowAwayFromZero(t *testing.T) {
 	c := &Chart{Kind: Bar, Stacked: true, X: Axis{Categories: []string{"a"}}, Panels: []Panel{{Series: []Series{
-		{Name: "p", Points: []Point{{Y: 2}}}, {Name: "q", Points: []Point{{Y: -1}}}, {Name: "r", Points: []Point{{Y: 3}}},
+		{Name: "p", Points: []Point{{Y: 2}}},
+		{Name: "q", Points: []Point{{Y: -1}}},
+		{Name: "r", Points: []Point{{Y: 3}}},
 	}}}}
 	l, _ := arrange(c, &Palette{})
 	var got []float64
@@ -140,7 +146,9 @@ func TestStacksGrowAwayFromZero(t *testing.T) {
 }
 
 func TestAMoveIsNumberedOnEveryLinkThatItCrosses(t *testing.T) {
-	branches := grow([]Node{{Name: "root"}, {Name: "a", Parent: "root"}, {Name: "b", Parent: "root"}, {Name: "c", Parent: "b"}})
+	branches := linkNodes([]Node{
+		{Name: "root"}, {Name: "a", Parent: "root"}, {Name: "b", Parent: "root"}, {Name: "c", Parent: "b"},
+	})
 	route(branches, []Move{{Step: 1, From: "root", To: "b"}, {Step: 2, From: "a", To: "c"}})
 	var got []string
 	for _, b := range branches {
@@ -151,20 +159,36 @@ func TestAMoveIsNumberedOnEveryLinkThatItCrosses(t *testing.T) {
 	}
 }
 
-func TestABundleIsDrawnAsOneJob(t *testing.T) {
-	joined := joinBundles([]Job{
-		{Name: "a", Bundle: "1", Start: 1, End: 2, Finish: 5}, {Name: "b", Start: 1, End: 9},
-		{Name: "c", Bundle: "1", Start: 2, End: 4, Finish: 5}, {Name: "d", Bundle: "2"},
-	})
-	want := []Job{{Name: "2 jobs", Bundle: "1", Start: 1, End: 4, Finish: 5}, {Name: "b", Start: 1, End: 9}, {Name: "d"}}
-	if !slices.EqualFunc(joined, want, func(a *Job, b Job) bool { return *a == b }) {
-		t.Errorf("got %+v", joined[0])
+func TestAJobIsDrawnOnItsRecordedCores(t *testing.T) {
+	jobs := []*Job{
+		{Name: "split", Cores: 2, Allocation: []CoreRange{{11, 12}, {13, 14}}, Start: 0, End: 5},
+		{Name: "lost", Cores: 1, Start: 1, End: 6},
+		{Name: "later", Cores: 1, Allocation: []CoreRange{{10, 11}}, Start: 3, End: 4},
+		{Name: "last", Cores: 1, Allocation: []CoreRange{{13, 14}}, Start: 7, End: 8},
+	}
+	rows, height := stackJobs(jobs, 10)
+	if got, want := fmt.Sprint(rows, height), "[[{1 2} {3 4}] [{2 3}] [{0 1}] [{3 4}]] 4"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
+func TestJobsThatShareCoresAreStacked(t *testing.T) {
+	for _, cores := range []int{1, 2} {
+		all := []CoreRange{{0, cores}}
+		rows, height := stackJobs([]*Job{
+			{Cores: 1, Allocation: all, Start: 0, End: 4}, {Cores: 1, Allocation: all, Start: 1, End: 2},
+			{Cores: 1, Allocation: all, Start: 1, End: 5}, {Cores: 1, Allocation: all, Start: 2, End: 3},
+		}, 0)
+		if got, want := fmt.Sprint(rows, height), "[[{0 1}] [{1 2}] [{2 3}] [{1 2}]] 3"; got != want {
+			t.Errorf("on %d cores: got %s, want %s", cores, got, want)
+		}
 	}
 }
 
 func TestAnIntervalBelowALogAxisReachesItsFloor(t *testing.T) {
 	points := []Point{{X: 1, Y: 10, Low: -5, High: 25}, {X: 2, Y: 1000}}
-	l, _ := arrange(&Chart{Kind: Line, Y: Axis{Log: true}, Panels: []Panel{{Series: []Series{{Points: points}}}}}, &Palette{})
+	panel := Panel{Series: []Series{{Points: points}}}
+	l, _ := arrange(&Chart{Kind: Line, Y: Axis{Log: true}, Panels: []Panel{panel}}, &Palette{})
 	s := l.scenes[0]
 	whiskers := s.layers[slices.IndexFunc(s.layers, func(l layer) bool { return l.form == rules })]
 	if got, want := whiskers.shapes[0].at, []point{{1, s.y.min}, {1, 25}}; !slices.Equal(got, want) {

@@ -79,11 +79,11 @@ func (l *layout) line(s *scene, series Series, points []Point, busy bool) {
 	if marked && l.palette.look(l.Legend, series).order < len(markers) {
 		st.dash = nil // the marker alone tells it apart
 	}
-	s.add(series.label(), areas, style{colour: st.colour, veil: .86}, bands...)
+	s.add(series.label(), areas, style{colour: st.colour, transparency: .86}, bands...)
 	s.add(series.label(), rules, style{colour: st.colour, size: .9}, whiskers...)
 	s.add(series.label(), curves, st.sized(lineWidth), strokes...)
 	s.add(series.label(), dots, st.sized(markerRadius), marks...)
-	s.add(series.label(), probes, st, unmarked...)
+	s.add(series.label(), hoverPoints, st, unmarked...)
 }
 
 func (st style) sized(size float64) style {
@@ -135,7 +135,7 @@ func (l *layout) steps(s *scene, panel Panel) {
 				s.add(series.label(), dots, st.sized(markerRadius), corners[middle])
 				corners = slices.Delete(corners, middle, middle+1)
 			}
-			s.add(series.label(), probes, st, corners...)
+			s.add(series.label(), hoverPoints, st, corners...)
 		}
 	}
 }

@@ -4,106 +4,33 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+
+	"github.com/gridsweep/gridsweep/internal/bins"
 )
 
-// joinBundles makes one job of each bundle, since it travels and runs as one.
-func joinBundles(jobs []Job) []*Job {
-	type trip struct {
-		bundle string
-		lane   int
-		ending Ending
-	}
-	type bundle struct {
-		Job
-		size int
-	}
-	joined, bundles := make([]*Job, 0, len(jobs)), map[trip]*bundle{}
-	for i := range jobs {
-		j := &jobs[i]
-		if j.Bundle == "" {
-			joined = append(joined, j)
-			continue
-		}
-		key := trip{j.Bundle, j.Lane, j.Ending}
-		b := bundles[key]
-		if b == nil {
-			b = &bundle{Job: *j}
-			bundles[key] = b
-			joined = append(joined, &b.Job)
-		}
-		b.size = b.size + 1
-		b.Cores = max(b.Cores, j.Cores)
-		b.Submit = min(b.Submit, j.Submit)
-		b.Start = min(known(b.Start, j.Start), known(j.Start, b.Start))
-		b.End = max(known(b.End, j.End), known(j.End, b.End))
-	}
-	for _, b := range bundles {
-		if b.size == 1 {
-			b.Bundle = ""
-		} else {
-			b.Name = count(b.size) + " jobs"
-		}
-	}
-	return joined
-}
-
-// A coreRange runs from one core up to, but not including, another.
-type coreRange struct{ from, to int }
-
-// seat gives each job, in order of start, the lowest cores that are free, and
-// returns how many were needed. Jobs that share cores are stacked beyond them.
-func seat(jobs []*Job) (seats [][]coreRange, cores int) {
-	type tenancy struct {
-		coreRange
-		until float64
-	}
-	var taken []tenancy
-	for _, j := range jobs {
-		taken = slices.DeleteFunc(taken, func(t tenancy) bool { return t.until <= j.Start })
-		slices.SortFunc(taken, func(a, b tenancy) int { return a.from - b.from })
-		var given []coreRange
-		next, wanted := 0, max(1, j.Cores)
-		for _, t := range taken {
-			if gap := min(t.from-next, wanted); gap > 0 {
-				given = append(given, coreRange{next, next + gap})
-				wanted = wanted - gap
-			}
-			next = t.to
-		}
-		if wanted > 0 {
-			given = append(given, coreRange{next, next + wanted})
-		}
-		for _, r := range given {
-			taken = append(taken, tenancy{r, j.End})
-			cores = max(cores, r.to)
-		}
-		seats = append(seats, given)
-	}
-	return seats, cores
-}
-
 // band draws how many jobs are in a phase over time, scaled to its own peak.
-func (t *timetable) band(name, owner string, p phase, jobs []*Job, height float64) {
-	steps := t.occupancy(p, jobs, func(*Job) float64 { return 1 })
+func (g *ganttPanel) band(name, owner string, p phase, jobs []*Job, height float64) {
+	steps := g.occupancy(p, jobs, func(*Job) float64 { return 1 })
 	if peak := peakOf(steps); peak > 0 {
-		area := t.area(steps, height, .9*height/peak)
+		area := g.area(steps, height, .9*height/peak)
 		area.tip = fmt.Sprintf("%s\n%s: up to %s at once", owner, p.name, number(peak, 3))
-		t.add(p.name, areas, style{colour: p.colour}, area)
+		g.add(p.name, areas, style{colour: p.colour}, area)
 	}
-	t.advance(name, height)
+	g.advance(name, height)
 }
 
 // load draws a lane's busy cores over time, scaled to all its cores.
-func (t *timetable) load(r row, height float64) {
-	steps := t.occupancy(computing, r.jobs, func(j *Job) float64 { return float64(max(1, j.Cores)) })
+func (g *ganttPanel) load(r lane, height float64) {
+	steps := g.occupancy(computing, r.jobs, func(j *Job) float64 { return float64(max(1, j.Cores)) })
 	cores := float64(max(1, r.Cores))
 	for i := range steps {
 		steps[i].y = min(steps[i].y, cores) // jobs may share cores
 	}
 	if peak := peakOf(steps); peak > 0 {
-		area := t.area(steps, height, height/cores)
-		area.tip = fmt.Sprintf("%s\n%s jobs, up to %s of %s cores busy", r.Name, count(len(r.jobs)), number(peak, 4), count(r.Cores))
-		t.add(computing.name, areas, style{colour: computing.colour}, area)
+		area := g.area(steps, height, height/cores)
+		area.tip = fmt.Sprintf("%s\n%s jobs, up to %s of %s cores busy",
+			r.Name, count(len(r.jobs)), number(peak, 4), count(r.Cores))
+		g.add(computing.name, areas, style{colour: computing.colour}, area)
 	}
 }
 
@@ -114,10 +41,10 @@ func peakOf(steps []point) (peak float64) {
 	return peak
 }
 
-// area outlines a step function that stands on the foot of the next stretch.
-func (t *timetable) area(steps []point, height, perUnit float64) shape {
+// area outlines a step function that stands on the bottom of the next band.
+func (g *ganttPanel) area(steps []point, height, perUnit float64) shape {
 	var outline shape
-	foot, level := t.y+height, 0.0
+	foot, level := g.y+height, 0.0
 	for _, step := range steps {
 		if step.y != level {
 			outline.at = append(outline.at, point{step.x, foot - level*perUnit}, point{step.x, foot - step.y*perUnit})
@@ -129,42 +56,33 @@ func (t *timetable) area(steps []point, height, perUnit float64) shape {
 
 // occupancy returns the total weight of the jobs in a phase, as steps that end at
 // zero. It is exact for a few jobs, and otherwise the mean over each bin of time.
-func (t *timetable) occupancy(p phase, jobs []*Job, weight func(*Job) float64) []point {
+func (g *ganttPanel) occupancy(p phase, jobs []*Job, weight func(*Job) float64) []point {
 	if len(jobs) <= maxJobs {
-		if steps := exactOccupancy(p, jobs, weight); len(steps) <= t.bins {
+		if steps := exactOccupancy(p, jobs, weight); len(steps) <= g.bins {
 			return steps
 		}
 	}
-	t.note("Bands show means over %d equal spans of time.", t.bins)
-	width := (t.to - t.from) / float64(t.bins)
-	// partial holds the weight in the bins where a job starts or ends, and
-	// whole the change in the weight of jobs that span a bin.
-	partial, whole := make([]float64, t.bins), make([]float64, t.bins+1)
+	g.note("Bands show means over %d equal spans of time.", g.bins)
+	series := bins.New(g.bins)
 	for _, j := range jobs {
 		if from, to := p.span(j); p.lasts(j) {
-			first := t.bin(from)
-			last := t.bin(to)
-			w := weight(j)
-			partial[first] -= w * ((from-t.from)/width - float64(first))
-			partial[last] += w * ((to-t.from)/width - float64(last))
-			whole[first] += w
-			whole[last] -= w
+			series.Add(g.inBins(from), g.inBins(to), weight(j))
 		}
 	}
-	steps, level := make([]point, t.bins+1), 0.0
-	for i := range t.bins {
-		level += whole[i]
-		steps[i] = point{t.from + float64(i)*width, max(0, level+partial[i])}
+	var steps []point
+	width := (g.to - g.from) / float64(g.bins)
+	for i, mean := range series.Means() {
+		steps = append(steps, point{g.from + float64(i)*width, mean})
 	}
-	steps[t.bins] = point{t.to, 0}
-	return steps
+	return append(steps, point{g.to, 0})
 }
 
-func (t *timetable) bin(time float64) int {
-	if !(t.from < t.to) {
+// inBins returns how many bins lie before a time.
+func (g *ganttPanel) inBins(time float64) float64 {
+	if !(g.from < g.to) {
 		return 0
 	}
-	return min(max(int((time-t.from)/(t.to-t.from)*float64(t.bins)), 0), t.bins-1)
+	return min(max((time-g.from)/(g.to-g.from), 0), 1) * float64(g.bins)
 }
 
 func exactOccupancy(p phase, jobs []*Job, weight func(*Job) float64) []point {

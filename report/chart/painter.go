@@ -12,7 +12,7 @@ import (
 // A painter is the gonum plotter for a scene.
 type painter struct {
 	*scene
-	pen
+	textHandler
 }
 
 // labelGap is the room between a label and the point that it starts or ends at.
@@ -21,7 +21,7 @@ const labelGap = 4
 func (p painter) Plot(c draw.Canvas, axes *plot.Plot) {
 	x, y := axes.Transforms(&c)
 	var at []vg.Point
-	for _, l := range append(p.grid(), p.layers...) {
+	for _, l := range append(p.gridLines(), p.layers...) {
 		for _, sh := range l.shapes {
 			at = at[:0]
 			for _, pt := range sh.at {
@@ -33,8 +33,8 @@ func (p painter) Plot(c draw.Canvas, axes *plot.Plot) {
 	}
 }
 
-// grid returns the lines behind the data.
-func (s *scene) grid() []layer {
+// gridLines returns the lines behind the data.
+func (s *scene) gridLines() []layer {
 	lines := layer{form: rules, style: style{colour: faint, size: .6}}
 	if !s.x.fixed {
 		for _, t := range s.x.ticks {
@@ -60,7 +60,8 @@ func (p painter) annotate(c draw.Canvas, l layer, sh shape, at []vg.Point) {
 	switch {
 	case sh.text == "":
 	case l.form == labels:
-		p.write(c, at[0].Add(vg.Point{X: vg.Length(labelGap * (1 - 2*l.align)), Y: vg.Length(l.lift)}), sh.text, l.colour, l.align)
+		offset := vg.Point{X: vg.Length(labelGap * (1 - 2*l.align)), Y: vg.Length(l.lift)}
+		p.write(c, at[0].Add(offset), sh.text, l.colour, l.align)
 	case l.form == boxes:
 		width, height := math.Abs(float64(at[1].X-at[0].X)), math.Abs(float64(at[1].Y-at[0].Y))
 		if height > fontSize+1 && width > fontSize && vg.Length(width) > p.font(ink, fontSize).Width(sh.text)+3 {
@@ -71,7 +72,7 @@ func (p painter) annotate(c draw.Canvas, l layer, sh shape, at []vg.Point) {
 
 // paint draws one of the layer's shapes, without its text.
 func (l layer) paint(c draw.Canvas, at []vg.Point, fill string) {
-	c.SetColor(rgba(cmp.Or(fill, l.colour), l.veil))
+	c.SetColor(rgba(cmp.Or(fill, l.colour), l.transparency))
 	switch l.form {
 	case curves, rules:
 		line := draw.LineStyle{Color: rgba(l.colour, 0), Width: vg.Length(l.size)}

@@ -55,7 +55,8 @@ func ThemeCSS() string {
 	var css strings.Builder
 	for _, c := range [][2]string{{"ink", ink}, {"muted", muted}, {"faint", faint}, {"paper", paper}, {"blue", blue}} {
 		for _, paint := range []string{"fill", "stroke"} {
-			fmt.Fprintf(&css, `svg [%[1]s="%[2]s" i], svg [style*="%[1]s:%[2]s"] { %[1]s: var(--%[3]s) !important }`+"\n", paint, c[1], c[0])
+			const rule = `svg [%[1]s="%[2]s" i], svg [style*="%[1]s:%[2]s"] { %[1]s: var(--%[3]s) !important }` + "\n"
+			fmt.Fprintf(&css, rule, paint, c[1], c[0])
 		}
 	}
 	return css.String()
@@ -125,8 +126,8 @@ func (p *Palette) look(legend string, series Series) look {
 // style is how a layer is painted. Sizes are in points.
 type style struct {
 	colour string
-	// veil is the share of the background that shows through a fill.
-	veil float64
+	// transparency is the share of the background that shows through a fill.
+	transparency float64
 	// size is a line's width or a marker's radius.
 	size   float64
 	marker marker
@@ -153,7 +154,10 @@ const (
 
 // outline returns the marker's corners around the origin, for a radius near 1.
 func (m marker) outline() []point {
-	arms := []point{{.4, .4}, {.4, 1.2}, {-.4, 1.2}, {-.4, .4}, {-1.2, .4}, {-1.2, -.4}, {-.4, -.4}, {-.4, -1.2}, {.4, -1.2}, {.4, -.4}, {1.2, -.4}, {1.2, .4}}
+	arms := []point{
+		{.4, .4}, {.4, 1.2}, {-.4, 1.2}, {-.4, .4}, {-1.2, .4}, {-1.2, -.4},
+		{-.4, -.4}, {-.4, -1.2}, {.4, -1.2}, {.4, -.4}, {1.2, -.4}, {1.2, .4},
+	}
 	switch m {
 	case square:
 		return []point{{-.9, -.9}, {.9, -.9}, {.9, .9}, {-.9, .9}}
@@ -193,7 +197,7 @@ func readableOn(background string) string {
 	return white
 }
 
-func rgba(hex string, veil float64) color.NRGBA {
+func rgba(hex string, transparency float64) color.NRGBA {
 	rgb, _ := strconv.ParseUint(hex[1:], 16, 24) // all colours are ours
-	return color.NRGBA{R: uint8(rgb >> 16), G: uint8(rgb >> 8), B: uint8(rgb), A: uint8(255 * (1 - veil))}
+	return color.NRGBA{R: uint8(rgb >> 16), G: uint8(rgb >> 8), B: uint8(rgb), A: uint8(255 * (1 - transparency))}
 }

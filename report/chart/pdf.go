@@ -28,7 +28,8 @@ type pdfCanvas struct {
 }
 
 func newPDF(width, height vg.Length) *pdfCanvas {
-	document := fpdf.NewCustom(&fpdf.InitType{UnitStr: "pt", Size: fpdf.SizeType{Wd: width.Points(), Ht: height.Points()}})
+	size := fpdf.SizeType{Wd: width.Points(), Ht: height.Points()}
+	document := fpdf.NewCustom(&fpdf.InitType{UnitStr: "pt", Size: size})
 	document.SetCreationDate(time.Unix(0, 0).UTC())
 	document.SetModificationDate(time.Unix(0, 0).UTC())
 	document.SetCatalogSort(true)
@@ -109,8 +110,10 @@ func (c *pdfCanvas) trace(path vg.Path, operator string) {
 		case vg.ArcComp:
 			// Our only arcs are whole circles: four Bézier curves, starting from the right.
 			const bulge = .5523
-			for x, y, i := step.Radius, vg.Length(0), 0; i < 4; x, y, i = -y, x, i+1 {
+			x, y := step.Radius, vg.Length(0)
+			for range 4 {
 				c.emit("c", at.X+x-bulge*y, at.Y+y+bulge*x, at.X-y+bulge*x, at.Y+x+bulge*y, at.X-y, at.Y+x)
+				x, y = -y, x
 			}
 		case vg.CloseComp:
 			c.emit("h")

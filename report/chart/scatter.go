@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"math"
 	"slices"
+
+	"github.com/gridsweep/gridsweep/model/param"
 )
 
 // maxLabels is the most points of a scatter chart that are named on it.
@@ -43,10 +45,11 @@ func (l *layout) scatter(s *scene, panel Panel) {
 func (l *layout) cloud(s *scene, series Series, most int, onFront map[point]bool) {
 	st, stride := l.style(series).sized(markerRadius+.6), divideUp(len(series.Points), most)
 	if len(series.Points) > 100 {
-		st.size, st.veil = 1.8, .35
+		st.size, st.transparency = 1.8, .35
 	}
 	if stride > 1 {
-		l.note("An even sample of about %s points of each series is drawn. The Pareto front comes from all of them.", count(most))
+		l.note("An even sample of about %s points of each series is drawn. The Pareto front comes from all of them.",
+			count(most))
 	}
 	var marks []shape
 	drawn := map[point]bool{}
@@ -88,11 +91,11 @@ func (s *scene) namePoints(points []Point) {
 }
 
 // paretoFront returns the points that no other beats on both axes, best x first.
-func paretoFront(points []Point, x, y Direction) []Point {
+func paretoFront(points []Point, x, y param.Direction) []Point {
 	if x == "" || y == "" {
 		return nil
 	}
-	sign := map[Direction]float64{Lower: 1, Higher: -1}
+	sign := map[param.Direction]float64{param.Lower: 1, param.Higher: -1}
 	xSign, ySign := sign[x], sign[y]
 	sorted := slices.DeleteFunc(slices.Clone(points), func(p Point) bool { return p.OffFront })
 	slices.SortFunc(sorted, func(a, b Point) int {

@@ -20,13 +20,13 @@ type point struct{ x, y float64 }
 type form string
 
 const (
-	curves form = "curves" // lines that stand for a series
-	rules  form = "rules"  // other lines
-	dots   form = "dots"   // markers
-	probes form = "probes" // unseen points that have a tip
-	boxes  form = "boxes"  // rectangles from two corners, with their text if it fits
-	areas  form = "areas"  // polygons
-	labels form = "labels"
+	curves      form = "curves" // lines that stand for a series
+	rules       form = "rules"  // other lines
+	dots        form = "dots"   // markers
+	hoverPoints form = "probes" // unseen points that have a tip
+	boxes       form = "boxes"  // rectangles from two corners, with their text if it fits
+	areas       form = "areas"  // polygons
+	labels      form = "labels"
 )
 
 // A layer holds shapes of one form and style. Layers with the same name share

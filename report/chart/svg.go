@@ -34,7 +34,7 @@ func svg(width, height vg.Length, paint func(draw.Canvas)) []byte {
 	parts := bytes.Split(element, []byte("<text "))
 	out := bytes.Clone(parts[0])
 	for i, part := range parts[1:] {
-		out = append(fmt.Appendf(out, `<text textLength="%.1f" lengthAdjust="spacingAndGlyphs" `, canvas.widths[i]), part...)
+		out = fmt.Appendf(out, `<text textLength="%.1f" lengthAdjust="spacingAndGlyphs" %s`, canvas.widths[i], part)
 	}
 	return out
 }

@@ -26,8 +26,9 @@ type branch struct {
 
 // tree draws the root at the left and one leaf on each line.
 func (l *layout) tree(s *scene, panel Panel) {
-	branches := grow(panel.Nodes)
-	branches = slices.DeleteFunc(branches[:min(len(branches), maxNodes)], func(b *branch) bool { return b.depth > maxDepth })
+	branches := linkNodes(panel.Nodes)
+	branches = branches[:min(len(branches), maxNodes)]
+	branches = slices.DeleteFunc(branches, func(b *branch) bool { return b.depth > maxDepth })
 	if len(branches) < len(panel.Nodes) {
 		l.note("The %d resources nearest the root are shown, of %s.", len(branches), count(len(panel.Nodes)))
 	}
@@ -58,8 +59,8 @@ func (l *layout) tree(s *scene, panel Panel) {
 	}
 }
 
-// grow links the nodes, and returns those that a root leads to, nearest first.
-func grow(nodes []Node) []*branch {
+// linkNodes links the nodes, and returns those that a root leads to, nearest first.
+func linkNodes(nodes []Node) []*branch {
 	below, named := map[string][]Node{}, map[string]bool{}
 	for _, n := range nodes {
 		named[n.Name] = true
@@ -91,9 +92,11 @@ func route(branches []*branch, moves []Move) {
 	for _, m := range moves {
 		for from, to := named[m.From], named[m.To]; from != nil && to != nil && from != to; {
 			if from.depth > to.depth {
-				from.up, from = append(from.up, m), from.parent
+				from.up = append(from.up, m)
+				from = from.parent
 			} else {
-				to.down, to = append(to.down, m), to.parent
+				to.down = append(to.down, m)
+				to = to.parent
 			}
 		}
 	}
@@ -122,7 +125,8 @@ func (b *branch) draw(s *scene, roomy bool) {
 		if len(b.down)+len(b.up) > 0 {
 			link = style{colour: blue, size: lineWidth}
 		}
-		s.add("", rules, link, through(point{x - 1 + nodeWidth, b.parent.y}, point{fork, b.parent.y}, point{fork, b.y}, point{x, b.y}))
+		start := point{x - 1 + nodeWidth, b.parent.y}
+		s.add("", rules, link, through(start, point{fork, start.y}, point{fork, b.y}, point{x, b.y}))
 		if len(b.down) > 0 {
 			s.add("", labels, style{colour: ink, align: 1, lift: 7}, caption(x, b.y, stepList(b.down, roomy)+" →"))
 		}
@@ -136,11 +140,12 @@ func (b *branch) draw(s *scene, roomy bool) {
 	for _, m := range moves[:min(len(moves), 12)] {
 		box.tip += "\n" + phrase(", ", fmt.Sprintf("Step %d: %s to %s", m.Step, m.From, m.To), m.Label)
 	}
-	s.add("", boxes, style{colour: sky, veil: .82, edge: blue}, box)
+	s.add("", boxes, style{colour: sky, transparency: .82, edge: blue}, box)
 	name := style{colour: ink, align: .5}
 	if b.Detail != "" && roomy {
 		name.lift = 5.5
-		s.add("", labels, style{colour: muted, align: .5, lift: -5.5}, caption(x+nodeWidth/2, b.y, shorten(b.Detail, 26)))
+		detail := caption(x+nodeWidth/2, b.y, shorten(b.Detail, 26))
+		s.add("", labels, style{colour: muted, align: .5, lift: -5.5}, detail)
 	}
 	s.add("", labels, name, caption(x+nodeWidth/2, b.y, shorten(b.Name, 22)))
 }

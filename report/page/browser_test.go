@@ -15,7 +15,8 @@ import (
 	"github.com/gridsweep/gridsweep/report/chart"
 )
 
-const visibleStills = `[...document.querySelectorAll(".still svg")].filter(s => s.getBoundingClientRect().height > 20 && s.querySelector("text")).length`
+const visibleStills = `[...document.querySelectorAll(".still svg")]
+	.filter(s => s.getBoundingClientRect().height > 20 && s.querySelector("text")).length`
 
 // writeAndMove also shows that a folder works away from where it was made.
 func writeAndMove(t *testing.T, p *Page) string {
@@ -50,18 +51,21 @@ func TestEveryKindOfChartInChromium(t *testing.T) {
 	if drawn := tab.AwaitCharts(); drawn != charts {
 		t.Fatalf("%d charts, want %d", drawn, charts)
 	}
-	expect(t, tab, `[...document.querySelectorAll(".panel")].every(p => p.querySelector("svg text") && !p.innerHTML.includes("NaN"))`, true)
+	expect(t, tab, `[...document.querySelectorAll(".panel")]
+		.every(p => p.querySelector("svg text") && !p.innerHTML.includes("NaN"))`, true)
 	expect(t, tab, visibleStills, 0)
 
 	t.Run("text stays text", func(t *testing.T) {
 		expect(t, tab, `document.title`, awkward[0])
 		expect(t, tab, `document.querySelector("#line .query code").textContent`, "FROM 'runs.parquet' -- "+awkward[0])
 		expect(t, tab, `document.querySelectorAll("#line .legend button")[1].value`, awkward[1])
-		expect(t, tab, `[...document.querySelectorAll("#heatmap .panel text")].map(e => e.textContent).includes("50% & $x_1$ {a} #1 \\input{x} ~^")`, true)
+		expect(t, tab, `[...document.querySelectorAll("#heatmap .panel text")]
+			.map(e => e.textContent).includes("50% & $x_1$ {a} #1 \\input{x} ~^")`, true)
 		x, y := centre(tab, `document.querySelector("#line .panel")`)
 		tab.Do(chromedp.MouseEvent(chromedp.MouseMoved, x, y))
 		tab.Await(`document.querySelector("#line .tip")`)
-		if tip := browser.Eval[string](tab, `document.querySelector("#line .tip").textContent`); !strings.Contains(tip, awkward[0]) || !strings.Contains(tip, awkward[3]) {
+		tip := browser.Eval[string](tab, `document.querySelector("#line .tip").textContent`)
+		if !strings.Contains(tip, awkward[0]) || !strings.Contains(tip, awkward[3]) {
 			t.Errorf("the tip is %q", tip)
 		}
 		expect(t, tab, `Boolean(window.broken || document.querySelector("img, a[href^=javascript]"))`, false)
@@ -82,7 +86,8 @@ func TestEveryKindOfChartInChromium(t *testing.T) {
 		tab.Await("!(" + strokes + ")")
 	})
 	t.Run("dragging zooms", func(t *testing.T) {
-		const span = `(a => a.max - a.min)(echarts.getInstanceByDom(document.querySelector("#gantt .panel > div")).getOption().xAxis[0])`
+		const span = `(a => a.max - a.min)(
+			echarts.getInstanceByDom(document.querySelector("#gantt .panel > div")).getOption().xAxis[0])`
 		whole := browser.Eval[float64](tab, span)
 		x, y := centre(tab, `document.querySelector("#gantt .panel")`)
 		tab.Do(chromedp.DragAndDropXY(x, y, x+100, y))
@@ -93,10 +98,12 @@ func TestEveryKindOfChartInChromium(t *testing.T) {
 	t.Run("dark mode, phone and print", func(t *testing.T) {
 		tab.Emulate("screen", "dark")
 		for _, picture := range []string{".still", ".panel"} {
-			expect(t, tab, `[...document.querySelectorAll("#line `+picture+` text")].some(e => getComputedStyle(e).fill === getComputedStyle(document.body).color)`, true)
+			expect(t, tab, `[...document.querySelectorAll("#line `+picture+` text")]
+				.some(e => getComputedStyle(e).fill === getComputedStyle(document.body).color)`, true)
 		}
 		tab.Do(chromedp.EmulateViewport(380, 800))
-		tab.Await(`document.documentElement.scrollWidth <= 380 && document.querySelector("#line .panel svg").clientWidth < 380`)
+		tab.Await(`document.documentElement.scrollWidth <= 380 &&
+			document.querySelector("#line .panel svg").clientWidth < 380`)
 		tab.Emulate("print", "dark")
 		expect(t, tab, visibleStills, charts)
 	})
@@ -119,7 +126,8 @@ func TestAHeatmapOfManyRowsFillsItsPanel(t *testing.T) {
 	tab := browser.Open(t)
 	tab.Visit(writeAndMove(t, &Page{Items: []Item{{Title: "Tall", Chart: c}}}))
 	tab.AwaitCharts()
-	expect(t, tab, `echarts.getInstanceByDom(document.querySelector(".panel > div")).convertToPixel({yAxisIndex: 0}, 0) < 30`, true)
+	expect(t, tab, `echarts.getInstanceByDom(document.querySelector(".panel > div"))
+		.convertToPixel({yAxisIndex: 0}, 0) < 30`, true)
 }
 
 func TestPagesNeedNoScript(t *testing.T) {

@@ -12,14 +12,14 @@ import (
 	"github.com/gridsweep/gridsweep/internal/spreadsheet"
 )
 
-// A facet is one thing that a cell may hold. Each gets a CSV column wherever some cell has it.
-type facet struct {
+// A cellField is one thing that a cell may hold. Each gets a CSV column wherever some cell has it.
+type cellField struct {
 	name string
 	of   func(*Cell) string
 }
 
-func facets(theirs string) []facet {
-	return []facet{
+func cellFields(theirs string) []cellField {
+	return []cellField{
 		{"", func(c *Cell) string { return cmp.Or(c.Exact, c.Text) }},
 		{"low", func(c *Cell) string { return cmp.Or(c.ExactLow, c.Low) }},
 		{"high", func(c *Cell) string { return cmp.Or(c.ExactHigh, c.High) }},
@@ -38,11 +38,11 @@ func facets(theirs string) []facet {
 	}
 }
 
-// sheet gathers a table's texts. It packs them, since there may be millions.
-type sheet struct {
-	facets []facet
-	rows   int
-	// labels has a column for each row axis, and cells one for each facet of each of the table's columns.
+// csvTexts gathers a table's texts. It packs them, since there may be millions.
+type csvTexts struct {
+	cellFields []cellField
+	rows       int
+	// labels has a column for each row axis, and cells one for each field of each of the table's columns.
 	labels, cells []packedColumn
 }
 
@@ -72,14 +72,14 @@ func (c *packedColumn) take() string {
 	return text
 }
 
-func newSheet(t *Table) *sheet {
+func newCSVTexts(t *Table) *csvTexts {
 	_, theirs := t.sides()
-	s := &sheet{facets: facets(theirs)}
+	s := &csvTexts{cellFields: cellFields(theirs)}
 	for _, axis := range t.RowAxes {
 		s.labels = append(s.labels, packedColumn{heading: axis})
 	}
 	for _, column := range t.Columns {
-		for _, f := range s.facets {
+		for _, f := range s.cellFields {
 			parts := append(slices.Clone(column.Labels), f.name)
 			parts = slices.DeleteFunc(parts, func(part string) bool { return part == "" })
 			s.cells = append(s.cells, packedColumn{heading: strings.Join(parts, " / ")})
@@ -88,22 +88,22 @@ func newSheet(t *Table) *sheet {
 	return s
 }
 
-func (s *sheet) add(row Row) {
+func (s *csvTexts) add(row Row) {
 	for axis, label := range padded(row.Labels, len(s.labels)) {
 		s.labels[axis].add(s.rows, label)
 	}
-	for at := range min(len(row.Cells)*len(s.facets), len(s.cells)) {
-		cell, f := &row.Cells[at/len(s.facets)], s.facets[at%len(s.facets)]
+	for at := range min(len(row.Cells)*len(s.cellFields), len(s.cells)) {
+		cell, f := &row.Cells[at/len(s.cellFields)], s.cellFields[at%len(s.cellFields)]
 		s.cells[at].add(s.rows, f.of(cell))
 	}
 	s.rows++
 }
 
 // columns returns copies of those that the file has. A value has one even if it is blank.
-func (s *sheet) columns() []packedColumn {
+func (s *csvTexts) columns() []packedColumn {
 	columns := slices.Clone(s.labels)
 	for at, column := range s.cells {
-		if isValue := at%len(s.facets) == 0; isValue || column.texts != nil {
+		if isValue := at%len(s.cellFields) == 0; isValue || column.texts != nil {
 			columns = append(columns, column)
 		}
 	}
@@ -114,7 +114,7 @@ func (s *sheet) columns() []packedColumn {
 func tableCSV(t *Table) []byte {
 	s := t.whole
 	if s == nil {
-		s = newSheet(t)
+		s = newCSVTexts(t)
 		for _, row := range t.Rows {
 			s.add(row)
 		}

@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/rand/v2"
 
+	"github.com/gridsweep/gridsweep/model/param"
 	"github.com/gridsweep/gridsweep/report/chart"
 )
 
@@ -19,7 +20,8 @@ func curves(names []string, points int) (all []chart.Series) {
 		series := chart.Series{Name: name}
 		for x := range points {
 			y := 20 + float64((i+1)*(x+1))*300/float64(points) + 15*math.Sin(float64(x*(i+1)))
-			series.Points = append(series.Points, chart.Point{X: float64(x), Y: y, Low: .92 * y, High: 1.08 * y, Label: fmt.Sprint(name, " ", x)})
+			point := chart.Point{X: float64(x), Y: y, Low: .92 * y, High: 1.08 * y, Label: fmt.Sprint(name, " ", x)}
+			series.Points = append(series.Points, point)
 		}
 		all = append(all, series)
 	}
@@ -44,7 +46,10 @@ func schedule(lanes []string, jobs int) *chart.Schedule {
 		core, sent := i%len(free), float64(i)
 		start := max(sent+1, free[core])
 		free[core] = start + float64(len(free))*(.4+random.Float64())
-		job := chart.Job{Name: fmt.Sprint(i), Lane: core / 2, Cores: 1, Submit: sent / 2, Dispatch: sent, Arrival: sent + 1, Start: start, End: free[core], Finish: free[core] + 1}
+		job := chart.Job{
+			Name: fmt.Sprint(i), Lane: core / 2, Cores: 1, Allocation: []chart.CoreRange{{From: core, To: core + 1}},
+			Submit: sent / 2, Dispatch: sent, Arrival: sent + 1, Start: start, End: free[core], Finish: free[core] + 1,
+		}
 		switch i {
 		case jobs / 2:
 			job.Ending, job.Finish = chart.Lost, math.NaN()
@@ -58,8 +63,8 @@ func schedule(lanes []string, jobs int) *chart.Schedule {
 
 // everyChart returns a chart of each kind and variant, with series of these names.
 func everyChart(names []string) (items []Item) {
-	x := chart.Axis{Label: "Jobs", Better: chart.Higher}
-	y := chart.Axis{Label: "Makespan (s)", Better: chart.Lower}
+	x := chart.Axis{Label: "Jobs", Better: param.Higher}
+	y := chart.Axis{Label: "Makespan (s)", Better: param.Lower}
 	logY := chart.Axis{Label: y.Label, Log: true}
 	groups := chart.Axis{Label: "Size", Categories: []string{"small", "medium", "large", "huge"}}
 	one := func(series []chart.Series) []chart.Panel {
@@ -73,7 +78,8 @@ func everyChart(names []string) (items []Item) {
 		boxes = append(boxes, chart.Series{Name: name})
 		for c := range groups.Categories {
 			v := float64((i + 1) * (c + 2))
-			boxes[i].Boxes = append(boxes[i].Boxes, chart.Quartiles{X: c, Min: v, Q1: 2 * v, Median: 3 * v, Q3: 5 * v, Max: 9 * v})
+			box := chart.Quartiles{X: c, Min: v, Q1: 2 * v, Median: 3 * v, Q3: 5 * v, Max: 9 * v}
+			boxes[i].Boxes = append(boxes[i].Boxes, box)
 			cells = append(cells, chart.Cell{X: c, Y: i, Value: v})
 		}
 		nodes = append(nodes, chart.Node{Name: name, Parent: nodes[i/2].Name, Detail: "4 cores, 20 MIPS"})
@@ -90,11 +96,16 @@ func everyChart(names []string) (items []Item) {
 	add("Twenty", chart.Chart{Kind: chart.Line, X: x, Y: y, Panels: one(curves(many, 6))})
 	add("Multiples", chart.Chart{Kind: chart.Line, X: x, Y: y, Panels: []chart.Panel{few, few, few}})
 	add("Bar", chart.Chart{Kind: chart.Bar, X: groups, Y: y, Panels: one(few.Series)})
-	add("Stacked", chart.Chart{Kind: chart.Bar, X: groups, Y: y, Stacked: true, Panels: []chart.Panel{few, {Title: "Log", Y: &chart.Axis{Label: "Cost", Log: true}, Series: few.Series}}})
-	add("Long names", chart.Chart{Kind: chart.Bar, X: chart.Axis{Categories: many}, Y: logY, Panels: one(curves([]string{""}, 20))})
+	costs := chart.Panel{Title: "Log", Y: &chart.Axis{Label: "Cost", Log: true}, Series: few.Series}
+	add("Stacked", chart.Chart{Kind: chart.Bar, X: groups, Y: y, Stacked: true, Panels: []chart.Panel{few, costs}})
+	unnamed := one(curves([]string{""}, 20))
+	add("Long names", chart.Chart{Kind: chart.Bar, X: chart.Axis{Categories: many}, Y: logY, Panels: unnamed})
 	add("Box", chart.Chart{Kind: chart.Box, X: groups, Y: y, Panels: one(boxes)})
-	add("Steps", chart.Chart{Kind: chart.Steps, X: x, Y: y, Panels: []chart.Panel{{Series: curves(names, 12), Marks: []chart.Mark{{Label: names[0], Value: 4, Vertical: true}}}}})
-	add("Heatmap", chart.Chart{Kind: chart.Heatmap, X: groups, Y: chart.Axis{Categories: names}, Scale: y, Panels: []chart.Panel{{Cells: cells}}})
+	marked := chart.Panel{Series: curves(names, 12), Marks: []chart.Mark{{Label: names[0], Value: 4, Vertical: true}}}
+	add("Steps", chart.Chart{Kind: chart.Steps, X: x, Y: y, Panels: []chart.Panel{marked}})
+	byName := chart.Axis{Categories: names}
+	heated := []chart.Panel{{Cells: cells}}
+	add("Heatmap", chart.Chart{Kind: chart.Heatmap, X: groups, Y: byName, Scale: y, Panels: heated})
 	add("Scatter", chart.Chart{Kind: chart.Scatter, X: x, Y: y, Panels: []chart.Panel{few}})
 	add("Gantt", chart.Chart{Kind: chart.Gantt, Panels: []chart.Panel{{Schedule: schedule(names, 36)}}})
 	add("Busy Gantt", chart.Chart{Kind: chart.Gantt, Panels: []chart.Panel{{Schedule: schedule(names, 5000)}}})
@@ -106,11 +117,22 @@ func everyChart(names []string) (items []Item) {
 func paperTable() *Table {
 	return &Table{
 		RowAxes: []string{"Granularity", "Jobs"}, Source: "Table 3 of the paper",
-		Columns: []Column{{Labels: []string{"With grouping", "Groups"}}, {Labels: []string{"With grouping", "Time (s)"}}, {Labels: []string{"Without", "Time (s)"}}},
+		Columns: []Column{
+			{Labels: []string{"With grouping", "Groups"}}, {Labels: []string{"With grouping", "Time (s)"}},
+			{Labels: []string{"Without", "Time (s)"}},
+		},
 		Rows: []Row{
-			{[]string{"5", "100"}, []Cell{{Text: "4", Published: "4", Difference: "0", Verdict: Match}, {Text: "54.25", Exact: "54.2512", Best: true}, {Text: "-3.50", Low: "-4.00", High: "-3.00", Tone: Good}}},
-			{[]string{"5", "200"}, []Cell{{Text: "9", Published: "8", Difference: "+1", Verdict: Differs, Note: "A misprint."}, {State: Failed, Note: "Stalled."}, {State: NotApplicable}}},
-			{[]string{"10", "200"}, []Cell{{Text: "2", Note: "A misprint."}, {Text: "7.00", State: Unlike}}},
+			{[]string{"5", "100"}, []Cell{
+				{Text: "4", Published: "4", Difference: "0", Verdict: Match},
+				{Text: "54.25", Exact: "54.2512", Best: true},
+				{Text: "-3.50", Low: "-4.00", High: "-3.00", Tone: Good},
+			}},
+			{[]string{"5", "200"}, []Cell{
+				{Text: "9", Published: "8", Difference: "+1", Verdict: Differs, Note: "A misprint."},
+				{State: Failed, Note: "Stalled."},
+				{State: NotApplicable},
+			}},
+			{[]string{"10", "200"}, []Cell{{Text: "2", Note: "A misprint."}, {Text: "7.00", State: Incomparable}}},
 		},
 	}
 }
@@ -126,7 +148,7 @@ func gallery(names []string) *Page {
 		Provenance: Provenance{names[0], names[0], []Input{{names[0], "0123abcd"}}, []string{"runs.parquet"}},
 		Items: []Item{
 			{Title: "Tables", Text: names[0]},
-			{Title: "Paper", Table: paperTable(), Metrics: []Metric{{"Time", "s", names[0], chart.Lower}}},
+			{Title: "Paper", Table: paperTable(), Metrics: []Metric{{"Time", "s", names[0], param.Lower}}},
 			{Title: "Claim", Claim: &Claim{Fails, names[0], 2, 3, names[1], true, names[2], paperTable()}},
 		},
 	}
@@ -134,7 +156,8 @@ func gallery(names []string) *Page {
 		cell := Cell{Text: name, Published: name, Difference: name, Low: name, High: name, Note: name,
 			Caveat: &Caveat{^Signs(0), 1, name, name}}
 		p.Items = append(p.Items, Item{Title: name, Notes: []string{name}, Table: &Table{
-			RowAxes: []string{name}, Columns: []Column{{Labels: []string{name, name}, Words: true}}, Rows: []Row{{[]string{name}, []Cell{cell}}}, Source: name,
+			RowAxes: []string{name}, Columns: []Column{{Labels: []string{name, name}, Words: true}},
+			Rows: []Row{{[]string{name}, []Cell{cell}}}, Source: name,
 		}})
 	}
 	p.Items = append(p.Items, everyChart(names)...)

@@ -115,12 +115,12 @@ func (v *tableView) latexBody() string {
 }
 
 func (c cellView) latex() string {
-	text := tex(c.shown())
+	text := tex(c.Shown)
 	if c.Best {
 		text = `\textbf{` + text + `}`
 	}
 	// A paper's table has no use for a tick on every cell.
-	if signs := strings.ReplaceAll(c.signs(), "✓", "") + c.Mark; signs != "" {
+	if signs := strings.ReplaceAll(c.Signs, "✓", "") + c.Mark; signs != "" {
 		text += `\textsuperscript{` + tex(signs) + `}`
 	}
 	if c.Low != "" {
@@ -129,8 +129,8 @@ func (c cellView) latex() string {
 	if c.Brief != "" {
 		text += ` {\scriptsize ` + tex(c.Brief) + "}"
 	}
-	if c.Published != "" && c.Verdict != Match {
-		text += ` {\scriptsize(` + tex(c.Published) + ")}"
+	if c.Beside != "" {
+		text += ` {\scriptsize(` + tex(c.Beside) + ")}"
 	}
 	return text
 }
@@ -172,7 +172,7 @@ func tex(text string) string {
 			out.WriteByte(' ')
 		case r == previous && (r == '-' || r == ',' || r == '\''): // these would form ligatures
 			out.WriteString("{}" + string(r))
-		case r < unicode.MaxASCII || r >= 'À' && r <= 'ž' && !strings.ContainsRune("ÐðÞþĄąĘęĮįŲųĐđŊŋĦħĸĿŀŉŦŧ", r) || strings.ContainsRune("–—‘’“”…§°±·µ", r):
+		case isPlainInTeX(r):
 			out.WriteRune(r)
 		default:
 			fmt.Fprintf(&out, `\gridsweepchar{%04X}{%c}`, r, r)
@@ -180,6 +180,11 @@ func tex(text string) string {
 		previous = r
 	}
 	return out.String()
+}
+
+func isPlainInTeX(r rune) bool {
+	isLatin := r >= 'À' && r <= 'ž' && !strings.ContainsRune("ÐðÞþĄąĘęĮįŲųĐđŊŋĦħĸĿŀŉŦŧ", r)
+	return r < unicode.MaxASCII || isLatin || strings.ContainsRune("–—‘’“”…§°±·µ", r)
 }
 
 func texCommand(r rune) string {
@@ -195,8 +200,8 @@ func texCommand(r rune) string {
 var texCommands = map[rune]string{
 	'\\': `\textbackslash{}`, '~': `\textasciitilde{}`, '^': `\textasciicircum{}`, '`': `\textasciigrave{}`,
 	'<': `\textless{}`, '>': `\textgreater{}`, '|': `\textbar{}`, '"': `\texttt{\char34}`,
-	'−': `$-$`, '×': `$\times$`, '≠': `$\neq$`, '≤': `$\leq$`, '≥': `$\geq$`, '≈': `$\approx$`, '→': `$\to$`, '∞': `$\infty$`,
-	'†': `\dag{}`, '‡': `\ddag{}`, '¶': `\P{}`,
+	'−': `$-$`, '×': `$\times$`, '≠': `$\neq$`, '≤': `$\leq$`, '≥': `$\geq$`, '≈': `$\approx$`,
+	'→': `$\to$`, '∞': `$\infty$`, '†': `\dag{}`, '‡': `\ddag{}`, '¶': `\P{}`,
 	'▲': `$\bigtriangleup$`, '▼': `$\bigtriangledown$`, '✓': `$\surd$`, '✗': `$\times$`,
 	'α': `$\alpha$`, 'β': `$\beta$`, 'γ': `$\gamma$`, 'δ': `$\delta$`, 'Δ': `$\Delta$`, 'ε': `$\varepsilon$`,
 	'λ': `$\lambda$`, 'μ': `$\mu$`, 'ρ': `$\rho$`, 'σ': `$\sigma$`, 'τ': `$\tau$`,

@@ -54,15 +54,6 @@ type rowView struct {
 	Starts bool
 }
 
-type cellView struct {
-	Cell
-	// Mark is its footnote's.
-	Mark string
-	// Brief is its caveat's, unless the cell before it has shown the same.
-	Brief         string
-	Starts, Words bool
-}
-
 type footnote struct{ Mark, Text string }
 
 func layOut(t *Table, id string, most int) *tableView {
@@ -88,13 +79,15 @@ func layOut(t *Table, id string, most int) *tableView {
 		}
 		lastBrief := ""
 		for c, cell := range padded(row.Cells, len(columns)) {
-			starts := len(v.Head) > 0 && v.Head[len(v.Head)-1][c].Starts
-			view := cellView{Cell: cell, Mark: v.footnote(cell.Note), Starts: starts, Words: columns[c].Words}
+			view := newCellView(cell)
+			view.Mark = v.footnote(cell.Note)
+			view.Starts = v.Head[len(v.Head)-1][c].Starts
+			view.Words = columns[c].Words
 			if brief := cell.caveat().Brief; brief != lastBrief {
 				view.Brief, lastBrief = brief, brief
 			}
 			shown.Cells = append(shown.Cells, view)
-			v.Crowded = v.Crowded || (cell.Caveat != nil && utf8.RuneCountInString(cell.signs()+view.Mark) > 1)
+			v.Crowded = v.Crowded || (cell.Caveat != nil && utf8.RuneCountInString(view.Signs+view.Mark) > 1)
 			v.Compared = v.Compared || cell.Published != ""
 		}
 		v.Rows = append(v.Rows, shown)
@@ -175,9 +168,9 @@ func (v *tableView) explainMarks() {
 	for _, row := range v.Rows {
 		for _, c := range row.Cells {
 			best, intervals = best || c.Best, intervals || c.Low != ""
-			beside = beside || c.Published != "" && c.Verdict != Match
+			beside = beside || c.Beside != ""
 			if c.Verdict == Match || c.Verdict == Differs || c.Verdict == "" {
-				signs.WriteString(c.signs())
+				signs.WriteString(c.Signs)
 			}
 		}
 	}

@@ -22,8 +22,10 @@ func slug(title string) string {
 	words := strings.FieldsFunc(plain, func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') })
 	name := strings.Join(words, "-")
 	// Titles that lose letters here must still get different names, for links to find them.
-	if len(name) > 64 || strings.ContainsFunc(plain, func(r rune) bool { return r > unicode.MaxASCII && unicode.IsLetter(r) }) {
-		name = strings.TrimLeft(fmt.Sprintf("%s-%08x", strings.TrimRight(name[:min(len(name), 56)], "-"), crc32.ChecksumIEEE([]byte(title))), "-")
+	isForeign := func(r rune) bool { return r > unicode.MaxASCII && unicode.IsLetter(r) }
+	if len(name) > 64 || strings.ContainsFunc(plain, isForeign) {
+		stem := strings.TrimRight(name[:min(len(name), 56)], "-")
+		name = strings.TrimLeft(fmt.Sprintf("%s-%08x", stem, crc32.ChecksumIEEE([]byte(title))), "-")
 	}
 	switch strings.TrimRight(name, "0123456789") {
 	case "", "con", "prn", "aux", "nul", "com", "lpt", // Windows reserves these
@@ -36,7 +38,7 @@ func slug(title string) string {
 // names hands out slugs that differ from each other.
 type names map[string]int
 
-func (taken names) claim(title string) string {
+func (taken names) unique(title string) string {
 	base := slug(title)
 	name := base
 	for taken[name] > 0 {

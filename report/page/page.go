@@ -8,6 +8,7 @@ package page
 import (
 	"slices"
 
+	"github.com/gridsweep/gridsweep/model/param"
 	"github.com/gridsweep/gridsweep/report/chart"
 )
 
@@ -111,7 +112,7 @@ type Item struct {
 // Metric is a definition.
 type Metric struct {
 	Name, Unit, Help string
-	Better           chart.Direction
+	Better           param.Direction
 }
 
 // Note is a titled piece of prose.
@@ -164,15 +165,15 @@ type Front struct {
 	Build   string
 }
 
-// Shelf is some entries under a heading, which is empty if there is no other shelf.
-type Shelf struct {
+// Section is some entries under a heading, which is empty if there is no other section.
+type Section struct {
 	Title   string
 	Entries []Entry
 }
 
-// Shelves puts the entries that cite a source before the rest.
-func (f *Front) Shelves() []Shelf {
-	cited, others := Shelf{Title: "Papers"}, Shelf{Title: "Other sweeps"}
+// Sections puts the entries that cite a source before the rest.
+func (f *Front) Sections() []Section {
+	cited, others := Section{Title: "Papers"}, Section{Title: "Other sweeps"}
 	for _, entry := range f.Entries {
 		if entry.Source != "" {
 			cited.Entries = append(cited.Entries, entry)
@@ -181,9 +182,9 @@ func (f *Front) Shelves() []Shelf {
 		}
 	}
 	if cited.Entries == nil || others.Entries == nil {
-		return []Shelf{{Entries: f.Entries}}
+		return []Section{{Entries: f.Entries}}
 	}
-	return []Shelf{cited, others}
+	return []Section{cited, others}
 }
 
 // Entry is one result folder on the front page.

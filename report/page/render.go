@@ -107,7 +107,7 @@ func splitFindings(findings []Finding) (misses, hits []Finding) {
 }
 
 func (r *renderer) item(item Item) (itemView, error) {
-	view := itemView{Item: item, ID: r.names.claim(item.Title)}
+	view := itemView{Item: item, ID: r.names.unique(item.Title)}
 	table := item.Table
 	if item.Claim != nil {
 		table = cmp.Or(table, item.Claim.Breakdown)

@@ -15,13 +15,13 @@ type Table struct {
 	Ours, Theirs string
 
 	// whole has the texts of every row, if SetRows has made them.
-	whole *sheet
+	whole *csvTexts
 }
 
 // SetRows gives a table with axes and columns its rows. It keeps those that a
 // page can show, and of the others only the texts that the CSV file needs.
 func (t *Table) SetRows(count int, makeRow func(i int) Row) {
-	t.Rows, t.whole = nil, newSheet(t)
+	t.Rows, t.whole = nil, newCSVTexts(t)
 	for i := range count {
 		row := makeRow(i)
 		t.whole.add(row)
@@ -59,8 +59,8 @@ type State string
 const (
 	Failed        State = "failed"
 	NotApplicable State = "not applicable"
-	// Unlike marks runs that finished different jobs, or ran on different terms.
-	Unlike State = "unlike"
+	// Incomparable marks runs that finished different jobs, or ran on different terms.
+	Incomparable State = "unlike"
 )
 
 // Cell is one value. The zero Cell is blank.

@@ -14,7 +14,10 @@ import (
 )
 
 func TestCSVHasAColumnForAllThatCellsHold(t *testing.T) {
-	const want = `Granularity,Jobs,With grouping / Groups,With grouping / Groups / published,With grouping / Groups / difference,With grouping / Groups / verdict,With grouping / Groups / note,With grouping / Time (s),With grouping / Time (s) / state,With grouping / Time (s) / note,Without / Time (s),Without / Time (s) / low,Without / Time (s) / high,Without / Time (s) / state
+	const want = `Granularity,Jobs,With grouping / Groups,With grouping / Groups / published,` +
+		`With grouping / Groups / difference,With grouping / Groups / verdict,With grouping / Groups / note,` +
+		`With grouping / Time (s),With grouping / Time (s) / state,With grouping / Time (s) / note,` +
+		`Without / Time (s),Without / Time (s) / low,Without / Time (s) / high,Without / Time (s) / state
 5,100,4,4,0,match,,54.2512,,,-3.50,-4.00,-3.00,
 5,200,9,8,+1,differs,A misprint.,,failed,Stalled.,,,,not applicable
 10,200,2,,,,A misprint.,7.00,unlike,,,,,
@@ -29,7 +32,9 @@ func TestCSVHoldsNoFormula(t *testing.T) {
 		"=1+1": "'=1+1", " @SUM(A1)": "' @SUM(A1)", "-2+3": "'-2+3", "+Inf": "'+Inf", "\t=1": "'\t=1",
 		"-2.5": "-2.5", "−2.5e-3": "-2.5e-3", "+4%": "+4%", "a,\"b\"\nc": "a,\"b\"\nc", "調度": "調度",
 	} {
-		file := tableCSV(&Table{RowAxes: []string{text}, Columns: []Column{{Labels: []string{text}}}, Rows: []Row{{[]string{text}, []Cell{{Text: text}}}}})
+		labels := []string{text}
+		row := Row{labels, []Cell{{Text: text}}}
+		file := tableCSV(&Table{RowAxes: labels, Columns: []Column{{Labels: labels}}, Rows: []Row{row}})
 		records, err := csv.NewReader(bytes.NewReader(file)).ReadAll()
 		if err != nil || fmt.Sprintf("%q", records) != fmt.Sprintf("[[%[1]q %[1]q] [%[1]q %[1]q]]", want) {
 			t.Errorf("%q gives %q, %v", text, records, err)
@@ -67,7 +72,8 @@ func TestLaTeXCompilesWithAnyText(t *testing.T) {
 		letters.Rows = append(letters.Rows, Row{Labels: []string{string(row)}})
 	}
 	p := gallery(awkward)
-	p.Items = append(p.Items[:3+len(awkward)], Item{Title: "Letters", Table: letters}, Item{Title: "Empty", Table: &Table{}})
+	p.Items = p.Items[:3+len(awkward)]
+	p.Items = append(p.Items, Item{Title: "Letters", Table: letters}, Item{Title: "Empty", Table: &Table{}})
 	folder := t.TempDir()
 	if _, err := Write(folder, p); err != nil {
 		t.Fatal(err)
@@ -109,7 +115,8 @@ func TestALongTableIsCutOnThePageAndWholeInItsCSV(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if html := files[len(files)-1].Data; len(html) > 100_000 || !bytes.Contains(html, []byte("Showing 400 of 100,000 rows")) {
+	html := files[len(files)-1].Data
+	if len(html) > 100_000 || !bytes.Contains(html, []byte("Showing 400 of 100,000 rows")) {
 		t.Errorf("the page has %d bytes, or no note", len(html))
 	}
 	if rows := bytes.Count(files[0].Data, []byte("\n")); rows != 100_001 {
@@ -118,7 +125,9 @@ func TestALongTableIsCutOnThePageAndWholeInItsCSV(t *testing.T) {
 }
 
 func TestCaptionsAreNotNumberedTwice(t *testing.T) {
-	for title, want := range map[string]string{"Table 3: a: b": "a: b", "Table 3": "Table 3", "Table 3:": "Table 3:", "Table of 3: a": "Table of 3: a"} {
+	for title, want := range map[string]string{
+		"Table 3: a: b": "a: b", "Table 3": "Table 3", "Table 3:": "Table 3:", "Table of 3: a": "Table of 3: a",
+	} {
 		if got := unnumbered(title); got != want {
 			t.Errorf("%q gives %q, want %q", title, got, want)
 		}

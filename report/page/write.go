@@ -45,7 +45,8 @@ func Write(folder string, p *Page) (string, error) {
 func offered(folder string) map[string]bool {
 	paths := map[string]bool{}
 	if html, err := os.ReadFile(filepath.Join(folder, Name)); err == nil && isOurs(html) {
-		for _, link := range regexp.MustCompile(`href="(`+Downloads+`/[a-z0-9-]+\.[a-z]+)" download`).FindAllSubmatch(html, -1) {
+		links := regexp.MustCompile(`href="(` + Downloads + `/[a-z0-9-]+\.[a-z]+)" download`)
+		for _, link := range links.FindAllSubmatch(html, -1) {
 			paths[string(link[1])] = true
 		}
 	}

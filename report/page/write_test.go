@@ -24,7 +24,7 @@ func FuzzNamesAreSafeAndDistinct(f *testing.F) {
 	f.Fuzz(func(t *testing.T, first, second string) {
 		taken, seen := names{}, []string{"nul", "com1", "notes"}
 		for _, title := range []string{first, second, second, first} {
-			name := taken.claim(title)
+			name := taken.unique(title)
 			if !safe.MatchString(name) || slices.Contains(seen, name) {
 				t.Fatalf("%q is named %q, after %q", title, name, seen)
 			}
@@ -46,7 +46,8 @@ func TestTheLinkedEChartsIsThePinnedOne(t *testing.T) {
 			t.Errorf("the lock file ties %s to a registry", name)
 		}
 	}
-	if version := lock.Packages["node_modules/echarts"].Version; !strings.Contains(echartsAddress, "/echarts@"+version+"/") {
+	version := lock.Packages["node_modules/echarts"].Version
+	if !strings.Contains(echartsAddress, "/echarts@"+version+"/") {
 		t.Errorf("%s is not version %s", echartsAddress, version)
 	}
 	script, err := os.ReadFile(testenv.NodeModule(t, "echarts/dist/echarts.min.js"))
@@ -57,7 +58,8 @@ func TestTheLinkedEChartsIsThePinnedOne(t *testing.T) {
 }
 
 func TestAPageOfManyLargeChartsStaysUnder5MB(t *testing.T) {
-	item := Item{Title: "Run", Chart: &chart.Chart{Kind: chart.Line, Panels: []chart.Panel{{Series: curves(numbered("%d", 8), 500)}}}}
+	panel := chart.Panel{Series: curves(numbered("%d", 8), 500)}
+	item := Item{Title: "Run", Chart: &chart.Chart{Kind: chart.Line, Panels: []chart.Panel{panel}}}
 	files, err := Render(&Page{Items: slices.Repeat([]Item{item}, 12)})
 	if err != nil {
 		t.Fatal(err)
@@ -70,7 +72,8 @@ func TestAPageOfManyLargeChartsStaysUnder5MB(t *testing.T) {
 
 func TestPapersComeFirstOnTheFrontPage(t *testing.T) {
 	html, err := execute("front", &Front{Entries: []Entry{{Folder: "cluster"}, {Folder: "tree", Source: "A paper"}}})
-	if order := regexp.MustCompile(`(?s)Papers.*tree.*Other sweeps.*cluster.*id="tree".*id="cluster"`); err != nil || !order.Match(html) {
+	order := regexp.MustCompile(`(?s)Papers.*tree.*Other sweeps.*cluster.*id="tree".*id="cluster"`)
+	if err != nil || !order.Match(html) {
 		t.Errorf("got %s, %v", html, err)
 	}
 }
@@ -85,7 +88,8 @@ func TestANewPageRemovesOnlyTheOldOnesDownloads(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	if got, _ := fs.Glob(os.DirFS(filepath.Join(folder, Downloads)), "*"); !slices.Equal(got, []string{"mine.csv", "new.csv", "new.tex"}) {
+	got, _ := fs.Glob(os.DirFS(filepath.Join(folder, Downloads)), "*")
+	if !slices.Equal(got, []string{"mine.csv", "new.csv", "new.tex"}) {
 		t.Errorf("the folder has %q", got)
 	}
 }

@@ -35,7 +35,7 @@ func (v *view) breakdown(outcomes []analysis.Outcome, metrics []string) *page.Ta
 			cells = append(cells, withFloor(figureCell(analysis.Figure{Value: o.P}, 3), o.P))
 			tested = tested || !math.IsNaN(o.P)
 			verdict := page.Cell{Text: o.Verdict, Verdict: page.Verdict(o.Verdict), Note: o.Doubt,
-				State: pick(o.Unlike != 0, page.Unlike, "")}
+				State: pick(o.Unlike != 0, page.Incomparable, "")}
 			row := page.Row{Labels: labels(o.Comparison), Cells: append([]page.Cell{verdict}, cells...)}
 			if len(metrics) > 1 {
 				row.Labels = slices.Insert(row.Labels, 0, v.metricLabel(metric))

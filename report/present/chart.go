@@ -161,7 +161,7 @@ func (v *view) valueAxis(measures []*spec.Measure) chart.Axis {
 	if len(measures) > 1 {
 		first = &spec.Measure{Metric: first.Metric, Show: first.Show, Statistic: spec.Mean} // the series name the statistics
 	}
-	return chart.Axis{Label: v.measureLabel(first), Better: chart.Direction(v.Better(*first))}
+	return chart.Axis{Label: v.measureLabel(first), Better: v.Better(*first)}
 }
 
 // ownAxis returns a panel's value axis, or nil if it shares the chart's.

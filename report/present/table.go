@@ -202,7 +202,7 @@ func (v *view) markTrouble(c *page.Cell, p place, f analysis.Figure) {
 	case h.NotApplicable == h.Runs:
 		c.State, c.Note = page.NotApplicable, h.Reason
 	case f.Unlike != 0:
-		c.State, c.Note = page.Unlike, f.Unlike.String()
+		c.State, c.Note = page.Incomparable, f.Unlike.String()
 	}
 	switch {
 	case !f.Partial || c.State == page.Failed:

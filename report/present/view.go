@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/gridsweep/gridsweep/report/analysis"
-	"github.com/gridsweep/gridsweep/report/chart"
 	"github.com/gridsweep/gridsweep/report/frame"
 	"github.com/gridsweep/gridsweep/report/page"
 	"github.com/gridsweep/gridsweep/report/query"
@@ -150,7 +149,7 @@ func (v *view) definitions(b block) []page.Metric {
 	for _, name := range v.Metrics {
 		if slices.ContainsFunc(b.measures, func(m *spec.Measure) bool { return m.Metric == name }) {
 			metric := v.Metric(name)
-			definitions = append(definitions, page.Metric{Name: v.metricName(name), Unit: metric.Unit, Help: metric.Help, Better: chart.Direction(metric.Better)})
+			definitions = append(definitions, page.Metric{Name: v.metricName(name), Unit: metric.Unit, Help: metric.Help, Better: metric.Better})
 		}
 	}
 	return definitions

@@ -14,9 +14,9 @@ import (
 
 var sans = font.Font{Typeface: "Liberation", Variant: "Sans"}
 
-// A pen measures and writes text. It is gonum's plain handler, but spells each
+// A textHandler measures and writes text. It is gonum's plain handler, but spells each
 // string for its medium first, and remembers what it has measured.
-type pen struct {
+type textHandler struct {
 	text.Plain
 	spell func(string) string
 	// widths and extents are for a font size of 1.
@@ -24,44 +24,45 @@ type pen struct {
 	extents font.Extents
 }
 
-func newPen(spell func(string) string) pen {
+func newTextHandler(spell func(string) string) textHandler {
 	face := font.DefaultCache.Lookup(sans, 1)
-	return pen{text.Plain{Fonts: font.DefaultCache}, spell, map[string]vg.Length{}, face.Extents()}
+	return textHandler{text.Plain{Fonts: font.DefaultCache}, spell, map[string]vg.Length{}, face.Extents()}
 }
 
-func (p pen) Lines(s string) []string { return []string{s} }
+func (h textHandler) Lines(s string) []string { return []string{s} }
 
-func (p pen) Extents(f font.Font) font.Extents {
-	return font.Extents{Ascent: p.extents.Ascent * f.Size, Descent: p.extents.Descent * f.Size, Height: p.extents.Height * f.Size}
+func (h textHandler) Extents(f font.Font) font.Extents {
+	unit := h.extents
+	return font.Extents{Ascent: unit.Ascent * f.Size, Descent: unit.Descent * f.Size, Height: unit.Height * f.Size}
 }
 
-func (p pen) Box(s string, f font.Font) (width, height, depth vg.Length) {
-	width, measured := p.widths[s]
+func (h textHandler) Box(s string, f font.Font) (width, height, depth vg.Length) {
+	width, measured := h.widths[s]
 	if !measured {
-		face := p.Fonts.Lookup(sans, 1)
-		width = face.Width(p.spell(s))
-		p.widths[s] = width
+		face := h.Fonts.Lookup(sans, 1)
+		width = face.Width(h.spell(s))
+		h.widths[s] = width
 	}
-	return width * f.Size, p.extents.Ascent * f.Size, p.extents.Descent * f.Size
+	return width * f.Size, h.extents.Ascent * f.Size, h.extents.Descent * f.Size
 }
 
-func (p pen) Draw(c vg.Canvas, s string, st text.Style, at vg.Point) {
-	p.Plain.Draw(c, p.spell(s), st, at)
+func (h textHandler) Draw(c vg.Canvas, s string, st text.Style, at vg.Point) {
+	h.Plain.Draw(c, h.spell(s), st, at)
 }
 
-func (p pen) font(colour string, size vg.Length) text.Style {
-	return text.Style{Color: rgba(colour, 0), Font: font.From(sans, size), Handler: p}
+func (h textHandler) font(colour string, size vg.Length) text.Style {
+	return text.Style{Color: rgba(colour, 0), Font: font.From(sans, size), Handler: h}
 }
 
-func (p pen) restyle(st *text.Style, colour string) {
+func (h textHandler) restyle(st *text.Style, colour string) {
 	st.Color = rgba(colour, 0)
 	st.Font = font.From(sans, fontSize)
-	st.Handler = p
+	st.Handler = h
 }
 
 // write centres a line of text on a point's height, and aligns it as style.align says.
-func (p pen) write(c draw.Canvas, at vg.Point, s, colour string, align float64) {
-	st := p.font(colour, fontSize)
+func (h textHandler) write(c draw.Canvas, at vg.Point, s, colour string, align float64) {
+	st := h.font(colour, fontSize)
 	st.XAlign, st.YAlign = text.XAlignment(-align), text.YCenter
 	at.Y += 1.2 // the capitals' centre lies above the line's
 	c.FillText(st, at, s)

@@ -23,11 +23,11 @@ const (
 	keyHeight                 = 14
 )
 
-// A sheet draws a layout's legend and panels with gonum/plot.
-type sheet struct {
+// A staticFigure draws a layout's legend and panels with gonum/plot.
+type staticFigure struct {
 	*layout
-	pen
-	// narrow says that the sheet has the width of a column.
+	textHandler
+	// narrow says that the figure has the width of a column.
 	narrow bool
 	legend []placedKey
 	// legendHeight includes the gap under it.
@@ -40,8 +40,8 @@ type placedKey struct {
 	right, down vg.Length
 }
 
-func newSheet(l *layout, keys []key, spell func(string) string, narrow bool) *sheet {
-	s := &sheet{layout: l, pen: newPen(spell), narrow: narrow}
+func newStaticFigure(l *layout, keys []key, spell func(string) string, narrow bool) *staticFigure {
+	s := &staticFigure{layout: l, textHandler: newTextHandler(spell), narrow: narrow}
 	if len(keys) == 0 {
 		return s
 	}
@@ -84,28 +84,28 @@ func (l *layout) panelHeight(nth int) (height float64) {
 	return height
 }
 
-// fitsColumn reports whether the chart is simple enough for a narrow sheet.
+// fitsColumn reports whether the chart is simple enough for a narrow figure.
 func (l *layout) fitsColumn(keys []key) bool {
 	only := l.scenes[0]
 	return len(l.scenes) == 1 && only.height == 0 && len(keys) <= 6 && !only.x.crowded(columnWidth-axisWidth) &&
 		!slices.ContainsFunc(keys, func(k key) bool { return len(k.name) > 40 })
 }
 
-func (s *sheet) width() vg.Length {
+func (s *staticFigure) width() vg.Length {
 	if s.narrow {
 		return columnWidth
 	}
 	return figureWidth
 }
 
-func (s *sheet) rowHeight(first int) vg.Length {
+func (s *staticFigure) rowHeight(first int) vg.Length {
 	if s.narrow {
 		return columnHeight
 	}
 	return vg.Length(s.panelHeight(first))
 }
 
-func (s *sheet) height() vg.Length {
+func (s *staticFigure) height() vg.Length {
 	height := s.legendHeight + margin
 	for nth := 0; nth < len(s.scenes); nth += s.columns {
 		height += s.rowHeight(nth)
@@ -113,7 +113,7 @@ func (s *sheet) height() vg.Length {
 	return height
 }
 
-func (s *sheet) draw(c draw.Canvas) {
+func (s *staticFigure) draw(c draw.Canvas) {
 	top := c.Max.Y - margin
 	for _, k := range s.legend {
 		corner := vg.Point{X: margin + k.right, Y: top - k.down - keyHeight}
@@ -133,10 +133,11 @@ func (s *sheet) draw(c draw.Canvas) {
 }
 
 func region(c draw.Canvas, corner vg.Point, width, height vg.Length) draw.Canvas {
-	return draw.Canvas{Canvas: c.Canvas, Rectangle: vg.Rectangle{Min: corner, Max: corner.Add(vg.Point{X: width, Y: height})}}
+	opposite := corner.Add(vg.Point{X: width, Y: height})
+	return draw.Canvas{Canvas: c.Canvas, Rectangle: vg.Rectangle{Min: corner, Max: opposite}}
 }
 
-func (s *sheet) plot(panel *scene) *plot.Plot {
+func (s *staticFigure) plot(panel *scene) *plot.Plot {
 	p := plot.New()
 	p.BackgroundColor = nil
 	p.Title.Text, p.Title.Padding = shorten(panel.title, 100/s.columns), 7
@@ -151,11 +152,11 @@ func (s *sheet) plot(panel *scene) *plot.Plot {
 		label.XAlign = text.XRight
 		label.YAlign = text.YCenter
 	}
-	p.Add(painter{panel, s.pen})
+	p.Add(painter{panel, s.textHandler})
 	return p
 }
 
-func (s *sheet) axis(a *plot.Axis, sc scale, letters int) {
+func (s *staticFigure) axis(a *plot.Axis, sc scale, letters int) {
 	a.Min = sc.min
 	a.Max = sc.max
 	a.Padding = 0

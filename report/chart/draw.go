@@ -6,8 +6,8 @@ import (
 	"gonum.org/v1/plot/vg/draw"
 )
 
-// Figure is a chart, drawn in every form.
-type Figure struct {
+// Drawing is a chart, drawn in every form.
+type Drawing struct {
 	// SVG is an svg element, which is also a valid file.
 	SVG, PDF []byte
 	// Live is JSON for the page's script: the panels' ECharts options.
@@ -26,24 +26,24 @@ type Key struct {
 }
 
 // Draw lays a chart out and renders it. The same chart gives the same bytes.
-func Draw(c *Chart, palette *Palette) (*Figure, error) {
+func Draw(c *Chart, palette *Palette) (*Drawing, error) {
 	l, err := arrange(c, palette)
 	if err != nil {
 		return nil, err
 	}
-	f := &Figure{Notes: l.notes}
+	f := &Drawing{Notes: l.notes}
 	keys := l.keys()
 	for _, k := range keys {
 		f.Legend = append(f.Legend, Key{k.name, svg(swatchWidth, keyHeight, k.drawSwatch)})
 	}
-	screen := newSheet(l, keys, forScreen, false)
+	screen := newStaticFigure(l, keys, forScreen, false)
 	f.SVG = svg(screen.width(), screen.height(), func(c draw.Canvas) {
 		c.SetColor(rgba(paper, 0))
 		c.Fill(c.Path())
 		screen.draw(c)
 	})
 
-	printed := newSheet(l, keys, forPrint, l.fitsColumn(keys))
+	printed := newStaticFigure(l, keys, forPrint, l.fitsColumn(keys))
 	document := newPDF(printed.width(), printed.height())
 	printed.draw(draw.NewCanvas(document, printed.width(), printed.height()))
 	if f.PDF, err = document.bytes(); err != nil {

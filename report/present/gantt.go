@@ -1,0 +1,164 @@
+package present
+
+import (
+	"cmp"
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/gridsweep/gridsweep/model/param"
+	"github.com/gridsweep/gridsweep/report/chart"
+	"github.com/gridsweep/gridsweep/report/source"
+	"github.com/gridsweep/gridsweep/runner/results"
+)
+
+func (v *view) gantt(c *chart.Chart) plotter {
+	c.Kind, c.X.Label = chart.Gantt, withUnit("Time", param.Seconds)
+	return func(panel block) chart.Panel {
+		runID := v.runOf(panel)
+		s := newScheduleReader()
+		for _, resource := range v.subjects(runID, param.PerResource) {
+			s.addResource(resource.name, resource.number("cores"))
+		}
+		run := v.Run(panel.cells[0])
+		if attempts := v.Results.Runs.Numbers("jobs")[run] + v.Results.Runs.Numbers("lost_attempts")[run]; attempts > 0 {
+			s.Jobs = make([]chart.Job, 0, int(min(attempts, 1<<24)))
+		}
+		v.fail(v.Results.ScanRun(results.LostAttemptsFile, runID, nil, s.addLostAttempts))
+		v.fail(v.Results.ScanRun(results.JobsFolder, runID, []string{
+			"job_id", "resource", "requested_number_of_resources", "allocated_resources", "bundle", "final_state",
+			"submission_time", "dispatch_time", "arrival_time", "starting_time", "end_time", "finish_time",
+		}, s.addJobs))
+		if s.neverRan > 0 {
+			v.note("%s never ran to an end, and only lost attempts are drawn for them.", Count(s.neverRan, "job"))
+		}
+		return chart.Panel{Schedule: s.finish()}
+	}
+}
+
+// A scheduleReader turns a run's stored jobs and lost attempts into a Gantt chart's schedule.
+type scheduleReader struct {
+	chart.Schedule
+	lanes    map[string]int
+	neverRan int
+	// lastLoss is when a job went back to the broker, by its name.
+	lastLoss map[string]float64
+	bundles  map[bundleKey]bundle
+	// allocations lets the many jobs that had the same cores share one list of them.
+	allocations map[string][]chart.CoreRange
+}
+
+// A bundle's killed jobs are drawn apart from its finished ones.
+type bundleKey struct {
+	name   string
+	ending chart.Ending
+}
+
+// A bundle of some size is drawn as the job at one index.
+type bundle struct{ index, size int }
+
+func newScheduleReader() *scheduleReader {
+	return &scheduleReader{
+		lanes: map[string]int{}, lastLoss: map[string]float64{},
+		bundles: map[bundleKey]bundle{}, allocations: map[string][]chart.CoreRange{},
+	}
+}
+
+func (s *scheduleReader) addResource(name string, cores float64) {
+	if cores > 0 {
+		s.lanes[name] = len(s.Lanes)
+		s.Lanes = append(s.Lanes, chart.Lane{Name: name, Cores: int(cores)})
+	}
+}
+
+func (s *scheduleReader) addJobs(jobs *results.Table) error {
+	for row := range jobs.Rows {
+		text := func(column string) string { return jobs.Column(column).Text(row) }
+		number := func(column string) float64 { return jobs.Column(column).Float(row) }
+		lane, placed := s.lanes[text("resource")]
+		job := chart.Job{
+			Name: text("job_id"), Lane: lane, Cores: int(number("requested_number_of_resources")),
+			Allocation: s.allocation(text("allocated_resources")),
+			Dispatch:   number("dispatch_time"), Arrival: number("arrival_time"),
+			Start: number("starting_time"), End: number("end_time"), Finish: number("finish_time"),
+			Ending: pick(text("final_state") == "killed", chart.Killed, chart.Finished),
+		}
+		job.Submit = max(number("submission_time"), s.lastLoss[job.Name])
+		if !placed || math.IsNaN(job.Start) || math.IsNaN(job.End) {
+			s.neverRan++
+			continue
+		}
+		s.add(job, source.Label(jobs.Column("bundle"), row))
+	}
+	return nil
+}
+
+// add joins the jobs of a bundle, since they travel and run as one.
+func (s *scheduleReader) add(job chart.Job, bundleName string) {
+	key := bundleKey{bundleName, job.Ending}
+	b, begun := s.bundles[key]
+	if begun {
+		whole := &s.Jobs[b.index]
+		whole.Cores = max(whole.Cores, job.Cores)
+		whole.Submit = min(whole.Submit, job.Submit)
+		whole.Start = min(whole.Start, job.Start)
+		whole.End = max(whole.End, job.End)
+	} else {
+		b.index = len(s.Jobs)
+		s.Jobs = append(s.Jobs, job)
+	}
+	if bundleName != "" {
+		s.bundles[key] = bundle{b.index, b.size + 1}
+	}
+}
+
+// finish names the bundles of more than one job.
+func (s *scheduleReader) finish() *chart.Schedule {
+	for key, b := range s.bundles {
+		if b.size > 1 {
+			s.Jobs[b.index].Name = Count(b.size, "job")
+			s.Jobs[b.index].Bundle = key.name
+		}
+	}
+	return &s.Schedule
+}
+
+// allocation reads a text such as "0-3 7". Any other gives no cores.
+func (s *scheduleReader) allocation(text string) []chart.CoreRange {
+	if ranges, known := s.allocations[text]; known {
+		return ranges
+	}
+	var ranges []chart.CoreRange
+	for field := range strings.FieldsSeq(text) {
+		first, last, _ := strings.Cut(field, "-")
+		from, firstErr := strconv.Atoi(first)
+		to, lastErr := strconv.Atoi(cmp.Or(last, first))
+		if firstErr != nil || lastErr != nil || to < from {
+			return nil
+		}
+		ranges = append(ranges, chart.CoreRange{From: from, To: to + 1})
+	}
+	s.allocations[text] = ranges
+	return ranges
+}
+
+func (s *scheduleReader) addLostAttempts(lost *results.Table) error {
+	for row := range lost.Rows {
+		number := func(column string) float64 { return lost.Column(column).Float(row) }
+		lane, placed := s.lanes[lost.Column("resource").Text(row)]
+		attempt := chart.Job{
+			Name: lost.Column("job_id").Text(row), Lane: lane, Cores: 1, Ending: chart.Lost,
+			Submit: math.NaN(), Dispatch: number("dispatch_time"), Arrival: math.NaN(),
+			Start: number("starting_time"), End: number("loss_time"), Finish: math.NaN(),
+		}
+		cores := math.Round(number("core_seconds") / (attempt.End - attempt.Start))
+		if cores > 1 && !math.IsInf(cores, 0) {
+			attempt.Cores = int(cores)
+		}
+		s.lastLoss[attempt.Name] = max(s.lastLoss[attempt.Name], attempt.End)
+		if placed {
+			s.Jobs = append(s.Jobs, attempt)
+		}
+	}
+	return nil
+}
