@@ -28,9 +28,9 @@ type Column struct {
 	Aliases []string
 }
 
-// Attributes holds the values of the users' own columns. A column that has no
-// value in any row may be left out, so it is usually nil.
-type Attributes []Attribute
+// Attributes holds the values of the users' own columns. It leaves out those
+// that the file lacks, so it is usually nil.
+type Attributes []*Attribute
 
 // Attribute is one column's values, by job or by resource.
 type Attribute struct {
@@ -42,9 +42,9 @@ type Attribute struct {
 
 // Number returns a row's value in a column of numbers, or else 0 and false.
 func (a Attributes) Number(name string, row int) (value float64, given bool) {
-	for i := range a {
-		if a[i].Name == name && a[i].Numbers != nil && !math.IsNaN(a[i].Numbers[row]) {
-			return a[i].Numbers[row], true
+	for _, column := range a {
+		if column.Name == name && column.Numbers != nil && !math.IsNaN(column.Numbers[row]) {
+			return column.Numbers[row], true
 		}
 	}
 	return 0, false
@@ -52,9 +52,9 @@ func (a Attributes) Number(name string, row int) (value float64, given bool) {
 
 // Text returns a row's value in a column of text, or else "".
 func (a Attributes) Text(name string, row int) string {
-	for i := range a {
-		if a[i].Name == name {
-			return a[i].Texts.Of(row)
+	for _, column := range a {
+		if column.Name == name {
+			return column.Texts.Of(row)
 		}
 	}
 	return ""

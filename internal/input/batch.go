@@ -2,7 +2,6 @@ package input
 
 import (
 	"encoding/binary"
-	"slices"
 )
 
 const (
@@ -31,18 +30,20 @@ type batchColumn struct {
 	exact bool
 }
 
-// NewBatch returns a Batch that takes only what Whole accepts in some columns.
-func (t *Table) NewBatch(wholeColumns ...int) *Batch {
+// NewBatch returns a Batch of the rows that follow.
+func (t *Table) NewBatch() *Batch {
 	b := &Batch{table: t, cells: make([]batchColumn, len(t.slots))}
-	for i := range t.slots {
+	for i := range b.cells {
 		b.cells[i].ending = t.separator
-		b.cells[i].exact = slices.ContainsFunc(wholeColumns, func(column int) bool { return t.positions[column] == i })
-		if i == len(t.slots)-1 {
+		if i == len(b.cells)-1 {
 			b.cells[i].ending = '\n'
 		}
 	}
 	return b
 }
+
+// TakeOnlyWhole makes the batch stop at any cell of a column that Table.Whole refuses.
+func (b *Batch) TakeOnlyWhole(column int) { b.cells[b.table.positions[column]].exact = true }
 
 // Next reads the plain rows that come next, and returns how many there are.
 // They stand on consecutive lines, of which the table's Line is the last.
@@ -102,10 +103,7 @@ func (b *Batch) scanRest(c *batchColumn, block []byte, start, at int, digits uin
 	return value, end + 1
 }
 
-// Column returns the batch's values in a column, or nil if the file lacks it.
+// Column returns the batch's values in a column that the file has.
 func (b *Batch) Column(column int) []float64 {
-	if position := b.table.positions[column]; position != absent {
-		return b.cells[position].values[:b.rows]
-	}
-	return nil
+	return b.cells[b.table.positions[column]].values[:b.rows]
 }

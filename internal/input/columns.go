@@ -93,10 +93,6 @@ func (t *Table) leftOver(ignored []bool) (positions []int) {
 	return positions
 }
 
-func (c *Column) fallsBackOn(name string) bool {
-	return slices.ContainsFunc(c.Fallbacks, func(fallback string) bool { return Fold(fallback) == Fold(name) })
-}
-
 func (t *Table) placeFallbacks(leftOver []int) {
 	for _, position := range leftOver {
 		for column, c := range t.schema.Columns {

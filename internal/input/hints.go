@@ -26,8 +26,16 @@ type Hints struct {
 	Unless string
 	// NeededBy, if set, names the only column beside which this one matters.
 	NeededBy string
-	// Meaning says what the column must hold, as in "is in seconds".
+	// Meaning says what the column must hold, as in "is one way, in seconds", if its unit does not say enough.
 	Meaning string
+}
+
+func (c *Column) meaning() string {
+	if c.Hints.Meaning != "" || c.Unit == "" {
+		return c.Hints.Meaning
+	}
+	spelt := map[string]string{param.Seconds: "seconds", param.BytesPerSecond: "bytes per second"}
+	return "is in " + cmp.Or(spelt[c.Unit], c.Unit)
 }
 
 // affixes match what may stand before and after a synonym without changing its subject.
@@ -114,7 +122,7 @@ type suspect struct {
 }
 
 func (t *Table) lacks(column int) bool {
-	has := func(name string) bool { return t.Has(t.schema.named(name)) }
+	has := func(name string) bool { return t.Has(t.Named(name)) }
 	return !t.Has(column) && !slices.ContainsFunc(t.columns[column].Alternatives, has)
 }
 
@@ -162,7 +170,7 @@ func (t *Table) findSuspects(positions []int) (suspects []suspect) {
 		}
 	}
 	return slices.DeleteFunc(slices.Clone(suspects), func(s suspect) bool {
-		neededBy := t.schema.named(t.columns[s.column].Hints.NeededBy)
+		neededBy := t.Named(t.columns[s.column].Hints.NeededBy)
 		return neededBy != unknownColumn && !t.Has(neededBy) &&
 			!slices.ContainsFunc(suspects, func(other suspect) bool { return other.column == neededBy })
 	})
@@ -187,8 +195,8 @@ func (t *Table) refuseSuspects(positions []int) {
 		likeliest := slices.MinFunc(rivals, func(a, b suspect) int { return cmp.Compare(a.rank, b.rank) })
 		meant = append(meant, c.Name)
 		entries = append(entries, mapEntry{c.mapKey(), likeliest.name})
-		if c.Hints.Meaning != "" {
-			meanings = append(meanings, c.Name+" "+c.Hints.Meaning)
+		if meaning := c.meaning(); meaning != "" {
+			meanings = append(meanings, c.Name+" "+meaning)
 		}
 	}
 	wayOut := "If so, correct the header; if not, rename or remove what is not meant"

@@ -11,6 +11,8 @@ import (
 type Column struct {
 	Name    string
 	Aliases []string
+	// Unit and Help describe it in faults.
+	Unit, Help string
 	// MapKey is what a Mapping calls the column, if that is not its Name.
 	MapKey string
 	// Required columns must be present, with a value in every row.
@@ -27,6 +29,17 @@ type Column struct {
 	// then lined up by the columns that have Fits.
 	Free bool
 	Fits func(cell []byte) bool
+}
+
+// IsSpelt reports whether a header may give the column under a name.
+func (c *Column) IsSpelt(name string) bool {
+	return containsFolded(slices.Concat([]string{c.Name}, c.Aliases, c.Fallbacks), name)
+}
+
+func (c *Column) fallsBackOn(name string) bool { return containsFolded(c.Fallbacks, name) }
+
+func containsFolded(names []string, name string) bool {
+	return slices.ContainsFunc(names, func(other string) bool { return Fold(other) == Fold(name) })
 }
 
 // Schema declares a table. Its methods know a column by its position in Columns.
@@ -72,11 +85,6 @@ func (s *Schema) spellings() map[string]int {
 	}
 	delete(known, "")
 	return known
-}
-
-// named returns the column with exactly this name, or unknownColumn.
-func (s *Schema) named(name string) int {
-	return slices.IndexFunc(s.Columns, func(c Column) bool { return c.Name == name })
 }
 
 // FoundIn reports whether a text seems to have a header with any of the columns.

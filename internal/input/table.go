@@ -158,6 +158,16 @@ func (t *Table) Names() []string {
 	return names
 }
 
+// Named returns the schema's column with exactly this name, or -1.
+func (t *Table) Named(name string) int {
+	for column := range t.schema.Columns {
+		if t.schema.Columns[column].Name == name {
+			return column
+		}
+	}
+	return unknownColumn
+}
+
 // Has reports whether the file has a column.
 func (t *Table) Has(column int) bool { return t.positions[column] != absent }
 

@@ -7,6 +7,7 @@ import (
 
 	"github.com/gridsweep/gridsweep/internal/input"
 	"github.com/gridsweep/gridsweep/model"
+	"github.com/gridsweep/gridsweep/model/internal/columnar"
 	"github.com/gridsweep/gridsweep/model/param"
 	"github.com/gridsweep/gridsweep/model/random"
 )
@@ -40,14 +41,16 @@ type (
 	}
 )
 
-func buildFile(v param.Values, seed random.Seed, files *input.Cache) (*model.Platform, error) {
+func buildFile(v param.Values, seed random.Seed, files *input.Cache, own []model.Column) (*model.Platform, error) {
 	only := v.Strings("platform.only")
 	if len(only) == 0 && v.Has("platform.only") {
 		return nil, param.ErrorIn("platform.only", "the list is empty")
 	}
 	file := source{v.File("platform.file"), input.MappingOf(v, "platform")}
 	s := selection{file, overridesOf(v), v.Int("platform.first"), strings.Join(only, "\x00")}
-	p, err := input.Load(files, s, func() (*model.Platform, int64, error) { return weighed(s.build(only, files)) })
+	p, err := input.Load(files, s, func() (*model.Platform, int64, error) {
+		return withBytes(s.build(only, files, own))
+	})
 	hasMin, hasMax := v.Has(mipsSpan.minKey), v.Has(mipsSpan.maxKey)
 	switch {
 	case err != nil || !hasMin && !hasMax:
@@ -57,20 +60,22 @@ func buildFile(v param.Values, seed random.Seed, files *input.Cache) (*model.Pla
 	case !hasMax:
 		return nil, param.ErrorIn(mipsSpan.minKey, "it needs %s too", mipsSpan.maxKey)
 	}
-	p = &model.Platform{Resources: slices.Clone(p.Resources), Tree: p.Tree, Notices: p.Notices}
+	p = new(*p)
+	p.Resources = slices.Clone(p.Resources)
 	return p, mipsSpan.draw(p, v, seed)
 }
 
-func weighed(p *model.Platform, err error) (*model.Platform, int64, error) {
+func withBytes(p *model.Platform, err error) (*model.Platform, int64, error) {
 	if err != nil {
 		return nil, 0, err
 	}
-	return p, int64(len(p.Resources)) * int64(unsafe.Sizeof(model.Resource{})), nil
+	resources := len(p.Resources) * int(unsafe.Sizeof(model.Resource{}))
+	return p, int64(resources + columnar.AttributeBytes(p.Attributes)), nil
 }
 
-func (s selection) build(only []string, files *input.Cache) (*model.Platform, error) {
+func (s selection) build(only []string, files *input.Cache, own []model.Column) (*model.Platform, error) {
 	whole, err := input.Load(files, s.source, func() (*model.Platform, int64, error) {
-		return weighed(readCSV(s.source))
+		return withBytes(readCSV(s.source, own))
 	})
 	if err != nil {
 		return nil, err
@@ -139,6 +144,7 @@ func subset(whole *model.Platform, chosen []bool) *model.Platform {
 	}
 	p := &model.Platform{Tree: whole.Tree, Notices: whole.Notices}
 	position := make([]int, len(chosen))
+	var rows []int32
 	for i, r := range whole.Resources {
 		if !chosen[i] {
 			r.Cores, r.MIPS = 0, 0
@@ -146,8 +152,10 @@ func subset(whole *model.Platform, chosen []bool) *model.Platform {
 		if kept[i] {
 			position[i] = len(p.Resources)
 			p.Resources = append(p.Resources, r)
+			rows = append(rows, int32(i))
 		}
 	}
+	p.Attributes = columnar.SelectAttributes(whole.Attributes, rows)
 	for i := range p.Resources {
 		if r := &p.Resources[i]; r.Parent != model.AtBroker {
 			r.Parent = position[r.Parent]

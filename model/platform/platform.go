@@ -2,7 +2,6 @@
 package platform
 
 import (
-	"fmt"
 	"math"
 	"slices"
 	"strconv"
@@ -72,7 +71,7 @@ func Build(
 	case clusterKind:
 		p, err = buildClusters(v, w)
 	case fileKind:
-		p, err = buildFile(v, seed, files)
+		p, err = buildFile(v, seed, files, own)
 	default:
 		p, err = buildRandom(v, seed)
 	}
@@ -114,8 +113,4 @@ func (o overrides) apply(p *model.Platform) error {
 // newResource returns a resource named for its position, with every default.
 func newResource(position int) model.Resource {
 	return model.Resource{Name: "R" + strconv.Itoa(position), Cores: 1, Policy: model.FCFS, Parent: model.AtBroker}
-}
-
-func errTooManyResources() error {
-	return fmt.Errorf("there are more resources than the limit of %d", model.MaxResources)
 }

@@ -262,3 +262,33 @@ func TestNoticesNameWhatIsNotUsed(t *testing.T) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
+
+func TestOwnColumnsFollowTheirResources(t *testing.T) {
+	own := []model.Column{
+		{Of: model.OfResources, Name: "watts"},
+		{Of: model.OfResources, Name: "rack", Type: param.String},
+		{Name: "tier"},
+	}
+	r := run{
+		file: "name,parent,kind,mips,power,rack,tier\na,hub,,1,10,x,1\nhub,,router,,5,,1\nb,hub,,1,,y,1\n",
+		set:  set{"map.watts": "power", "only": []string{"b"}, "min_mips": 1, "max_mips": 9},
+	}
+	p, err := platform.Build(r.values(t), random.Seed{}, &r.jobs, input.NewCache(), own)
+	if err != nil {
+		t.Fatal(err)
+	}
+	got := p.Notices
+	for row, resource := range p.Resources {
+		watts, given := p.Attributes.Number("watts", row)
+		got = append(got, fmt.Sprint(resource.Name, " ", watts, " ", given, " ", p.Attributes.Text("rack", row)))
+	}
+	if want := []string{"r.csv: column tier is not used", "hub 5 true ", "b 0 false y"}; !reflect.DeepEqual(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+	if err := platform.CheckColumns(own); err != nil {
+		t.Error(err)
+	}
+	if platform.CheckColumns([]model.Column{{Of: model.OfResources, Name: "cost"}}) == nil {
+		t.Error("cost, which is another name of price, was accepted")
+	}
+}

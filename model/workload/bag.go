@@ -5,7 +5,6 @@ import (
 	"math/bits"
 	"slices"
 
-	"github.com/gridsweep/gridsweep/internal/input"
 	"github.com/gridsweep/gridsweep/model"
 	"github.com/gridsweep/gridsweep/model/param"
 	"github.com/gridsweep/gridsweep/model/random"
@@ -47,7 +46,7 @@ func bagDraws(v param.Values) bool {
 	return !v.Has("workload.java_seed") && (lengthsOf(v).vary() || hasSizes && v.Float("workload.bytes_deviation") > 0)
 }
 
-func buildBag(v param.Values, seed random.Seed, _ *input.Cache) (*model.Workload, error) {
+func buildBag(v param.Values, seed random.Seed, _ inputs) (*model.Workload, error) {
 	jobs, lengths := v.Int("workload.jobs"), lengthsOf(v)
 	if err := lengths.check(); err != nil {
 		return nil, err

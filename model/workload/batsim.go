@@ -60,7 +60,7 @@ func readBatsim(text *input.Text, d *document) (*model.Workload, error) {
 			return nil, text.ErrorAt(item("/jobs", i), "%v", err)
 		}
 		log.ids.addName(job, string(j.ID))
-		log.users.add(job, []byte(j.User), 0)
+		log.users.Add(job, []byte(j.User), 0)
 	}
 	if !isInteger(d.Cores) || d.Cores < 0 || d.Cores > model.MaxCores {
 		return nil, text.ErrorAt("/nb_res", "%v is not a whole number up to %d", d.Cores, model.MaxCores)

@@ -63,7 +63,7 @@ func (c changes) apply(original *model.Workload, seed random.Seed) (*model.Workl
 	if w.Trace != nil {
 		w.Trace = &model.Trace{Cores: w.Trace.Cores, Notes: slices.Clone(w.Trace.Notes)}
 	}
-	if err := c.selectJobs(w); err != nil {
+	if err := c.keepWindow(w); err != nil {
 		return nil, err
 	}
 	if c.resample {
@@ -101,7 +101,7 @@ func submitSpan(w *model.Workload) (first, last float64) {
 	return slices.Min(w.Submit), slices.Max(w.Submit)
 }
 
-func (c changes) selectJobs(w *model.Workload) error {
+func (c changes) keepWindow(w *model.Workload) error {
 	if c.from == 0 && c.until == 0 && c.first == 0 {
 		return nil
 	}
@@ -123,10 +123,7 @@ func (c changes) selectJobs(w *model.Workload) error {
 		jobs = jobs[:c.first]
 		slices.Sort(jobs)
 	}
-	if w.Graph != nil {
-		w.Graph = subgraph(w, jobs)
-	}
-	pick(w, jobs)
+	selectJobs(w, jobs)
 	return nil
 }
 
@@ -134,61 +131,6 @@ func sortBySubmit(w *model.Workload, jobs []int32) {
 	if !slices.IsSorted(w.Submit) {
 		slices.SortStableFunc(jobs, func(a, b int32) int { return cmp.Compare(w.Submit[a], w.Submit[b]) })
 	}
-}
-
-// subgraph keeps the edges among some jobs, which are in order.
-func subgraph(w *model.Workload, jobs []int32) *model.Graph {
-	var edges []model.Edge
-	for child, job := range jobs {
-		for _, e := range w.Graph.Parents(int(job)) {
-			if parent, kept := slices.BinarySearch(jobs, e.Parent); kept {
-				edges = append(edges, model.Edge{Parent: int32(parent), Child: int32(child), Data: e.Data})
-			}
-		}
-	}
-	if edges == nil {
-		return nil
-	}
-	graph, _ := model.NewGraph(len(jobs), edges) // a part of the graph has no cycle either
-	graph.InSeconds = w.Graph.InSeconds
-	return graph
-}
-
-// pick replaces every column with the given jobs' values.
-func pick(w *model.Workload, jobs []int32) {
-	if w.Name == nil && w.Number == nil {
-		w.Number = make([]int64, len(jobs))
-		for i, job := range jobs {
-			w.Number[i] = int64(job)
-		}
-	} else {
-		w.Name, w.Number = gather(w.Name, jobs), gather(w.Number, jobs)
-	}
-	w.Cores, w.Timed = gather(w.Cores, jobs), gather(w.Timed, jobs)
-	for _, column := range numberColumns(w) {
-		*column = gather(*column, jobs)
-	}
-	for _, column := range labelColumns(w) {
-		column.Index = gather(column.Index, jobs)
-	}
-	if w.ETC != nil {
-		rows := make([]float64, 0, len(jobs)*w.ETC.Machines)
-		for _, job := range jobs {
-			rows = append(rows, w.ETC.Row(int(job))...)
-		}
-		w.ETC = &model.ETC{Machines: w.ETC.Machines, Seconds: rows}
-	}
-}
-
-func gather[T any](column []T, jobs []int32) []T {
-	if column == nil {
-		return nil
-	}
-	picked := make([]T, len(jobs))
-	for i, job := range jobs {
-		picked[i] = column[job]
-	}
-	return picked
 }
 
 // scaleLoad forgets the recorded waits, which belong to the recorded load.

@@ -1,158 +1,193 @@
 package workload
 
 import (
-	"strconv"
+	"slices"
 
 	"github.com/gridsweep/gridsweep/internal/input"
 	"github.com/gridsweep/gridsweep/model"
+	"github.com/gridsweep/gridsweep/model/internal/columnar"
+	"github.com/gridsweep/gridsweep/model/param"
 )
 
-// column collects one value per job, and takes no memory while every job has
-// the usual one.
-type column[T comparable] struct {
-	values []T
-	usual  T
-	// capacity is the number of jobs expected.
-	capacity int
+// jobColumn declares a column of jobs. Reading a CSV file, selecting jobs and
+// estimating memory all follow from it.
+type jobColumn struct {
+	input.Column
+	storage
 }
 
-// add takes the jobs in order.
-func (c *column[T]) add(job int, value T) {
-	if c.values != nil {
-		c.values = append(c.values, value)
-	} else if value != c.usual {
-		c.start(job, value)
+// jobColumns returns the built-in columns, and then the users' own. The hints hold
+// the names that other tools and published traces give these columns.
+func jobColumns(own []model.Column) []jobColumn {
+	columns := []jobColumn{
+		{input.Column{
+			Name: "id", Aliases: []string{"job_id"}, Help: "Distinct name or number.",
+			Hints: input.Hints{Synonyms: "taskid job task name key index label", NeededBy: "after"},
+		}, storage{readIDs, selectIDs, idBytes}},
+
+		{input.Column{
+			Name: "mi", Aliases: []string{"length_mi"}, Unit: "MI", Help: "Work per core.",
+			Alternatives: []string{"runtime"},
+			Hints: input.Hints{
+				Synonyms: "length work workload mips ops size",
+				Stems:    "instruction flop cycles gridlet cloudletlength",
+				Unless:   "name",
+				Meaning:  "is millions of instructions, and runtime seconds",
+			},
+		}, inSlice(func(w *model.Workload) *[]float64 { return &w.Length }, readLengths(false))},
+
+		// A run time is kept in Length too, and Timed marks it.
+		{input.Column{
+			Name: "runtime", Unit: param.Seconds, Help: "Run time.",
+			Alternatives: []string{"mi"},
+			Hints: input.Hints{
+				Synonyms: "duration dur run exec execution service burst cputime time seconds delay",
+				Stems: "runtime runningtime durat elapsed exectime executiontime processingtime servicetime " +
+					"computetime",
+				Unless: "estimat req expect predict max limit",
+			},
+		}, inSlice(func(w *model.Workload) *[]bool { return &w.Timed }, readLengths(true))},
+
+		{input.Column{
+			Name: "cores", Aliases: []string{"cpus", "pes", "procs", "processors", "requested_number_of_resources"},
+			Help: "Cores needed at once, on one resource.",
+			// As in Slurm, a job that asks only for nodes has a core on each.
+			Fallbacks: []string{"nodes"},
+			Hints: input.Hints{
+				Synonyms: "cpu core vcpu vcore proc processor pe slot thread tasks ranks width size parallelism " +
+					"np ppn res resources tres nodes workers nodecount nodecnt numnode hostcount numhosts " +
+					"plancpu cpumilli millicpu mpiranks mpitasks",
+				Stems:   "cores cpus processors perno",
+				Unless:  "time hour second sec list name",
+				Meaning: "counts those on all of a job's nodes",
+			},
+		}, counts(func(w *model.Workload) *[]int32 { return &w.Cores }, 1, model.MaxCores)},
+
+		{input.Column{
+			Name: "after", Aliases: []string{"parents", "depends_on", "dependencies"},
+			Help: "Ids of the jobs that must finish first, separated by spaces, commas, semicolons or bars.",
+			Hints: input.Hints{
+				Synonyms: "dep parent pred prev previous requires needs upstream afterok follows blockedby " +
+					"waitfor waitsfor waiton waitson waitingfor waitingon runafter startafter " +
+					"children child succ edges",
+				Stems:   "depend predec preced prereq parent successor",
+				Unless:  "count num",
+				Meaning: "lists a job's parents, not its children",
+			},
+		}, storage{read: readParents, selectJobs: selectEdges}},
+
+		{input.Column{
+			Name: "submit", Aliases: []string{"submit_time", "submission_time", "arrival", "release"},
+			Unit: param.Seconds, Help: "Time of submission.",
+			Hints: input.Hints{
+				Synonyms: "subtime created creation ctime queued queuetime qtime timestamp eligible ready issued " +
+					"issue entry scheduled available notbefore earlieststart offset " +
+					"time date datetime epoch ts t when start begin launch",
+				Stems:   "submi arriv releas creat enqueue",
+				Unless:  "by user line dir host",
+				Meaning: "is a moment, in seconds",
+			},
+		}, amounts(func(w *model.Workload) *[]float64 { return &w.Submit })},
+
+		{input.Column{
+			Name: "estimate", Unit: param.Seconds, Help: "The user's guess of the run time, which schedulers see.",
+			Hints: input.Hints{
+				Synonyms: "est estruntime estduration userest guess",
+				Stems:    "estimat expected predicted",
+				Unless:   "start end finish cost",
+			},
+		}, amounts(func(w *model.Workload) *[]float64 { return &w.Estimate })},
+
+		{input.Column{
+			Name: "limit", Aliases: []string{"time_limit", "walltime"},
+			Unit: param.Seconds, Help: "Time after its start at which the job is killed, on any resource.",
+			Hints: input.Hints{
+				Synonyms: "reqtime requesttime requestedtime timereq timerequested maxtime timeout wall hrt tlimit",
+				Stems: "timelimit walltime wallclock wclimit maxruntime maxduration " +
+					"reqruntime requestedruntime runtimereq requestedduration",
+			},
+		}, amounts(func(w *model.Workload) *[]float64 { return &w.Limit })},
+
+		{input.Column{
+			Name: "in_bytes", Aliases: []string{"input_bytes"}, Unit: param.Bytes, Help: "Size sent to the resource.",
+			Hints: input.Hints{
+				Synonyms: "bytesin insize sizein datain indata inputdata datasize filesize inmb inputmb inputkb " +
+					"inputgb stagein uploadsize transfersize payload",
+				Stems: "inputsize inputfilesize",
+			},
+		}, amounts(func(w *model.Workload) *[]float64 { return &w.InBytes })},
+
+		{input.Column{
+			Name: "out_bytes", Aliases: []string{"output_bytes"}, Unit: param.Bytes, Help: "Size sent back.",
+			Hints: input.Hints{
+				Synonyms: "bytesout outsize sizeout dataout outdata outputdata resultsize outmb outputmb outputkb " +
+					"outputgb stageout",
+				Stems: "outputsize outputfilesize",
+			},
+		}, amounts(func(w *model.Workload) *[]float64 { return &w.OutBytes })},
+
+		{input.Column{
+			Name: "budget", Unit: "per core-second", Help: "Highest price that the user pays.",
+			Hints: input.Hints{Synonyms: "maxprice maxcost bid", Stems: "budget", Meaning: "is a price per core-second"},
+		}, amounts(func(w *model.Workload) *[]float64 { return &w.Budget })},
+
+		{input.Column{
+			Name: "deadline", Unit: param.Seconds, Help: "Time allowed from contract to completion.",
+			Hints: input.Hints{Synonyms: "due", Stems: "deadline", Meaning: "is seconds from the contract"},
+		}, amounts(func(w *model.Workload) *[]float64 { return &w.Deadline })},
+
+		{input.Column{
+			Name:  "resource",
+			Help:  "For the `fixed` scheduler: a name, or a number from 0 among the resources in use.",
+			Hints: input.Hints{Synonyms: "targetresource assignedresource"},
+		}, labels(func(w *model.Workload) *model.Labels { return &w.Target })},
+
+		{input.Column{
+			Name: "user", Aliases: []string{"user_id", "user_name"}, Help: "Owner.",
+			Fallbacks: []string{"uid", "owner", "submitter", "login"},
+			Hints:     input.Hints{Synonyms: "submittedby", Unless: "time"},
+		}, labels(func(w *model.Workload) *model.Labels { return &w.User })},
+
+		{input.Column{
+			Name: "arch", Aliases: []string{"architecture"}, Help: "Architecture that a resource must have.",
+			Hints: input.Hints{Synonyms: "cpuarch isa"},
+		}, labels(func(w *model.Workload) *model.Labels { return &w.Arch })},
+
+		{input.Column{
+			Name: "os", Aliases: []string{"operating_system"}, Help: "Operating system that a resource must have.",
+			Hints: input.Hints{Synonyms: "opsys"},
+		}, labels(func(w *model.Workload) *model.Labels { return &w.OS })},
+
+		// Only logs give this one.
+		{storage: inSlice(func(w *model.Workload) *[]float64 { return &w.RecordedWait }, nil)},
 	}
-}
-
-func (c *column[T]) addAll(first int, values []T) {
-	if c.values != nil {
-		c.values = append(c.values, values...)
-		return
-	}
-	for i, value := range values {
-		c.add(first+i, value)
-	}
-}
-
-func (c *column[T]) start(job int, value T) {
-	c.values = make([]T, job+1, max(c.capacity, job+1))
-	fill(c.values, c.usual)
-	c.values[job] = value
-}
-
-// labels collects a column of repeated text.
-type labels struct {
-	index  column[int32]
-	names  []string
-	lines  []int
-	byName map[string]int32
-	// byNumber spares small whole numbers the map. It holds an index plus 1.
-	byNumber []int32
-}
-
-const noLabel = -1
-
-func newLabels(capacity int) labels {
-	return labels{index: column[int32]{usual: noLabel, capacity: capacity}, byName: map[string]int32{}}
-}
-
-// add gives the next job a label, which may be empty. The line may be 0.
-func (l *labels) add(job int, text []byte, line int) {
-	if len(text) == 0 {
-		l.index.add(job, noLabel)
-		return
-	}
-	index, known := l.byName[string(text)]
-	if !known {
-		index = int32(len(l.names))
-		l.names = append(l.names, string(text))
-		l.lines = append(l.lines, line)
-		l.byName[l.names[index]] = index
-	}
-	l.index.add(job, index)
-}
-
-// addNumber is add for a number that is not negative.
-func (l *labels) addNumber(job int, number int64, line int) {
-	if number < int64(len(l.byNumber)) && l.byNumber[number] > 0 {
-		l.index.values = append(l.index.values, l.byNumber[number]-1)
-		return
-	}
-	var digits [20]byte
-	l.add(job, strconv.AppendInt(digits[:0], number, 10), line)
-	if number < model.MaxResources {
-		l.byNumber = append(l.byNumber, make([]int32, max(0, int(number)+1-len(l.byNumber)))...)
-		l.byNumber[number] = l.index.values[job] + 1
-	}
-}
-
-func (l *labels) addCell(job int, row *input.Table, column int) {
-	if number, ok := row.Whole(column); ok {
-		l.addNumber(job, number, row.Line())
-		return
-	}
-	known := len(l.names)
-	l.add(job, row.Bytes(column), row.Line())
-	if len(l.names) > known {
-		row.Text(column) // checks the encoding
-	}
-}
-
-func (l *labels) result() model.Labels {
-	return model.Labels{Index: l.index.values, Names: l.names, Lines: l.lines}
-}
-
-// ids collects job ids: as positions while they are those, then as numbers
-// while they are those, and only then as text.
-type ids struct {
-	numbers  []int64
-	names    []string
-	capacity int
-}
-
-func (d *ids) addNumber(job int, number int64) {
-	switch {
-	case d.names != nil:
-		d.names = append(d.names, strconv.FormatInt(number, 10))
-	case d.numbers != nil:
-		d.numbers = append(d.numbers, number)
-	case number != int64(job):
-		d.numbers = make([]int64, job+1, max(d.capacity, job+1))
-		for earlier := range job {
-			d.numbers[earlier] = int64(earlier)
+	for _, c := range own {
+		if c.Of == model.OfJobs {
+			columns = append(columns, jobColumn{columnar.InputColumn(c), attribute(c)})
 		}
-		d.numbers[job] = number
 	}
+	return columns
 }
 
-func (d *ids) addName(job int, name string) {
-	if d.names == nil {
-		numbered := model.Workload{Number: d.numbers}
-		d.names, d.numbers = make([]string, job, max(d.capacity, job+1)), nil
-		for earlier := range job {
-			d.names[earlier] = numbered.ID(earlier)
-		}
+// csvColumns returns the jobColumns that a CSV file can have.
+func csvColumns(own []model.Column) []jobColumn {
+	return slices.DeleteFunc(jobColumns(own), func(c jobColumn) bool { return c.read == nil })
+}
+
+func jobSchema(columns []jobColumn, mapping input.Mapping) input.Schema {
+	schema := input.Schema{
+		Mapping:  mapping,
+		Ordinary: "bucket codes notes output outputs test tests used",
+		Unrelated: "gpu mem disk energy power usage util efficien priority group account wait " +
+			"type model version host speed freq score",
 	}
-	d.names = append(d.names, name)
-}
-
-// addCell gives a job with an empty cell its position.
-func (d *ids) addCell(job int, row *input.Table, column int) {
-	switch number, isNumber := row.Whole(column); {
-	case isNumber:
-		d.addNumber(job, number)
-	case len(row.Bytes(column)) > 0:
-		d.addName(job, row.Text(column))
-	default:
-		d.addNumber(job, int64(job))
+	for _, c := range columns {
+		schema.Columns = append(schema.Columns, c.Column)
 	}
+	return schema
 }
 
-func numberColumns(w *model.Workload) []*[]float64 {
-	return []*[]float64{&w.Length, &w.Submit, &w.Estimate, &w.Limit, &w.InBytes, &w.OutBytes, &w.Budget, &w.Deadline, &w.RecordedWait}
-}
-
-func labelColumns(w *model.Workload) []*model.Labels {
-	return []*model.Labels{&w.Target, &w.User, &w.Arch, &w.OS}
+// CheckColumns refuses a user's column of jobs that is malformed, or whose name is taken.
+func CheckColumns(own []model.Column) error {
+	return columnar.Check(jobSchema(csvColumns(nil), input.Mapping{}).Columns, own, model.OfJobs)
 }

@@ -7,162 +7,119 @@ import (
 
 	"github.com/gridsweep/gridsweep/internal/input"
 	"github.com/gridsweep/gridsweep/model"
+	"github.com/gridsweep/gridsweep/model/internal/columnar"
 )
 
-// csvReader gathers a jobs table. Its loops visit only the columns that the file has.
+// csvReader reads a table of jobs. It visits only the columns that the file has.
 type csvReader struct {
 	*input.Table
+	text    *input.Text
 	w       *model.Workload
-	ids     ids
-	cores   column[int32]
-	amounts []amountColumn
-	labels  []labelColumn
+	readers []columnReader
 	after   parentLists
 	lines   lineIndex
 }
 
-type amountColumn struct {
-	column[float64]
-	source int
-	result *[]float64
+type columnReader struct {
+	columnar.Reader
+	column int
 }
 
-type labelColumn struct {
-	labels
-	source int
-	into   *model.Labels
-}
-
-func readCSV(text *input.Text, s source) (*model.Workload, error) {
-	r := newCSVReader(input.NewTable(text, jobSchema(s.mapping)), text.LikelyLines())
-	r.Require(miColumn, runtimeColumn)
-	batch := r.NewBatch(idColumn, coresColumn, resourceColumn, userColumn, archColumn, osColumn)
-	// A number in after, or in both mi and runtime, needs readRow.
-	batches := !r.Has(afterColumn) && r.Has(miColumn) != r.Has(runtimeColumn)
-	for r.Next() {
-		r.readRow(r.w.Jobs())
-		if err := text.CheckValues(int64(len(r.after.text) / bytesPerParent)); err != nil {
-			r.Fail("%v", err)
+func readCSV(text *input.Text, mapping input.Mapping, own []model.Column) (*model.Workload, error) {
+	columns := csvColumns(own)
+	capacity := text.LikelyLines()
+	w := &model.Workload{Length: make([]float64, 0, capacity)}
+	r := &csvReader{Table: input.NewTable(text, jobSchema(columns, mapping)), text: text, w: w}
+	r.Require(r.Named("mi"), r.Named("runtime"))
+	batch := r.NewBatch()
+	for column, c := range columns {
+		if !r.Has(column) {
+			continue
 		}
-		for batches && batch.Next() > 0 {
-			r.readBatch(r.w.Jobs(), batch)
+		reader := c.read(r, columnar.Source{Table: r.Table, Column: column, Capacity: capacity})
+		r.readers = append(r.readers, columnReader{reader, column})
+		if reader.WholeOnly {
+			batch.TakeOnlyWhole(column)
+		}
+	}
+	for r.Next() {
+		r.readRow()
+		for batch.Next() > 0 {
+			r.readBatch(batch)
 		}
 	}
 	if r.Err() != nil {
 		return nil, r.Err()
 	}
-	w := r.w
 	w.Notices = r.Notices()
-	w.Name = r.ids.names
-	w.Number = r.ids.numbers
-	w.Cores = r.cores.values
-	for _, c := range r.amounts {
-		*c.result = c.values
-	}
-	for _, c := range r.labels {
-		*c.into = c.result()
-	}
 	if job, err := link(w, &r.after); err != nil {
 		r.FailAt(r.lines.of(job), "%v", err)
 	}
 	return w, r.Err()
 }
 
-func newCSVReader(t *input.Table, capacity int) *csvReader {
-	w := &model.Workload{Length: make([]float64, 0, capacity)}
-	r := &csvReader{Table: t, w: w, ids: ids{capacity: capacity}, cores: column[int32]{usual: 1, capacity: capacity}}
-	for i, result := range []*[]float64{&w.Submit, &w.Estimate, &w.Limit, &w.InBytes, &w.OutBytes, &w.Budget, &w.Deadline} {
-		if t.Has(submitColumn + i) {
-			r.amounts = append(r.amounts, amountColumn{column[float64]{capacity: capacity}, submitColumn + i, result})
-		}
-	}
-	for i, result := range labelColumns(w) {
-		if t.Has(resourceColumn + i) {
-			r.labels = append(r.labels, labelColumn{newLabels(capacity), resourceColumn + i, result})
-		}
-	}
-	return r
-}
-
-func (r *csvReader) readRow(job int) {
+func (r *csvReader) readRow() {
+	job := r.w.Jobs()
 	if job == model.MaxJobs {
 		r.Fail("%v", errTooManyJobs())
 	}
 	r.lines.add(job, r.Line())
-	r.w.Length = append(r.w.Length, r.Amount(r.lengthColumn(job)))
-	for i := range r.amounts {
-		c := &r.amounts[i]
-		c.add(job, r.Amount(c.source))
+	for i := range r.readers {
+		r.readers[i].Row(job)
 	}
-	for i := range r.labels {
-		c := &r.labels[i]
-		c.addCell(job, r.Table, c.source)
-	}
-	if r.Has(coresColumn) {
-		r.cores.add(job, int32(r.Count(coresColumn, 1, model.MaxCores)))
-	}
-	if r.Has(idColumn) {
-		r.RefuseTotal(idColumn)
-		r.ids.addCell(job, r.Table, idColumn)
-	}
-	if r.Given(afterColumn) {
-		r.after.add(job, r.Bytes(afterColumn))
+	if r.w.Jobs() == job {
+		r.Fail("the job has no length: mi or runtime is needed")
 	}
 }
 
-// readBatch is readRow for rows of plain numbers, which are never too large.
-func (r *csvReader) readBatch(first int, b *input.Batch) {
-	length := miColumn
-	if r.w.InSeconds {
-		length = runtimeColumn
+func (r *csvReader) readBatch(batch *input.Batch) {
+	first := r.w.Jobs()
+	for _, reader := range r.readers {
+		reader.Batch(first, batch.Column(reader.column))
 	}
-	r.w.Length = append(r.w.Length, b.Column(length)...)
 	if r.w.Jobs() > model.MaxJobs {
 		r.Fail("%v", errTooManyJobs())
 	}
-	for i := range r.amounts {
-		c := &r.amounts[i]
-		c.addAll(first, b.Column(c.source))
-	}
-	line := r.lines.of(first)
-	for i := range r.labels {
-		c := &r.labels[i]
-		for row, number := range b.Column(c.source) {
-			c.addNumber(first+row, int64(number), line+row)
+}
+
+// readLengths reads runtime if inSeconds is set, and otherwise mi. Each job has one of the two.
+func readLengths(inSeconds bool) readFunc {
+	const twoLengths = "the job has both mi and runtime; keep one"
+	return func(r *csvReader, s columnar.Source) columnar.Reader {
+		w := r.w
+		return columnar.Reader{
+			Row: func(job int) {
+				switch {
+				case !s.Given(s.Column):
+				case w.Jobs() > job:
+					s.Fail(twoLengths)
+				default:
+					addLength(w, s.Amount(s.Column), inSeconds)
+				}
+			},
+			// A batch has no empty cell, so it comes from a file with lengths in one unit, or is refused.
+			Batch: func(first int, values []float64) {
+				if w.Jobs() > first {
+					s.FailAt(s.FirstLine(values), twoLengths)
+				}
+				w.Length = append(w.Length, values...)
+			},
 		}
-	}
-	for row, cores := range b.Column(coresColumn) {
-		if cores < 1 || cores > model.MaxCores {
-			r.FailAt(line+row, `%s: "%.0f" is not a whole number from 1 to %d`,
-				r.Subject(coresColumn), cores, model.MaxCores)
-		}
-		r.cores.add(first+row, int32(min(cores, model.MaxCores)))
-	}
-	for row, id := range b.Column(idColumn) {
-		r.ids.addNumber(first+row, int64(id))
 	}
 }
 
-// lengthColumn returns mi or runtime, whichever the job has.
-func (r *csvReader) lengthColumn(job int) int {
-	inSeconds := r.Given(runtimeColumn)
+// addLength starts the column Timed once the jobs differ in their units.
+func addLength(w *model.Workload, length float64, inSeconds bool) {
 	switch {
-	case inSeconds && r.Given(miColumn):
-		r.Fail("the job has both mi and runtime; keep one")
-	case !inSeconds && !r.Given(miColumn):
-		r.Fail("the job has no length: mi or runtime is needed")
-	case job == 0:
-		r.w.InSeconds = inSeconds
-	case r.w.Timed != nil:
-		r.w.Timed = append(r.w.Timed, inSeconds)
-	case inSeconds != r.w.InSeconds:
-		r.w.Timed = append(slices.Repeat([]bool{r.w.InSeconds}, job), inSeconds)
-		r.w.InSeconds = false
+	case w.Jobs() == 0:
+		w.InSeconds = inSeconds
+	case w.Timed != nil:
+		w.Timed = append(w.Timed, inSeconds)
+	case inSeconds != w.InSeconds:
+		w.Timed = append(slices.Repeat([]bool{w.InSeconds}, w.Jobs()), inSeconds)
+		w.InSeconds = false
 	}
-	if inSeconds {
-		return runtimeColumn
-	}
-	return miColumn
+	w.Length = append(w.Length, length)
 }
 
 func errTooManyJobs() error {
@@ -172,17 +129,21 @@ func errTooManyJobs() error {
 // lineIndex finds a job's line. It stores only the jobs that do not follow
 // directly on the one before.
 type lineIndex struct {
-	jumps  []struct{ job, offset int }
+	jumps  []lineJump
 	offset int
 }
+
+// lineJump says that from a job on, each job's line is its position plus an offset.
+type lineJump struct{ job, offset int }
 
 func (x *lineIndex) add(job, line int) {
 	if line-job != x.offset {
 		x.offset = line - job
-		x.jumps = append(x.jumps, struct{ job, offset int }{job, x.offset})
+		x.jumps = append(x.jumps, lineJump{job, x.offset})
 	}
 }
 
 func (x *lineIndex) of(job int) int {
-	return job + x.jumps[sort.Search(len(x.jumps), func(i int) bool { return x.jumps[i].job > job })-1].offset
+	next := sort.Search(len(x.jumps), func(i int) bool { return x.jumps[i].job > job })
+	return job + x.jumps[next-1].offset
 }

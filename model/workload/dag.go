@@ -5,7 +5,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/gridsweep/gridsweep/internal/input"
 	"github.com/gridsweep/gridsweep/model"
 	"github.com/gridsweep/gridsweep/model/param"
 	"github.com/gridsweep/gridsweep/model/random"
@@ -48,7 +47,7 @@ func dagKind() kind {
 	}, gapParams()...)}
 }
 
-func buildDAG(v param.Values, seed random.Seed, _ *input.Cache) (*model.Workload, error) {
+func buildDAG(v param.Values, seed random.Seed, _ inputs) (*model.Workload, error) {
 	size := v.Int("workload.jobs")
 	jobs := size * v.Int("workload.workflows")
 	if v.Has("workload.ccr") && v.Has("workload.edge_bytes") {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/gridsweep/gridsweep/internal/input"
 	"github.com/gridsweep/gridsweep/model"
+	"github.com/gridsweep/gridsweep/model/internal/columnar"
 )
 
 const (
@@ -25,9 +26,29 @@ type parentLists struct {
 
 type parentList struct{ child, end int }
 
-func (p *parentLists) add(child int, list []byte) {
-	p.text = append(p.text, list...)
-	p.lists = append(p.lists, parentList{child, len(p.text)})
+func readParents(r *csvReader, s columnar.Source) columnar.Reader {
+	p := &r.after
+	add := func(child int, list []byte) {
+		p.text = append(p.text, list...)
+		p.lists = append(p.lists, parentList{child, len(p.text)})
+		if err := r.text.CheckValues(int64(len(p.text) / bytesPerParent)); err != nil {
+			s.Fail("%v", err)
+		}
+	}
+	return columnar.Reader{
+		Row: func(child int) {
+			if s.Given(s.Column) {
+				add(child, s.Bytes(s.Column))
+			}
+		},
+		Batch: func(first int, parents []float64) {
+			var digits [20]byte
+			for i, parent := range parents {
+				add(first+i, strconv.AppendInt(digits[:0], int64(parent), 10))
+			}
+		},
+		WholeOnly: true,
+	}
 }
 
 // link checks that ids are distinct and gives the workload its graph. With an
@@ -67,6 +88,27 @@ func setGraph(w *model.Workload, edges []model.Edge) (job int, err error) {
 		return 0, err
 	}
 	return cycle.Jobs[0], fmt.Errorf("jobs wait for each other in a cycle: %s", input.DescribeCycle(cycle.Jobs, w.ID))
+}
+
+// selectEdges keeps the edges among some jobs, which are in order.
+func selectEdges(w *model.Workload, jobs []int32) {
+	whole := w.Graph
+	if whole == nil {
+		return
+	}
+	var edges []model.Edge
+	for child, job := range jobs {
+		for _, e := range whole.Parents(int(job)) {
+			if parent, kept := slices.BinarySearch(jobs, e.Parent); kept {
+				edges = append(edges, model.Edge{Parent: int32(parent), Child: int32(child), Data: e.Data})
+			}
+		}
+	}
+	w.Graph = nil
+	if edges != nil {
+		w.Graph, _ = model.NewGraph(len(jobs), edges) // a part of the graph has no cycle either
+		w.Graph.InSeconds = whole.InSeconds
+	}
 }
 
 // jobIndex finds jobs by id. Ids that are positions or rising numbers need no map.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/gridsweep/gridsweep/internal/input"
 	"github.com/gridsweep/gridsweep/model"
 	"github.com/gridsweep/gridsweep/model/param"
 	"github.com/gridsweep/gridsweep/model/random"
@@ -54,7 +53,7 @@ func meanRunTimeParam(usual float64, help string) param.Param {
 	return param.Param{Key: "workload.mean_run_time", Type: param.Float, Unit: param.Seconds, Default: usual, Above: param.Bound(0), Max: param.Bound(1e15), Help: help}
 }
 
-func buildETC(v param.Values, seed random.Seed, _ *input.Cache) (*model.Workload, error) {
+func buildETC(v param.Values, seed random.Seed, _ inputs) (*model.Workload, error) {
 	jobs := v.Int("workload.jobs")
 	etc := newMatrix(jobs, v.Int("workload.machines"))
 	ofTask, taskErr := etcScatter(v, "task", 3000, 100)

@@ -40,7 +40,7 @@ type source struct {
 	mapping            input.Mapping
 }
 
-func buildFile(v param.Values, seed random.Seed, files *input.Cache) (*model.Workload, error) {
+func buildFile(v param.Values, seed random.Seed, in inputs) (*model.Workload, error) {
 	s := source{
 		file: v.File("workload.file"), format: v.String("workload.format"),
 		columns: strings.Join(v.Strings("workload.columns"), ","), timeZone: v.String("workload.time_zone"),
@@ -49,7 +49,7 @@ func buildFile(v param.Values, seed random.Seed, files *input.Cache) (*model.Wor
 	}
 	c := changesOf(v)
 	change := func() (*model.Workload, error) {
-		w, err := load(files, s, s.read)
+		w, err := load(in.files, s, func() (*model.Workload, error) { return s.read(in.own) })
 		if err != nil {
 			return nil, err
 		}
@@ -62,7 +62,7 @@ func buildFile(v param.Values, seed random.Seed, files *input.Cache) (*model.Wor
 		source
 		changes
 	}
-	return load(files, changed{s, c}, change)
+	return load(in.files, changed{s, c}, change)
 }
 
 func load(files *input.Cache, key any, build func() (*model.Workload, error)) (*model.Workload, error) {
@@ -71,34 +71,18 @@ func load(files *input.Cache, key any, build func() (*model.Workload, error)) (*
 		if err != nil {
 			return nil, 0, err
 		}
-		return w, weigh(w), nil
+		return w, workloadBytes(w), nil
 	})
 }
 
-// weigh estimates the bytes that a workload holds.
-func weigh(w *model.Workload) int64 {
-	const perName, perEdge = 40, 32
-	size := 8*len(w.Number) + perName*len(w.Name) + 4*len(w.Cores)
-	for _, column := range numberColumns(w) {
-		size += 8 * len(*column)
-	}
-	for _, column := range labelColumns(w) {
-		size += 4*len(column.Index) + perName*len(column.Names)
-	}
-	if w.ETC != nil {
-		size += 8 * len(w.ETC.Seconds)
-	}
-	return int64(size + perEdge*w.Graph.Edges())
-}
-
-func (s source) read() (*model.Workload, error) {
+func (s source) read(own []model.Column) (*model.Workload, error) {
 	text, err := input.Open(s.file)
 	if err != nil {
 		return nil, err
 	}
 	defer text.Close()
 	if s.format == "" {
-		s.format = s.guessFormat(text)
+		s.format = s.guessFormat(text, own)
 	}
 	if len(bytes.TrimSpace(text.Head)) == 0 {
 		return nil, param.ErrorAt(text.Path, 0, "the file is empty")
@@ -106,7 +90,7 @@ func (s source) read() (*model.Workload, error) {
 	if err := s.checkOptions(); err != nil {
 		return nil, text.Explain(err)
 	}
-	w, err := s.parse(text)
+	w, err := s.parse(text, own)
 	if err == nil && w.Jobs() == 0 {
 		err = param.ErrorAt(text.Path, 0, "the file has no jobs%s", listDropped(w.Trace))
 	}
@@ -151,10 +135,10 @@ func (s source) checkOptions() error {
 	return nil
 }
 
-func (s source) parse(text *input.Text) (*model.Workload, error) {
+func (s source) parse(text *input.Text, own []model.Column) (*model.Workload, error) {
 	switch s.format {
 	case csvFormat:
-		return readCSV(text, s)
+		return readCSV(text, s.mapping, own)
 	case swfFormat:
 		return readSWF(text, s)
 	case sacctFormat:

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/gridsweep/gridsweep/internal/input"
+	"github.com/gridsweep/gridsweep/model"
 )
 
 // The values of workload.format.
@@ -23,7 +24,7 @@ const (
 
 // guessFormat goes by the extension where that is one format's own. Logs and
 // matrices are often saved as .txt, .log, .0 or with none.
-func (s source) guessFormat(text *input.Text) string {
+func (s source) guessFormat(text *input.Text, own []model.Column) string {
 	extension := path.Ext(strings.TrimSuffix(strings.ToLower(s.file.Name), ".gz"))
 	isTable, head := extension == ".csv" || extension == ".tsv", bytes.TrimSpace(text.Head)
 	mapsLength := s.mapping.Gives("mi") || s.mapping.Gives("runtime")
@@ -43,10 +44,11 @@ func (s source) guessFormat(text *input.Text) string {
 	case isTable:
 		return csvFormat
 	}
-	if format := guessFromNumbers(head); format != etcFormat || !jobSchema(s.mapping).FoundIn(text) {
-		return format
+	format := guessFromNumbers(head)
+	if format == etcFormat && jobSchema(csvColumns(own), s.mapping).FoundIn(text) {
+		return csvFormat // a table of numbers, whose header an ETC file would have for a title
 	}
-	return csvFormat // a table of numbers, whose header an ETC file would have for a title
+	return format
 }
 
 func isSeparatedByBars(head []byte) bool {

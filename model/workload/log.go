@@ -7,6 +7,7 @@ import (
 
 	"github.com/gridsweep/gridsweep/internal/input"
 	"github.com/gridsweep/gridsweep/model"
+	"github.com/gridsweep/gridsweep/model/internal/columnar"
 	"github.com/gridsweep/gridsweep/model/param"
 )
 
@@ -46,19 +47,24 @@ func (r *record) terms() (length, limit, estimate float64) {
 // logBuilder cleans the records of any log in the same way, and counts what it drops.
 type logBuilder struct {
 	w             *model.Workload
-	ids           ids
-	users         labels
-	cores         column[int32]
-	waits, limits column[float64]
-	// estimates is nil while every job's is its limit.
-	estimates []float64
+	ids           idBuilder
+	users         *columnar.LabelBuilder
+	cores         columnar.Builder[int32]
+	waits, limits columnar.Builder[float64]
 }
 
 func newLogBuilder(capacity int) *logBuilder {
+	w := &model.Workload{
+		InSeconds: true, Trace: &model.Trace{},
+		Length: make([]float64, 0, capacity), Submit: make([]float64, 0, capacity),
+	}
 	return &logBuilder{
-		w:   &model.Workload{InSeconds: true, Trace: &model.Trace{}, Length: make([]float64, 0, capacity), Submit: make([]float64, 0, capacity)},
-		ids: ids{capacity: capacity}, users: newLabels(capacity), cores: column[int32]{usual: 1, capacity: capacity},
-		waits: column[float64]{usual: -1, capacity: capacity}, limits: column[float64]{capacity: capacity},
+		w:      w,
+		ids:    idBuilder{w, capacity},
+		users:  columnar.NewLabelBuilder(&w.User, capacity),
+		cores:  columnar.NewBuilder(&w.Cores, 1, capacity),
+		waits:  columnar.NewBuilder(&w.RecordedWait, unknown, capacity),
+		limits: columnar.NewBuilder(&w.Limit, 0, capacity),
 	}
 }
 
@@ -77,24 +83,26 @@ func (r *record) unusable() string {
 
 // add appends a usable record, whose id and user the caller adds next.
 func (b *logBuilder) add(r *record) (job int, err error) {
-	job = b.w.Jobs()
+	w := b.w
+	job = w.Jobs()
 	length, limit, estimate := r.terms()
-	b.w.Length = append(b.w.Length, length)
-	b.w.Submit = append(b.w.Submit, r.submit)
-	b.cores.add(job, int32(min(r.width, model.MaxCores)))
-	b.waits.add(job, max(r.wait, -1))
-	if b.estimates == nil && estimate != limit {
-		b.estimates = append(make([]float64, 0, cap(b.w.Length)), b.limits.values...)
+	w.Length = append(w.Length, length)
+	w.Submit = append(w.Submit, r.submit)
+	b.cores.Add(job, int32(min(r.width, model.MaxCores)))
+	b.waits.Add(job, max(r.wait, unknown))
+	if w.Estimate == nil && estimate != limit { // until now, each job's estimate was its limit
+		w.Estimate = append(make([]float64, 0, cap(w.Length)), w.Limit...)
 	}
-	b.limits.add(job, limit)
-	if b.estimates != nil {
-		b.estimates = append(b.estimates, estimate)
+	b.limits.Add(job, limit)
+	if w.Estimate != nil {
+		w.Estimate = append(w.Estimate, estimate)
 	}
+	const most = model.MaxAmount
 	switch {
 	case job == model.MaxJobs:
 		err = errTooManyJobs()
-	case r.submit > model.MaxAmount || r.wait > model.MaxAmount || r.run > model.MaxAmount || r.requested > model.MaxAmount:
-		err = fmt.Errorf("the job has a time above the limit of %v s", model.MaxAmount)
+	case r.submit > most || r.wait > most || r.run > most || r.requested > most:
+		err = fmt.Errorf("the job has a time above the limit of %v s", most)
 	case r.width > model.MaxCores || r.width != float64(int32(r.width)):
 		err = fmt.Errorf("the job has %v cores, which is not a whole number up to %d", r.width, model.MaxCores)
 	}
@@ -107,15 +115,8 @@ func (b *logBuilder) note(reason string, jobs int) { note(b.w.Trace, reason, job
 
 func (b *logBuilder) finish() *model.Workload {
 	w := b.w
-	w.Name = b.ids.names
-	w.Number = b.ids.numbers
-	w.User = b.users.result()
-	w.Cores = b.cores.values
-	w.RecordedWait = b.waits.values
-	w.Limit = b.limits.values
-	w.Estimate = b.limits.values
-	if b.estimates != nil {
-		w.Estimate = b.estimates
+	if w.Estimate == nil {
+		w.Estimate = w.Limit
 	}
 	w.Trace.Notes = slices.DeleteFunc(w.Trace.Notes, func(n model.TraceNote) bool { return n.Jobs == 0 })
 	return w

@@ -45,7 +45,7 @@ func resample(w *model.Workload, count int, stream *random.Stream) error {
 		}
 	}
 	w.Submit, w.RecordedWait = nil, nil
-	pick(w, jobs)
+	selectJobs(w, jobs)
 	w.Submit = submits
 	w.Name = nil
 	w.Number = nil

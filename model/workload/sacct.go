@@ -231,7 +231,7 @@ func (r *sacctReader) keep(kept *sacctJob, name []byte) {
 	}
 	r.clusters.keep()
 	r.partitions.keep()
-	r.log.users.addCell(job, r.Table, r.userColumn)
+	r.log.users.AddCell(job, r.Table, r.userColumn)
 	if name == nil {
 		r.log.ids.addCell(job, r.Table, r.idColumn)
 	} else {

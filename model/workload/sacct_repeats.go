@@ -97,5 +97,5 @@ func (s *sightings) restoreOrder(w *model.Workload) {
 		}
 	}
 	slices.SortStableFunc(jobs, func(a, b int32) int { return cmp.Compare(ranks[a], ranks[b]) })
-	pick(w, jobs)
+	selectJobs(w, jobs)
 }

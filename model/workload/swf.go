@@ -198,9 +198,9 @@ func (r *swfReader) keep(l *swfLine) {
 	}
 	r.log.ids.addNumber(job, int64(l.number))
 	if l.user < 0 {
-		r.log.users.add(job, nil, 0)
+		r.log.users.Add(job, nil, 0)
 	} else {
-		r.log.users.addNumber(job, int64(l.user), l.line)
+		r.log.users.AddNumber(job, int64(l.user), l.line)
 	}
 }
 

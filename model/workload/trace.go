@@ -4,7 +4,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/gridsweep/gridsweep/internal/input"
 	"github.com/gridsweep/gridsweep/internal/portable"
 	"github.com/gridsweep/gridsweep/model"
 	"github.com/gridsweep/gridsweep/model/param"
@@ -55,7 +54,7 @@ func traceKind() kind {
 	}}
 }
 
-func buildTrace(v param.Values, seed random.Seed, _ *input.Cache) (*model.Workload, error) {
+func buildTrace(v param.Values, seed random.Seed, _ inputs) (*model.Workload, error) {
 	jobs, cores := v.Int("workload.jobs"), v.Int("workload.machine_cores")
 	w := &model.Workload{InSeconds: true, Trace: &model.Trace{Cores: cores}}
 	repeats := drawRepeats(jobs, seed.Stream("workload.repeats"))

@@ -90,15 +90,10 @@ func TraitsByBuilding(v param.Values, files *input.Cache, own []model.Column) (T
 	return t, nil
 }
 
-func bytesPerJob(w *model.Workload) (bytes float64) {
-	for _, column := range numberColumns(w) {
-		bytes += float64(8 * min(len(*column), 1))
-	}
-	if w.Name != nil {
-		bytes += 40
-	}
+func bytesPerJob(w *model.Workload) float64 {
+	bytes := float64(columnBytes(w)) / float64(w.Jobs())
 	if w.Trace != nil || w.Cores != nil || w.User.Index != nil {
-		bytes += 32 // with each job's cost and core-seconds, for the details
+		bytes += 16 // each job's cost and core-seconds, for the details
 	}
 	return bytes
 }

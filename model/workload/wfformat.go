@@ -10,6 +10,7 @@ import (
 
 	"github.com/gridsweep/gridsweep/internal/input"
 	"github.com/gridsweep/gridsweep/model"
+	"github.com/gridsweep/gridsweep/model/internal/columnar"
 )
 
 // wfWorkflow is a WfCommons workflow. Schema 1.4 has only Tasks; later ones split
@@ -122,15 +123,15 @@ func readWorkflow(text *input.Text, d *document) (*model.Workload, error) {
 		prepare = wf.nameTasks
 	}
 	unmoved := 0
-	w, cores := &model.Workload{InSeconds: true}, column[int32]{usual: 1}
+	w := &model.Workload{InSeconds: true}
+	cores := columnar.NewBuilder(&w.Cores, 1, len(tasks))
 	job, err := prepare()
 	if err == nil {
 		for job, t := range tasks {
 			w.Name = append(w.Name, string(t.Name))
 			w.Length = append(w.Length, *t.Runtime)
-			cores.add(job, int32(math.Ceil(max(t.CoreCount, t.Cores, 1))))
+			cores.Add(job, int32(math.Ceil(max(t.CoreCount, t.Cores, 1))))
 		}
-		w.Cores = cores.values
 		unmoved, job, err = linkWorkflow(w, tasks)
 	}
 	if err != nil {

@@ -25,7 +25,13 @@ type kind struct {
 	takesChanges bool
 	// draws reports whether build uses the seed with these parameters.
 	draws func(v param.Values) bool
-	build func(v param.Values, seed random.Seed, files *input.Cache) (*model.Workload, error)
+	build func(v param.Values, seed random.Seed, in inputs) (*model.Workload, error)
+}
+
+// inputs are what reading a file needs besides the run's parameters.
+type inputs struct {
+	files *input.Cache
+	own   []model.Column
 }
 
 var kinds = sync.OnceValue(func() []kind {
@@ -71,7 +77,7 @@ func Build(v param.Values, seed random.Seed, files *input.Cache, own []model.Col
 		return nil, err
 	}
 	k := kindOf(v)
-	w, err := k.build(v, seed, files)
+	w, err := k.build(v, seed, inputs{files, own})
 	if err == nil && k.takesArrivals {
 		addArrivals(w, v, seed)
 	}
