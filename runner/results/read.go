@@ -2,17 +2,20 @@ package results
 
 import (
 	"bytes"
-	"context"
-	"encoding/binary"
+	"cmp"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"io"
-	"math"
 	"os"
 	"slices"
 
 	"github.com/apache/thrift/lib/go/thrift"
+	"github.com/xitongsys/parquet-go-source/local"
+	"github.com/xitongsys/parquet-go/layout"
 	"github.com/xitongsys/parquet-go/parquet"
+	"github.com/xitongsys/parquet-go/reader"
+	"github.com/xitongsys/parquet-go/schema"
 
 	"github.com/gridsweep/gridsweep/model/param"
 )
@@ -71,15 +74,22 @@ func scanTable(path, runID string, columns []string, visit func(*Table) error) e
 	return visit(table)
 }
 
-// tableReader reads flat Parquet files by column. It decodes pages itself: the
-// library boxes every value, and returns short columns from damaged files.
+// tableReader reads a flat Parquet file, one column of one row group at a time.
 type tableReader struct {
-	file    *os.File
-	size    int64
-	footer  *parquet.FileMetaData
-	fields  []Field
-	chunk   []byte
-	decoder pageDecoder
+	file   *os.File
+	size   int64
+	footer *parquet.FileMetaData
+	schema *schema.SchemaHandler
+	fields []Field
+	// chunk is reused for each column chunk's bytes.
+	chunk []byte
+	// last has each column's last small chunk.
+	last map[int]decodedChunk
+}
+
+type decodedChunk struct {
+	bytes  string
+	values []any
 }
 
 func openTable(path string) (*tableReader, error) {
@@ -87,7 +97,7 @@ func openTable(path string) (*tableReader, error) {
 	if err != nil {
 		return nil, param.ErrorAt(path, 0, "cannot be read: %v", errors.Unwrap(err))
 	}
-	r := &tableReader{file: file, footer: parquet.NewFileMetaData()}
+	r := &tableReader{file: file, last: map[int]decodedChunk{}}
 	if err := r.guard(r.readFooter); err != nil {
 		file.Close()
 		return nil, err
@@ -95,7 +105,7 @@ func openTable(path string) (*tableReader, error) {
 	return r, nil
 }
 
-// guard reports any fault in decoding, an index out of range included, as damage.
+// guard reports any fault in decoding as damage. The library panics on some.
 func (r *tableReader) guard(decode func() error) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
@@ -108,7 +118,7 @@ func (r *tableReader) guard(decode func() error) (err error) {
 	return decode()
 }
 
-func (r *tableReader) read(offset, size int64) ([]byte, error) {
+func (r *tableReader) readBytes(offset, size int64) ([]byte, error) {
 	if offset < 0 || size < 0 || size > r.size-offset {
 		return nil, io.ErrUnexpectedEOF
 	}
@@ -121,18 +131,15 @@ func (r *tableReader) readFooter() (err error) {
 	if r.size, err = r.file.Seek(0, io.SeekEnd); err != nil {
 		return err
 	}
-	tail, err := r.read(r.size-8, 8)
-	if err != nil || string(tail[4:]) != "PAR1" {
+	if magic, err := r.readBytes(r.size-4, 4); err != nil || string(magic) != "PAR1" {
 		return errors.New("it has no Parquet footer")
 	}
-	size := int64(binary.LittleEndian.Uint32(tail))
-	encoded, err := r.read(r.size-8-size, size)
+	library, err := reader.NewParquetColumnReader(&local.LocalFile{File: r.file}, 1)
 	if err != nil {
 		return err
 	}
-	if _, err := decodeThrift(r.footer, encoded); err != nil {
-		return err
-	}
+	r.footer = library.Footer
+	r.schema = library.SchemaHandler
 	var rows int64
 	for _, group := range r.footer.RowGroups {
 		rows += group.NumRows
@@ -140,22 +147,15 @@ func (r *tableReader) readFooter() (err error) {
 	if rows != r.footer.NumRows || rows < 0 {
 		return errors.New("its row counts disagree")
 	}
-	for _, element := range r.footer.Schema[1:] {
+	for i, element := range r.footer.Schema[1:] {
+		name := r.schema.GetExName(i + 1)
 		t, ok := typeOf(element)
 		if !ok {
-			return fmt.Errorf("column %s has a type that %s does not write", element.Name, program)
+			return fmt.Errorf("column %s has a type that gridsweep does not write", name)
 		}
-		r.fields = append(r.fields, Field{element.Name, t})
+		r.fields = append(r.fields, Field{name, t})
 	}
 	return nil
-}
-
-func decodeThrift(value thrift.TStruct, encoded []byte) (rest []byte, err error) {
-	buffer := thrift.NewTMemoryBuffer()
-	buffer.Buffer = bytes.NewBuffer(encoded)
-	limits := &thrift.TConfiguration{MaxMessageSize: int32(min(len(encoded)+1, math.MaxInt32))}
-	err = value.Read(context.Background(), thrift.NewTCompactProtocolConf(buffer, limits))
-	return buffer.Bytes(), err
 }
 
 func typeOf(element *parquet.SchemaElement) (param.Type, bool) {
@@ -192,17 +192,107 @@ func (r *tableReader) readChunk(c *Column, group *parquet.RowGroup) error {
 	return r.guard(func() error {
 		at := r.position(c.Name)
 		meta := group.Columns[at].MetaData
-		offset := meta.DataPageOffset
-		if meta.GetDictionaryPageOffset() > 0 {
-			offset = meta.GetDictionaryPageOffset()
-		}
-		chunk, err := r.read(offset, meta.TotalCompressedSize)
+		meta.PathInSchema = []string{r.schema.GetInName(at + 1)} // the library would misread a path that is damaged
+		chunk, err := r.readBytes(cmp.Or(meta.GetDictionaryPageOffset(), meta.DataPageOffset), meta.TotalCompressedSize)
 		if err != nil {
 			return err
 		}
-		optional := r.footer.Schema[at+1].GetRepetitionType() == parquet.FieldRepetitionType_OPTIONAL
-		return r.decoder.decodeChunk(c, chunk, meta.Codec, optional, int(group.NumRows))
+		values, err := r.decodeOnce(at, chunk, meta, group.NumRows)
+		if err != nil {
+			return fmt.Errorf("column %s: %w", c.Name, err)
+		}
+		if int64(len(values)) != group.NumRows {
+			return fmt.Errorf("column %s is short", c.Name)
+		}
+		for _, value := range values {
+			c.add(value)
+		}
+		return nil
 	})
+}
+
+// decodeOnce reuses the values of a small chunk that repeats the column's last.
+// Most columns of a runs table are constant, so this saves most of the decoding.
+func (r *tableReader) decodeOnce(column int, chunk []byte, meta *parquet.ColumnMetaData, rows int64) ([]any, error) {
+	const small = 256 // bytes
+	if last := r.last[column]; last.bytes == string(chunk) {
+		return last.values, nil
+	}
+	values, err := r.decode(chunk, meta, rows)
+	if err == nil && len(chunk) <= small {
+		r.last[column] = decodedChunk{string(chunk), values}
+	}
+	return values, err
+}
+
+// decode has the library decode page by page. Its ReadColumnByIndex would hide
+// errors, make nulls of pages that are missing, and copy each value again.
+func (r *tableReader) decode(chunk []byte, meta *parquet.ColumnMetaData, rows int64) (values []any, err error) {
+	pages, err := checkPages(chunk, rows)
+	if err != nil {
+		return nil, err
+	}
+	in := transportOf(chunk)
+	var dictionary *layout.Page
+	for range pages {
+		page, _, _, err := layout.ReadPage(in, r.schema, meta)
+		if err != nil {
+			return nil, err
+		}
+		page.Decode(dictionary)
+		switch {
+		case page.Header.Type == parquet.PageType_DICTIONARY_PAGE:
+			dictionary = page
+		case values == nil:
+			values = page.DataTable.Values
+		default:
+			values = append(values, page.DataTable.Values...)
+		}
+	}
+	return values, nil
+}
+
+// checkPages counts the pages that hold so many rows. The library ignores their
+// checksums, and allocates whatever their headers ask for.
+func checkPages(chunk []byte, rows int64) (pages int, err error) {
+	in := transportOf(chunk)
+	hasDictionary := false
+	for ; rows > 0; pages++ {
+		header, err := layout.ReadPageHeader(in)
+		if err != nil {
+			return 0, err
+		}
+		sum := crc32.NewIEEE()
+		if _, err := io.CopyN(sum, in, int64(header.CompressedPageSize)); err != nil {
+			return 0, err
+		}
+		switch {
+		case header.Crc != nil && uint32(*header.Crc) != sum.Sum32():
+			return 0, errors.New("a page fails its checksum")
+		case header.Type == parquet.PageType_DICTIONARY_PAGE:
+			hasDictionary = true
+		case isReadable(header, rows, hasDictionary):
+			rows -= int64(header.DataPageHeader.NumValues)
+		default:
+			return 0, errors.New("a page has an unknown kind, size or encoding")
+		}
+	}
+	return pages, nil
+}
+
+// isReadable accepts our own data pages, and those that pandas and DuckDB write when they save a table again.
+func isReadable(header *parquet.PageHeader, rowsLeft int64, hasDictionary bool) bool {
+	page := header.DataPageHeader
+	if header.Type != parquet.PageType_DATA_PAGE || page == nil || page.NumValues < 0 || int64(page.NumValues) > rowsLeft {
+		return false
+	}
+	isCoded := page.Encoding == parquet.Encoding_PLAIN_DICTIONARY || page.Encoding == parquet.Encoding_RLE_DICTIONARY
+	return page.Encoding == parquet.Encoding_PLAIN || isCoded && hasDictionary
+}
+
+func transportOf(chunk []byte) *thrift.TBufferedTransport {
+	const headerBytes = 256 // a page's contents pass the buffer by
+	return thrift.NewTBufferedTransport(&thrift.TMemoryBuffer{Buffer: bytes.NewBuffer(chunk)}, headerBytes)
 }
 
 // hasRun reports whether a row group has rows of a run. Any group has run "".

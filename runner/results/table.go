@@ -174,34 +174,38 @@ func (c *Column) addInt(value int64) {
 	c.null = append(c.null, false)
 }
 
-func (c *Column) addText(text []byte) {
-	if n := len(c.codes); n > 0 && c.codes[n-1] >= 0 && c.texts[c.codes[n-1]] == string(text) {
+func (c *Column) addText(text string) {
+	if n := len(c.codes); n > 0 && c.codes[n-1] >= 0 && c.texts[c.codes[n-1]] == text {
 		c.codes = append(c.codes, c.codes[n-1])
 		return
 	}
-	code, ok := c.coder[string(text)]
+	code, ok := c.coder[text]
 	if !ok {
 		if c.coder == nil {
 			c.coder = map[string]int32{}
 		}
 		code = int32(len(c.texts))
-		c.texts = append(c.texts, string(text))
+		c.texts = append(c.texts, text)
 		c.coder[c.texts[code]] = code
 	}
 	c.codes = append(c.codes, code)
 }
 
-// addFrom appends a row of another column of the same type.
-func (c *Column) addFrom(from *Column, row int) {
+// add appends nil, or a value of the column's type.
+func (c *Column) add(value any) {
 	switch {
-	case from.IsNull(row):
+	case value == nil:
 		c.addNull()
 	case c.Type == param.Float:
-		c.floats = append(c.floats, from.floats[row])
+		c.floats = append(c.floats, value.(float64))
 	case c.Type == param.String:
-		c.addText([]byte(from.Text(row)))
+		c.addText(value.(string))
+	case c.Type == param.Int:
+		c.addInt(value.(int64))
+	case value.(bool):
+		c.addInt(1)
 	default:
-		c.addInt(from.ints[row])
+		c.addInt(0)
 	}
 }
 
@@ -215,7 +219,7 @@ func (t *Table) where(keep func(row int) bool) *Table {
 		if keep(row) {
 			kept.Rows++
 			for i, c := range kept.Columns {
-				c.addFrom(t.Columns[i], row)
+				c.add(t.Columns[i].Value(row))
 			}
 		}
 	}
