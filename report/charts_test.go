@@ -68,11 +68,16 @@ report:
 }
 
 func TestTreeHasItsPushes(t *testing.T) {
-	tr := run(t, "record: [details]\nset: {scheduler.name: push-pull, platform.file: tree.csv}\nreport: [{chart: T, kind: tree}]",
-		"tree.csv", "name,mips,parent\nroot,1,\nmid,2,root\nleaf,4,mid\n")
+	tr := run(t, `
+record: [details]
+set: {scheduler.name: push-pull, platform.file: tree.csv}
+report: [{chart: T, kind: tree}, {chart: Pulls, kind: tree, from: Master, to: children}]
+`, "tree.csv", "name,mips,parent\nroot,1,\nmid,2,root\nleaf,4,mid\n")
 	panel := tr.item("T").Chart.Panels[0]
 	equal(t, "nodes", fmt.Sprint(panel.Nodes), "[{root  1 × 1 MIPS} {mid root 1 × 2 MIPS} {leaf mid 1 × 4 MIPS}]")
 	equal(t, "moves", fmt.Sprint(panel.Moves), "[{1 leaf mid 6 MIPS} {2 mid root 7 MIPS}]")
+	pulls := tr.item("Pulls").Chart.Panels[0].Moves
+	equal(t, "moves between other outputs", fmt.Sprint(pulls), "[{1 mid leaf 6 MIPS} {2 root mid 7 MIPS}]")
 }
 
 func TestASchedulerHasOneHueOnEveryPage(t *testing.T) {

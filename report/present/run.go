@@ -85,7 +85,7 @@ func (v *view) tree(c *chart.Chart) plotter {
 	}
 }
 
-// moves draws a step from each of its children to its master, labelled with its first number.
+// moves draws a step from each of the nodes that it lists to one other, labelled with its first number.
 func (v *view) moves(number int, step *subject) []chart.Move {
 	var label string
 	for _, name := range step.metrics {
@@ -94,9 +94,9 @@ func (v *view) moves(number int, step *subject) []chart.Move {
 		}
 	}
 	var moves []chart.Move
-	for from := range strings.SplitSeq(step.text("children"), ", ") {
+	for from := range strings.SplitSeq(step.text(v.From), ", ") {
 		if from != "" {
-			moves = append(moves, chart.Move{Step: number, From: from, To: step.text("master"), Label: label})
+			moves = append(moves, chart.Move{Step: number, From: from, To: step.text(v.To), Label: label})
 			label = ""
 		}
 	}

@@ -1,6 +1,7 @@
 package spec
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -16,7 +17,19 @@ func (it *Item) checkForm(catalog *param.Catalog) error {
 	if err := it.checkKeys(); err != nil {
 		return err
 	}
-	return it.checkMetrics(catalog)
+	return cmp.Or(it.checkMetrics(catalog), it.checkStepEnd(catalog, "from", &it.From),
+		it.checkStepEnd(catalog, "to", &it.To))
+}
+
+// checkStepEnd tests the output that a key of a tree names, and writes it as it is declared.
+func (it *Item) checkStepEnd(catalog *param.Catalog, key string, name *string) error {
+	isNumber := func(m param.Metric) bool { return m.Type != param.String }
+	known := metricNames(slices.DeleteFunc(Metrics(catalog, param.PerStep), isNumber))
+	*name = declared(*name, known)
+	if it.has(key) && !slices.Contains(known, *name) {
+		return it.Fault(key, "no step has a text called %s; %s", *name, suggest(*name, known))
+	}
+	return nil
 }
 
 // checkMetrics also writes their names, and the scope's, as they are declared.
@@ -104,9 +117,10 @@ func (it *Item) checkChartForm() error {
 	takes := map[Shape]string{
 		"": "x* series stack marks log", Line: "x* series marks log", Bar: "x series stack marks log", Box: "x series marks log",
 		ECDF: "series marks log", Heatmap: "x* y*", Scatter: "points series log", Profile: "series* over* log",
+		Tree: "from to",
 	}
 	taken := strings.Fields(takes[it.Shape])
-	limited := []string{"x", "y", "series", "points", "stack", "marks", "log"}
+	limited := []string{"x", "y", "series", "points", "stack", "marks", "log", "from", "to"}
 	if it.DrawsOneRun() {
 		limited = append(limited, "metric", "scope", "over", "unit")
 	}

@@ -111,6 +111,9 @@ type Drawing struct {
 	LogY   bool     `json:"log_y,omitempty"`
 	Stack  bool     `json:"stack,omitempty"`
 	Marks  []Mark   `json:"marks,omitempty"`
+	// From and To name the outputs that hold the ends of each step in a tree.
+	From string `json:"from,omitempty"`
+	To   string `json:"to,omitempty"`
 }
 
 // Mark is a labelled line at one value of a chart's metric.

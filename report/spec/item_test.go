@@ -72,6 +72,8 @@ func TestFaultsNameTheirPlaceAndCause(t *testing.T) {
 		{"- {chart: C, metric: cost}", "", "a chart needs x"},
 		{"- {chart: C, kind: pie, metric: cost}", "", `"pie" is not one of line, bar`},
 		{"- {chart: C, kind: ecdf, metric: cost, x: workload.jobs}", "", "does not take this"},
+		{"- {chart: C, kind: tree, to: mastre}", "", "to: no step has a text called mastre; did you mean master?"},
+		{"- {chart: C, kind: gantt, from: master}", "", "from: a gantt chart does not take this"},
 		{"- {chart: C, kind: scatter, metric: cost}", "", "needs two metrics"},
 		{"- {chart: C, kind: gantt, each: [workload.jobs, scheduler.bundle]}", "", "needs record: [jobs]"},
 		{"- table: T\n  metric: cost\n  where:\n    workload: {jobs: 15}", "", `s.yaml:9: no run has workload.jobs = "15"; there are 10, 20`},

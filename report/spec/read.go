@@ -217,6 +217,8 @@ func (r *itemReader) chartFields() []yamltree.Field {
 		yamltree.Into("x", &r.X, yamltree.Entry.Texts), yamltree.Into("y", &r.Y, yamltree.Entry.Texts), yamltree.Into("series", &r.Series, yamltree.Entry.Texts),
 		yamltree.Into("panels", &r.Panels, yamltree.Entry.Texts), yamltree.Into("points", &r.Points, yamltree.Entry.Texts),
 		yamltree.Into("stack", &r.Stack, yamltree.Entry.Bool),
+		yamltree.Into("from", &r.From, yamltree.Entry.Text),
+		yamltree.Into("to", &r.To, yamltree.Entry.Text),
 		{Name: "log", Read: func(e yamltree.Entry) error {
 			axes, err := someOf("x", "y")(e)
 			r.LogX, r.LogY = slices.Contains(axes, "x"), slices.Contains(axes, "y")

@@ -1,6 +1,7 @@
 package spec
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 
@@ -62,6 +63,10 @@ func (it *Item) fillDefaults() {
 		it.Show = []string{Value, Difference, Ratio, Wins, PValue}
 	default:
 		it.Show = []string{Ratio}
+	}
+	if it.Shape == Tree {
+		it.From = cmp.Or(it.From, "children")
+		it.To = cmp.Or(it.To, "master")
 	}
 	if it.Statistics == nil {
 		it.Statistics = []string{Mean}
