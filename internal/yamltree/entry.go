@@ -82,6 +82,19 @@ func (e Entry) Bool() (bool, error) {
 	return value == true, err
 }
 
+// Int returns the value as a whole number within the bounds of p.
+func (e Entry) Int(p param.Param) (int64, error) {
+	p.Key, p.Type = e.Name, param.Int
+	value, err := e.Value.Read(&p)
+	if err != nil {
+		return 0, err
+	}
+	if err := p.Check(value); err != nil {
+		return 0, e.Errorf("%v", err)
+	}
+	return value.(int64), nil
+}
+
 // Leaves returns the entries of a mapping, with nested keys joined by dots.
 func (e Entry) Leaves() ([]Entry, error) {
 	return e.descend(func(inner Node) bool { return inner.IsMapping() })

@@ -8,22 +8,6 @@ import (
 	"strings"
 )
 
-// Type is the type of a parameter or metric.
-type Type string
-
-// The types, each with the Go type that holds its values.
-const (
-	Bool    Type = "bool"    // bool
-	Int     Type = "int"     // int64
-	Float   Type = "float"   // float64
-	String  Type = "string"  // string
-	Strings Type = "strings" // []string
-	Path    Type = "file"    // *File
-	Paths   Type = "files"   // []*File
-	// Any belongs to a wildcard whose type is decided by the values that a sweep gives.
-	Any Type = "any"
-)
-
 // Units that a value may spell out, as in 5min, 10MB or 1Mbit/s. Any other
 // unit is only a label.
 const (

@@ -103,7 +103,7 @@ func (l *Library) addParam(p param.Param, scheduler string) (err error) {
 	if p.Key == schedulerKey {
 		return fmt.Errorf("%s is not its to declare", p.Key)
 	}
-	if p.Default, err = convert(p.Type, p.Default); err != nil {
+	if p.Default, err = p.Type.Convert(p.Default); err != nil {
 		return fmt.Errorf("the default of %s: %w", p.Key, err)
 	}
 	for _, known := range l.catalog.Params {

@@ -2,9 +2,7 @@ package scenario
 
 import (
 	"context"
-	"fmt"
 	"maps"
-	"reflect"
 	"slices"
 
 	"github.com/gridsweep/gridsweep/model"
@@ -46,56 +44,16 @@ func (t Trial) Run() (*Outcome, error) {
 
 // Values returns a run's parameters: those set, and the defaults of the rest.
 func (l *Library) Values(set map[string]any) (param.Values, error) {
-	chosen := map[string]any{}
-	var keys []string
+	keys := slices.Sorted(maps.Keys(set))
+	for _, key := range keys {
+		if !slices.ContainsFunc(l.catalog.Params, func(p param.Param) bool { return p.Covers(key) }) {
+			return param.Values{}, param.ErrorIn(key, "no such parameter")
+		}
+	}
 	for _, p := range l.catalog.Params {
 		keys = append(keys, p.Key)
-		for key, value := range p.Implies {
-			if set[p.Key] != nil {
-				chosen[key] = value
-			}
-		}
 	}
-	maps.Copy(chosen, set)
-	keys = slices.Compact(slices.Sorted(slices.Values(slices.AppendSeq(keys, maps.Keys(set)))))
-	v := param.Values{Layout: param.NewLayout(keys), Slots: make([]any, len(keys))}
-	for _, p := range l.catalog.Params {
-		for slot, key := range keys {
-			if !p.Covers(key) || !p.When.Holds(v) {
-				continue
-			}
-			value, isSet := chosen[key]
-			if !isSet {
-				value = p.Default
-			}
-			var err error
-			if v.Slots[slot], err = convert(p.Type, value); err != nil {
-				return v, param.ErrorIn(key, "%v", err)
-			}
-		}
-	}
-	for _, key := range slices.Sorted(maps.Keys(set)) {
-		if !slices.ContainsFunc(l.catalog.Params, func(p param.Param) bool { return p.Covers(key) }) {
-			return v, param.ErrorIn(key, "no such parameter")
-		}
-	}
-	return v, nil
-}
-
-// convert gives a Go value the type in which parameters hold it, so that 5 may stand for 5.0.
-func convert(t param.Type, value any) (any, error) {
-	if whole, isInt := value.(int); isInt {
-		value = int64(whole)
-	}
-	if whole, isInt := value.(int64); isInt && t == param.Float {
-		value = float64(whole)
-	}
-	example := map[param.Type]any{
-		param.Bool: false, param.Int: int64(0), param.Float: 0.0, param.String: "", param.Strings: []string{},
-		param.Path: &param.File{}, param.Paths: []*param.File{}, param.Any: value,
-	}[t]
-	if value != nil && reflect.TypeOf(value) != reflect.TypeOf(example) {
-		return nil, fmt.Errorf("%v is not of the type %q", value, t)
-	}
-	return value, nil
+	slices.Sort(keys)
+	resolved, err := param.NewResolver(l.catalog.Params, slices.Compact(keys)).Resolve(set)
+	return resolved.Values, err
 }

@@ -49,17 +49,17 @@ func (s *Sweep) mark(w *walker) {
 	}
 }
 
-// sizeBeforeExclusions takes no time: it judges by each shape's first run
-// whether the shape is replicated.
+// sizeBeforeExclusions takes no time: it judges by each subgrid's first run
+// whether the subgrid is replicated.
 func (s *Sweep) sizeBeforeExclusions() (size float64) {
 	for _, p := range s.plans {
-		for _, sh := range p.shapes {
-			runs := float64(s.replicate(&Run{Study: p.study, Values: param.Values{Layout: s.Layout, Slots: sh.slots}}))
-			for _, pick := range sh.picks {
-				if pick.rows != nil {
-					runs *= float64(len(pick.rows))
+		for _, g := range p.subgrids {
+			runs := float64(s.replicate(&Run{Study: p.study, Values: param.Values{Layout: s.Layout, Slots: g.slots}}))
+			for _, own := range g.axes {
+				if own.rows != nil {
+					runs *= float64(len(own.rows))
 				} else {
-					runs *= float64(p.axes[pick.axis].size())
+					runs *= float64(p.axes[own.axis].size())
 				}
 			}
 			size += runs

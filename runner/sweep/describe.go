@@ -6,69 +6,14 @@ import (
 	"github.com/gridsweep/gridsweep/model/param"
 )
 
-// layOut gives a slot to each key that has a value in some shape, and to each
-// set of cases, and packs the shapes to suit.
-func (s *Sweep) layOut() {
-	var used []*key
-	var names []string
-	s.slotOf = make([]int, len(s.keys.keys))
-	for _, k := range s.keys.keys {
-		if s.anyShape(func(sh *shape) bool { return sh.slots[k.index] != nil }) {
-			s.slotOf[k.index] = len(used)
-			used = append(used, k)
-			names = append(names, k.Key)
-			s.Params = append(s.Params, k.Param)
-		}
-	}
-	s.Layout = param.NewLayout(names)
-	for _, p := range s.plans {
-		for _, a := range p.axes {
-			if a.cases != nil && !slices.Contains(s.CaseAxes, a.Name) {
-				s.CaseAxes = append(s.CaseAxes, a.Name)
-			}
-		}
-	}
-	for _, p := range s.plans {
-		for _, sh := range p.shapes {
-			sh.fixed = sh.fixed.plusFolder(s, sh)
-			s.findTested(sh)
-			sh.pack(used, s.CaseAxes)
-		}
-		p.study.Fixed = p.fixedSettings(used)
-	}
-}
-
-func (s *Sweep) anyShape(test func(*shape) bool) bool {
-	return slices.ContainsFunc(s.plans, func(p *plan) bool { return slices.ContainsFunc(p.shapes, test) })
-}
-
-// pack turns slots by key into slots by layout.
-func (sh *shape) pack(used []*key, caseAxes []string) {
-	slots := make([]any, len(used))
-	for slot, k := range used {
-		slots[slot] = sh.slots[k.index]
-		if slots[slot] != nil && !sh.varies(k) {
-			sh.fixed = sh.fixed.plus(k, slots[slot])
-		}
-	}
-	sh.slots = slots
-	for _, name := range caseAxes {
-		sh.cases = append(sh.cases, sh.labels[name])
-	}
-}
-
-func (l *layering) varies(k *key) bool {
-	return l.winners[k.index] != nil && l.winners[k.index].axis != nil
-}
-
 func (p *plan) fixedSettings(used []*key) (fixed []Setting) {
 	for slot, k := range used {
 		var value any
 		isFixed, isDefault := true, true
-		for _, sh := range p.shapes {
-			if own := sh.slots[slot]; own != nil {
-				isFixed = isFixed && !sh.varies(k) && (value == nil || equal(value, own))
-				isDefault = isDefault && sh.winners[k.index] == nil
+		for _, g := range p.subgrids {
+			if own := g.slots[slot]; own != nil {
+				isFixed = isFixed && !g.varies(k) && (value == nil || equal(value, own))
+				isDefault = isDefault && g.winners[k.index] == nil
 				value = own
 			}
 		}
@@ -82,10 +27,10 @@ func (p *plan) fixedSettings(used []*key) (fixed []Setting) {
 // describeAxes lists the axes that some run uses.
 func (s *Sweep) describeAxes() {
 	for _, p := range s.plans {
-		live, picked := p.liveAxes()
+		live, inUse := p.liveAxes()
 		columns := map[string][]*binding{}
 		for at, a := range p.axes {
-			if a.cases != nil && picked[at] {
+			if a.cases != nil && inUse[at] {
 				columns[a.Name] = append(columns[a.Name], s.describeCases(p.study, a.axis))
 			}
 			for _, column := range a.columns {
@@ -105,18 +50,18 @@ func (s *Sweep) describeAxes() {
 	}
 }
 
-// liveAxes returns the columns, and the positions of the axes, that some shape uses.
-func (p *plan) liveAxes() (live map[*binding]bool, picked map[int]bool) {
-	live, picked = map[*binding]bool{}, map[int]bool{}
-	for _, sh := range p.shapes {
-		for _, pick := range sh.picks {
-			picked[pick.axis] = true
-			for _, column := range pick.columns {
+// liveAxes returns the columns, and the positions of the axes, that some subgrid uses.
+func (p *plan) liveAxes() (live map[*binding]bool, inUse map[int]bool) {
+	live, inUse = map[*binding]bool{}, map[int]bool{}
+	for _, g := range p.subgrids {
+		for _, own := range g.axes {
+			inUse[own.axis] = true
+			for _, column := range own.columns {
 				live[column] = !column.isUnusedBy(p)
 			}
 		}
 	}
-	return live, picked
+	return live, inUse
 }
 
 // describeAxis returns the description of one of a study's axes, adding it if need be.

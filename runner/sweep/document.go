@@ -1,33 +1,28 @@
 package sweep
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
 	"github.com/gridsweep/gridsweep/internal/yamltree"
-	"github.com/gridsweep/gridsweep/model/param"
 )
 
-// document is a sweep file as it was written, before its values are read.
+// document is a sweep file as it was written, before its parameters' values are read.
 type document struct {
-	// grid is the top level, which all studies share.
-	grid
-	source          string
-	notes           []Note
-	fitted, assumed []Reason
-	seed            *int64
-	studies         []*grid
-	report          yamltree.Node
+	// section is the top level, which all studies share.
+	section
+	fitted, assumed layer
+	studies         []*section
 }
 
-// grid is what both a file and a study may hold. Zero values were not given.
-type grid struct {
-	name, title, prose string
+// section is the top level of a file, a study or the command line.
+type section struct {
+	name string
 	block
-	replications int
-	record       *Record
-	exclude      []*rule
+	// options are the settings other than parameters, such as title and replications.
+	options layer
+	// reselected says that an included choice of scheduler or kind was replaced.
+	reselected bool
 }
 
 // readDocument reads a sweep file and lays it over the files that it includes.
@@ -41,23 +36,21 @@ func (l *loader) readDocument(from source, text []byte, chain []source) (*docume
 		return nil, root.Errorf("", "a sweep file is a YAML mapping, with keys such as set and vary")
 	}
 	base, d := new(document), new(document)
-	fields := append(l.gridFields(&d.grid),
-		yamltree.Field{Name: "include", Read: func(e yamltree.Entry) error { return l.include(base, e, append(chain, from)) }},
-		yamltree.TextField("source", &d.source),
-		yamltree.Field{Name: "notes", Read: d.readNotes},
-		l.reasonsField("fitted", &d.fitted),
-		l.reasonsField("assumed", &d.assumed),
-		yamltree.Field{Name: "seed", Read: d.readSeed},
-		yamltree.Field{Name: "studies", Read: func(e yamltree.Entry) error { return l.readStudies(d, e) }},
-		yamltree.Field{Name: "report", Read: func(e yamltree.Entry) error { d.report = e.Value; return nil }},
+	include := func(e yamltree.Entry) error { return l.include(base, e, append(chain, from)) }
+	fields := append(l.sectionFields(&d.section),
+		yamltree.Field{Name: "include", Read: include},
+		textOption(&d.options, "source"),
+		option(&d.options, "notes", readNotes),
+		yamltree.Into("fitted", &d.fitted, l.readReasons),
+		yamltree.Into("assumed", &d.assumed, l.readReasons),
+		option(&d.options, "seed", readSeed),
+		yamltree.Into("studies", &d.studies, l.readStudies),
+		option(&d.options, "report", func(e yamltree.Entry) (yamltree.Node, error) { return e.Value, nil }),
 	)
-	if err := l.keys.checkMisplaced(root); err != nil {
+	if err := l.keys.readBlockHolder(root, "", fields); err != nil {
 		return nil, err
 	}
-	if err := root.ReadFields("", fields...); err != nil {
-		return nil, err
-	}
-	l.merge(base, d)
+	base.merge(d)
 	return base, nil
 }
 
@@ -87,168 +80,55 @@ func (l *loader) include(into *document, list yamltree.Entry, chain []source) er
 		if err != nil {
 			return err
 		}
-		l.merge(into, included)
+		into.merge(included)
 	}
 	return nil
 }
 
-func (l *loader) gridFields(g *grid) []yamltree.Field {
-	return append(l.keys.blockFields(&g.block),
-		yamltree.TextField("title", &g.title),
-		yamltree.TextField("description", &g.prose),
-		yamltree.Field{Name: "replications", Read: g.readReplications},
-		yamltree.Field{Name: "record", Read: g.readRecord},
-		yamltree.Field{Name: "exclude", Read: func(e yamltree.Entry) (err error) {
-			g.exclude, err = readRules(e)
-			return err
-		}},
+func (l *loader) sectionFields(s *section) []yamltree.Field {
+	return append(l.keys.blockFields(&s.block),
+		textOption(&s.options, "title"),
+		textOption(&s.options, "description"),
+		option(&s.options, "replications", readReplications),
+		option(&s.options, "record", readRecord),
+		option(&s.options, "exclude", readRules),
 	)
 }
 
-func (l *loader) readStudies(d *document, mapping yamltree.Entry) error {
+func (l *loader) readStudies(mapping yamltree.Entry) ([]*section, error) {
 	entries, err := mapping.Value.Entries(mapping.Name)
 	if err == nil && len(entries) == 0 {
-		return mapping.Errorf("there is no study under it")
+		return nil, mapping.Errorf("there is no study under it")
 	}
+	var studies []*section
 	for _, e := range entries {
-		study := &grid{name: e.Name}
-		d.studies = append(d.studies, study)
-		if e.Value.IsEmpty() { // it runs the top level as it is
-			continue
+		study := &section{name: e.Name}
+		if err := l.keys.readBlockHolder(e.Value, e.Name, l.sectionFields(study)); err != nil {
+			return nil, err
 		}
-		if err := cmp.Or(l.keys.checkMisplaced(e.Value), e.Value.ReadFields(e.Name, l.gridFields(study)...)); err != nil {
-			return err
-		}
+		studies = append(studies, study)
 	}
-	return err
+	return studies, err
 }
 
-func readWhole(e yamltree.Entry, p param.Param) (int64, error) {
-	p.Key, p.Type = e.Name, param.Int
-	value, err := e.Value.Read(&p)
-	if err != nil {
-		return 0, err
-	}
-	if err := p.Check(value); err != nil {
-		return 0, e.Errorf("%v", err)
-	}
-	return value.(int64), nil
-}
+func (d *document) sections() []*section { return append([]*section{&d.section}, d.studies...) }
 
-func (d *document) readSeed(e yamltree.Entry) error {
-	seed, err := readWhole(e, param.Param{})
-	d.seed = &seed
-	return err
-}
-
-func (g *grid) readReplications(e yamltree.Entry) error {
-	count, err := readWhole(e, param.Param{Min: param.Bound(1), Max: param.Bound(maxRuns)})
-	g.replications = int(count)
-	return err
-}
-
-func (g *grid) readRecord(e yamltree.Entry) error {
-	g.record = new(Record)
-	for _, n := range e.Value.Items() {
-		text, err := n.Text(e.Name)
-		if err != nil {
-			return err
-		}
-		switch strings.ToLower(text) {
-		case "jobs":
-			g.record.Jobs = true
-		case "details":
-			g.record.Details = true
-		case "scheduler_time":
-			g.record.SchedulerTime = true
-		default:
-			return n.Errorf(e.Name, "%s cannot be recorded; %s", param.Quote(text), param.Suggest(text, []string{"jobs", "details", "scheduler_time"}))
-		}
-	}
-	return nil
-}
-
-func (d *document) readNotes(list yamltree.Entry) error {
-	d.notes = []Note{}
-	for _, n := range list.Value.Items() {
-		var note Note
-		if err := n.ReadFields(list.Name, yamltree.TextField("title", &note.Title), yamltree.TextField("text", &note.Text)); err != nil {
-			return err
-		}
-		d.notes = append(d.notes, note)
-	}
-	return nil
-}
-
-// reasonsField reads fitted or assumed. A label that is nearly a key is a
-// mistake: the parameter would go unmarked.
-func (l *loader) reasonsField(name string, to *[]Reason) yamltree.Field {
-	return yamltree.Field{Name: name, Read: func(mapping yamltree.Entry) error {
-		entries, err := mapping.Value.Entries(name)
-		for _, e := range entries {
-			group, _, isDotted := strings.Cut(e.Name, ".")
-			if isDotted && l.keys.isGroup(group) && !strings.ContainsAny(e.Name, " ,") {
-				if _, err := l.keys.lookUp(e); err != nil {
-					return err
-				}
-			}
-			because, err := e.Value.Text(e.Name)
-			if err != nil {
-				return err
-			}
-			*to = append(*to, Reason{e.Name, because})
-		}
-		return err
-	}}
-}
-
-// merge lays one document over another.
-func (l *loader) merge(d, over *document) {
-	l.mergeGrid(&d.grid, &over.grid)
-	d.source = cmp.Or(over.source, d.source)
-	d.seed = cmp.Or(over.seed, d.seed)
-	d.report = cmp.Or(over.report, d.report)
-	if over.notes != nil {
-		d.notes = over.notes
-	}
-	d.fitted = mergeReasons(d.fitted, over.fitted)
-	d.assumed = mergeReasons(d.assumed, over.assumed)
-	for _, study := range over.studies {
-		if at := slices.IndexFunc(d.studies, func(old *grid) bool { return old.name == study.name }); at >= 0 {
-			l.mergeGrid(d.studies[at], study)
-		} else {
-			d.studies = append(d.studies, study)
-		}
-	}
-}
-
-func (l *loader) mergeGrid(g, over *grid) {
-	for _, old := range g.bindings() {
-		if old.key.selects && slices.ContainsFunc(over.bindings(), func(b *binding) bool { return b.key == old.key }) {
-			l.reselected = true
-		}
-	}
-	g.merge(&over.block)
-	g.title, g.prose = cmp.Or(over.title, g.title), cmp.Or(over.prose, g.prose)
-	g.replications = cmp.Or(over.replications, g.replications)
-	g.record = cmp.Or(over.record, g.record)
-	if over.exclude != nil {
-		g.exclude = over.exclude
-	}
-}
-
-func mergeReasons(reasons, over []Reason) []Reason {
-	kept := slices.DeleteFunc(reasons, func(old Reason) bool {
-		return slices.ContainsFunc(over, func(r Reason) bool { return r.Key == old.Key })
-	})
-	return append(kept, over...)
-}
-
-// blocks returns every layer of the document.
-func (d *document) blocks() []*block {
-	all := d.withCases()
-	for _, study := range d.studies {
-		all = append(all, study.withCases()...)
+// blocks returns every block of the document, those of cases too.
+func (d *document) blocks() (all []*block) {
+	for _, s := range d.sections() {
+		all = append(all, s.withCases()...)
 	}
 	return all
+}
+
+// caseAxes returns the sets of cases with a name; several studies may have one.
+func (d *document) caseAxes(name string) (axes []*axis) {
+	for _, b := range d.blocks() {
+		for _, a := range b.vary {
+			if a.cases != nil && a.Name == name {
+				axes = append(axes, a)
+			}
+		}
+	}
+	return axes
 }

@@ -22,7 +22,7 @@ type term struct {
 }
 
 func readRules(list yamltree.Entry) ([]*rule, error) {
-	rules := []*rule{}
+	var rules []*rule
 	for _, n := range list.Value.Items() {
 		if !n.IsMapping() || len(n.Content) == 0 {
 			return nil, n.Errorf(list.Name, "expected a list of rules, each a mapping such as {workload.jobs: 100}")
@@ -31,6 +31,8 @@ func readRules(list yamltree.Entry) ([]*rule, error) {
 	}
 	return rules, nil
 }
+
+func (s *section) rules() []*rule { return optionIn[[]*rule](s.options, "exclude") }
 
 // readTerms reads a rule once the sweep's axes and inputs are known.
 func (s *Sweep) readTerms(r *rule, mapping yamltree.Node, prefix string) error {

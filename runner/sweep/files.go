@@ -2,11 +2,8 @@ package sweep
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"io"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -19,7 +16,7 @@ import (
 // a snapshot, and a restored one gives the same answers.
 type files struct {
 	storage
-	seen
+	filesRead
 	byAddress map[string]*param.File
 	// ordered has the inputs in the order in which they were first named.
 	ordered []*param.File
@@ -27,8 +24,8 @@ type files struct {
 	addresses map[*param.File]string
 }
 
-// seen is keyed by address.
-type seen struct {
+// filesRead is what loading has read, by address.
+type filesRead struct {
 	// Kept has the contents of sweep files, published values and packed inputs.
 	Kept  map[string][]byte   `json:"kept"`
 	Globs map[string][]string `json:"globs"`
@@ -36,12 +33,10 @@ type seen struct {
 	Hashes map[string]string `json:"hashes"`
 }
 
-var errChanged = errors.New("the file has changed since the sweep was loaded; run the sweep again")
-
 func newFiles(st storage) *files {
 	return &files{
 		storage: st, byAddress: map[string]*param.File{}, addresses: map[*param.File]string{},
-		seen: seen{Kept: map[string][]byte{}, Globs: map[string][]string{}, Hashes: map[string]string{}},
+		filesRead: filesRead{Kept: map[string][]byte{}, Globs: map[string][]string{}, Hashes: map[string]string{}},
 	}
 }
 
@@ -68,8 +63,6 @@ func inMemory(contents []byte) *param.File {
 		Open: func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(contents)), nil },
 	}
 }
-
-func hexOf(hash xxh3.Uint128) string { return fmt.Sprintf("%016x%016x", hash.Hi, hash.Lo) }
 
 // inputs returns the one or more files that a path or glob names.
 func (f *files) inputs(from source, pattern string) ([]*param.File, error) {
@@ -131,82 +124,9 @@ func (f *files) input(s source, name string) (*param.File, error) {
 	return file, nil
 }
 
-// hashOnDisk returns a file whose every later reading is verified.
-func (f *files) hashOnDisk(s source) (*param.File, error) {
-	address := f.address(s)
-	hashed := stampOf(address)
-	opened, err := f.open(s, maxInputBytes)
-	if err != nil {
-		return nil, err
-	}
-	defer opened.Close()
-	file := new(param.File)
-	if file.Hash, file.Size, err = hashOf(opened); err != nil {
-		return nil, err
-	}
-	if before, ok := f.Hashes[address]; ok && before != file.Hash {
-		return nil, errChanged
-	}
-	f.Hashes[address], f.addresses[file] = file.Hash, address
-	file.Open = func() (io.ReadCloser, error) { return f.reopen(s, file, hashed) }
-	return file, nil
-}
-
-func hashOf(contents io.Reader) (hash string, size int64, err error) {
-	hasher := xxh3.New()
-	size, err = io.Copy(hasher, io.LimitReader(contents, maxInputBytes))
-	return hexOf(hasher.Sum128()), size, err
-}
-
-// HasContents reports whether the file at a path holds what an input did when it was hashed.
-func HasContents(path string, input *param.File) bool {
-	file, err := os.Open(path)
-	if err != nil {
-		return false
-	}
-	defer file.Close()
-	hash, _, err := hashOf(file)
-	return err == nil && hash == input.Hash
-}
-
-// reopen opens an input that has been hashed. A reader may stop early, so a
-// file that looks different is first read through.
-func (st storage) reopen(s source, input *param.File, hashed stamp) (io.ReadCloser, error) {
-	address := st.address(s)
-	now := stampOf(address)
-	file, err := st.open(s, maxInputBytes)
-	if err != nil {
-		return nil, err
-	}
-	if now != hashed && !HasContents(address, input) {
-		file.Close()
-		return nil, errChanged
-	}
-	return &verifier{File: file, address: address, opened: now, checksum: xxh3.New(), want: input.Hash}, nil
-}
-
-// verifier fails once its file is written to, and at the end of one whose
-// contents are not the hashed ones.
-type verifier struct {
-	fs.File
-	address  string
-	opened   stamp
-	checksum *xxh3.Hasher
-	want     string
-}
-
-func (v *verifier) Read(p []byte) (int, error) {
-	n, err := v.File.Read(p)
-	_, _ = v.checksum.Write(p[:n]) // a hash never fails
-	if stampOf(v.address) != v.opened || errors.Is(err, io.EOF) && hexOf(v.checksum.Sum128()) != v.want {
-		return 0, errChanged
-	}
-	return n, err
-}
-
-// nameApart gives inputs that share a name as much of their folders as tells
+// disambiguateNames gives inputs that share a name as much of their folders as tells
 // them apart, since result tables show only the name.
-func (f *files) nameApart() {
+func (f *files) disambiguateNames() {
 	sharing := map[string][]string{}
 	for address, file := range f.byAddress {
 		sharing[file.Name] = append(sharing[file.Name], address)

@@ -26,16 +26,16 @@ func (d digest) plus(k *key, value any) digest {
 	return digest{d.high + hash.Hi, d.low + hash.Lo}
 }
 
-// plusFolder adds the folder in which a shape's command starts, as seen from the
+// plusFolder adds the folder in which a subgrid's command starts, as seen from the
 // sweep file: included files may give one command for different programs. A
 // command from --set has no rival, and its folder depends on the machine.
-func (d digest) plusFolder(s *Sweep, sh *shape) digest {
+func (d digest) plusFolder(s *Sweep, g *subgrid) digest {
 	k := s.keys.find(commandKey)
-	if k == nil || sh.slots[k.index] == nil || sh.winners[k.index] == nil {
+	if k == nil || g.slots[k.index] == nil || g.winners[k.index] == nil {
 		return d
 	}
-	from := sh.winners[k.index].Value.File
-	folder, err := filepath.Rel(filepath.Dir(s.Origin), sh.folders[commandKey])
+	from := g.winners[k.index].Value.File
+	folder, err := filepath.Rel(filepath.Dir(s.Origin), g.folders[commandKey])
 	if from == overridesPath || err != nil || folder == "." {
 		return d
 	}

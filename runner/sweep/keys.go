@@ -14,7 +14,7 @@ type key struct {
 	// Param stands for them all: it has every choice and alias of any of them.
 	param.Param
 	declarations []*param.Param
-	// index is the key's position in its keyring.
+	// index is the key's position in its keyIndex.
 	index int
 	// selects says that the key's value decides which other keys a run takes.
 	selects  bool
@@ -25,8 +25,8 @@ type key struct {
 	testKnown bool
 }
 
-// keyring holds the catalog's keys, and the free-form ones that a sweep has used.
-type keyring struct {
+// keyIndex holds the catalog's keys, and the free-form ones that a sweep has used.
+type keyIndex struct {
 	catalog *param.Catalog
 	keys    []*key
 	byName  map[string]*key
@@ -36,8 +36,8 @@ type keyring struct {
 	wildcards []*param.Param
 }
 
-func newKeyring(catalog *param.Catalog) *keyring {
-	r := &keyring{catalog: catalog, byName: map[string]*key{}, groups: map[string]bool{}}
+func newKeyIndex(catalog *param.Catalog) *keyIndex {
+	r := &keyIndex{catalog: catalog, byName: map[string]*key{}, groups: map[string]bool{}}
 	for i := range catalog.Params {
 		p := &catalog.Params[i]
 		for end, letter := range p.Key {
@@ -59,7 +59,7 @@ func newKeyring(catalog *param.Catalog) *keyring {
 	return r
 }
 
-func (r *keyring) declare(name string, p *param.Param) *key {
+func (r *keyIndex) declare(name string, p *param.Param) *key {
 	k := r.byName[name]
 	if k == nil {
 		k = &key{Param: *p, index: len(r.keys), freeForm: p.Type == param.Any, salt: saltOf(name)}
@@ -79,8 +79,17 @@ func (r *keyring) declare(name string, p *param.Param) *key {
 	return k
 }
 
+// resolver returns one whose slots are the keys' indexes. No key may be added afterwards.
+func (r *keyIndex) resolver() *param.Resolver {
+	names := make([]string, len(r.keys))
+	for i, k := range r.keys {
+		names[i] = k.Key
+	}
+	return param.NewResolver(r.catalog.Params, names)
+}
+
 // find returns the key with this name, in any letter case, or nil.
-func (r *keyring) find(name string) *key {
+func (r *keyIndex) find(name string) *key {
 	if k := r.byName[name]; k != nil {
 		return k
 	}
@@ -88,7 +97,7 @@ func (r *keyring) find(name string) *key {
 }
 
 // wildcardsOver returns the free-form declarations that cover a name.
-func (r *keyring) wildcardsOver(name string) (over []*param.Param) {
+func (r *keyIndex) wildcardsOver(name string) (over []*param.Param) {
 	for _, p := range r.wildcards {
 		if strings.HasPrefix(name, strings.TrimSuffix(p.Key, "*")) {
 			over = append(over, p)
@@ -98,12 +107,12 @@ func (r *keyring) wildcardsOver(name string) (over []*param.Param) {
 }
 
 // isGroup reports whether other keys can lie under a name.
-func (r *keyring) isGroup(name string) bool {
+func (r *keyIndex) isGroup(name string) bool {
 	return r.groups[strings.ToLower(name)] || len(r.wildcardsOver(name)) > 0
 }
 
 // lookUp returns the key that an entry names, and adds it if it is free-form.
-func (r *keyring) lookUp(e yamltree.Entry) (*key, error) {
+func (r *keyIndex) lookUp(e yamltree.Entry) (*key, error) {
 	wildcards := r.wildcardsOver(e.Name)
 	if k := r.find(e.Name); k != nil && (k.Key == e.Name || len(wildcards) == 0) {
 		return k, nil
@@ -121,7 +130,7 @@ func (r *keyring) lookUp(e yamltree.Entry) (*key, error) {
 	return k, nil
 }
 
-func (r *keyring) unknown(e yamltree.Entry) error {
+func (r *keyIndex) unknown(e yamltree.Entry) error {
 	last := e.Name[strings.LastIndexByte(e.Name, '.')+1:]
 	switch {
 	case r.isGroup(e.Name):
@@ -148,25 +157,14 @@ func (r *keyring) unknown(e yamltree.Entry) error {
 }
 
 // nearGroup returns the group that an entry with keys under it seems to mean, or "".
-func (r *keyring) nearGroup(e yamltree.Entry) string {
+func (r *keyIndex) nearGroup(e yamltree.Entry) string {
 	if group, edits := param.Nearest(e.Name, slices.Sorted(maps.Keys(r.groups))); e.Value.IsMapping() && edits <= 2 {
 		return group
 	}
 	return ""
 }
 
-// checkMisplaced finds a parameter that was written outside set and vary.
-func (r *keyring) checkMisplaced(mapping yamltree.Node) error {
-	entries, _ := mapping.Entries("")
-	for _, e := range entries {
-		if r.find(e.Name) != nil || r.isGroup(e.Name) {
-			return e.Errorf("parameters belong under set or vary")
-		}
-	}
-	return nil
-}
-
-func (r *keyring) firstUnder(group string) string {
+func (r *keyIndex) firstUnder(group string) string {
 	for _, p := range r.catalog.Params {
 		if strings.HasPrefix(p.Key, strings.ToLower(group)+".") {
 			return strings.Replace(p.Key, "*", "NAME", 1)
@@ -176,7 +174,7 @@ func (r *keyring) firstUnder(group string) string {
 }
 
 // checkColumn tests a name that the sweep has chosen for a column of the runs table.
-func (r *keyring) checkColumn(e yamltree.Entry) error {
+func (r *keyIndex) checkColumn(e yamltree.Entry) error {
 	const letters = "abcdefghijklmnopqrstuvwxyz"
 	column := strings.ToLower(param.Column(e.Name))
 	if column == "" || !strings.Contains(letters, column[:1]) || strings.Trim(column, letters+"0123456789_-") != "" {
@@ -207,13 +205,13 @@ func (k *key) accepts(value any) (err error) {
 		}
 	}
 	if _, isText := value.(string); isText {
-		return k.Param.Check(value)
+		return k.Check(value)
 	}
 	return err
 }
 
-// takers says in words which runs take the key.
-func (k *key) takers() string {
+// conditionText says in words which runs take the key.
+func (k *key) conditionText() string {
 	var selector string
 	var values []string
 	for _, p := range k.declarations {

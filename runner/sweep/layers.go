@@ -1,123 +1,93 @@
 package sweep
 
 import (
-	"cmp"
+	"reflect"
 	"slices"
 
 	"github.com/knadh/koanf/providers/confmap"
 	"github.com/knadh/koanf/v2"
-
-	"github.com/gridsweep/gridsweep/model/param"
+	"github.com/mitchellh/copystructure"
 )
 
-// layering is the stack of blocks for one choice of cases in one study.
-type layering struct {
-	// bindings are all that the blocks hold, and winners, by key, the topmost.
-	bindings []*binding
-	winners  []*binding
-	// implied has the defaults that the winners give other keys.
-	implied map[string]string
-	// folders is for param.Values.
-	folders map[string]string
+// layer holds the settings from one place, in the order written: the defaults,
+// an included file, the file, a study, a case or --set.
+type layer []*binding
+
+// koanf copies what it holds. A binding must keep its identity, and may have millions of values.
+func init() { copystructure.ShallowCopiers[reflect.TypeFor[*binding]()] = struct{}{} }
+
+func (l layer) provider() koanf.Provider {
+	byName := make(map[string]any, len(l))
+	for _, b := range l {
+		byName[b.Name] = b
+	}
+	return confmap.Provider(byName, "")
 }
 
-// layer stacks blocks, lowest first.
-func (r *keyring) layer(blocks []*block) (*layering, error) {
-	l := &layering{winners: make([]*binding, len(r.keys)), implied: map[string]string{}}
-	layers := koanf.New("\x00") // with a dot, koanf would nest keys, and keep a twin of each
-	for _, b := range blocks {
-		positions := map[string]any{}
-		for _, one := range b.bindings() {
-			positions[one.key.Key] = len(l.bindings)
-			l.bindings = append(l.bindings, one)
+// stack lays each layer over those before it, and returns the binding that wins for each name.
+func stack(layers ...layer) layer {
+	settings := koanf.New("\x00") // with a dot, koanf would nest keys, and keep a twin of each
+	for _, l := range layers {
+		_ = settings.Load(l.provider(), nil) // a map always loads
+	}
+	winners := settings.All()
+	// koanf forgets order, so that is taken from the layers.
+	return slices.DeleteFunc(slices.Concat(layers...), func(b *binding) bool { return winners[b.Name] != b })
+}
+
+func (l layer) has(b *binding) bool { return slices.Contains(l, b) }
+
+// merge lays a file over one that it includes.
+func (d *document) merge(over *document) {
+	d.section.merge(&over.section)
+	d.fitted = stack(d.fitted, over.fitted)
+	d.assumed = stack(d.assumed, over.assumed)
+	d.studies = join(d.studies, over.studies, func(s *section) string { return s.name }, (*section).merge)
+}
+
+func (s *section) merge(over *section) {
+	s.options = stack(s.options, over.options)
+	under := s.bindings()
+	winners := stack(under, over.bindings())
+	replacesSelector := slices.ContainsFunc(under, func(b *binding) bool { return b.key.selects && !winners.has(b) })
+	s.reselected = s.reselected || over.reselected || replacesSelector
+	s.block.merge(&over.block)
+}
+
+func (b *block) merge(over *block) {
+	winners := stack(b.bindings(), over.bindings())
+	b.set = append(b.set, over.set...)
+	b.vary = join(b.vary, over.vary, func(a *axis) string { return a.Name }, (*axis).merge)
+	b.keep(winners.has)
+}
+
+// merge adds to a zip or a set of cases. Any other axis is replaced.
+func (a *axis) merge(over *axis) {
+	switch {
+	case a.isZip && over.isZip:
+		a.columns = append(a.columns, over.columns...)
+	case a.cases != nil && over.cases != nil:
+		mergeCase := func(c, over *caseBlock) { c.merge(&over.block) }
+		a.cases = join(a.cases, over.cases, func(c *caseBlock) string { return c.label }, mergeCase)
+	default:
+		*a = *over
+	}
+	for _, column := range a.columns {
+		column.axis = a
+	}
+}
+
+// join appends one list to another. An element whose name is taken is merged
+// into the earlier one, which keeps its position in the grid.
+func join[T any](list, more []T, nameOf func(T) string, merge func(T, T)) []T {
+	earlier := list
+	for _, element := range more {
+		at := slices.IndexFunc(earlier, func(old T) bool { return nameOf(old) == nameOf(element) })
+		if at < 0 {
+			list = append(list, element)
+		} else {
+			merge(list[at], element)
 		}
-		if err := layers.Load(confmap.Provider(positions, ""), nil); err != nil {
-			return nil, err
-		}
 	}
-	for _, name := range layers.Keys() {
-		winner := l.bindings[layers.Int(name)]
-		l.winners[winner.key.index] = winner
-		for _, p := range winner.key.declarations {
-			for other, value := range p.Implies {
-				l.implied[other] = cmp.Or(l.implied[other], value)
-			}
-		}
-	}
-	return l, nil
-}
-
-// resolution works out which keys one shape takes, and their first values.
-type resolution struct {
-	keys *keyring
-	*layering
-	// rowOf gives the row that the shape has of an axis.
-	rowOf func(*axis) int
-	// By key: the declaration that applies, if any, and the value.
-	applies []*param.Param
-	values  []any
-	done    []bool
-}
-
-func (r *keyring) resolve(l *layering, rowOf func(*axis) int) *resolution {
-	count := len(r.keys)
-	res := &resolution{r, l, rowOf, make([]*param.Param, count), make([]any, count), make([]bool, count)}
-	for _, k := range r.keys {
-		res.value(k)
-	}
-	return res
-}
-
-func (r *resolution) value(k *key) any {
-	if r.done[k.index] {
-		return r.values[k.index]
-	}
-	r.done[k.index] = true
-	at := slices.IndexFunc(k.declarations, r.holds)
-	if at < 0 {
-		return nil
-	}
-	p := k.declarations[at]
-	value := p.Default
-	if winner := r.winners[k.index]; winner != nil {
-		value = winner.values[r.rowOf(winner.axis)]
-	} else if text, ok := r.implied[k.Key]; ok {
-		value = text
-	}
-	r.applies[k.index], r.values[k.index] = p, value
-	return value
-}
-
-func (r *resolution) holds(p *param.Param) bool {
-	if p.When == nil {
-		return true
-	}
-	selector := r.keys.byName[p.When.Key]
-	if selector == nil {
-		return false
-	}
-	selected, _ := r.value(selector).(string)
-	return slices.Contains(p.When.Values, selected)
-}
-
-// isLive reports whether a binding gives the shape a value.
-func (r *resolution) isLive(b *binding) bool {
-	return r.winners[b.key.index] == b && r.applies[b.key.index] != nil
-}
-
-// checkRequired finds a parameter that has no default and was not given.
-func (r *resolution) checkRequired(sweepFile string) error {
-	for _, k := range r.keys.keys {
-		p := r.applies[k.index]
-		if p == nil || !p.Required || r.values[k.index] != nil {
-			continue
-		}
-		if p.When != nil {
-			if selector := r.winners[r.keys.byName[p.When.Key].index]; selector != nil {
-				return selector.Errorf("%s needs %s, which is not set", r.values[selector.key.index], k.Key)
-			}
-		}
-		return &param.InputError{File: sweepFile, Key: k.Key, Cause: "it is required, and is not set"}
-	}
-	return nil
+	return list
 }

@@ -5,8 +5,8 @@ const (
 	maxRuns = 20_000_000
 	// maxValues bounds the values of all axes together.
 	maxValues = 10_000_000
-	// maxShapes bounds the combinations of cases, schedulers and workload kinds.
-	maxShapes      = 20_000
+	// maxSubgrids bounds the combinations of cases, schedulers and workload kinds.
+	maxSubgrids    = 20_000
 	maxFactorSteps = 10_000
 
 	maxSweepBytes = 4 << 20

@@ -10,6 +10,7 @@ import (
 
 	"github.com/zeebo/xxh3"
 
+	"github.com/gridsweep/gridsweep/internal/yamltree"
 	"github.com/gridsweep/gridsweep/model/param"
 )
 
@@ -35,26 +36,26 @@ func loadFrom(fsys fs.FS, root source, library Library, o Options) (*Sweep, erro
 
 // loader holds what is needed only while a sweep loads.
 type loader struct {
-	keys      *keyring
+	keys      *keyIndex
 	files     *files
 	root      source
-	overrides block
-	// reselected says that a file replaces an included choice of scheduler or kind.
-	reselected bool
+	overrides section
 	// overridden says that the command line has a --set.
 	overridden bool
+	resolver   *param.Resolver
 
 	// Counts against the limits.
-	includes, values, shapesTried int
+	includes, values, subgridsTried int
 
-	rowSets map[columnSet][]int
-	bounded map[bounding]bool
+	// Answers that many subgrids share.
+	rowSets  map[columnSet][]int
+	inBounds map[boundsCheck]bool
 }
 
 func load(f *files, root source, library Library, o Options) (*Sweep, error) {
 	l := &loader{
-		keys: newKeyring(library.Catalog()), files: f, root: root, overridden: len(o.Set) > 0,
-		rowSets: map[columnSet][]int{}, bounded: map[bounding]bool{},
+		keys: newKeyIndex(library.Catalog()), files: f, root: root, overridden: len(o.Set) > 0,
+		rowSets: map[columnSet][]int{}, inBounds: map[boundsCheck]bool{},
 	}
 	name, err := folderName(root.path, o)
 	if err != nil {
@@ -64,15 +65,15 @@ func load(f *files, root source, library Library, o Options) (*Sweep, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Sweep{Origin: f.address(root), library: library, keys: l.keys, files: f, root: root, options: o}
-	s.Description = Description{
-		Name: name, File: root.path, Overrides: o.Set, Seed: *cmp.Or(d.seed, new(int64(1))), Inputs: f.ordered,
-		Title: cmp.Or(d.title, name), Prose: d.prose, Source: d.source, Notes: d.notes, Fitted: d.fitted, Assumed: d.assumed,
+	s := &Sweep{
+		Description: l.describe(d, name), Origin: f.address(root),
+		ReportSection: optionIn[yamltree.Node](d.options, "report"),
+		library:       library, keys: l.keys, files: f, root: root, options: o,
 	}
+	s.Overrides = o.Set
 	if err := l.expand(s, d); err != nil {
 		return nil, err
 	}
-	s.ReportSection = d.report
 	return s, nil
 }
 
@@ -87,27 +88,48 @@ func (l *loader) read(overrides []string) (*document, error) {
 		return nil, err
 	}
 	if len(d.studies) == 0 {
-		d.studies = []*grid{{name: mainStudy}}
+		d.studies = []*section{{name: mainStudy}}
 	}
 	if err := l.applyOverrides(d, overrides); err != nil {
 		return nil, err
 	}
-	if err := l.readValues(append(d.blocks(), &l.overrides)); err != nil {
+	if err := l.readValues(append(d.blocks(), &l.overrides.block)); err != nil {
 		return nil, err
 	}
-	l.files.nameApart()
+	l.files.disambiguateNames()
 	return d, nil
 }
 
-// expand plans, checks and describes the studies.
+// describe returns the part of the description that does not depend on the runs.
+func (l *loader) describe(d *document, name string) Description {
+	file := stack(defaultOptions(name), d.options, l.overrides.options)
+	described := Description{
+		Name: name, File: l.root.path, Inputs: l.files.ordered,
+		Title:  optionIn[string](file, "title"),
+		Prose:  optionIn[string](file, "description"),
+		Source: optionIn[string](file, "source"),
+		Notes:  optionIn[[]Note](file, "notes"),
+		Seed:   optionIn[int64](file, "seed"),
+		Fitted: reasonsIn(d.fitted), Assumed: reasonsIn(d.assumed),
+	}
+	for _, study := range d.studies {
+		inherited := stack(defaultOptions(name), d.options, study.options, l.overrides.options)
+		described.Studies = append(described.Studies, Study{
+			Name:         study.name,
+			Title:        optionIn[string](study.options, "title"),
+			Prose:        optionIn[string](study.options, "description"),
+			Replications: int(optionIn[int64](inherited, "replications")),
+			Record:       optionIn[Record](inherited, "record"),
+		})
+	}
+	return described
+}
+
+// expand plans, checks and counts the runs of each study.
 func (l *loader) expand(s *Sweep, d *document) error {
-	s.Studies = make([]Study, len(d.studies))
-	for i, g := range d.studies {
-		s.Studies[i] = Study{
-			Name: g.name, Title: g.title, Prose: g.prose,
-			Replications: cmp.Or(g.replications, d.replications, 1), Record: *cmp.Or(g.record, d.record, &Record{}),
-		}
-		p, err := l.planStudy(d, g, &s.Studies[i])
+	l.resolver = l.keys.resolver()
+	for i, study := range d.studies {
+		p, err := l.planStudy(d, study, &s.Studies[i])
 		if err != nil {
 			return err
 		}
@@ -117,8 +139,8 @@ func (l *loader) expand(s *Sweep, d *document) error {
 		return err
 	}
 	s.layOut()
-	for _, g := range append([]*grid{&d.grid}, d.studies...) {
-		for _, r := range g.exclude {
+	for _, holder := range d.sections() {
+		for _, r := range holder.rules() {
 			if err := s.readTerms(r, r.Node, ""); err != nil {
 				return err
 			}
@@ -130,23 +152,6 @@ func (l *loader) expand(s *Sweep, d *document) error {
 	s.describeAxes()
 	s.noticeUnusedReplications()
 	return l.checkUsed(s, d)
-}
-
-// checkTaken refuses a parameter that no run takes. It spares one that was left
-// behind when --set, or an includer, chose another scheduler or kind.
-func (l *loader) checkTaken(d *document) error {
-	blocks := []*block{&l.overrides}
-	if !l.overridden {
-		blocks = d.blocks()
-	}
-	for _, b := range blocks {
-		for _, one := range b.bindings() {
-			if !one.taken && (l.overridden || !l.reselected || one.Value.File == l.root.path) {
-				return one.Errorf("no run here takes this parameter; it applies only when %s", one.key.takers())
-			}
-		}
-	}
-	return nil
 }
 
 // folderName names the result folder. Overrides get one of their own, so that

@@ -2,6 +2,8 @@ package sweep
 
 import (
 	"fmt"
+	"maps"
+	"path/filepath"
 	"slices"
 
 	"github.com/gridsweep/gridsweep/internal/yamltree"
@@ -46,4 +48,36 @@ func (s *Sweep) Attach(at yamltree.Node, name string) (*param.File, error) {
 	file := inMemory(contents)
 	file.Name, file.Path = name, attached.path
 	return file, nil
+}
+
+// Sources returns the absolute paths of the files on disk that the sweep is known
+// to depend on: its own, its inputs, and those that its commands name.
+func (s *Sweep) Sources() []string {
+	paths := slices.Concat(slices.Collect(maps.Keys(s.files.Kept)), slices.Collect(maps.Keys(s.files.Hashes)))
+	if s.Commands() != nil {
+		for r := range s.Points() {
+			paths = append(paths, r.Values.FilesNamedIn(commandKey)...)
+		}
+	}
+	paths = slices.DeleteFunc(paths, func(path string) bool { return !filepath.IsAbs(path) }) // built-in files
+	slices.Sort(paths)
+	return slices.Compact(paths)
+}
+
+// ParseValue reads text as a value of the parameter, with its units, aliases
+// and bounds. A list is written as a, b or [a, b]. It opens no file: a
+// parameter that names one is an error.
+func ParseValue(p param.Param, text string) (any, error) {
+	n, err := yamltree.ParseArgument(text, p.Type, "")
+	if err != nil {
+		return nil, param.ErrorIn(p.Key, "%v", err)
+	}
+	value, err := n.Read(&p)
+	if err != nil {
+		return nil, err
+	}
+	if err := p.Check(value); err != nil {
+		return nil, param.ErrorIn(p.Key, "%v", err)
+	}
+	return value, nil
 }

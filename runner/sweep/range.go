@@ -11,9 +11,9 @@ import (
 	"github.com/gridsweep/gridsweep/model/param"
 )
 
-// span is a range as it was written. Its arithmetic is decimal, so that 0.1 to
+// numberRange is a range as it was written. Its arithmetic is decimal, so that 0.1 to
 // 0.3 by 0.1 is exactly three values.
-type span struct{ from, to, step, factor *decimal.Decimal }
+type numberRange struct{ from, to, step, factor *decimal.Decimal }
 
 // readRange returns the values of {from, to, step} or {from, to, factor}, if
 // there are at most room of them.
@@ -21,7 +21,7 @@ func readRange(p *param.Param, n yamltree.Node, room int) ([]any, error) {
 	if p.Type != param.Int && p.Type != param.Float && p.Type != param.Any {
 		return nil, n.Errorf(p.Key, "expected a list of values; only numbers have ranges")
 	}
-	var s span
+	var s numberRange
 	number := func(name, unit string, to **decimal.Decimal) yamltree.Field {
 		return yamltree.Field{Name: name, Read: func(e yamltree.Entry) error {
 			text, err := e.Value.Text(p.Key)
@@ -47,7 +47,7 @@ func readRange(p *param.Param, n yamltree.Node, room int) ([]any, error) {
 	return values, nil
 }
 
-func (s span) values(t param.Type, room int) ([]any, error) {
+func (s numberRange) values(t param.Type, room int) ([]any, error) {
 	one := decimal.New(1, 0)
 	if s.step == nil && s.factor == nil && t == param.Int {
 		s.step = &one
@@ -74,7 +74,7 @@ func (s span) values(t param.Type, room int) ([]any, error) {
 	return s.multiplied(t, by.Cmp(one))
 }
 
-func (s span) stepped(t param.Type, room int) ([]any, error) {
+func (s numberRange) stepped(t param.Type, room int) ([]any, error) {
 	distance := s.to.Sub(*s.from)
 	if s.step.IsZero() || distance.Sign()*s.step.Sign() < 0 {
 		return nil, fmt.Errorf("the range is empty: step %s never leads from %s to %s", s.step, s.from, s.to)
@@ -117,7 +117,7 @@ func (s span) stepped(t param.Type, room int) ([]any, error) {
 }
 
 // multiplied takes direction 1 for a growing range and -1 for a shrinking one.
-func (s span) multiplied(t param.Type, direction int) ([]any, error) {
+func (s numberRange) multiplied(t param.Type, direction int) ([]any, error) {
 	const keptDigits = 40 // more than a float64 can tell apart
 	var values []any
 	for x := *s.from; x.Cmp(*s.to) != direction; x = x.Mul(*s.factor) {

@@ -29,8 +29,8 @@ type Run struct {
 	Seed  random.Seed
 	Draws bool
 
-	sweep *Sweep
-	shape *shape
+	sweep   *Sweep
+	subgrid *subgrid
 }
 
 // CopyTo makes a copy that outlasts the iteration, reusing the memory of to.
@@ -49,7 +49,7 @@ func (r *Run) Locate(err error) error {
 	}
 	var cause *binding
 	if k := r.sweep.keys.find(fault.Key); k != nil {
-		cause = r.shape.winners[k.index]
+		cause = r.subgrid.winners[k.index]
 	}
 	return r.sweep.locateAt(cause, *fault)
 }

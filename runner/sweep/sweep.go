@@ -1,12 +1,6 @@
-// Package sweep loads sweep files and expands them into runs. docs/sweeps.md
-// is the reference.
 package sweep
 
 import (
-	"fmt"
-	"slices"
-	"strings"
-
 	"github.com/gridsweep/gridsweep/internal/yamltree"
 	"github.com/gridsweep/gridsweep/model/param"
 )
@@ -47,8 +41,8 @@ type Sweep struct {
 	ReportSection yamltree.Node
 
 	library Library
-	keys    *keyring
-	// slotOf gives the slot of each key in the keyring that has one.
+	keys    *keyIndex
+	// slotOf gives the slot of each key in the keyIndex that has one.
 	slotOf []int
 	plans  []*plan
 	// bookmarks are in grid order.
@@ -58,32 +52,4 @@ type Sweep struct {
 	root    source
 	files   *files
 	options Options
-}
-
-// Commands returns the distinct commands that the runs would start.
-func (s *Sweep) Commands() (commands [][]string) {
-	startsOne := func(sh *shape) bool { return s.library.Command(param.Values{Layout: s.Layout, Slots: sh.slots}) != nil }
-	if !s.anyShape(startsOne) {
-		return nil
-	}
-	for r := range s.Points() {
-		command := s.library.Command(r.Values)
-		if command != nil && !slices.ContainsFunc(commands, func(known []string) bool { return slices.Equal(known, command) }) {
-			commands = append(commands, command)
-		}
-	}
-	return commands
-}
-
-// ForbidCommands is the check for a user who has not allowed commands. Its error
-// shows every one that the sweep would start, with control characters escaped.
-func (s *Sweep) ForbidCommands() error {
-	var shown []string
-	for _, command := range s.Commands() {
-		shown = append(shown, fmt.Sprintf("%q", command))
-	}
-	if shown == nil {
-		return nil
-	}
-	return param.ErrorAt(s.File, 0, "this sweep starts the command %s; if you trust it, pass --allow-exec", strings.Join(shown, " and the command "))
 }

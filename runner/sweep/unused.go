@@ -8,49 +8,50 @@ import (
 )
 
 // Whether a run takes a parameter follows from its scheduler and kinds, and is
-// settled for a whole shape. Whether the parameter then has an effect may depend
+// settled for a whole subgrid. Whether the parameter then has an effect may depend
 // on any other value, or on a file, and so is asked of each point.
 
 // NoEffect begins the cause of the error about a parameter that no run uses.
 const NoEffect = "it has no effect on any run here: "
 
-// use is what the points of a sweep have shown of a binding whose key may have no effect.
-type use struct {
-	// by lists the studies in which it has one.
-	by []*plan
+// effect is what the points of a sweep have shown of a binding whose key may have no effect.
+type effect struct {
+	// studies lists those in which it has one.
+	studies []*plan
 	// unused is the first point's reason, and harmless holds if every point's is.
 	unused   *param.Unused
 	harmless bool
 }
 
-// findTested lists a shape's bindings whose keys may have no effect.
-func (s *Sweep) findTested(sh *shape) {
-	for _, b := range sh.winners {
-		if b == nil || sh.slots[b.key.index] == nil {
+// findTested lists a subgrid's bindings whose keys may have no effect.
+func (s *Sweep) findTested(g *subgrid) {
+	for _, b := range g.winners {
+		if b == nil || g.slots[b.key.index] == nil {
 			continue
 		}
 		if !b.key.testKnown {
-			b.key.useTest, b.key.testKnown = s.library.UseTest(b.key.Key), true
+			b.key.useTest = s.library.UseTest(b.key.Key)
+			b.key.testKnown = true
 		}
 		if b.key.useTest != nil {
-			sh.tested = append(sh.tested, b)
+			g.tested = append(g.tested, b)
 		}
 	}
 }
 
-// noteUse asks about each of the point's bindings that its study has not yet used.
-func (w *walker) noteUse() {
-	for _, b := range w.run.shape.tested {
-		if slices.Contains(b.use.by, w.plan) {
+// noteEffects asks about each of the point's bindings that its study has not yet used.
+func (w *walker) noteEffects() {
+	for _, b := range w.run.subgrid.tested {
+		if slices.Contains(b.effect.studies, w.plan) {
 			continue
 		}
 		switch unused := b.key.useTest(w.run.Values); {
 		case unused == nil:
-			b.use.by = append(b.use.by, w.plan)
-		case b.use.unused == nil:
-			b.use.unused, b.use.harmless = unused, unused.Harmless
+			b.effect.studies = append(b.effect.studies, w.plan)
+		case b.effect.unused == nil:
+			b.effect.unused, b.effect.harmless = unused, unused.Harmless
 		default:
-			b.use.harmless = b.use.harmless && unused.Harmless
+			b.effect.harmless = b.effect.harmless && unused.Harmless
 		}
 	}
 }
@@ -58,9 +59,9 @@ func (w *walker) noteUse() {
 // dropUnused makes null the point's varied parameters that have no effect. It
 // reports whether the point is then the first of those that are alike.
 func (w *walker) dropUnused() (first bool) {
-	sh := w.run.shape
+	g := w.run.subgrid
 	w.unused = w.unused[:0]
-	for _, b := range sh.tested {
+	for _, b := range g.tested {
 		if b.axis == nil {
 			continue
 		}
@@ -75,34 +76,53 @@ func (w *walker) dropUnused() (first bool) {
 		w.run.Values.Slots[w.slotOf[b.key.index]] = nil
 	}
 	isUsed := func(b *binding) bool { return !slices.Contains(w.unused, b) }
-	return !slices.ContainsFunc(sh.picks, func(p pick) bool {
-		return w.rows[p.axis] > 0 && !w.plan.axes[p.axis].shaping && !slices.ContainsFunc(p.columns, isUsed)
+	return !slices.ContainsFunc(g.axes, func(p subgridAxis) bool {
+		return w.rows[p.axis] > 0 && !w.plan.axes[p.axis].splits && !slices.ContainsFunc(p.columns, isUsed)
 	})
 }
 
 // isUnusedBy reports whether a binding has no effect on any run of a study, and so is null in all.
 func (b *binding) isUnusedBy(p *plan) bool {
-	return b.use.unused != nil && !b.use.unused.KeepsValue && !slices.Contains(b.use.by, p)
+	return b.effect.unused != nil && !b.effect.unused.KeepsValue && !slices.Contains(b.effect.studies, p)
+}
+
+// checkTaken refuses a parameter that no run takes. It spares one that was left
+// behind when --set, or an includer, chose another scheduler or kind.
+func (l *loader) checkTaken(d *document) error {
+	blocks := []*block{&l.overrides.block}
+	if !l.overridden {
+		blocks = d.blocks()
+	}
+	reselected := slices.ContainsFunc(d.sections(), func(s *section) bool { return s.reselected })
+	for _, b := range blocks {
+		for _, one := range b.bindings() {
+			leftBehind := reselected && l.mayBeLeftBehind(one)
+			if !one.taken && !leftBehind {
+				return one.Errorf("no run here takes this parameter; it applies only when %s", one.key.conditionText())
+			}
+		}
+	}
+	return nil
 }
 
 // checkUsed refuses a parameter that has no effect on any run. It only tells of one
 // that is set, if that is harmless or another study has a use for the key.
 func (l *loader) checkUsed(s *Sweep, d *document) error {
 	var all []*binding
-	for _, block := range append(d.blocks(), &l.overrides) {
+	for _, block := range append(d.blocks(), &l.overrides.block) {
 		all = append(all, block.bindings()...)
 	}
 	for _, b := range all {
 		saysNothing := len(b.values) == 1 && b.key.Default != nil && equal(b.values[0], b.key.Default)
-		if b.use.unused == nil || len(b.use.by) > 0 || saysNothing {
+		if b.effect.unused == nil || len(b.effect.studies) > 0 || saysNothing {
 			continue
 		}
-		used := slices.DeleteFunc(slices.Clone(all), func(other *binding) bool { return other.key != b.key || len(other.use.by) == 0 })
+		used := slices.DeleteFunc(slices.Clone(all), func(other *binding) bool { return other.key != b.key || len(other.effect.studies) == 0 })
 		if slices.ContainsFunc(used, func(other *binding) bool { return other.Place() == b.Place() }) {
 			continue // a YAML anchor shares it with runs that use it
 		}
-		cause := NoEffect + b.use.unused.Cause
-		if tolerated := len(b.values) == 1 && (b.use.harmless || len(used) > 0); !tolerated && !l.mayBeLeftBehind(b) {
+		cause := NoEffect + b.effect.unused.Cause
+		if tolerated := len(b.values) == 1 && (b.effect.harmless || len(used) > 0); !tolerated && !l.mayBeLeftBehind(b) {
 			return b.Errorf("%s", cause)
 		}
 		if notice := b.key.Key + ": " + cause; !slices.Contains(s.Notices, notice) {
@@ -141,10 +161,10 @@ func (s *Sweep) LocateCause(err error, keys ...string) error {
 		return err
 	}
 	var cause *binding
-	s.anyShape(func(sh *shape) bool {
+	s.anySubgrid(func(g *subgrid) bool {
 		for _, key := range keys {
-			if k := s.keys.find(key); k != nil && sh.winners[k.index] != nil && (cause == nil || sh.varies(k) && cause.axis == nil) {
-				cause = sh.winners[k.index]
+			if k := s.keys.find(key); k != nil && g.winners[k.index] != nil && (cause == nil || g.varies(k) && cause.axis == nil) {
+				cause = g.winners[k.index]
 			}
 		}
 		return false

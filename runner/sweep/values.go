@@ -30,7 +30,7 @@ func (l *loader) readValues(blocks []*block) error {
 			}
 		}
 	}
-	return settleFreeForm(all)
+	return typeFreeForm(all)
 }
 
 func (l *loader) readBinding(b *binding) error {
@@ -171,13 +171,13 @@ func (l *loader) alignZip(a *axis) error {
 	return nil
 }
 
-// settleFreeForm gives each free-form key the one type that its values have.
+// typeFreeForm gives each free-form key the one type that its values have.
 // Whole numbers among fractions become floats.
-func settleFreeForm(all []*binding) error {
+func typeFreeForm(all []*binding) error {
 	all = slices.DeleteFunc(all, func(b *binding) bool { return !b.key.freeForm })
 	for _, b := range all {
 		for _, value := range b.values {
-			switch known, t := b.key.Type, typeOf(value); {
+			switch known, t := b.key.Type, param.TypeOf(value); {
 			case known == param.Any || known == param.Int && t == param.Float:
 				b.key.Type = t
 			case known != t && (known != param.Float || t != param.Int):
@@ -194,20 +194,6 @@ func settleFreeForm(all []*binding) error {
 		}
 	}
 	return nil
-}
-
-func typeOf(value any) param.Type {
-	switch value.(type) {
-	case bool:
-		return param.Bool
-	case int64:
-		return param.Int
-	case float64:
-		return param.Float
-	case []string:
-		return param.Strings
-	}
-	return param.String
 }
 
 // equal compares two values of one parameter.

@@ -1,0 +1,58 @@
+package sweep
+
+import (
+	"slices"
+
+	"github.com/gridsweep/gridsweep/model/param"
+)
+
+// layOut gives a slot to each key that has a value in some subgrid, and to each
+// set of cases, and packs the subgrids to suit.
+func (s *Sweep) layOut() {
+	var used []*key
+	var names []string
+	s.slotOf = make([]int, len(s.keys.keys))
+	for _, k := range s.keys.keys {
+		if s.anySubgrid(func(g *subgrid) bool { return g.slots[k.index] != nil }) {
+			s.slotOf[k.index] = len(used)
+			used = append(used, k)
+			names = append(names, k.Key)
+			s.Params = append(s.Params, k.Param)
+		}
+	}
+	s.Layout = param.NewLayout(names)
+	for _, p := range s.plans {
+		for _, a := range p.axes {
+			if a.cases != nil && !slices.Contains(s.CaseAxes, a.Name) {
+				s.CaseAxes = append(s.CaseAxes, a.Name)
+			}
+		}
+	}
+	for _, p := range s.plans {
+		for _, g := range p.subgrids {
+			g.fixed = g.fixed.plusFolder(s, g)
+			s.findTested(g)
+			g.pack(used, s.CaseAxes)
+		}
+		p.study.Fixed = p.fixedSettings(used)
+	}
+}
+
+func (s *Sweep) anySubgrid(test func(*subgrid) bool) bool {
+	return slices.ContainsFunc(s.plans, func(p *plan) bool { return slices.ContainsFunc(p.subgrids, test) })
+}
+
+// pack turns slots by key into slots by layout.
+func (g *subgrid) pack(used []*key, caseAxes []string) {
+	slots := make([]any, len(used))
+	for slot, k := range used {
+		slots[slot] = g.slots[k.index]
+		if slots[slot] != nil && !g.varies(k) {
+			g.fixed = g.fixed.plus(k, slots[slot])
+		}
+	}
+	g.slots = slots
+	for _, name := range caseAxes {
+		g.cases = append(g.cases, g.labels[name])
+	}
+}
