@@ -71,6 +71,7 @@ linters:
             - {pkg: github.com/gridsweep/gridsweep/model, desc: the report never simulates}
             - {pkg: github.com/gridsweep/gridsweep/schedulers, desc: the report never simulates}
             - {pkg: github.com/gridsweep/gridsweep/runner, desc: the report reads only sweeps and results}
+            - {pkg: github.com/gridsweep/gridsweep/runner/results/store, desc: the report reads only the tables}
         front-ends:
           files: ["${base-path}/model/**", "${base-path}/schedulers/**", "${base-path}/runner/**", "${base-path}/report/**", "!$test"]
           deny:
@@ -78,9 +79,9 @@ linters:
             - {pkg: github.com/gridsweep/gridsweep/sweeps, desc: only the front ends know the built-in sweeps}
             - {pkg: github.com/gridsweep/gridsweep/data, desc: only the front ends know the built-in data}
         parquet:
-          files: ["!${base-path}/runner/results/**"]
+          files: ["!${base-path}/runner/results/parquet/**"]
           deny:
-            - {pkg: github.com/xitongsys/parquet-go, desc: runner/results owns Parquet}
+            - {pkg: github.com/xitongsys/parquet-go, desc: runner/results/parquet owns Parquet}
   exclusions:
     presets: [std-error-handling]
     rules:

@@ -16,7 +16,7 @@ lint: npm
     golangci-lint run ./...
     ruff check .
     ruff format --check .
-    mypy bench sweeps report/testdata runner/results/testdata
+    mypy bench sweeps report/testdata runner/results/testdata runner/results/parquet/testdata
     npm run lint
     shellcheck .ci/*
     actionlint

@@ -9,11 +9,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/gridsweep/gridsweep/cli/changes"
 	"github.com/gridsweep/gridsweep/data"
 	"github.com/gridsweep/gridsweep/model/param"
 	"github.com/gridsweep/gridsweep/report"
-	"github.com/gridsweep/gridsweep/runner/compare"
+	"github.com/gridsweep/gridsweep/report/diff"
+	"github.com/gridsweep/gridsweep/report/diff/render"
 	"github.com/gridsweep/gridsweep/runner/results"
 	"github.com/gridsweep/gridsweep/sweeps"
 )
@@ -50,7 +50,7 @@ or there is no baseline.`,
 		folder := filepath.Join(f.out, checkFolder)
 		o := &outcome{app: a, compareFlags: f.compareFlags, folder: folder, started: time.Now()}
 		if f.history != "" {
-			o.history = &compare.Attempt{Dir: f.history, Version: version(), Started: o.started}
+			o.history = &diff.Attempt{Dir: f.history, Version: version(), Started: o.started}
 		}
 		return o
 	}
@@ -71,8 +71,8 @@ or there is no baseline.`,
 	return command
 }
 
-func (a *app) check(ctx context.Context, args []string, f *checkFlags, o *outcome) ([]compare.Checked, error) {
-	tolerances, err := compare.ParseTolerances(f.tolerances, a.library.Catalog().Metrics)
+func (a *app) check(ctx context.Context, args []string, f *checkFlags, o *outcome) ([]diff.Checked, error) {
+	tolerances, err := diff.ParseTolerances(f.tolerances, a.library.Catalog().Metrics)
 	if err != nil {
 		return nil, err
 	}
@@ -88,7 +88,7 @@ func (a *app) check(ctx context.Context, args []string, f *checkFlags, o *outcom
 		return nil, err
 	}
 	// Every sweep runs first, so that a check that stops has accepted nothing.
-	sets := make([]*compare.Set, len(all))
+	sets := make([]*diff.Set, len(all))
 	for i, s := range all {
 		if sets[i], err = a.runAfresh(ctx, s, f); err != nil {
 			return nil, err
@@ -97,14 +97,14 @@ func (a *app) check(ctx context.Context, args []string, f *checkFlags, o *outcom
 	if err := cmp.Or(ctx.Err(), tolerances.CheckUsed(sets)); err != nil {
 		return nil, err
 	}
-	checked := make([]compare.Checked, len(all))
+	checked := make([]diff.Checked, len(all))
 	for i, s := range all {
 		c := &checked[i]
 		c.Results = sets[i]
 		if f.update {
 			c.Comparison, err = a.accept(s.Name, c.Results, baselines[i], tolerances)
 		} else if c.Comparison, err = baselines[i].Check(s.Name, c.Results, tolerances); err == nil {
-			changes.WriteText(a.stdout, c.Comparison)
+			render.WriteText(a.stdout, c.Comparison)
 		}
 		if err != nil {
 			return nil, err
@@ -113,8 +113,8 @@ func (a *app) check(ctx context.Context, args []string, f *checkFlags, o *outcom
 	return checked, nil
 }
 
-func (f *checkFlags) baselinesOf(all []loaded) (baselines []compare.Baseline, err error) {
-	if len(all) > 1 && f.baseline != "" && compare.BaselineIn(f.baseline, all[0].Name).Path == f.baseline {
+func (f *checkFlags) baselinesOf(all []loaded) (baselines []diff.Baseline, err error) {
+	if len(all) > 1 && f.baseline != "" && diff.BaselineIn(f.baseline, all[0].Name).Path == f.baseline {
 		const cause = "it is the baseline of one sweep; for several, name a folder that holds one for each"
 		return nil, param.ErrorAt(f.baseline, 0, cause)
 	}
@@ -136,9 +136,9 @@ func (f *checkFlags) runsFolder(s loaded) string {
 }
 
 // accept shows what changes, replaces the baseline, and compares with the new one.
-func (a *app) accept(name string, now *compare.Set, baseline compare.Baseline, tolerances compare.Tolerances) (*compare.Comparison, error) {
+func (a *app) accept(name string, now *diff.Set, baseline diff.Baseline, tolerances diff.Tolerances) (*diff.Comparison, error) {
 	if before, err := baseline.Check(name, now, tolerances); err == nil && before.Compared+before.Failed.Count > 0 {
-		changes.WriteText(a.stdout, before)
+		render.WriteText(a.stdout, before)
 	}
 	if err := now.Accept(baseline.Path); err != nil {
 		return nil, err
@@ -147,7 +147,7 @@ func (a *app) accept(name string, now *compare.Set, baseline compare.Baseline, t
 	return baseline.Check(name, now, nil)
 }
 
-func (a *app) runAfresh(ctx context.Context, s loaded, f *checkFlags) (*compare.Set, error) {
+func (a *app) runAfresh(ctx context.Context, s loaded, f *checkFlags) (*diff.Set, error) {
 	o := f.options(s)
 	o.Dir = f.runsFolder(s)
 	o.Scratch = true
@@ -164,22 +164,22 @@ func (a *app) runAfresh(ctx context.Context, s loaded, f *checkFlags) (*compare.
 		return nil, err
 	}
 	a.printNotices(folder.Manifest.Notices)
-	return compare.ReadFolder(folder)
+	return diff.ReadFolder(folder)
 }
 
 // baselineOf finds a sweep's baseline. A built-in one is updated in a checkout.
-func (f *checkFlags) baselineOf(s loaded) (compare.Baseline, error) {
+func (f *checkFlags) baselineOf(s loaded) (diff.Baseline, error) {
 	switch {
 	case f.baseline != "":
-		return compare.BaselineIn(f.baseline, s.Name), nil
+		return diff.BaselineIn(f.baseline, s.Name), nil
 	case !s.builtIn:
-		return compare.BaselineIn(filepath.Join(filepath.Dir(s.File), baselinesFolder), s.Name), nil
+		return diff.BaselineIn(filepath.Join(filepath.Dir(s.File), baselinesFolder), s.Name), nil
 	case !f.update:
 		folder := baselinesFolder + "/" + s.Name
 		files, err := fs.Sub(data.Files, folder)
-		return compare.Baseline{Files: files, Path: "the built-in data/" + folder}, err
+		return diff.Baseline{Files: files, Path: "the built-in data/" + folder}, err
 	case !exists(s.File):
-		return compare.Baseline{}, param.ErrorAt("--update", 0, "the baseline of %s is built in; update it at the top of a checkout, or keep your own with --baseline DIR", s.Name)
+		return diff.Baseline{}, param.ErrorAt("--update", 0, "the baseline of %s is built in; update it at the top of a checkout, or keep your own with --baseline DIR", s.Name)
 	}
-	return compare.BaselineIn(filepath.Join("data", baselinesFolder), s.Name), nil
+	return diff.BaselineIn(filepath.Join("data", baselinesFolder), s.Name), nil
 }

@@ -9,8 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/gridsweep/gridsweep/cli/changes"
-	"github.com/gridsweep/gridsweep/runner/compare"
+	"github.com/gridsweep/gridsweep/report/diff"
+	"github.com/gridsweep/gridsweep/report/diff/render"
 )
 
 // diffFolder lies in the output folder, and holds diff's page.
@@ -66,17 +66,17 @@ func (a *app) diff(oldDir, newDir string, f *compareFlags) (found findings, err 
 	for _, folder := range now {
 		metrics = append(metrics, folder.Manifest.Catalog.Metrics...) // another program may have made it
 	}
-	tolerances, err := compare.ParseTolerances(f.tolerances, metrics)
+	tolerances, err := diff.ParseTolerances(f.tolerances, metrics)
 	if err != nil {
 		return found, err
 	}
-	comparisons, err := compare.Folders(old, now, tolerances)
+	comparisons, err := diff.Folders(old, now, tolerances)
 	if err != nil {
 		return found, err
 	}
 	for _, c := range comparisons {
-		changes.WriteText(a.stdout, c)
-		found.checked = append(found.checked, compare.Checked{Comparison: c})
+		render.WriteText(a.stdout, c)
+		found.checked = append(found.checked, diff.Checked{Comparison: c})
 	}
 	found.description = fmt.Sprintf("The old results are those in `%s`, and the new ones those in `%s`.", oldDir, newDir)
 	return found, nil

@@ -14,10 +14,10 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/gridsweep/gridsweep/cli/changes"
 	"github.com/gridsweep/gridsweep/model/param"
+	"github.com/gridsweep/gridsweep/report/diff"
+	"github.com/gridsweep/gridsweep/report/diff/render"
 	"github.com/gridsweep/gridsweep/report/page"
-	"github.com/gridsweep/gridsweep/runner/compare"
 )
 
 // outcome is what check or diff leaves behind: a page, and perhaps a JUnit file
@@ -30,7 +30,7 @@ type outcome struct {
 	folder  string
 	started time.Time
 	// history is nil if none is kept.
-	history *compare.Attempt
+	history *diff.Attempt
 	// sweeps names those that are being checked, once that is known.
 	sweeps []string
 }
@@ -39,7 +39,7 @@ type outcome struct {
 type findings struct {
 	// description says what was compared with what.
 	description string
-	checked     []compare.Checked
+	checked     []diff.Checked
 }
 
 // comparer does the work of check or diff.
@@ -91,7 +91,7 @@ func (o *outcome) begin() error {
 	return errors.Join(
 		page.Remove(o.folder),
 		o.writeStoppedJUnit(unfinished, true),
-		o.updateHistory((*compare.Attempt).Begin),
+		o.updateHistory((*diff.Attempt).Begin),
 	)
 }
 
@@ -103,9 +103,9 @@ func (o *outcome) stop(cause error) error {
 	}
 	err := page.Remove(o.folder)
 	if err == nil && !o.noReport && exists(o.folder) {
-		_, err = page.Write(o.folder, changes.StoppedPage(text, o.started, o.provenance()))
+		_, err = page.Write(o.folder, render.StoppedPage(text, o.started, o.provenance()))
 	}
-	stop := func(attempt *compare.Attempt) (*compare.History, error) { return attempt.Stop(o.sweeps) }
+	stop := func(attempt *diff.Attempt) (*diff.History, error) { return attempt.Stop(o.sweeps) }
 	for _, err := range []error{err, o.writeStoppedJUnit(text, false), o.updateHistory(stop)} {
 		if err != nil && !strings.Contains(text, err.Error()) { // it may be the cause itself
 			cause = errors.Join(cause, err)
@@ -119,19 +119,19 @@ func (o *outcome) finish(ctx context.Context, found findings) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	var comparisons []*compare.Comparison
+	var comparisons []*diff.Comparison
 	for _, c := range found.checked {
 		comparisons = append(comparisons, c.Comparison)
 	}
-	record := func(attempt *compare.Attempt) (*compare.History, error) { return attempt.Finish(found.checked) }
+	record := func(attempt *diff.Attempt) (*diff.History, error) { return attempt.Finish(found.checked) }
 	if !o.noReport {
-		path, err := page.Write(o.folder, changes.Page(found.description, comparisons, o.started, o.provenance()))
+		path, err := page.Write(o.folder, render.Page(found.description, comparisons, o.started, o.provenance()))
 		if err != nil {
 			return err
 		}
 		o.printf("Report: %s\n", path)
 	}
-	if err := o.writeJUnit(changes.JUnit(comparisons, o.started)); err != nil {
+	if err := o.writeJUnit(render.JUnit(comparisons, o.started)); err != nil {
 		return err
 	}
 	if err := o.updateHistory(record); err != nil {
@@ -140,7 +140,7 @@ func (o *outcome) finish(ctx context.Context, found findings) error {
 	if o.history != nil {
 		o.printf("History: %s\n", filepath.Join(o.history.Dir, page.Name))
 	}
-	if slices.ContainsFunc(comparisons, func(c *compare.Comparison) bool { return !c.Passed() }) {
+	if slices.ContainsFunc(comparisons, func(c *diff.Comparison) bool { return !c.Passed() }) {
 		return errReported
 	}
 	return nil
@@ -151,7 +151,7 @@ func (o *outcome) writeStoppedJUnit(cause string, provisional bool) error {
 	if provisional && isStream(o.junit) {
 		return nil
 	}
-	return o.writeJUnit(changes.StoppedJUnit(cause, o.started))
+	return o.writeJUnit(render.StoppedJUnit(cause, o.started))
 }
 
 // writeJUnit replaces only JUnit XML. That protects the inputs even of a sweep that cannot be loaded.
@@ -175,10 +175,10 @@ func holdsJUnitOrNothing(path string) bool {
 		return !errors.Is(err, os.ErrPermission)
 	}
 	defer file.Close()
-	return changes.IsJUnit(io.LimitReader(file, longestProlog))
+	return render.IsJUnit(io.LimitReader(file, longestProlog))
 }
 
-func (o *outcome) updateHistory(update func(*compare.Attempt) (*compare.History, error)) error {
+func (o *outcome) updateHistory(update func(*diff.Attempt) (*diff.History, error)) error {
 	if o.history == nil {
 		return nil
 	}
@@ -186,7 +186,7 @@ func (o *outcome) updateHistory(update func(*compare.Attempt) (*compare.History,
 		return param.ErrorAt(o.history.Dir, 0, "it is a result folder; give --history a folder of its own")
 	}
 	// The page goes first, so that it cannot outlive a history that is damaged.
-	if exists(filepath.Join(o.history.Dir, compare.NightsFile)) {
+	if exists(filepath.Join(o.history.Dir, diff.NightsFile)) {
 		if err := page.Remove(o.history.Dir); err != nil {
 			return err
 		}
@@ -195,7 +195,7 @@ func (o *outcome) updateHistory(update func(*compare.Attempt) (*compare.History,
 	if history == nil {
 		return err
 	}
-	_, err = page.Write(o.history.Dir, changes.HistoryPage(history, o.provenance()))
+	_, err = page.Write(o.history.Dir, render.HistoryPage(history, o.provenance()))
 	return err
 }
 

@@ -10,8 +10,9 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/gridsweep/gridsweep/internal/disk"
 	"github.com/gridsweep/gridsweep/model/param"
-	"github.com/gridsweep/gridsweep/runner/compare"
+	"github.com/gridsweep/gridsweep/report/diff"
 	"github.com/gridsweep/gridsweep/runner/results"
 )
 
@@ -31,12 +32,12 @@ func writeOutput(path string, write func(io.Writer) error) error {
 	if info, err := os.Lstat(path); err == nil && !info.Mode().IsRegular() {
 		return fill(path)
 	}
-	return results.Replace(path, fill)
+	return disk.Replace(path, fill)
 }
 
 // refuseManaged refuses a path that a result folder or baseline keeps for its own files.
 func refuseManaged(path string) error {
-	if target := physicalPath(path); results.BelongsToFolder(target) || compare.BelongsToBaseline(target) {
+	if target := physicalPath(path); results.BelongsToFolder(target) || diff.BelongsToBaseline(target) {
 		return param.ErrorAt(path, 0, "it belongs to a result folder or baseline; choose another name")
 	}
 	return nil

@@ -9,6 +9,7 @@ import (
 
 	"github.com/dustin/go-humanize/english"
 
+	"github.com/gridsweep/gridsweep/internal/frame"
 	"github.com/gridsweep/gridsweep/report"
 	"github.com/gridsweep/gridsweep/runner/execute"
 	"github.com/gridsweep/gridsweep/runner/results"
@@ -66,7 +67,7 @@ func (a *app) printNotices(notices []string) {
 func (a *app) printOddities(folder *results.Folder) error {
 	var mostDropped float64
 	endings := map[string]int{}
-	err := folder.Scan(results.RunsFile, []string{"dropped", "end_reason"}, func(t *results.Table) error {
+	err := folder.Scan(results.RunsFile, []string{"dropped", "end_reason"}, func(t *frame.Table) error {
 		dropped, reason := t.Column("dropped"), t.Column("end_reason")
 		for row := range t.Rows {
 			if !dropped.IsNull(row) {

@@ -12,10 +12,10 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/gridsweep/gridsweep/internal/frame"
 	"github.com/gridsweep/gridsweep/internal/testenv"
 	"github.com/gridsweep/gridsweep/model/param"
 	"github.com/gridsweep/gridsweep/report/analysis"
-	"github.com/gridsweep/gridsweep/report/frame"
 	"github.com/gridsweep/gridsweep/report/present"
 	"github.com/gridsweep/gridsweep/report/spec"
 	"github.com/gridsweep/gridsweep/report/suggest"

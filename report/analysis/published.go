@@ -5,8 +5,8 @@ import (
 	"math"
 	"strings"
 
+	"github.com/gridsweep/gridsweep/internal/frame"
 	"github.com/gridsweep/gridsweep/model/param"
-	"github.com/gridsweep/gridsweep/report/frame"
 	"github.com/gridsweep/gridsweep/report/spec"
 	"github.com/gridsweep/gridsweep/report/stats"
 	"github.com/gridsweep/gridsweep/runner/results"

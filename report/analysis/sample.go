@@ -3,7 +3,7 @@ package analysis
 import (
 	"slices"
 
-	"github.com/gridsweep/gridsweep/report/frame"
+	"github.com/gridsweep/gridsweep/internal/frame"
 	"github.com/gridsweep/gridsweep/report/spec"
 )
 

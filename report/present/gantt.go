@@ -6,9 +6,9 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/gridsweep/gridsweep/internal/frame"
 	"github.com/gridsweep/gridsweep/model/param"
 	"github.com/gridsweep/gridsweep/report/chart"
-	"github.com/gridsweep/gridsweep/report/source"
 	"github.com/gridsweep/gridsweep/runner/results"
 )
 
@@ -71,7 +71,7 @@ func (s *scheduleReader) addResource(name string, cores float64) {
 	}
 }
 
-func (s *scheduleReader) addJobs(jobs *results.Table) error {
+func (s *scheduleReader) addJobs(jobs *frame.Table) error {
 	for row := range jobs.Rows {
 		text := func(column string) string { return jobs.Column(column).Text(row) }
 		number := func(column string) float64 { return jobs.Column(column).Float(row) }
@@ -88,7 +88,7 @@ func (s *scheduleReader) addJobs(jobs *results.Table) error {
 			s.neverRan++
 			continue
 		}
-		s.add(job, source.Label(jobs.Column("bundle"), row))
+		s.add(job, jobs.Column("bundle").Label(row))
 	}
 	return nil
 }
@@ -142,7 +142,7 @@ func (s *scheduleReader) allocation(text string) []chart.CoreRange {
 	return ranges
 }
 
-func (s *scheduleReader) addLostAttempts(lost *results.Table) error {
+func (s *scheduleReader) addLostAttempts(lost *frame.Table) error {
 	for row := range lost.Rows {
 		number := func(column string) float64 { return lost.Column(column).Float(row) }
 		lane, placed := s.lanes[lost.Column("resource").Text(row)]

@@ -8,9 +8,9 @@ import (
 
 	"github.com/dustin/go-humanize"
 
+	"github.com/gridsweep/gridsweep/internal/frame"
 	"github.com/gridsweep/gridsweep/model/param"
 	"github.com/gridsweep/gridsweep/report/analysis"
-	"github.com/gridsweep/gridsweep/report/frame"
 	"github.com/gridsweep/gridsweep/report/spec"
 )
 

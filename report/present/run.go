@@ -8,6 +8,7 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/gridsweep/gridsweep/internal/frame"
 	"github.com/gridsweep/gridsweep/model/param"
 	"github.com/gridsweep/gridsweep/report/chart"
 	"github.com/gridsweep/gridsweep/report/source"
@@ -34,7 +35,7 @@ func (s *subject) text(metric string) string {
 func (v *view) subjects(runID string, scope param.Scope) []*subject {
 	var all []*subject
 	byName := map[string]*subject{}
-	v.fail(v.Results.ScanRun(results.DetailsFile, runID, nil, func(t *results.Table) error {
+	v.fail(v.Results.ScanRun(results.DetailsFile, runID, nil, func(t *frame.Table) error {
 		for row := range t.Rows {
 			text := func(column string) string { return t.Column(column).Text(row) }
 			if text("scope") != string(scope) {

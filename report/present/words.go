@@ -11,9 +11,9 @@ import (
 
 	"github.com/dustin/go-humanize"
 
+	"github.com/gridsweep/gridsweep/internal/frame"
 	"github.com/gridsweep/gridsweep/model/param"
 	"github.com/gridsweep/gridsweep/report/analysis"
-	"github.com/gridsweep/gridsweep/report/frame"
 	"github.com/gridsweep/gridsweep/report/source"
 	"github.com/gridsweep/gridsweep/report/spec"
 )

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gridsweep/gridsweep/internal/frame"
 	"github.com/gridsweep/gridsweep/model/param"
-	"github.com/gridsweep/gridsweep/report/frame"
 	"github.com/gridsweep/gridsweep/runner/results"
 )
 
@@ -39,7 +39,7 @@ func (r *Results) Rows(scope param.Scope, metrics []string, filter frame.Filter)
 		p.Renamed = numberNamesakes(p.labels.Values)
 	} else {
 		p.rows = map[[2]int32]int{}
-		err = r.ScanRun(results.DetailsFile, only, nil, func(t *results.Table) error { return p.addDetails(t, scope) })
+		err = r.ScanRun(results.DetailsFile, only, nil, func(t *frame.Table) error { return p.addDetails(t, scope) })
 	}
 	if err != nil {
 		return nil, err
@@ -88,7 +88,7 @@ func ByPosition(scope param.Scope) bool { return scope == param.PerTime || scope
 // GroupsJobs reports whether a scope has a value only for groups of which some job ran.
 func GroupsJobs(scope param.Scope) bool { return scope == param.PerUser || scope == param.PerSize }
 
-func (p *parts) addDetails(t *results.Table, scope param.Scope) error {
+func (p *parts) addDetails(t *frame.Table, scope param.Scope) error {
 	ids := t.Column("run_id")
 	scopes := t.Column("scope")
 	metrics := t.Column("metric")
@@ -223,12 +223,12 @@ func (p *parts) expectJobs(counts []float64) {
 	}
 }
 
-func (p *parts) addJobs(t *results.Table) error {
+func (p *parts) addJobs(t *frame.Table) error {
 	ids, jobs := t.Column("run_id"), t.Column("job_id")
 	sources := make([]int, 0, t.Rows)
 	for i := range t.Rows {
 		for _, run := range p.runs[ids.Text(i)] {
-			p.add(run, p.jobLabel(run, Label(jobs, i)))
+			p.add(run, p.jobLabel(run, jobs.Label(i)))
 			sources = append(sources, i)
 		}
 	}
@@ -276,14 +276,6 @@ func numberNamesakes(names []string) (found bool) {
 		}
 	}
 	return found
-}
-
-// Label returns a cell of any type as text, which is empty for null.
-func Label(column *results.Column, row int) string {
-	if column.IsNull(row) || column.Type == param.String {
-		return column.Text(row)
-	}
-	return param.Format(column.Value(row))
 }
 
 func (p *parts) checkSize() error {

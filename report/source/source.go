@@ -8,8 +8,8 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/gridsweep/gridsweep/internal/frame"
 	"github.com/gridsweep/gridsweep/model/param"
-	"github.com/gridsweep/gridsweep/report/frame"
 	"github.com/gridsweep/gridsweep/report/spec"
 	"github.com/gridsweep/gridsweep/runner/results"
 	"github.com/gridsweep/gridsweep/runner/sweep"
@@ -71,7 +71,7 @@ func (r *Results) Fault() error { return r.fault }
 
 func (r *Results) fail(err error) { r.err = cmp.Or(r.err, err) }
 
-func (r *Results) column(name string) *results.Column {
+func (r *Results) column(name string) *frame.Column {
 	table, err := r.Folder.Runs(name)
 	if err == nil && table.Rows != r.Runs.Len {
 		err = param.ErrorAt(filepath.Join(r.Dir, results.RunsFile), 0, "it has %d rows, but the manifest lists %d", table.Rows, r.Runs.Len)
@@ -83,18 +83,7 @@ func (r *Results) column(name string) *results.Column {
 	return table.Column(name)
 }
 
-func (r *Results) loadAxis(name string) *frame.Axis {
-	column := r.column(param.Column(name))
-	if column == nil {
-		return nil
-	}
-	codes, values := column.Levels()
-	axis := &frame.Axis{Codes: codes, Values: make([]string, len(values))}
-	for i, value := range values {
-		axis.Values[i] = param.Format(value)
-	}
-	return axis
-}
+func (r *Results) loadAxis(name string) *frame.Axis { return r.column(param.Column(name)).Axis() }
 
 func (r *Results) loadMetric(name string) []float64 {
 	if name == spec.SchedulerTime {
@@ -126,7 +115,7 @@ func (r *Results) Recorded(metric string) []float64 {
 func (r *Results) schedulerTimes() []float64 {
 	times := nulls(r.Runs.Len)
 	rows := r.rowsByID(r.Runs.All())
-	r.fail(r.Scan(results.TimingsFile, []string{"run_id", spec.SchedulerTime}, func(t *results.Table) error {
+	r.fail(r.Scan(results.TimingsFile, []string{"run_id", spec.SchedulerTime}, func(t *frame.Table) error {
 		ids, seconds := t.Column("run_id"), t.Column(spec.SchedulerTime)
 		for i := range t.Rows {
 			for _, row := range rows[ids.Text(i)] {

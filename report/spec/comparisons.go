@@ -3,7 +3,7 @@ package spec
 import (
 	"slices"
 
-	"github.com/gridsweep/gridsweep/report/frame"
+	"github.com/gridsweep/gridsweep/internal/frame"
 )
 
 // compare finds a claim's comparisons: one for each combination of the axes

@@ -3,8 +3,8 @@ package spec
 import (
 	"slices"
 
+	"github.com/gridsweep/gridsweep/internal/frame"
 	"github.com/gridsweep/gridsweep/model/param"
-	"github.com/gridsweep/gridsweep/report/frame"
 	"github.com/gridsweep/gridsweep/runner/sweep"
 )
 

@@ -7,8 +7,8 @@ import (
 	"cmp"
 	"fmt"
 
+	"github.com/gridsweep/gridsweep/internal/frame"
 	"github.com/gridsweep/gridsweep/model/param"
-	"github.com/gridsweep/gridsweep/report/frame"
 )
 
 // Kind says what an item is.

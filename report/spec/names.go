@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gridsweep/gridsweep/internal/frame"
 	"github.com/gridsweep/gridsweep/model/param"
-	"github.com/gridsweep/gridsweep/report/frame"
 )
 
 // declared returns the known name that differs from a written one at most in letter case, or else the written one.

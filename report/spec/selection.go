@@ -5,7 +5,7 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/gridsweep/gridsweep/report/frame"
+	"github.com/gridsweep/gridsweep/internal/frame"
 )
 
 // ErrNoRuns is wrapped by the error for an item that leaves nothing to show.

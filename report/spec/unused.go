@@ -5,8 +5,8 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/gridsweep/gridsweep/internal/frame"
 	"github.com/gridsweep/gridsweep/model/param"
-	"github.com/gridsweep/gridsweep/report/frame"
 )
 
 // unusedKey is a key that has no effect on its item.

@@ -3,9 +3,9 @@ package suggest
 import (
 	"slices"
 
+	"github.com/gridsweep/gridsweep/internal/frame"
 	"github.com/gridsweep/gridsweep/model/param"
 	"github.com/gridsweep/gridsweep/report/analysis"
-	"github.com/gridsweep/gridsweep/report/frame"
 	"github.com/gridsweep/gridsweep/report/spec"
 )
 

@@ -14,6 +14,7 @@ import (
 	"github.com/gridsweep/gridsweep/model/param"
 	"github.com/gridsweep/gridsweep/model/scenario"
 	"github.com/gridsweep/gridsweep/runner/results"
+	"github.com/gridsweep/gridsweep/runner/results/store"
 	"github.com/gridsweep/gridsweep/runner/sweep"
 )
 
@@ -62,7 +63,7 @@ type Summary struct {
 	// Damaged counts the stored files that were found damaged, and made again.
 	Damaged int
 	// Failures holds the first few failed runs.
-	Failures []results.Failure
+	Failures []store.Failure
 	// Folder has the tables.
 	Folder *results.Folder
 	// LastClean is the folder that keeps the last results without failures, or "".
@@ -74,11 +75,11 @@ type Summary struct {
 // this sweep's and one that is in use give a *param.InputError. If it stops
 // early, the tables are as they were and the finished runs are stored.
 func Run(ctx context.Context, library *scenario.Library, s *sweep.Sweep, o Options) (_ Summary, err error) {
-	mode := results.Resume
+	mode := store.Resume
 	if o.Scratch {
-		mode = results.Scratch
+		mode = store.Scratch
 	} else if o.Fresh {
-		mode = results.Fresh
+		mode = store.Fresh
 	}
 	e, err := begin(ctx, library, s, o, mode)
 	if err != nil {
@@ -101,13 +102,13 @@ type execution struct {
 	*survey
 	schema *results.Schema
 	build  results.Build
-	store  *results.Store
+	store  *store.Store
 }
 
 // begin touches the folder only once the sweep has passed every check.
-func begin(ctx context.Context, library *scenario.Library, s *sweep.Sweep, o Options, mode results.Mode) (*execution, error) {
+func begin(ctx context.Context, library *scenario.Library, s *sweep.Sweep, o Options, mode store.Mode) (*execution, error) {
 	e := &execution{Options: o, library: library, sweep: s}
-	if mode != results.Inspect && mode != results.Merge && !o.AllowExec {
+	if mode != store.Inspect && mode != store.Merge && !o.AllowExec {
 		if err := s.ForbidCommands(); err != nil {
 			return nil, err
 		}
@@ -122,7 +123,7 @@ func begin(ctx context.Context, library *scenario.Library, s *sweep.Sweep, o Opt
 	if e.build, err = ThisBuild(o.Version); err != nil {
 		return nil, err
 	}
-	e.store, err = results.OpenStore(o.Dir, s, library.Catalog(), e.build.ID, mode)
+	e.store, err = store.Open(o.Dir, s, library.Catalog(), e.build.ID, mode)
 	return e, err
 }
 
@@ -158,7 +159,7 @@ func (e *execution) publish(ctx context.Context, simulated int) (Summary, error)
 	if summary.Failures, _, err = e.store.WithStatus(e.runs, results.Failed, failuresShown); err != nil {
 		return summary, err
 	}
-	manifest, err := e.store.Publish(ctx, results.Generation{
+	manifest, err := e.store.Publish(ctx, store.Publication{
 		Schema: e.schema, Runs: e.runs, Grid: e.grid, Build: e.build, Command: e.Command, Workers: e.workers(), Prune: e.Prune,
 		Notices: e.notices,
 	})

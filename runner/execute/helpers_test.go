@@ -13,6 +13,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/gridsweep/gridsweep/internal/frame"
 	"github.com/gridsweep/gridsweep/model"
 	"github.com/gridsweep/gridsweep/model/param"
 	"github.com/gridsweep/gridsweep/model/scenario"
@@ -148,7 +149,7 @@ func (l *lab) column(name string) []any { return l.cells(results.RunsFile, "", n
 // cells returns a table's column, for one run or for all if runID is "".
 func (l *lab) cells(table string, runID any, name string) (values []any) {
 	l.t.Helper()
-	must(l.t, l.open().ScanRun(table, runID.(string), []string{name}, func(t *results.Table) error {
+	must(l.t, l.open().ScanRun(table, runID.(string), []string{name}, func(t *frame.Table) error {
 		for row := range t.Rows {
 			values = append(values, t.Column(name).Value(row))
 		}

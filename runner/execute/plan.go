@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/gridsweep/gridsweep/model/scenario"
-	"github.com/gridsweep/gridsweep/runner/results"
+	"github.com/gridsweep/gridsweep/runner/results/store"
 	"github.com/gridsweep/gridsweep/runner/sweep"
 )
 
@@ -43,7 +43,7 @@ type Estimate struct {
 // Plan checks a sweep's inputs and estimates its cost. It changes no file and
 // starts no command.
 func Plan(ctx context.Context, library *scenario.Library, s *sweep.Sweep, o Options) (_ Estimate, err error) {
-	e, err := begin(ctx, library, s, o, results.Inspect)
+	e, err := begin(ctx, library, s, o, store.Inspect)
 	if err != nil {
 		return Estimate{}, err
 	}
@@ -150,7 +150,7 @@ func (e *execution) sample(ctx context.Context, missing []int32, taken chan<- sa
 			if err != nil {
 				return
 			}
-			disk := results.DiskUse(result, e.library.Catalog(), scale)
+			disk := store.DiskUse(result, e.library.Catalog(), scale)
 			taken <- sample{time.Duration(float64(result.CPU) * scale), disk, scale > 1}
 		}
 	}

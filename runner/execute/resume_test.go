@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/gridsweep/gridsweep/internal/disk"
 	"github.com/gridsweep/gridsweep/runner/execute"
 	"github.com/gridsweep/gridsweep/runner/results"
 )
@@ -101,7 +102,7 @@ studies:
 func TestReportSectionSimulatesNothingAndReplacesTheReport(t *testing.T) {
 	l := newLab(t, levels("1, 2"))
 	l.run(2, execute.Options{})
-	must(t, l.open().WriteReport(nil, func(dir string) error { return results.WriteFile(filepath.Join(dir, "charts/a.svg"), nil) }))
+	must(t, l.open().WriteReport(nil, func(dir string) error { return disk.WriteFile(filepath.Join(dir, "charts/a.svg"), nil) }))
 	l.run(0, execute.Options{})
 	if !l.open().Has(results.ChecksFile) {
 		t.Error("an unchanged sweep lost its report")

@@ -9,7 +9,7 @@ import (
 
 	"github.com/gridsweep/gridsweep/model/param"
 	"github.com/gridsweep/gridsweep/model/scenario"
-	"github.com/gridsweep/gridsweep/runner/results"
+	"github.com/gridsweep/gridsweep/runner/results/store"
 	"github.com/gridsweep/gridsweep/runner/sweep"
 )
 
@@ -46,7 +46,7 @@ func (s Shard) has(position int) bool {
 // RunShard simulates and stores a shard's missing runs, and writes no table.
 // Any number of shards may share a folder.
 func RunShard(ctx context.Context, library *scenario.Library, s *sweep.Sweep, o Options, shard Shard) (_ Progress, err error) {
-	e, err := begin(ctx, library, s, o, results.Shard)
+	e, err := begin(ctx, library, s, o, store.Shard)
 	if err != nil {
 		return Progress{}, err
 	}
@@ -83,7 +83,7 @@ func (m *Missing) Error() string {
 // Prepare checks a sweep and claims its folder, for shards that will run
 // elsewhere. It calls submit while it holds the folder's lock.
 func Prepare(ctx context.Context, library *scenario.Library, s *sweep.Sweep, o Options, submit func(*Missing) error) (err error) {
-	e, err := begin(ctx, library, s, o, results.Resume)
+	e, err := begin(ctx, library, s, o, store.Resume)
 	if err != nil {
 		return err
 	}
@@ -94,7 +94,7 @@ func Prepare(ctx context.Context, library *scenario.Library, s *sweep.Sweep, o O
 // Merge writes the tables from what shards have stored, and simulates nothing.
 // Its error is a *Missing if they have not stored every run.
 func Merge(ctx context.Context, library *scenario.Library, s *sweep.Sweep, o Options) (_ Summary, err error) {
-	e, err := begin(ctx, library, s, o, results.Merge)
+	e, err := begin(ctx, library, s, o, store.Merge)
 	if err != nil {
 		return Summary{}, err
 	}

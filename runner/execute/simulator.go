@@ -10,6 +10,7 @@ import (
 	"github.com/gridsweep/gridsweep/model/param"
 	"github.com/gridsweep/gridsweep/model/scenario"
 	"github.com/gridsweep/gridsweep/runner/results"
+	"github.com/gridsweep/gridsweep/runner/results/store"
 	"github.com/gridsweep/gridsweep/runner/sweep"
 )
 
@@ -17,7 +18,7 @@ import (
 type simulator struct {
 	library *scenario.Library
 	worker  *scenario.Worker
-	result  results.Result
+	result  store.Result
 	watch   stopwatch
 	files   *sweep.Watch
 }
@@ -30,9 +31,9 @@ func (s *simulator) close() { s.worker.Close() }
 
 // run returns a result that is valid until the next. It fails only if it is
 // interrupted, or its scheduler's files change: a run's own failure is a result.
-func (s *simulator) run(ctx context.Context, run *sweep.Run, record sweep.Record) (*results.Result, error) {
+func (s *simulator) run(ctx context.Context, run *sweep.Run, record sweep.Record) (*store.Result, error) {
 	const mostAttempts = 3
-	var result *results.Result
+	var result *store.Result
 	for attempt := 0; ; attempt++ {
 		touched, err := s.files.Check(run)
 		switch {
@@ -51,7 +52,7 @@ func (s *simulator) run(ctx context.Context, run *sweep.Run, record sweep.Record
 	}
 }
 
-func (s *simulator) simulate(ctx context.Context, run *sweep.Run, record sweep.Record) (*results.Result, error) {
+func (s *simulator) simulate(ctx context.Context, run *sweep.Run, record sweep.Record) (*store.Result, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
@@ -62,7 +63,7 @@ func (s *simulator) simulate(ctx context.Context, run *sweep.Run, record sweep.R
 	s.watch.start()
 	outcome, err := s.worker.Run(ctx, run.Values, run.Seed, options)
 	r := &s.result
-	*r = results.Result{ID: run.ID, Status: results.OK, CPU: s.watch.stop(), Record: record, Reusable: s.library.Reusable(run.Values)}
+	*r = store.Result{ID: run.ID, Status: results.OK, CPU: s.watch.stop(), Record: record, Reusable: s.library.Reusable(run.Values)}
 	if err != nil {
 		r.Status, r.Cause = results.Failed, portableCause(err, run)
 		if reason, ok := errors.AsType[*model.NotApplicableError](err); ok {

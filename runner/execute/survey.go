@@ -12,14 +12,14 @@ import (
 
 	"github.com/gridsweep/gridsweep/model/param"
 	"github.com/gridsweep/gridsweep/model/scenario"
-	"github.com/gridsweep/gridsweep/runner/results"
+	"github.com/gridsweep/gridsweep/runner/results/store"
 	"github.com/gridsweep/gridsweep/runner/sweep"
 )
 
 // survey is what one pass over a sweep's rows finds.
 type survey struct {
 	// runs are the distinct runs in grid order, and rows says where each first appears.
-	runs []results.Wanted
+	runs []store.Wanted
 	rows []int32
 	// grid is a hash of every row's ID.
 	grid string
@@ -41,7 +41,7 @@ func takeSurvey(ctx context.Context, library *scenario.Library, s *sweep.Sweep, 
 	catalog, checker := library.Catalog(), library.NewChecker()
 	rowsPerTask := min(1+s.Size/(8*workers), 1<<14)
 	tasks := (s.Size + rowsPerTask - 1) / rowsPerTask
-	all := make([]results.Wanted, s.Size)
+	all := make([]store.Wanted, s.Size)
 	met := make([]conditionsMet, tasks)
 	faults := make([]error, tasks)
 	group, stopping := errgroup.WithContext(ctx)
@@ -50,7 +50,7 @@ func takeSurvey(ctx context.Context, library *scenario.Library, s *sweep.Sweep, 
 		group.Go(func() error {
 			met[task] = newConditionsMet(catalog)
 			for run := range s.Range(task*rowsPerTask, (task+1)*rowsPerTask) {
-				all[run.Index] = results.Wanted{ID: run.ID, Record: run.Study.Record}
+				all[run.Index] = store.Wanted{ID: run.ID, Record: run.Study.Record}
 				checker.CheckReplication(run.Values, run.Seed)
 				if run.Seed.Replication > 0 {
 					continue
@@ -86,7 +86,7 @@ func takeSurvey(ctx context.Context, library *scenario.Library, s *sweep.Sweep, 
 
 // firstRows returns, for each row, the first that has its ID. The IDs are dealt
 // out among the workers, since one map of a million would keep them waiting.
-func firstRows(all []results.Wanted, workers int) []int32 {
+func firstRows(all []store.Wanted, workers int) []int32 {
 	shares := min(workers, 1+len(all)>>14, 16)
 	first := make([]int32, len(all))
 	var group sync.WaitGroup
@@ -108,7 +108,7 @@ func firstRows(all []results.Wanted, workers int) []int32 {
 }
 
 // keepDistinct takes over all, and merges each row into the first with its ID.
-func (s *survey) keepDistinct(all []results.Wanted, first []int32) {
+func (s *survey) keepDistinct(all []store.Wanted, first []int32) {
 	s.runs, s.rows = all[:0], make([]int32, 0, len(all))
 	for row, run := range all {
 		if first[row] == int32(row) {

@@ -6,9 +6,9 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/gridsweep/gridsweep/internal/frame"
 	"github.com/gridsweep/gridsweep/internal/spreadsheet"
 	"github.com/gridsweep/gridsweep/model/param"
-	"github.com/gridsweep/gridsweep/runner/results"
 )
 
 // column appends each row's cell to a line. Null is an empty cell.
@@ -50,7 +50,7 @@ func (w *csvWriter) write(columns []column, rows int, keep func(row int) bool) (
 	return written, err
 }
 
-func plainColumns(t *results.Table) []column {
+func plainColumns(t *frame.Table) []column {
 	columns := make([]column, len(t.Columns))
 	for i, c := range t.Columns {
 		columns[i] = plain(c)
@@ -58,7 +58,7 @@ func plainColumns(t *results.Table) []column {
 	return columns
 }
 
-func plain(c *results.Column) column {
+func plain(c *frame.Column) column {
 	switch c.Type {
 	case param.Float:
 		return numbers(c.Name, c.Float)

@@ -4,12 +4,12 @@ import (
 	"bytes"
 	"math"
 
-	"github.com/gridsweep/gridsweep/runner/results"
+	"github.com/gridsweep/gridsweep/internal/frame"
 )
 
 // evalysColumns gives job rows the columns of Batsim's jobs file. A job holds its
 // cores until finish_time there, so that is our end_time.
-func evalysColumns(jobs *results.Table, workload string) []column {
+func evalysColumns(jobs *frame.Table, workload string) []column {
 	submit := jobs.Column("submission_time").Float
 	start := jobs.Column("starting_time").Float
 	end := jobs.Column("end_time").Float
@@ -64,7 +64,7 @@ func decimals(name string, of func(row int) float64) column {
 }
 
 // ran keeps the jobs that have times, since evalys can draw no other.
-func ran(jobs *results.Table) func(row int) bool {
+func ran(jobs *frame.Table) func(row int) bool {
 	start := jobs.Column("starting_time")
 	return func(row int) bool { return !start.IsNull(row) }
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gridsweep/gridsweep/internal/frame"
 	"github.com/gridsweep/gridsweep/model/param"
 	"github.com/gridsweep/gridsweep/runner/results"
 )
@@ -95,7 +96,7 @@ func (e *Export) Write(out io.Writer) (counts Counts, err error) {
 		single = slices.Collect(maps.Keys(e.ids))[0]
 	}
 	w := &csvWriter{out: out}
-	err = e.folder.ScanRun(e.file, single, nil, func(t *results.Table) error {
+	err = e.folder.ScanRun(e.file, single, nil, func(t *frame.Table) error {
 		columns, keep := plainColumns(t), e.keep(t)
 		if e.evalys {
 			columns, keep = evalysColumns(t, e.folder.Manifest.Sweep.Name), ran(t)
@@ -110,7 +111,7 @@ func (e *Export) Write(out io.Writer) (counts Counts, err error) {
 	return counts, err
 }
 
-func (e *Export) keep(t *results.Table) func(row int) bool {
+func (e *Export) keep(t *frame.Table) func(row int) bool {
 	if e.file == results.RunsFile {
 		return e.filter.on(t) // a run that two studies share has a row in each
 	}

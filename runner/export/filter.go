@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/gridsweep/gridsweep/internal/frame"
 	"github.com/gridsweep/gridsweep/model/param"
 	"github.com/gridsweep/gridsweep/runner/results"
 )
@@ -46,7 +47,7 @@ func newFilter(folder *results.Folder, run string, where []string) (f filter, er
 
 func columnsOfRuns(folder *results.Folder) (names []string, err error) {
 	enough := errors.New("the first rows have every column")
-	err = folder.Scan(results.RunsFile, nil, func(t *results.Table) error {
+	err = folder.Scan(results.RunsFile, nil, func(t *frame.Table) error {
 		for _, c := range t.Columns {
 			names = append(names, c.Name)
 		}
@@ -72,7 +73,7 @@ func (f filter) runs(folder *results.Folder) (map[string]bool, error) {
 	for _, t := range f {
 		columns = append(columns, t.column)
 	}
-	return ids, folder.Scan(results.RunsFile, columns, func(t *results.Table) error {
+	return ids, folder.Scan(results.RunsFile, columns, func(t *frame.Table) error {
 		keep, id := f.on(t), t.Column(runID)
 		for row := range t.Rows {
 			if keep(row) {
@@ -83,7 +84,7 @@ func (f filter) runs(folder *results.Folder) (map[string]bool, error) {
 	})
 }
 
-func (f filter) on(t *results.Table) func(row int) bool {
+func (f filter) on(t *frame.Table) func(row int) bool {
 	tests := make([]func(row int) bool, len(f))
 	for i, term := range f {
 		tests[i] = term.on(t.Column(term.column))
@@ -93,7 +94,7 @@ func (f filter) on(t *results.Table) func(row int) bool {
 	}
 }
 
-func (t term) on(c *results.Column) func(row int) bool {
+func (t term) on(c *frame.Column) func(row int) bool {
 	switch {
 	case t.value == "":
 		return c.IsNull

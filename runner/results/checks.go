@@ -1,7 +1,8 @@
 package results
 
 import (
-	"github.com/gridsweep/gridsweep/model/param"
+	"github.com/gridsweep/gridsweep/internal/frame"
+	"github.com/gridsweep/gridsweep/runner/results/parquet"
 )
 
 // The verdicts: Match and Differs for published cells, the others for claims.
@@ -25,11 +26,11 @@ type Check struct {
 	Expected, Because string
 }
 
-func checkFields() []Field {
-	return []Field{
-		{"item", param.String}, {"cell", param.String}, {"metric", param.String},
-		{"published", param.Float}, {"simulated", param.Float},
-		{"verdict", param.String}, {"expected", param.String}, {"because", param.String},
+func checkFields() []frame.Field {
+	return []frame.Field{
+		textField("item"), textField("cell"), textField("metric"),
+		numberField("published"), numberField("simulated"),
+		textField("verdict"), textField("expected"), textField("because"),
 	}
 }
 
@@ -42,14 +43,17 @@ func writeChecks(path string, checks []Check) error {
 	}
 	rows := make([][]any, len(checks))
 	for i, c := range checks {
-		rows[i] = []any{c.Item, label(c.Cell), label(c.Metric), c.Published, c.Simulated, c.Verdict, label(c.Expected), label(c.Because)}
+		rows[i] = []any{
+			c.Item, label(c.Cell), label(c.Metric), c.Published, c.Simulated,
+			c.Verdict, label(c.Expected), label(c.Because),
+		}
 	}
-	return WriteTable(path, checkFields(), rows)
+	return parquet.Write(path, checkFields(), rows)
 }
 
 // Checks reads the verdicts. There are none until a report has been written.
 func (f *Folder) Checks() (checks []Check, err error) {
-	err = f.Scan(ChecksFile, nil, func(t *Table) error {
+	err = f.Scan(ChecksFile, nil, func(t *frame.Table) error {
 		for row := range t.Rows {
 			text := func(name string) string { return t.Column(name).Text(row) }
 			checks = append(checks, Check{

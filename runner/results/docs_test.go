@@ -17,6 +17,13 @@ import (
 	"github.com/gridsweep/gridsweep/schedulers"
 )
 
+func must(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
 func gridsweep(t *testing.T, args ...string) string {
 	t.Helper()
 	var output bytes.Buffer

@@ -3,8 +3,12 @@ package results
 import (
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
+
+	"github.com/gridsweep/gridsweep/internal/disk"
+	"github.com/gridsweep/gridsweep/internal/frame"
+	"github.com/gridsweep/gridsweep/runner/results/parquet"
+	"github.com/gridsweep/gridsweep/runner/results/transaction"
 )
 
 // Folder is a result folder, open for reading. Its methods read the named
@@ -16,10 +20,10 @@ type Folder struct {
 
 // Open opens a result folder. Any fault is a *param.InputError.
 func Open(dir string) (*Folder, error) {
-	if err := settle(dir); err != nil {
+	if err := transaction.Await(dir); err != nil {
 		return nil, err
 	}
-	manifest, err := readManifest(dir)
+	manifest, err := ReadManifest(dir)
 	if err != nil {
 		return nil, err
 	}
@@ -39,8 +43,13 @@ func List(out string) ([]*Folder, error) {
 }
 
 // Runs reads the runs table.
-func (f *Folder) Runs(columns ...string) (*Table, error) {
-	return ReadTable(filepath.Join(f.Dir, RunsFile), columns...)
+func (f *Folder) Runs(columns ...string) (*frame.Table, error) {
+	return parquet.Read(filepath.Join(f.Dir, RunsFile), columns...)
+}
+
+// RunFields lists the columns of the runs table.
+func (f *Folder) RunFields() ([]frame.Field, error) {
+	return parquet.Fields(filepath.Join(f.Dir, RunsFile))
 }
 
 // Has reports whether the folder has a table: JobsFolder, DetailsFile or the like.
@@ -49,39 +58,22 @@ func (f *Folder) Has(table string) bool { return len(f.paths(table)) > 0 }
 // Scan streams a table, such as RunsFile or JobsFolder, some thousands of rows
 // at a time. The Table that visit gets is valid only during the call. All
 // tables but the runs have a run once, even if several studies share it.
-func (f *Folder) Scan(table string, columns []string, visit func(*Table) error) error {
+func (f *Folder) Scan(table string, columns []string, visit func(*frame.Table) error) error {
 	return f.ScanRun(table, "", columns, visit)
 }
 
 // ScanRun is Scan for the rows of one run, or of all if runID is "".
-func (f *Folder) ScanRun(table, runID string, columns []string, visit func(*Table) error) error {
-	if runID != "" {
-		if len(columns) > 0 {
-			columns = append(slices.Clone(columns), runIDField.Name)
-		}
-		visit = only(runID, visit)
-	}
+func (f *Folder) ScanRun(table, runID string, columns []string, visit func(*frame.Table) error) error {
 	for _, path := range f.paths(table) {
-		if err := scanTable(path, runID, columns, visit); err != nil {
+		if err := parquet.Scan(path, runID, columns, visit); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// only passes on the rows of one run.
-func only(runID string, visit func(*Table) error) func(*Table) error {
-	return func(group *Table) error {
-		ids := group.Column(runIDField.Name)
-		if group.Rows == 0 || len(ids.texts) == 1 {
-			return visit(group)
-		}
-		return visit(group.where(func(row int) bool { return ids.Text(row) == runID }))
-	}
-}
-
 func (f *Folder) paths(table string) (paths []string) {
-	if path := filepath.Join(f.Dir, table); table == ChecksFile && exists(path) {
+	if path := filepath.Join(f.Dir, table); table == ChecksFile && disk.Exists(path) {
 		return []string{path}
 	}
 	for _, file := range f.Manifest.Files {

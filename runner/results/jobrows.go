@@ -1,48 +1,61 @@
 package results
 
 import (
-	"encoding/binary"
 	"math"
 	"slices"
 
+	"github.com/gridsweep/gridsweep/internal/frame"
 	"github.com/gridsweep/gridsweep/model"
 	"github.com/gridsweep/gridsweep/model/param"
+	"github.com/gridsweep/gridsweep/runner/results/parquet"
 )
 
-func lostAttemptFields() []Field {
-	return []Field{
-		runIDField, {"job_id", param.String}, {"resource", param.String}, {"dispatch_time", param.Float},
-		{"starting_time", param.Float}, {"loss_time", param.Float}, {"core_seconds", param.Float},
+// Jobs is what a run's job rows are made from.
+type Jobs struct {
+	Workload *model.Workload
+	Platform *model.Platform
+	Schedule *model.Schedule
+	Columns  []model.JobColumn
+	// Allocations appends the cores that a job ran on.
+	Allocations func(text []byte, job int) []byte
+}
+
+// LostAttemptFields are the columns of the table of lost attempts.
+func LostAttemptFields() []frame.Field {
+	return []frame.Field{
+		parquet.Key, textField("job_id"), textField("resource"), numberField("dispatch_time"),
+		numberField("starting_time"), numberField("loss_time"), numberField("core_seconds"),
 	}
 }
 
-func (b *batch) addLostAttempts(jobs *Jobs) {
-	c := b.columns
+// AddLostAttempts adds a run's rows, but for their key.
+func AddLostAttempts(b *parquet.Batch, jobs *Jobs) {
+	c := b.Columns
 	for _, lost := range jobs.Schedule.Lost {
-		c[1].built(jobs.Workload.AppendID, lost.Job)
-		c[2].text(jobs.Platform.Resources[lost.Resource].Name)
-		c[3].float(lost.Dispatch)
-		c[4].float(lost.Start)
-		c[5].float(lost.Loss)
-		c[6].float(lost.CoreSeconds)
+		c[1].Built(jobs.Workload.AppendID, lost.Job)
+		c[2].Text(jobs.Platform.Resources[lost.Resource].Name)
+		c[3].Float(lost.Dispatch)
+		c[4].Float(lost.Start)
+		c[5].Float(lost.Loss)
+		c[6].Float(lost.CoreSeconds)
 	}
 }
 
 // fixedJobFields are named as evalys and Batsim do, where they have the column.
-func fixedJobFields() []Field {
-	return []Field{
-		runIDField, {"job_id", param.String}, {"resource", param.String},
-		{"submission_time", param.Float}, {"dispatch_time", param.Float}, {"arrival_time", param.Float},
-		{"starting_time", param.Float}, {"end_time", param.Float}, {"finish_time", param.Float},
-		{"requested_time", param.Float}, {"requested_number_of_resources", param.Int},
-		{"allocated_resources", param.String}, {"user", param.String}, {"bundle", param.Int},
-		{"cost", param.Float}, {"final_state", param.String},
+func fixedJobFields() []frame.Field {
+	return []frame.Field{
+		parquet.Key, textField("job_id"), textField("resource"),
+		numberField("submission_time"), numberField("dispatch_time"), numberField("arrival_time"),
+		numberField("starting_time"), numberField("end_time"), numberField("finish_time"),
+		numberField("requested_time"), wholeField("requested_number_of_resources"),
+		textField("allocated_resources"), textField("user"), wholeField("bundle"),
+		numberField("cost"), textField("final_state"),
 	}
 }
 
-// jobFields has every scheduler's own columns, whatever the sweep uses, so that
+// JobFields has every scheduler's own columns, whatever the sweep uses, so that
 // stored files stay alike as it grows.
-func jobFields(catalog *param.Catalog) []Field {
+func JobFields(catalog *param.Catalog) []frame.Field {
 	fields := fixedJobFields()
 	for _, m := range catalog.Metrics {
 		if m.Scope == param.PerJob {
@@ -52,70 +65,63 @@ func jobFields(catalog *param.Catalog) []Field {
 	return fields
 }
 
-// addJobs adds the rows of jobs from..to-1. It goes column by column, in the
-// order of jobFields, and fills whole stretches where it can.
-func (b *batch) addJobs(jobs *Jobs, from, to int) {
+// AddJobs adds the rows of jobs from..to-1, but for their key. It goes column by column, in the
+// order of JobFields, and fills whole stretches where it can.
+func AddJobs(b *parquet.Batch, jobs *Jobs, from, to int) {
 	w := jobs.Workload
 	s := jobs.Schedule
 	rows := to - from
-	states, column := s.State[from:to], 0
-	next := func() *vector {
-		column++
-		return &b.columns[column]
+	ran := make([]bool, rows)
+	for row, state := range s.State[from:to] {
+		ran[row] = state.Ran()
 	}
-	each := func(add func(v *vector, job int)) {
+	column := 0
+	next := func() *parquet.Vector {
+		column++
+		return &b.Columns[column]
+	}
+	each := func(add func(v *parquet.Vector, job int)) {
 		for v, job := next(), from; job < to; job++ {
 			add(v, job)
 		}
 	}
-	ifRan := func(add func(v *vector, job int)) {
+	ifRan := func(add func(v *parquet.Vector, job int)) {
 		for v, job := next(), from; job < to; job++ {
 			if s.State[job].Ran() {
 				add(v, job)
 			} else {
-				v.null()
+				v.Null()
 			}
 		}
 	}
-	optional := func(present bool, add func(v *vector, job int)) {
+	optional := func(present bool, add func(v *parquet.Vector, job int)) {
 		if present {
 			each(add)
 		} else {
-			next().nulls(rows)
+			next().Nulls(rows)
 		}
 	}
 
-	each(func(v *vector, job int) { v.built(w.AppendID, job) })
-	ifRan(func(v *vector, job int) { v.text(jobs.Platform.Resources[s.Resource[job]].Name) })
-	each(func(v *vector, job int) { v.float(w.SubmitTime(job)) })
+	each(func(v *parquet.Vector, job int) { v.Built(w.AppendID, job) })
+	ifRan(func(v *parquet.Vector, job int) { v.Text(jobs.Platform.Resources[s.Resource[job]].Name) })
+	each(func(v *parquet.Vector, job int) { v.Float(w.SubmitTime(job)) })
 	for _, times := range [][]float64{s.Dispatch, s.Arrival, s.Start, s.End, s.Finish} {
-		next().floatsIfRan(times[from:to], states)
+		next().FloatsIf(times[from:to], ran)
 	}
-	optional(w.Limit != nil || w.Estimate != nil, func(v *vector, job int) { v.float(requestedTime(w, job)) })
-	each(func(v *vector, job int) { v.int(int64(w.Width(job))) })
-	ifRan(func(v *vector, job int) { v.built(jobs.Allocations, job) })
-	optional(w.User.Index != nil, func(v *vector, job int) { v.label(w.User.Of(job)) })
-	optional(rows > 0 && slices.Max(s.Bundle[from:to]) >= 0, func(v *vector, job int) { v.number(param.Int, bundleOf(s, job)) })
-	next().floatsIfRan(s.Cost[from:to], states)
-	each(func(v *vector, job int) { v.text(s.State[job].String()) })
+	hasRequests := w.Limit != nil || w.Estimate != nil
+	optional(hasRequests, func(v *parquet.Vector, job int) { v.Float(requestedTime(w, job)) })
+	each(func(v *parquet.Vector, job int) { v.Int(int64(w.Width(job))) })
+	ifRan(func(v *parquet.Vector, job int) { v.Built(jobs.Allocations, job) })
+	optional(w.User.Index != nil, func(v *parquet.Vector, job int) { v.Label(w.User.Of(job)) })
+	hasBundles := rows > 0 && slices.Max(s.Bundle[from:to]) >= 0
+	optional(hasBundles, func(v *parquet.Vector, job int) { v.Number(param.Int, bundleOf(s, job)) })
+	next().FloatsIf(s.Cost[from:to], ran)
+	each(func(v *parquet.Vector, job int) { v.Text(s.State[job].String()) })
 
-	for _, field := range b.fields[column+1:] {
+	for _, field := range b.Fields[column+1:] {
 		at := slices.IndexFunc(jobs.Columns, func(c model.JobColumn) bool { return c.Name == field.Name })
-		optional(at >= 0, func(v *vector, job int) { v.number(field.Type, jobs.Columns[at].Values[job]) })
+		optional(at >= 0, func(v *parquet.Vector, job int) { v.Number(field.Type, jobs.Columns[at].Values[job]) })
 	}
-}
-
-// floatsIfRan is float for many jobs at once, with null for those that never ran.
-func (v *vector) floatsIfRan(values []float64, states []model.State) {
-	v.nulls(len(values))
-	defined := v.defined[len(v.defined)-len(values):]
-	data := slices.Grow(v.data, 8*len(values))
-	for i, value := range values {
-		if states[i].Ran() && !math.IsNaN(value) {
-			defined[i], data = 1, binary.LittleEndian.AppendUint64(data, math.Float64bits(value))
-		}
-	}
-	v.data = data
 }
 
 func bundleOf(s *model.Schedule, job int) float64 {

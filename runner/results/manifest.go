@@ -1,5 +1,3 @@
-// Package results owns result folders: their Parquet tables, their manifest,
-// and the store of finished runs from which the tables are made.
 package results
 
 import (
@@ -8,8 +6,11 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/gridsweep/gridsweep/model/param"
+	"github.com/gridsweep/gridsweep/runner/results/parquet"
+	"github.com/gridsweep/gridsweep/runner/results/transaction"
 	"github.com/gridsweep/gridsweep/runner/sweep"
 )
 
@@ -27,10 +28,15 @@ const (
 	LostAttemptsFile = "lost_attempts.parquet"
 	ChecksFile       = "checks.parquet"
 	JobsFolder       = "jobs"
+	// PackedJobsFile has the job rows of all runs too short for a file of their own.
+	PackedJobsFile = JobsFolder + "/packed.parquet"
 	// LastCleanFolder holds the last results without failed runs, for as long as
 	// the current ones have any.
 	LastCleanFolder = "last-clean"
 )
+
+// privateFolder holds all that is not for readers: the store, the lock and the owner.
+const privateFolder = transaction.PrivateFolder
 
 // The values of the runs table's status column.
 const (
@@ -60,7 +66,7 @@ type Manifest struct {
 	// Notices say what the inputs hold that has no effect.
 	Notices []string `json:"notices,omitempty"`
 	// Files lists the tables, apart from the checks, which the report writes.
-	Files []File `json:"files"`
+	Files []parquet.File `json:"files"`
 
 	// text is what was read.
 	text []byte
@@ -91,16 +97,8 @@ type Counts struct {
 	NotApplicable int `json:"not_applicable"`
 }
 
-// File is one Parquet file of a result folder.
-type File struct {
-	// Path is relative to the folder, with forward slashes.
-	Path     string `json:"path"`
-	Rows     int64  `json:"rows"`
-	Size     int64  `json:"size"`
-	Checksum string `json:"xxh3"`
-}
-
-func readManifest(dir string) (*Manifest, error) {
+// ReadManifest reads a folder's manifest as it stands. Readers of the tables use Open.
+func ReadManifest(dir string) (*Manifest, error) {
 	path := filepath.Join(dir, ManifestFile)
 	m := new(Manifest)
 	var err error
@@ -111,7 +109,8 @@ func readManifest(dir string) (*Manifest, error) {
 	case errors.Is(err, fs.ErrNotExist):
 		return nil, param.ErrorAt(dir, 0, "not a result folder: it has no %s", ManifestFile)
 	case m.Program == program && m.Format > format:
-		return nil, param.ErrorAt(path, 0, "the results have format %d, and this version of %s reads format %d", m.Format, program, format)
+		const cause = "the results have format %d, and this version of %s reads format %d"
+		return nil, param.ErrorAt(path, 0, cause, m.Format, program, format)
 	case err != nil:
 		return nil, param.ErrorAt(path, 0, "cannot be read (%v); run its sweep again to restore it", err)
 	case m.Program != program:
@@ -125,18 +124,7 @@ func readManifest(dir string) (*Manifest, error) {
 	return m, nil
 }
 
-func readJSON(path string, value any) error {
-	text, err := os.ReadFile(path)
-	if err != nil {
-		return err
-	}
-	return json.Unmarshal(text, value)
-}
-
-func writeJSON(path string, value any) error {
-	text, err := json.MarshalIndent(value, "", "  ")
-	if err != nil {
-		return err
-	}
-	return WriteFile(path, append(text, '\n'))
+// Intact reports whether each table in a folder is as the manifest lists it.
+func (m *Manifest) Intact(dir string) bool {
+	return !slices.ContainsFunc(m.Files, func(f parquet.File) bool { return !f.IsAt(filepath.Join(dir, f.Path)) })
 }

@@ -7,16 +7,19 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/zeebo/xxh3"
 
+	"github.com/gridsweep/gridsweep/internal/disk"
 	"github.com/gridsweep/gridsweep/model/param"
+	"github.com/gridsweep/gridsweep/runner/results/transaction"
 	"github.com/gridsweep/gridsweep/runner/sweep"
 )
 
 const (
-	ownerFile       = storeFolder + "/owner.json"
-	reservationFile = storeFolder + "/reserved.txt"
+	ownerFile       = privateFolder + "/owner.json"
+	reservationFile = privateFolder + "/reserved.txt"
 )
 
 // owner is the sweep that a folder belongs to, from before it has a manifest.
@@ -26,20 +29,35 @@ type owner struct {
 	Absolute string `json:"absolute"`
 }
 
-func newOwner(dir string, s *sweep.Sweep) (owner, error) {
+// Claim is a sweep's request for a result folder.
+type Claim struct {
+	// Shared lets other shared claims hold the folder too.
+	Shared bool
+	// TakeOver accepts a folder that another sweep has used.
+	TakeOver bool
+
+	dir   string
+	owner owner
+}
+
+// NewClaim returns a sweep's claim on a folder, and touches nothing.
+func NewClaim(dir string, s *sweep.Sweep) (*Claim, error) {
 	description := s.Description
 	description.File = "" // it depends on the working folder
 	text, err := json.Marshal(description)
 	if err != nil {
-		return owner{}, err
+		return nil, err
 	}
 	digest := fmt.Sprintf("%016x", xxh3.Hash(text))
-	origin := Origin{File: relativeTo(dir, s.Origin), BuiltIn: !filepath.IsAbs(s.Origin), Digest: digest}
-	return owner{origin, s.Origin}, nil
+	origin := Origin{File: RelativeTo(dir, s.Origin), BuiltIn: !filepath.IsAbs(s.Origin), Digest: digest}
+	return &Claim{dir: dir, owner: owner{origin, s.Origin}}, nil
 }
 
-// relativeTo returns a path as seen from a folder, or unchanged if there is no such path.
-func relativeTo(dir, path string) string {
+// Origin identifies the sweep, as the folder's manifest will.
+func (c *Claim) Origin() Origin { return c.owner.Origin }
+
+// RelativeTo returns a path as seen from a folder, or unchanged if there is no such path.
+func RelativeTo(dir, path string) string {
 	dir, absoluteErr := filepath.Abs(dir)
 	relative, err := filepath.Rel(dir, path)
 	if absoluteErr != nil || err != nil {
@@ -48,9 +66,10 @@ func relativeTo(dir, path string) string {
 	return filepath.ToSlash(relative)
 }
 
-// check refuses a folder that holds anything but this sweep's results. The
+// Check refuses a folder that holds anything but this sweep's results. The
 // sweep file may have been edited, or moved, but not both.
-func (o owner) check(dir string, mode Mode) error {
+func (c *Claim) Check() error {
+	dir, o := c.dir, c.owner
 	const advice = "choose another folder with --name or --out"
 	entries, err := os.ReadDir(dir)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -59,22 +78,22 @@ func (o owner) check(dir string, mode Mode) error {
 		return param.ErrorAt(dir, 0, "cannot hold results (%v); %s", errors.Unwrap(err), advice)
 	}
 	var version struct{ Format int }
-	if readJSON(filepath.Join(dir, ManifestFile), &version) == nil && version.Format > format {
+	if disk.ReadJSON(filepath.Join(dir, ManifestFile), &version) == nil && version.Format > format {
 		return param.ErrorAt(dir, 0, "holds results of format %d, from a later version; %s", version.Format, advice)
 	}
 	var last owner
-	if readJSON(filepath.Join(dir, ownerFile), &last) != nil {
-		manifest, err := readManifest(dir)
+	if disk.ReadJSON(filepath.Join(dir, ownerFile), &last) != nil {
+		manifest, err := ReadManifest(dir)
 		switch {
 		case err == nil:
 			last.Origin = manifest.Origin
-		case len(entries) == 0 || len(entries) == 1 && entries[0].Name() == storeFolder:
+		case len(entries) == 0 || len(entries) == 1 && entries[0].Name() == privateFolder:
 			return nil
 		default:
 			return param.ErrorAt(dir, 0, "holds files that are not this sweep's results; %s", advice)
 		}
 	}
-	if mode == Scratch || last.File == o.File || last.Absolute == o.Absolute || last.Digest == o.Digest {
+	if c.TakeOver || last.File == o.File || last.Absolute == o.Absolute || last.Digest == o.Digest {
 		return nil
 	}
 	if !last.BuiltIn && !filepath.IsAbs(last.File) {
@@ -83,22 +102,14 @@ func (o owner) check(dir string, mode Mode) error {
 	return param.ErrorAt(dir, 0, "holds the results of another sweep, %s; %s", last.File, advice)
 }
 
-// claim locks the folder and marks it as the sweep's.
-func (o owner) claim(dir string, mode Mode) (unlock func(), err error) {
-	if reason, err := os.ReadFile(filepath.Join(dir, reservationFile)); err == nil && mode.runsAlone() {
-		return nil, param.ErrorAt(dir, 0, "%s", reason)
-	}
-	if unlock, err = lockFolder(dir, mode == Shard); err != nil {
+// Take locks the folder and marks it as the sweep's.
+func (c *Claim) Take() (unlock func(), err error) {
+	if unlock, err = transaction.Lock(c.dir, c.Shared); err != nil {
 		return nil, err
 	}
-	var last owner
-	if readJSON(filepath.Join(dir, ownerFile), &last) != nil || last != o {
-		if err = o.check(dir, mode); err == nil { // another process may have claimed it meanwhile
-			err = writeJSON(filepath.Join(dir, ownerFile), o)
-		}
-	}
-	if err == nil && mode != Shard {
-		err = finishChange(dir)
+	err = c.writeOwner()
+	if err == nil && !c.Shared {
+		err = transaction.Recover(c.dir)
 	}
 	if err != nil {
 		unlock()
@@ -107,14 +118,51 @@ func (o owner) claim(dir string, mode Mode) (unlock func(), err error) {
 	return unlock, nil
 }
 
+func (c *Claim) writeOwner() error {
+	path := filepath.Join(c.dir, ownerFile)
+	var last owner
+	if disk.ReadJSON(path, &last) == nil && last == c.owner {
+		return nil
+	}
+	if err := c.Check(); err != nil { // another process may have claimed it meanwhile
+		return err
+	}
+	return disk.WriteJSON(path, c.owner)
+}
+
+// DisownIfEmpty undoes the claim on a folder in which nothing has been stored, and leaves the folder itself.
+func DisownIfEmpty(dir string) error {
+	claim := []string{transaction.LockFile, ownerFile}
+	outer, outerErr := os.ReadDir(dir)
+	inner, innerErr := os.ReadDir(filepath.Join(dir, privateFolder))
+	isStored := func(entry os.DirEntry) bool { return !slices.Contains(claim, privateFolder+"/"+entry.Name()) }
+	if err := errors.Join(outerErr, innerErr); err != nil || len(outer) > 1 || slices.ContainsFunc(inner, isStored) {
+		return err
+	}
+	for _, name := range append(claim, privateFolder) {
+		if err := os.Remove(filepath.Join(dir, name)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // Reserve keeps all but shards and merges out of a folder until Release, even
 // after this process has ended. Others are refused with the reason.
 func Reserve(dir, reason string) error {
-	return WriteFile(filepath.Join(dir, reservationFile), []byte(reason))
+	return disk.WriteFile(filepath.Join(dir, reservationFile), []byte(reason))
+}
+
+// CheckReservation returns the reason for a folder's reservation, if it has one.
+func CheckReservation(dir string) error {
+	if reason, err := os.ReadFile(filepath.Join(dir, reservationFile)); err == nil {
+		return param.ErrorAt(dir, 0, "%s", reason)
+	}
+	return nil
 }
 
 // Release ends a reservation, if there is one.
 func Release(dir string) error { return os.RemoveAll(filepath.Join(dir, reservationFile)) }
 
 // Private returns a path within a result folder that readers do not look at.
-func Private(dir, name string) string { return filepath.Join(dir, storeFolder, name) }
+func Private(dir, name string) string { return filepath.Join(dir, privateFolder, name) }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gridsweep/gridsweep/internal/disk"
 	"github.com/gridsweep/gridsweep/model/param"
 	"github.com/gridsweep/gridsweep/runner/sweep"
 )
@@ -14,13 +15,13 @@ import (
 // its own files. The path must be absolute, and have no symbolic link.
 func BelongsToFolder(path string) bool {
 	for dir := filepath.Dir(path); dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		m, err := readManifest(dir)
-		if err != nil && !exists(filepath.Join(dir, ownerFile)) {
+		m, err := ReadManifest(dir)
+		if err != nil && !disk.Exists(filepath.Join(dir, ownerFile)) {
 			continue
 		}
-		name := relativeTo(dir, path)
-		own := append(generationFiles(dir, m), pageFile)
-		if strings.HasPrefix(name, storeFolder+"/") || slices.Contains(own, name) {
+		name := RelativeTo(dir, path)
+		own := append(publishedFiles(dir, m), pageFile)
+		if strings.HasPrefix(name, privateFolder+"/") || slices.Contains(own, name) {
 			return true
 		}
 	}

@@ -6,13 +6,16 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+
+	"github.com/gridsweep/gridsweep/internal/disk"
+	"github.com/gridsweep/gridsweep/runner/results/transaction"
 )
 
 // WriteReport replaces the folder's checks and pages, together. The function
 // write is given an empty folder to fill; its files, sub-folders included, then
 // take the place of the last report's. If it is nil, only the checks are written.
 func (f *Folder) WriteReport(checks []Check, write func(dir string) error) error {
-	unlock, err := lockFolder(f.Dir, false)
+	unlock, err := transaction.Lock(f.Dir, false)
 	if err != nil {
 		return err
 	}
@@ -23,29 +26,29 @@ func (f *Folder) WriteReport(checks []Check, write func(dir string) error) error
 	if write == nil {
 		return writeChecks(filepath.Join(f.Dir, ChecksFile), checks)
 	}
-	change, err := beginChange(f.Dir)
+	tx, err := transaction.Begin(f.Dir)
 	if err != nil {
 		return err
 	}
-	defer change.discard()
-	if err := write(change.staging); err != nil {
+	defer tx.Discard()
+	if err := write(tx.Staging); err != nil {
 		return err
 	}
-	if err := writeChecks(filepath.Join(change.staging, ChecksFile), checks); err != nil {
+	if err := writeChecks(filepath.Join(tx.Staging, ChecksFile), checks); err != nil {
 		return err
 	}
-	files, err := change.staged()
+	files, err := tx.Staged()
 	if err != nil {
 		return err
 	}
-	if err := writeJSON(filepath.Join(change.staging, reportList), files); err != nil {
+	if err := disk.WriteJSON(filepath.Join(tx.Staging, reportList), files); err != nil {
 		return err
 	}
-	return change.commit(swap{Anchor: ChecksFile, Old: reportFiles(f.Dir)})
+	return tx.Commit(ChecksFile, reportFiles(f.Dir))
 }
 
 // reportList names the files that the last report wrote.
-const reportList = storeFolder + "/report.json"
+const reportList = privateFolder + "/report.json"
 
 // The page of a report, and the folder of its downloads.
 const (
@@ -54,7 +57,7 @@ const (
 )
 
 func reportFiles(dir string) (files []string) {
-	if readJSON(filepath.Join(dir, reportList), &files) != nil {
+	if disk.ReadJSON(filepath.Join(dir, reportList), &files) != nil {
 		files = linkedFromPage(dir) // a folder may be copied without its store
 	}
 	files = slices.DeleteFunc(files, func(path string) bool { return !filepath.IsLocal(path) })

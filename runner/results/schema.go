@@ -4,100 +4,117 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/gridsweep/gridsweep/internal/frame"
 	"github.com/gridsweep/gridsweep/model"
 	"github.com/gridsweep/gridsweep/model/param"
+	"github.com/gridsweep/gridsweep/runner/results/parquet"
 	"github.com/gridsweep/gridsweep/runner/sweep"
 )
 
-var runIDField = Field{"run_id", param.String}
+func field(name string, t param.Type) frame.Field { return frame.Field{Name: name, Type: t} }
+func textField(name string) frame.Field           { return field(name, param.String) }
+func wholeField(name string) frame.Field          { return field(name, param.Int) }
+func numberField(name string) frame.Field         { return field(name, param.Float) }
 
 // runFields are the columns of the runs table that come before the cases, the
 // parameters and the metrics.
-func runFields() []Field {
-	return []Field{
-		runIDField, {"study", param.String}, {"seed", param.Int}, {"replication", param.Int},
-		{"status", param.String}, {"error", param.String}, {"end_reason", param.String},
+func runFields() []frame.Field {
+	return []frame.Field{
+		parquet.Key, textField("study"), wholeField("seed"), wholeField("replication"),
+		textField("status"), textField("error"), textField("end_reason"),
 	}
 }
 
-func timingFields() []Field {
-	return []Field{runIDField, {"cpu_time", param.Float}, {"scheduler_time", param.Float}}
+// TimingFields are the columns of the timings table.
+func TimingFields() []frame.Field {
+	return []frame.Field{parquet.Key, numberField("cpu_time"), numberField("scheduler_time")}
 }
 
-func detailFields() []Field {
-	return []Field{
-		runIDField, {"scope", param.String}, {"name", param.String}, {"position", param.Float},
-		{"metric", param.String}, {"value", param.Float}, {"text", param.String},
+// AddTiming adds a run's row. Its times are in seconds, or NaN.
+func AddTiming(b *parquet.Batch, id sweep.ID, cpu, scheduler float64) {
+	b.Columns[0].Hex(id[:])
+	b.Columns[1].Float(cpu)
+	b.Columns[2].Float(scheduler)
+}
+
+// DetailFields are the columns of the details table.
+func DetailFields() []frame.Field {
+	return []frame.Field{
+		parquet.Key, textField("scope"), textField("name"), numberField("position"),
+		textField("metric"), numberField("value"), textField("text"),
 	}
 }
 
-// addDetails, like addJobs and addLostAttempts, leaves run_id to nameRun.
-func (b *batch) addDetails(details []model.Detail) {
-	c := b.columns
+// AddDetails adds a run's rows, but for their key.
+func AddDetails(b *parquet.Batch, details []model.Detail) {
+	c := b.Columns
 	for i := range details {
 		d := &details[i]
-		c[1].text(string(d.Scope))
-		c[2].label(d.Name)
-		c[3].float(d.Position)
-		c[4].text(d.Metric)
-		c[5].float(d.Value)
-		c[6].label(d.Text)
+		c[1].Text(string(d.Scope))
+		c[2].Label(d.Name)
+		c[3].Float(d.Position)
+		c[4].Text(d.Metric)
+		c[5].Float(d.Value)
+		c[6].Label(d.Text)
 	}
 }
 
-func metricField(m param.Metric) Field {
+func metricField(m param.Metric) frame.Field {
 	if m.Type == param.Int {
-		return Field{m.Name, param.Int}
+		return field(m.Name, param.Int)
 	}
-	return Field{m.Name, param.Float}
+	return field(m.Name, param.Float)
 }
 
-func paramField(p param.Param) Field {
+func paramField(p param.Param) frame.Field {
 	if p.Type == param.Bool || p.Type == param.Int || p.Type == param.Float {
-		return Field{param.Column(p.Key), p.Type}
+		return field(param.Column(p.Key), p.Type)
 	}
-	return Field{param.Column(p.Key), param.String}
+	return field(param.Column(p.Key), param.String)
 }
 
 // Schema lays out a sweep's runs table.
 type Schema struct {
-	sweep   *sweep.Sweep
-	catalog param.Catalog
-	fields  []Field
-	// sources has the position in Result.Values of each metric's column.
+	Sweep *sweep.Sweep
+	// Catalog has the metrics that apply to any run.
+	Catalog param.Catalog
+	Fields  []frame.Field
+	// sources has the position in Outcome.Values of each metric's column.
 	sources []int
 }
 
 // NewSchema lays out the runs table, with those of the catalog's metrics that
 // apply to any run. It refuses names that DuckDB could not tell apart.
 func NewSchema(s *sweep.Sweep, catalog *param.Catalog, applies []bool) (*Schema, error) {
-	schema := &Schema{sweep: s, fields: runFields()}
+	schema := &Schema{Sweep: s, Fields: runFields()}
 	for _, axis := range s.CaseAxes {
-		schema.fields = append(schema.fields, Field{param.Column(axis), param.String})
+		schema.Fields = append(schema.Fields, field(param.Column(axis), param.String))
 	}
 	for _, p := range s.Params {
-		schema.fields = append(schema.fields, paramField(p))
+		schema.Fields = append(schema.Fields, paramField(p))
 	}
 	for position, m := range catalog.Metrics {
 		if !applies[position] {
 			continue
 		}
-		schema.catalog.Metrics = append(schema.catalog.Metrics, m)
+		schema.Catalog.Metrics = append(schema.Catalog.Metrics, m)
 		if m.Scope == param.PerRun {
-			schema.fields = append(schema.fields, metricField(m))
+			schema.Fields = append(schema.Fields, metricField(m))
 			schema.sources = append(schema.sources, position)
 		}
 	}
-	if name := repeatedName(schema.fields); name != "" {
-		return nil, param.ErrorAt(s.File, 0, "two columns of the runs table would be named %s; rename the cases or the parameter", name)
+	if name := repeatedName(schema.Fields); name != "" {
+		const cause = "two columns of the runs table would be named %s; rename the cases or the parameter"
+		return nil, param.ErrorAt(s.File, 0, cause, name)
 	}
-	if name := repeatedName(jobFields(catalog)); name != "" {
-		return nil, fmt.Errorf("a scheduler's output per job is named %s, as another column of the jobs table is", name)
+	if name := repeatedName(JobFields(catalog)); name != "" {
+		const cause = "a scheduler's output per job is named %s, as another column of the jobs table is"
+		return nil, fmt.Errorf(cause, name)
 	}
 	return schema, nil
 }
 
-func repeatedName(fields []Field) string {
+func repeatedName(fields []frame.Field) string {
 	taken := map[string]bool{}
 	for _, field := range fields {
 		name := strings.ToLower(field.Name)
@@ -109,33 +126,44 @@ func repeatedName(fields []Field) string {
 	return ""
 }
 
-// addRun adds a run's row to a batch with the schema's fields.
-func (s *Schema) addRun(b *batch, run *sweep.Run, r *record) error {
-	c := b.columns
-	c[0].hex(run.ID[:])
-	c[1].text(run.Study.Name)
+// Outcome is how a run ended.
+type Outcome struct {
+	Status, Cause, EndReason string
+	// Values has one for each of the catalog's metrics, or none if the run did not succeed.
+	Values []float64
+}
+
+// AddRun adds a run's row to a batch with the schema's fields.
+func (s *Schema) AddRun(b *parquet.Batch, run *sweep.Run, o Outcome) error {
+	c := b.Columns
+	c[0].Hex(run.ID[:])
+	c[1].Text(run.Study.Name)
 	if run.Draws {
-		c[2].int(run.Seed.Seed)
+		c[2].Int(run.Seed.Seed)
 	} else {
-		c[2].null()
+		c[2].Null()
 	}
-	c[3].int(int64(run.Seed.Replication))
-	c[4].text(r.status())
-	c[5].label(string(r.cause))
-	c[6].label(string(r.endReason))
+	c[3].Int(int64(run.Seed.Replication))
+	c[4].Text(o.Status)
+	c[5].Label(o.Cause)
+	c[6].Label(o.EndReason)
 	next := 7
 	for _, label := range run.Cases {
-		c[next].label(label)
+		c[next].Label(label)
 		next++
 	}
 	for _, value := range run.Values.Slots {
-		if err := c[next].value(s.fields[next], value); err != nil {
+		if err := c[next].Value(s.Fields[next], value); err != nil {
 			return err
 		}
 		next++
 	}
 	for _, position := range s.sources {
-		c[next].number(s.fields[next].Type, r.value(position))
+		if position < len(o.Values) {
+			c[next].Number(s.Fields[next].Type, o.Values[position])
+		} else {
+			c[next].Null()
+		}
 		next++
 	}
 	return nil

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/gridsweep/gridsweep/internal/frame"
 	"github.com/gridsweep/gridsweep/runner/results"
 )
 
@@ -36,7 +37,7 @@ func TestStoredFolderStillOpens(t *testing.T) {
 		t.Errorf("format %d has the makespans %v", folder.Manifest.Format, got)
 	}
 	var finishes []float64
-	must(t, folder.ScanRun(results.JobsFolder, runs.Column("run_id").Text(1), nil, func(jobs *results.Table) error {
+	must(t, folder.ScanRun(results.JobsFolder, runs.Column("run_id").Text(1), nil, func(jobs *frame.Table) error {
 		finishes = append(finishes, jobs.Column("finish_time").Floats()...)
 		return nil
 	}))

@@ -15,7 +15,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/gridsweep/gridsweep/runner/results"
+	"github.com/gridsweep/gridsweep/internal/disk"
 )
 
 // site imitates what one small cluster without accounting cannot show. Its commands keep it in a file.
@@ -71,7 +71,7 @@ var fakeCommands = map[string]func(*site, fakeCall) error{
 
 // changeSite reads a site's file, and writes it back.
 func changeSite(path string, change func(*site) error) error {
-	unlock, err := results.Lock(path + ".lock")
+	unlock, err := disk.Lock(path + ".lock")
 	if err != nil {
 		return err
 	}

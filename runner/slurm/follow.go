@@ -8,10 +8,10 @@ import (
 	"slices"
 	"time"
 
+	"github.com/gridsweep/gridsweep/internal/disk"
 	"github.com/gridsweep/gridsweep/model/param"
 	"github.com/gridsweep/gridsweep/model/scenario"
 	"github.com/gridsweep/gridsweep/runner/execute"
-	"github.com/gridsweep/gridsweep/runner/results"
 )
 
 const (
@@ -164,7 +164,7 @@ func (s *submission) merge(ctx context.Context, library *scenario.Library) (exec
 	o := s.Options.Options
 	o.Workers = 0 // that number was for the nodes
 	summary, err := execute.Merge(ctx, library, swept, o)
-	if isInputError(err) && !errors.Is(err, results.ErrLocked) {
+	if isInputError(err) && !errors.Is(err, disk.ErrLocked) {
 		return summary, errors.Join(err, s.end())
 	} else if err != nil {
 		return summary, err

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/gridsweep/gridsweep/internal/disk"
 	"github.com/gridsweep/gridsweep/model/param"
 	"github.com/gridsweep/gridsweep/model/scenario"
 	"github.com/gridsweep/gridsweep/runner/results"
@@ -76,7 +77,7 @@ func (s *submission) create() error {
 	if err != nil {
 		return err
 	}
-	return results.WriteFile(s.path(recordFile), text)
+	return disk.WriteFile(s.path(recordFile), text)
 }
 
 // save updates the record, unless another process has cancelled the sweep.
@@ -113,8 +114,8 @@ func (s *submission) restore(library *scenario.Library) (*sweep.Sweep, error) {
 }
 
 func (s *submission) lock() (unlock func(), err error) {
-	unlock, err = results.TryLock(s.path(lockFile))
-	if errors.Is(err, results.ErrLocked) {
+	unlock, err = disk.TryLock(s.path(lockFile))
+	if errors.Is(err, disk.ErrLocked) {
 		return nil, param.ErrorAt(s.Dir, 0, "another gridsweep process is already attached to it")
 	}
 	return unlock, err

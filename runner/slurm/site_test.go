@@ -13,6 +13,7 @@ import (
 	"syscall"
 	"testing"
 
+	"github.com/gridsweep/gridsweep/internal/disk"
 	"github.com/gridsweep/gridsweep/runner/results"
 )
 
@@ -300,7 +301,7 @@ func TestMergeInALockedFolderCanBeRepeated(t *testing.T) {
 		s.Queue[0].run()
 		s.Queue = nil
 	})
-	unlock, err := results.Lock(results.Private(filepath.Join(p.root, folder), "lock"))
+	unlock, err := disk.Lock(results.Private(filepath.Join(p.root, folder), "lock"))
 	p.must(err)
 	p.run(2, []string{"attach", folder}, "in use", "still submitted")
 	unlock()

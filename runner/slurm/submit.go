@@ -16,6 +16,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/gridsweep/gridsweep/internal/disk"
 	"github.com/gridsweep/gridsweep/model/scenario"
 	"github.com/gridsweep/gridsweep/runner/execute"
 	"github.com/gridsweep/gridsweep/runner/results"
@@ -136,8 +137,8 @@ func (s *submission) stage(snapshot []byte) (unlock func(), err error) {
 	const reason = "a sweep was submitted to Slurm from here; " +
 		"finish it with gridsweep attach, or stop it with gridsweep cancel"
 	return unlock, cmp.Or(
-		results.WriteFile(s.path(sweepFile), snapshot),
-		results.WriteFile(s.path(scriptFile), []byte(script)),
+		disk.WriteFile(s.path(sweepFile), snapshot),
+		disk.WriteFile(s.path(scriptFile), []byte(script)),
 		s.copyProgram(),
 		s.create(),
 		results.Reserve(s.Dir, reason),

@@ -9,10 +9,10 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/gridsweep/gridsweep/internal/disk"
 	"github.com/gridsweep/gridsweep/model/param"
 	"github.com/gridsweep/gridsweep/model/scenario"
 	"github.com/gridsweep/gridsweep/runner/execute"
-	"github.com/gridsweep/gridsweep/runner/results"
 )
 
 // progressInterval is how often a task writes its progress to the shared file system.
@@ -48,7 +48,7 @@ func RunTask(ctx context.Context, library *scenario.Library, dir, offset string)
 		if p.Done == p.Total || time.Since(written) >= progressInterval {
 			written = time.Now()
 			path := s.path(filepath.Join(progressFolder, strconv.Itoa(shard.Index)))
-			_ = results.WriteFile(path, fmt.Appendln(nil, p.Done, p.Failed)) // it is only shown
+			_ = disk.WriteFile(path, fmt.Appendln(nil, p.Done, p.Failed)) // it is only shown
 		}
 	}
 	_, err = execute.RunShard(ctx, library, swept, o, shard)

@@ -1,0 +1,156 @@
+package store
+
+import (
+	"encoding/binary"
+	"math"
+	"math/bits"
+	"time"
+
+	"github.com/zeebo/xxh3"
+
+	"github.com/gridsweep/gridsweep/runner/results"
+	"github.com/gridsweep/gridsweep/runner/results/parquet"
+	"github.com/gridsweep/gridsweep/runner/sweep"
+)
+
+// A segment of the store is a sequence of frames, one per run: the length of the
+// body, its checksum, and the body. Only the build that wrote a segment reads it,
+// so the layout can change freely.
+const frameHeader = 4 + 8
+
+// flags say how a stored run ended and what it holds.
+type flags uint8
+
+const (
+	failed flags = 1 << iota
+	notApplicable
+	hasJobs
+	hasDetails
+	hasSchedulerTime
+	// hasJobFile says that its job rows are in a Parquet file of their own.
+	hasJobFile
+)
+
+func (f flags) status() string {
+	switch {
+	case f&failed != 0:
+		return results.Failed
+	case f&notApplicable != 0:
+		return results.NotApplicable
+	}
+	return results.OK
+}
+
+func flagIf(condition bool, f flags) flags {
+	if condition {
+		return f
+	}
+	return 0
+}
+
+func flagsOf(r sweep.Record) flags {
+	return flagIf(r.Jobs, hasJobs) | flagIf(r.Details, hasDetails) | flagIf(r.SchedulerTime, hasSchedulerTime)
+}
+
+// record is the body of a frame. Once decoded, its slices point into the frame.
+type record struct {
+	id sweep.ID
+	flags
+	cpu, schedulerTime time.Duration
+	jobFile            parquet.File
+	cause, endReason   []byte
+	// notices has a line for each.
+	notices []byte
+	// details is in the sections that packDetails makes.
+	details []byte
+	// Each of these is a packed batch, or empty.
+	lostAttempts, jobs []byte
+	values             []float64
+}
+
+func (r *record) appendFrame(out []byte) []byte {
+	start := len(out)
+	out = append(out, make([]byte, frameHeader)...)
+	out = append(append(out, r.id[:]...), byte(r.flags))
+	for _, n := range [...]int64{int64(r.cpu), int64(r.schedulerTime), r.jobFile.Rows, r.jobFile.Size} {
+		out = binary.AppendUvarint(out, uint64(n))
+	}
+	fields := [...][]byte{[]byte(r.jobFile.Checksum), r.cause, r.endReason, r.notices, r.details, r.lostAttempts, r.jobs}
+	for _, field := range fields {
+		out = appendSized(out, field)
+	}
+	// With its bytes reversed, a round number makes a short varint; so does null.
+	for _, value := range r.values {
+		code := uint64(0)
+		if !math.IsNaN(value) {
+			code = bits.ReverseBytes64(math.Float64bits(value)) + 1
+		}
+		out = binary.AppendUvarint(out, code)
+	}
+	body := out[start+frameHeader:]
+	binary.LittleEndian.PutUint32(out[start:], uint32(len(body)))
+	binary.LittleEndian.PutUint64(out[start+4:], xxh3.Hash(body))
+	return out
+}
+
+func frameSize(header []byte) int64 { return frameHeader + int64(binary.LittleEndian.Uint32(header)) }
+
+func frameIsIntact(frame []byte) bool {
+	if len(frame) <= frameHeader+len(sweep.ID{}) {
+		return false
+	}
+	return xxh3.Hash(frame[frameHeader:]) == binary.LittleEndian.Uint64(frame[4:])
+}
+
+// decode reads an intact frame, and returns its values, which most callers can
+// leave encoded.
+func (r *record) decode(frame []byte) (values []byte) {
+	body := frame[frameHeader:]
+	body = body[copy(r.id[:], body):]
+	r.flags = flags(body[0])
+	body = body[1:]
+	var numbers [4]int64
+	for i := range numbers {
+		n, size := binary.Uvarint(body)
+		numbers[i] = int64(n)
+		body = body[size:]
+	}
+	sum, body := cutSized(body)
+	r.cpu = time.Duration(numbers[0])
+	r.schedulerTime = time.Duration(numbers[1])
+	r.jobFile = parquet.File{Rows: numbers[2], Size: numbers[3], Checksum: string(sum)}
+	r.cause, body = cutSized(body)
+	r.endReason, body = cutSized(body)
+	r.notices, body = cutSized(body)
+	r.details, body = cutSized(body)
+	r.lostAttempts, body = cutSized(body)
+	r.jobs, body = cutSized(body)
+	return body
+}
+
+func (r *record) decodeValues(values []byte) {
+	r.values = r.values[:0]
+	for len(values) > 0 {
+		code, size := binary.Uvarint(values)
+		value := math.NaN()
+		if code != 0 {
+			value = math.Float64frombits(bits.ReverseBytes64(code - 1))
+		}
+		r.values = append(r.values, value)
+		values = values[size:]
+	}
+}
+
+// outcome needs decodeValues to have been called.
+func (r *record) outcome() results.Outcome {
+	return results.Outcome{Status: r.status(), Cause: string(r.cause), EndReason: string(r.endReason), Values: r.values}
+}
+
+func appendSized(out, field []byte) []byte {
+	return append(binary.AppendUvarint(out, uint64(len(field))), field...)
+}
+
+func cutSized(data []byte) (field, rest []byte) {
+	length, size := binary.Uvarint(data)
+	return data[size:][:length], data[size:][length:]
+}
