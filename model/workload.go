@@ -8,14 +8,15 @@ import (
 	"math"
 	"slices"
 	"strconv"
+
+	"github.com/gridsweep/gridsweep/model/param"
 )
 
 // MaxJobs is the largest workload accepted.
 const MaxJobs = 100_000_000
 
-// MaxAmount bounds every time, length, size and price, so that their sums and
-// products stay finite.
-const MaxAmount = 1e30
+// MaxAmount bounds every time, length, size and price.
+const MaxAmount = param.MaxAmount
 
 // Workload holds jobs column by column. Length is required; every other column
 // is nil when no job has a value for it. Runs share a workload, so it must not

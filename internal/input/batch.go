@@ -18,16 +18,15 @@ type Batch struct {
 	// cells is in the file's order.
 	cells []batchColumn
 	rows  int
-	// pause counts down the calls to sit out after a row that was not plain.
-	pause int
+	// skips counts down the calls in which Next does not try, after a row that was not plain.
+	skips int
 }
 
 type batchColumn struct {
 	values [batchRows]float64
 	// ending is the byte that follows the cell.
-	ending byte
-	// exact columns hold what Table.Whole accepts.
-	exact bool
+	ending    byte
+	wholeOnly bool
 }
 
 // NewBatch returns a Batch of the rows that follow.
@@ -43,61 +42,77 @@ func (t *Table) NewBatch() *Batch {
 }
 
 // TakeOnlyWhole makes the batch stop at any cell of a column that Table.Whole refuses.
-func (b *Batch) TakeOnlyWhole(column int) { b.cells[b.table.positions[column]].exact = true }
+func (b *Batch) TakeOnlyWhole(column int) { b.cells[b.table.positions[column]].wholeOnly = true }
 
 // Next reads the plain rows that come next, and returns how many there are.
 // They stand on consecutive lines, of which the table's Line is the last.
 func (b *Batch) Next() int {
-	const pause = 64
+	// A file with few plain rows should not pay for an attempt at each.
+	const skipsAfterFailure = 64
 	t := b.table
-	b.pause--
-	if b.pause > 0 || t.err != nil || t.named < len(t.slots) {
+	b.skips--
+	if b.skips > 0 || t.err != nil || t.named < len(t.slots) {
 		return 0
 	}
-	var used int
-	b.rows, used = b.scan(t.block)
-	if b.rows == 0 && len(t.block) > bufferBytes/64 {
-		b.pause = pause
+	rows, used := b.scan(t.block)
+	isNearEnd := len(t.block) <= bufferBytes/64 // where even a plain row stops the scan
+	if rows == 0 && !isNearEnd {
+		b.skips = skipsAfterFailure
 	}
-	t.block, t.number = t.block[used:], t.number+b.rows
-	return b.rows
+	b.rows = rows
+	t.block = t.block[used:]
+	t.number += rows
+	return rows
 }
 
+// scan reads the plain rows that start a block, and returns their number and their bytes.
+// It reads the two commonest kinds of cell itself, since a call for each would be slow.
 func (b *Batch) scan(block []byte) (rows, used int) {
-	cells, points := b.cells, b.table.numerals.pointsOnly
-	for at := 0; rows < batchRows; rows, used = rows+1, at {
+	cells := b.cells
+	pointsAreDecimal := b.table.numbers.pointsOnly
+	for at := 0; rows < batchRows; rows++ {
 		for i := range cells {
 			if at+lookahead > len(block) {
 				return rows, used
 			}
-			c, window := &cells[i], (*[lookahead]byte)(block[at:])
+			c := &cells[i]
+			window := (*[lookahead]byte)(block[at:])
 			digits, count := leadingDigits(binary.LittleEndian.Uint64(window[:]))
-			if count == 0 || c.exact && window[0] == '0' && count > 1 {
+			if count == 0 || c.wholeOnly && window[0] == '0' && count > 1 { // no number, or a name such as 007
 				return rows, used
 			}
-			if window[count] == c.ending {
-				c.values[rows], at = float64(int64(digits)), at+count+1
+			if window[count] == c.ending { // a short whole number
+				c.values[rows] = float64(int64(digits))
+				at += count + 1
 				continue
 			}
 			fraction, places := leadingDigits(binary.LittleEndian.Uint64(window[count+1:]))
-			if end := count + 1 + places; window[count] == '.' && window[end] == c.ending && end <= maxExactDigits+1 && points && !c.exact {
-				c.values[rows], at = decimal(digits*powersOfTen[places]+fraction, places), at+end+1
-			} else if c.values[rows], at = b.scanRest(c, block, at, at+count, digits); at == 0 {
+			length := count + 1 + places
+			isShortDecimal := window[count] == '.' && window[length] == c.ending && count+places <= maxExactDigits
+			if isShortDecimal && pointsAreDecimal && !c.wholeOnly {
+				c.values[rows] = decimal(digits*powersOfTen[places]+fraction, places)
+				at += length + 1
+				continue
+			}
+			c.values[rows], at = b.scanRest(c, block, at, at+count, digits)
+			if at == 0 {
 				return rows, used
 			}
 		}
+		used = at
 	}
 	return rows, used
 }
 
-// scanRest finishes a cell that is long or ends in CRLF. It
-// returns where the next starts, or 0 if this one is not plain.
+// scanRest finishes a cell that is long or ends in CRLF. It returns where the
+// next starts, or 0 if this one is not plain.
 func (b *Batch) scanRest(c *batchColumn, block []byte, start, at int, digits uint64) (value float64, next int) {
 	value, end, f := finishPlain(block, start, at, digits)
-	if block[end] == '\r' { // a block ends in a newline
+	if block[end] == '\r' { // a block ends in a newline, so a byte follows
 		end++
 	}
-	if block[end] != c.ending || f != whole && (c.exact || !b.table.numerals.trusts(f)) {
+	isPlain := f == whole || !c.wholeOnly && b.table.numbers.trusts(f)
+	if !isPlain || block[end] != c.ending {
 		return 0, 0
 	}
 	return value, end + 1

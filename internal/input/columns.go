@@ -8,7 +8,8 @@ import (
 // placeColumns decides which of the file's columns gives which of the schema's.
 func (t *Table) placeColumns(names []string) {
 	isFirstHeader := t.columns == nil
-	t.names, t.named = names, len(names)
+	t.names = names
+	t.named = len(names)
 	for t.named > 0 && names[t.named-1] == "" {
 		t.named--
 	}
@@ -17,7 +18,7 @@ func (t *Table) placeColumns(names []string) {
 	t.applyMap()
 	ignored := t.findIgnored(isFirstHeader)
 	t.placeByName(ignored)
-	t.refuseSuspects(t.leftOver(ignored))
+	t.refuseNearMisses(t.leftOver(ignored))
 	t.placeFallbacks(t.leftOver(ignored))
 	for _, position := range t.leftOver(ignored) {
 		if !slices.Contains(t.unused, names[position]) && len(t.unused) < maxColumns {
@@ -33,7 +34,7 @@ func (t *Table) placeColumns(names []string) {
 		}
 	}
 	if t.free {
-		t.findStretches()
+		t.findFixedRuns()
 	}
 }
 
@@ -46,7 +47,7 @@ func (t *Table) placeByName(ignored []bool) {
 			continue
 		}
 		c := &t.columns[column]
-		// One that is ignored still lines up rows, if that is all it does.
+		// An Unused column is placed even if the sweep ignores it, since it helps to line rows up.
 		if !c.Unused && (ignored[position] || t.losesMeaning(position, c, mapped)) {
 			continue
 		}
@@ -70,23 +71,24 @@ func (t *Table) losesMeaning(position int, own *Column, mapped []int) bool {
 }
 
 func (t *Table) failTwice(column int, second string) {
-	first, wayOut := t.Written(column), ""
+	first := t.Written(column)
+	remedy := ""
 	if m := t.schema.Mapping; m.group != "" {
-		wayOut = ", or choose with " + m.mapLine(mapEntry{t.columns[column].mapKey(), first})
+		remedy = ", or choose with " + m.mapLine(mappedColumn{t.columns[column].mapKey(), first})
 	}
-	t.Fail("columns %s and %s both give %s; remove one%s", Quote(first), Quote(second), t.columns[column].Name, wayOut)
+	t.Fail("columns %s and %s both give %s; remove one%s", Quote(first), Quote(second), t.columns[column].Name, remedy)
 }
 
 // leftOver returns the positions of the columns that have no effect so far, and are not ignored.
 func (t *Table) leftOver(ignored []bool) (positions []int) {
-	settled := slices.Clone(ignored)
+	isTaken := slices.Clone(ignored)
 	for column, position := range t.positions {
 		if position != absent && !t.columns[column].Unused {
-			settled[position] = true
+			isTaken[position] = true
 		}
 	}
 	for position, name := range t.names {
-		if !settled[position] && name != "" {
+		if !isTaken[position] && name != "" {
 			positions = append(positions, position)
 		}
 	}

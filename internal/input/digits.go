@@ -14,9 +14,10 @@ var powersOfTen = [...]uint64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e
 // eight bytes of text. It has no branches, since those on a number's length are
 // mispredicted and would take most of the time spent reading a file.
 func leadingDigits(word uint64) (value uint64, count int) {
-	word ^= 0x3030303030303030
+	word ^= 0x3030303030303030 // each digit becomes its value, and any other byte 10 or more
 	count = bits.TrailingZeros64((word+0x7676767676767676|word)&0x8080808080808080) >> 3
 	word <<= uint(64 - 8*count)
+	// Join the digits in pairs, then in fours, then all eight.
 	word = (word * (10<<8 + 1) >> 8) & 0x00ff00ff00ff00ff
 	word = (word * (100<<16 + 1) >> 16) & 0x0000ffff0000ffff
 	return word * (10000<<32 + 1) >> 32, count
@@ -47,9 +48,9 @@ const (
 	blank form = iota
 	// null is what R and databases write for a missing value. It may also be a name.
 	null
-	// whole is digits alone, and pointed is digits around a decimal point.
+	// whole is digits alone, and withPoint is digits around a decimal point.
 	whole
-	pointed
+	withPoint
 	other
 	// lost cells could not be found in their row.
 	lost
@@ -81,7 +82,7 @@ func finishPlain(line []byte, start, end int, mantissa uint64) (float64, int, fo
 	if end-start-1 > maxExactDigits {
 		return 0, end, other
 	}
-	return decimal(mantissa, end-point-1), end, pointed
+	return decimal(mantissa, end-point-1), end, withPoint
 }
 
 // decimal is correctly rounded, since both sides of its division are exact.
@@ -92,7 +93,8 @@ func decimal(mantissa uint64, places int) float64 {
 func moreDigits(mantissa uint64, line []byte, at int) (value uint64, end int) {
 	for {
 		digits, count := leadingDigits(wordAt(line, at))
-		mantissa, at = mantissa*powersOfTen[count]+digits, at+count
+		mantissa = mantissa*powersOfTen[count] + digits
+		at += count
 		if count < 8 {
 			return mantissa, at
 		}

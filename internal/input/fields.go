@@ -15,8 +15,8 @@ type Fields struct {
 	// OnComment, if set, is given each comment without its mark.
 	OnComment func(comment []byte)
 
-	commas   bool
-	numerals numerals
+	commas  bool
+	numbers numberParser
 	// edges holds where each field starts and ends.
 	edges   []int32
 	started bool
@@ -27,7 +27,7 @@ const maxFields = 1 << 20
 
 // NewFields returns the lines of numbers in a text.
 func NewFields(text *Text) *Fields {
-	return &Fields{Lines: NewLines(text), commas: commasSeparate(text.Head), numerals: numerals{usual: '.'}}
+	return &Fields{Lines: NewLines(text), commas: commasSeparate(text.Head), numbers: numberParser{usual: '.'}}
 }
 
 // commasSeparate looks for a comma that cannot be a decimal mark.
@@ -38,7 +38,8 @@ func commasSeparate(head []byte) bool {
 		}
 		for word := range bytes.FieldsSeq(line) {
 			commas := bytes.Count(word, []byte(","))
-			if commas > 1 || commas == 1 && (bytes.Contains(word, []byte(".")) || bytes.HasSuffix(word, []byte(","))) {
+			isBesidePoint := commas == 1 && bytes.Contains(word, []byte("."))
+			if commas > 1 || isBesidePoint || bytes.HasSuffix(word, []byte(",")) {
 				return true
 			}
 		}
@@ -68,7 +69,7 @@ func (f *Fields) Next() bool {
 			return f.err == nil
 		}
 	}
-	f.numerals.settle(f.Lines)
+	f.numbers.refuseAmbiguous(f.Lines)
 	return false
 }
 
@@ -91,8 +92,8 @@ func (f *Fields) split() {
 		for at := base; at < min(base+64, len(line)); at += 8 {
 			visible |= visibleBytes(wordAt(line, at)) << (at & 63)
 		}
-		for changes := visible ^ (visible<<1 | previous); changes != 0; changes &= changes - 1 {
-			edges = append(edges, int32(base+bits.TrailingZeros64(changes)))
+		for flips := visible ^ (visible<<1 | previous); flips != 0; flips &= flips - 1 {
+			edges = append(edges, int32(base+bits.TrailingZeros64(flips)))
 		}
 		previous = visible >> 63
 		if len(edges) > 2*maxFields {
@@ -113,7 +114,7 @@ func visibleBytes(word uint64) uint64 {
 func (f *Fields) isTitle() bool {
 	words := 0
 	for i := range f.Len() {
-		if _, err := new(numerals).parse(f.Field(i), f.number); err != nil {
+		if _, err := new(numberParser).parse(f.Field(i), f.number); err != nil {
 			words++
 		}
 	}
@@ -142,11 +143,12 @@ func (f *Fields) Number(i int) float64 {
 	case end == start+2 && uint16(word) == '-'|'1'<<8: // a log's word for unknown
 		return -1
 	case count > 0:
-		if value, stop, form := finishPlain(f.line, start, start+count, digits); stop == end && f.numerals.trusts(form) {
+		value, stop, form := finishPlain(f.line, start, start+count, digits)
+		if stop == end && f.numbers.trusts(form) {
 			return value
 		}
 	}
-	value, err := f.numerals.parse(f.Field(i), f.number)
+	value, err := f.numbers.parse(f.Field(i), f.number)
 	if err != nil {
 		f.Fail("field %d: %v", i+1, err)
 	}

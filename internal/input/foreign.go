@@ -13,7 +13,7 @@ const runSacct = "run sacct with --parsable2 instead"
 type foreignFormat struct {
 	// signature matches the start of a file.
 	signature    string
-	name, wayOut string
+	name, remedy string
 }
 
 func binaryFormats() []foreignFormat {
@@ -65,7 +65,7 @@ func textFormats() []foreignFormat {
 }
 
 func (f foreignFormat) describe() string {
-	return "this is " + f.name + ", which is not read; " + f.wayOut
+	return "this is " + f.name + ", which is not read; " + f.remedy
 }
 
 // describeBinary says why the start of a file is no text, or returns "".
@@ -80,7 +80,7 @@ func describeBinary(head []byte) string {
 	case bytes.IndexByte(head, 0) < 0:
 		return ""
 	case len(head) > tarMagicAt && bytes.HasPrefix(head[tarMagicAt:], []byte("ustar")):
-		return foreignFormat{name: "a tar archive", wayOut: "unpack it"}.describe()
+		return foreignFormat{name: "a tar archive", remedy: "unpack it"}.describe()
 	}
 	return "this is not a text file; save it as UTF-8 text, plain or compressed with gzip"
 }

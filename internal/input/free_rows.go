@@ -12,6 +12,8 @@ const (
 	maxJoinedBytes = 1 << 20
 	// maxWastedBytes bounds the work spent on lines that turn out to make no row.
 	maxWastedBytes = 64 << 20
+	// fewestFitting cells must fit their columns to show a row. One may do so by chance.
+	fewestFitting = 2
 )
 
 // nextFreeRow moves to the next row and splits it. A line that it cannot make
@@ -41,19 +43,21 @@ func (t *Table) nextFreeRow() bool {
 // splitAsWritten is split that takes a quote for an ordinary character, and so reads no further line.
 func (t *Table) splitAsWritten() {
 	quotes := t.quotes
-	t.quotes, t.linedUp = false, true
-	t.count, t.quotes = t.split(), quotes
+	t.quotes = false
+	t.linedUp = true
+	t.count = t.split()
+	t.quotes = quotes
 }
 
 // isWholeRow splits the line, and reports whether it has every column, each fitting.
-// In haste it tests only the first and last that it can.
-func (t *Table) isWholeRow(inHaste bool) bool {
+// With endsOnly it tests only the first and last that have Fits, which is faster.
+func (t *Table) isWholeRow(endsOnly bool) bool {
 	t.splitAsWritten()
 	if t.count < t.named || !t.linedUp {
 		return false
 	}
 	for i, position := range t.typed {
-		if inHaste && i > 0 && i < len(t.typed)-1 {
+		if endsOnly && i > 0 && i < len(t.typed)-1 {
 			continue
 		}
 		if c := t.cells[t.slots[position]]; c.form != lost && !t.cellFits(position, c, true) {
@@ -94,7 +98,8 @@ func (t *Table) joinLines() bool {
 		if isTooWide || t.isWholeRow(false) || t.laterHeader().known() > 0 {
 			break
 		}
-		t.line, t.joined = joined, joined
+		t.line = joined
+		t.joined = joined
 		if t.isWholeRow(false) {
 			return true
 		}
@@ -119,22 +124,29 @@ func (t *Table) breaksOffInFreeColumn() bool {
 		return false
 	}
 	t.cutAsWritten()
-	if len(t.ends) <= t.firstFree || !t.fits(&stretch{end: t.firstFree}, 0, true) {
+	if len(t.ends) <= t.firstFree || !t.fits(&fixedRun{end: t.firstFree}, 0, true) {
 		return false
 	}
-	return t.countFitting(t.firstFree, len(t.ends)-len(t.slots)) < 2
+	return t.countFitting(t.firstFree, len(t.ends)-len(t.slots)) < fewestFitting
 }
 
 // isRestOfCell reports whether the line belongs to a free column at either end
 // of a row, where the row is whole without it.
 func (t *Table) isRestOfCell() bool {
-	if t.firstFree != 0 && (t.named == 0 || !t.columns[t.slots[t.named-1]].Free || !t.started) {
+	followsFreeCell := t.started && t.named > 0 && t.columns[t.slots[t.named-1]].Free
+	if t.firstFree != 0 && !followsFreeCell {
 		return false
 	}
 	t.cutAsWritten()
-	startsAsRow := len(t.row) > t.ends[0] && len(t.typed) > 0 && t.typed[0] == 0 && t.cellFits(0, t.unquoted(0), false)
+	firstIsTyped := len(t.typed) > 0 && t.typed[0] == 0
+	startsAsRow := len(t.row) > t.ends[0] && firstIsTyped && t.cellFits(0, t.unquoted(0), false)
 	isQuotedRow := t.quotes && bytes.Contains(t.line, []byte(`"`))
-	return !startsAsRow && !isQuotedRow && t.countFitting(0, 0) < 2 && t.countFitting(0, len(t.ends)-len(t.slots)) < 2
+	if startsAsRow || isQuotedRow {
+		return false
+	}
+	fitFromLeft := t.countFitting(0, 0)
+	fitFromRight := t.countFitting(0, len(t.ends)-len(t.slots))
+	return max(fitFromLeft, fitFromRight) < fewestFitting
 }
 
 func (t *Table) cutAsWritten() {

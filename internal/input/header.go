@@ -92,7 +92,7 @@ func headerScore(line []byte, separator byte, known map[string]int) (score int) 
 	for cell := range bytes.SplitSeq(line, []byte{separator}) {
 		name := Fold(string(cell))
 		if _, ok := known[name]; ok && !slices.Contains(found, name) {
-			score = score + maxColumns
+			score += maxColumns
 			found = append(found, name)
 		}
 		if strings.ContainsFunc(name, unicode.IsLetter) {
@@ -104,7 +104,8 @@ func headerScore(line []byte, separator byte, known map[string]int) (score int) 
 
 // findColumns reads the header, or else takes the schema's.
 func (t *Table) findColumns(head []byte) {
-	h, given := findHeader(head, t.known), t.schema.Header
+	h := findHeader(head, t.known)
+	given := t.schema.Header
 	switch {
 	case given != nil && h.known() <= len(given)/2:
 		t.useSeparator(findSeparator(head, len(given)))
@@ -148,12 +149,14 @@ func (t *Table) readHeader(separator byte) {
 }
 
 func (t *Table) useSeparator(separator byte) {
-	t.separator, t.numerals.usual = separator, '.'
+	t.separator = separator
+	t.numbers.usual = '.'
 	if separator == ';' {
-		t.numerals.usual = ','
+		t.numbers.usual = ','
 	}
 	// Programs that separate with bars, or with a delimiter of the user's choice, do not quote.
-	t.quotes = !t.free || separator != '|' && separator != unitSeparator[0] || bytes.Contains(t.line, []byte(`"`))
+	isRawLog := t.free && (separator == '|' || separator == unitSeparator[0])
+	t.quotes = !isRawLog || bytes.Contains(t.line, []byte(`"`))
 }
 
 // Header returns the file's columns, as it spells them.
@@ -168,11 +171,11 @@ func (t *Table) Require(columns ...int) {
 	for _, column := range columns {
 		names = append(names, t.columns[column].Name)
 	}
-	wayOut := ""
+	remedy := ""
 	if m := t.schema.Mapping; m.group != "" {
-		wayOut = "; if it has another name, set " + m.mapLine(mapEntry{t.columns[columns[0]].mapKey(), "NAME"})
+		remedy = "; if it has another name, set " + m.mapLine(mappedColumn{t.columns[columns[0]].mapKey(), "NAME"})
 	}
 	separator := strings.Replace(string(t.separator), unitSeparator, t.schema.Delimiter, 1)
 	t.Fail("no column is named %s; the header reads %s%s",
-		strings.Join(names, " or "), Quote(strings.Join(t.names, separator)), wayOut)
+		strings.Join(names, " or "), Quote(strings.Join(t.names, separator)), remedy)
 }

@@ -59,43 +59,39 @@ func holdsAny(name, stems string) bool {
 	return slices.ContainsFunc(strings.Fields(stems), func(stem string) bool { return strings.Contains(name, stem) })
 }
 
-// isMisspelling allows longer names more slips, and one fewer if the first letter is wrong.
+// isMisspelling allows longer names more typos. People seldom get the first letter wrong, so
+// that counts twice, except in a name of five letters, which would then be allowed none.
 func isMisspelling(name, known string) bool {
-	const oneSlip, twoSlips = 4, 6
 	if len(name) < 2 || max(len(name)-len(known), len(known)-len(name)) > 2 {
 		return false
 	}
-	_, edits := param.Nearest(name, []string{known})
-	letters := func(word string) []byte { return slices.Sorted(slices.Values([]byte(word))) }
-	if edits == 2 && slices.Equal(letters(name), letters(known)) {
-		return true // two letters are swapped
-	}
+	edits, isSwap := param.Edits(name, known)
 	allowed := 0
-	if len(known) >= twoSlips {
+	if len(known) >= 6 {
 		allowed = 2
-	} else if len(known) >= oneSlip {
+	} else if len(known) >= 4 {
 		allowed = 1
 	}
-	if name[0] != known[0] && len(known) != oneSlip+1 {
+	if name[0] != known[0] && len(known) != 5 {
 		allowed--
 	}
-	return edits > 0 && edits <= allowed
+	return isSwap || edits > 0 && edits <= allowed
 }
 
-// likeness says how well a folded name matches a column.
-type likeness struct {
+// match says how well a folded name matches a column.
+type match struct {
 	// strength grows with the letters matched, and is 0 for no match.
 	strength int
 	// rank is the place of the match among the column's spellings and synonyms.
 	rank int
 }
 
-func (c *Column) likenessOf(name string) (best likeness) {
-	const shortestMisspeltSynonym = 8 // shorter ones are a slip away from ordinary words
+func (c *Column) matchWith(name string) (best match) {
+	const shortestMisspeltSynonym = 8 // shorter ones are a typo away from ordinary words
 	if c.Unused || holdsAny(name, c.Hints.Unless) {
 		return best
 	}
-	consider := func(matches bool, l likeness) {
+	consider := func(matches bool, l match) {
 		if matches && l.strength > best.strength {
 			best = l
 		}
@@ -104,19 +100,19 @@ func (c *Column) likenessOf(name string) (best likeness) {
 	for rank, phrase := range phrases {
 		phrase = Fold(phrase)
 		isOwn := rank <= len(c.Aliases)
-		consider(isWithAffixes(name, phrase), likeness{2*len(phrase) + 1, rank})
+		consider(isWithAffixes(name, phrase), match{2*len(phrase) + 1, rank})
 		consider((isOwn || len(phrase) >= shortestMisspeltSynonym) && isMisspelling(name, phrase),
-			likeness{len(name), rank})
+			match{len(name), rank})
 	}
 	for stem := range strings.FieldsSeq(c.Hints.Stems) {
-		consider(strings.Contains(name, stem), likeness{2 * len(stem), len(c.Aliases)})
+		consider(strings.Contains(name, stem), match{2 * len(stem), len(c.Aliases)})
 	}
 	return best
 }
 
-// suspect is an unknown column that was probably meant as one that the file lacks.
-type suspect struct {
-	likeness
+// nearMiss is an unknown column that was probably meant as one that the file lacks.
+type nearMiss struct {
+	match
 	name   string
 	column int
 }
@@ -140,72 +136,74 @@ func hasWordFrom(written, stems string) bool {
 	return false
 }
 
+// isOrdinary reports whether a name must not be taken for a near miss.
 func (t *Table) isOrdinary(written string) bool {
 	const longest = 100 // a longer name is a sentence
 	name := Fold(written)
-	column, isKnown := t.known[name]
 	isSynonym := func(c Column) bool { return slices.Contains(strings.Fields(c.Hints.Synonyms), name) }
 	isUnrelated := hasWordFrom(written, t.schema.Unrelated) && !slices.ContainsFunc(t.schema.Columns, isSynonym)
-	return isKnown && column != unknownColumn || len(written) > longest || isUnrelated ||
-		slices.Contains(strings.Fields(t.schema.Ordinary), name) ||
-		slices.ContainsFunc(t.schema.Columns, func(c Column) bool { return c.fallsBackOn(name) })
+	isOurs := slices.ContainsFunc(t.schema.Columns, func(c Column) bool { return c.IsSpelt(name) })
+	isListed := slices.Contains(strings.Fields(t.schema.Ordinary), name)
+	return isOurs || isListed || isUnrelated || len(written) > longest
 }
 
-// findSuspects takes each name for the column that it is most like. Among equals,
+// findNearMisses takes each name for the column that it is most like. Among equals,
 // that is the first which the file lacks.
-func (t *Table) findSuspects(positions []int) (suspects []suspect) {
+func (t *Table) findNearMisses(positions []int) (misses []nearMiss) {
 	for _, position := range positions {
-		best, name := suspect{name: t.names[position]}, Fold(t.names[position])
+		best := nearMiss{name: t.names[position]}
+		name := Fold(best.name)
 		if t.isOrdinary(best.name) {
 			continue
 		}
 		for column := range t.schema.Columns {
-			l := t.columns[column].likenessOf(name)
+			l := t.columns[column].matchWith(name)
 			if l.strength > best.strength || l.strength == best.strength && !t.lacks(best.column) {
-				best.likeness, best.column = l, column
+				best.match, best.column = l, column
 			}
 		}
 		if best.strength > 0 && t.lacks(best.column) {
-			suspects = append(suspects, best)
+			misses = append(misses, best)
 		}
 	}
-	return slices.DeleteFunc(slices.Clone(suspects), func(s suspect) bool {
+	// One with NeededBy matters only if the file has that column, or a near miss of it.
+	return slices.DeleteFunc(slices.Clone(misses), func(s nearMiss) bool {
 		neededBy := t.Named(t.columns[s.column].Hints.NeededBy)
 		return neededBy != unknownColumn && !t.Has(neededBy) &&
-			!slices.ContainsFunc(suspects, func(other suspect) bool { return other.column == neededBy })
+			!slices.ContainsFunc(misses, func(other nearMiss) bool { return other.column == neededBy })
 	})
 }
 
-// refuseSuspects names them all in one fault, with the lines that would settle it.
-func (t *Table) refuseSuspects(positions []int) {
-	suspects := t.findSuspects(positions)
-	if len(suspects) == 0 {
+// refuseNearMisses names them all in one fault, with the lines that would resolve it.
+func (t *Table) refuseNearMisses(positions []int) {
+	misses := t.findNearMisses(positions)
+	if len(misses) == 0 {
 		return
 	}
 	var names, quoted, meant, meanings []string
-	var entries []mapEntry
-	for _, s := range suspects {
+	var proposed []mappedColumn
+	for _, s := range misses {
 		names = append(names, s.name)
 		quoted = append(quoted, Quote(s.name))
 		c := &t.columns[s.column]
 		if slices.Contains(meant, c.Name) {
 			continue
 		}
-		rivals := slices.DeleteFunc(slices.Clone(suspects), func(r suspect) bool { return r.column != s.column })
-		likeliest := slices.MinFunc(rivals, func(a, b suspect) int { return cmp.Compare(a.rank, b.rank) })
+		rivals := slices.DeleteFunc(slices.Clone(misses), func(r nearMiss) bool { return r.column != s.column })
+		likeliest := slices.MinFunc(rivals, func(a, b nearMiss) int { return cmp.Compare(a.rank, b.rank) })
 		meant = append(meant, c.Name)
-		entries = append(entries, mapEntry{c.mapKey(), likeliest.name})
+		proposed = append(proposed, mappedColumn{c.mapKey(), likeliest.name})
 		if meaning := c.meaning(); meaning != "" {
 			meanings = append(meanings, c.Name+" "+meaning)
 		}
 	}
-	wayOut := "If so, correct the header; if not, rename or remove what is not meant"
+	remedy := "If so, correct the header; if not, rename or remove what is not meant"
 	if m := t.schema.Mapping; m.group != "" {
-		wayOut = fmt.Sprintf("If so, set %s; if not, set %s", m.mapLine(entries...), m.ignoreLine(names...))
+		remedy = fmt.Sprintf("If so, set %s; if not, set %s", m.mapLine(proposed...), m.ignoreLine(names...))
 	}
 	if meanings != nil {
-		wayOut += " (" + strings.Join(meanings, "; ") + ")"
+		remedy += " (" + strings.Join(meanings, "; ") + ")"
 	}
 	t.Fail("unknown %s %s; did you mean %s? %s", english.PluralWord(len(names), "column", ""),
-		english.WordSeries(quoted, "and"), english.WordSeries(meant, "and"), wayOut)
+		english.WordSeries(quoted, "and"), english.WordSeries(meant, "and"), remedy)
 }

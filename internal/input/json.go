@@ -71,7 +71,8 @@ func (t *Text) ErrorAt(pointer, format string, args ...any) error {
 			}
 		}
 	}
-	return &param.InputError{File: t.Path, Line: line, Cause: strings.TrimPrefix(pointer+": ", ": ") + fmt.Sprintf(format, args...)}
+	place := strings.TrimPrefix(pointer+": ", ": ")
+	return param.ErrorAt(t.Path, line, "%s%s", place, fmt.Sprintf(format, args...))
 }
 
 func (t *Text) lineAt(offset int64) int {
@@ -83,8 +84,10 @@ func (t *Text) lineAt(offset int64) int {
 	line := 1
 	buffer := make([]byte, bufferBytes)
 	before := io.LimitReader(again, offset)
-	for n := 0; err == nil; line += bytes.Count(buffer[:n], []byte("\n")) {
+	for err == nil {
+		var n int
 		n, err = before.Read(buffer)
+		line += bytes.Count(buffer[:n], []byte("\n"))
 	}
 	return line
 }
@@ -99,7 +102,8 @@ func (items *Items[T]) UnmarshalJSONFrom(d *jsontext.Decoder) error {
 		return json.UnmarshalDecode(d, (*[]T)(items))
 	}
 	_, err := d.ReadToken()
-	for *items = (Items[T]{}); err == nil && d.PeekKind() != ']'; {
+	*items = Items[T]{}
+	for err == nil && d.PeekKind() != ']' {
 		*items = append(*items, *new(T))
 		item := &(*items)[len(*items)-1]
 		if err := json.UnmarshalDecode(d, item); err != nil {

@@ -44,7 +44,8 @@ func (l *Lines) wholeLines(data []byte, atEOF bool) (int, []byte, error) {
 	if last < 0 {
 		for i := range len(fresh) - 1 { // the last byte may be half of a CRLF
 			if fresh[i] == '\r' {
-				fresh[i], last = '\n', i
+				fresh[i] = '\n'
+				last = i
 			}
 		}
 	}
@@ -67,7 +68,8 @@ func (l *Lines) Next() bool {
 		return false
 	}
 	end := bytes.IndexByte(l.block, '\n')
-	l.line, l.block = l.block[:end], l.block[end+1:]
+	l.line = l.block[:end]
+	l.block = l.block[end+1:]
 	if end > 0 && l.line[end-1] == '\r' {
 		l.line = l.line[:end-1]
 	}

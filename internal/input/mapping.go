@@ -1,6 +1,7 @@
 package input
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -46,7 +47,7 @@ func MappingOf(v param.Values, group string) Mapping {
 func (m Mapping) FirstKey() string {
 	switch {
 	case m.pairs != "":
-		return m.keyOf(m.entries()[0])
+		return m.keyOf(m.columns()[0])
 	case m.ignored != "":
 		return m.ignoreKey()
 	}
@@ -55,31 +56,31 @@ func (m Mapping) FirstKey() string {
 
 // Gives reports whether the mapping gives one of our columns.
 func (m Mapping) Gives(ours string) bool {
-	return slices.ContainsFunc(m.entries(), func(e mapEntry) bool { return Fold(e.ours) == Fold(ours) })
+	return slices.ContainsFunc(m.columns(), func(e mappedColumn) bool { return Fold(e.ours) == Fold(ours) })
 }
 
-type mapEntry struct{ ours, theirs string }
+type mappedColumn struct{ ours, theirs string }
 
 func splitNames(list string) []string {
 	names := strings.Split(list, endOfName)
 	return names[:len(names)-1]
 }
 
-func (m Mapping) entries() (entries []mapEntry) {
+func (m Mapping) columns() (columns []mappedColumn) {
 	for names := splitNames(m.pairs); len(names) >= 2; names = names[2:] {
-		entries = append(entries, mapEntry{names[0], names[1]})
+		columns = append(columns, mappedColumn{names[0], names[1]})
 	}
-	return entries
+	return columns
 }
 
-func (m Mapping) keyOf(e mapEntry) string { return m.group + ".map." + e.ours }
+func (m Mapping) keyOf(e mappedColumn) string { return m.group + ".map." + e.ours }
 
 func (m Mapping) ignoreKey() string { return m.group + ".ignore" }
 
-// mapLine returns the line of a sweep file that adds entries to the map.
-func (m Mapping) mapLine(more ...mapEntry) string {
+// mapLine returns the line of a sweep file that adds columns to the map.
+func (m Mapping) mapLine(more ...mappedColumn) string {
 	var pairs []string
-	for _, e := range append(m.entries(), more...) {
+	for _, e := range append(m.columns(), more...) {
 		pairs = append(pairs, e.ours+": "+quoteForYAML(e.theirs))
 	}
 	return fmt.Sprintf("%s.map: {%s}", m.group, strings.Join(pairs, ", "))
@@ -122,17 +123,18 @@ func (t *Table) failMissing(key, name string) {
 // applyMap places the columns that the map gives.
 func (t *Table) applyMap() {
 	m := t.schema.Mapping
-	for _, entry := range m.entries() {
-		column, position := t.columnForKey(entry.ours), t.findWritten(entry.theirs)
-		switch key := m.keyOf(entry); {
+	for _, mapped := range m.columns() {
+		column := t.columnForKey(mapped.ours)
+		position := t.findWritten(mapped.theirs)
+		switch key := m.keyOf(mapped); {
 		case column == unknownColumn:
 			t.FailIn(key, "%s is none of our columns, which are %s; ours comes first and the file's second",
-				Quote(entry.ours), strings.Join(t.mapKeys(), ", "))
-		case position < 0 && isExpression(entry.theirs):
+				Quote(mapped.ours), strings.Join(t.mapKeys(), ", "))
+		case position < 0 && isExpression(mapped.theirs):
 			t.FailIn(key, "%s is no column of %s, and expressions are not supported; compute the column in the file",
-				Quote(entry.theirs), t.fileName)
+				Quote(mapped.theirs), t.fileName)
 		case position < 0:
-			t.failMissing(key, entry.theirs)
+			t.failMissing(key, mapped.theirs)
 		case t.Has(column):
 			t.FailIn(key, "the map gives %s twice", t.columns[column].mapKey())
 		default:
@@ -144,25 +146,22 @@ func (t *Table) applyMap() {
 // findIgnored marks the positions that the sweep leaves out. A later header of
 // joined files need not have them.
 func (t *Table) findIgnored(isFirstHeader bool) []bool {
-	ignored, key := make([]bool, len(t.names)), t.schema.Mapping.ignoreKey()
+	ignored := make([]bool, len(t.names))
 	for _, name := range splitNames(t.schema.Mapping.ignored) {
 		first := t.findWritten(name)
 		if first < 0 && isFirstHeader {
-			t.failMissing(key, name)
+			t.failMissing(t.schema.Mapping.ignoreKey(), name)
 		}
-		for position := first; first >= 0 && position < len(t.names); position++ {
-			ignored[position] = ignored[position] || t.names[position] == t.names[first]
+		for position, written := range t.names {
+			if first >= 0 && written == t.names[first] {
+				ignored[position] = true
+			}
 		}
 	}
 	return ignored
 }
 
-func (c *Column) mapKey() string {
-	if c.MapKey != "" {
-		return c.MapKey
-	}
-	return c.Name
-}
+func (c *Column) mapKey() string { return cmp.Or(c.MapKey, c.Name) }
 
 func (t *Table) mapKeys() (keys []string) {
 	for _, c := range t.schema.Columns {

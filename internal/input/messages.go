@@ -7,16 +7,12 @@ import (
 	"strings"
 
 	"github.com/dustin/go-humanize/english"
+
+	"github.com/gridsweep/gridsweep/model/param"
 )
 
 // Quote returns a piece of input for a message, shortened if it is long.
-func Quote[T string | []byte](text T) string {
-	const longest = 60
-	if len(text) > longest {
-		return strconv.Quote(string(text[:longest])) + "..."
-	}
-	return strconv.Quote(string(text))
-}
+func Quote[T string | []byte](text T) string { return param.Quote(string(text)) }
 
 // DescribeCycle returns "a -> b -> a" for a message, shortened if it is long.
 func DescribeCycle(cycle []int, name func(int) string) string {
@@ -47,8 +43,9 @@ func NotUsed(noun string, names []string) string {
 	if hidden := len(names) - mostShown; hidden > 0 {
 		shown = append(shown, fmt.Sprintf("%d more", hidden))
 	}
-	return fmt.Sprintf("%s %s %s not used",
-		english.PluralWord(len(names), noun, ""), english.WordSeries(shown, "and"), english.PluralWord(len(names), "is", "are"))
+	verb := english.PluralWord(len(names), "is", "are")
+	noun = english.PluralWord(len(names), noun, "")
+	return fmt.Sprintf("%s %s %s not used", noun, english.WordSeries(shown, "and"), verb)
 }
 
 // Notice returns the remarks on a file as one line, or nil if all are empty.

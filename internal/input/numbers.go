@@ -11,34 +11,40 @@ import (
 	"sync"
 )
 
-// numerals reads the numbers of one file. 1,234 and 1.234 can each be a
+// numberParser reads the numbers of one file. 1,234 and 1.234 can each be a
 // fraction or a thousand, so it gathers what the file's other numbers show.
-type numerals struct {
+type numberParser struct {
 	// usual is the decimal mark assumed when no number shows which is used.
 	usual        byte
-	point, comma evidence
-	pointsOnly   bool
+	point, comma markExamples
+	// pointsOnly says that the point is surely the decimal mark, and so far the comma is not.
+	pointsOnly bool
 }
 
-// evidence is the first number in which a mark is surely the decimal one, and
+// markExamples are the first number in which a mark is surely the decimal one, and
 // the first in which it might separate thousands.
-type evidence struct{ sure, doubtful sighting }
+type markExamples struct{ sure, ambiguous example }
 
-type sighting struct {
+type example struct {
 	text string
 	line int
 }
 
 var groupedNumber = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^[+-]?[1-9]\d{0,2}(?:(?:(,)\d{3})+(?:\.\d*)?|(?:(\.)\d{3})+(?:,\d*)?|(?:([ '’\x{a0}\x{202f}])\d{3})+(?:[.,]\d*)?)$`)
+	const (
+		byCommas = `(?:(,)\d{3})+(?:\.\d*)?`
+		byPoints = `(?:(\.)\d{3})+(?:,\d*)?`
+		bySpaces = `(?:([ '’\x{a0}\x{202f}])\d{3})+(?:[.,]\d*)?`
+	)
+	return regexp.MustCompile(`^[+-]?[1-9]\d{0,2}(?:` + byCommas + `|` + byPoints + `|` + bySpaces + `)$`)
 })
 
 // trusts reports whether the value that scanPlain gave needs no second look.
-func (n *numerals) trusts(f form) bool { return f <= whole || f == pointed && n.pointsOnly }
+func (n *numberParser) trusts(f form) bool { return f <= whole || f == withPoint && n.pointsOnly }
 
 // parse reads a finite number in any common spelling.
-func (n *numerals) parse(text []byte, line int) (float64, error) {
-	numeral, mark, doubtful := standardise(text)
+func (n *numberParser) parse(text []byte, line int) (float64, error) {
+	numeral, mark, ambiguous := standardise(text)
 	value, err := strconv.ParseFloat(string(numeral), 64)
 	switch {
 	case errors.Is(err, strconv.ErrRange):
@@ -47,18 +53,19 @@ func (n *numerals) parse(text []byte, line int) (float64, error) {
 		return 0, fmt.Errorf("%s is not a number", Quote(text))
 	}
 	if mark != 0 {
-		n.note(mark, doubtful, text, line)
+		n.note(mark, ambiguous, text, line)
 	}
 	return value + 0, nil // -0 is 0
 }
 
 // standardise rewrites a number with a decimal point and no grouping. It
 // returns the decimal mark that the text implies, if any.
-func standardise(text []byte) (numeral []byte, mark byte, doubtful bool) {
+func standardise(text []byte) (numeral []byte, mark byte, ambiguous bool) {
 	marks, last := 0, 0
 	for i, c := range text {
 		if c == '.' || c == ',' || c == ' ' || c == '\'' || c >= 0x80 {
-			marks, last = marks+1, i
+			marks++
+			last = i
 		}
 	}
 	if marks == 0 {
@@ -91,31 +98,30 @@ func mightBeGrouped(text []byte, mark int) bool {
 	return len(after) == 3 && digits == 3 && len(before) >= 1 && len(before) <= 3 && before[0] != '0'
 }
 
-func (n *numerals) note(mark byte, doubtful bool, text []byte, line int) {
+func (n *numberParser) note(mark byte, ambiguous bool, text []byte, line int) {
 	e := &n.point
 	if mark == ',' {
 		e = &n.comma
 	}
 	first := &e.sure
-	if doubtful {
-		first = &e.doubtful
+	if ambiguous {
+		first = &e.ambiguous
 	}
 	if first.line == 0 {
-		*first = sighting{string(text), line}
+		*first = example{string(text), line}
 	}
 	n.pointsOnly = n.point.sure.line > 0 && n.comma.sure.line == 0
 }
 
-// settle fails if a number that was read as a fraction may have been a thousand.
-func (n *numerals) settle(l *Lines) {
-	for _, m := range []struct {
-		mark       byte
-		own, rival evidence
-	}{{'.', n.point, n.comma}, {',', n.comma, n.point}} {
-		trusted := m.rival.sure.line == 0 && (m.own.sure.line > 0 || m.mark == n.usual)
-		if doubt := m.own.doubtful; doubt.line > 0 && !trusted {
-			l.FailAt(doubt.line, "%s is ambiguous in this file: write %s if it is a whole number, or %s0 if it is a fraction",
-				doubt.text, strings.ReplaceAll(doubt.text, string(m.mark), ""), doubt.text)
+// refuseAmbiguous fails if a number that was read as a fraction may have been a thousand.
+func (n *numberParser) refuseAmbiguous(l *Lines) {
+	refuse := func(mark byte, own, other markExamples) {
+		isDecimal := other.sure.line == 0 && (own.sure.line > 0 || mark == n.usual)
+		if first := own.ambiguous; first.line > 0 && !isDecimal {
+			const fault = "%s is ambiguous in this file: write %s if it is a whole number, or %s0 if it is a fraction"
+			l.FailAt(first.line, fault, first.text, strings.ReplaceAll(first.text, string(mark), ""), first.text)
 		}
 	}
+	refuse('.', n.point, n.comma)
+	refuse(',', n.comma, n.point)
 }

@@ -5,26 +5,26 @@ import (
 	"slices"
 )
 
-// stretch is a run of columns between free ones. Separators in those have moved
+// fixedRun is a run of columns between free ones. Separators in those have moved
 // its cells right by some shift from least to most.
-type stretch struct{ first, end, least, most int }
+type fixedRun struct{ first, end, least, most int }
 
-// findStretches notes where the header's free columns are, and those that have Fits.
-func (t *Table) findStretches() {
-	t.stretches = nil
+// findFixedRuns notes where the header's free columns are, and those that have Fits.
+func (t *Table) findFixedRuns() {
+	t.fixedRuns = nil
 	t.typed = nil
 	t.firstFree = absent
 	for position, slot := range t.slots {
-		last := len(t.stretches) - 1
+		last := len(t.fixedRuns) - 1
 		switch {
 		case t.columns[slot].Free:
 			if t.firstFree == absent {
 				t.firstFree = position
 			}
-		case last >= 0 && t.stretches[last].end == position:
-			t.stretches[last].end++
+		case last >= 0 && t.fixedRuns[last].end == position:
+			t.fixedRuns[last].end++
 		default:
-			t.stretches = append(t.stretches, stretch{first: position, end: position + 1})
+			t.fixedRuns = append(t.fixedRuns, fixedRun{first: position, end: position + 1})
 		}
 		if t.columns[slot].Fits != nil {
 			t.typed = append(t.typed, position)
@@ -42,21 +42,24 @@ func (t *Table) realign() bool {
 }
 
 // lineUp finds the shifts. They never fall along the row, and each must make its
-// stretch's cells fit. A stretch that this leaves with no shift, or several, stays lost.
+// fixedRun's cells fit. A fixedRun that this leaves with no shift, or several, stays lost.
 func (t *Table) lineUp(emptyFits bool) (allFit bool) {
 	extra := len(t.ends) - len(t.slots)
 	t.boundShifts(extra)
 	least := 0
-	for i := range t.stretches {
-		s := &t.stretches[i]
-		for s.least = max(s.least, least); s.least < s.most && !t.fits(s, s.least, emptyFits); {
+	for i := range t.fixedRuns {
+		s := &t.fixedRuns[i]
+		s.least = max(s.least, least)
+		for s.least < s.most && !t.fits(s, s.least, emptyFits) {
 			s.least++
 		}
 		least = s.least
 	}
-	most, allFit := extra, true
-	for _, s := range slices.Backward(t.stretches) {
-		for s.most = min(s.most, most); s.most > s.least && !t.fits(&s, s.most, emptyFits); {
+	most := extra
+	allFit = true
+	for _, s := range slices.Backward(t.fixedRuns) {
+		s.most = min(s.most, most)
+		for s.most > s.least && !t.fits(&s, s.most, emptyFits) {
 			s.most--
 		}
 		most = s.most
@@ -64,7 +67,7 @@ func (t *Table) lineUp(emptyFits bool) (allFit bool) {
 		allFit = allFit && fits
 		isFound := s.least == s.most && (fits || s.least == 0)
 		for i, slot := range t.slots[s.first:s.end] {
-			t.cells[slot] = (cell{form: lost})
+			t.cells[slot] = cell{form: lost}
 			if isFound {
 				t.cells[slot] = t.unquoted(s.first + i + s.least)
 			}
@@ -75,21 +78,25 @@ func (t *Table) lineUp(emptyFits bool) (allFit bool) {
 
 // boundShifts pins the first and last columns to the ends of the row, unless they are free.
 func (t *Table) boundShifts(extra int) {
-	all := t.stretches
+	all := t.fixedRuns
 	for i := range all {
 		all[i].least, all[i].most = 0, extra
 	}
-	if len(all) > 0 && all[0].first == 0 {
+	if len(all) == 0 {
+		return
+	}
+	if all[0].first == 0 {
 		all[0].most = 0
 	}
 	// With no free column, spare separators at the end move nothing.
-	spare := len(bytes.TrimSpace(t.row[t.ends[len(t.slots)-1]:])) == 0
-	if last := len(all) - 1; last >= 0 && all[last].end == len(t.slots) && (all[last].first > 0 || !spare) {
-		all[last].least = extra
+	last := &all[len(all)-1]
+	onlySpare := last.first == 0 && len(bytes.TrimSpace(t.row[t.ends[len(t.slots)-1]:])) == 0
+	if last.end == len(t.slots) && !onlySpare {
+		last.least = extra
 	}
 }
 
-func (t *Table) fits(s *stretch, shift int, emptyFits bool) bool {
+func (t *Table) fits(s *fixedRun, shift int, emptyFits bool) bool {
 	for position := s.first; position < s.end; position++ {
 		if t.columns[t.slots[position]].Fits != nil && !t.cellFits(position, t.unquoted(position+shift), emptyFits) {
 			return false

@@ -74,8 +74,8 @@ const unknownColumn = -1
 // the mapping knows are there too, since they also show which line is the header.
 func (s *Schema) spellings() map[string]int {
 	known := map[string]int{}
-	for _, entry := range s.Mapping.entries() {
-		known[Fold(entry.theirs)] = unknownColumn
+	for _, mapped := range s.Mapping.columns() {
+		known[Fold(mapped.theirs)] = unknownColumn
 	}
 	for i, c := range s.Columns {
 		known[Fold(c.Name)] = i

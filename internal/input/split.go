@@ -4,7 +4,7 @@ import "bytes"
 
 // cell is a piece of Table.row, without its padding.
 type cell struct {
-	// value is set for the forms whole and pointed.
+	// value is set for the forms whole and withPoint.
 	value      float64
 	start, end int32
 	form       form
@@ -47,7 +47,7 @@ func (t *Table) trimmed(start, end int) cell {
 	if len(text) == 0 {
 		return cell{form: blank}
 	}
-	start = cap(t.row) - cap(text)
+	start = cap(t.row) - cap(text) // text is a part of the row
 	value, length, f := scanPlain(text, 0)
 	if string(text) == "NA" || string(text) == "NULL" {
 		f = null
@@ -64,7 +64,8 @@ func (t *Table) splitQuoted() int {
 	for i, slot := range t.slots[:count] {
 		t.cells[slot] = t.unquoted(i)
 	}
-	if hasExtra := len(bytes.TrimSpace(t.row[t.ends[count-1]:])) > 0; t.free && len(t.ends) > count {
+	hasExtra := len(bytes.TrimSpace(t.row[t.ends[count-1]:])) > 0
+	if t.free && len(t.ends) > count {
 		t.linedUp = t.realign()
 	} else if hasExtra {
 		t.failLongRow(len(t.ends))
@@ -90,7 +91,8 @@ func (t *Table) splitHeader() (names []string) {
 }
 
 // unquote makes the row the contents of the current line's cells, back to back,
-// and notes where each ends.
+// and notes where each ends. encoding/csv cannot do this: it refuses or misreads
+// padding after a quote, and cannot take quotes as text, as sacct's are.
 func (t *Table) unquote() {
 	t.row, t.ends = t.scratch[:0], t.ends[:0]
 	for rest := t.line; len(t.ends) <= maxColumns; {

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"unicode/utf8"
 
-	"github.com/gridsweep/gridsweep/model"
 	"github.com/gridsweep/gridsweep/model/param"
 )
 
@@ -31,9 +30,11 @@ type Table struct {
 	separator byte
 	// quotes says that cells may be quoted, and free that the schema has Free columns.
 	quotes, free bool
-	numerals     numerals
+	numbers      numberParser
 
-	// names and slots are in the file's order; columns, positions and cells are by slot.
+	// A position is a column's place in the file. A slot is its place in the schema, and the
+	// file's other columns take the slots that follow. names and slots are by position;
+	// columns, positions and cells are by slot.
 	names     []string
 	slots     []int
 	columns   []Column
@@ -51,7 +52,7 @@ type Table struct {
 	started      bool
 
 	// The rest serves Free columns. typed lists the positions of those that have Fits.
-	stretches []stretch
+	fixedRuns []fixedRun
 	typed     []int
 	firstFree int
 	linedUp   bool
@@ -103,7 +104,7 @@ func (t *Table) Next() bool {
 		}
 		return t.err == nil
 	}
-	t.numerals.settle(t.Lines)
+	t.numbers.refuseAmbiguous(t.Lines)
 	return false
 }
 
@@ -180,7 +181,7 @@ func (t *Table) Given(column int) bool { return t.cells[column].form > null }
 // IsFilled reports whether the row has a value in a column, other than a 0.
 func (t *Table) IsFilled(column int) bool {
 	c := &t.cells[column]
-	return t.Given(column) && (c.form > pointed || c.value != 0)
+	return t.Given(column) && (c.form > withPoint || c.value != 0)
 }
 
 // Bytes returns a cell as written. It is valid until the next row.
@@ -212,8 +213,8 @@ func (t *Table) Subject(column int) string {
 		return c.Name
 	}
 	written := t.Written(column)
-	wayOut := t.schema.Mapping.ignoreLine(written)
-	return fmt.Sprintf("%s, which is read as %s unless you set %s", written, c.Name, wayOut)
+	remedy := t.schema.Mapping.ignoreLine(written)
+	return fmt.Sprintf("%s, which is read as %s unless you set %s", written, c.Name, remedy)
 }
 
 // RefuseTotal fails at a spreadsheet's row of sums, by the word in a column of names.
@@ -226,29 +227,32 @@ func (t *Table) RefuseTotal(column int) {
 // Whole returns a cell that is digits alone, with no leading zero.
 func (t *Table) Whole(column int) (value int64, ok bool) {
 	c := &t.cells[column]
-	return int64(c.value), c.form == whole && (c.value == 0 && c.end == c.start+1 || t.row[c.start] != '0')
+	if c.form != whole {
+		return 0, false
+	}
+	return int64(c.value), c.end == c.start+1 || t.row[c.start] != '0'
 }
 
 // Number returns a finite number, or 0 for an empty cell.
 func (t *Table) Number(column int) float64 {
 	c := &t.cells[column]
-	if t.numerals.trusts(c.form) {
+	if t.numbers.trusts(c.form) {
 		return c.value
 	}
-	value, err := t.numerals.parse(t.Bytes(column), t.number)
+	value, err := t.numbers.parse(t.Bytes(column), t.number)
 	if err != nil {
 		t.Fail("%s: %v", t.Subject(column), err)
 	}
 	return value
 }
 
-// Amount returns a Number from 0 to model.MaxAmount.
+// Amount returns a Number from 0 to param.MaxAmount.
 func (t *Table) Amount(column int) float64 {
 	value := t.Number(column)
 	switch {
 	case value < 0:
 		t.Refuse(column, "is negative")
-	case value > model.MaxAmount:
+	case value > param.MaxAmount:
 		t.Refuse(column, "is too large")
 	default:
 		return value
@@ -272,7 +276,7 @@ func (t *Table) Count(column, least, most int) int {
 // Numeral returns a cell with its printed digits: a number with a decimal point
 // and no grouping, and anything else as written.
 func (t *Table) Numeral(column int) string {
-	if _, err := t.numerals.parse(t.Bytes(column), t.number); err != nil {
+	if _, err := t.numbers.parse(t.Bytes(column), t.number); err != nil {
 		return t.Text(column)
 	}
 	numeral, _, _ := standardise(t.Bytes(column))

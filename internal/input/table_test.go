@@ -197,7 +197,7 @@ func FuzzFields(f *testing.F) {
 			t.Fatalf("%q has %d fields, want %d", line, fields.Len(), len(want))
 		}
 		for i, field := range want {
-			value, _ := new(numerals).parse([]byte(field), 1)
+			value, _ := new(numberParser).parse([]byte(field), 1)
 			if string(fields.Field(i)) != field || fields.Number(i) != value {
 				t.Fatalf("%q: field %d is %q, worth %v", line, i, fields.Field(i), fields.Number(i))
 			}

@@ -104,7 +104,8 @@ func (t *Text) decode() (err error) {
 func (t *Text) readHead() error {
 	buffered := bufio.NewReaderSize(t.rest, bufferBytes)
 	head, err := buffered.Peek(bufferBytes)
-	t.rest, t.Head = buffered, append(t.Head[:0], head...)
+	t.rest = buffered
+	t.Head = append(t.Head[:0], head...)
 	if errors.Is(err, io.EOF) {
 		return nil
 	}
@@ -119,7 +120,8 @@ func (t *Text) Read(p []byte) (int, error) {
 	case t.delivered > t.limit:
 		return 0, errTooLarge(t.limit)
 	case t.delivered > freeExpansion && t.delivered > maxExpansion*t.stored.bytes:
-		return 0, fmt.Errorf("the file expands more than %d times, the limit for gzip; decompress it if that is intended", maxExpansion)
+		const fault = "the file expands more than %d times, the limit for gzip; decompress it if that is intended"
+		return 0, fmt.Errorf(fault, maxExpansion)
 	case t.delivered > t.file.Size:
 		t.values += int64(bytes.Count(p[:n], []byte{t.valueEnd}))
 		if err := t.CheckValues(t.values); err != nil {

@@ -2,6 +2,7 @@ package param
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -55,6 +56,14 @@ func Nearest(name string, candidates []string) (nearest string, edits int) {
 		}
 	}
 	return nearest, edits
+}
+
+// Edits counts the letters to add, remove or change to make one name the other, in any letter
+// case. isSwap says that there are two, which only put the same letters in another order.
+func Edits(a, b string) (edits int, isSwap bool) {
+	letters := func(name string) []rune { return slices.Sorted(slices.Values([]rune(strings.ToLower(name)))) }
+	_, edits = Nearest(a, []string{b})
+	return edits, edits == 2 && slices.Equal(letters(a), letters(b))
 }
 
 // Quote shows a user's text in a message, cut short if it is long.

@@ -16,6 +16,10 @@ const (
 	BytesPerSecond = "bytes/s"
 )
 
+// MaxAmount bounds every time, length, size and price, so that their sums and
+// products stay finite.
+const MaxAmount = 1e30
+
 // Param declares one parameter. Several declarations may share a key, and then
 // a type, when their conditions differ.
 type Param struct {

@@ -25,7 +25,7 @@ func (u paramUsage) check(p param.Values) error {
 		if given[name] == nil {
 			return fmt.Errorf("the program left %q unread, but was given no such parameter", name)
 		}
-		if at := slices.IndexFunc(u.Absent, func(meant string) bool { return isSlip(name, meant) }); at >= 0 {
+		if at := slices.IndexFunc(u.Absent, func(meant string) bool { return isTypo(name, meant) }); at >= 0 {
 			const cause = "the program never read %s, and looked for %s; rename it"
 			return fmt.Errorf(cause, paramsPrefix+name, paramsPrefix+u.Absent[at])
 		}
@@ -33,23 +33,19 @@ func (u paramUsage) check(p param.Values) error {
 	return nil
 }
 
-// isSlip reports whether two names differ by one letter, or by a swap of two. Pairs
-// that may well both be meant, such as w1 and w2 or min_wait and max_wait, do not.
-func isSlip(name, meant string) bool {
+// isTypo reports whether two names differ in case, by one letter, or by a swap of two. Pairs
+// that may well both be meant, such as w1 and w2 or min_wait and max_wait, do not count.
+func isTypo(name, meant string) bool {
 	const shortest = 4
-	letters := func(text string) string {
-		sorted := slices.DeleteFunc([]rune(strings.ToLower(text)), unicode.IsDigit)
-		slices.Sort(sorted)
-		return string(sorted)
+	edits, isSwap := param.Edits(name, meant)
+	withoutDigits := func(text string) string { return strings.Join(strings.FieldsFunc(text, unicode.IsDigit), "") }
+	switch {
+	case edits == 0 || max(len(name), len(meant)) < shortest:
+		return edits == 0
+	case isSwap:
+		return !strings.ContainsFunc(name+meant, unicode.IsDigit)
 	}
-	_, edits := param.Nearest(name, []string{meant})
-	if edits == 0 || max(len(name), len(meant)) < shortest {
-		return edits == 0 // Nearest ignores letter case
-	}
-	if letters(name) == letters(meant) {
-		return edits == 2 && !strings.ContainsFunc(name+meant, unicode.IsDigit)
-	}
-	return edits == 1
+	return edits == 1 && !strings.EqualFold(withoutDigits(name), withoutDigits(meant))
 }
 
 // notices are no errors, since a program may need a parameter in only some runs.

@@ -5,12 +5,12 @@ import (
 	"testing"
 )
 
-func TestOnlyLikelySlipsCountAsMisspellings(t *testing.T) {
+func TestOnlyLikelyTyposCountAsMisspellings(t *testing.T) {
 	for pair, want := range map[string]bool{
 		"wieght weight": true, "weigth weight": true, "weights weight": true, "K k": true, "maxwait max_wait": true,
 		"w1 w2": false, "alpha1 alpha2": false, "alpha alpha10": false, "min_wait max_wait": false, "a b": false,
 	} {
-		if name, meant, _ := strings.Cut(pair, " "); isSlip(name, meant) != want {
+		if name, meant, _ := strings.Cut(pair, " "); isTypo(name, meant) != want {
 			t.Errorf("%s: want %v", pair, want)
 		}
 	}
