@@ -30,15 +30,27 @@ func NewScheduler(v param.Values, solve Solver) model.Scheduler {
 	})
 }
 
-// inOrder returns a scheduler that sends each batch's jobs, in the order in
-// which they became ready, to the resource that choose returns.
-func inOrder(v param.Values, choose func(g *model.Grid, job int) int) model.Scheduler {
-	return model.Batch(kit.Interval(v), func(g *model.Grid, jobs []int) error {
-		for _, job := range jobs {
-			g.Send(job, choose(g, job))
-		}
-		return nil
-	})
+// smallBatch is the most tasks for which a plain rule is as quick as its fast version.
+const smallBatch = 4
+
+func bySize(p *Problem, plain, fast Solver) Solver {
+	if p.Tasks() <= smallBatch {
+		return plain
+	}
+	return fast
+}
+
+// inOrder builds a scheduler that sends each batch's jobs, in the order in which
+// they became ready, to the resource that choose returns.
+func inOrder(choose func(g *model.Grid, job int) int) func(param.Values) model.Scheduler {
+	return func(v param.Values) model.Scheduler {
+		return model.Batch(kit.Interval(v), func(g *model.Grid, jobs []int) error {
+			for _, job := range jobs {
+				g.Send(job, choose(g, job))
+			}
+			return nil
+		})
+	}
 }
 
 // least returns the first resource with the least cost among those that CanRun a job.
@@ -55,16 +67,17 @@ func least(g *model.Grid, job int, cost func(job, resource int) float64) int {
 }
 
 // batchHeuristic declares a scheduler that considers all of a batch's jobs at once.
-func batchHeuristic(name, help string, build func(v param.Values) model.Scheduler, params ...param.Param) model.SchedulerType {
-	t := heuristic(name, help, build, params...)
+func batchHeuristic(name, help string, solve Solver, params ...param.Param) model.SchedulerType {
+	t := heuristic(name, help, func(v param.Values) model.Scheduler { return NewScheduler(v, solve) })
+	t.Params = append(params, t.Params...)
 	t.BytesPerJob = 100
 	return t
 }
 
 // heuristic declares a scheduler of this package.
-func heuristic(name, help string, build func(v param.Values) model.Scheduler, params ...param.Param) model.SchedulerType {
+func heuristic(name, help string, build func(v param.Values) model.Scheduler) model.SchedulerType {
 	return model.SchedulerType{
-		Name: name, Help: help, Params: append(params, kit.IntervalParam()), Wants: model.ReadyEvents, New: build,
+		Name: name, Help: help, Params: []param.Param{kit.IntervalParam()}, Wants: model.ReadyEvents, New: build,
 		RelativeTime: true, Ignores: model.Incidentals,
 	}
 }

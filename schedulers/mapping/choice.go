@@ -8,6 +8,11 @@ type choice struct {
 	task, machine int32
 }
 
+// direction says whether the least value comes first, or the greatest.
+type direction float64
+
+const rising, falling direction = 1, -1
+
 // none loses to every choice.
 func none(d direction) choice { return choice{value: float64(d) * never, task: math.MaxInt32} }
 
@@ -24,8 +29,11 @@ func (a choice) beats(b choice, d direction) bool {
 
 func (s *Plan) take(c choice) { s.Place(int(c.task), int(c.machine)) }
 
-// earliest returns where and when a task with these run times would complete first.
-func (s *Plan) earliest(task int, runTimes []float64) choice {
+// earliest returns where and when a task would complete first.
+func (s *Plan) earliest(task int) choice { return s.earliestWith(task, s.problem.runTimes(task)) }
+
+// earliestWith is earliest, for a caller that has the task's run times already.
+func (s *Plan) earliestWith(task int, runTimes []float64) choice {
 	ready := s.readyFor(task)[:len(runTimes)]
 	machine, first := 0, never
 	for m, seconds := range runTimes {
@@ -36,18 +44,6 @@ func (s *Plan) earliest(task int, runTimes []float64) choice {
 		}
 	}
 	return choice{first, int32(task), int32(machine)}
-}
-
-// firstSooner returns the first machine from this one on which a task could
-// complete before the limit, its data aside, or the number of machines.
-func firstSooner(ready, runTimes []float64, from int, limit float64) int {
-	ready = ready[:len(runTimes)]
-	for m := uint(from); m < uint(len(runTimes)); m++ {
-		if ready[m]+runTimes[m] < limit {
-			return int(m)
-		}
-	}
-	return len(runTimes)
 }
 
 // without removes an item, which is cheap near the front of the list.

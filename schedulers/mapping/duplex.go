@@ -2,13 +2,14 @@ package mapping
 
 import (
 	"github.com/gridsweep/gridsweep/model"
-	"github.com/gridsweep/gridsweep/model/param"
 )
 
-// Duplex declares Duplex.
+// Duplex declares Duplex (Braun et al.): of the plans of Min-Min and Max-Min, the
+// one with the lower makespan, or Min-Min's on a tie.
 func Duplex() model.SchedulerType {
-	const help = "Duplex: maps each batch by Min-Min and by Max-Min, and keeps Max-Min's mapping if it completes sooner."
-	return batchHeuristic("duplex", help, func(v param.Values) model.Scheduler { return NewScheduler(v, solveDuplex) })
+	const help = "Duplex: maps each batch by Min-Min and by Max-Min, and keeps Max-Min's mapping " +
+		"if it completes sooner."
+	return batchHeuristic("duplex", help, solveDuplex)
 }
 
 func solveDuplex(p *Problem, plan *Plan) {

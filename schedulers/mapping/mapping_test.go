@@ -2,7 +2,6 @@ package mapping
 
 import (
 	"errors"
-	"maps"
 	"strings"
 	"testing"
 
@@ -42,14 +41,16 @@ func TestBenchmarkInstancesGiveTheReferenceMakespans(t *testing.T) {
 
 // Worked by hand from the rules in section V of the heuristics paper.
 func TestSectionVRulesOnFourTasks(t *testing.T) {
-	w := &model.Workload{InSeconds: true, Length: []float64{2.5, 5.5, 7.5, 5.5}, ETC: &model.ETC{Machines: 2, Seconds: []float64{
+	etc := &model.ETC{Machines: 2, Seconds: []float64{
 		3, 2,
 		2, 9,
 		7, 8,
 		4, 7,
-	}}}
+	}}
+	w := &model.Workload{InSeconds: true, Length: []float64{2.5, 5.5, 7.5, 5.5}, ETC: etc}
 	want := map[string][]int32{
-		"olb": {0, 1, 0, 1}, "met": {1, 0, 0, 0}, "mct": {1, 0, 0, 1}, "min-min": {1, 0, 1, 0}, "max-min": {1, 0, 0, 1},
+		"olb": {0, 1, 0, 1}, "met": {1, 0, 0, 0}, "mct": {1, 0, 0, 1},
+		"min-min": {1, 0, 1, 0}, "max-min": {1, 0, 0, 1},
 		"max-std": {1, 0, 1, 0}, "sufferage": {1, 0, 1, 0}, "duplex": {1, 0, 0, 1},
 	}
 	for _, s := range all() {
@@ -72,7 +73,8 @@ func TestNoRunBeatsTheLowerBound(t *testing.T) {
 	for number := range trials {
 		trial := fixture.Varied(all()[number%len(all())], number)
 		policies := model.Policies()
-		maps.Copy(trial.Set, map[string]any{"scheduler.interval": number % 3, "network.model": []string{"fair", "none"}[number/8%2]})
+		trial.Set["scheduler.interval"] = number % 3
+		trial.Set["network.model"] = []string{"fair", "none"}[number/8%2]
 		for r := range trial.Platform.Resources {
 			trial.Platform.Resources[r].Policy = policies[number%len(policies)]
 		}

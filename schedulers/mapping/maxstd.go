@@ -2,18 +2,20 @@ package mapping
 
 import (
 	"github.com/gridsweep/gridsweep/model"
-	"github.com/gridsweep/gridsweep/model/param"
 )
 
-// MaxStd declares Maximum Standard Deviation.
+// MaxStd declares Maximum Standard Deviation (section V.F of the heuristics
+// paper). Order the tasks by the falling standard deviation of their run times,
+// and place each where it completes first.
 func MaxStd() model.SchedulerType {
-	const help = "MaxStd: jobs whose run time varies most between resources go first, each to the resource where it would complete first."
-	return batchHeuristic("max-std", help, func(v param.Values) model.Scheduler { return NewScheduler(v, solveMaxStd) })
+	const help = "MaxStd: jobs whose run time varies most between resources go first, " +
+		"each to the resource where it would complete first."
+	return batchHeuristic("max-std", help, solveMaxStd)
 }
 
 func solveMaxStd(p *Problem, plan *Plan) {
-	for _, e := range p.tasksByFalling(p.variance) {
-		plan.take(plan.earliest(e.task(), p.runTimes(e.task())))
+	for task := range p.TasksByFalling(p.variance) {
+		plan.PlaceEarliest(task)
 	}
 }
 

@@ -2,13 +2,14 @@ package mapping
 
 import (
 	"github.com/gridsweep/gridsweep/model"
-	"github.com/gridsweep/gridsweep/model/param"
 )
 
-// OLB declares Opportunistic Load Balancing.
+// OLB declares Opportunistic Load Balancing (Braun et al.): each job in turn goes
+// to the resource that first has its cores free.
 func OLB() model.SchedulerType {
-	const help = "Opportunistic Load Balancing: each job in turn goes to the resource that is free first, however long it runs there."
-	return heuristic("olb", help, func(v param.Values) model.Scheduler { return inOrder(v, firstFree) })
+	const help = "Opportunistic Load Balancing: each job in turn goes to the resource that is free first, " +
+		"however long it runs there."
+	return heuristic("olb", help, inOrder(firstFree))
 }
 
 func firstFree(g *model.Grid, job int) int {

@@ -51,6 +51,15 @@ func (s *Plan) reset(p *Problem) {
 
 func (s *Plan) done() bool { return len(s.Placements) == len(s.placed) }
 
+// unplaced yields the tasks that are not yet placed, in their order.
+func (s *Plan) unplaced(yield func(task int) bool) {
+	for task, placed := range s.placed {
+		if !placed && !yield(task) {
+			return
+		}
+	}
+}
+
 // readyFor returns when each machine has room for a task.
 func (s *Plan) readyFor(task int) []float64 {
 	machines := len(s.loaded)
@@ -85,8 +94,12 @@ func (s *Plan) Place(task, machine int) {
 		}
 	}
 	s.Placements = append(s.Placements, Placement{int32(task), int32(machine)})
-	s.Makespan, s.placed[task] = max(s.Makespan, end), true
+	s.Makespan = max(s.Makespan, end)
+	s.placed[task] = true
 }
+
+// PlaceEarliest puts a task on the machine where it completes first.
+func (s *Plan) PlaceEarliest(task int) { s.take(s.earliest(task)) }
 
 func (s *Plan) coresOf(machine int) *kit.Availability {
 	cores := &s.availability[machine]

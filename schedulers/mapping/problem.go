@@ -1,7 +1,3 @@
-// Package mapping holds the heuristics that map independent tasks onto
-// heterogeneous machines, as compared by Braun et al. (JPDC 61(6), 2001).
-//
-// Ties go to the first task, then the lowest machine.
 package mapping
 
 import (
@@ -13,6 +9,7 @@ import (
 	"github.com/gridsweep/gridsweep/model"
 )
 
+// never is the time of what cannot happen.
 var never = math.Inf(1)
 
 // Problem is one batch of ready jobs to be mapped. Tasks are numbered by their
@@ -74,7 +71,8 @@ func (p *Problem) classify() {
 	p.classes = p.classes[:0]
 	p.classOf = buffer.Zeroed(p.classOf, len(p.jobs))
 	p.cores = 0
-	known, c := map[needs]int{}, 0
+	known := map[needs]int{}
+	c := 0
 	for task, job := range p.jobs {
 		n := needs{cores: p.grid.Cores(job)}
 		n.arch, n.os = p.grid.Requirements(job)
@@ -97,7 +95,8 @@ func (p *Problem) addClass(n needs, job int) {
 	p.grid.NeedMemory(float64(readyTimes * len(p.classes) * p.Machines()))
 	p.classes = slices.Grow(p.classes, 1)[:len(p.classes)+1]
 	c := &p.classes[len(p.classes)-1]
-	c.needs, c.ready = n, buffer.Zeroed(c.ready, p.Machines())
+	c.needs = n
+	c.ready = buffer.Zeroed(c.ready, p.Machines())
 	for m := range c.ready {
 		c.ready[m] = never
 		if p.grid.CanRun(job, m) {
@@ -199,9 +198,17 @@ func (p *Problem) runTimes(task int) []float64 {
 	return p.row
 }
 
-func (p *Problem) leastRunTime(task int) float64 {
+// LeastRunTime returns a task's RunTime on the fastest machine for which it is Eligible.
+func (p *Problem) LeastRunTime(task int) float64 {
 	p.StopIfInterrupted()
-	return slices.Min(p.runTimes(task))
+	least := never
+	ready := p.classes[p.classOf[task]].ready
+	for m, seconds := range p.runTimes(task) {
+		if seconds < least && ready[m] != never {
+			least = seconds
+		}
+	}
+	return least
 }
 
 // StopIfInterrupted is the grid's. Placing a task calls it.

@@ -20,6 +20,13 @@ func timeSolver(b *testing.B, set map[string]any, solve Solver) *model.Workload 
 	})}).Workload
 }
 
+// rule scores a task from its best two completions. The highest score goes first.
+type rule func(first, second float64) float64
+
+func minMinRule(first, _ float64) float64         { return -first }
+func maxMinRule(first, _ float64) float64         { return first }
+func sufferageRule(first, second float64) float64 { return second - first }
+
 // textbookSeconds times the first rounds of a plain double loop over the matrix,
 // and scales that by the number of rows that all rounds would scan.
 func textbookSeconds(etc *model.ETC, score rule) float64 {
@@ -74,13 +81,14 @@ func BenchmarkAgainstTextbook(b *testing.B) {
 	}{
 		{"min-min", SolveMinMin, minMinRule, [][2]int{{8192, 256}, {100_000, 64}}},
 		{"max-min", solveMaxMin, maxMinRule, [][2]int{{8192, 256}}},
-		{"sufferage", sufferageSolver(placeSingly), sufferageRule, [][2]int{{8192, 256}}},
+		{"sufferage", solveSingly, sufferageRule, [][2]int{{8192, 256}}},
 	} {
 		for _, size := range h.sizes {
 			for _, consistency := range []string{"inconsistent", "consistent"} {
 				b.Run(fmt.Sprintf("%s/%dx%d/%s", h.name, size[0], size[1], consistency), func(b *testing.B) {
 					w := timeSolver(b, map[string]any{
-						"workload.kind": "etc", "workload.jobs": size[0], "workload.machines": size[1], "workload.consistency": consistency,
+						"workload.kind": "etc", "workload.jobs": size[0], "workload.machines": size[1],
+						"workload.consistency": consistency,
 					}, h.solve)
 					slow := textbookSeconds(w.ETC, h.score)
 					b.ReportMetric(slow, "extrapolated-textbook-s")
@@ -100,8 +108,10 @@ func BenchmarkMillionJobs(b *testing.B) {
 		for _, bytes := range []int{0, 10_000_000} {
 			b.Run(fmt.Sprintf("%s/input=%dMB", h.name, bytes/1e6), func(b *testing.B) {
 				timeSolver(b, map[string]any{
-					"workload.jobs": 1_000_000, "workload.deviation": 0.9, "workload.in_bytes": bytes, "workload.bytes_deviation": 0.9,
-					"platform.kind": "random", "platform.resources": 100, "network.model": "delay", "network.bandwidth": 1e7,
+					"workload.jobs": 1_000_000, "workload.deviation": 0.9,
+					"workload.in_bytes": bytes, "workload.bytes_deviation": 0.9,
+					"platform.kind": "random", "platform.resources": 100,
+					"network.model": "delay", "network.bandwidth": 1e7,
 				}, h.solve)
 			})
 		}

@@ -1,68 +1,89 @@
 package mapping
 
 import (
+	"iter"
+
 	"github.com/gridsweep/gridsweep/model"
 	"github.com/gridsweep/gridsweep/model/param"
 )
 
-// Sufferage declares the heuristic of Maheswaran et al. (JPDC 59(2), 1999).
+// Sufferage declares the heuristic of Maheswaran et al. (JPDC 59(2), 1999). Every
+// unplaced task claims the machine where it would complete first. Its sufferage is
+// how much later it would complete on the second best. A round places the task
+// with the greatest sufferage or, by passes, each machine's claimant with the greatest.
 func Sufferage() model.SchedulerType {
-	const help = "Sufferage: the job that would lose most by going to its second-best resource goes to its best; and so on."
-	variant := param.Param{
+	const help = "Sufferage: the job that would lose most by going to its second-best resource goes to its best; " +
+		"and so on."
+	t := batchHeuristic("sufferage", help, nil, param.Param{
 		Key: "variant", Type: param.String, Default: "single", Choices: []string{"single", "pass"},
-		Help: "What a round places: the one job that would suffer most (single), or for each resource the one of its claimants that would (pass).",
-	}
-	return batchHeuristic("sufferage", help, func(v param.Values) model.Scheduler {
+		Help: "What a round places: the one job that would suffer most (single), " +
+			"or for each resource the one of its claimants that would (pass).",
+	})
+	t.New = func(v param.Values) model.Scheduler {
 		if v.String("scheduler.variant") == "pass" {
-			return NewScheduler(v, sufferageSolver(placeByPasses))
+			return NewScheduler(v, solveByPasses)
 		}
-		return NewScheduler(v, sufferageSolver(placeSingly))
-	}, variant)
+		return NewScheduler(v, solveSingly)
+	}
+	return t
 }
 
-// sufferers are the unplaced tasks. Each claims its best machine, and its choice
-// has its sufferage as the value.
-type sufferers interface {
-	// most returns the choice of the task that would suffer most.
-	most() choice
-	// visit visits each machine's claimant that would suffer most, among others.
-	visit(func(choice))
-	take(choice)
-}
+// claims yields the claims of one round, with sufferages as their values. It may
+// leave out those that cannot win.
+type claims = iter.Seq[choice]
 
-func sufferageSolver(place func(sufferers, *Plan)) Solver {
-	return func(p *Problem, plan *Plan) {
-		if p.Tasks() >= shortestLadder*len(p.classes) {
-			if l := laddersOf(p, plan); l != nil {
-				place(l, plan)
-				return
+func placeSingly(plan *Plan, round claims) {
+	for !plan.done() {
+		best := none(falling)
+		for c := range round {
+			if c.beats(best, falling) {
+				best = c
 			}
 		}
-		place(newClaimants(p, plan), plan)
+		plan.take(best)
 	}
 }
 
-func placeSingly(tasks sufferers, plan *Plan) {
-	for !plan.done() {
-		tasks.take(tasks.most())
-	}
-}
-
-func placeByPasses(tasks sufferers, plan *Plan) {
+func placeByPasses(plan *Plan, round claims) {
 	winners := make([]choice, plan.problem.Machines())
 	for !plan.done() {
 		for m := range winners {
 			winners[m] = none(falling)
 		}
-		tasks.visit(func(c choice) {
+		for c := range round {
 			if c.beats(winners[c.machine], falling) {
 				winners[c.machine] = c
 			}
-		})
+		}
 		for _, winner := range winners {
 			if winner != none(falling) {
-				tasks.take(winner)
+				plan.take(winner)
 			}
 		}
 	}
 }
+
+// allClaims works out the claim of every unplaced task.
+func (s *Plan) allClaims(yield func(choice) bool) {
+	for task := range s.unplaced {
+		machine := 0
+		first, second := never, never
+		ready := s.readyFor(task)
+		for m, seconds := range s.problem.runTimes(task) {
+			if end := s.start(task, m, ready[m]) + seconds; end < first {
+				machine = m
+				first, second = end, first
+			} else if end < second {
+				second = end
+			}
+		}
+		if !yield(choice{second - first, int32(task), int32(machine)}) {
+			return
+		}
+	}
+}
+
+func solveSingly(p *Problem, plan *Plan) {
+	placeSingly(plan, claimsOf(p, plan, false))
+}
+func solveByPasses(p *Problem, plan *Plan) { placeByPasses(plan, claimsOf(p, plan, true)) }

@@ -2,12 +2,14 @@ package mapping
 
 import (
 	"cmp"
+	"iter"
 	"math"
 	"slices"
 )
 
-// entry is a task below the upper half of its key's bits, so that entries sort
-// as whole numbers. Keys are not negative.
+// entry packs the upper 32 bits of a key, which is not negative, above a task's
+// number. Entries then sort as whole numbers, by key and then task, except where
+// keys differ only in their lower bits.
 type entry uint64
 
 const taskBits = 32
@@ -21,15 +23,11 @@ func (e entry) task() int { return int(uint32(e)) }
 // floor is the key rounded down.
 func (e entry) floor() float64 { return math.Float64frombits(uint64(e) >> taskBits << taskBits) }
 
-// direction is the sign by which keys are multiplied so that the least comes first.
-type direction float64
-
-const rising, falling direction = 1, -1
-
 // sorter orders entries by key, then task.
 type sorter struct{ spare []entry }
 
-// sort takes entries in the order of their tasks.
+// sort takes entries in the order of their tasks. It sorts them by their bits, and
+// then each run of equal bits by the exact keys.
 func (s *sorter) sort(entries []entry, d direction, key func(task int) float64) {
 	if d == falling {
 		invertKeys(entries)
@@ -85,13 +83,19 @@ func (s *sorter) sortByBits(entries []entry) {
 	copy(entries, from)
 }
 
-// tasksByFalling returns all tasks, those with the largest key first.
-func (p *Problem) tasksByFalling(key func(task int) float64) []entry {
+// TasksByFalling yields all tasks, those with the largest key first. Keys must not be negative.
+func (p *Problem) TasksByFalling(key func(task int) float64) iter.Seq[int] {
 	keys, entries := make([]float64, p.Tasks()), make([]entry, p.Tasks())
 	for task := range keys {
 		keys[task] = key(task)
 		entries[task] = newEntry(task, keys[task])
 	}
 	p.sorter.sort(entries, falling, func(task int) float64 { return keys[task] })
-	return entries
+	return func(yield func(int) bool) {
+		for _, e := range entries {
+			if !yield(e.task()) {
+				return
+			}
+		}
+	}
 }

@@ -2,6 +2,47 @@ package mapping
 
 import "slices"
 
+// minMinFast keeps the tasks in sorted lists, each of which finds its own first
+// task to complete near its head.
+func minMinFast(p *Problem, plan *Plan) {
+	if p.IsMatrix() {
+		placeFirstOf(columnsOf(p), plan)
+	} else {
+		placeFirstOf(sortByLength(p, rising), plan)
+	}
+}
+
+// placeFirstOf keeps placing the best of the lists' choices. Completions only get
+// later, so a list is asked again only when its last choice could still win.
+func placeFirstOf[List interface{ best(*Plan) choice }](lists []List, plan *Plan) {
+	choices, stale := make([]choice, len(lists)), make([]bool, len(lists))
+	for i, list := range lists {
+		choices[i] = list.best(plan)
+	}
+	last := none(rising)
+	for !plan.done() {
+		best := none(rising)
+		for i := range choices {
+			c := &choices[i]
+			if c.task == last.task || c.machine == last.machine {
+				stale[i] = true
+			}
+			if c.value > best.value {
+				continue
+			}
+			if stale[i] {
+				*c = lists[i].best(plan)
+				stale[i] = false
+			}
+			if c.beats(best, rising) {
+				best = *c
+			}
+		}
+		plan.take(best)
+		last = best
+	}
+}
+
 // column holds the tasks of one class by their run time on one machine of an
 // ETC matrix, so that the one to complete first there is near its head.
 type column struct {
@@ -75,6 +116,7 @@ func (c *column) best(plan *Plan) choice {
 		if next := (choice{start + seconds, int32(e.task()), int32(c.machine)}); next.beats(best, rising) {
 			best = next
 		}
+		// Later tasks with the same run time can at best tie with this one.
 		if start == ready && len(rest) > 0 && rest[0].floor() == e.floor() {
 			rest = c.longerThan(seconds, rest, plan.problem)
 		}

@@ -11,13 +11,7 @@ import (
 	"github.com/gridsweep/gridsweep/schedulers/internal/fixture"
 )
 
-// rule scores a task from its best two completions. The highest score goes first.
-type rule func(first, second float64) float64
-
-func minMinRule(first, _ float64) float64         { return -first }
-func maxMinRule(first, _ float64) float64         { return first }
-func sufferageRule(first, second float64) float64 { return second - first }
-
+// bestTwo works out a task's best machine and two first completions through the public Completion.
 func bestTwo(plan *Plan, task int) (machine int, first, second float64) {
 	first, second = never, never
 	for m := range plan.problem.Machines() {
@@ -30,31 +24,29 @@ func bestTwo(plan *Plan, task int) (machine int, first, second float64) {
 	return machine, first, second
 }
 
-// textbook compares every task with every machine in each round. By passes, each
-// machine takes its best claimant; otherwise only the best of all is placed.
-func textbook(score rule, byPasses bool) Solver {
-	return func(p *Problem, plan *Plan) {
-		for !plan.done() {
-			winners := slices.Repeat([]choice{{value: -never, task: -1}}, p.Machines())
-			for task, placed := range plan.placed {
-				if placed {
-					continue
+func TestThePlainRulesSeeEveryMachinesCompletion(t *testing.T) {
+	for number := range trials {
+		fixture.Run(t, fixture.Varied(solvedBy(func(p *Problem, plan *Plan) {
+			for next := range p.Tasks() {
+				for claim := range plan.allClaims {
+					task := int(claim.task)
+					machine, first, second := bestTwo(plan, task)
+					got := []choice{plan.earliest(task), claim}
+					want := []choice{{first, claim.task, int32(machine)}, {second - first, claim.task, int32(machine)}}
+					if !slices.Equal(got, want) {
+						t.Fatalf("trial %d: got %v, want %v", number, got, want)
+					}
 				}
-				machine, first, second := bestTwo(plan, task)
-				winner := &winners[0]
-				if byPasses {
-					winner = &winners[machine]
-				}
-				if value := score(first, second); value > winner.value {
-					*winner = choice{value, int32(task), int32(machine)}
-				}
+				plan.PlaceEarliest(next)
 			}
-			for _, winner := range slices.DeleteFunc(winners, func(c choice) bool { return c.task < 0 }) {
-				plan.take(winner)
-			}
-		}
+		}), number))
 	}
 }
+
+func plainSingly(_ *Problem, plan *Plan)    { placeSingly(plan, plan.allClaims) }
+func plainByPasses(_ *Problem, plan *Plan)  { placeByPasses(plan, plan.allClaims) }
+func cachedSingly(p *Problem, plan *Plan)   { placeSingly(plan, newClaimCache(p, plan).greatest) }
+func cachedByPasses(p *Problem, plan *Plan) { placeByPasses(plan, newClaimCache(p, plan).all) }
 
 func textbookMaxStd(p *Problem, plan *Plan) {
 	tasks := slices.Concat(p.tasksByClass()...)
@@ -66,7 +58,7 @@ func textbookMaxStd(p *Problem, plan *Plan) {
 }
 
 func solvedBy(solve Solver) model.SchedulerType {
-	return heuristic("solver", "A test's solver.", func(v param.Values) model.Scheduler { return NewScheduler(v, solve) })
+	return batchHeuristic("solver", "A test's solver.", solve)
 }
 
 func comparing(t *testing.T, trial int, fast, slow Solver) model.SchedulerType {
@@ -82,13 +74,13 @@ func comparing(t *testing.T, trial int, fast, slow Solver) model.SchedulerType {
 
 const trials = 300
 
-func TestFastVersionsGiveTheTextbooksAssignments(t *testing.T) {
+func TestFastVersionsGiveThePlainRulesAssignments(t *testing.T) {
 	for name, solvers := range map[string][2]Solver{
-		"min-min":             {SolveMinMin, textbook(minMinRule, false)},
-		"max-min":             {solveMaxMin, textbook(maxMinRule, false)},
+		"min-min":             {minMinFast, minMin},
+		"max-min":             {maxMinFast, maxMin},
 		"max-std":             {solveMaxStd, textbookMaxStd},
-		"sufferage":           {sufferageSolver(placeSingly), textbook(sufferageRule, false)},
-		"sufferage by passes": {sufferageSolver(placeByPasses), textbook(sufferageRule, true)},
+		"sufferage":           {cachedSingly, plainSingly},
+		"sufferage by passes": {cachedByPasses, plainByPasses},
 	} {
 		t.Run(name, func(t *testing.T) {
 			for number := range trials {
@@ -107,14 +99,15 @@ func TestMCTTakesTheLedgersLeastCompletion(t *testing.T) {
 }
 
 // Rounding parts no tie here: either all arithmetic is exact, or all speeds differ.
-func TestLaddersGiveTheTextbooksAssignments(t *testing.T) {
+func TestTheLengthIndexGivesThePlainRulesAssignments(t *testing.T) {
 	for number := range trials {
-		byPasses, place := number%2 == 0, placeSingly
-		if byPasses {
+		place := placeSingly
+		if number%2 == 0 {
 			place = placeByPasses
 		}
-		byLadders := func(p *Problem, plan *Plan) { place(laddersOf(p, plan), plan) }
-		trial := fixture.Random(comparing(t, number, byLadders, textbook(sufferageRule, byPasses)), 5*number, 1+number%3)
+		indexed := func(p *Problem, plan *Plan) { place(plan, newLengthIndex(p, plan).claims) }
+		plain := func(_ *Problem, plan *Plan) { place(plan, plan.allClaims) }
+		trial := fixture.Random(comparing(t, number, indexed, plain), 5*number, 1+number%3)
 		trial.Workload.Submit = nil
 		if stream := trial.Seed.Stream("test"); number%4 < 2 {
 			for r := range trial.Platform.Resources {
@@ -134,9 +127,9 @@ func TestLongListsSortLikeShortOnes(t *testing.T) {
 		keys[task] = float64(stream.Int(3)) * (1 + float64(stream.Int(50))*[]float64{1e-12, 1e-4, 1e9}[task%3])
 	}
 	p := Problem{jobs: make([]int, len(keys))}
-	sorted := p.tasksByFalling(func(task int) float64 { return keys[task] })
+	sorted := slices.Collect(p.TasksByFalling(func(task int) float64 { return keys[task] }))
 	for i := 1; i < len(sorted); i++ {
-		if a, b := sorted[i-1].task(), sorted[i].task(); cmp.Or(cmp.Compare(keys[b], keys[a]), a-b) >= 0 {
+		if a, b := sorted[i-1], sorted[i]; cmp.Or(cmp.Compare(keys[b], keys[a]), a-b) >= 0 {
 			t.Fatalf("task %d with key %v comes before task %d with key %v", a, keys[a], b, keys[b])
 		}
 	}
@@ -157,8 +150,9 @@ func TestAPlanPredictsWhatTheLedgerBooks(t *testing.T) {
 					replay.Place(int(next.Task), int(next.Machine))
 				}
 				for i, next := range plan.Placements {
-					fixture.Near(t, "completion", ends[i], g.Ledger().Completion(jobs[next.Task], int(next.Machine)), 1e-9)
-					g.Send(jobs[next.Task], int(next.Machine))
+					job, r := jobs[next.Task], int(next.Machine)
+					fixture.Near(t, "completion", ends[i], g.Ledger().Completion(job, r), 1e-9)
+					g.Send(job, r)
 				}
 				return nil
 			})
