@@ -13,15 +13,17 @@ const (
 	leastWidth     = 8
 	// A child is dropped if its score is this many temperatures above the best.
 	scoreWindow = 18
-	// A task that takes a machine past the target pays a fine, in temperatures, and
+	// A task that takes a machine past the target pays a fixed penalty, in temperatures, and
 	// for each second a multiple of that machine's price and a share of all prices.
 	// A ban would leave the beam nothing to hand to the tabu search.
-	overloadFine, overloadRate, overloadShare = 10, 2, 0.05
+	overloadFixed, overloadRate, overloadShare = 10, 2, 0.05
 )
 
-// beam keeps the most promising partial schedules, level by level.
+// beam is a beam search. Its states are partial schedules, and each level decides one
+// task: every state gets a child for each of the task's options, and the width
+// children with the least scores are the next states. forecast.go has the score.
 type beam struct {
-	*market
+	*pricing
 	width, states int
 	// target is the makespan to get below.
 	target     float64
@@ -46,27 +48,29 @@ type child struct {
 
 // construct builds a schedule with about this much work. It may end above the
 // target, but then it is cheap and nearly level, and so a good one to repair.
-func (m *market) construct(target float64, work int) []int32 {
-	machineOf, loads := make([]int32, m.tasks), slices.Clone(m.ready)
-	tasks := m.largestFirst()
-	searched, setUp, perState := len(tasks), 0, 1
-	for ; searched > 0; searched-- {
-		forks := len(m.optionsOf(tasks[searched-1])) - 1
-		setUp += forks * m.forkWork()
-		if setUp > 4*work { // rounding a large task costs more than overspending
+func (pr *pricing) construct(target float64, work int) []int32 {
+	machineOf, loads := make([]int32, pr.tasks), slices.Clone(pr.ready)
+	tasks := pr.largestFirst()
+	// The search takes as many of the last tasks as it can afford. The first are rounded.
+	rounded := len(tasks)
+	setUp, perState := 0, 1 // work
+	for ; rounded > 0; rounded-- {
+		splits := len(pr.optionsOf(tasks[rounded-1])) - 1
+		setUp += splits * pr.splitWork()
+		if setUp > 4*work { // it may overspend, as a rounded task is placed worse
 			break
 		}
-		perState += forks*(m.machines()+12) + 40
+		perState += splits*(pr.machines()+12) + 40
 	}
-	m.round(tasks[:searched], machineOf, loads)
-	if searched == len(tasks) {
+	pr.round(tasks[:rounded], machineOf, loads)
+	if rounded == len(tasks) {
 		return machineOf
 	}
-	levels := m.levels(tasks[searched:])
-	b := m.newBeam(len(levels), max(leastWidth, (work-setUp)/perState), target)
+	levels := pr.levels(tasks[rounded:])
+	b := pr.newBeam(len(levels), max(leastWidth, (work-setUp)/perState), target)
 	copy(b.loads, loads)
 	for depth := range levels {
-		m.checkpoint()
+		pr.checkpoint()
 		b.prune(b.expand(&levels[depth]))
 		b.advance(&levels[depth], depth)
 	}
@@ -80,40 +84,42 @@ func (m *market) construct(target float64, work int) []int32 {
 
 // largestFirst orders the tasks so that small and undecided ones, which can level
 // the machines finely, come last. Those with no choice come first.
-func (m *market) largestFirst() []int {
-	size := make([]float64, m.tasks)
+func (pr *pricing) largestFirst() []int {
+	size := make([]float64, pr.tasks)
 	for task := range size {
 		size[task] = -never
-		if options := m.optionsOf(task); len(options) > 1 {
+		if options := pr.optionsOf(task); len(options) > 1 {
 			size[task] = -options[0].cost * (1 + options[0].share)
 		}
 	}
 	return rising(size)
 }
 
-// round places tasks without search, each on the machine that has so far had
-// least of its expected load.
-func (m *market) round(tasks []int, machineOf []int32, loads []float64) {
-	owed := make([]float64, m.machines())
+// round places tasks without search, each on the option whose machine is furthest
+// below its expected load so far.
+func (pr *pricing) round(tasks []int, machineOf []int32, loads []float64) {
+	deficit := make([]float64, pr.machines())
+	byDeficit := func(a, b option) int { return cmp.Compare(deficit[a.machine], deficit[b.machine]) }
 	for _, task := range tasks {
-		options := m.optionsOf(task)
+		options := pr.optionsOf(task)
 		for _, o := range options {
-			owed[o.machine] += float64(o.share * o.cost)
+			deficit[o.machine] += float64(o.share * o.cost)
 		}
-		chosen := slices.MaxFunc(options, func(a, b option) int { return cmp.Compare(owed[a.machine], owed[b.machine]) })
-		owed[chosen.machine] -= chosen.cost
+		chosen := slices.MaxFunc(options, byDeficit)
+		deficit[chosen.machine] -= chosen.cost
 		loads[chosen.machine] += chosen.seconds
 		machineOf[task] = chosen.machine
 	}
 }
 
-func (m *market) newBeam(levels, width int, target float64) *beam {
+func (pr *pricing) newBeam(levels, width int, target float64) *beam {
 	const mostWords = 4 << 20 // of all states: 32 MB
 	words := levels/choicesPerWord + 1
-	width = min(width, mostWords/(m.machines()+words)+1)
+	width = min(width, mostWords/(pr.machines()+words)+1)
 	return &beam{
-		market: m, width: width, states: 1, target: target, totalPrice: sum(m.price), words: words,
-		loads: make([]float64, width*m.machines()), scores: make([]float64, width), choices: make([]uint64, width*words),
+		pricing: pr, width: width, states: 1, target: target, totalPrice: sum(pr.price), words: words,
+		loads: make([]float64, width*pr.machines()), scores: make([]float64, width),
+		choices:   make([]uint64, width*words),
 		histogram: make([]int32, min(mostBins, 4*width)+1), hasChild: make([]bool, width),
 	}
 }
@@ -128,12 +134,12 @@ func (b *beam) expand(l *level) (best float64) {
 	best = never
 	for state, score := range b.scores[:b.states] {
 		loads, change := b.loadsOf(state), l.base
-		for at := range l.forks {
-			f := &l.forks[at]
-			tilt := dot(f.gradient, loads) + f.offset
-			score += float64(f.curve * tilt * tilt)
+		for at := range l.splits {
+			s := &l.splits[at]
+			u := dot(s.gradient, loads) + s.offset
+			score += float64(s.quadratic * u * u)
 			for i := range l.options {
-				change[i] += float64(f.slope[i] * tilt)
+				change[i] += float64(s.linear[i] * u)
 			}
 		}
 		for i := range l.options {
@@ -142,7 +148,7 @@ func (b *beam) expand(l *level) (best float64) {
 				continue
 			}
 			if o := &l.options[i]; loads[o.machine]+o.seconds >= b.target {
-				c.score += b.fine(o, loads[o.machine])
+				c.score += b.overloadPenalty(o, loads[o.machine])
 			}
 			children = append(children, c)
 			if c.score < best {
@@ -154,9 +160,9 @@ func (b *beam) expand(l *level) (best float64) {
 	return best
 }
 
-func (b *beam) fine(o *option, load float64) float64 {
+func (b *beam) overloadPenalty(o *option, load float64) float64 {
 	rate := float64(overloadRate*b.price[o.machine]) + float64(overloadShare*b.totalPrice)
-	return float64(overloadFine*b.temperature) + float64(rate*min(load+o.seconds-b.target, o.seconds))
+	return float64(overloadFixed*b.temperature) + float64(rate*min(load+o.seconds-b.target, o.seconds))
 }
 
 // prune keeps the best children, in their order. A histogram finds the cut.

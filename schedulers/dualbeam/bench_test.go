@@ -20,11 +20,13 @@ func compareWithReleased(b *testing.B, folder, released string, effort float64) 
 	var meanGap, longest, wins, ties float64
 	for _, instance := range slices.Sorted(maps.Keys(reference)) {
 		outcome, seconds := fixture.Timed(b, scenario.Trial{Scheduler: DualBeam(), Set: map[string]any{
-			"workload.file": fixture.SharedFile(b, folder+instance), "workload.format": "etc", "scheduler.effort": effort,
+			"workload.file": fixture.SharedFile(b, folder+instance), "workload.format": "etc",
+			"scheduler.effort": effort,
 		}})
 		gapOf := func(makespan float64) float64 { return 100 * (makespan/reference[instance]["lp_bound"] - 1) }
 		gap, theirs := gapOf(outcome.Value("makespan")), gapOf(reference[instance][released])
-		fmt.Printf("%-20s makespan %12.1f  gap %.4f%%  %s %.4f%%  %5.2f s\n", instance, outcome.Value("makespan"), gap, released, theirs, seconds)
+		fmt.Printf("%-20s makespan %12.1f  gap %.4f%%  %s %.4f%%  %5.2f s\n",
+			instance, outcome.Value("makespan"), gap, released, theirs, seconds)
 		meanGap, longest = meanGap+gap/float64(len(reference)), max(longest, seconds)
 		switch lead := reference[instance][released] - outcome.Value("makespan"); {
 		case lead > lastDigit:
@@ -41,7 +43,9 @@ func compareWithReleased(b *testing.B, folder, released string, effort float64) 
 
 func BenchmarkBraun(b *testing.B) {
 	for _, effort := range []float64{0.01, 0.1, 1, 10} {
-		b.Run(fmt.Sprint("effort=", effort), func(b *testing.B) { compareWithReleased(b, "data/braun/", "best_published", effort) })
+		b.Run(fmt.Sprint("effort=", effort), func(b *testing.B) {
+			compareWithReleased(b, "data/braun/", "best_published", effort)
+		})
 	}
 }
 

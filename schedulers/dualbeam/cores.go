@@ -20,6 +20,9 @@ type cores struct {
 	start      schedule
 }
 
+// coreID is a core's number as a machine of the instance.
+type coreID int32
+
 // splitIntoCores starts from a plan. It returns nil if a task needs several cores.
 func splitIntoCores(p *mapping.Problem, plan *mapping.Plan) *cores {
 	placed := make([]int, p.Machines())
@@ -30,15 +33,17 @@ func splitIntoCores(p *mapping.Problem, plan *mapping.Plan) *cores {
 		placed[placement.Machine]++
 	}
 	c := &cores{problem: p}
-	c.instance = instance{tasks: p.Tasks(), time: c.runTime, unrelated: p.IsMatrix(), stopIfInterrupted: p.StopIfInterrupted}
-	free := make([]minheap.Heap[int32], p.Machines())
+	c.instance = instance{
+		tasks: p.Tasks(), time: c.runTime, unrelated: p.IsMatrix(), stopIfInterrupted: p.StopIfInterrupted,
+	}
+	free := make([]minheap.Heap[coreID], p.Machines())
 	for resource := range free {
 		free[resource] = c.add(resource, placed[resource]+spareCores, plan.Makespan)
 	}
 	machineOf := make([]int32, c.tasks)
 	for _, placement := range plan.Placements {
 		core := free[placement.Machine][0]
-		machineOf[placement.Task] = core.Value
+		machineOf[placement.Task] = int32(core.Value)
 		core.Key += c.runTime(int(placement.Task), int(core.Value))
 		free[placement.Machine].ReplaceLeast(core)
 	}
@@ -46,14 +51,15 @@ func splitIntoCores(p *mapping.Problem, plan *mapping.Plan) *cores {
 	return c
 }
 
-// add takes the first of a resource's cores to be free, if they are by the deadline.
-func (c *cores) add(resource, wanted int, deadline float64) (free minheap.Heap[int32]) {
+// add takes up to wanted cores of a resource, earliest first, among those that are
+// free by the deadline. It returns them by when they are free.
+func (c *cores) add(resource, wanted int, deadline float64) (free minheap.Heap[coreID]) {
 	for ready, count := range c.problem.ReadyTimes(resource) {
 		if ready > deadline || len(free) == wanted {
 			break
 		}
 		for range min(count, wanted-len(free)) {
-			free.Push(minheap.Item[int32]{Key: ready - c.problem.Now(), Value: int32(len(c.ready))})
+			free.Push(minheap.Item[coreID]{Key: ready - c.problem.Now(), Value: coreID(len(c.ready))})
 			c.ready = append(c.ready, ready-c.problem.Now())
 			c.resourceOf = append(c.resourceOf, resource)
 		}

@@ -17,7 +17,9 @@ import (
 
 // generated is a trial on a generated ETC matrix, with more parameters in pairs.
 func generated(tasks, machines int, effort float64, pairs ...any) scenario.Trial {
-	set := map[string]any{"workload.kind": "etc", "workload.jobs": tasks, "workload.machines": machines, "scheduler.effort": effort}
+	set := map[string]any{
+		"workload.kind": "etc", "workload.jobs": tasks, "workload.machines": machines, "scheduler.effort": effort,
+	}
 	for pair := range slices.Chunk(pairs, 2) {
 		set[pair[0].(string)] = pair[1]
 	}
@@ -38,6 +40,11 @@ func withMinMin(trial scenario.Trial) scenario.Trial {
 	return trial
 }
 
+// makespans returns a trial's makespan, and Min-Min's.
+func makespans(t *testing.T, trial scenario.Trial) (own, minMin float64) {
+	return fixture.Run(t, trial).Value("makespan"), fixture.Run(t, withMinMin(trial)).Value("makespan")
+}
+
 // tiny returns an instance of up to 10 tasks and 4 machines. They take turns to be
 // unrelated, whole numbers with zeros, identical and related; half have ready times.
 func tiny(number int) *instance {
@@ -49,13 +56,16 @@ func tiny(number int) *instance {
 	for task := range tasks {
 		length := stream.Uniform(1, 10)
 		for m := range machines {
-			seconds[task*machines+m] = [...]float64{length * stream.Uniform(1, 10), float64(stream.Int(7)), length, length / float64(1+m)}[kind]
+			unrelated := length * stream.Uniform(1, 10)
+			whole := float64(stream.Int(7))
+			seconds[task*machines+m] = [...]float64{unrelated, whole, length, length / float64(1+m)}[kind]
 		}
 	}
 	for m := range ready {
 		ready[m] = float64(number / 4 % 2 * stream.Int(10))
 	}
-	return &instance{tasks: tasks, ready: ready, unrelated: kind < 3, time: func(task, m int) float64 { return seconds[task*machines+m] }}
+	time := func(task, m int) float64 { return seconds[task*machines+m] }
+	return &instance{tasks: tasks, ready: ready, unrelated: kind < 3, time: time}
 }
 
 func bruteForce(p *instance, task int, loads []float64) float64 {
@@ -111,6 +121,7 @@ func TestNoBatchEndsLaterThanByMinMin(t *testing.T) {
 }
 
 func TestLittleEffortClosesMostOfMinMinsGap(t *testing.T) {
+	nearlyAlike := generated(512, 16, 0.02, "workload.consistency", "consistent", "workload.machine_spread", 1.05)
 	for name, trial := range map[string]scenario.Trial{
 		"consistent":      generated(512, 16, 0.02, "workload.consistency", "consistent"),
 		"semi-consistent": generated(512, 16, 0.02, "workload.consistency", "semi-consistent"),
@@ -118,7 +129,7 @@ func TestLittleEffortClosesMostOfMinMinsGap(t *testing.T) {
 		"two machines":    generated(100, 2, 0.1),
 		"many tasks":      generated(5000, 16, 0.02),
 		"many machines":   generated(1500, 100, 0.1, "workload.machine_heterogeneity", "low"),
-		"nearly alike":    generated(512, 16, 0.02, "workload.consistency", "consistent", "workload.machine_spread", 1.05),
+		"nearly alike":    nearlyAlike,
 		"many alike":      generated(3000, 100, 0.1, "workload.consistency", "consistent"),
 		"identical":       generated(512, 16, 0.02, "workload.machine_spread", 1),
 		"few cores":       onMIPS(300, 5, 4, 0.02),
@@ -150,7 +161,7 @@ func TestZerosAndExtremeRunTimesAreSurvived(t *testing.T) {
 			Scheduler: DualBeam(), Set: map[string]any{"scheduler.effort": 0.1},
 			Workload: &model.Workload{InSeconds: true, Length: make([]float64, tasks), ETC: etc},
 		}
-		if got, minMin := fixture.Run(t, trial).Value("makespan"), fixture.Run(t, withMinMin(trial)).Value("makespan"); !(got <= minMin) {
+		if got, minMin := makespans(t, trial); !(got <= minMin) {
 			t.Errorf("trial %d ends at %v, and by Min-Min at %v", number, got, minMin)
 		}
 	}
@@ -160,7 +171,8 @@ func TestProbesOfALargeBudgetImproveOnTheDefault(t *testing.T) {
 	usual, probed := 0.0, 0.0
 	for replication := range 3 {
 		for effort, total := range map[float64]*float64{1: &usual, 30: &probed} {
-			trial := generated(40, 8, effort, "workload.method", "cvb", "workload.task_heterogeneity", "low", "workload.consistency", "consistent")
+			trial := generated(40, 8, effort, "workload.method", "cvb", "workload.task_heterogeneity", "low",
+				"workload.consistency", "consistent")
 			trial.Seed.Replication = replication
 			*total += fixture.Run(t, trial).Value("makespan")
 		}
@@ -180,8 +192,9 @@ func TestALaterBatchFitsAroundEarlierWork(t *testing.T) {
 func TestAStreamOfSmallBatchesEndsSoonerThanByMinMin(t *testing.T) {
 	for _, consistency := range []string{"consistent", "inconsistent"} {
 		for _, batch := range []int{5, 30} {
-			trial := generated(1500, 16, 0.01, "workload.consistency", consistency, "workload.burst", batch, "workload.gap", 2000*batch)
-			if got, minMin := fixture.Run(t, trial).Value("makespan"), fixture.Run(t, withMinMin(trial)).Value("makespan"); got >= minMin {
+			trial := generated(1500, 16, 0.01, "workload.consistency", consistency,
+				"workload.burst", batch, "workload.gap", 2000*batch)
+			if got, minMin := makespans(t, trial); got >= minMin {
 				t.Errorf("%s batches of %d end at %v, and by Min-Min at %v", consistency, batch, got, minMin)
 			}
 		}

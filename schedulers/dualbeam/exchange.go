@@ -2,8 +2,8 @@ package dualbeam
 
 import "slices"
 
-// mostOffers is how many of a machine's tasks are tried in one exchange.
-const mostOffers = 48
+// mostCandidates is how many of a machine's tasks are tried in one exchange.
+const mostCandidates = 48
 
 // exchanger lowers the machine that finishes last, by moving one of its tasks to
 // another machine or swapping it for one there. It needs no prices, so it serves
@@ -14,12 +14,12 @@ type exchanger struct {
 	tasksOn [][]int32
 	// turn rotates the partners and the tasks that are tried.
 	turn, work  int
-	given, back []offer
+	given, back []candidate
 }
 
-// offer is a task, by its place in its machine's list, with its run time there
+// candidate is a task, by its place in its machine's list, with its run time there
 // and on the other machine.
-type offer struct {
+type candidate struct {
 	at          int
 	here, there float64
 }
@@ -57,7 +57,7 @@ func (e *exchanger) lowerLast(work int) bool {
 	for tried, partner := 0, first; tried <= len(e.loads) && e.work < work; tried++ {
 		e.work += 2
 		e.turn++
-		if e.loads[partner] < e.loads[last]*(1-tolerance) && e.trade(last, partner) {
+		if e.loads[partner] < e.loads[last]*(1-tolerance) && e.bestExchange(last, partner) {
 			return true
 		}
 		partner = e.turn % len(e.loads)
@@ -65,20 +65,19 @@ func (e *exchanger) lowerLast(work int) bool {
 	return false
 }
 
-// trade makes the exchange between two machines after which both end soonest.
-func (e *exchanger) trade(last, partner int) bool {
-	nothing := offer{at: -1}
-	e.given, e.back = e.offers(e.given[:0], last, partner), e.offers(append(e.back[:0], nothing), partner, last)
+// bestExchange makes the exchange between two machines after which both end soonest.
+func (e *exchanger) bestExchange(last, partner int) bool {
+	nothing := candidate{at: -1}
+	e.given = e.candidates(e.given[:0], last, partner)
+	e.back = e.candidates(append(e.back[:0], nothing), partner, last)
 	e.work += 2*len(e.given)*len(e.back) + 10*(len(e.given)+len(e.back))
-	given := nothing
-	back := nothing
+	given, back := nothing, nothing
 	least := e.loads[last] * (1 - tolerance/10)
 	for _, g := range e.given {
 		without, with := e.loads[last]-g.here, e.loads[partner]+g.there
 		for _, b := range e.back {
 			if x, y := without+b.there, with-b.here; x < least && y < least {
-				given = g
-				back = b
+				given, back = g, b
 				least = max(x, y)
 			}
 		}
@@ -93,19 +92,19 @@ func (e *exchanger) trade(last, partner int) bool {
 	return true
 }
 
-func (e *exchanger) offers(offers []offer, from, to int) []offer {
+func (e *exchanger) candidates(candidates []candidate, from, to int) []candidate {
 	tasks := e.tasksOn[from]
-	count := min(len(tasks), mostOffers)
+	count := min(len(tasks), mostCandidates)
 	for i := range count {
 		at := (e.turn + i*len(tasks)/count) % len(tasks)
-		offers = append(offers, offer{at, e.time(int(tasks[at]), from), e.time(int(tasks[at]), to)})
+		candidates = append(candidates, candidate{at, e.time(int(tasks[at]), from), e.time(int(tasks[at]), to)})
 	}
-	return offers
+	return candidates
 }
 
-func (e *exchanger) transfer(o offer, from, to int) {
-	e.loads[from] -= o.here
-	e.loads[to] += o.there
-	e.tasksOn[to] = append(e.tasksOn[to], e.tasksOn[from][o.at])
-	e.tasksOn[from] = slices.Delete(e.tasksOn[from], o.at, o.at+1)
+func (e *exchanger) transfer(c candidate, from, to int) {
+	e.loads[from] -= c.here
+	e.loads[to] += c.there
+	e.tasksOn[to] = append(e.tasksOn[to], e.tasksOn[from][c.at])
+	e.tasksOn[from] = slices.Delete(e.tasksOn[from], c.at, c.at+1)
 }

@@ -10,8 +10,8 @@ import (
 const (
 	// tolerance is the gap to the bound at which the search stops.
 	tolerance = 1e-5
-	// fewTasks is the most tasks a machine for which exchanges alone leave a gap,
-	// where machines differ only in speed.
+	// Where machines differ only in speed, exchanges alone close the gap once there
+	// are more than fewTasks for each machine.
 	fewTasks = 8
 	// mostEnumerated is the most tasks for which branch and bound is tried.
 	mostEnumerated = 30
@@ -20,10 +20,11 @@ const (
 
 	// Passes are added beyond usualPasses only to keep each below mostPassWork.
 	usualPasses, mostPassWork = 7, 400_000_000
-	// A budget with room for fewestProbes probes is large.
+	// Probes are made only if the work suffices for fewestProbes.
 	probeWorkPerTask, fewestProbes = 100_000, 40
-	// A pass's temperature is a share of the gap, in tasks a machine, but for the first.
-	firstTemperature, coolShare, hotShare, largestGap = 0.03, 0.19, 0.33, 0.3
+	// After the first pass, the temperature is a random share of the gap between the
+	// best makespan and the bound, priced at the machines' mean price.
+	firstTemperature, leastGapShare, mostGapShare, largestGap = 0.03, 0.19, 0.33, 0.3
 )
 
 // improve returns a schedule no worse than start, using about this much work.
@@ -34,68 +35,71 @@ func (p *instance) improve(start schedule, work int) schedule {
 	case p.tasks > fewTasks*p.machines():
 		return p.exchange(start, work/2)
 	default:
-		start, work = p.exchange(start, work/2), work/8
+		start = p.exchange(start, work/2)
+		work /= 8
 	}
 	if p.tasks*p.machines() > min(mostCells, work/20) || start.makespan <= slices.Max(p.ready) {
 		return start
 	}
-	m := newMarket(p, start.makespan, work/20)
-	if m == nil {
+	pr := newPricing(p, start.makespan, work/20)
+	if pr == nil {
 		return start
 	}
 	if p.tasks <= mostEnumerated {
 		work /= 2
-		start = m.enumerate(start, work)
+		start = pr.enumerate(start, work)
 	}
-	return m.search(start, work)
+	return pr.search(start, work)
 }
 
-// isClosed reports whether a schedule is as good as optimal.
-func (m *market) isClosed(s schedule) bool { return s.makespan <= m.bound*(1+tolerance) }
+// isNearOptimal reports whether a schedule is as good as optimal.
+func (pr *pricing) isNearOptimal(s schedule) bool { return s.makespan <= pr.bound*(1+tolerance) }
 
 // searcher makes passes, each at a temperature that suits the gap left by the last.
 type searcher struct {
-	*market
+	*pricing
 	best   schedule
 	stream *random.Stream
-	// next is the next pass's temperature, and settling the work left for prices.
-	next     float64
-	settling int
+	// next is the next pass's temperature, and pricingWork the work left for prices.
+	next        float64
+	pricingWork int
 }
 
 // search makes passes of growing work. Wider beams soon all find the same
 // schedule, so most of a large budget goes on probes instead.
-func (m *market) search(best schedule, work int) schedule {
-	s := searcher{m, best, random.Seed{}.Stream("dual-beam"), firstTemperature, work / 2} // the same stream in every run
-	probeWork, probes := probeWorkPerTask*m.tasks, 0
-	if m.unrelated && work >= fewestProbes*probeWork {
+func (pr *pricing) search(best schedule, work int) schedule {
+	stream := random.Seed{}.Stream("dual-beam") // the same in every run
+	s := searcher{pricing: pr, best: best, stream: stream, next: firstTemperature, pricingWork: work / 2}
+	probeWork, probes := probeWorkPerTask*pr.tasks, 0
+	if pr.unrelated && work >= fewestProbes*probeWork {
 		probes = work / probeWork * 3 / 4
 	}
-	for _, work := range m.passes(work - probes*probeWork) {
+	for _, work := range pr.passes(work - probes*probeWork) {
 		s.pass(work)
-		if m.isClosed(s.best) {
+		if pr.isNearOptimal(s.best) {
 			return s.best
 		}
 	}
 	for probes > 0 {
-		contested := s.contested()
-		if len(contested) == 0 {
+		uncertain := s.uncertain()
+		if len(uncertain) == 0 {
 			break
 		}
-		for _, task := range contested[:min(probes, len(contested))] {
+		for _, task := range uncertain[:min(probes, len(uncertain))] {
 			s.probe(task, probeWork)
 		}
-		probes -= len(contested)
+		probes -= len(uncertain)
 	}
 	return s.best
 }
 
+// pass balances the prices, and builds and improves one schedule.
 func (s *searcher) pass(work int) {
 	s.checkpoint()
-	if !s.isClosed(s.best) {
-		s.settling -= s.settle(s.next, s.best, s.settling/2)
+	if !s.isNearOptimal(s.best) {
+		s.pricingWork -= s.balancePrices(s.next, s.best, s.pricingWork/2)
 	}
-	if s.isClosed(s.best) {
+	if s.isNearOptimal(s.best) {
 		return
 	}
 	if s.unrelated {
@@ -104,19 +108,20 @@ func (s *searcher) pass(work int) {
 		s.best = s.repair(s.best.machineOf, s.best, work, s.stream)
 	}
 	gap := (s.best.makespan - s.bound) * sum(s.price) / float64(s.machines())
-	s.next = max(s.temperature/3, min(min(gap, largestGap)*s.stream.Uniform(coolShare, hotShare), s.hottest()))
+	wanted := min(gap, largestGap) * s.stream.Uniform(leastGapShare, mostGapShare)
+	s.next = max(s.temperature/3, min(wanted, s.maxTemperature()))
 }
 
-// contested returns the tasks that could well go to another machine, largest first.
-func (s *searcher) contested() []int {
-	const settled = 0.98
-	s.open(s.best.makespan)
-	if s.isClosed(s.best) {
+// uncertain returns the tasks that could well go to another machine, largest first.
+func (s *searcher) uncertain() []int {
+	const certain = 0.98
+	s.findOptions(s.best.makespan)
+	if s.isNearOptimal(s.best) {
 		return nil
 	}
 	return slices.DeleteFunc(s.largestFirst(), func(task int) bool {
 		likeliest := s.optionsOf(task)[0]
-		return likeliest.machine == s.best.machineOf[task] && likeliest.share > settled
+		return likeliest.machine == s.best.machineOf[task] && likeliest.share > certain
 	})
 }
 
@@ -134,9 +139,9 @@ func (s *searcher) probe(task, work int) {
 
 // passes divides the work. Small passes come first, to find the temperature and
 // a tight target for the large ones.
-func (m *market) passes(work int) (passes []int) {
-	setUp := 4*len(m.etc.Seconds) + 400*m.tasks
-	forecast := min(optionsPerMachine*m.machines(), 2*m.tasks) * m.forkWork()
+func (pr *pricing) passes(work int) (passes []int) {
+	setUp := 4*len(pr.etc.Seconds) + 400*pr.tasks
+	forecast := min(optionsPerMachine*pr.machines(), 2*pr.tasks) * pr.splitWork()
 	most := max(mostPassWork, 2*forecast)
 	for work > 8*setUp+2*forecast && len(passes) < usualPasses-1 || work > most {
 		share := min(work/20*9, most)

@@ -9,7 +9,7 @@ import (
 
 const (
 	// The target is this share of the gap below the best makespan.
-	ambition = 0.04
+	targetShare = 0.04
 	// A moved task stays for up to this many steps.
 	tenure = 6
 	// A penalty rate is multiplied by rise at each step that finds its machine
@@ -18,11 +18,15 @@ const (
 	leastRate, mostRate = 0.1, 10
 )
 
-// tabu searches for a schedule below a target. It minimises the tasks' cost plus
-// a penalty on each machine's load above the target. A machine's penalty rate
-// rises for as long as it is overloaded, which drives the search out of local optima.
+// tabu searches for a schedule below a target, by minimising
+//
+//	Σi c[i,j] + Σj rate[j]·p[j]·max(L[j] - target, 0).
+//
+// Each step makes the best chain of moves off a random overloaded machine, and the
+// tasks that moved may not move again for a few steps. A machine's rate rises for
+// as long as it is overloaded, which drives the search out of local optima.
 type tabu struct {
-	*market
+	*pricing
 	best      schedule
 	machineOf []int32
 	// moves holds those that leave each machine, by rising extra cost.
@@ -52,24 +56,24 @@ type chain struct {
 
 // repair searches from start, and returns the best schedule that it meets, or
 // best if none is better.
-func (m *market) repair(start []int32, best schedule, work int, stream *random.Stream) schedule {
+func (pr *pricing) repair(start []int32, best schedule, work int, stream *random.Stream) schedule {
 	t := tabu{
-		market: m, best: best, machineOf: slices.Clone(start), moves: make([][]move, m.machines()),
-		rate: slices.Repeat([]float64{1}, m.machines()), frozenUntil: make([]int, m.tasks),
+		pricing: pr, best: best, machineOf: slices.Clone(start), moves: make([][]move, pr.machines()),
+		rate: slices.Repeat([]float64{1}, pr.machines()), frozenUntil: make([]int, pr.tasks),
 	}
-	for task := range m.tasks {
+	for task := range t.tasks {
 		t.listMoves(int32(task))
 	}
-	t.aim()
+	t.setTarget()
 	var overloaded []int32
 	for t.work < work {
 		t.checkpoint()
 		t.step++
 		var improved bool
-		overloaded, improved = t.review(overloaded[:0])
+		overloaded, improved = t.updateRates(overloaded[:0])
 		if improved {
-			t.aim()
-			if m.isClosed(t.best) {
+			t.setTarget()
+			if t.isNearOptimal(t.best) {
 				break
 			}
 			continue
@@ -83,23 +87,23 @@ func (m *market) repair(start []int32, best schedule, work int, stream *random.S
 	return t.best
 }
 
-// aim keeps the current schedule if it is the best, and sets a target below the best.
-func (t *tabu) aim() {
+// setTarget keeps the current schedule if it is the best, and sets a target below the best.
+func (t *tabu) setTarget() {
 	t.work += 10 * t.tasks
 	t.excess = t.loads(t.machineOf)
 	if makespan := slices.Max(t.excess); makespan < t.best.makespan {
 		t.best = schedule{slices.Clone(t.machineOf), makespan}
 	}
-	t.target = t.best.makespan - float64(ambition*(t.best.makespan-t.bound))
+	t.target = t.best.makespan - float64(targetShare*(t.best.makespan-t.bound))
 	for machine, load := range t.excess {
 		t.excess[machine] = (load - t.target) * t.price[machine]
 		t.rate[machine] = max(leastRate, t.rate[machine]*relief)
 	}
 }
 
-// review adjusts the penalty rates, lists the overloaded machines, and reports
+// updateRates adjusts the penalty rates, lists the overloaded machines, and reports
 // whether all are below the best makespan.
-func (t *tabu) review(overloaded []int32) (_ []int32, improved bool) {
+func (t *tabu) updateRates(overloaded []int32) (_ []int32, improved bool) {
 	t.work += 4*len(t.excess) + 100
 	improved = true
 	margin := 0.99 * (t.best.makespan - t.target)
@@ -188,7 +192,8 @@ func (t *tabu) listMoves(task int32) {
 			continue
 		}
 		m, at := move{task, o.machine, out, o.cost}, len(moves)
-		for moves = append(moves, m); at > 0 && moves[at-1].extra() > m.extra(); at-- {
+		moves = append(moves, m)
+		for ; at > 0 && moves[at-1].extra() > m.extra(); at-- {
 			moves[at] = moves[at-1]
 		}
 		moves[at] = m

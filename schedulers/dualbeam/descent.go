@@ -7,20 +7,21 @@ import (
 	"github.com/gridsweep/gridsweep/internal/portable"
 )
 
-// economise moves tasks to machines that run them faster, within the makespan.
+// descend moves tasks to machines that run them faster, within the makespan.
 // When a few long tasks set the makespan, the search has no reason to place the
 // rest well, and later batches would wait for the time that they waste.
 //
-// It descends on the sum of exp(load/scale). The longer the backlog, the larger
-// the scale, and the more that run time counts against level loads.
-func (p *instance) economise(s schedule) schedule {
+// Each task in turn goes where it adds least to Σj exp(L[j]/scale). The longer the
+// backlog, the larger the scale, and the more short run times matter beside level loads.
+func (p *instance) descend(s schedule) schedule {
 	const mostSweeps, leastScale = 3, 1.5 // in mean run times
 	machineOf, loads := slices.Clone(s.machineOf), p.loads(s.machineOf)
 	mean := (sum(loads) - sum(p.ready)) / float64(p.tasks)
 	if !(mean > 0) {
 		return s
 	}
-	d := descent{p, loads, make([]float64, len(loads)), s.makespan, max(leastScale*mean, math.Sqrt(mean*slices.Min(p.ready)))}
+	d := descent{instance: p, loads: loads, terms: make([]float64, len(loads)), limit: s.makespan}
+	d.scale = max(leastScale*mean, math.Sqrt(mean*slices.Min(p.ready)))
 	for machine := range loads {
 		d.add(machine, 0)
 	}
@@ -36,20 +37,20 @@ func (p *instance) economise(s schedule) schedule {
 
 type descent struct {
 	*instance
-	// heights holds each machine's term of the sum.
-	loads, heights []float64
-	limit, scale   float64
+	// terms holds each machine's term of the sum.
+	loads, terms []float64
+	limit, scale float64
 }
 
 func (d *descent) add(machine int, seconds float64) {
 	d.loads[machine] += seconds
-	d.heights[machine] = portable.Exp((d.loads[machine] - d.limit) / d.scale)
+	d.terms[machine] = portable.Exp((d.loads[machine] - d.limit) / d.scale)
 }
 
-// rise estimates how much more work on a machine adds to the sum.
+// rise estimates how much more work on a machine adds to the sum, by exp(x) - 1 ≈ x + x²/2 + x³/6.
 func (d *descent) rise(machine int, seconds float64) float64 {
 	x := seconds / d.scale
-	return d.heights[machine] * x * (1 + float64(x*(0.5+x/6)))
+	return d.terms[machine] * x * (1 + float64(x*(0.5+x/6)))
 }
 
 // replace takes a task off its machine and returns where it adds least.

@@ -43,11 +43,11 @@ func addScaled(y []float64, factor float64, x []float64) {
 	}
 }
 
-// square is a square matrix, row by row.
-type square [][]float64
+// matrix is a square matrix, row by row.
+type matrix [][]float64
 
-func newSquare(size int) square {
-	cells, rows := make([]float64, size*size), make(square, size)
+func newMatrix(size int) matrix {
+	cells, rows := make([]float64, size*size), make(matrix, size)
 	for i := range rows {
 		rows[i] = cells[i*size : (i+1)*size]
 	}
@@ -55,7 +55,7 @@ func newSquare(size int) square {
 }
 
 // addRow adds factor times a row of a symmetric matrix to y, from its lower triangle.
-func (a square) addRow(y []float64, factor float64, row int) {
+func (a matrix) addRow(y []float64, factor float64, row int) {
 	addScaled(y[:row], factor, a[row])
 	for i := row; i < len(a); i++ {
 		y[i] += float64(factor * a[i][row])
@@ -64,7 +64,7 @@ func (a square) addRow(y []float64, factor float64, row int) {
 
 // factorise replaces the lower triangle of a positive definite matrix with its
 // Cholesky factor.
-func (a square) factorise() {
+func (a matrix) factorise() {
 	for i, row := range a {
 		for j := range i {
 			row[j] = (row[j] - dot(row[:j], a[j])) / a[j][j]
@@ -74,7 +74,7 @@ func (a square) factorise() {
 }
 
 // solve multiplies x by the inverse of a factorised matrix.
-func (a square) solve(x []float64) {
+func (a matrix) solve(x []float64) {
 	for i, row := range a {
 		x[i] = (x[i] - dot(row[:i], x)) / row[i]
 	}
