@@ -1,5 +1,16 @@
-// Package autogrouping holds a scheduler that bundles fine-grained jobs so as to
-// minimise total_time, with no parameter to tune. docs/baselines.md has the method.
+// Package autogrouping holds a scheduler that bundles fine-grained jobs, with no
+// parameter to tune. The method is this project's own; docs/baselines.md measures
+// it. With an overhead h for each dispatch, it minimises
+//
+//		total = makespan + h·bundles.
+//
+//	 1. Hold ready jobs while more are arriving and waiting costs little (stream.go).
+//	 2. For a deadline and a limit on a bundle's work, make a plan: take the core from
+//	    which a bundle would return first, give it as many jobs as the limit and the
+//	    deadline allow, and repeat (planner.go).
+//	 3. Search for the deadline and the limit with the least total (search.go).
+//	 4. Send each bundle when its turn on the links comes. Plan the unsent ones again
+//	    when resources come or go, or the last jobs arrive.
 package autogrouping
 
 import (
@@ -43,9 +54,10 @@ type scheduler struct {
 	stale bool
 	// replanAt and gatherUntil are the earliest times for a plan that replaces
 	// one, and for one made while jobs are still arriving.
-	replanAt, gatherUntil, alarm float64
+	replanAt, gatherUntil float64
+	timerAt               float64
 
-	// What the run has shown so far.
+	// What the run has shown since its start: the jobs submitted, and the resources lost.
 	start                          float64
 	seenSize                       size
 	seen, firstUnsubmitted, losses int
@@ -53,9 +65,9 @@ type scheduler struct {
 
 // dispatch is a planned bundle.
 type dispatch struct {
-	at   float64
-	site *site
-	jobs []int
+	at       float64
+	resource *resource
+	jobs     []int
 	// after is a job of the bundle before it on its core, or -1.
 	after int
 }
@@ -78,7 +90,8 @@ func (s *scheduler) Decide(g *model.Grid, events []model.Event) error {
 			fallthrough
 		case model.Up:
 			s.platform.refresh()
-			s.stale, s.gatherUntil = true, 0
+			s.stale = true
+			s.gatherUntil = 0
 		}
 	}
 	s.sendDue()
@@ -90,8 +103,8 @@ func (s *scheduler) Decide(g *model.Grid, events []model.Event) error {
 	if len(s.unsent) > 0 {
 		next = min(next, s.unsent[0].at)
 	}
-	if next != s.alarm && next != never {
-		s.alarm = next
+	if next != s.timerAt && next != never {
+		s.timerAt = next
 		g.WakeAt(next)
 	}
 	return nil
@@ -108,7 +121,7 @@ func (s *scheduler) hold(jobs ...int) {
 func (s *scheduler) planTime() float64 {
 	lastJobs := len(s.held) > 0 && !s.mayGather()
 	switch {
-	case len(s.platform.sites) == 0:
+	case len(s.platform.resources) == 0:
 	case len(s.unsent) > 0:
 		if s.stale || lastJobs {
 			return s.replanAt
@@ -122,8 +135,10 @@ func (s *scheduler) planTime() float64 {
 }
 
 // longestBundle returns the seconds beyond which a bundle risks more work to a
-// failure than it saves in overhead, by Young's rule for checkpoints. Until
-// failures are seen, a resource is taken to last a few times as long as the work.
+// failure than it saves in overhead. Young's rule for checkpoints gives
+// √(2·cost·uptime), and the cost is h·cores, as every core waits out a dispatch.
+// The mean uptime is the resource-seconds seen so far over the failures, counting
+// one more failure after a few times the span that the work needs.
 func (s *scheduler) longestBundle(mi float64) float64 {
 	const mostRounds, presumedSpans = 32, 4
 	g, p := s.grid, s.platform
@@ -131,7 +146,8 @@ func (s *scheduler) longestBundle(mi float64) float64 {
 		return never
 	}
 	span := max(mi/p.mips, math.Sqrt(g.Overhead()*mi/p.fastest))
-	uptime := (float64((g.Now()-s.start)*float64(len(p.all))) + float64(presumedSpans*span)) / float64(s.losses+1)
+	seen := float64((g.Now() - s.start) * float64(len(p.all)))
+	uptime := (seen + float64(presumedSpans*span)) / float64(s.losses+1)
 	return min(max(math.Sqrt(2*g.Overhead()*p.cores*uptime), span/mostRounds), uptime)
 }
 
@@ -142,11 +158,12 @@ func (s *scheduler) plan() {
 	}
 	g, streaming := s.grid, s.mayGather()
 	s.unsent = nil
-	if bundles := s.plainBundles(streaming); bundles > 0 {
-		s.sendPlainly(bundles)
+	if bundles := s.equalBundles(streaming); bundles > 0 {
+		s.sendEqualBundles(bundles)
 	} else {
 		best := search(s.platform, s.held, s.bundleBytes, s.goal(streaming))
-		s.unsent, s.replanAt = best.dispatches(g), g.Now()+float64(replanShare*best.makespan)
+		s.unsent = best.dispatches(g)
+		s.replanAt = g.Now() + float64(replanShare*best.makespan)
 	}
 	s.held = s.held[:0]
 	s.heldMI = 0
@@ -166,7 +183,7 @@ func (s *scheduler) goal(streaming bool) goal {
 
 func (s *scheduler) sendDue() {
 	for len(s.unsent) > 0 && s.unsent[0].at <= s.grid.Now() {
-		if d := s.unsent[0]; s.grid.Up(d.site.resource) {
+		if d := s.unsent[0]; s.grid.Up(d.resource.number) {
 			s.send(d)
 		} else {
 			s.hold(d.jobs...)
@@ -179,13 +196,14 @@ func (s *scheduler) sendDue() {
 }
 
 func (s *scheduler) send(d dispatch) {
-	g, r := s.grid, d.site.resource
+	g, r := s.grid, d.resource.number
 	message := model.Dispatch{Jobs: d.jobs, Resource: r, InBytes: s.bundleBytes, OutBytes: s.bundleBytes}
 	// Other policies would share the core between two bundles, or swap them.
-	if policy := d.site.policy; policy != model.FCFS && policy != model.GridSimSpace && d.after >= 0 && g.Place(d.after) == r {
+	keepsOrder := d.resource.policy == model.FCFS || d.resource.policy == model.GridSimSpace
+	if !keepsOrder && d.after >= 0 && g.Place(d.after) == r {
 		message.After = &d.after
 	}
-	s.platform.busy.carry(d.site.down, g.Now(), s.sizeOf(d.jobs).in)
+	s.platform.busy.book(d.resource.down, g.Now(), s.sizeOf(d.jobs).in)
 	g.Dispatch(message)
 }
 

@@ -68,7 +68,9 @@ func TestTransfersOverlapComputingUnderEveryPolicyAndNetwork(t *testing.T) {
 	// The input takes 1000 s in all, and so does the computing.
 	for _, policy := range model.Policies() {
 		for _, network := range []string{model.Fair, model.Serial} {
-			trial := bag(2000, 2, map[string]any{"workload.in_bytes": 1, "network.bandwidth": 2, "network.model": network, "platform.overhead": 1})
+			trial := bag(2000, 2, map[string]any{
+				"workload.in_bytes": 1, "network.bandwidth": 2, "network.model": network, "platform.overhead": 1,
+			})
 			trial.Platform.Resources[0].Policy = policy
 			if total := fixture.Run(t, trial).Value("total_time"); total > 1120 {
 				t.Errorf("%s, %s: the total time is %v", policy, network, total)
@@ -79,15 +81,18 @@ func TestTransfersOverlapComputingUnderEveryPolicyAndNetwork(t *testing.T) {
 
 func TestAStreamIsBundledByTheSquareRootRule(t *testing.T) {
 	// Bundles of b jobs cost 10,000/b s of overhead and a tail of b s: at best 200 s.
-	outcome := fixture.Run(t, bag(10_000, 4, map[string]any{"workload.gap": 1, "workload.arrivals": "fixed", "platform.overhead": 1}))
+	set := map[string]any{"workload.gap": 1, "workload.arrivals": "fixed", "platform.overhead": 1}
+	outcome := fixture.Run(t, bag(10_000, 4, set))
 	if extra := outcome.Value("total_time") - 9999; extra > 200 {
-		t.Errorf("the total time ends %v s after the last arrival, with %v dispatches", extra, outcome.Value("dispatches"))
+		t.Errorf("the total time ends %v s after the last arrival, with %v dispatches",
+			extra, outcome.Value("dispatches"))
 	}
 }
 
 func TestTheJobsOfAFailedResourceAreSpreadOverTheOthers(t *testing.T) {
 	trial := bag(4000, 1, map[string]any{
-		"platform.overhead": 0.01, "grid.changes": input.Memory("changes.csv", []byte("time,resource,event\n100,R0,fail\n")),
+		"platform.overhead": 0.01,
+		"grid.changes":      input.Memory("changes.csv", []byte("time,resource,event\n100,R0,fail\n")),
 	})
 	trial.Platform = fixture.Flat(1, 1, 1, 1, 1, 1, 1, 1)
 	outcome := fixture.Run(t, trial)
@@ -100,7 +105,8 @@ func TestEveryJobEndsWhateverTheRun(t *testing.T) {
 	for number := range 1500 {
 		trial := fixture.Varied(AutoGrouping(), number)
 		trial.Workload.Cores = nil
-		trial.Set["platform.overhead"], trial.Set["network.model"] = number%3, []string{"fair", "serial", "delay", "none"}[number%4]
+		trial.Set["platform.overhead"] = number % 3
+		trial.Set["network.model"] = []string{"fair", "serial", "delay", "none"}[number%4]
 		for r := range trial.Platform.Resources {
 			trial.Platform.Resources[r].Policy = model.Policies()[(number+r)%len(model.Policies())]
 		}

@@ -41,8 +41,8 @@ type span struct{ from, to int }
 
 func (s span) length() int { return s.to - s.from }
 
-// cut is the jobs of one bundle.
-type cut struct{ front, back span }
+// selection is the jobs of one bundle.
+type selection struct{ front, back span }
 
 func newBatch(g *model.Grid, jobs []int, bundleBytes *float64) *batch {
 	b := &batch{jobs: jobs, before: make([]size, len(jobs)+1), bundleBytes: bundleBytes, shortest: never}
@@ -72,27 +72,29 @@ func longestFirst(g *model.Grid, jobs []int) []int {
 
 func (b *batch) total() size { return b.before[len(b.jobs)] }
 
-func (b *batch) sizeOf(c cut) size {
+func (b *batch) sizeOf(c selection) size {
 	front := b.before[c.front.to].minus(b.before[c.front.from])
 	back := b.before[c.back.to].minus(b.before[c.back.from])
 	return front.plus(back).onWire(b.bundleBytes)
 }
 
-func (b *batch) jobsOf(c cut) []int {
+func (b *batch) jobsOf(c selection) []int {
 	return slices.Concat(b.jobs[c.front.from:c.front.to], b.jobs[c.back.from:c.back.to])
 }
 
-// take returns the largest cut of the remaining jobs that fits: first as many as
+// take returns the largest selection of the remaining jobs that fits: first as many as
 // it can from the front, and then from the back.
-func (b *batch) take(rest span, fits func(cut) bool) cut {
-	c := cut{span{rest.from, rest.from}, span{rest.to, rest.to}}
-	c.front.to += most(rest.length(), func(n int) bool { return fits(cut{span{rest.from, rest.from + n}, c.back}) })
-	c.back.from -= most(rest.to-c.front.to, func(n int) bool { return fits(cut{c.front, span{rest.to - n, rest.to}}) })
+func (b *batch) take(rest span, fits func(selection) bool) selection {
+	c := selection{span{rest.from, rest.from}, span{rest.to, rest.to}}
+	fitsFront := func(n int) bool { return fits(selection{span{rest.from, rest.from + n}, c.back}) }
+	fitsBack := func(n int) bool { return fits(selection{c.front, span{rest.to - n, rest.to}}) }
+	c.front.to += most(rest.length(), fitsFront)
+	c.back.from -= most(rest.to-c.front.to, fitsBack)
 	return c
 }
 
-// most returns the largest count up to limit that fits. It gallops, so a small
-// count is found in few steps.
+// most returns the largest count up to limit that fits. Its steps grow and then
+// halve, so a small count is found in few.
 func most(limit int, fits func(count int) bool) int {
 	count, step := 0, 1
 	for ; count+step <= limit && fits(count+step); step *= 4 {

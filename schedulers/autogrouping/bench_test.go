@@ -48,8 +48,10 @@ func BenchmarkMillionJobs(b *testing.B) {
 	} {
 		b.Run(c.name, func(b *testing.B) {
 			set := map[string]any{
-				"workload.jobs": 1_000_000, "workload.mean_mi": 1000, "workload.deviation": 0.9, "workload.in_bytes": 1e5, "workload.out_bytes": 1e4,
-				"platform.kind": "random", "platform.resources": 100, "platform.overhead": 0.1, "network.bandwidth": 125e6,
+				"workload.jobs": 1_000_000, "workload.mean_mi": 1000, "workload.deviation": 0.9,
+				"workload.in_bytes": 1e5, "workload.out_bytes": 1e4,
+				"platform.kind": "random", "platform.resources": 100, "platform.overhead": 0.1,
+				"network.bandwidth": 125e6,
 			}
 			maps.Copy(set, c.set)
 			o, seconds := fixture.Timed(b, scenario.Trial{Scheduler: AutoGrouping(), Set: set})

@@ -8,7 +8,7 @@ import (
 	"github.com/gridsweep/gridsweep/model"
 )
 
-// mostRechecks limits how many sites are looked at again to place one bundle.
+// mostRechecks limits how many resources are looked at again to place one bundle.
 const mostRechecks = 8
 
 // goal is what a plan is judged by.
@@ -29,9 +29,9 @@ type plan struct {
 }
 
 type bundle struct {
-	cut
+	selection
 	size
-	site             *site
+	resource         *resource
 	sent, start, end float64
 	// after is the bundle before it on its core, or -1.
 	after int
@@ -41,32 +41,36 @@ type bundle struct {
 type planner struct {
 	*platform
 	goal
-	// booked and free hold groups of each site's cores, before and during a plan:
-	// Key is when they are free, ID how many they are, and Tie their last bundle plus 1.
-	booked, free []minheap.Heap[int32]
+	// booked and free hold each resource's cores by when they are free, before and during a plan.
+	booked, free []minheap.Heap[coreGroup]
 	// outgoing is when each hop is free. returning is how long it carries the
 	// results of the bundles that end at the deadline.
 	outgoing, returning hopTimes
-	// queue holds the sites by their rank when last looked at.
+	// queue holds the resources by their rank when last looked at.
 	queue minheap.Heap[int32]
 
 	batch             *batch
 	largest, deadline float64
-	// usual is the bundle by which sites are ranked.
-	usual   size
+	// typical is the bundle by which resources are ranked.
+	typical size
 	bundles []bundle
+	// returns holds the bundles by when their results are ready.
 	returns minheap.Heap[int32]
 }
+
+// coreGroup is cores that are free together, after a bundle of the plan or -1.
+type coreGroup struct{ cores, after int32 }
 
 func newPlanner(platform *platform, jobs int, goal goal) *planner {
 	p := &planner{
 		platform: platform, goal: goal,
-		booked: make([]minheap.Heap[int32], len(platform.sites)), free: make([]minheap.Heap[int32], len(platform.sites)),
+		booked:   make([]minheap.Heap[coreGroup], len(platform.resources)),
+		free:     make([]minheap.Heap[coreGroup], len(platform.resources)),
 		outgoing: make(hopTimes, len(platform.busy)), returning: make(hopTimes, len(platform.busy)),
 	}
-	for i, s := range p.sites {
-		for free, cores := range p.grid.Ledger().FreeTimes(s.resource, jobs) {
-			p.booked[i].Push(minheap.Item[int32]{Key: free - p.grid.Now(), Value: int32(cores)})
+	for i, r := range p.resources {
+		for free, cores := range p.grid.Ledger().FreeTimes(r.number, jobs) {
+			p.booked[i].Push(minheap.Item[coreGroup]{Key: free - p.grid.Now(), Value: coreGroup{int32(cores), -1}})
 		}
 	}
 	return p
@@ -80,7 +84,7 @@ func (p *planner) try(b *batch, largest, deadline float64) plan {
 		if len(p.queue) == 0 {
 			return plan{total: never}
 		}
-		rest = p.fill(p.nextSite(), rest)
+		rest = p.fill(p.nextResource(), rest)
 	}
 	makespan := p.lastReturn()
 	return plan{b, p.bundles, makespan, makespan + float64(p.overhead*float64(len(p.bundles)))}
@@ -92,37 +96,37 @@ func (p *planner) reset(b *batch, largest, deadline float64) {
 	p.deadline = deadline
 	p.bundles = p.bundles[:0]
 	p.queue = p.queue[:0]
-	p.usual = b.total()
-	if most := max(min(largest, p.longest*p.fastest), p.usual.mi/float64(len(b.jobs))); most < p.usual.mi {
-		p.usual = p.usual.times(most / p.usual.mi)
+	p.typical = b.total()
+	if most := max(min(largest, p.longest*p.fastest), p.typical.mi/float64(len(b.jobs))); most < p.typical.mi {
+		p.typical = p.typical.times(most / p.typical.mi)
 	}
-	p.usual = p.usual.onWire(b.bundleBytes)
+	p.typical = p.typical.onWire(b.bundleBytes)
 	for hop, busy := range p.busy {
 		p.outgoing[hop] = max(busy-p.grid.Now(), 0)
 	}
 	clear(p.returning)
-	for i := range p.sites {
+	for i := range p.resources {
 		p.free[i] = append(p.free[i][:0], p.booked[i]...)
 		p.queue.Push(p.rank(i))
 	}
 }
 
-// rank orders sites by when the usual bundle would return from them. Those that
+// rank orders resources by when the typical bundle would return from them. Those that
 // would miss the deadline follow, by how much of the bundle they have time for.
 func (p *planner) rank(i int) minheap.Item[int32] {
-	s, core := p.sites[i], p.free[i][0].Key
-	sent := p.outgoing.departure(s.down, p.usual.in)
-	_, end := s.run(p.usual, sent, core)
-	back := end + s.up.Time(p.usual.out) + p.returning.latest(s.up)
+	r, core := p.resources[i], p.free[i][0].Key
+	sent := p.outgoing.departure(r.down, p.typical.in)
+	_, end := r.run(p.typical, sent, core)
+	back := end + r.up.Time(p.typical.out) + p.returning.latest(r.up)
 	if begin := min(max(sent, core), p.deadline); back > p.deadline {
 		back = p.deadline * (2 - (p.deadline-begin)/(back-begin))
 	}
 	return minheap.Item[int32]{Key: back, Tie: uint32(i), Value: int32(i)}
 }
 
-// nextSite takes the best site off the queue. Ranks only get worse, so one that
+// nextResource takes the best resource off the queue. Ranks only get worse, so one that
 // is first when looked at again is the best.
-func (p *planner) nextSite() int {
+func (p *planner) nextResource() int {
 	best := p.rank(int(p.queue.Pop().Value))
 	for n := 0; n < mostRechecks && len(p.queue) > 0 && p.queue[0].Key < best.Key; n++ {
 		other := p.rank(int(p.queue[0].Value))
@@ -134,22 +138,22 @@ func (p *planner) nextSite() int {
 	return int(best.Value)
 }
 
-// fill gives a site's first free core a bundle, and returns the jobs that remain.
-// A site with no time for any job leaves the queue.
+// fill gives a resource's first free core a bundle, and returns the jobs that remain.
+// A resource with no time for any job leaves the queue.
 func (p *planner) fill(i int, rest span) span {
-	s, core := p.sites[i], p.free[i][0]
-	b := bundle{site: s, after: int(core.Tie) - 1}
-	deadline := p.deadline - p.returning.latest(s.up)
-	largest := min(p.largest, p.longest*s.mips)
-	full := false
-	b.cut = p.batch.take(rest, func(c cut) bool {
+	r, core := p.resources[i], p.free[i][0]
+	b := bundle{resource: r, after: int(core.Value.after)}
+	deadline := p.deadline - p.returning.latest(r.up)
+	largest := min(p.largest, p.longest*r.mips)
+	full := false // whether the deadline ended the bundle, so that its core can take no other
+	b.selection = p.batch.take(rest, func(c selection) bool {
 		size := p.batch.sizeOf(c)
 		if size.mi > largest && c.front.length()+c.back.length() > 1 {
 			full = false
 			return false
 		}
-		_, end := s.run(size, p.outgoing.departure(s.down, size.in), core.Key)
-		if end+s.up.Time(size.out) > deadline {
+		_, end := r.run(size, p.outgoing.departure(r.down, size.in), core.Key)
+		if end+r.up.Time(size.out) > deadline {
 			full = true
 			return false
 		}
@@ -158,19 +162,20 @@ func (p *planner) fill(i int, rest span) span {
 	if b.front.length()+b.back.length() == 0 {
 		return rest
 	}
-	b.size = p.batch.sizeOf(b.cut)
-	b.sent = p.outgoing.departure(s.down, b.in)
-	b.start, b.end = s.run(b.size, b.sent, core.Key)
-	p.outgoing.reserve(s.down, b.sent, b.in)
+	b.size = p.batch.sizeOf(b.selection)
+	b.sent = p.outgoing.departure(r.down, b.in)
+	b.start, b.end = r.run(b.size, b.sent, core.Key)
+	p.outgoing.bookAhead(r.down, b.sent, b.in)
 	p.bundles = append(p.bundles, b)
-	p.free[i][0].Value--
-	if core.Value == 1 {
+	p.free[i][0].Value.cores--
+	if core.Value.cores == 1 {
 		p.free[i].Pop()
 	}
 	if full {
-		p.returning.carry(s.up, 0, b.out)
+		p.returning.book(r.up, 0, b.out)
 	} else {
-		p.free[i].Push(minheap.Item[int32]{Key: b.end, Tie: uint32(len(p.bundles)), Value: 1})
+		freed := coreGroup{cores: 1, after: int32(len(p.bundles) - 1)}
+		p.free[i].Push(minheap.Item[coreGroup]{Key: b.end, Tie: uint32(len(p.bundles)), Value: freed})
 	}
 	if len(p.free[i]) > 0 {
 		p.queue.Push(p.rank(i))
@@ -182,16 +187,16 @@ func (p *planner) fill(i int, rest span) span {
 func (p *planner) lastReturn() (last float64) {
 	for i := range p.bundles {
 		b := &p.bundles[i]
-		last = max(last, b.end+b.site.up.Time(b.out))
-		if b.out > 0 && len(b.site.up.hops) > 0 {
+		last = max(last, b.end+b.resource.up.Time(b.out))
+		if b.out > 0 && len(b.resource.up.hops) > 0 {
 			p.returns.Push(minheap.Item[int32]{Key: b.end, Value: int32(i)})
 		}
 	}
 	clear(p.returning)
 	for len(p.returns) > 0 {
 		b := &p.bundles[p.returns.Pop().Value]
-		p.returning.carry(b.site.up, b.end, b.out)
-		last = max(last, p.returning.latest(b.site.up)+b.site.up.Latency)
+		p.returning.book(b.resource.up, b.end, b.out)
+		last = max(last, p.returning.latest(b.resource.up)+b.resource.up.Latency)
 	}
 	return last
 }
@@ -202,9 +207,10 @@ func (p plan) dispatches(g *model.Grid) []dispatch {
 	dispatches := make([]dispatch, len(p.bundles))
 	for i, b := range p.bundles {
 		if g.Has(model.ChangingGrids) {
-			b.sent = max(b.sent, b.start-float64(2*b.site.down.Time(b.in)))
+			b.sent = max(b.sent, b.start-float64(2*b.resource.down.Time(b.in)))
 		}
-		dispatches[i] = dispatch{at: g.Now() + b.sent, site: b.site, jobs: p.batch.jobsOf(b.cut), after: -1}
+		jobs := p.batch.jobsOf(b.selection)
+		dispatches[i] = dispatch{at: g.Now() + b.sent, resource: b.resource, jobs: jobs, after: -1}
 		if b.after >= 0 {
 			dispatches[i].after = dispatches[b.after].jobs[0]
 		}

@@ -13,8 +13,8 @@ var never = math.Inf(1)
 // platform is the grid as the planner sees it.
 type platform struct {
 	grid *model.Grid
-	// sites are those of all that are up, fastest first.
-	all, sites []*site
+	// all has every resource, and resources those that are up, fastest first.
+	all, resources []*resource
 	// mips and cores are their sums.
 	mips, cores, fastest float64
 	// rounding is the time that a policy adds to a bundle, shared among all cores.
@@ -23,11 +23,11 @@ type platform struct {
 	busy hopTimes
 }
 
-// site is a resource that has cores.
-type site struct {
-	resource int
-	mips     float64
-	policy   string
+// resource is a resource of the grid that has cores, with its routes.
+type resource struct {
+	number int
+	mips   float64
+	policy string
 	// down is the way from the broker, and up the way back.
 	down, up route
 }
@@ -45,11 +45,12 @@ type hopTimes []float64
 func newPlatform(g *model.Grid) *platform {
 	p := &platform{grid: g, busy: make(hopTimes, g.Routes().Hops())}
 	for r := range g.Resources() {
-		if resource := g.Resource(r); resource.Cores > 0 {
-			p.all = append(p.all, &site{r, resource.MIPS, resource.Policy, newRoute(g, model.AtBroker, r), newRoute(g, r, model.AtBroker)})
+		if spec := g.Resource(r); spec.Cores > 0 {
+			down, up := newRoute(g, model.AtBroker, r), newRoute(g, r, model.AtBroker)
+			p.all = append(p.all, &resource{r, spec.MIPS, spec.Policy, down, up})
 		}
 	}
-	slices.SortStableFunc(p.all, func(a, b *site) int { return cmp.Compare(b.mips, a.mips) })
+	slices.SortStableFunc(p.all, func(a, b *resource) int { return cmp.Compare(b.mips, a.mips) })
 	p.refresh()
 	return p
 }
@@ -69,55 +70,55 @@ func newRoute(g *model.Grid, from, to int) route {
 	return r
 }
 
-// refresh finds the sites that are up.
+// refresh finds the resources that are up.
 func (p *platform) refresh() {
-	p.sites = p.sites[:0]
+	p.resources = p.resources[:0]
 	p.mips = 0
 	p.cores = 0
 	p.fastest = 0
 	p.rounding = 0
-	for _, s := range p.all {
-		if cores := float64(p.grid.Resource(s.resource).Cores); p.grid.Up(s.resource) {
-			p.sites = append(p.sites, s)
-			p.mips = p.mips + float64(cores*s.mips)
-			p.cores = p.cores + cores
-			p.fastest = max(p.fastest, s.mips)
+	for _, r := range p.all {
+		if cores := float64(p.grid.Resource(r.number).Cores); p.grid.Up(r.number) {
+			p.resources = append(p.resources, r)
+			p.mips += float64(cores * r.mips)
+			p.cores += cores
+			p.fastest = max(p.fastest, r.mips)
 		}
 	}
-	for _, s := range p.sites {
-		p.rounding = max(p.rounding, s.usualRounding()/p.cores)
+	for _, r := range p.resources {
+		p.rounding = max(p.rounding, r.typicalRounding()/p.cores)
 	}
 }
 
-// quickest returns the site from which a bundle sent now would return first.
-func (p *platform) quickest(bundle size) (best *site) {
+// quickest returns the resource from which a bundle sent now would return first.
+func (p *platform) quickest(bundle size) (best *resource) {
 	ledger := p.grid.Ledger()
 	now := p.grid.Now()
 	first := never
-	for _, s := range p.sites {
-		seconds := bundle.mi / s.mips
+	for _, r := range p.resources {
+		seconds := bundle.mi / r.mips
 		if now+seconds >= first {
 			break
 		}
-		if free := ledger.Free(s.resource, 1); free+seconds < first {
-			_, end := s.run(bundle, max(now, p.busy.departure(s.down, bundle.in)), free)
-			if back := end + s.up.Time(bundle.out); back < first {
-				best, first = s, back
+		if free := ledger.Free(r.number, 1); free+seconds < first {
+			_, end := r.run(bundle, max(now, p.busy.departure(r.down, bundle.in)), free)
+			if back := end + r.up.Time(bundle.out); back < first {
+				best, first = r, back
 			}
 		}
 	}
 	return best
 }
 
-// gatherUntil returns until when jobs can wait at no cost: no site could take them
+// gatherUntil returns until when jobs can wait at no cost: no resource could take them
 // yet. It counts half of a core's backlog, to leave time for the transfer.
 func (p *platform) gatherUntil() float64 {
 	ledger := p.grid.Ledger()
 	now := p.grid.Now()
 	until := never
-	for _, s := range slices.Backward(p.sites) { // slow sites are the likeliest to be idle
-		if link := p.busy.latest(s.down); link < until {
-			until = min(until, max(link, float64((now+ledger.Free(s.resource, 1))*0.5)))
+	for _, r := range slices.Backward(p.resources) { // slow resources are the likeliest to be idle
+		if link := p.busy.latest(r.down); link < until {
+			until = min(until, max(link, float64((now+ledger.Free(r.number, 1))*0.5)))
 		}
 		if until <= now {
 			break
@@ -127,23 +128,23 @@ func (p *platform) gatherUntil() float64 {
 }
 
 // run returns when a bundle starts and stops computing.
-func (s *site) run(bundle size, sent, coreFree float64) (start, end float64) {
-	start = max(sent+s.down.Time(bundle.in), coreFree)
-	seconds := bundle.mi / s.mips
+func (r *resource) run(bundle size, sent, coreFree float64) (start, end float64) {
+	start = max(sent+r.down.Time(bundle.in), coreFree)
+	seconds := bundle.mi / r.mips
 	switch { // GridSim looks at a job after a second or more, and may find it a rounding error short
-	case s.policy == model.GridSimSpace:
+	case r.policy == model.GridSimSpace:
 		seconds = math.Floor(max(seconds, 1)) + 1
-	case s.policy == model.GridSimTime && seconds < 1:
+	case r.policy == model.GridSimTime && seconds < 1:
 		seconds = 1
-	case s.policy == model.GridSimTime:
+	case r.policy == model.GridSimTime:
 		seconds++
 	}
 	return start, start + seconds
 }
 
-// usualRounding returns about how many seconds the policy adds to a bundle.
-func (s *site) usualRounding() float64 {
-	switch s.policy {
+// typicalRounding returns about how many seconds the policy adds to a bundle.
+func (r *resource) typicalRounding() float64 {
+	switch r.policy {
 	case model.GridSimSpace:
 		return 1
 	case model.GridSimTime:
@@ -173,16 +174,16 @@ func (t hopTimes) departure(r route, bytes float64) (at float64) {
 	return at
 }
 
-// carry books a message that is sent at a time, or as soon after as each hop is free.
-func (t hopTimes) carry(r route, at, bytes float64) {
+// book adds a message that is sent at a time, or as soon after as each hop is free.
+func (t hopTimes) book(r route, at, bytes float64) {
 	for _, h := range r.hops {
 		t[h.ID] = max(t[h.ID], at) + bytes/h.Bandwidth
 	}
 }
 
-// reserve books a message that is planned for a later time. Only the narrowest
+// bookAhead adds a message that is planned for a later time. Only the narrowest
 // hops are taken until it ends; the wider ones can fit other messages before it.
-func (t hopTimes) reserve(r route, at, bytes float64) {
+func (t hopTimes) bookAhead(r route, at, bytes float64) {
 	for _, h := range r.hops {
 		if h.Bandwidth == r.Bandwidth {
 			t[h.ID] = max(t[h.ID], at)

@@ -17,7 +17,8 @@ func paperTrial(jobs int) scenario.Trial {
 	return scenario.Trial{Scheduler: AutoGrouping(), Platform: paperPlatform(), Set: map[string]any{
 		"workload.jobs": jobs, "workload.mean_mi": 20, "workload.deviation": 0.1, "workload.java_seed": 1062348,
 		"workload.in_bytes": 500, "workload.out_bytes": 500, "workload.bytes_deviation": 0.1,
-		"platform.overhead": 5, "network.model": "serial", "network.bandwidth": 500, "simulator.start": 1.59, "scheduler.bundle_bytes": 1000,
+		"platform.overhead": 5, "network.model": "serial", "network.bandwidth": 500,
+		"simulator.start": 1.59, "scheduler.bundle_bytes": 1000,
 	}}
 }
 
@@ -38,7 +39,8 @@ type family struct {
 func families() []family {
 	return []family{
 		{"flat", "random", false, false}, {"tree", "tree", false, false},
-		{"flat-arrivals", "random", true, false}, {"tree-arrivals", "tree", true, false}, {"flat-failures", "random", false, true},
+		{"flat-arrivals", "random", true, false}, {"tree-arrivals", "tree", true, false},
+		{"flat-failures", "random", false, true},
 	}
 }
 
@@ -56,17 +58,21 @@ func (f family) trial(number int) scenario.Trial {
 	bandwidth := between(1e5, 1e7)
 	policies := model.Policies()
 	set := map[string]any{
-		"workload.jobs": jobs, "workload.mean_mi": mi, "workload.deviation": stream.Uniform(0, 0.9), "workload.bytes_deviation": 0.5,
-		"workload.distribution": []string{"uniform", "uniform", "exponential"}[stream.Int(3)],
-		"workload.in_bytes":     bytes, "workload.out_bytes": bytes * []float64{0, 0.1, 1, 3}[stream.Int(4)],
+		"workload.jobs": jobs, "workload.mean_mi": mi, "workload.deviation": stream.Uniform(0, 0.9),
+		"workload.bytes_deviation": 0.5,
+		"workload.distribution":    []string{"uniform", "uniform", "exponential"}[stream.Int(3)],
+		"workload.in_bytes":        bytes, "workload.out_bytes": bytes * []float64{0, 0.1, 1, 3}[stream.Int(4)],
 		"platform.kind": f.platform, "platform.resources": resources, "platform.max_cores": cores,
-		"platform.min_mips": 100, "platform.max_mips": between(101, 2000), "platform.policy": policies[stream.Int(len(policies))],
-		"platform.min_bandwidth": bandwidth, "platform.max_bandwidth": bandwidth * between(1, 30), "platform.max_latency": between(1e-3, 1),
-		"platform.overhead": between(0.003, 10) * float64(min(stream.Int(8), 1)),
-		"network.model":     []string{"fair", "fair", "fair", "serial", "delay", "none"}[stream.Int(6)],
+		"platform.min_mips": 100, "platform.max_mips": between(101, 2000),
+		"platform.policy":        policies[stream.Int(len(policies))],
+		"platform.min_bandwidth": bandwidth, "platform.max_bandwidth": bandwidth * between(1, 30),
+		"platform.max_latency": between(1e-3, 1),
+		"platform.overhead":    between(0.003, 10) * float64(min(stream.Int(8), 1)),
+		"network.model":        []string{"fair", "fair", "fair", "serial", "delay", "none"}[stream.Int(6)],
 	}
 	if stream.Int(2) == 0 {
-		set[map[string]string{"random": "network.bandwidth", "tree": "platform.egress"}[f.platform]] = bandwidth * between(1, 30)
+		uplink := map[string]string{"random": "network.bandwidth", "tree": "platform.egress"}[f.platform]
+		set[uplink] = bandwidth * between(1, 30)
 	}
 	if stream.Int(3) == 0 {
 		set["scheduler.bundle_bytes"] = 2 * bytes

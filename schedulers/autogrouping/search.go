@@ -37,7 +37,8 @@ func search(p *platform, jobs []int, bundleBytes *float64, goal goal) plan {
 	asGiven := newBatch(p.grid, jobs, bundleBytes)
 	s.tryLimits(asGiven)
 	// Longest first packs better, and sets more cores to work with the first bytes sent.
-	if asGiven.longest > asGiven.shortest && (!goal.rough || asGiven.longest/p.fastest > roughTolerance*s.best.total) {
+	matters := !goal.rough || asGiven.longest/p.fastest > roughTolerance*s.best.total
+	if matters && asGiven.longest > asGiven.shortest {
 		s.tryLimits(newBatch(p.grid, longestFirst(p.grid, jobs), bundleBytes))
 	}
 	return s.best
@@ -52,11 +53,13 @@ func (s *searcher) leastGain() float64 {
 func (s *searcher) tryLimits(b *batch) {
 	_, largest := s.tryDeadlines(b, never)
 	least := never
-	for misses := 0; misses < mostMisses && largest > b.shortest && s.transfersTakeTime(b); misses++ {
+	for misses := 0; misses < mostMisses && largest > b.shortest && s.transfersTakeTime(b); {
 		limit := largest / shrink
 		total, made := s.tryDeadlines(b, limit)
 		if total < least*(1-s.leastGain()) {
-			least, misses = total, -1
+			least, misses = total, 0
+		} else {
+			misses++
 		}
 		largest = min(limit, made)
 	}
@@ -64,7 +67,8 @@ func (s *searcher) tryLimits(b *batch) {
 
 func (s *searcher) transfersTakeTime(b *batch) bool {
 	all := b.total().onWire(b.bundleBytes)
-	return slices.ContainsFunc(s.sites, func(s *site) bool { return s.down.Time(all.in)+s.up.Time(all.out) > 0 })
+	takesTime := func(r *resource) bool { return r.down.Time(all.in)+r.up.Time(all.out) > 0 }
+	return slices.ContainsFunc(s.resources, takesTime)
 }
 
 // interval is deadlines not yet tried, with what the plan for the last of them gave.
@@ -73,11 +77,13 @@ type interval struct {
 	bundles         int
 }
 
-// hope is the total if the earliest deadline needed no more bundles than the last.
-func (i interval) hope() float64 { return i.total - (i.to - i.from) }
+// lowerBound is the total if the earliest deadline needed no more bundles than the last.
+func (i interval) lowerBound() float64 { return i.total - (i.to - i.from) }
 
 // tryDeadlines returns the least total for a limit, and the largest bundle in that
-// plan. The total is a sawtooth in the deadline, so this is a branch and bound.
+// plan. As the deadline falls, the total falls with it but jumps by h at each bundle
+// more. So this is a branch and bound, which splits the interval of deadlines that
+// has the least lowerBound.
 func (s *searcher) tryDeadlines(b *batch, limit float64) (least, largest float64) {
 	least = never
 	var open []interval
@@ -96,10 +102,10 @@ func (s *searcher) tryDeadlines(b *batch, limit float64) (least, largest float64
 	}
 	bundles := len(try(b.total().mi/s.mips, never).bundles)
 	for tries := min(mostTries, mostBundles/max(bundles, 1)); tries > 0 && len(open) > 0; tries-- {
-		slices.SortStableFunc(open, func(a, b interval) int { return cmp.Compare(a.hope(), b.hope()) })
+		slices.SortStableFunc(open, func(a, b interval) int { return cmp.Compare(a.lowerBound(), b.lowerBound()) })
 		next := open[0]
 		open = open[1:]
-		if next.hope() >= least*(1-s.tolerance) {
+		if next.lowerBound() >= least*(1-s.tolerance) {
 			break
 		}
 		middle := max(math.Sqrt(next.from*next.to), next.to/16)

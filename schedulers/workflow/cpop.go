@@ -7,15 +7,20 @@ import (
 	"github.com/gridsweep/gridsweep/model"
 )
 
-// CPOP declares Critical Path On a Processor, from the same paper as HEFT.
+// CPOP declares Critical Path On a Processor, from the same paper as HEFT. A task's
+// priority is up(i) + down(i), with HEFT's upward rank and
+//
+//	down(i) = max over parents k of (down(k) + w(k) + c(k,i)).
+//
+// The tasks of the longest path share one resource. The rest go where they finish first.
 func CPOP() model.SchedulerType {
-	const help = "CPOP: tasks on the longest mean paths go first. Those of the critical path share the resource that runs it fastest; " +
-		"the rest go where they finish first."
+	const help = "CPOP: tasks on the longest mean paths go first. " +
+		"Those of the critical path share the resource that runs it fastest; the rest go where they finish first."
 	return listScheduler("cpop", help, func(p *planner) penalties {
 		p.rankUpward()
 		critical := p.criticalPath()
 		p.addDownwardRanks()
-		return p.keepTogether(critical)
+		return p.pinCriticalPath(critical)
 	})
 }
 
@@ -23,7 +28,7 @@ func (p *planner) criticalPath() (path []int) {
 	job := slices.MaxFunc(p.batch, func(a, b int) int {
 		return cmp.Compare(rounded(p.tasks[a].priority), rounded(p.tasks[b].priority))
 	})
-	for ; job != nobody; job, _ = p.criticalChild(job) {
+	for ; job != none; job, _ = p.criticalChild(job) {
 		path = append(path, job)
 	}
 	return path
@@ -45,11 +50,11 @@ func (p *planner) addDownwardRanks() {
 	}
 }
 
-// keepTogether bars a path's jobs from all resources but the one that would
+// pinCriticalPath bars a path's jobs from all resources but the one that would
 // complete them first, if any can run them all. On an idle grid that is the
 // paper's choice; on a busy one it keeps every path from piling onto the fastest.
-func (p *planner) keepTogether(path []int) penalties {
-	g, chosen, first := p.grid, nobody, never
+func (p *planner) pinCriticalPath(path []int) penalties {
+	g, chosen, first := p.grid, none, never
 	for r := range g.Resources() {
 		if slices.ContainsFunc(path, func(job int) bool { return !g.CanRun(job, r) }) {
 			continue
@@ -62,7 +67,7 @@ func (p *planner) keepTogether(path []int) penalties {
 			chosen, first = r, end
 		}
 	}
-	if chosen == nobody {
+	if chosen == none {
 		return noPenalties
 	}
 	barred := slices.Repeat([]float64{never}, g.Resources())

@@ -6,10 +6,16 @@ import (
 	"github.com/gridsweep/gridsweep/model"
 )
 
-// PEFT declares Predict Earliest Finish Time, of Arabnejad and Barbosa (IEEE
-// TPDS 25(3), 2014).
+// PEFT declares Predict Earliest Finish Time, of Arabnejad and Barbosa (IEEE TPDS
+// 25(3), 2014). The optimistic cost of task i on resource r is
+//
+//	OCT(i,r) = max over children k of min over resources s of (OCT(k,s) + w(k,s) + c(i,k)),
+//
+// with run times w, and mean transfer times c that are 0 if s is r. A task's priority
+// is its mean OCT, and it goes where its finish plus its OCT is least.
 func PEFT() model.SchedulerType {
-	const help = "PEFT: as HEFT, but it ranks and places each task by the least time that the rest of its workflow would need from each resource."
+	const help = "PEFT: as HEFT, but it ranks and places each task by the least time " +
+		"that the rest of its workflow would need from each resource."
 	return listScheduler("peft", help, func(p *planner) penalties {
 		table := optimisticCosts{planner: p, rows: map[int][]float64{}}
 		for _, job := range slices.Backward(p.batch) {
@@ -28,9 +34,9 @@ func PEFT() model.SchedulerType {
 type optimisticCosts struct {
 	*planner
 	rows map[int][]float64
-	// examples has one resource of each kind.
-	examples, kindOf []int
-	costs            []float64
+	// representatives has one resource of each kind.
+	representatives, kindOf []int
+	costs                   []float64
 }
 
 func (o *optimisticCosts) findKinds() {
@@ -49,8 +55,8 @@ func (o *optimisticCosts) findKinds() {
 			k.column = r
 		}
 		if _, ok := known[k]; !ok {
-			known[k] = len(o.examples)
-			o.examples = append(o.examples, r)
+			known[k] = len(o.representatives)
+			o.representatives = append(o.representatives, r)
 		}
 		o.kindOf[r] = known[k]
 	}
@@ -64,10 +70,10 @@ func (o *optimisticCosts) fill(job int) (row []float64) {
 		}
 		if o.kindOf == nil {
 			o.findKinds()
-			o.grid.NeedMemory(float64(8 * len(o.batch) * len(o.examples)))
+			o.grid.NeedMemory(float64(8 * len(o.batch) * len(o.representatives)))
 		}
 		if row == nil {
-			row = make([]float64, len(o.examples))
+			row = make([]float64, len(o.representatives))
 			o.rows[job] = row
 		}
 		costs := o.fromStartOf(int(e.Child))
@@ -81,8 +87,8 @@ func (o *optimisticCosts) fill(job int) (row []float64) {
 
 // fromStartOf returns a job's row with its own run times added.
 func (o *optimisticCosts) fromStartOf(job int) []float64 {
-	costs, row := o.costs[:len(o.examples)], o.rows[job]
-	for kind, r := range o.examples {
+	costs, row := o.costs[:len(o.representatives)], o.rows[job]
+	for kind, r := range o.representatives {
 		costs[kind] = never
 		if o.grid.CanRun(job, r) {
 			costs[kind] = model.Optional(row, kind) + o.grid.RunTime(job, r)

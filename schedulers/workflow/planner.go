@@ -1,6 +1,11 @@
-// Package workflow holds the list schedulers for dependent tasks. They differ
-// only in each task's priority and in what, besides an early finish, makes a
-// resource good for it.
+// Package workflow holds the list schedulers for dependent tasks. They share a loop:
+//
+//  1. Give every task a priority.
+//  2. Of the tasks whose parents are placed, take the one of highest priority.
+//  3. Place it on the resource where its finish plus a penalty is least, in the
+//     first idle gap that it fits once its data is there. Repeat from 2.
+//
+// HEFT, CPOP and PEFT differ only in the priorities and the penalties.
 package workflow
 
 import (
@@ -54,26 +59,31 @@ type planner struct {
 	tasks     []task
 	timelines []timeline
 	links     meanLink
-	queue     minheap.Heap[int32]
-	starts    []float64
-	chains    []chains
-	leader    int
+	// queue has the tasks whose parents are placed, by falling priority.
+	queue minheap.Heap[int32]
+	// These are reused from task to task, or from batch to batch.
+	starts      []float64
+	coreOrder   []coreOrder
+	predecessor int
 }
 
 type task struct {
 	// seen and batch are the last batches that counted the task's parents, and that held it.
 	seen, batch int32
-	waitsFor    int32
-	resource    int32
-	priority    float64
-	start, end  float64
+	// waitsFor counts the parents that are not yet in the batch, and later those not yet placed.
+	waitsFor   int32
+	resource   int32
+	priority   float64
+	start, end float64
 }
 
 func (p *planner) schedule(g *model.Grid, ready []int) error {
 	if p.grid == nil {
-		p.grid, p.tasks = g, make([]task, g.Jobs())
-		p.timelines, p.starts = make([]timeline, g.Resources()), make([]float64, g.Resources())
-		p.chains = make([]chains, g.Resources())
+		p.grid = g
+		p.tasks = make([]task, g.Jobs())
+		p.timelines = make([]timeline, g.Resources())
+		p.starts = make([]float64, g.Resources())
+		p.coreOrder = make([]coreOrder, g.Resources())
 	}
 	p.gather(ready)
 	p.readLedger()
@@ -93,7 +103,8 @@ func (p *planner) gather(ready []int) {
 		for _, e := range g.Children(p.batch[next]) {
 			job, child := int(e.Child), &p.tasks[e.Child]
 			if child.seen != p.number {
-				child.seen, child.waitsFor = p.number, p.unfinishedParents(job)
+				child.seen = p.number
+				child.waitsFor = p.unfinishedParents(job)
 			}
 			child.waitsFor--
 			if child.waitsFor == 0 && g.State(job) == model.Blocked && g.CanRunSomewhere(job) {
@@ -121,7 +132,7 @@ func (p *planner) readLedger() {
 	for r := range p.timelines {
 		p.timelines[r].reset()
 		for free, count := range g.Ledger().FreeTimes(r, cores) {
-			p.timelines[r].add(gap{free, never, int32(count)})
+			p.timelines[r].add(gap{free, never, coreCount(count)})
 		}
 	}
 }
@@ -129,23 +140,24 @@ func (p *planner) readLedger() {
 // placeByPriority places the task of highest priority among those whose parents
 // are placed, and so on. It leaves the batch in that order.
 func (p *planner) placeByPriority(penaltiesOf penalties) {
-	offer := func(job int) {
+	enqueue := func(job int) {
 		p.queue.Push(minheap.Item[int32]{Key: -rounded(p.tasks[job].priority), Tie: uint32(job), Value: int32(job)})
 	}
 	for _, job := range p.batch {
 		p.tasks[job].waitsFor = p.unfinishedParents(job)
 		if p.tasks[job].waitsFor == 0 {
-			offer(job)
+			enqueue(job)
 		}
 	}
-	for p.batch = p.batch[:0]; len(p.queue) > 0; {
+	p.batch = p.batch[:0]
+	for len(p.queue) > 0 {
 		job := int(p.queue.Pop().Value)
 		p.place(job, penaltiesOf(job))
 		p.batch = append(p.batch, job)
 		for _, e := range p.grid.Children(job) {
 			p.tasks[e.Child].waitsFor--
 			if p.tasks[e.Child].waitsFor == 0 && p.inBatch(e.Child) {
-				offer(int(e.Child))
+				enqueue(int(e.Child))
 			}
 		}
 	}
@@ -155,7 +167,7 @@ func (p *planner) placeByPriority(penaltiesOf penalties) {
 func (p *planner) place(job int, penalty []float64) {
 	g, t := p.grid, &p.tasks[job]
 	g.StopIfInterrupted()
-	lowest, cores := never, int32(g.Cores(job))
+	lowest, cores := never, coreCount(g.Cores(job))
 	for r, ready := range p.dataReady(job) {
 		seconds, extra := g.RunTime(job, r), model.Optional(penalty, r)
 		if ready+seconds+extra >= lowest || !g.CanRun(job, r) {

@@ -11,7 +11,7 @@ import (
 // Any other's end is padded, so that a job which fits exactly is not kept out by rounding.
 type gap struct {
 	start, end float64
-	cores      int32
+	cores      coreCount
 }
 
 // room is no less than any run time that fits, however its end is rounded.
@@ -23,14 +23,21 @@ func (g gap) room() float64 { return g.end - g.start + float64(g.end*0x1p-50) }
 type timeline struct {
 	nodes []node
 	root  int32
-	// open has the gaps that a parallel job could use at the start being tried.
-	open minheap.Heap[int32]
+	// open has the gaps that a parallel job could use at the start being tried, by their ends.
+	open minheap.Heap[coreCount]
 }
+
+type coreCount int32
 
 type node struct {
 	gap
 	latestEnd, mostRoom float64
 	left, right         int32
+}
+
+// mayHold reports whether a job might fit in a gap at or below a node.
+func (n *node) mayHold(ready, seconds float64) bool {
+	return n.mostRoom >= seconds && n.latestEnd >= ready+seconds
 }
 
 func (t *timeline) reset() {
@@ -40,26 +47,32 @@ func (t *timeline) reset() {
 
 // earliest returns the first time, not before ready, from which enough cores are
 // idle for long enough.
-func (t *timeline) earliest(ready, seconds float64, cores int32) (start float64) {
+func (t *timeline) earliest(ready, seconds float64, cores coreCount) (start float64) {
 	if cores == 1 {
-		t.fitting(t.root, ready, seconds, func(g *gap) bool { start = max(g.start, ready); return false })
+		t.fitting(t.root, ready, seconds, func(g *gap) bool {
+			start = max(g.start, ready)
+			return false
+		})
 		return start
 	}
 	t.open = t.open[:0]
+	missing := cores
 	t.fitting(t.root, ready, seconds, func(g *gap) bool {
-		start, cores = max(g.start, ready), cores-g.cores
-		for t.open.Push(minheap.Item[int32]{Key: g.end, Value: g.cores}); t.open[0].Key < start+seconds; {
-			cores += t.open.Pop().Value
+		start = max(g.start, ready)
+		missing -= g.cores
+		t.open.Push(minheap.Item[coreCount]{Key: g.end, Value: g.cores})
+		for t.open[0].Key < start+seconds {
+			missing += t.open.Pop().Value
 		}
-		return cores > 0
+		return missing > 0
 	})
 	return start
 }
 
 // fitting visits, by rising start, the gaps that can hold a job, until visit returns false.
 func (t *timeline) fitting(at int32, ready, seconds float64, visit func(*gap) bool) bool {
-	for n := &t.nodes[at]; n.mostRoom >= seconds && n.latestEnd >= ready+seconds; n = &t.nodes[n.right] {
-		if left := &t.nodes[n.left]; left.mostRoom >= seconds && left.latestEnd >= ready+seconds && !t.fitting(n.left, ready, seconds, visit) {
+	for n := &t.nodes[at]; n.mayHold(ready, seconds); n = &t.nodes[n.right] {
+		if t.nodes[n.left].mayHold(ready, seconds) && !t.fitting(n.left, ready, seconds, visit) {
 			return false
 		}
 		if n.end >= ready+seconds && n.end >= n.start+seconds && !visit(&n.gap) {
@@ -71,7 +84,7 @@ func (t *timeline) fitting(at int32, ready, seconds float64, visit func(*gap) bo
 
 // book takes cores for a span in which they are idle. It prefers those that fell
 // idle last, which leaves the longest gaps whole.
-func (t *timeline) book(start, end float64, cores int32) {
+func (t *timeline) book(start, end float64, cores coreCount) {
 	for cores > 0 {
 		used := t.cut(t.root, start, end, cores)
 		t.add(gap{end, used.end, used.cores})
@@ -85,7 +98,7 @@ func (t *timeline) book(start, end float64, cores int32) {
 // cut takes up to so many cores from the last gap that covers a span, and returns
 // that part of it, or no cores if there is none. If it takes all the gap's cores,
 // it ends the gap at the span's start, and the part's start is never.
-func (t *timeline) cut(at int32, start, end float64, cores int32) (used gap) {
+func (t *timeline) cut(at int32, start, end float64, cores coreCount) (used gap) {
 	n := &t.nodes[at]
 	if n.latestEnd < end {
 		return gap{}
@@ -98,11 +111,13 @@ func (t *timeline) cut(at int32, start, end float64, cores int32) (used gap) {
 	case n.start > start || n.end < end:
 		used = t.cut(n.left, start, end, cores)
 	case n.cores > cores:
-		used, n.cores = gap{n.start, n.end, cores}, n.cores-cores
+		used = gap{n.start, n.end, cores}
+		n.cores -= cores
 	default:
-		used, n.end = gap{never, n.end, n.cores}, model.Padded(start)
+		used = gap{never, n.end, n.cores}
+		n.end = model.Padded(start)
 	}
-	t.summarise(at)
+	t.updateMaxima(at)
 	return used
 }
 
@@ -119,29 +134,30 @@ func (t *timeline) insert(at, added int32) int32 {
 		at = added
 	case t.nodes[added].start < n.start:
 		n.left = t.insert(n.left, added)
-		if n.left == added && height(added) > height(at) {
+		if n.left == added && treapPriority(added) > treapPriority(at) {
 			n.left, t.nodes[added].right = t.nodes[added].right, at
-			t.summarise(at)
+			t.updateMaxima(at)
 			at = added
 		}
 	default:
 		n.right = t.insert(n.right, added)
-		if n.right == added && height(added) > height(at) {
+		if n.right == added && treapPriority(added) > treapPriority(at) {
 			n.right, t.nodes[added].left = t.nodes[added].left, at
-			t.summarise(at)
+			t.updateMaxima(at)
 			at = added
 		}
 	}
-	t.summarise(at)
+	t.updateMaxima(at)
 	return at
 }
 
-// height is a node's priority. Gaps come nearly in order of start, and then the
-// reversed bits of their numbers make a nearly perfect tree.
-func height(at int32) uint32 { return ^bits.Reverse32(uint32(at)) }
+// treapPriority reverses the bits of a node's number. Gaps come nearly in order of
+// start, and then that makes a nearly perfect tree.
+func treapPriority(at int32) uint32 { return ^bits.Reverse32(uint32(at)) }
 
-func (t *timeline) summarise(at int32) {
+func (t *timeline) updateMaxima(at int32) {
 	n := &t.nodes[at]
 	left, right := &t.nodes[n.left], &t.nodes[n.right]
-	n.latestEnd, n.mostRoom = max(n.end, left.latestEnd, right.latestEnd), max(n.room(), left.mostRoom, right.mostRoom)
+	n.latestEnd = max(n.end, left.latestEnd, right.latestEnd)
+	n.mostRoom = max(n.room(), left.mostRoom, right.mostRoom)
 }

@@ -31,12 +31,14 @@ func TestTheHEFTPapersExample(t *testing.T) {
 		t.Fatal(err)
 	}
 	check := func(s model.SchedulerType, makespan float64, want result) {
-		outcome := fixture.Run(t, scenario.Trial{Scheduler: s, Set: map[string]any{"workload.file": fixture.SharedFile(t, name)}})
+		set := map[string]any{"workload.file": fixture.SharedFile(t, name)}
+		outcome := fixture.Run(t, scenario.Trial{Scheduler: s, Set: set})
 		fixture.Near(t, s.Name, outcome.Value("makespan"), makespan, 0)
 		for _, w := range want.Schedule {
 			got, job := outcome.Schedule, w.Task-1
 			fixture.Equal(t, s.Name+", task "+strconv.Itoa(w.Task),
-				[]float64{float64(got.Resource[job] + 1), got.Start[job], got.End[job]}, []float64{float64(w.Processor), w.Start, w.Finish})
+				[]float64{float64(got.Resource[job] + 1), got.Start[job], got.End[job]},
+				[]float64{float64(w.Processor), w.Start, w.Finish})
 		}
 	}
 	check(HEFT(), 80, file.Expected.HEFT)
@@ -45,7 +47,8 @@ func TestTheHEFTPapersExample(t *testing.T) {
 
 func TestThePEFTPapersExample(t *testing.T) {
 	w := &model.Workload{InSeconds: true, Length: make([]float64, 10), ETC: &model.ETC{Machines: 3, Seconds: []float64{
-		22, 21, 36, 22, 18, 18, 32, 27, 43, 7, 10, 4, 29, 27, 35, 26, 17, 24, 14, 25, 30, 29, 23, 36, 15, 21, 8, 13, 16, 33,
+		22, 21, 36, 22, 18, 18, 32, 27, 43, 7, 10, 4, 29, 27, 35,
+		26, 17, 24, 14, 25, 30, 29, 23, 36, 15, 21, 8, 13, 16, 33,
 	}}}
 	var edges []model.Edge
 	for _, e := range [][3]int32{
@@ -62,11 +65,13 @@ func TestThePEFTPapersExample(t *testing.T) {
 
 func TestWfCommonsGraphsTakeTheirLongestPathOnEnoughCores(t *testing.T) {
 	for name, longestPath := range map[string]float64{
-		"epigenomics-chameleon-hep-1seq-100k-001": 104.822, "montage-chameleon-2mass-005d-001": 21.385, "sarek-dirt02-001": 309.657,
+		"epigenomics-chameleon-hep-1seq-100k-001": 104.822, "montage-chameleon-2mass-005d-001": 21.385,
+		"sarek-dirt02-001":            309.657,
 		"srasearch-chameleon-10a-001": 1005.858, "srasearch-chameleon-10a-001.v1.4": 1005.858,
 	} {
 		for _, s := range all() {
-			set := map[string]any{"workload.file": fixture.SharedFile(t, "data/wfcommons/"+name+".json"), "platform.cores": 64}
+			file := fixture.SharedFile(t, "data/wfcommons/"+name+".json")
+			set := map[string]any{"workload.file": file, "platform.cores": 64}
 			outcome := fixture.Run(t, scenario.Trial{Scheduler: s, Set: set})
 			fixture.Near(t, name+" by "+s.Name, outcome.Value("makespan"), longestPath, 1e-6)
 			fixture.Near(t, name+"'s bound", outcome.Value("lower_bound"), longestPath, 1e-6)
@@ -121,8 +126,8 @@ func firstGap(busy []span, start, seconds float64) float64 {
 
 func randomDAG(s model.SchedulerType, number int) scenario.Trial {
 	return scenario.Trial{Scheduler: s, Seed: random.Seed{Replication: number}, Set: map[string]any{
-		"workload.kind": "dag", "workload.jobs": 5 + 2*number, "workload.width": 1 + number%17, "workload.jump": 1 + number%3,
-		"workload.machines": 2 + number%5, "workload.ccr": number % 4,
+		"workload.kind": "dag", "workload.jobs": 5 + 2*number, "workload.width": 1 + number%17,
+		"workload.jump": 1 + number%3, "workload.machines": 2 + number%5, "workload.ccr": number % 4,
 	}}
 }
 
@@ -172,8 +177,9 @@ func TestNoArrivalOrFailureLeavesAJobWaiting(t *testing.T) {
 			trial.Set["launcher.max_attempts"] = 100_000
 		}
 		outcome := fixture.Run(t, trial)
-		if trial.Workload.Limit == nil && outcome.Value("finished") != float64(trial.Workload.Jobs()) || outcome.Value("gap") < 0 {
-			t.Fatalf("trial %d: %v jobs finished, with a gap of %v", number, outcome.Value("finished"), outcome.Value("gap"))
+		finished, gap := outcome.Value("finished"), outcome.Value("gap")
+		if trial.Workload.Limit == nil && finished != float64(trial.Workload.Jobs()) || gap < 0 {
+			t.Fatalf("trial %d: %v jobs finished, with a gap of %v", number, finished, gap)
 		}
 	}
 }
@@ -185,7 +191,8 @@ func BenchmarkLargeWorkflow(b *testing.B) {
 			b.Run(s.Name+"/width="+strconv.Itoa(width), func(b *testing.B) {
 				for b.Loop() {
 					fixture.Run(b, scenario.Trial{Scheduler: s, Set: map[string]any{
-						"workload.kind": "dag", "workload.jobs": 100_000, "workload.width": width, "workload.machines": 64, "workload.ccr": 1,
+						"workload.kind": "dag", "workload.jobs": 100_000, "workload.width": width,
+						"workload.machines": 64, "workload.ccr": 1,
 					}})
 				}
 			})
