@@ -37,14 +37,17 @@ func TestTheUnitOfTimeChangesNoListSchedule(t *testing.T) {
 	for _, s := range []model.SchedulerType{workflow.HEFT(), workflow.CPOP(), workflow.PEFT()} {
 		t.Run(s.Name, func(t *testing.T) {
 			expectSameInAnyUnit(t, func(r *rand.Rand, perSecond float64) scenario.Trial {
-				w := &model.Workload{InSeconds: true, ETC: &model.ETC{Machines: 2 + r.IntN(2)}, Length: make([]float64, 4+r.IntN(20))}
+				w := &model.Workload{
+					InSeconds: true, ETC: &model.ETC{Machines: 2 + r.IntN(2)}, Length: make([]float64, 4+r.IntN(20)),
+				}
 				edges := []model.Edge{{Parent: 0, Child: 1}}
 				for job := range w.Length {
 					for range w.ETC.Machines {
 						w.ETC.Seconds = append(w.ETC.Seconds, float64(r.IntN(7))/perSecond)
 					}
 					if job > 1 && r.IntN(3) > 0 {
-						edges = append(edges, model.Edge{Parent: int32(r.IntN(job)), Child: int32(job), Data: float64(r.IntN(4)) / perSecond})
+						parent, seconds := r.IntN(job), float64(r.IntN(4))/perSecond
+						edges = append(edges, model.Edge{Parent: int32(parent), Child: int32(job), Data: seconds})
 					}
 				}
 				w.Graph, _ = model.NewGraph(w.Jobs(), edges) // every edge points forward
@@ -66,7 +69,8 @@ func TestTheUnitOfTimeChangesNoQueue(t *testing.T) {
 				}
 				w.Limit = w.Length
 				return scenario.Trial{
-					Scheduler: basic.RoundRobin(), Workload: w, Set: map[string]any{"platform.cores": 5, "platform.policy": policy},
+					Scheduler: basic.RoundRobin(), Workload: w,
+					Set: map[string]any{"platform.cores": 5, "platform.policy": policy},
 				}
 			})
 		})

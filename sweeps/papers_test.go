@@ -30,7 +30,10 @@ func TestPapersReproduce(t *testing.T) {
 			fails:     []string{"With grouping, push-pull is faster", "Push-pull removes the defects"},
 			undecided: []string{"On random trees, the pull order"},
 		},
-		"rules":  {holds: 2, fails: []string{"The rules shorten the average turnaround by"}, undecided: []string{"With 6 jobs"}},
+		"rules": {
+			holds: 2, fails: []string{"The rules shorten the average turnaround by"},
+			undecided: []string{"With 6 jobs"},
+		},
 		"market": {holds: 10, fails: []string{"C5"}},
 	} {
 		t.Run(paper, func(t *testing.T) {
@@ -42,7 +45,8 @@ func TestPapersReproduce(t *testing.T) {
 			if !slices.EqualFunc(got[results.Differs], want.differing, isExplainedCell) {
 				t.Errorf("differing cells: got %v, want %v", got[results.Differs], want.differing)
 			}
-			for verdict, titles := range map[string][]string{results.Fails: want.fails, results.Undecided: want.undecided} {
+			byVerdict := map[string][]string{results.Fails: want.fails, results.Undecided: want.undecided}
+			for verdict, titles := range byVerdict {
 				if !slices.EqualFunc(got[verdict], titles, isExplainedClaim) {
 					t.Errorf("%s: got %v, want %q", verdict, got[verdict], titles)
 				}
@@ -62,7 +66,8 @@ func isExplainedClaim(c results.Check, title string) bool {
 // verdictsOf runs a paper from the command line, and groups its checks by verdict.
 func verdictsOf(t *testing.T, paper string) map[string][]results.Check {
 	out, output := t.TempDir(), new(strings.Builder)
-	if status := cli.Run(t.Context(), []string{"papers", paper, "--out", out}, output, output, schedulers.All()...); status != 0 {
+	args := []string{"papers", paper, "--out", out}
+	if status := cli.Run(t.Context(), args, output, output, schedulers.All()...); status != 0 {
 		t.Fatalf("exit status %d:\n%s", status, output)
 	}
 	folder, err := results.Open(filepath.Join(out, paper))

@@ -9,25 +9,34 @@ import (
 )
 
 func twoResourcesAndARouter(policy string) *model.Platform {
-	return &model.Platform{Resources: []model.Resource{{Cores: 2, MIPS: 1, Policy: policy}, {Cores: 1, MIPS: 2}, {MIPS: 1000}}}
+	return &model.Platform{Resources: []model.Resource{
+		{Cores: 2, MIPS: 1, Policy: policy}, {Cores: 1, MIPS: 2}, {MIPS: 1000},
+	}}
 }
 
 func TestBoundsWorkedByHand(t *testing.T) {
 	chain, _ := model.NewGraph(3, []model.Edge{{Parent: 2, Child: 0, Data: 99}, {Parent: 0, Child: 1}})
+	limited := model.Workload{Length: []float64{99, 99, 99, 99, 4}, Limit: []float64{3, 3, 3, 3, 0}}
 	for name, c := range map[string]struct {
 		jobs   model.Workload
 		policy string
 		want   float64
 	}{
-		"no jobs":                  {want: 0},
-		"work over capacity":       {jobs: model.Workload{Length: []float64{8, 8, 8, 8}}, want: 8},
-		"the longest job":          {jobs: model.Workload{Length: []float64{40, 1}}, want: 20},
-		"a late job":               {jobs: model.Workload{Length: []float64{4, 4}, Submit: []float64{100, 10}}, want: 92},
-		"a late burst":             {jobs: model.Workload{Length: []float64{1, 8, 8, 8}, Submit: []float64{0, 50, 50, 50}}, want: 56},
-		"wide jobs":                {jobs: model.Workload{Length: []float64{8, 8}, Cores: []int32{2, 2}}, want: 8},
-		"run times":                {jobs: model.Workload{Length: []float64{10}, InSeconds: true, ReferenceMIPS: 4}, want: 20},
-		"limits":                   {jobs: model.Workload{Length: []float64{99, 99, 99, 99, 4}, Limit: []float64{3, 3, 3, 3, 0}}, want: 4},
-		"limits on shared cores":   {jobs: model.Workload{Length: []float64{99, 99, 99, 99, 4}, Limit: []float64{3, 3, 3, 3, 0}}, policy: model.TimeShared, want: 3},
+		"no jobs":            {want: 0},
+		"work over capacity": {jobs: model.Workload{Length: []float64{8, 8, 8, 8}}, want: 8},
+		"the longest job":    {jobs: model.Workload{Length: []float64{40, 1}}, want: 20},
+		"a late job": {
+			jobs: model.Workload{Length: []float64{4, 4}, Submit: []float64{100, 10}}, want: 92,
+		},
+		"a late burst": {
+			jobs: model.Workload{Length: []float64{1, 8, 8, 8}, Submit: []float64{0, 50, 50, 50}}, want: 56,
+		},
+		"wide jobs": {jobs: model.Workload{Length: []float64{8, 8}, Cores: []int32{2, 2}}, want: 8},
+		"run times": {
+			jobs: model.Workload{Length: []float64{10}, InSeconds: true, ReferenceMIPS: 4}, want: 20,
+		},
+		"limits":                   {jobs: limited, want: 4},
+		"limits on shared cores":   {jobs: limited, policy: model.TimeShared, want: 3},
 		"a chain without its data": {jobs: model.Workload{Length: []float64{2, 4, 6}, Graph: chain}, want: 6},
 	} {
 		if got := Makespan(&c.jobs, twoResourcesAndARouter(c.policy)); got != c.want {
@@ -81,7 +90,8 @@ func TestDualBoundIsNeverAboveTheOptimum(t *testing.T) {
 		}
 		ready := []float64{0, float64(s.Int(2) * s.Int(9)), 0}
 		weights, got := DualWeightsAfter(affordableSteps(etc), etc, ready)
-		if best := optimum(etc, 0, ready); !(got <= best*(1+1e-12)) || math.Abs(weights[0]+weights[1]+weights[2]-1) > 1e-12 {
+		total := weights[0] + weights[1] + weights[2]
+		if best := optimum(etc, 0, ready); !(got <= best*(1+1e-12)) || math.Abs(total-1) > 1e-12 {
 			t.Fatalf("%v from %v: the bound is %v by %v, and the optimum %v", etc.Seconds, ready, got, weights, best)
 		}
 	}

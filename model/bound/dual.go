@@ -58,7 +58,8 @@ type ascent struct {
 	drift float64
 }
 
-// pick is a task's cheapest machine, which it stays until the drift reaches expiry.
+// pick caches a task's cheapest machine. No other can be cheaper until the drift has
+// grown by the ratio of the second least cost to the least, to expiry.
 type pick struct {
 	machine         int
 	seconds, expiry float64
@@ -89,7 +90,8 @@ func (a *ascent) cheapest(row []float64) pick {
 		if cost := weight * row[m]; cost < second {
 			second = cost
 			if cost < least {
-				machine, least, second = m, cost, least
+				second = least
+				machine, least = m, cost
 			}
 		}
 	}

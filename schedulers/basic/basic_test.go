@@ -42,9 +42,11 @@ func TestFixedRejectsAJobThatDoesNotFitItsTarget(t *testing.T) {
 func TestFixedWaitsForItsTargetToComeBack(t *testing.T) {
 	const jobs = 50
 	o := fixture.Run(t, scenario.Trial{
-		Scheduler: Fixed(), Platform: fixture.Flat(1, 1, 1, 1), Set: map[string]any{"grid.mean_uptime": 10, "grid.mean_downtime": 10},
+		Scheduler: Fixed(), Platform: fixture.Flat(1, 1, 1, 1),
+		Set: map[string]any{"grid.mean_uptime": 10, "grid.mean_downtime": 10},
 		Workload: &model.Workload{
-			Length: slices.Repeat([]float64{1}, jobs), Target: model.Labels{Index: make([]int32, jobs), Names: []string{"R1"}},
+			Length: slices.Repeat([]float64{1}, jobs),
+			Target: model.Labels{Index: make([]int32, jobs), Names: []string{"R1"}},
 		},
 	})
 	if o.Value("finished") != jobs || o.Value("lost_attempts") == 0 {
@@ -73,7 +75,8 @@ func TestTreePaperSection1PriorityHeuristics(t *testing.T) {
 	for r, bandwidth := range []float64{20, 10, 30} {
 		platform.Resources[r].Bandwidth = bandwidth
 	}
-	trial := scenario.Trial{Scheduler: OPBHATA(), Platform: platform, Workload: &model.Workload{Length: []float64{10, 10, 10, 10}}}
+	jobs := &model.Workload{Length: []float64{10, 10, 10, 10}}
+	trial := scenario.Trial{Scheduler: OPBHATA(), Platform: platform, Workload: jobs}
 	// The fourth job goes to whichever resource is idle first.
 	fixture.Equal(t, "by bandwidth", fixture.Run(t, trial).Schedule.Resource, []int32{2, 0, 1, 1})
 	trial.Scheduler = OPCHATA()
@@ -97,7 +100,8 @@ func (n *naiveWhenIdle) Decide(g *model.Grid, events []model.Event) error {
 		best := -1
 		for r := range g.Resources() {
 			idle := g.Resource(r).Cores - g.Ledger().Outstanding(r)
-			if g.CanRun(job, r) && idle >= g.Cores(job) && (best < 0 || n.resourceRank(g, r) < n.resourceRank(g, best)) {
+			hasRoom := g.CanRun(job, r) && idle >= g.Cores(job)
+			if hasRoom && (best < 0 || n.resourceRank(g, r) < n.resourceRank(g, best)) {
 				best = r
 			}
 		}
@@ -117,7 +121,8 @@ func TestIdleSchedulersAgreeWithNaiveVersions(t *testing.T) {
 			return &naiveWhenIdle{jobRank: (*model.Grid).MI, resourceRank: noRank}
 		})
 		fixture.Agree(t, fixture.Random(OPCHATA(), number, 3), func(param.Values) model.Scheduler {
-			return &naiveWhenIdle{jobRank: noRank, resourceRank: func(g *model.Grid, r int) float64 { return 1 / g.Resource(r).MIPS }}
+			slowness := func(g *model.Grid, r int) float64 { return 1 / g.Resource(r).MIPS }
+			return &naiveWhenIdle{jobRank: noRank, resourceRank: slowness}
 		})
 	}
 }

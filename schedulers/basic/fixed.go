@@ -5,7 +5,8 @@ import (
 	"github.com/gridsweep/gridsweep/model/param"
 )
 
-// Fixed replays a mapping that was made elsewhere.
+// Fixed replays a mapping that was made elsewhere: each job goes to the resource
+// that the workload names for it, as soon as that is up.
 func Fixed() model.SchedulerType {
 	return model.SchedulerType{
 		Name: "fixed",

@@ -10,8 +10,9 @@ import (
 // baseline, and the tree paper's FCFS without grouping.
 func RoundRobin() model.SchedulerType {
 	return model.SchedulerType{
-		Name:         "round-robin",
-		Help:         "Deals jobs to the resources in turn, in order of arrival, skipping those that cannot run the job.",
+		Name: "round-robin",
+		Help: "Deals jobs to the resources in turn, in order of arrival, " +
+			"skipping those that cannot run the job.",
 		Wants:        model.ReadyEvents,
 		RelativeTime: true, Ignores: model.Incidentals | model.Estimates,
 		New: func(param.Values) model.Scheduler { return model.Immediate(new(cycle).take) },

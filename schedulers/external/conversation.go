@@ -83,7 +83,9 @@ func (c *conversation) start(g *model.Grid) error {
 	c.wanted = eventNames()
 	c.next.Events = []eventInfo{}
 	c.wantsOutlook = hello.Outlook
-	maps.DeleteFunc(c.wanted, func(kind model.EventKind, _ string) bool { return hello.Wants != nil && wants&kind == 0 })
+	if hello.Wants != nil {
+		maps.DeleteFunc(c.wanted, func(kind model.EventKind, _ string) bool { return wants&kind == 0 })
+	}
 	return nil
 }
 

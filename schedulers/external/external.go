@@ -31,18 +31,23 @@ func External() model.SchedulerType {
 		Help: "Your own program, in any language: events in and decisions out, as JSON lines. It needs --allow-exec.",
 		Params: []param.Param{
 			{Key: "command", Type: param.Strings, Required: true,
-				Help: "The program and its arguments, as a list. It starts in the sweep file's folder, without a shell."},
+				Help: "The program and its arguments, as a list. " +
+					"It starts in the sweep file's folder, without a shell."},
 			{Key: "files", Type: param.Paths,
-				Help: "The program's code and data. They are hashed, and an edit to one stops a sweep that is running."},
+				Help: "The program's code and data. They are hashed, " +
+					"and an edit to one stops a sweep that is running."},
 			{Key: "files_complete", Type: param.Bool,
 				Help: "True states that the program depends only on scheduler.files. Only then are runs reused."},
 			{Key: "params.*", Type: param.Any, Help: "Any parameters of the program's own."},
 			{Key: "random", Type: param.Bool,
-				Help: "False states that the program draws no random numbers. Otherwise it is replicated, with a seed."},
+				Help: "False states that the program draws no random numbers. " +
+					"Otherwise it is replicated, with a seed."},
 			{Key: "own_terms", Type: param.Strings, Choices: []string{"sizes", "prices"},
 				Help: "Declares that the program replaces the sizes of jobs' data, or the resources' prices."},
-			{Key: "timeout", Type: param.Float, Unit: param.Seconds, Default: 30.0, Above: param.Bound(0), Max: param.Bound(1e6),
-				Help: "Real time that the program may take over one reply, or ask without deciding, before its run fails."},
+			{Key: "timeout", Type: param.Float, Unit: param.Seconds, Default: 30.0,
+				Above: param.Bound(0), Max: param.Bound(1e6),
+				Help: "Real time that the program may take over one reply, or ask without deciding, " +
+					"before its run fails."},
 		},
 		Outputs: []param.Metric{{
 			Scope: noteScope, Name: "value", Label: "Noted value",
@@ -74,7 +79,8 @@ func checkFiles(p param.Values) error {
 		return param.ErrorIn(completeKey, "it needs %s, with all of the program's code and data", filesKey)
 	}
 	for _, path := range p.FilesNamedIn(commandKey) {
-		if !slices.ContainsFunc(p.Files(filesKey), func(file *param.File) bool { return sameFile(path, file.Path) }) {
+		isNamed := func(file *param.File) bool { return sameFile(path, file.Path) }
+		if !slices.ContainsFunc(p.Files(filesKey), isNamed) {
 			name := strings.TrimPrefix(path, p.Folders[commandKey]+string(filepath.Separator))
 			const cause = "it lacks %s, which the command names; add it, or remove %s"
 			return param.ErrorIn(filesKey, cause, name, completeKey)

@@ -68,7 +68,8 @@ func TestPythonEASYGivesTheBuiltInSchedule(t *testing.T) {
 		return outcome
 	}
 	got := run(external.External(), settings{"scheduler.command": example(t, "easy.py")})
-	if err := conformance.SameSchedule(got, run(basic.RoundRobin(), settings{"platform.policy": model.EASY})); err != nil {
+	want := run(basic.RoundRobin(), settings{"platform.policy": model.EASY})
+	if err := conformance.SameSchedule(got, want); err != nil {
 		t.Error(err)
 	}
 	if conformance.SameSchedule(got, run(basic.RoundRobin(), settings{})) == nil {
@@ -78,7 +79,8 @@ func TestPythonEASYGivesTheBuiltInSchedule(t *testing.T) {
 
 func TestProgramCanBundleWaitRejectAndNote(t *testing.T) {
 	outcome, err := scenario.Trial{Scheduler: external.External(), Set: settings{
-		"workload.jobs": 3, "workload.mean_mi": 10, "workload.deviation": 0, "platform.mips": 1, "network.bandwidth": 10,
+		"workload.jobs": 3, "workload.mean_mi": 10, "workload.deviation": 0,
+		"platform.mips": 1, "network.bandwidth": 10,
 		"scheduler.params.delay": 7.5, "scheduler.random": true, "scheduler.command": script(t, `
 class S(gridsweep.Scheduler):
     def decide(self, events):
@@ -99,7 +101,8 @@ gridsweep.serve(S)`),
 	if err != nil {
 		t.Fatal(err)
 	}
-	got := fmt.Sprint(outcome.Value("makespan"), outcome.Value("cost"), outcome.Value("rejected"), outcome.Details[len(outcome.Details)-1])
+	note := outcome.Details[len(outcome.Details)-1]
+	got := fmt.Sprint(outcome.Value("makespan"), outcome.Value("cost"), outcome.Value("rejected"), note)
 	if want := "32.5 40 1 {note has_seed -1 value 1 }"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
@@ -162,13 +165,17 @@ const greet = "input(); print('{\"protocol\": 1}', flush=True); input()\n"
 
 func TestFaultsFailTheRunWithTheirCause(t *testing.T) {
 	say := func(line string) string { return greet + "print('" + line + "', flush=True); input()" }
+	const asksForEver = `while True: print('{"ask": {"for": "load"}}', flush=True); input(); time.sleep(0)`
+	const leavesAChild = "subprocess.Popen([sys.executable, '-c', 'import threading; threading.Event().wait(60)']); " +
+		"sys.exit(3)"
 	for code, want := range map[string]string{
-		"raise ValueError('boom')":                                     "(exit status 1); its stderr ends:\nTraceback",
-		greet + "sys.stderr.write('last words')":                       "last words",
-		greet + "time.sleep(60)":                                       "no reply within 1s",
-		greet + "print('{\"deci', end='', flush=True); time.sleep(60)": "no reply within 1s",
-		greet + "while True: print('{\"ask\": {\"for\": \"load\"}}', flush=True); input(); time.sleep(0)":       "only asked questions",
-		"subprocess.Popen([sys.executable, '-c', 'import threading; threading.Event().wait(60)']); sys.exit(3)": "(exit status 3)",
+		"raise ValueError('boom')": "(exit status 1); its stderr ends:\nTraceback",
+
+		greet + "sys.stderr.write('last words')":                         "last words",
+		greet + "time.sleep(60)":                                         "no reply within 1s",
+		greet + "print('{\"deci', end='', flush=True); time.sleep(60)":   "no reply within 1s",
+		greet + asksForEver:                                              "only asked questions",
+		leavesAChild:                                                     "(exit status 3)",
 		"print('hello')":                                                 `printed "hello"`,
 		"input(); print('{\"protocol\": 9}')":                            `{"protocol": 1}`,
 		"input(); print('{\"protocol\":1,\"wants\":[\"redy\"]}')":        `"redy"`,
@@ -187,7 +194,8 @@ func TestFaultsFailTheRunWithTheirCause(t *testing.T) {
 		say(`{"ask": {"for": "run_time", "job": -4}}`):            "no job -4",
 		greet + `print('{"decisions": []}', flush=True); input()`: "neither sent nor rejected",
 	} {
-		_, err := scenario.Trial{Scheduler: external.External(), Set: settings{"scheduler.command": script(t, code), "scheduler.timeout": timeoutFor(code)}}.Run()
+		set := settings{"scheduler.command": script(t, code), "scheduler.timeout": timeoutFor(code)}
+		_, err := scenario.Trial{Scheduler: external.External(), Set: set}.Run()
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s\ngot %v, want an error with %q", code, err, want)
 		}
@@ -242,7 +250,8 @@ gridsweep.serve(S)`))
 }
 
 func TestWhatAProgramDoesBetweenRunsFailsNone(t *testing.T) {
-	const oneRun = greet + `print('{"decisions": [{"reject": 0}]}', flush=True); input(); print('{"decisions": []}', flush=True)` + "\n"
+	const oneRun = greet + `print('{"decisions": [{"reject": 0}]}', flush=True); input(); ` +
+		`print('{"decisions": []}', flush=True)` + "\n"
 	for _, afterwards := range []string{"sys.exit()", "print('bye', flush=True); input()"} {
 		run := worker(t, script(t, oneRun+afterwards))
 		for range 2 {

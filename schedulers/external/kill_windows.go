@@ -9,6 +9,7 @@ func isolate(*exec.Cmd) {}
 
 func killAll(cmd *exec.Cmd) {
 	if cmd.ProcessState == nil { // once it has ended, its number may be another's
-		_ = exec.Command("taskkill", "/T", "/F", "/PID", strconv.Itoa(cmd.Process.Pid)).Run() // fails only if none is left
+		pid := strconv.Itoa(cmd.Process.Pid)
+		_ = exec.Command("taskkill", "/T", "/F", "/PID", pid).Run() // fails only if none is left
 	}
 }

@@ -38,11 +38,13 @@ func outlookFor(g *model.Grid, events []model.Event) *outlook {
 	for _, job := range o.Jobs {
 		o.addJob(g, job)
 	}
-	o.Lasting, o.Free = !g.Ledger().IsCorrected(), make([][]float64, resources)
+	o.Lasting = !g.Ledger().IsCorrected()
+	o.Free = make([][]float64, resources)
 	for r := range o.Free {
 		o.Free[r] = []float64{}
 		for time, cores := range g.Ledger().FreeTimes(r, len(o.Jobs)) {
-			o.Free[r] = append(o.Free[r], slices.Repeat([]float64{finite(time)}, min(cores, len(o.Jobs)-len(o.Free[r])))...)
+			wanted := min(cores, len(o.Jobs)-len(o.Free[r]))
+			o.Free[r] = append(o.Free[r], slices.Repeat([]float64{finite(time)}, wanted)...)
 		}
 	}
 	return o
@@ -55,7 +57,8 @@ func (o *outlook) addJob(g *model.Grid, job int) {
 		if !g.Fits(job, r) {
 			continue
 		}
-		seconds[r], runTimes[r] = finite(g.RunTime(job, r)), &seconds[r]
+		seconds[r] = finite(g.RunTime(job, r))
+		runTimes[r] = &seconds[r]
 		if delay := g.Ledger().Staging(job, r); delay > 0 {
 			if staging == nil {
 				staging = make([]float64, g.Resources())

@@ -129,7 +129,8 @@ func (p *process) exchange(message, reply any) error {
 		if err != nil {
 			cause = err.Error()
 		}
-		return p.fail(fmt.Errorf("the program printed %.200q, which is not a reply (%s); print anything else to stderr", line, cause))
+		const format = "the program printed %.200q, which is not a reply (%s); print anything else to stderr"
+		return p.fail(fmt.Errorf(format, line, cause))
 	}
 	return nil
 }

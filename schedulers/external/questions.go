@@ -38,7 +38,8 @@ func (q *question) formula(g *model.Grid) (func(r int) any, error) {
 		if cores < 1 {
 			return nil, fmt.Errorf("it asks about %d cores", cores)
 		}
-		return where(func(r int) bool { return cores <= g.Resource(r).Cores }, func(r int) float64 { return g.Ledger().Free(r, cores) }), nil
+		hasCores := func(r int) bool { return cores <= g.Resource(r).Cores }
+		return where(hasCores, func(r int) float64 { return g.Ledger().Free(r, cores) }), nil
 	case "transfer_time":
 		if *q.Bytes < 0 {
 			return nil, fmt.Errorf("it asks about %v bytes", *q.Bytes)
@@ -63,9 +64,11 @@ func (q *question) formulaOfJob(g *model.Grid, from int) (func(r int) any, error
 	}
 	switch q.For {
 	case "run_time":
-		return where(func(r int) bool { return g.Fits(job, r) }, func(r int) float64 { return g.RunTime(job, r) }), nil
+		fits := func(r int) bool { return g.Fits(job, r) }
+		return where(fits, func(r int) float64 { return g.RunTime(job, r) }), nil
 	case "completion":
-		return where(func(r int) bool { return g.CanRun(job, r) }, func(r int) float64 { return g.Ledger().Completion(job, r) }), nil
+		canRun := func(r int) bool { return g.CanRun(job, r) }
+		return where(canRun, func(r int) float64 { return g.Ledger().Completion(job, r) }), nil
 	}
 	at := slices.IndexFunc(g.Parents(job), func(e model.Edge) bool { return e.Parent == *q.Parent })
 	if at < 0 {

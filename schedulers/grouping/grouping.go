@@ -8,26 +8,32 @@ import (
 	"github.com/gridsweep/gridsweep/schedulers/kit"
 )
 
-// Grouping visits the resources as declared. It is also the tree paper's FCFS
-// with grouping.
+// Grouping visits the resources in turn, as declared, and gives each one group:
+//
+//  1. Its capacity is cores × MIPS × granularity.
+//  2. If the next job alone reaches that, it is the group.
+//  3. Otherwise add jobs in their order until their length exceeds the capacity.
+//  4. If it does so by more than the slack, hand the last job back.
+//
+// It is also the tree paper's FCFS with grouping.
 func Grouping() model.SchedulerType {
-	return InOrder("grouping",
-		"Visits the resources in turn, and gives each a group of as many jobs as all its cores could do in the granularity time.",
-		func(g *model.Grid) []int {
-			order := make([]int, g.Resources())
-			for r := range order {
-				order[r] = r
-			}
-			return order
-		})
+	const help = "Visits the resources in turn, and gives each a group of as many jobs " +
+		"as all its cores could do in the granularity time."
+	return InOrder("grouping", help, func(g *model.Grid) []int {
+		order := make([]int, g.Resources())
+		for r := range order {
+			order[r] = r
+		}
+		return order
+	})
 }
 
 // InOrder declares a scheduler that applies the grouping rule to all the
 // resources in another order, which it asks for once in each run.
 func InOrder(name, help string, order func(g *model.Grid) []int) model.SchedulerType {
 	return model.SchedulerType{
-		Name: name, Help: help, Params: params(), Outputs: outputs(), Wants: model.ReadyEvents, OwnTerms: kit.BundleTerms,
-		BytesPerJob: 60, RelativeTime: true, Ignores: model.Incidentals,
+		Name: name, Help: help, Params: params(), Outputs: outputs(), Wants: model.ReadyEvents,
+		OwnTerms: kit.BundleTerms, BytesPerJob: 60, RelativeTime: true, Ignores: model.Incidentals,
 		New: func(p param.Values) model.Scheduler {
 			s := &grouper{
 				granularity: p.Float("scheduler.granularity"), slack: p.Float("scheduler.slack"),
@@ -53,10 +59,12 @@ func params() []param.Param {
 		{Key: "slack", Type: param.Float, Unit: "MI", Default: 50.0, Min: zero,
 			Help: "How far a group may exceed the capacity before its last job is handed back."},
 		{Key: "bundle", Type: param.Bool, Default: true,
-			Help: "Sends a group as one message, which runs on one core. If false, its jobs go one by one to the same resource."},
+			Help: "Sends a group as one message, which runs on one core. " +
+				"If false, its jobs go one by one to the same resource."},
 		kit.BundleBytesParam(),
 		{Key: "interval", Type: param.Float, Unit: param.Seconds, Default: 0.0, Min: zero, Max: most,
-			Help: "Collects jobs and groups them at each multiple of this time after the first submit. With 0, only jobs that are ready together are grouped."},
+			Help: "Collects jobs and groups them at each multiple of this time after the first submit. " +
+				"With 0, only jobs that are ready together are grouped."},
 	}
 }
 
@@ -65,7 +73,8 @@ func outputs() []param.Metric {
 		{Name: "first_round_jobs", Type: param.Int, Label: "Jobs in the first round",
 			Help: "Jobs assigned before any resource is visited a second time."},
 		{Name: "first_round_jobs_as_printed", Type: param.Int, Label: "Jobs in the first round, as printed",
-			Help: "Jobs in the first round as the grouping paper counts them: one too few whenever there is a second round."},
+			Help: "Jobs in the first round as the grouping paper counts them: " +
+				"one too few whenever there is a second round."},
 		{Scope: param.PerResource, Name: "capacity_mi", Label: "Capacity", Unit: "MI",
 			Help: "Its cores times their speed times the granularity."},
 	}

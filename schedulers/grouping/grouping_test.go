@@ -44,12 +44,14 @@ func TestABundleOfOneKeepsTheLengthThatWasAddedUp(t *testing.T) {
 
 func TestSection73CountsTheFirstRoundOneTooLow(t *testing.T) {
 	for _, c := range []struct{ jobs, assigned, printed float64 }{{5, 5, 5}, {6, 6, 6}, {7, 6, 5}} {
-		o := fixture.Run(t, scenario.Trial{Scheduler: Grouping(), Platform: fixture.Flat(1, 2, 2, 2), Set: map[string]any{
+		platform := fixture.Flat(1, 2, 2, 2)
+		o := fixture.Run(t, scenario.Trial{Scheduler: Grouping(), Platform: platform, Set: map[string]any{
 			"workload.jobs": int(c.jobs), "workload.mean_mi": 10, "scheduler.slack": 0,
 		}})
 		capacities, _ := fixture.Details(o, param.PerResource, "capacity_mi")
 		fixture.Equal(t, "capacities", capacities, []float64{20, 40})
-		fixture.Equal(t, "first round", []float64{o.Value("first_round_jobs"), o.Value("first_round_jobs_as_printed")}, []float64{c.assigned, c.printed})
+		got := []float64{o.Value("first_round_jobs"), o.Value("first_round_jobs_as_printed")}
+		fixture.Equal(t, "first round", got, []float64{c.assigned, c.printed})
 	}
 }
 

@@ -24,7 +24,10 @@ type book struct {
 const forcedKey = -math.MaxFloat64
 
 func newBook(bids []bid, s strategy) *book {
-	b := &book{bids: bids, deadlines: segtree.New(len(bids)), place: make([]int, len(bids)), byAge: make([]int32, 0, len(bids))}
+	b := &book{
+		bids: bids, deadlines: segtree.New(len(bids)),
+		place: make([]int, len(bids)), byAge: make([]int32, 0, len(bids)),
+	}
 	b.order, b.position = segtree.Order(len(bids), func(job int) float64 { return -s.rank(bids[job].terms) })
 	return b
 }

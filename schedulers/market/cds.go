@@ -6,15 +6,26 @@ import (
 	"github.com/gridsweep/gridsweep/model/param"
 )
 
-// CDS is continuous double scheduling, from section 4.2.
+// CDS is continuous double scheduling, from section 4.2. Every ready job is a bid.
+// After each event, until no deal results:
+//
+//  1. Call for an ask from every provider that has an idle core.
+//  2. Take the highest bid that crosses an ask, and the lowest ask that it crosses.
+//  3. Sign a contract at their midpoint.
+//
+// A bid that has room but crosses no ask gets a strike at each retry. At patience
+// strikes it is forced, and accepts any ask.
 func CDS() model.SchedulerType {
 	return declare(model.SchedulerType{
 		Name: "cds",
-		Help: "A continuous double auction: after every event, the best bid that crosses an ask deals with the best such ask, at their midpoint.",
+		Help: "A continuous double auction: after every event, the best bid that crosses an ask " +
+			"deals with the best such ask, at their midpoint.",
 		Params: []param.Param{
-			choice("strategy", "The terms on which bids and asks are matched and ranked.", "price", "deadline", "price-deadline"),
+			choice("strategy", "The terms on which bids and asks are matched and ranked.",
+				"price", "deadline", "price-deadline"),
 			choice("combine", "Whether price-deadline needs both limits to be met, or either.", "both", "either"),
-			period("retry", "Time after which a bid that found no ask gets a strike and the providers are called again."),
+			period("retry", "Time after which a bid that found no ask gets a strike "+
+				"and the providers are called again."),
 			choice("strike", "Which waiting bids get that strike.", "oldest", "all"),
 		},
 		Unused: func(p param.Values, key string) string {
@@ -81,7 +92,7 @@ func (a *auction) Decide(g *model.Grid, events []model.Event) error {
 			a.strikeWaiting()
 		}
 		a.trade()
-		if !a.timerSet && a.isStuckOnTerms() {
+		if !a.timerSet && a.oldestHasRoom() {
 			a.setTimer(g.Now() + a.retry)
 		}
 	}
@@ -105,14 +116,14 @@ func (a *auction) trade() {
 	}
 }
 
-// isStuckOnTerms reports whether the oldest bid waits though there is room for it.
-func (a *auction) isStuckOnTerms() bool {
+// oldestHasRoom reports whether there is room for the oldest bid, so that it waits only for terms.
+func (a *auction) oldestHasRoom() bool {
 	oldest := a.book.oldest()
 	return oldest != segtree.None && a.hasRoom(oldest)
 }
 
 func (a *auction) strikeWaiting() {
-	if !a.isStuckOnTerms() {
+	if !a.oldestHasRoom() {
 		return
 	}
 	if a.strikeAll {

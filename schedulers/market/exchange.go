@@ -19,7 +19,7 @@ type exchange struct {
 	patience int
 	refMIPS  float64
 
-	bidPrice, bidStretch, askPrice, askSlack span
+	bidPrice, bidStretch, askPrice, askSlack uniform
 
 	grid *model.Grid
 	idle *kit.Idle
@@ -40,7 +40,8 @@ type exchange struct {
 func newExchange(p param.Values, s strategy) exchange {
 	return exchange{
 		strategy: s, patience: p.Int("scheduler.patience"), refMIPS: p.Float("scheduler.ref_mips"),
-		bidPrice: spanOf(p, bidPrice), bidStretch: spanOf(p, bidStretch), askPrice: spanOf(p, askPrice), askSlack: spanOf(p, askSlack),
+		bidPrice: uniformOf(p, bidPrice), bidStretch: uniformOf(p, bidStretch),
+		askPrice: uniformOf(p, askPrice), askSlack: uniformOf(p, askSlack),
 	}
 }
 
@@ -51,7 +52,8 @@ func (x *exchange) open(g *model.Grid) {
 	slowest, providers := math.Inf(1), 0.0
 	for r := range g.Resources() {
 		if provider := g.Resource(r); provider.Cores > 0 {
-			slowest, providers = min(slowest, provider.MIPS), providers+1
+			slowest = min(slowest, provider.MIPS)
+			providers++
 			x.listedPrice += provider.Price
 			x.streams[r] = g.Stream("asks/" + strconv.Itoa(r))
 		}
@@ -89,9 +91,11 @@ func (x *exchange) referenceTime(job int) float64 { return x.grid.MI(job) / x.re
 // renew makes a ready job's bid a fresh one, even if the job was lost.
 func (x *exchange) renew(job int) {
 	if !x.opened[job] {
-		x.bids[job].terms, x.opened[job] = x.limits(job, x.bids[job].terms), true
+		x.bids[job].terms = x.limits(job, x.bids[job].terms)
+		x.opened[job] = true
 	}
-	x.bids[job].forced, x.strikes[job] = false, 0
+	x.bids[job].forced = false
+	x.strikes[job] = 0
 }
 
 func (x *exchange) strike(job int) {

@@ -70,7 +70,8 @@ func TestContractsAreKept(t *testing.T) {
 	for _, market := range markets {
 		for replication := range 5 {
 			o := fixture.Run(t, paperTrial(market, replication, map[string]any{"workload.jobs": 500}))
-			fixture.Equal(t, "finished and dispatched", []float64{o.Value("finished"), o.Value("dispatches")}, []float64{500, 500})
+			got := []float64{o.Value("finished"), o.Value("dispatches")}
+			fixture.Equal(t, "finished and dispatched", got, []float64{500, 500})
 			paid := 0.0
 			for job := range 500 {
 				paid += checkContract(t, market, o, job)
@@ -87,7 +88,8 @@ func checkContract(t *testing.T, market string, o *scenario.Outcome, job int) (p
 	forced := value("forced") == 1
 	running := 0
 	for other := range s.Start {
-		if s.Resource[other] == s.Resource[job] && s.Dispatch[other] <= s.Dispatch[job] && s.Dispatch[job] < s.Finish[other] {
+		overlaps := s.Dispatch[other] <= s.Dispatch[job] && s.Dispatch[job] < s.Finish[other]
+		if overlaps && s.Resource[other] == s.Resource[job] {
 			running++
 		}
 	}
@@ -144,7 +146,9 @@ func TestTheUsersOwnTermsReplaceTheDrawnOnes(t *testing.T) {
 	platform.Resources[0].Price, platform.Resources[1].Price = 100, 300
 	o := fixture.Run(t, scenario.Trial{
 		Scheduler: CDS(), Platform: platform,
-		Workload: &model.Workload{Length: []float64{1e5, 1e5}, Budget: []float64{200, 50}, Deadline: []float64{3e4, 4e4}},
+		Workload: &model.Workload{
+			Length: []float64{1e5, 1e5}, Budget: []float64{200, 50}, Deadline: []float64{3e4, 4e4},
+		},
 	})
 	fixture.Equal(t, "prices", fixture.Column(o, "agreed_price"), []float64{150, 300})
 	fixture.Equal(t, "deadlines", fixture.Column(o, "bid_deadline"), []float64{3e4, 4e4})
@@ -154,8 +158,9 @@ func TestTheUsersOwnTermsReplaceTheDrawnOnes(t *testing.T) {
 
 func TestOBSWaitsForTheEndOfTheWindow(t *testing.T) {
 	o := fixture.Run(t, scenario.Trial{
-		Scheduler: OBS(), Platform: fixture.Flat(4, 1), Workload: &model.Workload{Length: []float64{1, 1, 1, 1}, Submit: []float64{0, 59, 59, 60}},
-		Set: map[string]any{"scheduler.min_stretch": 2, "scheduler.per_window": 2},
+		Scheduler: OBS(), Platform: fixture.Flat(4, 1),
+		Workload: &model.Workload{Length: []float64{1, 1, 1, 1}, Submit: []float64{0, 59, 59, 60}},
+		Set:      map[string]any{"scheduler.min_stretch": 2, "scheduler.per_window": 2},
 	})
 	fixture.Equal(t, "starts", o.Schedule.Start, []float64{60, 60, 120, 120})
 }
@@ -171,7 +176,8 @@ func TestParallelJobsAllFinish(t *testing.T) {
 	for number := range 100 {
 		for _, market := range []model.SchedulerType{CDS(), OBS()} {
 			if o := fixture.Run(t, fixture.Random(market, number, 4)); o.Value("finished") != o.Value("jobs") {
-				t.Errorf("%s, trial %d: %v of %v jobs finished", market.Name, number, o.Value("finished"), o.Value("jobs"))
+				t.Errorf("%s, trial %d: %v of %v jobs finished",
+					market.Name, number, o.Value("finished"), o.Value("jobs"))
 			}
 		}
 	}

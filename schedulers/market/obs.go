@@ -8,17 +8,22 @@ import (
 )
 
 // OBS is offer-based scheduling, the paper's baseline, as far as sections 3 and
-// 5 describe it: one queue, a fixed window and one-sided deals.
+// 5 describe it. At the end of each window, take the queued jobs in order, until one
+// finds no room. Call for asks for each, and sign the best that it accepts, on one
+// side's terms. A job that accepts none gets a strike, as in CDS.
 func OBS() model.SchedulerType {
 	return declare(model.SchedulerType{
 		Name: "obs",
-		Help: "Queues jobs until the end of a window, then gives each in turn the best offer that the providers make for it.",
+		Help: "Queues jobs until the end of a window, then gives each in turn " +
+			"the best offer that the providers make for it.",
 		Params: []param.Param{
 			period("window", "Jobs are placed only at multiples of this time after the first submit."),
-			choice("select", "Takes the earliest offer within the deadline, or the cheapest within the price.", "earliest", "cheapest"),
-			choice("settle", "ask: the provider's price and the user's deadline. bid: the user's price too. offer: the provider's deadline too.",
-				"ask", "bid", "offer"),
-			{Key: "per_window", Type: param.Int, Min: param.Bound(1), Help: "Most jobs placed in one window. Without it, no limit."},
+			choice("select", "Takes the earliest offer within the deadline, or the cheapest within the price.",
+				"earliest", "cheapest"),
+			choice("settle", "ask: the provider's price and the user's deadline. "+
+				"bid: the user's price too. offer: the provider's deadline too.", "ask", "bid", "offer"),
+			{Key: "per_window", Type: param.Int, Min: param.Bound(1),
+				Help: "Most jobs placed in one window. Without it, no limit."},
 		},
 		New: func(p param.Values) model.Scheduler {
 			o := &offers{

@@ -17,13 +17,20 @@ func outputs() []param.Metric {
 		{Name: "forced", Label: "Forced deals", Better: param.Lower,
 			Help: "Share of the deals whose bid had run out of patience."},
 
-		{Scope: param.PerJob, Name: "bid_price", Label: "Bid price", Unit: perCoreSecond, Help: "The highest price that the user would pay."},
-		{Scope: param.PerJob, Name: "bid_deadline", Label: "Bid deadline", Unit: param.Seconds, Help: "The longest that the user would wait after the deal."},
-		{Scope: param.PerJob, Name: "ask_price", Label: "Ask price", Unit: perCoreSecond, Help: "The price that the provider asked."},
-		{Scope: param.PerJob, Name: "ask_deadline", Label: "Ask deadline", Unit: param.Seconds, Help: "The time that the provider quoted."},
-		{Scope: param.PerJob, Name: "agreed_price", Label: "Agreed price", Unit: perCoreSecond, Help: "The contract's price."},
-		{Scope: param.PerJob, Name: "agreed_deadline", Label: "Agreed deadline", Unit: param.Seconds, Help: "The time that the contract allows for computing."},
-		{Scope: param.PerJob, Name: "forced", Type: param.Int, Label: "Forced", Help: "1 if the bid had run out of patience, else 0."},
+		{Scope: param.PerJob, Name: "bid_price", Label: "Bid price", Unit: perCoreSecond,
+			Help: "The highest price that the user would pay."},
+		{Scope: param.PerJob, Name: "bid_deadline", Label: "Bid deadline", Unit: param.Seconds,
+			Help: "The longest that the user would wait after the deal."},
+		{Scope: param.PerJob, Name: "ask_price", Label: "Ask price", Unit: perCoreSecond,
+			Help: "The price that the provider asked."},
+		{Scope: param.PerJob, Name: "ask_deadline", Label: "Ask deadline", Unit: param.Seconds,
+			Help: "The time that the provider quoted."},
+		{Scope: param.PerJob, Name: "agreed_price", Label: "Agreed price", Unit: perCoreSecond,
+			Help: "The contract's price."},
+		{Scope: param.PerJob, Name: "agreed_deadline", Label: "Agreed deadline", Unit: param.Seconds,
+			Help: "The time that the contract allows for computing."},
+		{Scope: param.PerJob, Name: "forced", Type: param.Int, Label: "Forced",
+			Help: "1 if the bid had run out of patience, else 0."},
 	}
 }
 

@@ -21,7 +21,8 @@ func declare(t model.SchedulerType) model.SchedulerType {
 	t.Outputs = outputs()
 	t.Random = model.AlwaysRandom
 	t.Check = checkRanges
-	t.Wants, t.Cannot = model.ReadyEvents|kit.IdleEvents, model.ETCMatrices
+	t.Wants = model.ReadyEvents | kit.IdleEvents
+	t.Cannot = model.ETCMatrices
 	t.BytesPerJob = 90
 	t.RelativeTime = true
 	t.Ignores = model.Incidentals &^ model.Budgets
@@ -33,7 +34,8 @@ func sharedParams() []param.Param {
 	params := []param.Param{
 		{Key: "patience", Type: param.Int, Default: 10, Min: param.Bound(1), Max: param.Bound(10_000),
 			Help: "A bid with this many strikes for finding no ask accepts any, and its deal counts as forced."},
-		{Key: "ref_mips", Type: param.Float, Unit: "MIPS", Min: param.Bound(model.MinMIPS), Max: param.Bound(model.MaxMIPS),
+		{Key: "ref_mips", Type: param.Float, Unit: "MIPS",
+			Min: param.Bound(model.MinMIPS), Max: param.Bound(model.MaxMIPS),
 			Help: "Speed at which a stretch of 1 is a job's run time. Without it, the slowest provider's."},
 	}
 	for _, quantity := range []struct {
@@ -41,21 +43,30 @@ func sharedParams() []param.Param {
 		floor float64
 		help  string
 	}{
-		{bidPrice, 0, "price drawn for a job with no budget. If the platform lists prices, it is a multiple of their mean."},
+		{bidPrice, 0, "price drawn for a job with no budget. " +
+			"If the platform lists prices, it is a multiple of their mean."},
 		{bidStretch, 0, "deadline drawn for a job with none, as a multiple of its run time at ref_mips."},
 		{askPrice, 0, "price that a provider draws at each call, if the platform lists no prices."},
 		{askSlack, 1, "deadline that a provider draws at each call, as a multiple of the job's run time there."},
 	} {
-		floor, most := param.Bound(quantity.floor), param.Bound(1e15)
-		params = append(params,
-			param.Param{Key: "min_" + quantity.name, Type: param.Float, Default: 1.0, Min: floor, Max: most, Help: "Least " + quantity.help},
-			param.Param{Key: "max_" + quantity.name, Type: param.Float, Default: 2.0, Min: floor, Max: most, Help: "Greatest " + quantity.help})
+		least := param.Param{
+			Key: "min_" + quantity.name, Type: param.Float, Default: 1.0,
+			Min: param.Bound(quantity.floor), Max: param.Bound(1e15), Help: "Least " + quantity.help,
+		}
+		greatest := least
+		greatest.Key = "max_" + quantity.name
+		greatest.Default = 2.0
+		greatest.Help = "Greatest " + quantity.help
+		params = append(params, least, greatest)
 	}
 	return params
 }
 
 func period(key, help string) param.Param {
-	return param.Param{Key: key, Type: param.Float, Unit: param.Seconds, Default: 60.0, Min: param.Bound(1e-6), Max: param.Bound(1e15), Help: help}
+	return param.Param{
+		Key: key, Type: param.Float, Unit: param.Seconds, Default: 60.0,
+		Min: param.Bound(1e-6), Max: param.Bound(1e15), Help: help,
+	}
 }
 
 // choice declares a parameter whose default is the first of its choices.
@@ -63,18 +74,19 @@ func choice(key, help string, choices ...string) param.Param {
 	return param.Param{Key: key, Type: param.String, Default: choices[0], Choices: choices, Help: help}
 }
 
-type span struct{ low, high float64 }
+type uniform struct{ low, high float64 }
 
-func spanOf(p param.Values, name string) span {
-	return span{p.Float("scheduler.min_" + name), p.Float("scheduler.max_" + name)}
+func uniformOf(p param.Values, name string) uniform {
+	return uniform{p.Float("scheduler.min_" + name), p.Float("scheduler.max_" + name)}
 }
 
-func (s span) draw(stream *random.Stream) float64 { return stream.Uniform(s.low, s.high) }
+func (s uniform) draw(stream *random.Stream) float64 { return stream.Uniform(s.low, s.high) }
 
 func checkRanges(p param.Values) error {
 	for _, name := range []string{bidPrice, bidStretch, askPrice, askSlack} {
-		if s := spanOf(p, name); s.low > s.high {
-			return param.ErrorIn("scheduler.min_"+name, "%v is above scheduler.max_%s, which is %v", s.low, name, s.high)
+		if s := uniformOf(p, name); s.low > s.high {
+			const cause = "%v is above scheduler.max_%s, which is %v"
+			return param.ErrorIn("scheduler.min_"+name, cause, s.low, name, s.high)
 		}
 	}
 	return nil

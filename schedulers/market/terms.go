@@ -36,7 +36,8 @@ func midpoint(ask, limit float64) float64 { return max(ask, float64((ask+limit)/
 // best returns the best of the usable asks that a bid accepts, the earlier on a tie.
 func (s strategy) best(b bid, asks []ask, usable func(provider int) bool) (best ask, found bool) {
 	for _, a := range asks {
-		if (b.forced || s.crosses(a.terms, b.terms)) && (!found || s.rank(a.terms) < s.rank(best.terms)) && usable(a.provider) {
+		accepted := b.forced || s.crosses(a.terms, b.terms)
+		if accepted && (!found || s.rank(a.terms) < s.rank(best.terms)) && usable(a.provider) {
 			best, found = a, true
 		}
 	}

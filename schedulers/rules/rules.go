@@ -13,15 +13,22 @@ import (
 
 const ruleCount = 4
 
-// Rules takes the jobs in order, and the first of four rules that matches
-// chooses the resource.
+// Rules takes the jobs in order, and the first of four rules that matches chooses
+// the resource:
+//
+//  1. One that is idle, and faster than every other.
+//  2. One that is free before every other, and faster too.
+//  3. One that would complete the job before every other: when it is free, plus the run time.
+//  4. The slowest of those that would complete it first.
 func Rules() model.SchedulerType {
 	outputs := []param.Metric{{
-		Scope: param.PerJob, Name: "rule", Type: param.Int, Label: "Rule", Help: "The rule that chose the job's resource, from 1 to 4.",
+		Scope: param.PerJob, Name: "rule", Type: param.Int, Label: "Rule",
+		Help: "The rule that chose the job's resource, from 1 to 4.",
 	}}
 	for i, reason := range [ruleCount]string{
 		"the fastest resource was idle", "the fastest resource was also free first",
-		"one resource would complete them soonest", "several would complete them equally soon, and the slowest was taken",
+		"one resource would complete them soonest",
+		"several would complete them equally soon, and the slowest was taken",
 	} {
 		outputs = append(outputs, param.Metric{
 			Name: ruleOutput(i), Type: param.Int, Label: fmt.Sprintf("Rule %d", i+1), Unit: "jobs",
@@ -43,7 +50,7 @@ func Rules() model.SchedulerType {
 func ruleOutput(index int) string { return fmt.Sprintf("rule_%d_jobs", index+1) }
 
 // choose applies the rules among the resources that can run a job.
-func choose(s *status, job int) (r, rule int) {
+func choose(s *index, job int) (r, rule int) {
 	if fastest, alone := s.fastest(job); alone {
 		available := s.available(job, fastest)
 		if available <= s.grid.Now() {
@@ -61,18 +68,19 @@ func choose(s *status, job int) (r, rule int) {
 }
 
 type scheduler struct {
-	status  *status
+	index   *index
 	batches model.Scheduler
 	decided [ruleCount]int
 }
 
 func (s *scheduler) Decide(g *model.Grid, events []model.Event) error {
-	if s.status == nil {
-		s.status, s.batches = newStatus(g), model.Batch(0, s.place)
+	if s.index == nil {
+		s.index = newIndex(g)
+		s.batches = model.Batch(0, s.place)
 	}
 	for _, e := range events {
 		if e.Resource != model.AtBroker {
-			s.status.update(e.Resource)
+			s.index.update(e.Resource)
 		}
 	}
 	return s.batches.Decide(g, events)
@@ -80,12 +88,12 @@ func (s *scheduler) Decide(g *model.Grid, events []model.Event) error {
 
 func (s *scheduler) place(g *model.Grid, jobs []int) error {
 	for _, job := range jobs {
-		r, rule := choose(s.status, job)
+		r, rule := choose(s.index, job)
 		if r == segtree.None {
 			return fmt.Errorf("job %s would take for ever on every resource", g.ID(job))
 		}
 		g.Send(job, r)
-		s.status.update(r)
+		s.index.update(r)
 		s.decided[rule-1]++
 		g.NoteJob(job, "rule", float64(rule))
 	}

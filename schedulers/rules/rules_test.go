@@ -13,17 +13,19 @@ import (
 
 func TestSectionIIIEachRuleDecides(t *testing.T) {
 	o := fixture.Run(t, scenario.Trial{
-		Scheduler: Rules(), Platform: fixture.Flat(1, 2, 1, 1), Workload: &model.Workload{Length: []float64{4, 3, 1, 1, 2}},
+		Scheduler: Rules(), Platform: fixture.Flat(1, 2, 1, 1),
+		Workload: &model.Workload{Length: []float64{4, 3, 1, 1, 2}},
 	})
 	// The fast resource is free at 0, 2, 2, 2.5 and 3; the slow one at 0, 0 and then 3.
 	fixture.Equal(t, "resources", o.Schedule.Resource, []int32{0, 1, 0, 0, 0})
 	fixture.Equal(t, "rules", fixture.Column(o, "rule"), []float64{1, 3, 2, 2, 3})
-	fixture.Equal(t, "counts", []float64{o.Value("rule_1_jobs"), o.Value("rule_2_jobs"), o.Value("rule_3_jobs"), o.Value("rule_4_jobs")},
-		[]float64{1, 2, 2, 0})
+	counts := []float64{o.Value("rule_1_jobs"), o.Value("rule_2_jobs"), o.Value("rule_3_jobs"), o.Value("rule_4_jobs")}
+	fixture.Equal(t, "counts", counts, []float64{1, 2, 2, 0})
 }
 
 func TestSectionIIIRule4TakesTheSlower(t *testing.T) {
-	o := fixture.Run(t, scenario.Trial{Scheduler: Rules(), Platform: fixture.Flat(1, 2, 1, 1), Workload: &model.Workload{Length: []float64{4, 4}}})
+	jobs := &model.Workload{Length: []float64{4, 4}}
+	o := fixture.Run(t, scenario.Trial{Scheduler: Rules(), Platform: fixture.Flat(1, 2, 1, 1), Workload: jobs})
 	fixture.Equal(t, "resources", o.Schedule.Resource, []int32{0, 1})
 	fixture.Equal(t, "rules", fixture.Column(o, "rule"), []float64{1, 4})
 }

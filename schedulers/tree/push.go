@@ -53,9 +53,12 @@ func speeds(g *model.Grid) []float64 {
 
 func pushOutputs() []param.Metric {
 	return []param.Metric{
-		{Scope: param.PerStep, Name: "master", Type: param.String, Label: "Master", Help: "The node that the push turns into a leaf."},
-		{Scope: param.PerStep, Name: "children", Type: param.String, Label: "Children", Help: "The leaves that are pushed into it."},
-		{Scope: param.PerStep, Name: "equivalent_mips", Label: "Equivalent speed", Unit: "MIPS", Help: "The speed of the new leaf."},
+		{Scope: param.PerStep, Name: "master", Type: param.String, Label: "Master",
+			Help: "The node that the push turns into a leaf."},
+		{Scope: param.PerStep, Name: "children", Type: param.String, Label: "Children",
+			Help: "The leaves that are pushed into it."},
+		{Scope: param.PerStep, Name: "equivalent_mips", Label: "Equivalent speed", Unit: "MIPS",
+			Help: "The speed of the new leaf."},
 	}
 }
 
@@ -68,13 +71,13 @@ func notePush(g *model.Grid, step int, l level, mips float64) {
 	for i, child := range l.children {
 		names[i] = g.Resource(child).Name
 	}
-	d := model.Detail{Scope: param.PerStep, Name: strconv.Itoa(step + 1), Position: float64(step + 1)}
-	d.Metric, d.Text = "master", g.Resource(l.master).Name
-	g.NoteDetail(d)
-	d.Metric, d.Text = "children", strings.Join(names, ", ")
-	g.NoteDetail(d)
-	d.Metric = "equivalent_mips"
-	d.Text = ""
-	d.Value = mips
-	g.NoteDetail(d)
+	note := func(metric, text string, value float64) {
+		g.NoteDetail(model.Detail{
+			Scope: param.PerStep, Name: strconv.Itoa(step + 1), Position: float64(step + 1),
+			Metric: metric, Text: text, Value: value,
+		})
+	}
+	note("master", g.Resource(l.master).Name, 0)
+	note("children", strings.Join(names, ", "), 0)
+	note("equivalent_mips", "", mips)
 }

@@ -8,15 +8,19 @@ import (
 	"github.com/gridsweep/gridsweep/schedulers/grouping"
 )
 
-// PushPull is the scheduler of section 3: push the tree into one equivalent
-// node, then group jobs for the real nodes in the reverse order.
+// PushPull is the scheduler of section 3. Push: from the deepest level up, replace
+// each master and its children by one leaf of their total speed. Pull: undo those
+// steps from the last, listing the nodes as they reappear. Then apply the rule of
+// package grouping to the nodes in that order.
 func PushPull() model.SchedulerType {
-	t := grouping.InOrder("push-pull",
-		"Pushes the tree level by level into one node, then groups jobs as grouping does, visiting the nodes in the reverse order.",
-		func(g *model.Grid) []int { return pull(g, push(g)) })
+	const help = "Pushes the tree level by level into one node, then groups jobs as grouping does, " +
+		"visiting the nodes in the reverse order."
+	t := grouping.InOrder("push-pull", help, func(g *model.Grid) []int { return pull(g, push(g)) })
 	t.Outputs = slices.Concat(t.Outputs, pushOutputs(), []param.Metric{
-		{Scope: param.PerResource, Name: "total_mips", Label: "Total speed", Unit: "MIPS", Help: "The speed of all its cores together."},
-		{Scope: param.PerResource, Name: "pull_order", Type: param.Int, Label: "Pull order", Help: "Its turn in each round, from 1."},
+		{Scope: param.PerResource, Name: "total_mips", Label: "Total speed", Unit: "MIPS",
+			Help: "The speed of all its cores together."},
+		{Scope: param.PerResource, Name: "pull_order", Type: param.Int, Label: "Pull order",
+			Help: "Its turn in each round, from 1."},
 	})
 	return t
 }

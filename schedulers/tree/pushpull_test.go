@@ -48,7 +48,8 @@ func pullOrder(o *scenario.Outcome) (order []int) {
 func TestSection31PushesFigure2(t *testing.T) {
 	o := fixture.Run(t, scenario.Trial{
 		Scheduler: PushPull(),
-		Platform:  withParents(fixture.Flat(1, 1, 1, 2, 1, 4, 1, 8, 1, 16, 1, 32, 1, 64), model.AtBroker, 0, 0, 1, 1, 4, 4),
+		Platform: withParents(fixture.Flat(1, 1, 1, 2, 1, 4, 1, 8, 1, 16, 1, 32, 1, 64),
+			model.AtBroker, 0, 0, 1, 1, 4, 4),
 	})
 	_, masters := fixture.Details(o, param.PerStep, "master")
 	_, children := fixture.Details(o, param.PerStep, "children")
@@ -109,6 +110,7 @@ func TestSection32AgreesWithTheNaiveVersion(t *testing.T) {
 	stream := random.Seed{}.Stream("trees")
 	for range 200 {
 		p := randomTree(stream)
-		fixture.Equal(t, "pull order", pullOrder(fixture.Run(t, scenario.Trial{Scheduler: PushPull(), Platform: p})), naivePullOrder(p))
+		outcome := fixture.Run(t, scenario.Trial{Scheduler: PushPull(), Platform: p})
+		fixture.Equal(t, "pull order", pullOrder(outcome), naivePullOrder(p))
 	}
 }

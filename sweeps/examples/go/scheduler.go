@@ -14,7 +14,8 @@ func mine() model.SchedulerType {
 		Name: "mine",
 		Help: "Like mct, but reluctant to use a resource on which the job runs slowly.",
 		Params: []param.Param{
-			{Key: "weight", Type: param.Float, Default: 1.0, Min: param.Bound(0), Help: "Extra weight on the job's own run time."},
+			{Key: "weight", Type: param.Float, Default: 1.0, Min: param.Bound(0),
+				Help: "Extra weight on the job's own run time."},
 		},
 		// If it reads no file or environment variable, add SelfContained: true, and its stored runs are reused.
 		New: func(p param.Values) model.Scheduler {

@@ -8,9 +8,9 @@ import (
 	"github.com/gridsweep/gridsweep/model"
 )
 
-// status answers the rules' questions from the broker's ledger, through an
-// index of the resources from slowest to fastest.
-type status struct {
+// index answers the rules' questions from the broker's ledger without a scan of the
+// resources. It orders them from slowest to fastest.
+type index struct {
 	grid            *model.Grid
 	ledger          *model.Ledger
 	order, position []int32
@@ -28,8 +28,8 @@ type freeTimes struct {
 	changes int
 }
 
-func newStatus(g *model.Grid) *status {
-	s := &status{grid: g, ledger: g.Ledger(), byWidth: map[int]*freeTimes{}}
+func newIndex(g *model.Grid) *index {
+	s := &index{grid: g, ledger: g.Ledger(), byWidth: map[int]*freeTimes{}}
 	s.order, s.position = segtree.Order(g.Resources(), func(r int) float64 {
 		if g.Resource(r).Cores == 0 {
 			return 0
@@ -40,7 +40,7 @@ func newStatus(g *model.Grid) *status {
 }
 
 // update must follow every change to a resource's account.
-func (s *status) update(r int) {
+func (s *index) update(r int) {
 	if len(s.recent) > 2*len(s.order) {
 		s.recent = s.recent[:0]
 	}
@@ -49,7 +49,7 @@ func (s *status) update(r int) {
 }
 
 // earliest brings the free times for a job's width up to date.
-func (s *status) earliest(job int) segtree.Tree {
+func (s *index) earliest(job int) segtree.Tree {
 	g, cores := s.grid, s.grid.Cores(job)
 	times, outdated := s.byWidth[cores], s.order
 	if times == nil {
@@ -73,10 +73,10 @@ func (s *status) earliest(job int) segtree.Tree {
 }
 
 // available is the paper's Expt_avail.
-func (s *status) available(job, r int) float64 { return s.ledger.Free(r, s.grid.Cores(job)) }
+func (s *index) available(job, r int) float64 { return s.ledger.Free(r, s.grid.Cores(job)) }
 
 // fastest returns the fastest resource for a job, and whether no other is as fast.
-func (s *status) fastest(job int) (fastest int, alone bool) {
+func (s *index) fastest(job int) (fastest int, alone bool) {
 	g, fastest := s.grid, segtree.None
 	for _, r := range slices.Backward(s.order) {
 		switch r := int(r); {
@@ -90,7 +90,7 @@ func (s *status) fastest(job int) (fastest int, alone bool) {
 	return fastest, true
 }
 
-func (s *status) anotherAvailableBy(time float64, job, except int) bool {
+func (s *index) anotherAvailableBy(time float64, job, except int) bool {
 	earliest, time := s.earliest(job), min(time, math.MaxFloat64)
 	for at := earliest.Next(0, time); at != segtree.None; at = earliest.Next(at+1, time) {
 		if r := int(s.order[at]); r != except && s.grid.CanRun(job, r) && s.available(job, r) <= time {
@@ -102,7 +102,7 @@ func (s *status) anotherAvailableBy(time float64, job, except int) bool {
 
 // soonestThenSlowest returns the slowest of the resources that would complete a
 // job soonest, and whether there are several.
-func (s *status) soonestThenSlowest(job int) (r int, tied bool) {
+func (s *index) soonestThenSlowest(job int) (r int, tied bool) {
 	s.job = job
 	at, tied := s.earliest(job).Cheapest(s)
 	if at == segtree.None {
@@ -112,7 +112,7 @@ func (s *status) soonestThenSlowest(job int) (r int, tied bool) {
 }
 
 // Cost is the paper's Expt_comp.
-func (s *status) Cost(position int) float64 {
+func (s *index) Cost(position int) float64 {
 	r := int(s.order[position])
 	if !s.grid.CanRun(s.job, r) {
 		return math.Inf(1)
@@ -120,8 +120,8 @@ func (s *status) Cost(position int) float64 {
 	return s.available(s.job, r) + s.grid.RunTime(s.job, r)
 }
 
-// Floor joins the earliest time of a range of resources to the speed of its fastest.
-func (s *status) Floor(earliest float64, last int) float64 {
+// Floor is the completion if the first free of a range of resources were also its fastest.
+func (s *index) Floor(earliest float64, last int) float64 {
 	fastest := s.order[min(last, len(s.order)-1)]
 	return max(earliest, s.grid.Now()) + s.grid.RunTime(s.job, int(fastest))
 }

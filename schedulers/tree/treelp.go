@@ -10,14 +10,20 @@ import (
 	"github.com/gridsweep/gridsweep/model/param"
 )
 
-// LinearProgramme splits the jobs as section 2 asks. For each level it minimises
-// T such that every node computes its share within T, and the master, sending to
-// one child at a time, sends all their shares within T.
+// LinearProgramme splits the jobs as section 2 asks. For each level, from the deepest
+// up, it finds the shares x of the jobs that
+//
+//	minimise T  such that  x[i] × (compute time at i) ≤ T   for every node i
+//	                       Σ x[i] × (transfer time to i) ≤ T  over the master's children,
+//
+// and the level then counts as one node of that speed. Jobs follow the shares by
+// weighted round robin.
 func LinearProgramme() model.SchedulerType {
 	return model.SchedulerType{
 		Name: "tree-lp",
-		Help: "Plans how many jobs of the mean length and size each node gets, by a linear programme for each level of the tree " +
-			"that weighs speeds against links. Jobs are then dealt singly in those proportions.",
+		Help: "Plans how many jobs of the mean length and size each node gets, " +
+			"by a linear programme for each level of the tree that weighs speeds against links. " +
+			"Jobs are then dealt singly in those proportions.",
 		Wants:  model.ReadyEvents,
 		Cannot: model.ETCMatrices,
 		// The mean job is that of the whole workload.
@@ -29,12 +35,12 @@ func LinearProgramme() model.SchedulerType {
 				Help: "Its share by the linear programme, rounded by largest remainder."}),
 		RelativeTime: true, Ignores: model.Incidentals,
 		New: func(param.Values) model.Scheduler {
-			var d *dealer
+			var turns *weightedRoundRobin
 			return model.Immediate(func(g *model.Grid, job int) int {
-				if d == nil {
-					d = newDealer(newProgramme(g).solve())
+				if turns == nil {
+					turns = newWeightedRoundRobin(newProgramme(g).solve())
 				}
-				return d.deal(g, job)
+				return turns.next(g, job)
 			})
 		},
 	}
@@ -56,7 +62,8 @@ func newProgramme(g *model.Grid) *programme {
 		p.bytes += g.InBytes(job)
 	}
 	const leastMI = 1e-9 // keeps the rates finite
-	p.mi, p.bytes = max(p.mi/float64(g.Jobs()), leastMI), p.bytes/float64(g.Jobs())
+	p.mi = max(p.mi/float64(g.Jobs()), leastMI)
+	p.bytes /= float64(g.Jobs())
 	for r := range p.own {
 		p.own[r] /= p.mi
 	}
@@ -136,7 +143,8 @@ func apportion(total int, rates []float64) []int {
 	left, remainders := total, minheap.Heap[int32]{}
 	for i, rate := range rates {
 		whole, remainder := math.Modf(float64(total) * rate / sum)
-		shares[i], left = int(whole), left-int(whole)
+		shares[i] = int(whole)
+		left -= shares[i]
 		remainders.Push(minheap.Item[int32]{Key: -remainder, Tie: uint32(i), Value: int32(i)})
 	}
 	for range left {

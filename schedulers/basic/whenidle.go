@@ -1,0 +1,96 @@
+package basic
+
+import (
+	"github.com/gridsweep/gridsweep/internal/minheap"
+	"github.com/gridsweep/gridsweep/model"
+	"github.com/gridsweep/gridsweep/model/param"
+	"github.com/gridsweep/gridsweep/schedulers/kit"
+)
+
+// The three schedulers of section 1 of the tree paper hold jobs at the broker, and
+// share a rule: while there is room for it, send the waiting job of least rank to
+// the idle resource of least rank. Ties go to the job that was ready first and the
+// resource declared first.
+
+// SJF is shortest job first. It ranks jobs by their length.
+func SJF() model.SchedulerType {
+	const help = "Holds jobs at the broker, and gives the shortest to the first resource with idle cores."
+	return declareWhenIdle("sjf", help, (*model.Grid).MI, noRank)
+}
+
+// OPBHATA is the priority-bandwidth heuristic. It ranks resources by their bandwidth.
+func OPBHATA() model.SchedulerType {
+	const help = "Holds jobs at the broker, and gives the next to the idle resource " +
+		"whose path from the broker has the highest bandwidth."
+	widestFirst := func(g *model.Grid, r int) float64 { return -g.Path(model.AtBroker, r).Bandwidth }
+	t := declareWhenIdle("opbhata", help, noRank, widestFirst)
+	t.Ignores &^= model.IdleLinks
+	return t
+}
+
+// OPCHATA is the priority-computation heuristic. It ranks resources by their speed.
+func OPCHATA() model.SchedulerType {
+	const help = "Holds jobs at the broker, and gives the next to the idle resource with the fastest cores."
+	fastestFirst := func(g *model.Grid, r int) float64 { return -g.Resource(r).MIPS }
+	t := declareWhenIdle("opchata", help, noRank, fastestFirst)
+	t.Cannot = model.ETCMatrices
+	return t
+}
+
+func noRank(*model.Grid, int) float64 { return 0 }
+
+func declareWhenIdle(name, help string, jobRank, resourceRank func(*model.Grid, int) float64) model.SchedulerType {
+	return model.SchedulerType{
+		Name: name, Help: help, Wants: model.Ready | kit.IdleEvents,
+		BytesPerJob: 80, RelativeTime: true, Ignores: model.Incidentals,
+		New: func(param.Values) model.Scheduler { return &whenIdle{jobRank: jobRank, resourceRank: resourceRank} },
+	}
+}
+
+type whenIdle struct {
+	jobRank, resourceRank func(*model.Grid, int) float64
+
+	idle *kit.Idle
+	// queue has the waiting jobs by rank, and arrivals numbers them for ties.
+	queue    minheap.Heap[int32]
+	arrivals uint32
+	// held jobs fit only resources that are down. They are set aside, so that they delay no others.
+	held []minheap.Item[int32]
+}
+
+func (w *whenIdle) Decide(g *model.Grid, events []model.Event) error {
+	if w.idle == nil {
+		w.idle = kit.NewIdle(g, func(r int) float64 { return w.resourceRank(g, r) })
+	}
+	for _, e := range events {
+		w.idle.Observe(e)
+		switch e.Kind {
+		case model.Ready:
+			w.queue.Push(minheap.Item[int32]{Key: w.jobRank(g, e.Job), Tie: w.arrivals, Value: int32(e.Job)})
+			w.arrivals++
+		case model.Up:
+			for _, item := range w.held {
+				w.queue.Push(item)
+			}
+			w.held = w.held[:0]
+		}
+	}
+	w.sendWhileIdle(g)
+	return nil
+}
+
+func (w *whenIdle) sendWhileIdle(g *model.Grid) {
+	for ; len(w.queue) > 0; w.queue.Pop() {
+		job := int(w.queue[0].Value)
+		switch r := w.idle.Best(job); {
+		case g.State(job) != model.Waiting: // given up while it waited
+		case r != kit.None:
+			w.idle.Take(job, r)
+			g.Send(job, r)
+		case g.Has(model.ChangingGrids) && !g.CanRunSomewhere(job):
+			w.held = append(w.held, w.queue[0])
+		default:
+			return
+		}
+	}
+}
