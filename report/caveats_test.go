@@ -50,7 +50,11 @@ const everyCaveat = rivals + `
 `
 
 func TestDroppingJobsOrChangingTermsWinsNoClaim(t *testing.T) {
-	cases := []struct{ why, claim, verdict, because string }{
+	cases := []struct {
+		why, claim string
+		verdict    results.Verdict
+		because    string
+	}{
 		{"against a rival", "metric: score, less: {who: dropping}, than: {who: fair}", results.Undecided,
 			"16 of 112 jobs were rejected"},
 		{"against a number", "metric: score, less: {who: dropping}, than: 3", results.Undecided,
@@ -115,7 +119,7 @@ report:
 Cores: Makespan (s) | Wins (%) | Mean rank
 4: 12unlike | unlike | unlike
 8: 3610unlike |  | unlike`)
-	equal(t, "published", tr.checks[1].Verdict+": "+tr.checks[1].Because, "match: 1 of 3 jobs was rejected.")
+	equal(t, "published", string(tr.checks[1].Verdict)+": "+tr.checks[1].Because, "match: 1 of 3 jobs was rejected.")
 }
 
 func TestOnlyComparableRunsAreBest(t *testing.T) {

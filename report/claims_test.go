@@ -30,8 +30,9 @@ report:
 
 func TestClaims(t *testing.T) {
 	cases := []struct {
-		why, claim, verdict string
-		held, total         int
+		why, claim  string
+		verdict     results.Verdict
+		held, total int
 	}{
 		{"single runs are compared directly", "less: {who: one}, than: {who: two}", results.Holds, 3, 3},
 		{"the other way", "greater: {who: one}, than: {who: two}", results.Fails, 0, 3},

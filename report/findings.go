@@ -34,7 +34,7 @@ type Summary struct {
 
 func summarise(checks []results.Check) Summary {
 	var s Summary
-	counts := map[string]*int{results.Match: &s.Match, results.Differs: &s.Differ, results.Holds: &s.Hold, results.Fails: &s.Fail, results.Undecided: &s.Undecided}
+	counts := map[results.Verdict]*int{results.Match: &s.Match, results.Differs: &s.Differ, results.Holds: &s.Hold, results.Fails: &s.Fail, results.Undecided: &s.Undecided}
 	for _, check := range checks {
 		if count := counts[check.Verdict]; count != nil {
 			*count++
@@ -174,7 +174,7 @@ func firstFailure(r *source.Results) string {
 }
 
 func claimFinding(c results.Check) page.Finding {
-	f := page.Finding{Tone: page.Caution, Item: c.Item, Text: c.Verdict, Because: c.Because}
+	f := page.Finding{Tone: page.Caution, Item: c.Item, Text: string(c.Verdict), Because: c.Because}
 	switch expected := c.Expected == results.Fails; {
 	case c.Verdict == results.Holds && expected:
 		f.Text, f.Because = "holds, though it was expected to fail", ""

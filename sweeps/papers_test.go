@@ -45,7 +45,7 @@ func TestPapersReproduce(t *testing.T) {
 			if !slices.EqualFunc(got[results.Differs], want.differing, isExplainedCell) {
 				t.Errorf("differing cells: got %v, want %v", got[results.Differs], want.differing)
 			}
-			byVerdict := map[string][]string{results.Fails: want.fails, results.Undecided: want.undecided}
+			byVerdict := map[results.Verdict][]string{results.Fails: want.fails, results.Undecided: want.undecided}
 			for verdict, titles := range byVerdict {
 				if !slices.EqualFunc(got[verdict], titles, isExplainedClaim) {
 					t.Errorf("%s: got %v, want %q", verdict, got[verdict], titles)
@@ -64,7 +64,7 @@ func isExplainedClaim(c results.Check, title string) bool {
 }
 
 // verdictsOf runs a paper from the command line, and groups its checks by verdict.
-func verdictsOf(t *testing.T, paper string) map[string][]results.Check {
+func verdictsOf(t *testing.T, paper string) map[results.Verdict][]results.Check {
 	out, output := t.TempDir(), new(strings.Builder)
 	args := []string{"papers", paper, "--out", out}
 	if status := cli.Run(t.Context(), args, output, output, schedulers.All()...); status != 0 {
@@ -78,7 +78,7 @@ func verdictsOf(t *testing.T, paper string) map[string][]results.Check {
 	if err != nil {
 		t.Fatal(err)
 	}
-	verdicts := map[string][]results.Check{}
+	verdicts := map[results.Verdict][]results.Check{}
 	for _, c := range checks {
 		verdicts[c.Verdict] = append(verdicts[c.Verdict], c)
 	}

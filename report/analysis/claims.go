@@ -25,7 +25,8 @@ type Effect struct {
 // Outcome is the verdict on one comparison.
 type Outcome struct {
 	spec.Comparison
-	Metric, Verdict string
+	Metric  string
+	Verdict results.Verdict
 	// Doubt says why it is undecided, if the interval is not the cause.
 	Doubt  string
 	Unlike Obstacle
@@ -35,7 +36,7 @@ type Outcome struct {
 
 // Judgement is the verdict on a claim.
 type Judgement struct {
-	Verdict string
+	Verdict results.Verdict
 	// Held of Total comparisons hold. Those that are not applicable do not count.
 	Held, Total int
 	// Outcomes lists the comparisons by metric. Of too many it keeps first those that do not hold.
@@ -107,7 +108,7 @@ func (a *Analysis) judgeMetric(j *Judgement, comparisons []spec.Comparison, metr
 	j.Effects = append(j.Effects, a.effect(all, len(comparisons) == 1))
 }
 
-func (j *Judgement) count(verdict string) {
+func (j *Judgement) count(verdict results.Verdict) {
 	j.Total++
 	switch verdict {
 	case results.Holds:
@@ -200,7 +201,7 @@ func (a *Analysis) decide(c spec.Comparison, p paired) (o Outcome, applies bool)
 	return o, true
 }
 
-func (a *Analysis) weigh(pairs []pair) (verdict string, p float64) {
+func (a *Analysis) weigh(pairs []pair) (verdict results.Verdict, p float64) {
 	unanimous, tied := true, false
 	for _, p := range pairs {
 		lead := a.side() * a.withMargin(p).difference()

@@ -19,7 +19,7 @@ type Printed struct {
 	Measure spec.Measure
 	Ours    float64
 	// Verdict is empty if the numbers are not compared.
-	Verdict string
+	Verdict results.Verdict
 }
 
 // Printed sets the item's published numbers beside ours.

@@ -163,7 +163,7 @@ func (s *Set) verdictRows() [][]string {
 	}
 	rows := [][]string{{"item", "cell", "verdict"}}
 	for _, c := range s.verdicts {
-		rows = append(rows, []string{c.Item, c.Cell, c.Verdict})
+		rows = append(rows, []string{c.Item, c.Cell, string(c.Verdict)})
 	}
 	return rows
 }

@@ -183,7 +183,7 @@ func (b Baseline) readVerdicts(s *Set) error {
 		return b.damaged(verdictsFile, 1, "expected item, cell and verdict")
 	}
 	for _, row := range rows[1:] {
-		s.verdicts = append(s.verdicts, results.Check{Item: row[0], Cell: row[1], Verdict: row[2]})
+		s.verdicts = append(s.verdicts, results.Check{Item: row[0], Cell: row[1], Verdict: results.Verdict(row[2])})
 	}
 	return nil
 }

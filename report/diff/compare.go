@@ -190,7 +190,7 @@ func verdictName(c results.Check) string {
 func flips(old, now []results.Check) (all []Change) {
 	before := map[string][]string{}
 	for _, c := range old {
-		before[verdictName(c)] = append(before[verdictName(c)], c.Verdict)
+		before[verdictName(c)] = append(before[verdictName(c)], string(c.Verdict))
 	}
 	take := func(name string) (verdict string) {
 		if left := before[name]; len(left) > 0 {
@@ -199,8 +199,8 @@ func flips(old, now []results.Check) (all []Change) {
 		return verdict
 	}
 	for _, c := range now {
-		if verdict := take(verdictName(c)); verdict != c.Verdict {
-			all = append(all, Change{verdictName(c), verdict, c.Verdict})
+		if verdict := take(verdictName(c)); verdict != string(c.Verdict) {
+			all = append(all, Change{verdictName(c), verdict, string(c.Verdict)})
 		}
 	}
 	for _, c := range old {

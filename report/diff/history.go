@@ -210,6 +210,6 @@ func (s *Set) follow(points []point, note func(key followed, value string)) {
 			name += "'"
 		}
 		seen[name] = true
-		note(followed{name, verdictMetric}, c.Verdict)
+		note(followed{name, verdictMetric}, string(c.Verdict))
 	}
 }

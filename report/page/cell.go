@@ -1,6 +1,10 @@
 package page
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/gridsweep/gridsweep/runner/results"
+)
 
 // A cellView is a cell as HTML and LaTeX show it.
 type cellView struct {
@@ -22,7 +26,7 @@ func newCellView(c Cell) cellView {
 	case c.Text == "" && c.State == NotApplicable:
 		view.Shown = "n/a"
 	}
-	if c.Verdict != Match {
+	if c.Verdict != results.Match {
 		view.Beside = c.Published
 	}
 	return view
@@ -37,8 +41,10 @@ func (c Cell) signs() string {
 }
 
 var (
-	verdictSigns = map[Verdict]string{Match: "✓", Differs: "≠", Holds: "✓", Fails: "✗", Undecided: "?"}
-	toneSigns    = map[Tone]string{Good: "▲", Bad: "▼", Caution: "!"}
+	verdictSigns = map[results.Verdict]string{
+		results.Match: "✓", results.Differs: "≠", results.Holds: "✓", results.Fails: "✗", results.Undecided: "?",
+	}
+	toneSigns = map[Tone]string{Good: "▲", Bad: "▼", Caution: "!"}
 )
 
 // Class returns the classes of the cell's td element.
@@ -49,12 +55,12 @@ func (c cellView) Class() string {
 			classes = append(classes, class)
 		}
 	}
-	add(string(c.Verdict.tone()), true)
+	add(string(toneOf(c.Verdict)), true)
 	add(string(c.Tone), true)
 	add("words", c.Words)
 	add("starts", c.Starts)
 	add("bad", c.State == Failed)
 	add("absent", c.State == NotApplicable)
-	add("differs", c.Verdict == Differs)
+	add("differs", c.Verdict == results.Differs)
 	return strings.Join(classes, " ")
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/gridsweep/gridsweep/model/param"
 	"github.com/gridsweep/gridsweep/report/chart"
+	"github.com/gridsweep/gridsweep/runner/results"
 )
 
 // awkward texts must stay text everywhere.
@@ -123,12 +124,12 @@ func paperTable() *Table {
 		},
 		Rows: []Row{
 			{[]string{"5", "100"}, []Cell{
-				{Text: "4", Published: "4", Difference: "0", Verdict: Match},
+				{Text: "4", Published: "4", Difference: "0", Verdict: results.Match},
 				{Text: "54.25", Exact: "54.2512", Best: true},
 				{Text: "-3.50", Low: "-4.00", High: "-3.00", Tone: Good},
 			}},
 			{[]string{"5", "200"}, []Cell{
-				{Text: "9", Published: "8", Difference: "+1", Verdict: Differs, Note: "A misprint."},
+				{Text: "9", Published: "8", Difference: "+1", Verdict: results.Differs, Note: "A misprint."},
 				{State: Failed, Note: "Stalled."},
 				{State: NotApplicable},
 			}},
@@ -149,7 +150,7 @@ func gallery(names []string) *Page {
 		Items: []Item{
 			{Title: "Tables", Text: names[0]},
 			{Title: "Paper", Table: paperTable(), Metrics: []Metric{{"Time", "s", names[0], param.Lower}}},
-			{Title: "Claim", Claim: &Claim{Fails, names[0], 2, 3, names[1], true, names[2], paperTable()}},
+			{Title: "Claim", Claim: &Claim{results.Fails, names[0], 2, 3, names[1], true, names[2], paperTable()}},
 		},
 	}
 	for _, name := range names {

@@ -8,6 +8,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/dustin/go-humanize"
+
+	"github.com/gridsweep/gridsweep/runner/results"
 )
 
 // Limits of a table on a page and in LaTeX.
@@ -169,7 +171,7 @@ func (v *tableView) explainMarks() {
 		for _, c := range row.Cells {
 			best, intervals = best || c.Best, intervals || c.Low != ""
 			beside = beside || c.Beside != ""
-			if c.Verdict == Match || c.Verdict == Differs || c.Verdict == "" {
+			if c.Verdict == results.Match || c.Verdict == results.Differs || c.Verdict == "" {
 				signs.WriteString(c.Signs)
 			}
 		}

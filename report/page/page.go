@@ -10,6 +10,7 @@ import (
 
 	"github.com/gridsweep/gridsweep/model/param"
 	"github.com/gridsweep/gridsweep/report/chart"
+	"github.com/gridsweep/gridsweep/runner/results"
 )
 
 // Page is one report.
@@ -131,21 +132,9 @@ type Provenance struct {
 // Input is a file that the results depend on.
 type Input struct{ Name, Hash string }
 
-// Verdict is the outcome of a comparison, as checks.parquet spells it.
-type Verdict string
-
-// Cells match or differ. Claims hold, fail or are undecided.
-const (
-	Match     Verdict = "match"
-	Differs   Verdict = "differs"
-	Holds     Verdict = "holds"
-	Fails     Verdict = "fails"
-	Undecided Verdict = "undecided"
-)
-
 // Claim is a judged statement.
 type Claim struct {
-	Verdict Verdict
+	Verdict results.Verdict
 	// Statement is what was tested, in words.
 	Statement string
 	// Held of Total comparisons hold.

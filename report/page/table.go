@@ -1,5 +1,9 @@
 package page
 
+import (
+	"github.com/gridsweep/gridsweep/runner/results"
+)
+
 // Table is a grid of cells under row and column headings. Equal neighbouring
 // headings are merged. A page shows the start of a long table; its CSV file
 // holds all of it.
@@ -75,7 +79,7 @@ type Cell struct {
 	Published, Difference string
 	// Verdict is Match or Differs if the value was compared; a claim's
 	// breakdown uses the others.
-	Verdict Verdict
+	Verdict results.Verdict
 	// Tone marks a value as significantly better (Good) or worse (Bad).
 	Tone  Tone
 	Best  bool

@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"github.com/gridsweep/gridsweep/report/chart"
+	"github.com/gridsweep/gridsweep/runner/results"
 )
 
 var (
@@ -38,7 +39,7 @@ var templates = sync.OnceValue(func() *template.Template {
 		"slug":    slug,
 		"escape":  url.PathEscape,
 		"symbol":  func(t Tone) string { return symbols[t] },
-		"tone":    Verdict.tone,
+		"tone":    toneOf,
 		"misses":  func(all []Finding) []Finding { misses, _ := splitFindings(all); return misses },
 		"hits":    func(all []Finding) []Finding { _, hits := splitFindings(all); return hits },
 		"within":  func(page string, all []Finding) findingList { return findingList{page, all} },
@@ -53,13 +54,13 @@ type findingList struct {
 
 var symbols = map[Tone]string{Good: "✓", Bad: "✗", Caution: "!", "": "·"}
 
-func (v Verdict) tone() Tone {
+func toneOf(v results.Verdict) Tone {
 	switch v {
-	case Match, Holds:
+	case results.Match, results.Holds:
 		return Good
-	case Differs, Fails:
+	case results.Differs, results.Fails:
 		return Bad
-	case Undecided:
+	case results.Undecided:
 		return Caution
 	}
 	return ""

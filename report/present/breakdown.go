@@ -34,7 +34,7 @@ func (v *view) breakdown(outcomes []analysis.Outcome, metrics []string) *page.Ta
 			cells[1].Caveat = v.caveat(o.Than, frame.None, metric)
 			cells = append(cells, withFloor(figureCell(analysis.Figure{Value: o.P}, 3), o.P))
 			tested = tested || !math.IsNaN(o.P)
-			verdict := page.Cell{Text: o.Verdict, Verdict: page.Verdict(o.Verdict), Note: o.Doubt,
+			verdict := page.Cell{Text: string(o.Verdict), Verdict: o.Verdict, Note: o.Doubt,
 				State: pick(o.Unlike != 0, page.Incomparable, "")}
 			row := page.Row{Labels: labels(o.Comparison), Cells: append([]page.Cell{verdict}, cells...)}
 			if len(metrics) > 1 {

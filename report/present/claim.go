@@ -75,7 +75,7 @@ func (v *view) claim(b block) *page.Claim {
 		}
 	}
 	return &page.Claim{
-		Verdict: page.Verdict(j.Verdict), Statement: v.statement(metrics), Held: j.Held, Total: j.Total,
+		Verdict: j.Verdict, Statement: v.statement(metrics), Held: j.Held, Total: j.Total,
 		Effect: strings.Join(effects, " "), ExpectedMiss: v.ExpectMiss, Because: v.Because, Breakdown: v.breakdown(j.Outcomes, metrics),
 	}
 }

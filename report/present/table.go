@@ -12,6 +12,7 @@ import (
 	"github.com/gridsweep/gridsweep/report/analysis"
 	"github.com/gridsweep/gridsweep/report/page"
 	"github.com/gridsweep/gridsweep/report/spec"
+	"github.com/gridsweep/gridsweep/runner/results"
 )
 
 // maxCells limits a table, blank cells included, and so the memory that its CSV file takes.
@@ -215,10 +216,10 @@ func (v *view) markTrouble(c *page.Cell, p place, f analysis.Figure) {
 }
 
 func setBeside(c *page.Cell, p *analysis.Printed) {
-	c.Published, c.Verdict = fixed(p.Value, p.Decimals), page.Verdict(p.Verdict)
+	c.Published, c.Verdict = fixed(p.Value, p.Decimals), p.Verdict
 	if difference := p.Ours - p.Value; !math.IsNaN(difference) {
 		c.Difference = fixed(difference, p.Decimals)
-		if c.Verdict == page.Differs { // show what rounding would hide
+		if c.Verdict == results.Differs { // show what rounding would hide
 			decimals := max(p.Decimals, decimalsFor(difference, 2))
 			c.Text, c.Difference = fixed(p.Ours, decimals), fixed(difference, decimals)
 		}

@@ -5,13 +5,16 @@ import (
 	"github.com/gridsweep/gridsweep/runner/results/parquet"
 )
 
-// The verdicts: Match and Differs for published cells, the others for claims.
+// Verdict is the outcome of a check.
+type Verdict string
+
+// Published cells match or differ. Claims hold, fail or are undecided.
 const (
-	Match     = "match"
-	Differs   = "differs"
-	Holds     = "holds"
-	Fails     = "fails"
-	Undecided = "undecided"
+	Match     Verdict = "match"
+	Differs   Verdict = "differs"
+	Holds     Verdict = "holds"
+	Fails     Verdict = "fails"
+	Undecided Verdict = "undecided"
 )
 
 // Check is the verdict on one published cell or claim. NaN and "" are null.
@@ -21,9 +24,10 @@ type Check struct {
 	Item, Cell           string
 	Metric               string
 	Published, Simulated float64
-	Verdict              string
+	Verdict              Verdict
 	// Expected is the verdict that the sweep expects, if it says, and Because why.
-	Expected, Because string
+	Expected Verdict
+	Because  string
 }
 
 func checkFields() []frame.Field {
@@ -45,7 +49,7 @@ func writeChecks(path string, checks []Check) error {
 	for i, c := range checks {
 		rows[i] = []any{
 			c.Item, label(c.Cell), label(c.Metric), c.Published, c.Simulated,
-			c.Verdict, label(c.Expected), label(c.Because),
+			string(c.Verdict), label(string(c.Expected)), label(c.Because),
 		}
 	}
 	return parquet.Write(path, checkFields(), rows)
@@ -59,7 +63,7 @@ func (f *Folder) Checks() (checks []Check, err error) {
 			checks = append(checks, Check{
 				Item: text("item"), Cell: text("cell"), Metric: text("metric"),
 				Published: t.Column("published").Float(row), Simulated: t.Column("simulated").Float(row),
-				Verdict: text("verdict"), Expected: text("expected"), Because: text("because"),
+				Verdict: Verdict(text("verdict")), Expected: Verdict(text("expected")), Because: text("because"),
 			})
 		}
 		return nil
