@@ -22,7 +22,8 @@ func TestCacheReadsOnceForAllWorkers(t *testing.T) {
 
 func TestCacheForgetsTheLeastRecentlyUsed(t *testing.T) {
 	cache, reads := NewCache(), ""
-	sizes := map[rune]int64{'H': 10 * cacheBudget, 'a': cacheBudget * 2 / 5, 'b': cacheBudget * 2 / 5, 'c': cacheBudget * 2 / 5, 'd': cacheBudget * 2 / 5}
+	const small = cacheBudget * 2 / 5
+	sizes := map[rune]int64{'H': 10 * cacheBudget, 'a': small, 'b': small, 'c': small, 'd': small}
 	for _, key := range "HaHbHaHcHab" + "cdabcd" + "H" {
 		_, _ = Load(cache, key, func() (rune, int64, error) {
 			reads += string(key)

@@ -13,7 +13,9 @@ import (
 )
 
 func testSchema() Schema {
-	return Schema{Columns: []Column{{Name: "name"}, {Name: "peak_load", Aliases: []string{"peak"}, Required: true}, {Name: "cores"}}}
+	return Schema{Columns: []Column{
+		{Name: "name"}, {Name: "peak_load", Aliases: []string{"peak"}, Required: true}, {Name: "cores"},
+	}}
 }
 
 // summary returns a table's rows as text, or its fault.
@@ -112,7 +114,9 @@ func TestTableKeepsOtherColumnsAndPrintedDigits(t *testing.T) {
 
 func TestRowsWithSeparatorsInFreeColumnsAreLinedUp(t *testing.T) {
 	isDigit := func(cell []byte) bool { return len(cell) == 1 && cell[0] <= '9' }
-	schema := Schema{Columns: []Column{{Name: "id"}, {Name: "n", Fits: isDigit}, {Name: "last"}, {Name: "a", Free: true}, {Name: "b", Free: true}}}
+	schema := Schema{Columns: []Column{
+		{Name: "id"}, {Name: "n", Fits: isDigit}, {Name: "last"}, {Name: "a", Free: true}, {Name: "b", Free: true},
+	}}
 	var got []string
 	_, err := ReadTable(Memory("t", []byte("id|a|n|b|last\n1|\"x|y|2|z|e\n1|x|2|y|z||e\n1|x|2|3|z|e\n1|x\n")), schema,
 		func(row *Table) {
@@ -152,7 +156,8 @@ func checkPlain(t *testing.T, text string) {
 	if f == other {
 		return
 	}
-	if want, err := strconv.ParseFloat(text[:end], 64); err != nil || math.Float64bits(value) != math.Float64bits(want) {
+	want, err := strconv.ParseFloat(text[:end], 64)
+	if err != nil || math.Float64bits(value) != math.Float64bits(want) {
 		t.Fatalf("%q: read %q as %v, want %v", text, text[:end], value, want)
 	}
 	if end < len(text) && text[end]-'0' < 10 {
@@ -179,7 +184,8 @@ func FuzzTable(f *testing.F) {
 	f.Add("Title\nname;peak;cores\n\"a\"\"\n\";1.234,5;2\n")
 	f.Fuzz(func(t *testing.T, contents string) {
 		plain := summary(contents)
-		if isASCII := !strings.ContainsFunc(contents, func(r rune) bool { return r > '~' || r < '\t' || r == '\r' }); isASCII {
+		isASCII := !strings.ContainsFunc(contents, func(r rune) bool { return r > '~' || r < '\t' || r == '\r' })
+		if isASCII {
 			if got := summary("\ufeff" + contents); got != plain {
 				t.Fatalf("with a byte order mark: got %s, want %s", got, plain)
 			}

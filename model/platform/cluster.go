@@ -18,19 +18,31 @@ func clusterParams() []param.Param {
 	return []param.Param{
 		{
 			Key: "platform.cores", Type: param.Int, Min: param.Bound(1), Max: param.Bound(model.MaxCores),
-			Help: fmt.Sprintf("Cores of the cluster. Without it: the size that a trace states, 1 for each machine of an ETC matrix, or else %d.", usualCores),
+			Help: fmt.Sprintf("Cores of the cluster. Without it: the size that a trace states, "+
+				"1 for each machine of an ETC matrix, or else %d.", usualCores),
 		},
 		{
-			Key: "platform.mips", Type: param.Float, Unit: "MIPS", Default: UsualMIPS, Min: param.Bound(model.MinMIPS), Max: param.Bound(model.MaxMIPS),
+			Key: "platform.mips", Type: param.Float, Unit: "MIPS", Default: UsualMIPS,
+			Min: param.Bound(model.MinMIPS), Max: param.Bound(model.MaxMIPS),
 			Help: "Speed of one core. The times of an ETC matrix do not depend on it.",
 		},
 		{
 			Key: "platform.resources", Type: param.Int, Min: param.Bound(1), Max: param.Bound(model.MaxResources),
 			Help: "Number of equal clusters. Without it: 1, or the machines of an ETC matrix.",
 		},
-		{Key: "platform.price", Type: param.Float, Unit: "per core-second", Min: zero, Max: most, Help: "Price of the cluster. Without it, 0."},
-		{Key: "platform.bandwidth", Type: param.Float, Unit: param.BytesPerSecond, Min: param.Bound(model.MinBandwidth), Help: "Bandwidth of each cluster's link. Without it, unlimited."},
-		{Key: "platform.latency", Type: param.Float, Unit: param.Seconds, Min: zero, Max: most, Help: "Latency of each cluster's link. Without it, 0."},
+		{
+			Key: "platform.price", Type: param.Float, Unit: "per core-second", Min: zero, Max: most,
+			Help: "Price of the cluster. Without it, 0.",
+		},
+		{
+			Key: "platform.bandwidth", Type: param.Float, Unit: param.BytesPerSecond,
+			Min:  param.Bound(model.MinBandwidth),
+			Help: "Bandwidth of each cluster's link. Without it, unlimited.",
+		},
+		{
+			Key: "platform.latency", Type: param.Float, Unit: param.Seconds, Min: zero, Max: most,
+			Help: "Latency of each cluster's link. Without it, 0.",
+		},
 	}
 }
 
@@ -50,9 +62,11 @@ func buildClusters(v param.Values, w *model.Workload) (*model.Platform, error) {
 	cores = cmp.Or(v.Int("platform.cores"), cores)
 	switch {
 	case cores == 0:
-		return nil, param.ErrorIn("workload.file", "the trace does not state its machine's size; set platform.cores or platform.file")
+		return nil, param.ErrorIn("workload.file",
+			"the trace does not state its machine's size; set platform.cores or platform.file")
 	case w.ETC != nil && cores > 1:
-		return nil, param.ErrorIn("platform.cores", "an ETC matrix brings its own one-core machines; remove this, or multiply them with platform.scale")
+		return nil, param.ErrorIn("platform.cores",
+			"an ETC matrix brings its own one-core machines; remove this, or multiply them with platform.scale")
 	}
 	price := v.Float("platform.price")
 	bandwidth := v.Float("platform.bandwidth")

@@ -13,17 +13,25 @@ import (
 )
 
 func fileParams() []param.Param {
-	speed := mipsParam("speed drawn in each replication, in place of the file's. " +
-		"Speeds go up from the least in whole steps, short of the greatest.")
+	speed := mipsParam("speed drawn in each replication, in place of the file's.")
 	return slices.Concat([]param.Param{
-		{Key: "platform.file", Type: param.Path, Required: true, Implies: map[string]string{kindKey: fileKind}, Help: "CSV file of resources."},
-		{Key: "platform.first", Type: param.Int, Min: param.Bound(1), Help: "Uses only this many of the file's resources, from the top. Routers do not count."},
-		{Key: "platform.only", Type: param.Strings, Help: "Uses only the resources with these names, in the file's order."},
-	}, input.MappingParams("platform", "{cores: cpu_count, mips: speed}"), mipsSpan.declare(speed, nil, nil))
+		{
+			Key: "platform.file", Type: param.Path, Required: true, Implies: map[string]string{kindKey: fileKind},
+			Help: "CSV file of resources.",
+		},
+		{
+			Key: "platform.first", Type: param.Int, Min: param.Bound(1),
+			Help: "Uses only this many of the file's resources, from the top. Routers do not count.",
+		},
+		{
+			Key: "platform.only", Type: param.Strings,
+			Help: "Uses only the resources with these names, in the file's order.",
+		},
+	}, input.MappingParams("platform", "{cores: cpu_count, mips: speed}"), mipsRange.declare(speed, nil, nil))
 }
 
 func redrawsSpeeds(v param.Values) bool {
-	low, high := mipsSpan.bounds(v)
+	low, high := mipsRange.bounds(v)
 	return low < high
 }
 
@@ -51,18 +59,18 @@ func buildFile(v param.Values, seed random.Seed, files *input.Cache, own []model
 	p, err := input.Load(files, s, func() (*model.Platform, int64, error) {
 		return withBytes(s.build(only, files, own))
 	})
-	hasMin, hasMax := v.Has(mipsSpan.minKey), v.Has(mipsSpan.maxKey)
+	hasMin, hasMax := v.Has(mipsRange.minKey), v.Has(mipsRange.maxKey)
 	switch {
 	case err != nil || !hasMin && !hasMax:
 		return p, err
 	case !hasMin:
-		return nil, param.ErrorIn(mipsSpan.maxKey, "it needs %s too", mipsSpan.minKey)
+		return nil, param.ErrorIn(mipsRange.maxKey, "it needs %s too", mipsRange.minKey)
 	case !hasMax:
-		return nil, param.ErrorIn(mipsSpan.minKey, "it needs %s too", mipsSpan.maxKey)
+		return nil, param.ErrorIn(mipsRange.minKey, "it needs %s too", mipsRange.maxKey)
 	}
 	p = new(*p)
 	p.Resources = slices.Clone(p.Resources)
-	return p, mipsSpan.draw(p, v, seed)
+	return p, mipsRange.draw(p, v, seed)
 }
 
 func withBytes(p *model.Platform, err error) (*model.Platform, int64, error) {
@@ -112,7 +120,8 @@ func (s selection) choose(resources []model.Resource, only []string) ([]bool, er
 		}
 	}
 	if count < s.first {
-		return nil, param.ErrorIn("platform.first", "%d is more than the %d resources to choose from in %s", s.first, count, s.file.Name)
+		return nil, param.ErrorIn("platform.first",
+			"%d is more than the %d resources to choose from in %s", s.first, count, s.file.Name)
 	}
 	return chosen, nil
 }
@@ -126,7 +135,8 @@ func (s selection) chooseByName(chosen []bool, resources []model.Resource, only 
 		i, ok := byName[name]
 		if !ok {
 			nearest, _ := param.Nearest(name, names)
-			return param.ErrorIn("platform.only", "%s has no resource named %s; did you mean %s?", s.file.Name, input.Quote(name), nearest)
+			return param.ErrorIn("platform.only",
+				"%s has no resource named %s; did you mean %s?", s.file.Name, input.Quote(name), nearest)
 		}
 		chosen[i] = true
 	}

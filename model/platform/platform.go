@@ -30,8 +30,10 @@ func Params() []param.Param {
 	}
 	return slices.Concat(
 		[]param.Param{{
-			Key: kindKey, Type: param.String, Default: clusterKind, Choices: []string{clusterKind, fileKind, randomKind, treeKind},
-			Help: "Where the resources come from: equal clusters, a file, or a generator of flat platforms or of trees.",
+			Key: kindKey, Type: param.String, Default: clusterKind,
+			Choices: []string{clusterKind, fileKind, randomKind, treeKind},
+			Help: "Where the resources come from: equal clusters, a file, " +
+				"or a generator of flat platforms or of trees.",
 		}},
 		only(clusterParams(), clusterKind),
 		only(fileParams(), fileKind),
@@ -43,7 +45,8 @@ func Params() []param.Param {
 				Help: "Queue policy of every resource. Without it, each has the one in its file, or else fcfs.",
 			},
 			{
-				Key: "platform.scale", Type: param.Float, Default: 1.0, Above: param.Bound(0), Max: param.Bound(model.MaxCores),
+				Key: "platform.scale", Type: param.Float, Default: 1.0,
+				Above: param.Bound(0), Max: param.Bound(model.MaxCores),
 				Help: "Multiplies every resource's cores, which are then rounded and at least 1.",
 			},
 		},
@@ -76,7 +79,8 @@ func Build(
 		p, err = buildRandom(v, seed)
 	}
 	if err == nil && w.ETC != nil && len(p.Resources) != w.ETC.Machines {
-		return nil, param.ErrorIn(kindKey, "the platform has %d resources but the ETC matrix has %d machines; give no platform to use the matrix's own",
+		return nil, param.ErrorIn(kindKey, "the platform has %d resources but the ETC matrix has %d machines; "+
+			"give no platform to use the matrix's own",
 			len(p.Resources), w.ETC.Machines)
 	}
 	return p, err
@@ -103,7 +107,8 @@ func (o overrides) apply(p *model.Platform) error {
 		}
 		cores := max(1, math.Round(float64(r.Cores)*o.scale))
 		if cores > model.MaxCores {
-			return param.ErrorIn("platform.scale", "it gives %s more cores than the limit of %d", r.Name, model.MaxCores)
+			return param.ErrorIn("platform.scale",
+				"it gives %s more cores than the limit of %d", r.Name, model.MaxCores)
 		}
 		r.Cores = int(cores)
 	}

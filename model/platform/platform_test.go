@@ -77,16 +77,22 @@ func outline(p *model.Platform) string {
 func TestPlatforms(t *testing.T) {
 	const flat = "name,cores,mips,policy\nA,2,10,space\nB,3,20,Time-Shared\nNA,,30,gridsim_time\n"
 	for want, r := range map[string]run{
-		"R0 16x1000 fcfs":                                {},
-		"R0 6x50 easy, R1 6x50 easy":                     {set: set{"cores": 5, "mips": 50, "resources": 2, "scale": 1.2, "policy": "easy"}},
-		"R0 120x1000 fcfs":                               {set: set{"scale": 1.2}, jobs: model.Workload{Trace: &model.Trace{Cores: 100}}},
+		"R0 16x1000 fcfs": {},
+		"R0 6x50 easy, R1 6x50 easy": {
+			set: set{"cores": 5, "mips": 50, "resources": 2, "scale": 1.2, "policy": "easy"},
+		},
+		"R0 120x1000 fcfs": {set: set{"scale": 1.2}, jobs: model.Workload{Trace: &model.Trace{Cores: 100}}},
+
 		"R0 1x1 fcfs, R1 1x1 fcfs":                       {jobs: model.Workload{ETC: &model.ETC{Machines: 2}}},
 		"R0 1x5 fcfs, R1 1x6 fcfs":                       {file: "mips\n5\n6\n"},
 		"A 2x10 fcfs, B 3x20 time, NA 1x30 gridsim-time": {file: flat},
-		"A 1x10 sjf, B 1x20 sjf":                         {file: flat, set: set{"first": 2, "policy": "sjf", "scale": 0.1}},
-		"A 2x10 fcfs, NA 1x30 gridsim-time":              {file: flat, set: set{"only": []string{"NA", "A"}}},
+
+		"A 1x10 sjf, B 1x20 sjf":            {file: flat, set: set{"first": 2, "policy": "sjf", "scale": 0.1}},
+		"A 2x10 fcfs, NA 1x30 gridsim-time": {file: flat, set: set{"only": []string{"NA", "A"}}},
+
 		"leaf 4x30 fcfs under mid, root 0x0 fcfs, mid 0x0 fcfs under root": {file: treeFile, set: set{"first": 1}},
-		"root 0x0 fcfs, side 3x10 fcfs under root":                         {file: treeFile, set: set{"only": []string{"side"}, "scale": 3}},
+
+		"root 0x0 fcfs, side 3x10 fcfs under root": {file: treeFile, set: set{"only": []string{"side"}, "scale": 3}},
 	} {
 		if got := outline(r.build(t)); got != want {
 			t.Errorf("got %s, want %s", got, want)
@@ -95,7 +101,8 @@ func TestPlatforms(t *testing.T) {
 }
 
 func TestGroupingPapersResourceFile(t *testing.T) {
-	got := run{file: `Resource Name;Architecture;OS;Machines;PEs;MIPS per PE;Time Zone;Cost;Baud Rate;Seed;Peak Load;Off-Peak Load;Holiday Load;Latency
+	got := run{file: "Resource Name;Architecture;OS;Machines;PEs;MIPS per PE;Time Zone;Cost;Baud Rate;Seed;" +
+		`Peak Load;Off-Peak Load;Holiday Load;Latency
 R1;Sun Ultra;Solaris;2;6;10,5;-9,5;100;4000;1062348;0,3;0,1;0,05;0,01
 `}.build(t)
 	want := &model.Platform{Resources: []model.Resource{{
@@ -112,6 +119,7 @@ R1;Sun Ultra;Solaris;2;6;10,5;-9,5;100;4000;1062348;0,3;0,1;0,05;0,01
 }
 
 func TestFaultsNameTheirPlaceAndCause(t *testing.T) {
+	changedTree := func(old, with string) run { return run{file: strings.Replace(treeFile, old, with, 1)} }
 	chain := "name,parent,mips\n0,,1\n"
 	for node := range 1000 {
 		chain += fmt.Sprintf("%d,%d,1\n", node+1, node)
@@ -130,17 +138,21 @@ func TestFaultsNameTheirPlaceAndCause(t *testing.T) {
 		`r.csv:2: cores: "4" does not fit the machines`:                {file: "mips,machines,cores\n1,10,4\n"},
 		`r.csv:3: the name "a" is already used on line 2`:              {file: "name,mips\na,1\na,1\n"},
 		"r.csv: the file has no resource with cores":                   {file: "kind,mips\nrouter,\n"},
-		`r.csv:2: unknown parent "mud" of leaf`:                        {file: strings.Replace(treeFile, "leaf,mid", "leaf,mud", 1)},
-		"r.csv:5: side is a second root":                               {file: strings.Replace(treeFile, "side,root", "side,", 1)},
-		"r.csv:2: the parents form a cycle: leaf -> mid -> leaf":       {file: strings.Replace(treeFile, "mid,root", "mid,leaf", 1)},
+		`r.csv:2: unknown parent "mud" of leaf`:                        changedTree("leaf,mid", "leaf,mud"),
+		"r.csv:5: side is a second root":                               changedTree("side,root", "side,"),
+		"r.csv:2: the parents form a cycle: leaf -> mid -> leaf":       changedTree("mid,root", "mid,leaf"),
 		"r.csv:1002: at 1000 the tree is deeper than the limit":        {file: chain},
 		"platform.first: 4 is more than the 3 resources":               {file: treeFile, set: set{"first": 4}},
-		`no resource named "lef"; did you mean leaf?`:                  {file: treeFile, set: set{"only": []string{"lef"}}},
-		"platform.min_mips: it needs platform.max_mips too":            {file: treeFile, set: set{"min_mips": 3}},
-		"platform.min_cores: 9 is above platform.max_cores":            {set: set{"kind": "random", "min_cores": 9}},
-		"platform.scale: it gives R0 more cores than the limit":        {set: set{"scale": 1e7}},
-		"set platform.cores or platform.file":                          {jobs: model.Workload{Trace: &model.Trace{}}},
-		"4 resources but the ETC matrix has 2 machines":                {file: treeFile, jobs: model.Workload{ETC: &model.ETC{Machines: 2}}},
+
+		`no resource named "lef"; did you mean leaf?`: {file: treeFile, set: set{"only": []string{"lef"}}},
+
+		"platform.min_mips: it needs platform.max_mips too":     {file: treeFile, set: set{"min_mips": 3}},
+		"platform.min_cores: 9 is above platform.max_cores":     {set: set{"kind": "random", "min_cores": 9}},
+		"platform.scale: it gives R0 more cores than the limit": {set: set{"scale": 1e7}},
+		"set platform.cores or platform.file":                   {jobs: model.Workload{Trace: &model.Trace{}}},
+		"4 resources but the ETC matrix has 2 machines": {
+			file: treeFile, jobs: model.Workload{ETC: &model.ETC{Machines: 2}},
+		},
 	} {
 		_, err := r.try(t)
 		if fault := new(*param.InputError); !errors.As(err, fault) || !strings.Contains(err.Error(), want) {
@@ -168,19 +180,22 @@ func TestRandomTrees(t *testing.T) {
 	for node, r := range p.Resources[1:] {
 		children[r.Parent]++
 		cores += float64(r.Cores)
-		if r.Parent > node || children[r.Parent] > 2 || r.Egress != 7 || r.Bandwidth < 12.5e6 || r.Bandwidth > 125e6 || r.MIPS < 500 || r.MIPS >= 2000 {
+		isDrawnWithin := r.Bandwidth >= 12.5e6 && r.Bandwidth <= 125e6 && r.MIPS >= 500 && r.MIPS < 2000
+		if r.Parent > node || children[r.Parent] > 2 || r.Egress != 7 || !isDrawnWithin {
 			t.Fatalf("%+v is out of bounds", r)
 		}
 	}
-	if root := p.Resources[0]; !p.Tree || root.Parent != model.AtBroker || root.Bandwidth != 0 || math.Abs(cores/1999-4.5) > 0.2 {
+	root := p.Resources[0]
+	if !p.Tree || root.Parent != model.AtBroker || root.Bandwidth != 0 || math.Abs(cores/1999-4.5) > 0.2 {
 		t.Errorf("the root is %+v and the mean of the cores %v", root, cores/1999)
 	}
 }
 
 func TestDrawsSaysWhetherReplicationsDiffer(t *testing.T) {
 	for _, r := range []run{
-		{}, {file: treeFile}, {file: treeFile, set: set{"min_mips": 1, "max_mips": 99}}, {file: treeFile, set: set{"min_mips": 5, "max_mips": 5}},
-		{set: set{"kind": "random"}}, {set: set{"kind": "random", "max_cores": 1, "max_mips": 500, "max_price": 1, "max_bandwidth": 12.5e6}},
+		{}, {file: treeFile}, {file: treeFile, set: set{"min_mips": 1, "max_mips": 99}},
+		{file: treeFile, set: set{"min_mips": 5, "max_mips": 5}}, {set: set{"kind": "random"}},
+		{set: set{"kind": "random", "max_cores": 1, "max_mips": 500, "max_price": 1, "max_bandwidth": 12.5e6}},
 	} {
 		first := r.build(t)
 		r.replication++

@@ -2,95 +2,129 @@ package platform
 
 import (
 	"math"
+	"slices"
 
 	"github.com/gridsweep/gridsweep/model"
 	"github.com/gridsweep/gridsweep/model/param"
 	"github.com/gridsweep/gridsweep/model/random"
 )
 
-// span is a quantity drawn for each resource between platform.min_NAME and
-// platform.max_NAME.
-type span struct {
+// drawnRange is a quantity that is drawn for each resource between two parameters.
+type drawnRange struct {
 	minKey, maxKey string
 	set            func(r *model.Resource, low, high float64, s *random.Stream)
 }
 
 var (
-	coresSpan = span{"platform.min_cores", "platform.max_cores", func(r *model.Resource, low, high float64, s *random.Stream) {
-		r.Cores = int(low) + s.Int(int(high-low)+1)
-	}}
-	mipsSpan = span{"platform.min_mips", "platform.max_mips", func(r *model.Resource, low, high float64, s *random.Stream) {
-		r.MIPS = low + math.Floor(s.Uniform(0, high-low))
-	}}
-	priceSpan = span{"platform.min_price", "platform.max_price", func(r *model.Resource, low, high float64, s *random.Stream) {
-		r.Price = s.Uniform(low, high)
-	}}
-	bandwidthSpan = span{"platform.min_bandwidth", "platform.max_bandwidth", func(r *model.Resource, low, high float64, s *random.Stream) {
-		r.Bandwidth = s.Uniform(low, high)
-	}}
-	latencySpan = span{"platform.min_latency", "platform.max_latency", func(r *model.Resource, low, high float64, s *random.Stream) {
-		r.Latency = s.Uniform(low, high)
-	}}
+	coresRange     = drawnRange{"platform.min_cores", "platform.max_cores", drawCores}
+	mipsRange      = drawnRange{"platform.min_mips", "platform.max_mips", drawMIPS}
+	priceRange     = drawnRange{"platform.min_price", "platform.max_price", drawPrice}
+	bandwidthRange = drawnRange{"platform.min_bandwidth", "platform.max_bandwidth", drawBandwidth}
+	latencyRange   = drawnRange{"platform.min_latency", "platform.max_latency", drawLatency}
 )
 
-func spans() []span { return []span{coresSpan, mipsSpan, priceSpan, bandwidthSpan, latencySpan} }
+func drawnRanges() []drawnRange {
+	return []drawnRange{coresRange, mipsRange, priceRange, bandwidthRange, latencyRange}
+}
 
-// declare returns the span's two parameters, which are like the one given.
-func (s span) declare(like param.Param, low, high any) []param.Param {
+func drawCores(r *model.Resource, low, high float64, s *random.Stream) {
+	r.Cores = int(low) + s.Int(int(high-low)+1)
+}
+
+func drawMIPS(r *model.Resource, low, high float64, s *random.Stream) {
+	r.MIPS = low + math.Floor(s.Uniform(0, high-low))
+}
+
+func drawPrice(r *model.Resource, low, high float64, s *random.Stream) {
+	r.Price = s.Uniform(low, high)
+}
+
+func drawBandwidth(r *model.Resource, low, high float64, s *random.Stream) {
+	r.Bandwidth = s.Uniform(low, high)
+}
+
+func drawLatency(r *model.Resource, low, high float64, s *random.Stream) {
+	r.Latency = s.Uniform(low, high)
+}
+
+// declare returns the range's two parameters, which are like the one given.
+func (d drawnRange) declare(like param.Param, low, high any) []param.Param {
 	least, most := like, like
-	least.Key = s.minKey
+	least.Key = d.minKey
 	least.Default = low
 	least.Help = "Least " + like.Help
-	most.Key = s.maxKey
+	most.Key = d.maxKey
 	most.Default = high
 	most.Help = "Greatest " + like.Help
 	return []param.Param{least, most}
 }
 
-func (s span) bounds(v param.Values) (low, high float64) {
-	if !v.Has(s.minKey) || !v.Has(s.maxKey) { // as in a run on which the span has no effect
+func (d drawnRange) bounds(v param.Values) (low, high float64) {
+	if !v.Has(d.minKey) || !v.Has(d.maxKey) { // as in a run on which the range has no effect
 		return 0, 0
 	}
-	if _, whole := v.Get(s.minKey).(int64); whole {
-		return float64(v.Int(s.minKey)), float64(v.Int(s.maxKey))
+	if _, whole := v.Get(d.minKey).(int64); whole {
+		return float64(v.Int(d.minKey)), float64(v.Int(d.maxKey))
 	}
-	return v.Float(s.minKey), v.Float(s.maxKey)
+	return v.Float(d.minKey), v.Float(d.maxKey)
 }
 
 // draw sets the quantity on every resource but the routers.
-func (s span) draw(p *model.Platform, v param.Values, seed random.Seed) error {
-	low, high := s.bounds(v)
+func (d drawnRange) draw(p *model.Platform, v param.Values, seed random.Seed) error {
+	low, high := d.bounds(v)
 	if low > high {
-		return param.ErrorIn(s.minKey, "%v is above %s, which is %v", low, s.maxKey, high)
+		return param.ErrorIn(d.minKey, "%v is above %s, which is %v", low, d.maxKey, high)
 	}
-	stream := seed.Stream(s.minKey)
+	stream := seed.Stream(d.minKey)
 	for i := range p.Resources {
 		if r := &p.Resources[i]; r.Cores > 0 {
-			s.set(r, low, high, stream)
+			d.set(r, low, high, stream)
 		}
 	}
 	return nil
 }
 
+// mipsParam describes the speeds in mipsRange, given the start of a sentence.
 func mipsParam(help string) param.Param {
-	return param.Param{Type: param.Float, Unit: "MIPS", Min: param.Bound(model.MinMIPS), Max: param.Bound(model.MaxMIPS), Help: help}
+	return param.Param{
+		Type: param.Float, Unit: "MIPS", Min: param.Bound(model.MinMIPS), Max: param.Bound(model.MaxMIPS),
+		Help: help + " Speeds go up from the least in whole steps, short of the greatest.",
+	}
 }
 
 func randomParams() []param.Param {
 	zero := param.Bound(0)
 	one := param.Bound(1)
 	most := param.Bound(model.MaxAmount)
-	params := []param.Param{{Key: "platform.resources", Type: param.Int, Default: int64(10), Min: one, Max: param.Bound(model.MaxResources), Help: "Number of resources."}}
-	params = append(params, coresSpan.declare(param.Param{Type: param.Int, Min: one, Max: param.Bound(model.MaxCores), Help: "number of cores of a resource."}, int64(1), int64(8))...)
-	params = append(params, mipsSpan.declare(mipsParam("speed of a core. Speeds go up from the least in whole steps, short of the greatest."), 500.0, 2000.0)...)
-	params = append(params, priceSpan.declare(param.Param{Type: param.Float, Unit: "per core-second", Min: zero, Max: most, Help: "price of a resource."}, 1.0, 2.0)...)
-	params = append(params, bandwidthSpan.declare(param.Param{Type: param.Float, Unit: param.BytesPerSecond, Min: param.Bound(model.MinBandwidth), Help: "bandwidth of a link."}, 12.5e6, 125e6)...)
-	return append(params, latencySpan.declare(param.Param{Type: param.Float, Unit: param.Seconds, Min: zero, Max: most, Help: "latency of a link."}, 0.0, 0.0)...)
+	resources := param.Param{
+		Key: "platform.resources", Type: param.Int, Default: int64(10), Min: one, Max: param.Bound(model.MaxResources),
+		Help: "Number of resources.",
+	}
+	cores := param.Param{
+		Type: param.Int, Min: one, Max: param.Bound(model.MaxCores), Help: "number of cores of a resource.",
+	}
+	price := param.Param{Type: param.Float, Unit: "per core-second", Min: zero, Max: most, Help: "price of a resource."}
+	bandwidth := param.Param{
+		Type: param.Float, Unit: param.BytesPerSecond, Min: param.Bound(model.MinBandwidth),
+		Help: "bandwidth of a link.",
+	}
+	latency := param.Param{Type: param.Float, Unit: param.Seconds, Min: zero, Max: most, Help: "latency of a link."}
+	return slices.Concat(
+		[]param.Param{resources},
+		coresRange.declare(cores, int64(1), int64(8)),
+		mipsRange.declare(mipsParam("speed of a core."), 500.0, 2000.0),
+		priceRange.declare(price, 1.0, 2.0),
+		bandwidthRange.declare(bandwidth, 12.5e6, 125e6),
+		latencyRange.declare(latency, 0.0, 0.0),
+	)
 }
 
 func treeParams() []param.Param {
 	return []param.Param{
-		{Key: "platform.max_children", Type: param.Int, Default: int64(3), Min: param.Bound(1), Help: "Most children of a node. Each node joins a random earlier one that has room."},
+		{
+			Key: "platform.max_children", Type: param.Int, Default: int64(3), Min: param.Bound(1),
+			Help: "Most children of a node. Each node joins a random earlier one that has room.",
+		},
 		{
 			Key: "platform.egress", Type: param.Float, Unit: param.BytesPerSecond, Min: param.Bound(model.MinBandwidth),
 			Help: "Cap on all that each node sends. Without it, only the links limit.",
@@ -99,8 +133,8 @@ func treeParams() []param.Param {
 }
 
 func randomDraws(v param.Values) bool {
-	for _, s := range spans() {
-		if low, high := s.bounds(v); low < high {
+	for _, d := range drawnRanges() {
+		if low, high := d.bounds(v); low < high {
 			return true
 		}
 	}
@@ -108,12 +142,13 @@ func randomDraws(v param.Values) bool {
 }
 
 func buildRandom(v param.Values, seed random.Seed) (*model.Platform, error) {
-	p := &model.Platform{Resources: make([]model.Resource, v.Int("platform.resources")), Tree: v.String(kindKey) == treeKind}
+	p := &model.Platform{Tree: v.String(kindKey) == treeKind}
+	p.Resources = make([]model.Resource, v.Int("platform.resources"))
 	for i := range p.Resources {
 		p.Resources[i] = newResource(i)
 	}
-	for _, s := range spans() {
-		if err := s.draw(p, v, seed); err != nil {
+	for _, d := range drawnRanges() {
+		if err := d.draw(p, v, seed); err != nil {
 			return nil, err
 		}
 	}

@@ -25,14 +25,16 @@ func checkDepths(nodes []model.Resource) (node int, err error) {
 		if node != model.AtBroker {
 			depth = depths[node]
 			if depth == visiting {
-				cycle := input.DescribeCycle(trail[slices.Index(trail, node):], func(r int) string { return nodes[r].Name })
+				nameOf := func(r int) string { return nodes[r].Name }
+				cycle := input.DescribeCycle(trail[slices.Index(trail, node):], nameOf)
 				return node, fmt.Errorf("the parents form a cycle: %s", cycle)
 			}
 		}
 		for _, node := range slices.Backward(trail) {
 			depth++
 			if depth > maxDepth {
-				return node, fmt.Errorf("at %s the tree is deeper than the limit of %d levels", nodes[node].Name, maxDepth)
+				const fault = "at %s the tree is deeper than the limit of %d levels"
+				return node, fmt.Errorf(fault, nodes[node].Name, maxDepth)
 			}
 			depths[node] = depth
 		}

@@ -13,7 +13,8 @@ const maxUsers = 1_000_000
 func gapParams() []param.Param {
 	return []param.Param{
 		{
-			Key: "workload.gap", Type: param.Float, Unit: param.Seconds, Default: 0.0, Min: param.Bound(0), Max: param.Bound(model.MaxAmount),
+			Key: "workload.gap", Type: param.Float, Unit: param.Seconds, Default: 0.0,
+			Min: param.Bound(0), Max: param.Bound(model.MaxAmount),
 			Help: "Mean time between arrivals, the first of which is at 0. With 0, all jobs arrive at once.",
 		},
 		{
@@ -25,7 +26,10 @@ func gapParams() []param.Param {
 
 func arrivalParams() []param.Param {
 	return append(gapParams(), []param.Param{
-		{Key: "workload.burst", Type: param.Int, Default: int64(1), Min: param.Bound(1), Help: "Jobs that arrive together."},
+		{
+			Key: "workload.burst", Type: param.Int, Default: int64(1), Min: param.Bound(1),
+			Help: "Jobs that arrive together.",
+		},
 		{
 			Key: "workload.users", Type: param.Int, Min: param.Bound(1), Max: param.Bound(maxUsers),
 			Help: "Number of users; job i belongs to user i mod this. Without it, jobs have no user.",

@@ -17,23 +17,39 @@ func bagKind() kind {
 	most := param.Bound(model.MaxAmount)
 	return kind{name: "bag", takesArrivals: true, draws: bagDraws, build: buildBag, params: slices.Concat([]param.Param{
 		jobsParam(100),
-		{Key: "workload.mean_mi", Type: param.Float, Unit: "MI", Default: 10_000.0, Min: zero, Max: most, Help: "Mean length of a job, per core."},
+		{
+			Key: "workload.mean_mi", Type: param.Float, Unit: "MI", Default: 10_000.0, Min: zero, Max: most,
+			Help: "Mean length of a job, per core.",
+		},
 	}, lengthParams(), []param.Param{
-		{Key: "workload.long_share", Type: param.Float, Default: 0.0, Min: zero, Max: one, Help: "Share of the jobs, chosen at random, that are long."},
-		{Key: "workload.long_factor", Type: param.Float, Default: 100.0, Min: one, Max: param.Bound(1e12), Help: "What a long job's length is multiplied by."},
+		{
+			Key: "workload.long_share", Type: param.Float, Default: 0.0, Min: zero, Max: one,
+			Help: "Share of the jobs, chosen at random, that are long.",
+		},
+		{
+			Key: "workload.long_factor", Type: param.Float, Default: 100.0, Min: one, Max: param.Bound(1e12),
+			Help: "What a long job's length is multiplied by.",
+		},
 		{
 			Key: "workload.max_cores", Type: param.Int, Default: int64(1), Min: one, Max: param.Bound(model.MaxCores),
 			Help: "Widest job. Widths are the powers of two up to this, each as likely.",
 		},
-		{Key: "workload.in_bytes", Type: param.Float, Unit: param.Bytes, Default: 0.0, Min: zero, Max: most, Help: "Mean size of a job's input."},
-		{Key: "workload.out_bytes", Type: param.Float, Unit: param.Bytes, Default: 0.0, Min: zero, Max: most, Help: "Mean size of a job's output."},
+		{
+			Key: "workload.in_bytes", Type: param.Float, Unit: param.Bytes, Default: 0.0, Min: zero, Max: most,
+			Help: "Mean size of a job's input.",
+		},
+		{
+			Key: "workload.out_bytes", Type: param.Float, Unit: param.Bytes, Default: 0.0, Min: zero, Max: most,
+			Help: "Mean size of a job's output.",
+		},
 		{
 			Key: "workload.bytes_deviation", Type: param.Float, Default: 0.0, Min: zero, Max: one,
 			Help: "Half the range of the sizes, as a share of their mean. They are uniform, and cut to whole bytes.",
 		},
 		{
 			Key: "workload.java_seed", Type: param.Int,
-			Help: "Draws uniform lengths and sizes as GridSim does from java.util.Random with this seed, alike in every replication.",
+			Help: "Draws uniform lengths and sizes as GridSim does from java.util.Random with this seed, " +
+				"alike in every replication.",
 		},
 	})}
 }
@@ -61,7 +77,8 @@ func buildBag(v param.Values, seed random.Seed, _ inputs) (*model.Workload, erro
 		in.fill(seed, "workload.in_bytes")
 		out.fill(seed, "workload.out_bytes")
 	case lengths.distribution != "uniform":
-		return nil, param.ErrorIn("workload.java_seed", "only uniform lengths can be drawn from it, not %s ones", lengths.distribution)
+		return nil, param.ErrorIn("workload.java_seed",
+			"only uniform lengths can be drawn from it, not %s ones", lengths.distribution)
 	default:
 		java := random.NewJava(int64(v.Int("workload.java_seed")))
 		for job := range jobs {

@@ -13,7 +13,8 @@ import (
 func TestJavaSeedGivesTheGroupingPapersJobs(t *testing.T) {
 	paper := settings{"jobs": 2, "mean_mi": 20, "deviation": 0.1, "java_seed": 1062348}
 	w := paper.with(settings{"in_bytes": 500, "out_bytes": 500, "bytes_deviation": 0.1}).jobs(t)
-	same(t, "jobs", [][]float64{w.Length, w.InBytes, w.OutBytes}, [][]float64{{18.93095735835548, 21.233232825818618}, {540, 457}, {521, 530}})
+	same(t, "lengths", w.Length, []float64{18.93095735835548, 21.233232825818618})
+	same(t, "sizes", [][]float64{w.InBytes, w.OutBytes}, [][]float64{{540, 457}, {521, 530}})
 	same(t, "lengths without sizes", paper.jobs(t).Length, w.Length)
 }
 
@@ -62,7 +63,8 @@ func TestAFewLongJobs(t *testing.T) {
 
 func TestArrivalsAndUsers(t *testing.T) {
 	w := settings{"jobs": 7, "arrivals": "fixed", "gap": 60, "burst": 3, "users": 2}.jobs(t)
-	same(t, "bursts", []any{w.Submit, w.User.Index}, []any{[]float64{0, 0, 0, 60, 60, 60, 120}, []int32{0, 1, 0, 1, 0, 1, 0}})
+	same(t, "bursts", w.Submit, []float64{0, 0, 0, 60, 60, 60, 120})
+	same(t, "users", w.User.Index, []int32{0, 1, 0, 1, 0, 1, 0})
 
 	submits := settings{"jobs": 50_000, "gap": 4}.jobs(t).Submit
 	gaps := make([]float64, len(submits)-1)
@@ -85,9 +87,10 @@ func TestEachAspectHasItsOwnStream(t *testing.T) {
 
 func TestDrawsSaysWhetherReplicationsDiffer(t *testing.T) {
 	for _, s := range []settings{
-		{}, {"deviation": 0.1}, {"deviation": 0.1, "mean_mi": 0}, {"distribution": "exponential"}, {"distribution": "gamma"},
-		{"distribution": "weibull", "shape": 2}, {"shape": 2}, {"bytes_deviation": 0.5}, {"bytes_deviation": 0.5, "out_bytes": 99},
-		{"java_seed": 0, "deviation": 0.1}, {"java_seed": 1, "gap": 1}, {"gap": 1, "arrivals": "fixed"}, {"long_share": 0.1}, {"max_cores": 2},
+		{}, {"deviation": 0.1}, {"deviation": 0.1, "mean_mi": 0}, {"distribution": "exponential"},
+		{"distribution": "gamma"}, {"distribution": "weibull", "shape": 2}, {"shape": 2}, {"bytes_deviation": 0.5},
+		{"bytes_deviation": 0.5, "out_bytes": 99}, {"java_seed": 0, "deviation": 0.1}, {"java_seed": 1, "gap": 1},
+		{"gap": 1, "arrivals": "fixed"}, {"long_share": 0.1}, {"max_cores": 2},
 		{"kind": "trace"}, saved("log.swf", swfSample), weeklyJobs().with(settings{"resample": true}),
 	} {
 		same(t, fmt.Sprint(s), workload.Draws(s.values(t)), !reflect.DeepEqual(s.replicate(t, 0), s.replicate(t, 1)))

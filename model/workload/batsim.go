@@ -23,7 +23,8 @@ type batsimJob struct {
 }
 
 func (j batsimJob) Check() error {
-	return cmp.Or(j.Others.RefuseNear("walltime"), checkID("id", j.ID), checkAmount("subtime", j.Submit), checkAmount("res", j.Cores), checkID("profile", j.Profile))
+	return cmp.Or(j.Others.RefuseNear("walltime"), checkID("id", j.ID), checkAmount("subtime", j.Submit),
+		checkAmount("res", j.Cores), checkID("profile", j.Profile))
 }
 
 type batsimProfile struct {
@@ -50,7 +51,7 @@ func readBatsim(text *input.Text, d *document) (*model.Workload, error) {
 		if err != nil {
 			return nil, text.ErrorAt(item("/jobs", i), "%v", err)
 		}
-		rec := record{submit: *j.Submit, wait: unknown, run: run.seconds, requested: j.Walltime, width: *j.Cores}
+		rec := logRecord{submit: *j.Submit, wait: unknown, run: run.seconds, requested: j.Walltime, width: *j.Cores}
 		if reason := rec.unusable(); reason != "" {
 			log.drop(reason, 1)
 			continue

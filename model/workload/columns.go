@@ -128,7 +128,8 @@ func jobColumns(own []model.Column) []jobColumn {
 
 		{input.Column{
 			Name: "budget", Unit: "per core-second", Help: "Highest price that the user pays.",
-			Hints: input.Hints{Synonyms: "maxprice maxcost bid", Stems: "budget", Meaning: "is a price per core-second"},
+			Hints: input.Hints{Synonyms: "maxprice maxcost bid", Stems: "budget",
+				Meaning: "is a price per core-second"},
 		}, amounts(func(w *model.Workload) *[]float64 { return &w.Budget })},
 
 		{input.Column{

@@ -16,8 +16,9 @@ func TestCSVReadsEveryColumn(t *testing.T) {
 	same(t, "parents of c", w.Graph.Parents(2), []model.Edge{{Parent: 0, Child: 2}, {Parent: 1, Child: 2}})
 	w.Graph = nil
 	same(t, "jobs", w, &model.Workload{
-		Name: []string{"a", "b", "c"}, Submit: []float64{0.5, 0, 12}, Length: []float64{100, 2500.25, 0}, Cores: []int32{1, 4, 2},
-		Estimate: []float64{0, 60, 0}, Limit: []float64{0, 90, 0}, InBytes: []float64{0, 1000, 0}, OutBytes: []float64{0, 20, 0},
+		Name: []string{"a", "b", "c"}, Submit: []float64{0.5, 0, 12}, Length: []float64{100, 2500.25, 0},
+		Cores: []int32{1, 4, 2}, Estimate: []float64{0, 60, 0}, Limit: []float64{0, 90, 0},
+		InBytes: []float64{0, 1000, 0}, OutBytes: []float64{0, 20, 0},
 		Budget: []float64{0, 1.5, 0}, Deadline: []float64{0, 300, 0},
 		Target: model.Labels{Index: []int32{0, 1, -1}, Names: []string{"R1", "1"}, Lines: []int{2, 3}},
 		User:   model.Labels{Index: []int32{0, 1, 0}, Names: []string{"ann", "bob"}, Lines: []int{2, 3}},
@@ -85,12 +86,22 @@ func TestPlainRowsReadAsPaddedOnesDo(t *testing.T) {
 	var text strings.Builder
 	text.WriteString("id,submit,runtime,cores,out_bytes,resource,notes\n")
 	for job := range 20_000 {
-		fmt.Fprintf(&text, "%d,%s,%s,%s,%s,%s,1%s", job+job/9000,
-			fmt.Sprintf("%.*f", s.Int(8), s.Exponential(1e8)), rarely(fmt.Sprint(s.Int(1e9)), "1e3", "007", "5.", "12345678901234567"),
-			rarely("1", "", "2", "2.0", "03"), rarely("0", "", "0.0", "9"), rarely(fmt.Sprint(s.Int(3000)), "", "01", "1.0", "x"), rarely("\n", "\r\n", "\n\n", ",\n"))
+		submit := fmt.Sprintf("%.*f", s.Int(8), s.Exponential(1e8))
+		runtime := rarely(fmt.Sprint(s.Int(1e9)), "1e3", "007", "5.", "12345678901234567")
+		cores := rarely("1", "", "2", "2.0", "03")
+		size := rarely("0", "", "0.0", "9")
+		resource := rarely(fmt.Sprint(s.Int(3000)), "", "01", "1.0", "x")
+		ending := rarely("\n", "\r\n", "\n\n", ",\n")
+		fmt.Fprintf(&text, "%d,%s,%s,%s,%s,%s,1%s", job+job/9000, submit, runtime, cores, size, resource, ending)
 	}
-	same(t, "jobs", saved("j.csv", text.String()).jobs(t), saved("j.csv", strings.ReplaceAll(text.String(), ",", " ,")).jobs(t))
-	saved("j.csv", "mi,cores\n"+strings.Repeat("5,1\n", 300)+"5,0\n"+strings.Repeat("5,1\n", 9)).refused(t, `j.csv:302: cores: "0" is not`)
+	padded := strings.ReplaceAll(text.String(), ",", " ,")
+	same(t, "jobs", saved("j.csv", text.String()).jobs(t), saved("j.csv", padded).jobs(t))
+	noCores := "mi,cores\n" + strings.Repeat("5,1\n", 300) + "5,0\n" + strings.Repeat("5,1\n", 9)
+	saved("j.csv", noCores).refused(t, `j.csv:302: cores: "0" is not`)
+	twoLengths := "mi,runtime\n5,\n" + strings.Repeat("5,1\n", 300)
+	saved("j.csv", twoLengths).refused(t, "j.csv:3: the job has both mi and runtime")
+	chain := saved("j.csv", "mi,after\n5,\n"+strings.Repeat("5,0\n", 300)).jobs(t)
+	same(t, "children of the first job", len(chain.Graph.Children(0)), 300)
 }
 
 func manyJobs(jobs int) settings {
@@ -98,7 +109,8 @@ func manyJobs(jobs int) settings {
 	text.WriteString("submit,mi,in_bytes,out_bytes,resource\n")
 	s := random.Seed{}.Stream("test")
 	for job := range jobs {
-		fmt.Fprintf(&text, "%.6f,%d,%d,%d,%d\n", float64(job)/7, 5000+s.Int(90_000), 1e6+s.Int(18e6), 2e5+s.Int(36e5), s.Int(100))
+		fmt.Fprintf(&text, "%.6f,%d,%d,%d,%d\n",
+			float64(job)/7, 5000+s.Int(90_000), 1e6+s.Int(18e6), 2e5+s.Int(36e5), s.Int(100))
 	}
 	return saved("jobs.csv", text.String())
 }

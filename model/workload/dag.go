@@ -20,25 +20,39 @@ func dagKind() kind {
 	jobs.Help = "Tasks in each workflow."
 	return kind{name: "dag", draws: alwaysDraws, build: buildDAG, params: append([]param.Param{
 		jobs,
-		{Key: "workload.workflows", Type: param.Int, Default: int64(1), Min: one, Max: most, Help: "Number of workflows. Each arrives whole."},
-		{Key: "workload.width", Type: param.Int, Min: one, Max: most, Help: "Mean number of tasks in a level. Without it, the square root of workload.jobs."},
+		{
+			Key: "workload.workflows", Type: param.Int, Default: int64(1), Min: one, Max: most,
+			Help: "Number of workflows. Each arrives whole.",
+		},
+		{
+			Key: "workload.width", Type: param.Int, Min: one, Max: most,
+			Help: "Mean number of tasks in a level. Without it, the square root of workload.jobs.",
+		},
 		{
 			Key: "workload.parents", Type: param.Int, Default: int64(3), Min: one, Max: param.Bound(1000),
 			Help: "Mean number of parents drawn for a task below the first level. Repeats count once.",
 		},
-		{Key: "workload.jump", Type: param.Int, Default: int64(1), Min: one, Max: most, Help: "Most levels by which a parent lies above its child."},
-		meanRunTimeParam(100, "Mean run time of a task, at workload.reference_mips. Run times are uniform up to twice this."),
+		{
+			Key: "workload.jump", Type: param.Int, Default: int64(1), Min: one, Max: most,
+			Help: "Most levels by which a parent lies above its child.",
+		},
+		meanRunTimeParam(100,
+			"Mean run time of a task, at workload.reference_mips. Run times are uniform up to twice this."),
 		{
 			Key: "workload.ccr", Type: param.Float, Min: zero, Max: param.Bound(1e6),
-			Help: "Communication to computation ratio: the mean time of an edge between two resources over the mean run time. Such edges never contend.",
+			Help: "Communication to computation ratio: " +
+				"the mean time of an edge between two resources over the mean run time. Such edges never contend.",
 		},
 		{
-			Key: "workload.edge_bytes", Type: param.Float, Unit: param.Bytes, Min: zero, Max: param.Bound(model.MaxAmount),
-			Help: "Mean data on an edge, which crosses the network, in place of workload.ccr. Either is uniform up to twice its mean.",
+			Key: "workload.edge_bytes", Type: param.Float, Unit: param.Bytes,
+			Min: zero, Max: param.Bound(model.MaxAmount),
+			Help: "Mean data on an edge, which crosses the network, in place of workload.ccr. " +
+				"Either is uniform up to twice its mean.",
 		},
 		{
 			Key: "workload.machines", Type: param.Int, Min: one, Max: param.Bound(model.MaxResources),
-			Help: "Gives the tasks an ETC matrix with this many machines. Without it, they run at the platform's speeds.",
+			Help: "Gives the tasks an ETC matrix with this many machines. " +
+				"Without it, they run at the platform's speeds.",
 		},
 		{
 			Key: "workload.deviation", Type: param.Float, Default: 0.5, Min: zero, Max: one,
@@ -51,7 +65,8 @@ func buildDAG(v param.Values, seed random.Seed, _ inputs) (*model.Workload, erro
 	size := v.Int("workload.jobs")
 	jobs := size * v.Int("workload.workflows")
 	if v.Has("workload.ccr") && v.Has("workload.edge_bytes") {
-		return nil, param.ErrorIn("workload.edge_bytes", "workload.ccr also gives the data on edges; set only one of them")
+		return nil, param.ErrorIn("workload.edge_bytes",
+			"workload.ccr also gives the data on edges; set only one of them")
 	}
 	shape := layers{
 		width:   cmp.Or(v.Int("workload.width"), int(math.Round(math.Sqrt(float64(size))))),

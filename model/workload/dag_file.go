@@ -54,7 +54,8 @@ func readTaskGraph(text *input.Text, d *document) (*model.Workload, error) {
 	}
 	for i, task := range d.Tasks {
 		if processors := cmp.Or(d.Processors, float64(etc.Machines)); float64(len(task.Cost)) != processors {
-			return nil, text.ErrorAt(item("/tasks", i), "task %s has %d costs for %v processors", task.ID, len(task.Cost), processors)
+			return nil, text.ErrorAt(item("/tasks", i),
+				"task %s has %d costs for %v processors", task.ID, len(task.Cost), processors)
 		}
 		etc.Seconds = append(etc.Seconds, task.Cost...)
 		names[i] = string(task.ID)
@@ -77,9 +78,9 @@ func readTaskGraph(text *input.Text, d *document) (*model.Workload, error) {
 		ends := model.Edge{Parent: parent, Child: child}
 		switch {
 		case !knownParent:
-			return nil, text.ErrorAt(item("/edges", i), "task %s waits for %s, but no task has that id", e.To, input.Quote(string(e.From)))
+			return nil, text.ErrorAt(item("/edges", i), "%v", errNoSuchTask(e.To, "waits for", e.From))
 		case !knownChild:
-			return nil, text.ErrorAt(item("/edges", i), "task %s precedes %s, but no task has that id", e.From, input.Quote(string(e.To)))
+			return nil, text.ErrorAt(item("/edges", i), "%v", errNoSuchTask(e.From, "precedes", e.To))
 		case listed[ends]:
 			return nil, text.ErrorAt(item("/edges", i), "the edge from %s to %s is listed twice", e.From, e.To)
 		}

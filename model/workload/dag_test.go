@@ -23,7 +23,9 @@ func TestRandomDAGsHaveTheShapeAskedFor(t *testing.T) {
 }
 
 func TestWorkflowsArriveWholeAndApart(t *testing.T) {
-	w := settings{"kind": "dag", "jobs": 10, "workflows": 3, "gap": 60, "arrivals": "fixed", "machines": 4, "edge_bytes": 1000}.jobs(t)
+	w := settings{
+		"kind": "dag", "jobs": 10, "workflows": 3, "gap": 60, "arrivals": "fixed", "machines": 4, "edge_bytes": 1000,
+	}.jobs(t)
 	same(t, "matrix and unit", []any{len(w.ETC.Seconds), w.Graph.InSeconds}, []any{120, false})
 	for job := range w.Jobs() {
 		same(t, "submit", w.Submit[job], float64(job/10*60))

@@ -18,16 +18,23 @@ func etcKind() kind {
 	mean.When = &param.Condition{Key: "workload.method", Values: []string{"cvb"}}
 	return kind{name: "etc", takesArrivals: true, draws: alwaysDraws, build: buildETC, params: []param.Param{
 		jobsParam(512),
-		{Key: "workload.machines", Type: param.Int, Default: int64(16), Min: one, Max: param.Bound(model.MaxResources), Help: "Machines of the ETC matrix."},
+		{
+			Key: "workload.machines", Type: param.Int, Default: int64(16),
+			Min: one, Max: param.Bound(model.MaxResources),
+			Help: "Machines of the ETC matrix.",
+		},
 		{
 			Key: "workload.method", Type: param.String, Default: "range", Choices: []string{"range", "cvb"},
 			Help: "range: a run time is a uniform draw for the task times one for the machine. " +
-				"cvb: a task's mean, and then its run times, are gamma-distributed with given coefficients of variation.",
+				"cvb: a task's mean, and then its run times, are gamma-distributed " +
+				"with given coefficients of variation.",
 		},
 		{
-			Key: "workload.consistency", Type: param.String, Default: "inconsistent", Choices: []string{"consistent", "semi-consistent", "inconsistent"},
+			Key: "workload.consistency", Type: param.String, Default: "inconsistent",
+			Choices: []string{"consistent", "semi-consistent", "inconsistent"},
 			Aliases: map[string]string{"c": "consistent", "s": "semi-consistent", "i": "inconsistent"},
-			Help:    "Whether a lower-numbered machine is faster for every task: always, among the even-numbered ones, or only by chance.",
+			Help: "Whether a lower-numbered machine is faster for every task: always, among the even-numbered ones, " +
+				"or only by chance.",
 		},
 		{
 			Key: "workload.task_heterogeneity", Type: param.String, Default: "high", Choices: levels, Aliases: short,
@@ -35,29 +42,35 @@ func etcKind() kind {
 		},
 		{
 			Key: "workload.machine_heterogeneity", Type: param.String, Default: "high", Choices: levels, Aliases: short,
-			Help: "How much one task's run times differ: a range up to 1000 or 10, or a coefficient of variation of 0.6 or 0.1.",
+			Help: "How much one task's run times differ: a range up to 1000 or 10, " +
+				"or a coefficient of variation of 0.6 or 0.1.",
 		},
 		{
 			Key: "workload.task_spread", Type: param.Float, Min: param.Bound(1e-6), Max: param.Bound(1e9),
-			Help: "Top of the tasks' range, or their coefficient of variation, in place of workload.task_heterogeneity.",
+			Help: "Top of the tasks' range, or their coefficient of variation, " +
+				"in place of workload.task_heterogeneity.",
 		},
 		{
 			Key: "workload.machine_spread", Type: param.Float, Min: param.Bound(1e-6), Max: param.Bound(1e9),
-			Help: "Top of the machines' range, or their coefficient of variation, in place of workload.machine_heterogeneity.",
+			Help: "Top of the machines' range, or their coefficient of variation, " +
+				"in place of workload.machine_heterogeneity.",
 		},
 		mean,
 	}}
 }
 
 func meanRunTimeParam(usual float64, help string) param.Param {
-	return param.Param{Key: "workload.mean_run_time", Type: param.Float, Unit: param.Seconds, Default: usual, Above: param.Bound(0), Max: param.Bound(1e15), Help: help}
+	return param.Param{
+		Key: "workload.mean_run_time", Type: param.Float, Unit: param.Seconds, Default: usual,
+		Above: param.Bound(0), Max: param.Bound(1e15), Help: help,
+	}
 }
 
 func buildETC(v param.Values, seed random.Seed, _ inputs) (*model.Workload, error) {
 	jobs := v.Int("workload.jobs")
 	etc := newMatrix(jobs, v.Int("workload.machines"))
-	ofTask, taskErr := etcScatter(v, "task", 3000, 100)
-	ofMachine, machineErr := etcScatter(v, "machine", 1000, 10)
+	ofTask, taskErr := etcFactor(v, "task", 3000, 100)
+	ofMachine, machineErr := etcFactor(v, "machine", 1000, 10)
 	if err := cmp.Or(taskErr, machineErr); err != nil {
 		return nil, err
 	}
@@ -81,8 +94,8 @@ func newMatrix(jobs, machines int) *model.ETC {
 	return &model.ETC{Machines: machines, Seconds: make([]float64, jobs*machines)}
 }
 
-// etcScatter returns the distribution of the factor by which tasks, or machines, differ.
-func etcScatter(v param.Values, of string, highRange, lowRange float64) (func(*random.Stream) float64, error) {
+// etcFactor returns the distribution of the factor by which tasks, or machines, differ.
+func etcFactor(v param.Values, of string, highRange, lowRange float64) (func(*random.Stream) float64, error) {
 	key := "workload." + of + "_spread"
 	top := highRange
 	variation := 0.6
@@ -94,11 +107,13 @@ func etcScatter(v param.Values, of string, highRange, lowRange float64) (func(*r
 	}
 	switch byRange := v.String("workload.method") == "range"; {
 	case byRange && top < 1:
-		return nil, param.ErrorIn(key, "ranges start at 1, so one cannot end at %v; for a coefficient of variation, set workload.method to cvb", top)
+		return nil, param.ErrorIn(key, "ranges start at 1, so one cannot end at %v; "+
+			"for a coefficient of variation, set workload.method to cvb", top)
 	case byRange:
 		return func(s *random.Stream) float64 { return s.Uniform(1, top) }, nil
 	case variation > 10:
-		return nil, param.ErrorIn(key, "a coefficient of variation can be at most 10, not %v; for a range, set workload.method to range", variation)
+		return nil, param.ErrorIn(key, "a coefficient of variation can be at most 10, not %v; "+
+			"for a range, set workload.method to range", variation)
 	}
 	variance := variation * variation
 	return func(s *random.Stream) float64 { return s.Gamma(1/variance, variance) }, nil

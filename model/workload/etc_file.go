@@ -110,7 +110,7 @@ func (n *etcNumbers) holds(skip, tasks, machines int) bool {
 	return count == tasks*machines || count == tasks*(machines+1) && n.leading >= skip+tasks
 }
 
-// size settles the matrix's size from the file and from what the sweep gives, if not 0.
+// size finds the matrix's size from the file and from what the sweep gives, if not 0.
 func (n *etcNumbers) size(givenTasks, givenMachines int) (tasks, machines int, err error) {
 	tasks, machines, ok := n.header()
 	agrees := cmp.Or(givenTasks, tasks) == tasks && cmp.Or(givenMachines, machines) == machines
@@ -119,9 +119,11 @@ func (n *etcNumbers) size(givenTasks, givenMachines int) (tasks, machines int, e
 	case !ok, mayBeRow && (!agrees || !fits):
 		return n.sizeWithoutHeader(givenTasks, givenMachines)
 	case !agrees:
-		err = fmt.Errorf("the header states %d tasks and %d machines, unlike workload.tasks or workload.machines", tasks, machines)
+		const fault = "the header states %d tasks and %d machines, unlike workload.tasks or workload.machines"
+		err = fmt.Errorf(fault, tasks, machines)
 	case !fits:
-		err = fmt.Errorf("the header states %d tasks on %d machines, so %d run times, but %d numbers follow; is the file truncated? If its first line is no header, set workload.machines",
+		err = fmt.Errorf("the header states %d tasks on %d machines, so %d run times, but %d numbers follow; "+
+			"is the file truncated? If its first line is no header, set workload.machines",
 			tasks, machines, tasks*machines, len(n.values)-n.first)
 	}
 	return tasks, machines, err
@@ -132,20 +134,25 @@ func (n *etcNumbers) sizeWithoutHeader(givenTasks, givenMachines int) (tasks, ma
 	machines = cmp.Or(givenMachines, n.first)
 	switch {
 	case n.first == 1 && givenMachines == 0:
-		return 0, 0, fmt.Errorf("the file has %d numbers and no header that states its size; set workload.machines", count)
+		const fault = "the file has %d numbers and no header that states its size; set workload.machines"
+		return 0, 0, fmt.Errorf(fault, count)
 	case n.first > 1 && (!n.even || machines != n.first && count > n.first):
-		return 0, 0, fmt.Errorf("not every line has %d run times, one for each machine; is the file truncated?", machines)
+		const fault = "not every line has %d run times, one for each machine; is the file truncated?"
+		return 0, 0, fmt.Errorf(fault, machines)
 	}
 	tasks = cmp.Or(givenTasks, count/machines)
 	// With priorities the count may fit too: 512 x 17 is 544 x 16.
-	if other := count / (machines + 1); givenTasks == 0 && n.first == 1 && other > 1 && n.wholes < count && n.holds(0, other, machines) {
+	other := count / (machines + 1)
+	mayHavePriorities := givenTasks == 0 && n.first == 1 && n.wholes < count
+	if mayHavePriorities && other > 1 && n.holds(0, other, machines) {
 		if n.wholes != other {
 			return 0, 0, fmt.Errorf("the first %d numbers may be priorities or run times; set workload.tasks", other)
 		}
 		return other, machines, nil
 	}
 	if count != tasks*machines && (givenTasks == 0 || !n.holds(0, tasks, machines)) {
-		return 0, 0, fmt.Errorf("%d numbers do not make %d tasks on %d machines; is the file truncated?", count, max(tasks, 1), machines)
+		const fault = "%d numbers do not make %d tasks on %d machines; is the file truncated?"
+		return 0, 0, fmt.Errorf(fault, count, max(tasks, 1), machines)
 	}
 	return tasks, machines, nil
 }

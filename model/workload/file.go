@@ -14,19 +14,38 @@ import (
 
 func fileKind() kind {
 	one := param.Bound(1)
-	draws := func(v param.Values) bool { return changesOf(v).resample }
-	return kind{name: "file", takesChanges: true, draws: draws, build: buildFile, params: append([]param.Param{
-		{Key: "workload.file", Type: param.Path, Required: true, Implies: map[string]string{kindKey: "file"}, Help: "File of jobs, which may be compressed with gzip."},
+	draws := func(v param.Values) bool { return editsOf(v).resample }
+	return kind{name: "file", takesEdits: true, draws: draws, build: buildFile, params: append([]param.Param{
 		{
-			Key: "workload.format", Type: param.String, Choices: []string{csvFormat, swfFormat, sacctFormat, batsimFormat, workflowFormat, etcFormat, dagFormat},
-			Help: "Format of the file. Without it, the extension and then the contents decide.",
+			Key: "workload.file", Type: param.Path, Required: true, Implies: map[string]string{kindKey: "file"},
+			Help: "File of jobs, which may be compressed with gzip.",
+		},
+		{
+			Key: "workload.format", Type: param.String,
+			Choices: []string{csvFormat, swfFormat, sacctFormat, batsimFormat, workflowFormat, etcFormat, dagFormat},
+			Help:    "Format of the file. Without it, the extension and then the contents decide.",
 		},
 		{Key: "workload.columns", Type: param.Strings, Help: "Column names of a sacct log that has no header."},
-		{Key: "workload.time_zone", Type: param.String, Help: "Time zone in which a sacct log was printed, such as Europe/Paris. Without it, UTC."},
-		{Key: "workload.cluster", Type: param.String, Help: "Keeps only the jobs of this cluster in a sacct log. Commas separate several."},
-		{Key: "workload.partition", Type: param.String, Help: "Keeps only the jobs of this partition in a sacct or SWF log. Commas separate several."},
-		{Key: "workload.machines", Type: param.Int, Min: one, Max: param.Bound(model.MaxResources), Help: "Machines in an ETC file that does not state its size."},
-		{Key: "workload.tasks", Type: param.Int, Min: one, Max: param.Bound(model.MaxJobs), Help: "Tasks in an ETC file that does not state its size. Without it, they are counted."},
+		{
+			Key: "workload.time_zone", Type: param.String,
+			Help: "Time zone in which a sacct log was printed, such as Europe/Paris. Without it, UTC.",
+		},
+		{
+			Key: "workload.cluster", Type: param.String,
+			Help: "Keeps only the jobs of this cluster in a sacct log. Commas separate several.",
+		},
+		{
+			Key: "workload.partition", Type: param.String,
+			Help: "Keeps only the jobs of this partition in a sacct or SWF log. Commas separate several.",
+		},
+		{
+			Key: "workload.machines", Type: param.Int, Min: one, Max: param.Bound(model.MaxResources),
+			Help: "Machines in an ETC file that does not state its size.",
+		},
+		{
+			Key: "workload.tasks", Type: param.Int, Min: one, Max: param.Bound(model.MaxJobs),
+			Help: "Tasks in an ETC file that does not state its size. Without it, they are counted.",
+		},
 	}, input.MappingParams("workload", "{submit: timestamp, cores: cpu_count}")...)}
 }
 
@@ -47,22 +66,22 @@ func buildFile(v param.Values, seed random.Seed, in inputs) (*model.Workload, er
 		cluster: v.String("workload.cluster"), partition: v.String("workload.partition"),
 		machines: v.Int("workload.machines"), tasks: v.Int("workload.tasks"), mapping: input.MappingOf(v, "workload"),
 	}
-	c := changesOf(v)
-	change := func() (*model.Workload, error) {
+	e := editsOf(v)
+	edit := func() (*model.Workload, error) {
 		w, err := load(in.files, s, func() (*model.Workload, error) { return s.read(in.own) })
 		if err != nil {
 			return nil, err
 		}
-		return c.apply(w, seed)
+		return e.apply(w, seed)
 	}
-	if c.resample {
-		return change()
+	if e.resample {
+		return edit()
 	}
-	type changed struct {
+	type edited struct {
 		source
-		changes
+		edits
 	}
-	return load(in.files, changed{s, c}, change)
+	return load(in.files, edited{s, e}, edit)
 }
 
 func load(files *input.Cache, key any, build func() (*model.Workload, error)) (*model.Workload, error) {
@@ -123,7 +142,8 @@ func (s source) checkOptions() error {
 		{"workload.cluster", "a sacct log", s.cluster != "" && s.format != sacctFormat},
 		{"workload.columns", "a sacct log", s.columns != "" && s.format != sacctFormat},
 		{"workload.time_zone", "a sacct log", s.timeZone != "" && s.format != sacctFormat},
-		{"workload.partition", "a sacct or SWF log", s.partition != "" && s.format != sacctFormat && s.format != swfFormat},
+		{"workload.partition", "a sacct or SWF log",
+			s.partition != "" && s.format != sacctFormat && s.format != swfFormat},
 		{mapKey, "a table with named columns", mapKey != "" && s.format != csvFormat && s.format != sacctFormat},
 		{"workload.machines", "an ETC matrix", s.machines != 0 && s.format != etcFormat},
 		{"workload.tasks", "an ETC matrix", s.tasks != 0 && s.format != etcFormat},

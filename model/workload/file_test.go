@@ -42,15 +42,20 @@ func TestEveryFormatAsPeopleSaveIt(t *testing.T) {
 			return encoded
 		},
 		"upper-case names": func(s string) string {
-			return regexp.MustCompile(`^id,.*|^JobID.*|Max\w+|"(jobs|subtime|tasks|cost|runtimeInSeconds)"`).ReplaceAllStringFunc(s, strings.ToUpper)
+			names := regexp.MustCompile(`^id,.*|^JobID.*|Max\w+|"(jobs|subtime|tasks|cost|runtimeInSeconds)"`)
+			return names.ReplaceAllStringFunc(s, strings.ToUpper)
 		},
 	}
 	for name, clean := range samples() {
 		want := withoutLines(saved(name, clean).jobs(t))
 		for way, save := range ways {
-			t.Run(name+"/"+way, func(t *testing.T) { same(t, "jobs", withoutLines(saved(name, save(clean)).jobs(t)), want) })
+			t.Run(name+"/"+way, func(t *testing.T) {
+				same(t, "jobs", withoutLines(saved(name, save(clean)).jobs(t)), want)
+			})
 		}
-		t.Run(name+"/no extension", func(t *testing.T) { same(t, "jobs", withoutLines(saved("data", clean).jobs(t)), want) })
+		t.Run(name+"/no extension", func(t *testing.T) {
+			same(t, "jobs", withoutLines(saved("data", clean).jobs(t)), want)
+		})
 		t.Run(name+"/title", func(t *testing.T) {
 			titled := saved(name, "Our jobs, March 2024\n\n"+clean)
 			if strings.HasSuffix(name, ".json") {
@@ -126,7 +131,8 @@ func fuzzReader(f *testing.F, name string, s settings) {
 }
 
 func checkSound(t *testing.T, w *model.Workload) {
-	for i, column := range [][]float64{w.Length, w.Submit, w.Estimate, w.Limit, w.InBytes, w.OutBytes, w.Budget, w.Deadline} {
+	amounts := [][]float64{w.Length, w.Submit, w.Estimate, w.Limit, w.InBytes, w.OutBytes, w.Budget, w.Deadline}
+	for i, column := range amounts {
 		for job := range w.Jobs() {
 			if x := model.Optional(column, job); !(x >= 0 && x <= 1e31) {
 				t.Fatalf("column %d of job %d is %v", i, job, x)
@@ -134,7 +140,8 @@ func checkSound(t *testing.T, w *model.Workload) {
 		}
 	}
 	for job := range w.Jobs() {
-		if w.Width(job) < 1 || w.ID(job) == "" || w.User.Index != nil && w.User.Index[job] >= 0 && w.User.Of(job) == "" {
+		hasUser := w.User.Index != nil && w.User.Index[job] >= 0
+		if w.Width(job) < 1 || w.ID(job) == "" || hasUser && w.User.Of(job) == "" {
 			t.Fatalf("job %d has width %d, id %q and user %q", job, w.Width(job), w.ID(job), w.User.Of(job))
 		}
 	}
@@ -159,7 +166,8 @@ func FuzzSacct(f *testing.F) {
 }
 
 func TestOptionsOfAnotherFormatAreRefused(t *testing.T) {
-	for key, value := range (settings{"columns": []string{"JobID"}, "time_zone": "Asia/Tokyo", "machines": 2, "tasks": 2}) {
+	options := settings{"columns": []string{"JobID"}, "time_zone": "Asia/Tokyo", "machines": 2, "tasks": 2}
+	for key, value := range options {
 		saved("j.csv", "mi\n1\n").with(settings{key: value}).refused(t, "workload."+key+": j.csv is not")
 	}
 }

@@ -41,7 +41,8 @@ func TestETCFileLayouts(t *testing.T) {
 }
 
 func TestBraunAndNesmachnowFiles(t *testing.T) {
-	for name, machines := range map[string]int{"braun/u_c_hihi.0": 16, "braun/u_i_lolo.0": 16, "nesmachnow/1024x32.A.u_c_hihi": 32} {
+	files := map[string]int{"braun/u_c_hihi.0": 16, "braun/u_i_lolo.0": 16, "nesmachnow/1024x32.A.u_c_hihi": 32}
+	for name, machines := range files {
 		want := &model.ETC{Machines: machines}
 		_, body, _ := strings.Cut(sharedText(t, name), "\n")
 		for field := range strings.FieldsSeq(body) {
@@ -75,16 +76,21 @@ func TestTaskGraphFile(t *testing.T) {
 
 func TestWorkflowFile(t *testing.T) {
 	w := saved("w.json", workflowSample).jobs(t)
-	same(t, "tasks", []any{jobIDs(w), w.Length, w.Cores, w.InSeconds}, []any{"a b c", []float64{1.5, 0, 3}, []int32{2, 1, 1}, true})
-	same(t, "edges", w.Graph.Children(0), []model.Edge{{Parent: 0, Child: 1, Data: 210}, {Parent: 0, Child: 2, Data: 200}})
+	same(t, "tasks", []any{jobIDs(w), w.Length, w.Cores, w.InSeconds},
+		[]any{"a b c", []float64{1.5, 0, 3}, []int32{2, 1, 1}, true})
+	edges := []model.Edge{{Parent: 0, Child: 1, Data: 210}, {Parent: 0, Child: 2, Data: 200}}
+	same(t, "edges", w.Graph.Children(0), edges)
 	for old, fault := range map[string][2]string{
-		`"parents": ["a"]`:      {`"parents": ["z"]`, `w.json:5: /workflow/specification/tasks/1: task b waits for "z"`},
-		`"children": []`:        {`"children": ["a"]`, "cycle: a -> b -> a"},
-		`"id": "c", "run`:       {`"id": "d", "run`, "w.json:6: /workflow/specification/tasks/2: task c has no run time"},
-		`"inputFiles": ["y"]`:   {`"inputFile": ["y"]`, "did you mean inputFiles?"},
-		`{"id": "x"`:            {`{"id": "z"`, `task a writes "x"`},
-		`"runtimeInSeconds": 3`: {`"runtimeInSeconds": -3`, "w.json:11: /workflow/execution/tasks/0: runtimeInSeconds is -3"},
-		`"1.5"`:                 {`"1.2"`, "from schema version 1.4 on"},
+		`"parents": ["a"]`: {`"parents": ["z"]`,
+			`w.json:5: /workflow/specification/tasks/1: task b waits for "z"`},
+		`"children": []`: {`"children": ["a"]`, "cycle: a -> b -> a"},
+		`"id": "c", "run`: {`"id": "d", "run`,
+			"w.json:6: /workflow/specification/tasks/2: task c has no run time"},
+		`"inputFiles": ["y"]`: {`"inputFile": ["y"]`, "did you mean inputFiles?"},
+		`{"id": "x"`:          {`{"id": "z"`, `task a writes "x"`},
+		`"runtimeInSeconds": 3`: {`"runtimeInSeconds": -3`,
+			"w.json:11: /workflow/execution/tasks/0: runtimeInSeconds is -3"},
+		`"1.5"`: {`"1.2"`, "from schema version 1.4 on"},
 	} {
 		saved("w.json", strings.Replace(workflowSample, old, fault[0], 1)).refused(t, fault[1])
 	}

@@ -55,7 +55,8 @@ func readJSON(text *input.Text, format string) (*model.Workload, error) {
 	case d.Tasks != nil && allows(dagFormat):
 		return readTaskGraph(text, &d)
 	}
-	return nil, param.ErrorAt(text.Path, 0, "the file lacks the key of its format: jobs for batsim, workflow for wfformat, or tasks for dag")
+	return nil, param.ErrorAt(text.Path, 0,
+		"the file lacks the key of its format: jobs for batsim, workflow for wfformat, or tasks for dag")
 }
 
 // checkAmount fails if a required time or size is missing or out of range.
@@ -77,5 +78,9 @@ func checkID(key string, id input.ID) error {
 }
 
 func errMissing(key string) error { return fmt.Errorf("%s is missing", key) }
+
+func errNoSuchTask(task input.ID, relation string, other input.ID) error {
+	return fmt.Errorf("task %s %s %s, but no task has that id", task, relation, input.Quote(string(other)))
+}
 
 func item(list string, i int) string { return fmt.Sprintf("%s/%d", list, i) }

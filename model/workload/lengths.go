@@ -17,7 +17,10 @@ func lengthParams() []param.Param {
 		return &param.Condition{Key: distributionKey, Values: distributions}
 	}
 	deviation := func(when *param.Condition, usual float64, help string) param.Param {
-		return param.Param{Key: "workload.deviation", Type: param.Float, Default: usual, Min: param.Bound(0), Max: param.Bound(100), When: when, Help: help}
+		return param.Param{
+			Key: "workload.deviation", Type: param.Float, Default: usual, Min: param.Bound(0), Max: param.Bound(100),
+			When: when, Help: help,
+		}
 	}
 	return []param.Param{
 		{
@@ -25,9 +28,11 @@ func lengthParams() []param.Param {
 			Choices: []string{"uniform", "exponential", "normal", "lognormal", "gamma", "weibull", "pareto"},
 		},
 		deviation(with("uniform"), 0, "Half the range of the lengths, as a share of their mean."),
-		deviation(with("normal", "lognormal", "gamma", "weibull", "pareto"), 0.5, "Standard deviation of the lengths, as a share of their mean."),
+		deviation(with("normal", "lognormal", "gamma", "weibull", "pareto"), 0.5,
+			"Standard deviation of the lengths, as a share of their mean."),
 		{
-			Key: "workload.shape", Type: param.Float, Min: param.Bound(0.05), Max: param.Bound(1000), When: with("gamma", "weibull", "pareto"),
+			Key: "workload.shape", Type: param.Float,
+			Min: param.Bound(0.05), Max: param.Bound(1000), When: with("gamma", "weibull", "pareto"),
 			Help: "Shape of the distribution, in place of workload.deviation.",
 		},
 	}
@@ -55,7 +60,8 @@ func (l lengths) vary() bool {
 func (l lengths) check() error {
 	switch {
 	case l.deviation > 1 && (l.distribution == "uniform" || l.distribution == "normal"):
-		return param.ErrorIn("workload.deviation", "%v would make %s lengths negative; it is a share of the mean, so 10%% is 0.1", l.deviation, l.distribution)
+		return param.ErrorIn("workload.deviation",
+			"%v would make %s lengths negative; it is a share of the mean, so 10%% is 0.1", l.deviation, l.distribution)
 	case l.distribution == "pareto" && l.shape > 0 && l.shape <= 1:
 		return param.ErrorIn("workload.shape", "a Pareto distribution has a mean only if its shape is above 1")
 	}

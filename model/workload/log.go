@@ -5,15 +5,13 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gridsweep/gridsweep/internal/input"
 	"github.com/gridsweep/gridsweep/model"
 	"github.com/gridsweep/gridsweep/model/internal/columnar"
-	"github.com/gridsweep/gridsweep/model/param"
 )
 
-// record is a job as a cluster's log has it. What the log lacks is not
+// logRecord is a job as a cluster's log has it. What the log lacks is not
 // positive; for submit and wait it is negative.
-type record struct {
+type logRecord struct {
 	submit, wait, run, requested, width float64
 	ending                              ending
 }
@@ -27,8 +25,8 @@ const (
 	endedByItself
 )
 
-// terms returns the length and limit with which a replay ends as the log says, and the job's estimate.
-func (r *record) terms() (length, limit, estimate float64) {
+// replayValues returns the length and limit with which a replay ends as the log says, and the job's estimate.
+func (r *logRecord) replayValues() (length, limit, estimate float64) {
 	length = r.run
 	limit = max(r.requested, 0)
 	estimate = r.run
@@ -69,7 +67,7 @@ func newLogBuilder(capacity int) *logBuilder {
 }
 
 // unusable returns why a record cannot be replayed, or "".
-func (r *record) unusable() string {
+func (r *logRecord) unusable() string {
 	switch {
 	case r.run <= 0:
 		return "no run time"
@@ -82,10 +80,10 @@ func (r *record) unusable() string {
 }
 
 // add appends a usable record, whose id and user the caller adds next.
-func (b *logBuilder) add(r *record) (job int, err error) {
+func (b *logBuilder) add(r *logRecord) (job int, err error) {
 	w := b.w
 	job = w.Jobs()
-	length, limit, estimate := r.terms()
+	length, limit, estimate := r.replayValues()
 	w.Length = append(w.Length, length)
 	w.Submit = append(w.Submit, r.submit)
 	b.cores.Add(job, int32(min(r.width, model.MaxCores)))
@@ -160,79 +158,4 @@ func listDropped(t *model.Trace) string {
 		fmt.Fprintf(&list, "; %s: %d", t.Notes[i].Reason, t.Notes[i].Jobs)
 	}
 	return list.String()
-}
-
-// division filters a log by cluster or partition, and reports a mix of them.
-type division struct {
-	noun, reason string
-	// wanted is nil if all are.
-	wanted   []string
-	isStated bool
-	parts    []part
-	byName   map[string]int
-	last     int
-}
-
-type part struct {
-	name   string
-	wanted bool
-	kept   int
-}
-
-func newDivision(noun, wanted string) *division {
-	d := &division{noun: noun, reason: "in another " + noun, isStated: wanted != "", byName: map[string]int{}}
-	for name := range strings.SplitSeq(wanted, ",") {
-		name = strings.TrimSpace(name)
-		if name != "" {
-			d.wanted = append(d.wanted, name)
-		}
-	}
-	return d
-}
-
-// admits reports whether the jobs of a part are wanted, and makes it the current one.
-func (d *division) admits(name []byte) bool {
-	if len(d.parts) == 0 || d.parts[d.last].name != string(name) {
-		var known bool
-		d.last, known = d.byName[string(name)]
-		if !known {
-			p := part{name: string(name)}
-			p.wanted = d.wanted == nil || slices.ContainsFunc(d.wanted, p.isNamed)
-			d.last = len(d.parts)
-			d.byName[p.name] = len(d.parts)
-			d.parts = append(d.parts, p)
-		}
-	}
-	return d.parts[d.last].wanted
-}
-
-func (p part) isNamed(name string) bool { return strings.EqualFold(name, p.name) }
-
-// keep counts a job of the current part.
-func (d *division) keep() { d.parts[d.last].kept++ }
-
-// finish fails if the filter names a part that the log lacks.
-func (d *division) finish(t *model.Trace, file *param.File) error {
-	const mostListed = 12
-	var names []string
-	for _, p := range d.parts[:min(len(d.parts), mostListed)] {
-		names = append(names, input.Quote(p.name))
-	}
-	for _, name := range d.wanted {
-		if !slices.ContainsFunc(d.parts, func(p part) bool { return p.isNamed(name) }) {
-			return param.ErrorIn("workload."+d.noun, "%s has no %s %s; its jobs are in %s", file.Name, d.noun, input.Quote(name), strings.Join(names, ", "))
-		}
-	}
-	if d.isStated && d.wanted == nil {
-		return param.ErrorIn("workload."+d.noun, "it names no %s", d.noun)
-	}
-	used := slices.DeleteFunc(d.parts, func(p part) bool { return p.kept == 0 || p.name == "" })
-	for _, p := range used {
-		if len(used) > mostListed {
-			note(t, fmt.Sprintf("mixed from %d %ss", len(used), d.noun), p.kept, false)
-		} else if len(used) > 1 {
-			note(t, fmt.Sprintf("mixed from %s %s", d.noun, strings.ToValidUTF8(p.name, "?")), p.kept, false)
-		}
-	}
-	return nil
 }

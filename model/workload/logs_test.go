@@ -15,7 +15,8 @@ const (
 
 func TestSWFCleaning(t *testing.T) {
 	same(t, "jobs", saved("log.swf", swfSample).jobs(t), &model.Workload{
-		InSeconds: true, Number: []int64{1, 2, 5}, Submit: []float64{0, 10, 25}, Length: []float64{100.5, 300, 40}, Cores: []int32{2, 4, 1},
+		InSeconds: true, Number: []int64{1, 2, 5}, Submit: []float64{0, 10, 25},
+		Length: []float64{100.5, 300, 40}, Cores: []int32{2, 4, 1},
 		Estimate: []float64{200, 200, 40}, Limit: []float64{200, 200, 0}, RecordedWait: []float64{5, -1, 2},
 		User: model.Labels{Index: []int32{0, 1, -1}, Names: []string{"7", "8"}, Lines: []int{4, 5}},
 		Trace: &model.Trace{Cores: 8, Notes: []model.TraceNote{
@@ -28,7 +29,9 @@ func TestSWFCleaning(t *testing.T) {
 
 func TestSWFCountsASwappedJobOnce(t *testing.T) {
 	const rest = " 1 1 -1 1 1 -1 -1\n"
-	w := saved("log.swf", "1 0 0 30 1 -1 -1 1 60 -1 1"+rest+"1 0 0 10 1 -1 -1 1 60 -1 2"+rest+"1 -1 5 20 1 -1 -1 1 60 -1 3"+rest).jobs(t)
+	summary := "1 0 0 30 1 -1 -1 1 60 -1 1" + rest
+	parts := "1 0 0 10 1 -1 -1 1 60 -1 2" + rest + "1 -1 5 20 1 -1 -1 1 60 -1 3" + rest
+	w := saved("log.swf", summary+parts).jobs(t)
 	same(t, "lengths", w.Length, []float64{30})
 }
 
@@ -64,7 +67,8 @@ func TestArchiveTraces(t *testing.T) {
 		"LANL-O2K-10jobs.swf":            {10, 0, 2048, 0},
 	} {
 		w := sharedFile(t, "traces/"+name).jobs(t)
-		same(t, name, []int{w.Jobs() + droppedJobs(w), droppedJobs(w), w.Trace.Cores, reasons(w)[cutReason]}, []int{want.rows, want.dropped, want.cores, want.cut})
+		got := []int{w.Jobs() + droppedJobs(w), droppedJobs(w), w.Trace.Cores, reasons(w)[cutReason]}
+		same(t, name, got, []int{want.rows, want.dropped, want.cores, want.cut})
 	}
 }
 
@@ -76,7 +80,8 @@ func TestSacct(t *testing.T) {
 	same(t, "cores and user", []any{w.Cores, w.User.Of(1), w.Trace.Cores}, []any{[]int32{8, 1, 2}, "bob", 0})
 	same(t, "notes", reasons(w), map[string]int{
 		"rows for job steps, skipped": 1, "never started": 5, "still running": 1, cutReason: 1, unlimitedReason: 1,
-		"mixed from cluster north": 2, "mixed from cluster south": 1, "mixed from partition cpu": 2, "mixed from partition gpu": 1,
+		"mixed from cluster north": 2, "mixed from cluster south": 1,
+		"mixed from partition cpu": 2, "mixed from partition gpu": 1,
 	})
 }
 
@@ -84,12 +89,14 @@ func TestSacctOptions(t *testing.T) {
 	log := saved("sacct.txt", sacctSample)
 	same(t, "one cluster", jobIDs(log.with(settings{"cluster": "north"}).jobs(t)), "7 8_1")
 	same(t, "both filters", jobIDs(log.with(settings{"cluster": "north, south", "partition": "CPU"}).jobs(t)), "7 9+0")
-	log.with(settings{"partition": "gpus"}).refused(t, `workload.partition: sacct.txt has no partition "gpus"; its jobs are in "cpu", "gpu"`)
+	log.with(settings{"partition": "gpus"}).
+		refused(t, `workload.partition: sacct.txt has no partition "gpus"; its jobs are in "cpu", "gpu"`)
 	log.with(settings{"time_zone": "Local"}).refused(t, "workload.time_zone")
 
 	header, body, _ := strings.Cut(sacctSample, "\n")
 	saved("sacct.txt", body).refused(t, "list its columns in workload.columns")
-	same(t, "no header", withoutLines(saved("sacct.txt", body).with(settings{"columns": strings.Split(header, "|")}).jobs(t)), withoutLines(log.jobs(t)))
+	headless := saved("sacct.txt", body).with(settings{"columns": strings.Split(header, "|")})
+	same(t, "no header", withoutLines(headless.jobs(t)), withoutLines(log.jobs(t)))
 
 	twice := saved("sacct.txt", sacctSample+sacctSample).jobs(t)
 	same(t, "two overlapping dumps", []any{jobIDs(twice), reasons(twice)["listed twice"]}, []any{"7 8_1 9+0", 9})
@@ -123,7 +130,8 @@ func TestSacctFaults(t *testing.T) {
 }
 
 func TestRealSacctLogs(t *testing.T) {
-	xdmod := settings{"columns": []string{"JobID,JobIDRaw,Cluster,Partition,QOS,Account,Group,GID,User,UID,Submit,Eligible,Start,End,Elapsed," +
+	xdmod := settings{"columns": []string{"JobID,JobIDRaw,Cluster,Partition,QOS,Account,Group,GID,User,UID," +
+		"Submit,Eligible,Start,End,Elapsed," +
 		"ExitCode,State,NNodes,NCPUS,ReqCPUS,ReqMem,ReqTRES,AllocTRES,Timelimit,NodeList,JobName"}}
 	w := sharedFile(t, "traces/sacct-xdmod-phillips.txt.gz").with(xdmod).jobs(t)
 	same(t, "phillips", []int{w.Jobs(), droppedJobs(w)}, []int{4285 - 261, 261})
@@ -131,8 +139,9 @@ func TestRealSacctLogs(t *testing.T) {
 	same(t, "micro-cluster", sharedFile(t, "traces/sacct-micro-cluster.txt").jobs(t).Jobs(), 500-56)
 
 	w = sharedFile(t, "traces/sacct-all-columns.txt").jobs(t)
-	same(t, "all columns", []any{jobIDs(w), w.Cores, w.User.Names, reasons(w)["no run time"], reasons(w)["damaged row"]},
-		[]any{"4822203 4830973 4830974 4830975 4830976 4830977", []int32{25, 40, 40, 40, 40, 40}, []string{"user004", "user005"}, 6, 1})
+	same(t, "ids", jobIDs(w), "4822203 4830973 4830974 4830975 4830976 4830977")
+	same(t, "all columns", []any{w.Cores, w.User.Names, reasons(w)["no run time"], reasons(w)["damaged row"]},
+		[]any{[]int32{25, 40, 40, 40, 40, 40}, []string{"user004", "user005"}, 6, 1})
 
 	w = sharedFile(t, "traces/sacct-steps-and-pipes.txt").jobs(t)
 	// The file lists one job five times, with bars in different cells.
@@ -160,7 +169,8 @@ func TestBatsim(t *testing.T) {
 }
 
 func TestRealBatsimWorkloads(t *testing.T) {
-	for name, want := range map[string][]int{"batsim-paper-seed1.json": {800, 32}, "batsim-hpc-seed1.json": {250, 128}} {
+	files := map[string][]int{"batsim-paper-seed1.json": {800, 32}, "batsim-hpc-seed1.json": {250, 128}}
+	for name, want := range files {
 		w := sharedFile(t, "traces/"+name).jobs(t)
 		same(t, name, []int{w.Jobs(), w.Trace.Cores}, want)
 	}

@@ -18,12 +18,13 @@ const (
 // resample replaces the jobs with whole weeks of them, drawn with replacement.
 // A job keeps its time of the week, and is then known by its position.
 func resample(w *model.Workload, count int, stream *random.Stream) error {
-	first, last := submitSpan(w)
+	first, last := submitRange(w)
 	switch {
 	case w.Graph != nil:
 		return param.ErrorIn("workload.resample", "jobs that depend on each other cannot be resampled")
 	case last-first < 2*week || last-first > maxWeeks*week:
-		return param.ErrorIn("workload.resample", "it needs from 2 to %d whole weeks of jobs, but these span %.1f days", maxWeeks, (last-first)/day)
+		return param.ErrorIn("workload.resample",
+			"it needs from 2 to %d whole weeks of jobs, but these span %.1f days", maxWeeks, (last-first)/day)
 	}
 	weekOf := func(submit float64) int { return int((submit - first) / week) }
 	weeks := make([][]int32, weekOf(last)+1)
@@ -35,7 +36,8 @@ func resample(w *model.Workload, count int, stream *random.Stream) error {
 
 	drawn, total := drawWeeks(weeks, cmp.Or(count, len(weeks)), stream)
 	if total > model.MaxJobs {
-		return param.ErrorIn("workload.weeks", "these weeks hold %d jobs, more than the limit of %d", total, model.MaxJobs)
+		return param.ErrorIn("workload.weeks",
+			"these weeks hold %d jobs, more than the limit of %d", total, model.MaxJobs)
 	}
 	jobs, submits := make([]int32, 0, total), make([]float64, 0, total)
 	for place, source := range drawn {

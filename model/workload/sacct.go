@@ -20,11 +20,11 @@ type sacctReader struct {
 	*input.Table
 	source               source
 	log                  *logBuilder
-	clusters, partitions *division
+	clusters, partitions *logFilter
 	idColumn, userColumn int
 	// folded has the header's name of each column that it has, as input.Fold gives it.
 	folded [sacctColumns]string
-	seen   sightings
+	seen   listings
 	// arrayJobs counts the jobs that ranges have added, and arrayTasks the others that were looked up one by one.
 	arrayJobs, arrayTasks int
 	// cutShort is the line of the last row, if that is a job's and is damaged.
@@ -35,26 +35,29 @@ type sacctReader struct {
 func readSacct(text *input.Text, s source) (*model.Workload, error) {
 	location, err := time.LoadLocation(s.timeZone)
 	if err != nil || location == time.Local {
-		return nil, param.ErrorIn("workload.time_zone", "%s is not a time zone; name one such as UTC or Europe/Paris", input.Quote(s.timeZone))
+		return nil, param.ErrorIn("workload.time_zone",
+			"%s is not a time zone; name one such as UTC or Europe/Paris", input.Quote(s.timeZone))
 	}
 	schema := sacctSchema(s, text.Head)
 	switch {
 	case isPaddedSacct(text):
-		return nil, param.ErrorAt(text.Path, 1, "this is sacct's padded output, which cuts values short; run sacct with --parsable2")
+		return nil, param.ErrorAt(text.Path, 1,
+			"this is sacct's padded output, which cuts values short; run sacct with --parsable2")
 	case s.columns == "" && !schema.FoundIn(text):
 		return nil, param.ErrorAt(text.Path, 1, "the sacct log has no header; list its columns in workload.columns")
 	}
 	r := &sacctReader{
 		Table: input.NewTable(text, schema), source: s, log: newLogBuilder(text.LikelyLines()),
-		clusters: newDivision("cluster", s.cluster), partitions: newDivision("partition", s.partition),
-		seen: newSightings(), sacctClock: sacctClock{zone: zone{location: location}},
+		clusters: newLogFilter("cluster", s.cluster), partitions: newLogFilter("partition", s.partition),
+		seen: newListings(), sacctClock: sacctClock{zone: zone{location: location}},
 	}
 	sameName := func(a, b string) bool { return input.Fold(a) == input.Fold(b) }
 	if s.columns != "" && !slices.EqualFunc(r.Header(), schema.Header, sameName) {
 		r.FailIn("workload.columns", "%s has a header, which names other columns; remove this", text.Name)
 	}
 	r.OnHeader = r.checkColumns
-	for r.checkColumns(); r.Next(); {
+	r.checkColumns()
+	for r.Next() {
 		r.readRow()
 	}
 	if r.cutShort > 0 {
@@ -99,7 +102,8 @@ func (r *sacctReader) checkColumns() {
 	if r.source.partition != "" {
 		r.Require(sacctPartition)
 	}
-	r.idColumn, r.userColumn = r.either(sacctJobID, sacctJobIDRaw), r.either(sacctUser, sacctUID)
+	r.idColumn = r.either(sacctJobID, sacctJobIDRaw)
+	r.userColumn = r.either(sacctUser, sacctUID)
 	r.usesEligible = r.Has(sacctEligible) && !r.source.mapping.Gives("submit")
 	for column := range sacctColumns {
 		if r.Has(column) {
@@ -158,7 +162,8 @@ func (r *sacctReader) readJob(id jobID) {
 	}
 	jobs := id.jobs()
 	if id.array != nil && job.unusable != "" && r.arrayTasks+jobs <= maxArrayJobs { // a later dump lists them singly
-		r.arrayTasks, jobs = r.arrayTasks+jobs, 0
+		r.arrayTasks += jobs
+		jobs = 0
 		for name := range id.tasks() {
 			jobs += r.countNew(name, 1, &job)
 		}
@@ -180,7 +185,7 @@ func (r *sacctReader) readJob(id jobID) {
 // countNew returns the jobs of a name, or 0 if an earlier row has said as much of them.
 // If it said less, they are no longer counted as dropped.
 func (r *sacctReader) countNew(name []byte, jobs int, job *sacctJob) int {
-	now := newSighting(r.Bytes(sacctCluster), job.ended, job.progress)
+	now := newListing(r.Bytes(sacctCluster), job.ended, job.progress)
 	now.place = int32(r.log.w.Jobs())
 	earlier, isRepeat := r.seen.add(name, job.submitted, now)
 	if !isRepeat {
@@ -219,7 +224,7 @@ func (r *sacctReader) keepTasks(job *sacctJob, id jobID) {
 
 // keep adds a job under a name, or if that is nil under the row's id.
 func (r *sacctReader) keep(kept *sacctJob, name []byte) {
-	job, err := r.log.add(&kept.record)
+	job, err := r.log.add(&kept.logRecord)
 	if err != nil {
 		r.Fail("%v", err)
 	}

@@ -27,7 +27,7 @@ func (z *zone) offsetAt(instant int64) int64 {
 }
 
 // instantsOf reports false for a reading that the clocks skipped.
-func (z *zone) instantsOf(s stamp) (instants, bool) {
+func (z *zone) instantsOf(s timestamp) (instants, bool) {
 	if !s.isLocal {
 		return instants{s.seconds, s.seconds}, true
 	}
@@ -58,7 +58,7 @@ type jobTimes struct{ submit, eligible, start, end int64 }
 
 // misfit is lower the better the times fit each other, the seconds from start to
 // end if those are known, and the submit time of the job before.
-func (t jobTimes) misfit(span float64, previousSubmit int64) (misfit int) {
+func (t jobTimes) misfit(elapsed float64, previousSubmit int64) (misfit int) {
 	const disorder, wrongSpan, overtaking = 4, 2, 1
 	latest := int64(unknown)
 	for _, instant := range []int64{t.submit, t.eligible, t.start, t.end} {
@@ -67,8 +67,8 @@ func (t jobTimes) misfit(span float64, previousSubmit int64) (misfit int) {
 		}
 		latest = max(latest, instant)
 	}
-	// A job without the Suspended column may have been suspended, but cannot have run longer than its span.
-	if shortfall := span - float64(t.end-t.start); span != unknown && t.start != unknown && t.end != unknown {
+	// Without the Suspended column, a job's start and end may be further apart than it ran, but never closer.
+	if shortfall := elapsed - float64(t.end-t.start); elapsed != unknown && t.start != unknown && t.end != unknown {
 		if shortfall > 0 {
 			misfit += disorder
 		} else if shortfall <= -hour/2 {
@@ -81,9 +81,9 @@ func (t jobTimes) misfit(span float64, previousSubmit int64) (misfit int) {
 	return misfit
 }
 
-// settleTimes chooses among the instants of Submit, Eligible, Start and End. It
+// chooseTimes chooses among the instants of Submit, Eligible, Start and End. It
 // takes the earliest of those that fit best, and reports whether there were several.
-func settleTimes(options [4]instants, span float64, previousSubmit int64) (best jobTimes, isGuess bool) {
+func chooseTimes(options [4]instants, elapsed float64, previousSubmit int64) (best jobTimes, isGuess bool) {
 	best = jobTimes{options[0].early, options[1].early, options[2].early, options[3].early}
 	if best == (jobTimes{options[0].late, options[1].late, options[2].late, options[3].late}) {
 		return best, false
@@ -98,7 +98,7 @@ func settleTimes(options [4]instants, span float64, previousSubmit int64) (best 
 					if options[0] == options[1] && submit != eligible {
 						continue
 					}
-					if misfit := t.misfit(span, previousSubmit); misfit < least {
+					if misfit := t.misfit(elapsed, previousSubmit); misfit < least {
 						best = t
 						least = misfit
 						isGuess = false
@@ -130,8 +130,8 @@ var changingZones = sync.OnceValue(func() (locations []*time.Location) {
 func clocksWentForward(start, end int64) bool {
 	for _, location := range changingZones() {
 		z := zone{location: location}
-		from, fromExists := z.instantsOf(stamp{start, true})
-		until, untilExists := z.instantsOf(stamp{end, true})
+		from, fromExists := z.instantsOf(timestamp{start, true})
+		until, untilExists := z.instantsOf(timestamp{end, true})
 		if fromExists && untilExists && until.early-from.late == end-start-hour {
 			return true
 		}

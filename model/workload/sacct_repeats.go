@@ -9,20 +9,20 @@ import (
 	"github.com/gridsweep/gridsweep/model"
 )
 
-// sightings finds the jobs that a log lists again, as dumps of adjacent periods do.
+// listings finds the jobs that a log lists again, as dumps of adjacent periods do.
 // Slurm knows a job by its cluster, id and submit time: a requeued one, or one whose
 // id is used again, has another submit time. The other columns may change between dumps.
-type sightings struct {
-	byKey map[uint64]sighting
+type listings struct {
+	byKey map[uint64]listing
 	// places holds, for each job that was first listed unfinished, its place then.
 	places map[int32]int32
 }
 
 const inOrder = -1
 
-func newSightings() sightings { return sightings{map[uint64]sighting{}, map[int32]int32{}} }
+func newListings() listings { return listings{map[uint64]listing{}, map[int32]int32{}} }
 
-type sighting struct {
+type listing struct {
 	// place counts the jobs kept before it.
 	place int32
 	// end is when the run ended, in the low bits of a wall clock's reading, or 0.
@@ -46,8 +46,8 @@ func (p progress) reason() string {
 	return [...]string{waiting: "never started", running: "still running"}[p]
 }
 
-func newSighting(cluster []byte, end int64, p progress) sighting {
-	s := sighting{end: uint32(max(end, 0)), unfinished: p}
+func newListing(cluster []byte, end int64, p progress) listing {
+	s := listing{end: uint32(max(end, 0)), unfinished: p}
 	if len(cluster) > 0 {
 		s.cluster = max(uint16(xxh3.Hash(cluster)), 1)
 	}
@@ -59,8 +59,8 @@ func differ[T comparable](a, b T) bool {
 	return a != b && a != unstated && b != unstated
 }
 
-// add returns the earlier sighting of the same job, if any, and keeps the one that had come further.
-func (s *sightings) add(id []byte, submit int64, now sighting) (earlier sighting, isRepeat bool) {
+// add returns the earlier listing of the same job, if any, and keeps the one that had come further.
+func (s *listings) add(id []byte, submit int64, now listing) (earlier listing, isRepeat bool) {
 	for key := xxh3.HashSeed(id, uint64(submit)); ; key++ {
 		earlier, isRepeat = s.byKey[key]
 		bothFinished := earlier.unfinished == finished && now.unfinished == finished
@@ -80,12 +80,12 @@ func (s *sightings) add(id []byte, submit int64, now sighting) (earlier sighting
 	}
 }
 
-func (s sighting) supersedes(earlier sighting) bool {
+func (s listing) supersedes(earlier listing) bool {
 	return earlier.unfinished != finished && s.unfinished != waiting && s.unfinished != earlier.unfinished
 }
 
 // restoreOrder moves each job to where it was first listed, since the order decides among equal submit times.
-func (s *sightings) restoreOrder(w *model.Workload) {
+func (s *listings) restoreOrder(w *model.Workload) {
 	if len(s.places) == 0 {
 		return
 	}

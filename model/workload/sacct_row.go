@@ -4,7 +4,7 @@ import "bytes"
 
 // sacctJob is what one row says of a job.
 type sacctJob struct {
-	record
+	logRecord
 	progress progress
 	// unusable says why the job cannot be replayed, or is empty.
 	unusable string
@@ -27,15 +27,16 @@ type sacctClock struct {
 
 func (r *sacctReader) readValues(id jobID) (job sacctJob) {
 	job.place = inOrder
-	job.record = record{
+	job.logRecord = logRecord{
 		wait: unknown, width: r.cores(),
 		run: r.duration(sacctElapsed, sacctElapsedRaw), requested: r.duration(sacctTimelimit, sacctTimelimitRaw),
 	}
-	suspended, span := max(r.durationIn(sacctSuspended), 0), float64(unknown)
+	suspended := max(r.durationIn(sacctSuspended), 0)
+	elapsed := float64(unknown)
 	if job.run != unknown {
-		span = job.run + suspended // Elapsed leaves out the time suspended
+		elapsed = job.run + suspended // the column Elapsed leaves out the time suspended
 	}
-	times := r.readTimes(id, span, &job)
+	times := r.readTimes(id, elapsed, &job)
 	job.submit = float64(max(times.submit, times.eligible))
 	state := parseState(r.Bytes(sacctState))
 	switch {
@@ -61,7 +62,7 @@ func (r *sacctReader) readValues(id jobID) (job sacctJob) {
 		job.wait = max(0, float64(times.start)-job.submit)
 	}
 	if times.start != unknown && times.end != unknown {
-		r.checkClocks(times, span)
+		r.checkClocks(times, elapsed)
 		if job.run == unknown {
 			job.run = float64(times.end-times.start) - suspended
 		}
@@ -72,11 +73,11 @@ func (r *sacctReader) readValues(id jobID) (job sacctJob) {
 	case endedState:
 		job.ending = endedByItself
 	}
-	job.unusable = job.record.unusable()
+	job.unusable = job.logRecord.unusable()
 	return job
 }
 
-func (r *sacctReader) readTimes(id jobID, span float64, job *sacctJob) jobTimes {
+func (r *sacctReader) readTimes(id jobID, elapsed float64, job *sacctJob) jobTimes {
 	options := [4]instants{r.time(sacctSubmit), {unknown, unknown}, r.time(sacctStart), r.time(sacctEnd)}
 	if r.usesEligible {
 		options[1] = r.time(sacctEligible)
@@ -89,7 +90,7 @@ func (r *sacctReader) readTimes(id jobID, span float64, job *sacctJob) jobTimes 
 	if id.number >= r.latestNumber {
 		previousSubmit = r.latestSubmit
 	}
-	times, isGuess := settleTimes(options, span, previousSubmit)
+	times, isGuess := chooseTimes(options, elapsed, previousSubmit)
 	job.timesGuessed = isGuess
 	if id.number != r.latestNumber {
 		r.latestNumber, r.latestSubmit = id.number, times.submit
@@ -98,14 +99,17 @@ func (r *sacctReader) readTimes(id jobID, span float64, job *sacctJob) jobTimes 
 }
 
 // checkClocks fails if a job shows that the log is in a zone with summer time, which the sweep does not name.
-func (r *sacctReader) checkClocks(times jobTimes, span float64) {
+func (r *sacctReader) checkClocks(times jobTimes, elapsed float64) {
 	const mostSuspensions = 10_000 // each takes a search of the zones
 	if r.source.timeZone != "" || !r.hasLocalTimes {
 		return
 	}
 	onTheClock := float64(times.end - times.start)
-	wentBack := span != unknown && onTheClock == span-hour || span == unknown && onTheClock < 0 && onTheClock > -hour
-	wentForward := span != unknown && onTheClock == span+hour
+	wentBack := onTheClock == elapsed-hour
+	if elapsed == unknown {
+		wentBack = onTheClock < 0 && onTheClock > -hour
+	}
+	wentForward := elapsed != unknown && onTheClock == elapsed+hour
 	if wentForward && !r.Has(sacctSuspended) { // or the job was suspended for an hour
 		r.suspensions++
 		wentForward = r.suspensions <= mostSuspensions && clocksWentForward(times.start, times.end)

@@ -144,7 +144,8 @@ func TestSacctJoinedDumps(t *testing.T) {
 }
 
 func TestSacctLaterDumpWithMoreColumns(t *testing.T) {
-	const first, fuller, second = "1|@10:00:00|10:00|1", "JobID|Submit|Elapsed|NCPUS|State", "2|@10:00:00|10:00|2|FAILED"
+	const first, second = "1|@10:00:00|10:00|1", "2|@10:00:00|10:00|2|FAILED"
+	const fuller = "JobID|Submit|Elapsed|NCPUS|State"
 	same(t, "cores", sacctLog("JobID|Submit|Elapsed|NCPUS", first, fuller, second).jobs(t).Cores, []int32{1, 2})
 	sacctLog(first, fuller, second).refused(t, "log.sacct:1: this row stands above the header, on line 2")
 }

@@ -66,30 +66,30 @@ func parseDuration(text []byte) (seconds float64, ok bool) {
 	return 0, false
 }
 
-// stamp is seconds since 1970, or what a wall clock read if isLocal.
-type stamp struct {
+// timestamp is seconds since 1970, or what a wall clock read if isLocal.
+type timestamp struct {
 	seconds int64
 	isLocal bool
 }
 
 // parseTime reads seconds since 1970, or a date whose order is beyond doubt.
-func parseTime(text []byte) (s stamp, ok bool) {
+func parseTime(text []byte) (s timestamp, ok bool) {
 	const (
 		standard   = "2006-01-02T15:04:05"
 		unixDigits = 9
 	)
 	if isUnset(text) {
-		return stamp{seconds: unknown}, true
+		return timestamp{seconds: unknown}, true
 	}
 	number, rest, ok := cutNumber(text)
 	if !ok || len(rest) == 0 {
-		return stamp{seconds: number}, ok && len(text) >= unixDigits
+		return timestamp{seconds: number}, ok && len(text) >= unixDigits
 	}
 	if len(text) == len(standard) && text[10] == 'T' { // the library has a fast path for UTC
 		var t time.Time
 		var zoned [len(standard) + 1]byte
 		if t.UnmarshalText(append(append(zoned[:0], text...), 'Z')) == nil {
-			return stamp{t.Unix(), true}, true
+			return timestamp{t.Unix(), true}, true
 		}
 	}
 	for _, layout := range []string{
@@ -97,10 +97,10 @@ func parseTime(text []byte) (s stamp, ok bool) {
 		"2006/1/2 15:04:05", "2.1.2006 15:04:05", "2 Jan 2006 15:04:05",
 	} {
 		if t, err := time.Parse(layout, string(text)); err == nil {
-			return stamp{t.Unix(), !strings.Contains(layout, "Z07")}, true
+			return timestamp{t.Unix(), !strings.Contains(layout, "Z07")}, true
 		}
 	}
-	return stamp{}, false
+	return timestamp{}, false
 }
 
 // state is what the State column says that matters here.

@@ -17,11 +17,14 @@ c,12,0,2,,,,,,ann,a b,,,,
 5 25  2    40 1 -1 -1  1  -1 -1 1 -1 1 -1 1 2 -1 -1
 `
 	sacctSample = `JobID|User|Cluster|Partition|Submit|Eligible|Start|End|Elapsed|Timelimit|NCPUS|State
-7|ann|north|cpu|2024-03-01T10:00:00|2024-03-01T10:00:00|2024-03-01T10:00:30|2024-03-02T12:00:30|1-02:00:00|2-00:00:00|8|COMPLETED
-7.batch||north||2024-03-01T10:00:30|2024-03-01T10:00:30|2024-03-01T10:00:30|2024-03-02T12:00:30|1-02:00:00||8|COMPLETED
+7|ann|north|cpu|2024-03-01T10:00:00|2024-03-01T10:00:00|2024-03-01T10:00:30|` +
+		`2024-03-02T12:00:30|1-02:00:00|2-00:00:00|8|COMPLETED
+7.batch||north||2024-03-01T10:00:30|2024-03-01T10:00:30|2024-03-01T10:00:30|` +
+		`2024-03-02T12:00:30|1-02:00:00||8|COMPLETED
 8_1|bob|north|gpu|2024-03-01T10:01:00|2024-03-01T10:05:00|2024-03-01T10:06:00|2024-03-01T10:16:10|10:10|10:00|1|TIMEOUT
 8_[2-9:2,20%4]|bob|north|gpu|2024-03-01T10:01:00|Unknown|Unknown|Unknown|00:00:00|10:00|1|PENDING
-9+0|ann|south|cpu|2024-03-01T10:02:00|2024-03-01T10:02:00|2024-03-01T10:02:00|2024-03-01T10:03:00|00:01:00|UNLIMITED|2|CANCELLED by 5
+9+0|ann|south|cpu|2024-03-01T10:02:00|2024-03-01T10:02:00|2024-03-01T10:02:00|` +
+		`2024-03-01T10:03:00|00:01:00|UNLIMITED|2|CANCELLED by 5
 10|ann|north|cpu|2024-03-01T10:03:00|2024-03-01T10:03:00|2024-03-01T10:03:00|Unknown|00:01:00|Partition_Limit|2|RUNNING
 `
 	etcSample    = "3 2 0\n1.5\n2.25\n30.5\n4.5\n5.5\n6.5\n"
@@ -59,7 +62,8 @@ c,12,0,2,,,,,,ann,a b,,,,
   "files": [{"id": "in", "sizeInBytes": 1}, {"id": "x", "sizeInBytes": 10}, {"id": "y", "sizeInBytes": 200}]
  },
  "execution": {"tasks": [
-  {"id": "c", "runtimeInSeconds": 3}, {"id": "a", "runtimeInSeconds": 1.5, "coreCount": 1.5}, {"id": "b", "runtimeInSeconds": 0}
+  {"id": "c", "runtimeInSeconds": 3}, {"id": "a", "runtimeInSeconds": 1.5, "coreCount": 1.5}, ` +
+		`{"id": "b", "runtimeInSeconds": 0}
  ]}
 }}
 `

@@ -30,7 +30,7 @@ const (
 
 // swfLine is a line for a job, or for a part of one.
 type swfLine struct {
-	record
+	logRecord
 	number, user, status float64
 	partition            []byte
 	line                 int
@@ -39,7 +39,7 @@ type swfLine struct {
 type swfReader struct {
 	*input.Fields
 	log        *logBuilder
-	partitions *division
+	partitions *logFilter
 	// procs and nodes are the header's sizes, and preempts says that it has "Preemption: Yes".
 	procs, nodes int
 	preempts     bool
@@ -83,7 +83,7 @@ func readSplitSWF(s source) (*model.Workload, error) {
 func newSWFReader(text *input.Text, s source) *swfReader {
 	r := &swfReader{
 		Fields: input.NewFields(text), log: newLogBuilder(text.LikelyLines()),
-		partitions: newDivision("partition", s.partition),
+		partitions: newLogFilter("partition", s.partition),
 	}
 	r.OnComment = r.readComment
 	return r
@@ -185,7 +185,7 @@ func (r *swfReader) add(l *swfLine) {
 }
 
 func (r *swfReader) keep(l *swfLine) {
-	job, err := r.log.add(&l.record)
+	job, err := r.log.add(&l.logRecord)
 	if err != nil {
 		r.FailAt(l.line, "%v", err)
 	}

@@ -24,23 +24,30 @@ const (
 // traceKind imitates the log of a cluster.
 func traceKind() kind {
 	zero, one := param.Bound(0), param.Bound(1)
-	return kind{name: "trace", takesChanges: true, draws: alwaysDraws, build: buildTrace, params: []param.Param{
+	return kind{name: "trace", takesEdits: true, draws: alwaysDraws, build: buildTrace, params: []param.Param{
 		jobsParam(5000),
 		{
-			Key: "workload.machine_cores", Type: param.Int, Default: int64(128), Min: one, Max: param.Bound(model.MaxCores),
+			Key: "workload.machine_cores", Type: param.Int, Default: int64(128),
+			Min: one, Max: param.Bound(model.MaxCores),
 			Help: "Cores of the machine that the trace is made for. No job is wider, and it is the default platform.",
 		},
 		{
 			Key: "workload.load", Type: param.Float, Default: 0.7, Min: param.Bound(0.001), Max: param.Bound(1000),
-			Help: "Core-seconds submitted, as a share of those that the machine has between the first and last submission.",
+			Help: "Core-seconds submitted, as a share of those that the machine has between the first and last " +
+				"submission.",
 		},
-		{Key: "workload.users", Type: param.Int, Default: int64(30), Min: one, Max: param.Bound(maxUsers), Help: "Number of users, of whom a few submit most jobs."},
 		{
-			Key: "workload.mean_run_time", Type: param.Float, Unit: param.Seconds, Default: 2.0 * hour, Min: one, Max: param.Bound(1e9),
+			Key: "workload.users", Type: param.Int, Default: int64(30), Min: one, Max: param.Bound(maxUsers),
+			Help: "Number of users, of whom a few submit most jobs.",
+		},
+		{
+			Key: "workload.mean_run_time", Type: param.Float, Unit: param.Seconds, Default: 2.0 * hour,
+			Min: one, Max: param.Bound(1e9),
 			Help: "Mean of the log-normal run times, before they are capped.",
 		},
 		{
-			Key: "workload.max_run_time", Type: param.Float, Unit: param.Seconds, Default: 1.0 * day, Min: one, Max: param.Bound(1e9),
+			Key: "workload.max_run_time", Type: param.Float, Unit: param.Seconds, Default: 1.0 * day,
+			Min: one, Max: param.Bound(1e9),
 			Help: "Longest time that a job may request, and so run.",
 		},
 		{
@@ -49,7 +56,8 @@ func traceKind() kind {
 		},
 		{
 			Key: "workload.daily_cycle", Type: param.Float, Default: 0.7, Min: zero, Max: param.Bound(0.99),
-			Help: "How far the rate of submission swings between afternoon and night, as a share of its mean. Weekends are quieter with it.",
+			Help: "How far the rate of submission swings between afternoon and night, as a share of its mean. " +
+				"Weekends are quieter with it.",
 		},
 	}}
 }
@@ -63,7 +71,11 @@ func buildTrace(v param.Values, seed random.Seed, _ inputs) (*model.Workload, er
 	lengths := seed.Stream("workload.lengths")
 
 	names := userNames(min(v.Int("workload.users"), jobs))
-	w.User = model.Labels{Names: names, Index: repeated(repeats, func() int32 { return int32(min(int(logUniform(float64(len(names)+1), users)), len(names)) - 1) })}
+	drawUser := func() int32 {
+		rank := int(logUniform(float64(len(names)+1), users))
+		return int32(min(rank, len(names)) - 1)
+	}
+	w.User = model.Labels{Names: names, Index: repeated(repeats, drawUser)}
 	w.Cores = repeated(repeats, func() int32 { return drawTraceWidth(cores, widths) })
 	mean := v.Float("workload.mean_run_time")
 	longest := v.Float("workload.max_run_time")
@@ -81,7 +93,7 @@ func buildTrace(v param.Values, seed random.Seed, _ inputs) (*model.Workload, er
 	w.Estimate = w.Limit
 	span := work / (v.Float("workload.load") * float64(cores))
 	w.Submit = newWeeklyCycle(v.Float("workload.daily_cycle")).submitTimes(jobs, span, seed.Stream("workload.arrivals"))
-	w, err := changesOf(v).apply(w, seed)
+	w, err := editsOf(v).apply(w, seed)
 	if err == nil {
 		w.SourceWeeks = 0 // each replication has weeks of its own
 	}

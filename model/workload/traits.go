@@ -59,8 +59,8 @@ func NeedsBuilding(v param.Values) bool { return v.Has("workload.file") || v.Has
 
 // TraitsByBuilding describes any workload. It builds the jobs, but does not resample them.
 func TraitsByBuilding(v param.Values, files *input.Cache, own []model.Column) (Traits, error) {
-	c := changesOf(v)
-	if c.resample {
+	e := editsOf(v)
+	if e.resample {
 		v.Slots = slices.Clone(v.Slots)
 		for _, key := range []string{"workload.resample", "workload.weeks"} {
 			if slot, known := v.Layout.Slot(key); known {
@@ -73,16 +73,17 @@ func TraitsByBuilding(v param.Values, files *input.Cache, own []model.Column) (T
 		return Traits{}, err
 	}
 	t := Traits{
-		Jobs: float64(w.Jobs()), Users: float64(len(w.User.Names)), Edges: float64(w.Graph.Edges()), BytesPerJob: bytesPerJob(w),
-		HasData: hasData(w), HasTimedEdges: w.Graph != nil && w.Graph.InSeconds,
+		Jobs: float64(w.Jobs()), Users: float64(len(w.User.Names)), Edges: float64(w.Graph.Edges()),
+		BytesPerJob: bytesPerJob(w),
+		HasData:     hasData(w), HasTimedEdges: w.Graph != nil && w.Graph.InSeconds,
 		HasSeconds: w.ETC == nil && (w.InSeconds || w.Timed != nil || w.Estimate != nil),
 	}
 	if w.ETC != nil {
 		t.Cells = float64(len(w.ETC.Seconds))
 	}
-	if c.resample && c.weeks > 0 {
-		first, last := submitSpan(w)
-		t.Jobs *= float64(c.weeks) / max((last-first)*c.loadScale/week, 1)
+	if e.resample && e.weeks > 0 {
+		first, last := submitRange(w)
+		t.Jobs *= float64(e.weeks) / max((last-first)*e.loadScale/week, 1)
 	}
 	if w.Submit == nil || w.Submit[0] == w.Submit[w.Jobs()-1] {
 		t.AtOnce = t.Jobs

@@ -60,7 +60,8 @@ func (t wfTask) Check() error {
 	if t.Parents == nil && t.Children == nil && t.Runtime == nil {
 		return errMissing("parents")
 	}
-	return cmp.Or(checkID("id", cmp.Or(t.ID, t.Name)), t.Others.RefuseNear("parents", "children", "inputFiles", "outputFiles", "files"))
+	misspelt := t.Others.RefuseNear("parents", "children", "inputFiles", "outputFiles", "files")
+	return cmp.Or(checkID("id", cmp.Or(t.ID, t.Name)), misspelt)
 }
 
 type wfRun struct {
@@ -235,7 +236,8 @@ func (wf *wfWorkflow) joinTasks() (task int, err error) {
 					input.Quote(string(id)))
 			}
 			if !ok && len(sizes) > 0 {
-				return i, fmt.Errorf("task %s writes %s, which is not under workflow.specification.files", t.Name, input.Quote(string(id)))
+				const fault = "task %s writes %s, which is not under workflow.specification.files"
+				return i, fmt.Errorf(fault, t.Name, input.Quote(string(id)))
 			} else if !ok {
 				size = new(0.0)
 			}

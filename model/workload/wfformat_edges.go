@@ -26,16 +26,16 @@ func linkWorkflow(w *model.Workload, tasks []wfTask) (unwritten, task int, err e
 	if task, err := setGraph(w, listed); err != nil {
 		return 0, task, err
 	}
-	writers, family := findWriters(tasks), newAncestry(w)
+	writers, ancestors := findWriters(tasks), newAncestry(w)
 	var edges []model.Edge
 	for child, t := range tasks {
 		own, added := slices.Clone(w.Graph.Parents(child)), []model.Edge(nil)
 		slices.Sort(t.InputFiles)
 		for _, file := range slices.Compact(t.InputFiles) {
-			if carry(own, writers[file]) {
+			if addFileToEdges(own, writers[file]) {
 				continue
 			}
-			writer, found, err := family.findWriter(int32(child), writers[file])
+			writer, found, err := ancestors.findWriter(int32(child), writers[file])
 			if err != nil {
 				return 0, child, fmt.Errorf("task %s reads %s, %w", t.Name, input.Quote(string(file)), err)
 			} else if !found {
@@ -96,14 +96,14 @@ func findParents(w *model.Workload, tasks []wfTask) (parents [][]int32, task int
 		for _, id := range t.Parents {
 			parent, ok := index.byName[string(id)]
 			if !ok {
-				return nil, task, fmt.Errorf("task %s waits for %s, but no task has that id", t.Name, input.Quote(string(id)))
+				return nil, task, errNoSuchTask(t.Name, "waits for", id)
 			}
 			parents[task] = append(parents[task], parent)
 		}
 		for _, id := range t.Children {
 			child, ok := index.byName[string(id)]
 			if !ok {
-				return nil, task, fmt.Errorf("task %s precedes %s, but no task has that id", t.Name, input.Quote(string(id)))
+				return nil, task, errNoSuchTask(t.Name, "precedes", id)
 			}
 			parents[child] = append(parents[child], int32(task))
 		}
@@ -111,21 +111,23 @@ func findParents(w *model.Workload, tasks []wfTask) (parents [][]int32, task int
 	return parents, 0, nil
 }
 
-// carry adds a file to the edges from the tasks that write it, and reports whether there are any.
+// addFileToEdges adds a file to the edges from the tasks that write it, and reports whether there are any.
 // Both lists are in order of parent, and either may be long, so it walks the shorter.
-func carry(edges, writers []model.Edge) (carried bool) {
+func addFileToEdges(edges, writers []model.Edge) (found bool) {
 	if len(writers) <= len(edges) {
 		for _, writer := range writers {
 			if i, ok := slices.BinarySearchFunc(edges, writer, byParent); ok {
-				edges[i].Data, carried = edges[i].Data+writer.Data, true
+				edges[i].Data += writer.Data
+				found = true
 			}
 		}
-		return carried
+		return found
 	}
 	for i, edge := range edges {
 		if at, ok := slices.BinarySearchFunc(writers, edge, byParent); ok {
-			edges[i].Data, carried = edges[i].Data+writers[at].Data, true
+			edges[i].Data += writers[at].Data
+			found = true
 		}
 	}
-	return carried
+	return found
 }

@@ -21,8 +21,8 @@ type kind struct {
 	// takesArrivals adds the parameters of arrivals.go, which then give the
 	// built jobs their submit times and users.
 	takesArrivals bool
-	// takesChanges adds the parameters of changes.go, which build must apply.
-	takesChanges bool
+	// takesEdits adds the parameters of edits.go, which build must apply.
+	takesEdits bool
 	// draws reports whether build uses the seed with these parameters.
 	draws func(v param.Values) bool
 	build func(v param.Values, seed random.Seed, in inputs) (*model.Workload, error)
@@ -48,7 +48,7 @@ func alwaysDraws(param.Values) bool { return true }
 
 // Params declares the workload's parameters.
 func Params() []param.Param {
-	var names, withArrivals, withChanges []string
+	var names, withArrivals, withEdits []string
 	var params []param.Param
 	for _, k := range kinds() {
 		names = append(names, k.name)
@@ -56,12 +56,16 @@ func Params() []param.Param {
 		if k.takesArrivals {
 			withArrivals = append(withArrivals, k.name)
 		}
-		if k.takesChanges {
-			withChanges = append(withChanges, k.name)
+		if k.takesEdits {
+			withEdits = append(withEdits, k.name)
 		}
 	}
-	selector := param.Param{Key: kindKey, Type: param.String, Default: "bag", Choices: names, Help: "Where the jobs come from: a file, or one of the generators."}
-	return slices.Concat([]param.Param{selector}, params, param.Only(kindKey, withArrivals, arrivalParams()...), param.Only(kindKey, withChanges, changeParams()...))
+	selector := param.Param{
+		Key: kindKey, Type: param.String, Default: "bag", Choices: names,
+		Help: "Where the jobs come from: a file, or one of the generators.",
+	}
+	return slices.Concat([]param.Param{selector}, params,
+		param.Only(kindKey, withArrivals, arrivalParams()...), param.Only(kindKey, withEdits, editParams()...))
 }
 
 // Draws reports whether the workload differs between replications.
@@ -90,20 +94,24 @@ func CheckSize(v param.Values) error {
 	machines := v.Int("workload.machines")
 	switch {
 	case jobs > model.MaxJobs || jobs*v.Int("workload.parents") > maxEdges:
-		return param.ErrorIn("workload.jobs", "the workflows would have more than the limit of %d tasks or %d edges", model.MaxJobs, maxEdges)
+		return param.ErrorIn("workload.jobs",
+			"the workflows would have more than the limit of %d tasks or %d edges", model.MaxJobs, maxEdges)
 	case jobs*machines > maxETCTimes:
-		return param.ErrorIn("workload.machines", "%d jobs on %d machines are more run times than the limit of %d", jobs, machines, maxETCTimes)
+		return param.ErrorIn("workload.machines",
+			"%d jobs on %d machines are more run times than the limit of %d", jobs, machines, maxETCTimes)
 	}
 	return nil
 }
 
 // Shortened returns parameters that show the same faults but build quickly: a
-// generator's show in its first few jobs, unless changes need them all or the
+// generator's show in its first few jobs, unless edits need them all or the
 // fault is their number.
 func Shortened(v param.Values) param.Values {
 	const few, cheap = 2, 64
 	slot, _ := v.Layout.Slot("workload.jobs")
-	if c := changesOf(v); v.Int("workload.jobs") > cheap && c.from == 0 && c.warmUp == 0 && !c.resample && CheckSize(v) == nil {
+	e := editsOf(v)
+	needsAll := e.from != 0 || e.warmUp != 0 || e.resample
+	if v.Int("workload.jobs") > cheap && !needsAll && CheckSize(v) == nil {
 		v.Slots = slices.Clone(v.Slots)
 		v.Slots[slot] = int64(few)
 	}

@@ -10,31 +10,48 @@ import (
 	"github.com/gridsweep/gridsweep/model/random"
 )
 
-func changeParams() []param.Param {
+func editParams() []param.Param {
 	zero, one := param.Bound(0), param.Bound(1)
 	return []param.Param{
-		{Key: "workload.from", Type: param.Float, Unit: param.Seconds, Min: zero, Help: "Keeps the jobs submitted this long or more after the first."},
-		{Key: "workload.until", Type: param.Float, Unit: param.Seconds, Above: zero, Help: "Keeps the jobs submitted less than this long after the first."},
-		{Key: "workload.first", Type: param.Int, Min: one, Help: "Keeps at most this many jobs, the earliest in the window."},
+		{
+			Key: "workload.from", Type: param.Float, Unit: param.Seconds, Min: zero,
+			Help: "Keeps the jobs submitted this long or more after the first.",
+		},
+		{
+			Key: "workload.until", Type: param.Float, Unit: param.Seconds, Above: zero,
+			Help: "Keeps the jobs submitted less than this long after the first.",
+		},
+		{
+			Key: "workload.first", Type: param.Int, Min: one,
+			Help: "Keeps at most this many jobs, the earliest in the window.",
+		},
 		{
 			Key: "workload.resample", Type: param.Bool,
-			Help: "Builds each replication from whole weeks of the jobs, drawn with replacement. Without it, only if workload.weeks is set.",
+			Help: "Builds each replication from whole weeks of the jobs, drawn with replacement. " +
+				"Without it, only if workload.weeks is set.",
 		},
-		{Key: "workload.weeks", Type: param.Int, Min: one, Max: param.Bound(maxWeeks), Help: "Weeks that resampling draws. Without it, as many as there are."},
+		{
+			Key: "workload.weeks", Type: param.Int, Min: one, Max: param.Bound(maxWeeks),
+			Help: "Weeks that resampling draws. Without it, as many as there are.",
+		},
 		{
 			Key: "workload.load_scale", Type: param.Float, Default: 1.0, Min: param.Bound(1e-6), Max: param.Bound(1e6),
 			Help: "Multiplies the load, by dividing the times between submissions.",
 		},
-		{Key: "workload.exact_estimates", Type: param.Bool, Default: false, Help: "Replaces users' estimates with the true run times. Limits stay."},
+		{
+			Key: "workload.exact_estimates", Type: param.Bool, Default: false,
+			Help: "Replaces users' estimates with the true run times. Limits stay.",
+		},
 		{
 			Key: "workload.warm_up", Type: param.Float, Unit: param.Seconds, Min: zero,
-			Help: "Jobs submitted within this time of the first still run, but are left out of the metrics of waiting and turnaround.",
+			Help: "Jobs submitted within this time of the first still run, " +
+				"but are left out of the metrics of waiting and turnaround.",
 		},
 	}
 }
 
-// changes are what a sweep does to a trace, in the order of the fields.
-type changes struct {
+// edits are what a sweep does to a trace, in the order of the fields.
+type edits struct {
 	from, until    float64
 	first          int
 	resample       bool
@@ -44,18 +61,19 @@ type changes struct {
 	warmUp         float64
 }
 
-func changesOf(v param.Values) changes {
+func editsOf(v param.Values) edits {
 	resample, stated := v.Get("workload.resample").(bool)
-	return changes{
+	return edits{
 		from: v.Float("workload.from"), until: v.Float("workload.until"), first: v.Int("workload.first"),
-		resample: resample || !stated && v.Has("workload.weeks"), weeks: v.Int("workload.weeks"), loadScale: v.Float("workload.load_scale"),
+		resample: resample || !stated && v.Has("workload.weeks"),
+		weeks:    v.Int("workload.weeks"), loadScale: v.Float("workload.load_scale"),
 		exactEstimates: v.Bool("workload.exact_estimates"), warmUp: v.Float("workload.warm_up"),
 	}
 }
 
-// apply returns a changed copy, which shares the columns that stay the same.
-func (c changes) apply(original *model.Workload, seed random.Seed) (*model.Workload, error) {
-	if c.until > 0 && c.until <= c.from {
+// apply returns an edited copy, which shares the columns that stay the same.
+func (e edits) apply(original *model.Workload, seed random.Seed) (*model.Workload, error) {
+	if e.until > 0 && e.until <= e.from {
 		return nil, param.ErrorIn("workload.until",
 			"it must be above workload.from: both count from the first submission")
 	}
@@ -63,64 +81,66 @@ func (c changes) apply(original *model.Workload, seed random.Seed) (*model.Workl
 	if w.Trace != nil {
 		w.Trace = &model.Trace{Cores: w.Trace.Cores, Notes: slices.Clone(w.Trace.Notes)}
 	}
-	if err := c.keepWindow(w); err != nil {
+	if err := e.keepWindow(w); err != nil {
 		return nil, err
 	}
-	if c.resample {
-		if err := resample(w, c.weeks, seed.Stream("workload.resample")); err != nil {
+	if e.resample {
+		if err := resample(w, e.weeks, seed.Stream("workload.resample")); err != nil {
 			return nil, err
 		}
 	}
-	if c.loadScale != 1 {
-		if first, last := submitSpan(w); first == last {
+	if e.loadScale != 1 {
+		if first, last := submitRange(w); first == last {
 			return nil, param.ErrorIn("workload.load_scale",
 				"all jobs are submitted at once, so this would have no effect")
 		}
-		scaleLoad(w, c.loadScale)
+		scaleLoad(w, e.loadScale)
 	}
 	if w.Trace != nil {
 		noteLimits(w)
 	}
-	if c.exactEstimates {
+	if e.exactEstimates {
 		makeEstimatesExact(w)
 	}
-	if c.warmUp > 0 {
-		first, last := submitSpan(w)
-		w.WarmUp = first + c.warmUp
+	if e.warmUp > 0 {
+		first, last := submitRange(w)
+		w.WarmUp = first + e.warmUp
 		if w.WarmUp > last {
-			return nil, param.ErrorIn("workload.warm_up", "it covers every job: the last is submitted %v s after the first", last-first)
+			return nil, param.ErrorIn("workload.warm_up",
+				"it covers every job: the last is submitted %v s after the first", last-first)
 		}
 	}
 	return w, nil
 }
 
-func submitSpan(w *model.Workload) (first, last float64) {
+func submitRange(w *model.Workload) (first, last float64) {
 	if w.Submit == nil {
 		return 0, 0
 	}
 	return slices.Min(w.Submit), slices.Max(w.Submit)
 }
 
-func (c changes) keepWindow(w *model.Workload) error {
-	if c.from == 0 && c.until == 0 && c.first == 0 {
+func (e edits) keepWindow(w *model.Workload) error {
+	if e.from == 0 && e.until == 0 && e.first == 0 {
 		return nil
 	}
-	first, last := submitSpan(w)
-	until := cmp.Or(c.until, math.Inf(1))
+	first, last := submitRange(w)
+	until := cmp.Or(e.until, math.Inf(1))
 	var jobs []int32
 	for job := range w.Jobs() {
-		if after := model.Optional(w.Submit, job) - first; after >= c.from && after < until {
+		if after := model.Optional(w.Submit, job) - first; after >= e.from && after < until {
 			jobs = append(jobs, int32(job))
 		}
 	}
 	if len(jobs) == 0 {
-		return param.ErrorIn("workload.from", "no job is submitted in the window; the last is submitted %v s after the first", last-first)
+		return param.ErrorIn("workload.from",
+			"no job is submitted in the window; the last is submitted %v s after the first", last-first)
 	}
 	note(w.Trace, "outside the time window", w.Jobs()-len(jobs), true)
-	if c.first > 0 && len(jobs) > c.first {
-		note(w.Trace, "after the first jobs", len(jobs)-c.first, true)
+	if e.first > 0 && len(jobs) > e.first {
+		note(w.Trace, "after the first jobs", len(jobs)-e.first, true)
 		sortBySubmit(w, jobs)
-		jobs = jobs[:c.first]
+		jobs = jobs[:e.first]
 		slices.Sort(jobs)
 	}
 	selectJobs(w, jobs)
@@ -135,7 +155,7 @@ func sortBySubmit(w *model.Workload, jobs []int32) {
 
 // scaleLoad forgets the recorded waits, which belong to the recorded load.
 func scaleLoad(w *model.Workload, scale float64) {
-	first, _ := submitSpan(w)
+	first, _ := submitRange(w)
 	w.Submit, w.RecordedWait = slices.Clone(w.Submit), nil
 	for job, submit := range w.Submit {
 		w.Submit[job] = first + (submit-first)/scale

@@ -14,10 +14,12 @@ const hour, day, week = 3600, 86400, 7 * 86400
 func TestTraceChanges(t *testing.T) {
 	log := saved("log.swf", swfSample)
 	w := log.with(settings{"from": 10, "until": 25}).jobs(t)
-	same(t, "window", []any{jobIDs(w), w.Cores, w.User.Of(0), reasons(w)["outside the time window"], droppedJobs(w)}, []any{"2", []int32{4}, "8", 2, 4})
+	same(t, "window", []any{jobIDs(w), w.Cores, w.User.Of(0)}, []any{"2", []int32{4}, "8"})
+	same(t, "dropped", []int{reasons(w)["outside the time window"], droppedJobs(w)}, []int{2, 4})
 
 	w = log.with(settings{"from": 1, "load_scale": 3, "warm_up": 2}).jobs(t)
-	same(t, "load and warm-up", []any{w.Submit, w.WarmUp, w.RecordedWait, reasons(w)[cutReason]}, []any{[]float64{10, 15}, 12.0, []float64(nil), 1})
+	same(t, "load and warm-up", []any{w.Submit, w.WarmUp, w.RecordedWait, reasons(w)[cutReason]},
+		[]any{[]float64{10, 15}, 12.0, []float64(nil), 1})
 
 	w = log.with(settings{"exact_estimates": true}).jobs(t)
 	same(t, "exact estimates", [][]float64{w.Estimate, w.Limit}, [][]float64{{100.5, 200, 40}, {200, 200, 0}})
@@ -29,7 +31,8 @@ func TestTraceChanges(t *testing.T) {
 
 func TestFirstTakesTheEarliestJobs(t *testing.T) {
 	w := saved("j.csv", "submit,mi,after\n5,1,\n9,2,0\n0,3,\n5,4,1 2\n5,5,\n").with(settings{"first": 3}).jobs(t)
-	same(t, "jobs", []any{jobIDs(w), w.Length, w.Graph.Parents(2)}, []any{"0 2 3", []float64{1, 3, 4}, []model.Edge{{Parent: 1, Child: 2}}})
+	same(t, "jobs", []any{jobIDs(w), w.Length}, []any{"0 2 3", []float64{1, 3, 4}})
+	same(t, "edges", w.Graph.Parents(2), []model.Edge{{Parent: 1, Child: 2}})
 	same(t, "matrix", saved("m", etcSample).with(settings{"first": 1}).jobs(t).ETC.Seconds, []float64{1.5, 2.25})
 }
 
@@ -47,7 +50,8 @@ func TestResamplingDrawsWholeWeeks(t *testing.T) {
 	w := weeklyJobs().with(settings{"weeks": 200}).jobs(t)
 	for place := range 200 {
 		source, start := w.Length[2*place], float64(100+place*week)
-		same(t, "a week", [][]float64{w.Length[2*place:][:2], w.Submit[2*place:][:2]}, [][]float64{{source, source}, {start, start + day + source}})
+		same(t, "a week's lengths", w.Length[2*place:][:2], []float64{source, source})
+		same(t, "a week's submissions", w.Submit[2*place:][:2], []float64{start, start + day + source})
 	}
 	same(t, "weeks drawn", slices.Compact(slices.Sorted(slices.Values(w.Length))), []float64{0, 1, 2, 3, 4, 5, 6})
 }
@@ -57,7 +61,8 @@ func TestGeneratedTraceLooksLikeALog(t *testing.T) {
 	var work, afternoon, night, weekend float64
 	for job, submit := range w.Submit {
 		work += w.Length[job] * float64(w.Cores[job])
-		if w.Length[job] < 1 || w.Length[job] > w.Limit[job] || w.Limit[job] > day || w.Cores[job] < 1 || w.Cores[job] > 100 || w.User.Of(job) == "" {
+		timesFit := 1 <= w.Length[job] && w.Length[job] <= w.Limit[job] && w.Limit[job] <= day
+		if !timesFit || w.Cores[job] < 1 || w.Cores[job] > 100 || w.User.Of(job) == "" {
 			t.Fatalf("job %d runs %v s of %v on %d cores", job, w.Length[job], w.Limit[job], w.Cores[job])
 		}
 		switch h := math.Mod(submit, day) / hour; {
