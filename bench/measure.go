@@ -57,7 +57,7 @@ func (b *bench) gridsweep(args ...string) (usage, error) {
 			return u, err
 		}
 		runs = append(runs, u)
-		spent = spent + u.cpu
+		spent += u.cpu
 	}
 	slices.SortFunc(runs, func(a, b usage) int { return int(1e9 * (a.cpu - b.cpu)) })
 	return runs[len(runs)/2], nil

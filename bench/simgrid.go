@@ -77,10 +77,10 @@ func (b *bench) compareWithSimGrid(s setting) (ratio float64, err error) {
 	peer := []string{"./bag", folder + "/jobs.csv", folder + "/resources.csv"}
 	switch s.network {
 	case "none":
-		set = set + ", network.model: none"
+		set += ", network.model: none"
 		peer = append(peer, "--no-network")
 	case "uplink": // SimGrid would otherwise weight flows by their latency
-		set = set + ", network: {bandwidth: 2.5e8, latency: 0.002}"
+		set += ", network: {bandwidth: 2.5e8, latency: 0.002}"
 		peer = append(peer, "--uplink=2.5e8,0.002", "--equal-share")
 	}
 	theirs, err := b.fastestEngine(peer, s)

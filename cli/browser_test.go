@@ -117,7 +117,8 @@ func TestTheFormInChromium(t *testing.T) {
 	run := chromedp.Click(field("run"))
 	const shown = `document.querySelector("iframe")?.contentDocument`
 	awaitResults := func(text string) {
-		tab.Await(shown + `?.querySelector("#gantt-chart .drawn") && ` + shown + `.body.innerText.includes("` + text + `")`)
+		tab.Await(shown + `?.querySelector("#gantt-chart .drawn") &&
+			` + shown + `.body.innerText.includes("` + text + `")`)
 	}
 
 	tab.Do(chromedp.Navigate(address), run)
@@ -125,22 +126,26 @@ func TestTheFormInChromium(t *testing.T) {
 
 	tab.Do(chromedp.SetValue(field("workload.jobs"), "-5"), run)
 	tab.Await(`document.activeElement.matches("[id='workload.jobs'][aria-invalid]")`)
-	if message := browser.Get(tab, chromedp.Text(field("workload.jobs-help"))); !strings.Contains(message, "1") || browser.Eval[bool](tab, "Boolean("+shown+")") {
+	message := browser.Get(tab, chromedp.Text(field("workload.jobs-help")))
+	if !strings.Contains(message, "1") || browser.Eval[bool](tab, "Boolean("+shown+")") {
 		t.Errorf("the message is %q, or old results are still shown", message)
 	}
 
 	folder := t.TempDir()
 	upload := filepath.Join(folder, "mine.csv")
-	if err := os.WriteFile(upload, []byte("name,cores,mips,price\nnear,2,30,1\nfar,4,25,2\nspare,1,5,3\n"), 0o666); err != nil {
+	const resources = "name,cores,mips,price\nnear,2,30,1\nfar,4,25,2\nspare,1,5,3\n"
+	if err := os.WriteFile(upload, []byte(resources), 0o666); err != nil {
 		t.Fatal(err)
 	}
-	tab.Do(chromedp.SetValue(field("workload.jobs"), "60"), chromedp.SetUploadFiles(field("platform.file"), []string{upload}))
+	tab.Do(chromedp.SetValue(field("workload.jobs"), "60"))
+	tab.Do(chromedp.SetUploadFiles(field("platform.file"), []string{upload}))
 	tab.Await(`document.querySelector("[value=spare]:checked")`)
 	tab.Do(chromedp.Click(chromedp.CSS("[value=spare]")), chromedp.SetValue(field("scheduler.name"), "min-min"))
 	tab.Await(`!document.getElementById("scheduler.granularity")`)
 	tab.Do(chromedp.SetValue(field("beside"), "round-robin"), run)
 	awaitResults("min-min")
-	if text := browser.Eval[string](tab, shown+`.querySelector("#resources").innerText`); !strings.Contains(text, "far") || strings.Contains(text, "spare") {
+	text := browser.Eval[string](tab, shown+`.querySelector("#resources").innerText`)
+	if !strings.Contains(text, "far") || strings.Contains(text, "spare") {
 		t.Errorf("the resources are %q", text)
 	}
 
@@ -157,7 +162,8 @@ func TestTheFormInChromium(t *testing.T) {
 	}
 
 	// The browser logs the refusal of the bad value.
-	if errors := slices.DeleteFunc(tab.Errors(), func(e string) bool { return strings.Contains(e, "422") }); len(errors) > 0 {
+	errors := slices.DeleteFunc(tab.Errors(), func(e string) bool { return strings.Contains(e, "422") })
+	if len(errors) > 0 {
 		t.Errorf("the console has %q", errors)
 	}
 }

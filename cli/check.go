@@ -65,9 +65,11 @@ or there is no baseline.`,
 	f.addAllowExecTo(command)
 	f.compareFlags.addTo(command)
 	flags := command.Flags()
-	flags.StringVar(&f.baseline, "baseline", "", "keep the baselines in `DIR`, each in a folder named after its sweep; a result folder serves too")
+	flags.StringVar(&f.baseline, "baseline", "",
+		"keep the baselines in `DIR`, each in a folder named after its sweep; a result folder serves too")
 	flags.BoolVar(&f.update, "update", false, "accept the results as the new baseline, unless a run failed")
-	flags.StringVar(&f.history, "history", "", "add to the history in `DIR`, whose page shows when each result last moved")
+	flags.StringVar(&f.history, "history", "",
+		"add to the history in `DIR`, whose page shows when each result last moved")
 	return command
 }
 
@@ -136,7 +138,9 @@ func (f *checkFlags) runsFolder(s loaded) string {
 }
 
 // accept shows what changes, replaces the baseline, and compares with the new one.
-func (a *app) accept(name string, now *diff.Set, baseline diff.Baseline, tolerances diff.Tolerances) (*diff.Comparison, error) {
+func (a *app) accept(
+	name string, now *diff.Set, baseline diff.Baseline, tolerances diff.Tolerances,
+) (*diff.Comparison, error) {
 	if before, err := baseline.Check(name, now, tolerances); err == nil && before.Compared+before.Failed.Count > 0 {
 		render.WriteText(a.stdout, before)
 	}
@@ -155,8 +159,8 @@ func (a *app) runAfresh(ctx context.Context, s loaded, f *checkFlags) (*diff.Set
 	if _, err := a.execute(ctx, s, o); err != nil {
 		return nil, err
 	}
-	verdicts, err := report.Judge(o.Dir)
-	if err = cmp.Or(err, verdicts.Fault); err != nil {
+	written, err := report.Judge(o.Dir)
+	if err = cmp.Or(err, written.Fault); err != nil {
 		return nil, err
 	}
 	folder, err := results.Open(o.Dir)
@@ -179,7 +183,8 @@ func (f *checkFlags) baselineOf(s loaded) (diff.Baseline, error) {
 		files, err := fs.Sub(data.Files, folder)
 		return diff.Baseline{Files: files, Path: "the built-in data/" + folder}, err
 	case !exists(s.File):
-		return diff.Baseline{}, param.ErrorAt("--update", 0, "the baseline of %s is built in; update it at the top of a checkout, or keep your own with --baseline DIR", s.Name)
+		const advice = "update it at the top of a checkout, or keep your own with --baseline DIR"
+		return diff.Baseline{}, param.ErrorAt("--update", 0, "the baseline of %s is built in; %s", s.Name, advice)
 	}
 	return diff.BaselineIn(filepath.Join("data", baselinesFolder), s.Name), nil
 }

@@ -25,7 +25,8 @@ type compareFlags struct {
 
 func (f *compareFlags) addTo(command *cobra.Command) {
 	flags := command.Flags()
-	flags.StringSliceVar(&f.tolerances, "tolerance", nil, "let a metric move by `[METRIC=]AMOUNT`, such as makespan=0.5 or 1%; may be repeated (default: exact)")
+	flags.StringSliceVar(&f.tolerances, "tolerance", nil,
+		"let a metric move by `[METRIC=]AMOUNT`, such as makespan=0.5 or 1%; may be repeated (default: exact)")
 	flags.StringVar(&f.junit, "junit", "", "also write the outcome to `FILE`, as JUnit XML")
 	flags.BoolVar(&f.noReport, "no-report", false, "write no page of the differences")
 }
@@ -78,6 +79,7 @@ func (a *app) diff(oldDir, newDir string, f *compareFlags) (found findings, err 
 		render.WriteText(a.stdout, c)
 		found.checked = append(found.checked, diff.Checked{Comparison: c})
 	}
-	found.description = fmt.Sprintf("The old results are those in `%s`, and the new ones those in `%s`.", oldDir, newDir)
+	const sides = "The old results are those in `%s`, and the new ones those in `%s`."
+	found.description = fmt.Sprintf(sides, oldDir, newDir)
 	return found, nil
 }

@@ -104,7 +104,8 @@ func TestEveryCommandHasAnExample(t *testing.T) {
 	}
 	for _, command := range commands {
 		name := command[1]
-		if _, examples, _ := strings.Cut(output(t, name, "--help"), "Examples:\n"); name != "help" && name != "completion" && !strings.Contains(examples, "gridsweep "+name) {
+		_, examples, _ := strings.Cut(output(t, name, "--help"), "Examples:\n")
+		if name != "help" && name != "completion" && !strings.Contains(examples, "gridsweep "+name) {
 			t.Errorf("%s --help shows no example", name)
 		}
 	}

@@ -38,7 +38,8 @@ a spreadsheet would take for a formula gets a leading apostrophe.`,
 	flags.StringVar(&request.Run, "run", "", "only the run whose run_id begins with `ID`")
 	flags.StringArrayVar(&request.Where, "where", nil, "only the runs with `COLUMN=VALUE`; may be repeated")
 	flags.StringVarP(&output, "output", "o", "", "write to `FILE` instead of standard output")
-	_ = command.RegisterFlagCompletionFunc("table", cobra.FixedCompletions(export.Tables(), cobra.ShellCompDirectiveNoFileComp)) // the flag exists
+	tables := cobra.FixedCompletions(export.Tables(), cobra.ShellCompDirectiveNoFileComp)
+	_ = command.RegisterFlagCompletionFunc("table", tables) // the flag exists
 	return command
 }
 
@@ -72,7 +73,8 @@ func (a *app) export(dir string, request export.Request, output string) error {
 		}
 	}
 	if counts.NeverRan > 0 {
-		fmt.Fprintf(a.stderr, "Left out %s that never ran; --table jobs has every job.\n", count(counts.NeverRan, "job"))
+		jobs := count(counts.NeverRan, "job")
+		fmt.Fprintf(a.stderr, "Left out %s that never ran; --table jobs has every job.\n", jobs)
 	}
 	return err
 }

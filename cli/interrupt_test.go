@@ -18,7 +18,8 @@ func TestAnInterruptedCommandSaysSoAndWritesNoTable(t *testing.T) {
 	out := t.TempDir()
 	var stderr strings.Builder
 	status := cli.Run(ctx, []string{"papers", "rules", "--out", out}, io.Discard, &stderr, schedulers.All()...)
-	if _, err := os.Stat(filepath.Join(out, "rules", "runs.parquet")); status != 130 || err == nil || !strings.HasPrefix(stderr.String(), "Interrupted") {
+	_, err := os.Stat(filepath.Join(out, "rules", "runs.parquet"))
+	if status != 130 || err == nil || !strings.HasPrefix(stderr.String(), "Interrupted") {
 		t.Errorf("exit status %d, table: %v, message: %s", status, err, &stderr)
 	}
 }

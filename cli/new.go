@@ -47,7 +47,8 @@ that gives editors completion. No existing file is ever overwritten.`,
 	}
 	command.Flags().StringVar(&from, "from", "", "copy the built-in sweep `NAME`, with its data")
 	_ = command.RegisterFlagCompletionFunc("from", completeWith("")) // the flag exists
-	command.Flags().StringVar(&language, "scheduler", "", "also write a scheduler to start from, in `LANGUAGE`: python or go")
+	command.Flags().StringVar(&language, "scheduler", "",
+		"also write a scheduler to start from, in `LANGUAGE`: python or go")
 	command.MarkFlagsMutuallyExclusive("from", "scheduler")
 	return command
 }
@@ -73,7 +74,8 @@ func startingFiles(name, from, language string) ([]sweeps.File, error) {
 			return b.Copy(name)
 		}
 	}
-	return nil, param.ErrorAt("--from", 0, "no built-in sweep is named %s; they are %s", from, strings.Join(sweeps.Names(sweeps.All()), ", "))
+	names := strings.Join(sweeps.Names(sweeps.All()), ", ")
+	return nil, param.ErrorAt("--from", 0, "no built-in sweep is named %s; they are %s", from, names)
 }
 
 // create writes all of the files or, if one exists, none. The first is the

@@ -42,7 +42,8 @@ sampling them for up to a second. It writes nothing and starts no command.`,
 		},
 	}
 	f.addTo(command)
-	command.Flags().BoolVar(&f.allowExec, "allow-exec", false, "accepted so that run's flags can be reused; plan starts no command")
+	command.Flags().BoolVar(&f.allowExec, "allow-exec", false,
+		"accepted so that run's flags can be reused; plan starts no command")
 	return command
 }
 
@@ -91,7 +92,8 @@ func (a *app) printEstimate(dir string, e execute.Estimate) {
 	if e.TooLarge > 0 {
 		a.printf("%s would fail: %v\n", count(e.TooLarge, "run"), e.Memory.Err())
 	} else {
-		a.printf("Up to about %s of memory for a run\n", humanize.Bytes(uint64(withoutRuns+min(e.Memory.Most, e.Memory.Limit))))
+		memory := withoutRuns + min(e.Memory.Most, e.Memory.Limit)
+		a.printf("Up to about %s of memory for a run\n", humanize.Bytes(uint64(memory)))
 	}
 	a.printNotices(e.Notices)
 	for _, command := range e.Commands {

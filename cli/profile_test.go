@@ -35,16 +35,20 @@ func BenchmarkTypicalUse(b *testing.B) {
 	r := rand.New(rand.NewPCG(1, 1))
 	fmt.Fprintln(&jobs, "submit,mi,in_bytes,out_bytes,resource")
 	for i := range 500_000 {
-		fmt.Fprintf(&jobs, "%.4f,%d,%d,%d,%d\n", (float64(i)+r.Float64())/8, r.IntN(60_000), r.IntN(2e7), r.IntN(4e6), r.IntN(60))
+		submit := (float64(i) + r.Float64()) / 8
+		fmt.Fprintf(&jobs, "%.4f,%d,%d,%d,%d\n", submit, r.IntN(60_000), r.IntN(2e7), r.IntN(4e6), r.IntN(60))
 	}
-	for name, text := range map[string]string{"jobs.csv": jobs.String(), "replay.yaml": typicalSweep, "trace.yaml": typicalTrace} {
+	files := map[string]string{"jobs.csv": jobs.String(), "replay.yaml": typicalSweep, "trace.yaml": typicalTrace}
+	for name, text := range files {
 		if err := os.WriteFile(name, []byte(text), 0o666); err != nil {
 			b.Fatal(err)
 		}
 	}
 	for b.Loop() {
-		for _, args := range []string{"replay.yaml", "replay.yaml --set link=none", "replay.yaml --set link=none", "trace.yaml"} {
-			if cli.Run(b.Context(), strings.Fields("run --fresh --no-report "+args), io.Discard, os.Stderr, schedulers.All()...) != 0 {
+		const noNetwork = "replay.yaml --set link=none"
+		for _, args := range []string{"replay.yaml", noNetwork, noNetwork, "trace.yaml"} {
+			line := strings.Fields("run --fresh --no-report " + args)
+			if cli.Run(b.Context(), line, io.Discard, os.Stderr, schedulers.All()...) != 0 {
 				b.Fatal("the sweep failed")
 			}
 		}

@@ -30,20 +30,20 @@ func (a *app) report(dir string) error {
 	if err != nil {
 		return err
 	}
-	var verdicts report.Summary
+	var written report.Summary
 	var faults error
 	for _, folder := range folders {
-		if verdicts, err = report.Build(folder.Dir); err != nil {
+		if written, err = report.Build(folder.Dir); err != nil {
 			return err
 		}
 		a.printf("%s: %s\n", filepath.Base(folder.Dir), count(folder.Manifest.Counts.Runs, "run"))
 		if err := a.printCaveats(folder); err != nil {
 			return err
 		}
-		a.printVerdicts(verdicts)
-		faults = errors.Join(faults, verdicts.Fault)
+		a.printVerdicts(written.Verdicts)
+		faults = errors.Join(faults, written.Fault)
 	}
-	page := verdicts.Page
+	page := written.Page
 	if isOutput {
 		page, err = report.Index(dir)
 	} else {

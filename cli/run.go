@@ -98,8 +98,11 @@ func (f *runFlags) options(s loaded) execute.Options {
 	return o
 }
 
-// runEach has run make each sweep's tables, and reports on them.
-func (a *app) runEach(ctx context.Context, all []loaded, f *runFlags, run func(context.Context, loaded, execute.Options) (execute.Summary, error)) error {
+// A tableMaker makes a sweep's tables: here, on Slurm, or from its shards.
+type tableMaker func(context.Context, loaded, execute.Options) (execute.Summary, error)
+
+// runEach makes each sweep's tables, and reports on them.
+func (a *app) runEach(ctx context.Context, all []loaded, f *runFlags, run tableMaker) error {
 	var outcome, faults error
 	var shown string
 	for i, s := range all {
@@ -112,11 +115,11 @@ func (a *app) runEach(ctx context.Context, all []loaded, f *runFlags, run func(c
 		if summary.Failed > 0 {
 			outcome = errReported
 		}
-		verdicts, err := a.conclude(name, summary, f.noReport)
+		written, err := a.conclude(name, summary, f.noReport)
 		if err != nil {
 			return err
 		}
-		shown, faults = verdicts.Page, errors.Join(faults, verdicts.Fault)
+		shown, faults = written.Page, errors.Join(faults, written.Fault)
 	}
 	outcome = cmp.Or(faults, outcome)
 	if f.noReport {
@@ -153,11 +156,11 @@ func (a *app) conclude(name string, summary execute.Summary, noReport bool) (rep
 	}
 	bar := a.progressBar(name)
 	bar.say("writing the report")
-	verdicts, err := write(summary.Folder.Dir)
+	written, err := write(summary.Folder.Dir)
 	bar.clear()
 	if err != nil {
 		return report.Summary{}, err
 	}
-	a.printVerdicts(verdicts)
-	return verdicts, refreshFront(summary.Folder.Dir)
+	a.printVerdicts(written.Verdicts)
+	return written, refreshFront(summary.Folder.Dir)
 }

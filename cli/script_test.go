@@ -51,7 +51,8 @@ func TestScripts(t *testing.T) {
 }
 
 func scriptParams(dir string) testscript.Params {
-	return testscript.Params{Dir: dir, Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": expectStatus}}
+	commands := map[string]func(*testscript.TestScript, bool, []string){"status": expectStatus}
+	return testscript.Params{Dir: dir, Cmds: commands}
 }
 
 // expectStatus is the command "status N PROGRAM ARGS...": exec, with an exit status.

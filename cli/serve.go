@@ -35,7 +35,8 @@ and download the set-up as a sweep file. It listens on 127.0.0.1 only.`,
 			return a.serve(command.Context(), listener)
 		},
 	}
-	command.Flags().Uint16Var(&port, "port", 8642, "listen on port `N`; 0 picks a free one, as does the default if it is taken")
+	command.Flags().Uint16Var(&port, "port", 8642,
+		"listen on port `N`; 0 picks a free one, as does the default if it is taken")
 	return command
 }
 
@@ -49,7 +50,8 @@ func (a *app) serve(ctx context.Context, listener net.Listener) error {
 	if err != nil {
 		return err
 	}
-	server := &http.Server{Handler: handler, ReadHeaderTimeout: time.Minute, BaseContext: func(net.Listener) context.Context { return ctx }}
+	server := &http.Server{Handler: handler, ReadHeaderTimeout: time.Minute}
+	server.BaseContext = func(net.Listener) context.Context { return ctx }
 	a.printf("The form is at http://%s/\nPress Ctrl-C to stop.\n", listener.Addr())
 	failed := make(chan error, 1)
 	go func() { failed <- server.Serve(listener) }()

@@ -28,7 +28,8 @@ func (a *app) runShard(ctx context.Context, args []string, f *runFlags, which st
 		if err != nil {
 			return err
 		}
-		a.printf("%s: shard %s simulated %s in %s; when all have ended, %s merge makes the tables\n", s.Name, which, count(progress.Done, "run"), o.Dir, program)
+		a.printf("%s: shard %s simulated %s in %s; when all have ended, %s merge makes the tables\n",
+			s.Name, which, count(progress.Done, "run"), o.Dir, program)
 		if progress.Failed > 0 {
 			fmt.Fprintf(a.stderr, "%s: %s failed; the tables will say why\n", s.Name, count(progress.Failed, "run"))
 			outcome = errReported
@@ -59,7 +60,8 @@ if a run is missing.`,
 	}
 	f.sweepFlags.addTo(command)
 	f.addTableFlagsTo(command)
-	command.Flags().BoolVar(&f.allowExec, "allow-exec", false, "accepted so that run's flags can be reused; merge starts no command")
+	command.Flags().BoolVar(&f.allowExec, "allow-exec", false,
+		"accepted so that run's flags can be reused; merge starts no command")
 	return command
 }
 

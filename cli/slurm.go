@@ -106,7 +106,8 @@ func (a *app) leaveOrCancel(ctx context.Context, dirs []string) {
 }
 
 func (a *app) printAttachHint(dir string) {
-	a.printf("The jobs of %s are on Slurm; give that folder to %s attach to finish, or to %[2]s cancel.\n", dir, program)
+	const hint = "The jobs of %s are on Slurm; give that folder to %s attach to finish, or to %[2]s cancel.\n"
+	a.printf(hint, dir, program)
 }
 
 func (a *app) follow(ctx context.Context, dir string) (execute.Summary, error) {
@@ -145,12 +146,12 @@ func (a *app) attach(ctx context.Context, dir string, noReport bool) error {
 	if err != nil {
 		return err
 	}
-	verdicts, err := a.conclude(filepath.Base(dir), summary, noReport)
+	written, err := a.conclude(filepath.Base(dir), summary, noReport)
 	if err == nil && !noReport {
 		_, err = report.Index(filepath.Join(dir, ".."))
-		a.printf("Report: %s\n", verdicts.Page)
+		a.printf("Report: %s\n", written.Page)
 	}
-	err = cmp.Or(err, verdicts.Fault)
+	err = cmp.Or(err, written.Fault)
 	if err == nil && summary.Failed > 0 {
 		return errReported
 	}

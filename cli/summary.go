@@ -11,6 +11,7 @@ import (
 
 	"github.com/gridsweep/gridsweep/internal/frame"
 	"github.com/gridsweep/gridsweep/report"
+	"github.com/gridsweep/gridsweep/report/analysis"
 	"github.com/gridsweep/gridsweep/runner/execute"
 	"github.com/gridsweep/gridsweep/runner/results"
 )
@@ -23,7 +24,8 @@ func (a *app) printRuns(name string, s execute.Summary) error {
 	if n := s.Runs - s.Simulated - s.Reused; n > 0 {
 		repeats = fmt.Sprintf(", %d equal to another", n)
 	}
-	a.printf("%s: %s (%d simulated, %d reused%s) in %s\n", name, count(s.Runs, "run"), s.Simulated, s.Reused, repeats, s.Folder.Dir)
+	a.printf("%s: %s (%d simulated, %d reused%s) in %s\n",
+		name, count(s.Runs, "run"), s.Simulated, s.Reused, repeats, s.Folder.Dir)
 	if s.Damaged > 0 {
 		a.printf("  %s had been damaged, and made again\n", count(s.Damaged, "stored file"))
 	}
@@ -80,7 +82,8 @@ func (a *app) printOddities(folder *results.Folder) error {
 		return nil
 	})
 	if mostDropped > 0 {
-		a.printf("  Up to %s of a trace dropped in a run; the report and %s give the reasons\n", count(int(mostDropped), "job"), results.DetailsFile)
+		a.printf("  Up to %s of a trace dropped in a run; the report and %s give the reasons\n",
+			count(int(mostDropped), "job"), results.DetailsFile)
 	}
 	const reasonsShown = 3
 	reasons := slices.Sorted(maps.Keys(endings))
@@ -93,14 +96,15 @@ func (a *app) printOddities(folder *results.Folder) error {
 	return err
 }
 
-func (a *app) printVerdicts(v report.Summary) {
+func (a *app) printVerdicts(v analysis.Tally) {
 	if cells := v.Match + v.Differ; cells > 0 {
 		a.printf("  Published values: %d of %d match\n", v.Match, cells)
 	}
 	claims := v.Hold + v.Fail + v.Undecided
 	switch {
 	case v.Unexpected > 0:
-		a.printf("  Claims: %d of %d hold, %d undecided; %d not as expected\n", v.Hold, claims, v.Undecided, v.Unexpected)
+		a.printf("  Claims: %d of %d hold, %d undecided; %d not as expected\n",
+			v.Hold, claims, v.Undecided, v.Unexpected)
 	case v.Hold < claims:
 		a.printf("  Claims: %d of %d hold, and %s\n", v.Hold, claims, count(claims-v.Hold, "known miss"))
 	case claims > 0:

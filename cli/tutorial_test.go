@@ -56,7 +56,8 @@ cmp out/mine/figures/makespan-against-mct.csv go/out/mine/figures/makespan-again
 
 	_, shown, _ := strings.Cut(page, "```python\n")
 	shown, _, _ = strings.Cut(shown, "```")
-	if !strings.Contains(strings.ReplaceAll(projectFile(t, "sweeps/examples/python/scheduler.py"), "\n    ", "\n"), shown) {
+	starter := projectFile(t, "sweeps/examples/python/scheduler.py")
+	if !strings.Contains(strings.ReplaceAll(starter, "\n    ", "\n"), shown) {
 		t.Error("the tutorial shows another rule than the starter has")
 	}
 }
@@ -67,11 +68,13 @@ func TestExamplesOfRealClusters(t *testing.T) {
 	fmt.Fprintln(zipped, "; MaxProcs: 32")
 	for job := range 1500 {
 		seconds, cores := 60+job*7919%7000, 1<<(job*31%6)
-		fmt.Fprintf(zipped, "%d %d 5 %d %d -1 -1 %[4]d %d -1 1 %d 1 -1 1 -1 -1 -1\n", job+1, job*1500, seconds, cores, 2*seconds, 1+job%5)
+		const line = "%d %d 5 %d %d -1 -1 %[4]d %d -1 1 %d 1 -1 1 -1 -1 -1\n"
+		fmt.Fprintf(zipped, line, job+1, job*1500, seconds, cores, 2*seconds, 1+job%5)
 	}
 	if err := zipped.Close(); err != nil {
 		t.Fatal(err)
 	}
 	commands, files := scriptOf(projectFile(t, "docs/traces.md"))
-	runScript(t, commands+"gridsweep report out/what-if\ngrep 'Queue length' out/what-if/index.html\n"+files, map[string][]byte{"log.swf.gz": log.Bytes()})
+	commands += "gridsweep report out/what-if\ngrep 'Queue length' out/what-if/index.html\n"
+	runScript(t, commands+files, map[string][]byte{"log.swf.gz": log.Bytes()})
 }

@@ -37,15 +37,19 @@ report:
 
 // everyCaveat has each kind of item whose query must withhold what the page withholds.
 const everyCaveat = rivals + `
-  - {table: all, metric: [score, cost, killed], rows: who, over: workload.jobs, baseline: fair, show: [value, ratio, wins, rank]}
+  - {table: all, metric: [score, cost, killed], rows: who, over: workload.jobs, baseline: fair,
+     show: [value, ratio, wins, rank]}
   - {table: droppers, metric: score, rows: who, columns: workload.jobs, baseline: alike, show: wins}
   - {table: declared, metric: [score, cost], rows: who, over: workload.jobs, baseline: declaring, show: wins}
-  - {table: ranks, metric: [score, cost], rows: who, over: workload.jobs, where: {who: [fair, no price, seer]}, show: rank}
+  - {table: ranks, metric: [score, cost], rows: who, over: workload.jobs, where: {who: [fair, no price, seer]},
+     show: rank}
   - {table: same drops, metric: score, rows: who, over: workload.jobs, where: {who: [dropping, alike]}, show: rank}
   - {table: nothing alone, metric: score, rows: who, over: workload.jobs, where: {who: dropping}, show: rank}
   - {table: sizes, metric: score, rows: workload.jobs, where: {who: dropping}, baseline: {workload.jobs: 3}, show: wins}
-  - {table: users, scope: user, metric: mean_wait, rows: [who, user], over: workload.jobs, baseline: fair, show: [value, wins]}
-  - {table: each job, scope: job, metric: wait, rows: who, over: [job, workload.jobs], baseline: fair, show: [value, wins]}
+  - {table: users, scope: user, metric: mean_wait, rows: [who, user], over: workload.jobs, baseline: fair,
+     show: [value, wins]}
+  - {table: each job, scope: job, metric: wait, rows: who, over: [job, workload.jobs], baseline: fair,
+     show: [value, wins]}
   - {chart: nothing fair, kind: profile, metric: score, series: who, over: workload.jobs, where: {who: [fair, no data]}}
 `
 
@@ -126,7 +130,8 @@ func TestOnlyComparableRunsAreBest(t *testing.T) {
 	tr := run(t, rivals+`
   - {table: T, metric: score, rows: who, where: {workload.jobs: 3}, omit: {who: [unlucky, no price, seer]}}
   - {table: W, metric: makespan, rows: workload.jobs, among: workload.jobs, where: {who: dropping}}
-  - {chart: S, kind: scatter, metric: [score, makespan], points: who, where: {workload.jobs: 3}, omit: {who: [unlucky, alike]}}
+  - {chart: S, kind: scatter, metric: [score, makespan], points: who, where: {workload.jobs: 3},
+     omit: {who: [unlucky, alike]}}
   - {chart: L, metric: score, x: workload.jobs, series: who, where: {who: [fair, dropping, declared, seer]}}
 `)
 	equal(t, "table", drawn(tr.item("T").Table), `
@@ -207,7 +212,8 @@ func TestDroppingAWholeGroupOfJobsDoesNotHideTheRun(t *testing.T) {
 replications: 20
 set: {workload.file: jobs.csv, scheduler: {name: a, luck: 0.5}}
 vary: {scheduler.refuse: [0, 1]}
-report: [{claim: C, scope: user, metric: mean_wait, where: {user: x}, less: {scheduler.refuse: 1}, than: {scheduler.refuse: 0}, or_equal: true}]
+report: [{claim: C, scope: user, metric: mean_wait, where: {user: x}, less: {scheduler.refuse: 1},
+     than: {scheduler.refuse: 0}, or_equal: true}]
 `, "jobs.csv", "runtime,user\n10,x\n10,y\n")
 	equal(t, "verdict", tr.checks[0].Verdict, results.Undecided)
 }

@@ -60,7 +60,8 @@ report:
 	}
 	equal(t, "heatmap", fmt.Sprint(tr.item("heatmap").Chart.Panels[0].Cells), "[{0 0 4} {0 1 2} {1 0 4} {1 1 8}]")
 	equal(t, "second panel", tr.item("panels").Chart.Panels[1].Y.Label, "Makespan (s)")
-	if notes := tr.item("ecdf").Notes; !slices.Contains(notes, "Printed (5) is reached by 1 of 4 values: 50% with steep.") {
+	notes := tr.item("ecdf").Notes
+	if !slices.Contains(notes, "Printed (5) is reached by 1 of 4 values: 50% with steep.") {
 		t.Errorf("the notes do not place the mark: %q", notes)
 	}
 	jobs := tr.item("gantt: jobs = 2").Chart.Panels[0].Schedule.Jobs
@@ -86,7 +87,8 @@ func TestASchedulerHasOneHueOnEveryPage(t *testing.T) {
 		return series[0].Hue, series[1].Hue
 	}
 	olb, mct := hues("scheduler.name: [olb, mct]")
-	named, other := hues("who: {cases: {Best: {set: {scheduler.name: mct, network.model: none}}, Other: {set: {scheduler.name: met}}}}")
+	named, other := hues(`who: {cases: {
+  Best: {set: {scheduler.name: mct, network.model: none}}, Other: {set: {scheduler.name: met}}}}`)
 	if mct == 0 || named != mct || other == mct || other == olb {
 		t.Errorf("mct has the hues %d and %d, olb %d and met %d", mct, named, olb, other)
 	}
@@ -95,7 +97,9 @@ func TestASchedulerHasOneHueOnEveryPage(t *testing.T) {
 }
 
 func TestALostAttemptIsNotAWaitAtTheBroker(t *testing.T) {
-	tr := run(t, "record: [jobs]\nset: {workload: {jobs: 1, mean_mi: 10}, platform: {cores: 1, mips: 1}, grid.changes: c.csv}",
+	tr := run(t, `
+record: [jobs]
+set: {workload: {jobs: 1, mean_mi: 10}, platform: {cores: 1, mips: 1}, grid.changes: c.csv}`,
 		"c.csv", "time,resource,event\n4,0,fail\n6,0,join\n")
 	jobs := tr.item("Schedule").Chart.Panels[0].Schedule.Jobs
 	equal(t, "lost attempt", fmt.Sprint(jobs[0].Start, jobs[0].End, jobs[0].Ending == chart.Lost), "0 4 true")

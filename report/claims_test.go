@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/gridsweep/gridsweep/report/analysis"
 	"github.com/gridsweep/gridsweep/runner/results"
 )
 
@@ -45,14 +46,16 @@ func TestClaims(t *testing.T) {
 		{"pairing removes shared noise", "less: {who: noisy}, than: {who: noisier}", results.Holds, 3, 3},
 		{"but not in every replication", "less: {who: noisy}, than: {who: noisier}, always: true", results.Fails, 0, 3},
 		{"an interval around zero", "less: {who: wobbly}, than: {who: one}", results.Undecided, 0, 3},
-		{"a run without randomness meets every replication", "less: {who: wobbly}, than: {who: two}", results.Holds, 3, 3},
+		{"a run without randomness meets every replication",
+			"less: {who: wobbly}, than: {who: two}", results.Holds, 3, 3},
 		{"a margin that is met", "less: {who: one}, than: {who: two}, by: 49%", results.Holds, 3, 3},
 		{"a margin that is not", "less: {who: one}, than: {who: two}, by: 1.5", results.Fails, 0, 3},
 		{"a limit", "less: {who: rising}, than: 3", results.Fails, 2, 3},
 		{"dropping jobs never wins", "less: {who: dropping}, than: {who: one}", results.Undecided, 0, 3},
 		{"nor does crashing", "less: {who: one}, than: {who: crashing}", results.Undecided, 0, 3},
 		{"each value of an own parameter", "less: {who: one}, than: {who: tuned}", results.Holds, 6, 6},
-		{"sides chosen by what the cases set", "greater: {scheduler.name: b}, than: {scheduler.base: 2}", results.Holds, 6, 6},
+		{"sides chosen by what the cases set",
+			"greater: {scheduler.name: b}, than: {scheduler.base: 2}", results.Holds, 6, 6},
 		{"several subjects", "less: {who: [one, two]}, than: {who: tuned, scheduler.knob: 1}", results.Holds, 6, 6},
 		{"a trend", "where: {who: rising}, increases_with: workload.jobs", results.Holds, 2, 2},
 		{"the wrong trend", "where: {who: rising}, decreases_with: workload.jobs", results.Fails, 0, 2},
@@ -65,10 +68,12 @@ func TestClaims(t *testing.T) {
 	tr := run(t, text)
 	for i, c := range cases {
 		claim := tr.item(c.why).Claim
-		equal(t, c.why, fmt.Sprint(claim.Verdict, claim.Held, claim.Total, len(claim.Breakdown.Rows)), fmt.Sprint(c.verdict, c.held, c.total, c.total))
+		got := fmt.Sprint(claim.Verdict, claim.Held, claim.Total, len(claim.Breakdown.Rows))
+		equal(t, c.why, got, fmt.Sprint(c.verdict, c.held, c.total, c.total))
 		equal(t, c.why+" in the checks", tr.checks[i].Verdict, c.verdict)
 	}
-	equal(t, "effect", tr.item(cases[0].why).Claim.Effect, "On average 50% lower, or 1 lower; as claimed in 100% of 3 pairs.")
+	effect := tr.item(cases[0].why).Claim.Effect
+	equal(t, "effect", effect, "On average 50% lower, or 1 lower; as claimed in 100% of 3 pairs.")
 }
 
 func TestClaimOnSeveralMetricsNeedsAll(t *testing.T) {
@@ -77,7 +82,8 @@ func TestClaimOnSeveralMetricsNeedsAll(t *testing.T) {
   - {claim: Each, metric: [score, dispatches], where: {who: one}, increases_with: workload.jobs, each: metric}
 `)
 	both := tr.item("Both").Claim
-	equal(t, "both", fmt.Sprintln(both.Verdict, both.Held, both.Total, tr.checks[0].Because), "fails 2 4 It holds in 2 of 4 comparisons.\n")
+	got := fmt.Sprintln(both.Verdict, both.Held, both.Total, tr.checks[0].Because)
+	equal(t, "both", got, "fails 2 4 It holds in 2 of 4 comparisons.\n")
 	equal(t, "one of them", tr.item("Each: Dispatches").Claim.Verdict, results.Holds)
 }
 
@@ -87,7 +93,7 @@ func TestKnownMisses(t *testing.T) {
   - {claim: Mended, metric: score, less: {who: one}, than: {who: two}, expect: fails, because: It was larger.}
   - {claim: Repeated, metric: score, less: {who: one}, than: {who: rising}, each: workload.jobs}
 `)
-	equal(t, "summary", summarise(tr.checks), Summary{Hold: 3, Fail: 2, Unexpected: 2})
+	equal(t, "summary", analysis.TallyOf(tr.checks), analysis.Tally{Hold: 3, Fail: 2, Unexpected: 2})
 	var lines []string
 	for _, f := range tr.page.Findings[2:] {
 		lines = append(lines, strings.TrimSpace(fmt.Sprintf("%s %s: %s %s", f.Tone, f.Item, f.Text, f.Because)))
@@ -101,6 +107,9 @@ good Repeated: jobs = 8: holds`)
 }
 
 func TestAFailedClaimSaysByHowMuch(t *testing.T) {
-	tr := run(t, "set: {scheduler: {name: a, slope: 1}}\nvary: {workload.jobs: [2, 3]}\nreport: [{claim: C, metric: score, decreases_with: workload.jobs}]")
+	tr := run(t, `
+set: {scheduler: {name: a, slope: 1}}
+vary: {workload.jobs: [2, 3]}
+report: [{claim: C, metric: score, decreases_with: workload.jobs}]`)
 	equal(t, "reason", tr.checks[0].Because, "Score: 50% higher, or 1 higher.")
 }

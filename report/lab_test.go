@@ -2,20 +2,16 @@ package report
 
 import (
 	"errors"
-	"os"
-	"path/filepath"
 	"slices"
 	"testing"
 
+	"github.com/gridsweep/gridsweep/internal/sweeptest"
 	"github.com/gridsweep/gridsweep/model"
 	"github.com/gridsweep/gridsweep/model/param"
 	"github.com/gridsweep/gridsweep/model/scenario"
 	"github.com/gridsweep/gridsweep/report/page"
 	"github.com/gridsweep/gridsweep/report/source"
-	"github.com/gridsweep/gridsweep/report/spec"
-	"github.com/gridsweep/gridsweep/runner/execute"
 	"github.com/gridsweep/gridsweep/runner/results"
-	"github.com/gridsweep/gridsweep/runner/sweep"
 	"github.com/gridsweep/gridsweep/schedulers"
 )
 
@@ -36,7 +32,8 @@ func (p *puppet) Decide(g *model.Grid, events []model.Event) error {
 		p.begun = true
 		score := number("base") + number("slope")*float64(g.Jobs())
 		if number("shared")+number("own") > 0 {
-			score += number("shared")*g.Stream("shared").Float() + number("own")*(g.Stream(p.params.String("scheduler.tag")).Float()-0.5)
+			own := g.Stream(p.params.String("scheduler.tag")).Float() - 0.5
+			score += number("shared")*g.Stream("shared").Float() + number("own")*own
 		}
 		g.Note("score", score)
 		for i := range p.params.Int("scheduler.notes") {
@@ -111,18 +108,7 @@ type trial struct {
 // execution runs a sweep, given with other files as name and text, and returns its result folder.
 func execution(t testing.TB, text string, files ...string) string {
 	t.Helper()
-	root := t.TempDir()
-	for file := range slices.Chunk(append(files, "sweep.yaml", text), 2) {
-		must(t, os.WriteFile(filepath.Join(root, file[0]), []byte(file[1]), 0o666))
-	}
-	library := newLibrary(t)
-	s, err := sweep.Load(filepath.Join(root, "sweep.yaml"), library, sweep.Options{})
-	must(t, err)
-	must(t, spec.Check(s))
-	dir := filepath.Join(root, "out", "sweep")
-	_, err = execute.Run(t.Context(), library, s, execute.Options{Dir: dir, Workers: 1, Command: []string{"gridsweep", "run", "my sweep.yaml"}})
-	must(t, err)
-	return dir
+	return sweeptest.RunWith(t, newLibrary(t), text, files...).Dir
 }
 
 func run(t testing.TB, text string, files ...string) *trial {

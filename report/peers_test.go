@@ -52,18 +52,20 @@ vary:
   workload.jobs: [1, 9]
 report:
   - {table: single, metric: score, rows: who, where: {workload.jobs: 1}, baseline: {scheduler.tag: base}}
-  - {table: pooled, metric: score, rows: who, over: workload.jobs, baseline: {scheduler.tag: base}, show: [value, difference, ratio, wins, p, rank]}
+  - {table: pooled, metric: score, rows: who, over: workload.jobs, baseline: {scheduler.tag: base},
+     show: [value, difference, ratio, wins, p, rank]}
 `)
 	var want map[string][]float64
 	tr.ask(python, "compare.py", nil, &want)
 	for _, it := range tr.Items {
 		a, err := analysis.New(tr.Results, it)
 		must(t, err)
-		for _, m := range a.Measures {
-			for _, cell := range a.Cells[1:] {
-				f := a.Figures(m)[cell]
+		for _, m := range a.Selection.Measures {
+			for _, cell := range a.Selection.Cells[1:] {
+				f := a.Measurements(m)[cell]
 				key := fmt.Sprint(it.Title, " ", a.Groups.Value("scheduler.tag", cell), " ", m.Show)
-				if got := slices.DeleteFunc([]float64{f.Value, f.Low, f.High}, math.IsNaN); !slices.EqualFunc(got, want[key], near) {
+				got := slices.DeleteFunc([]float64{f.Value, f.Low, f.High}, math.IsNaN)
+				if !slices.EqualFunc(got, want[key], near) {
 					t.Errorf("%s: got %v, want %v", key, got, want[key])
 				}
 				delete(want, key)
@@ -91,23 +93,32 @@ vary:
 exclude: [{order: negative, workload.jobs: 8}]
 report:
   - {table: plain, metric: [score, makespan, scheduler_time], rows: [order, scheduler.knob], columns: workload.jobs}
-  - {table: minutes, metric: [makespan, score], unit: min, rows: workload.jobs, where: {order: negative}, baseline: {order: steady}}
-  - {table: spread, metric: score, rows: order, columns: scheduler.knob, each: workload.jobs, omit: {order: "it's \"x\"; --"}}
-  - {table: pooled, metric: score, rows: order, over: [workload.jobs, scheduler.knob], statistic: [mean, sd, count, p5, median, max]}
+  - {table: minutes, metric: [makespan, score], unit: min, rows: workload.jobs, where: {order: negative},
+     baseline: {order: steady}}
+  - {table: spread, metric: score, rows: order, columns: scheduler.knob, each: workload.jobs,
+     omit: {order: "it's \"x\"; --"}}
+  - {table: pooled, metric: score, rows: order, over: [workload.jobs, scheduler.knob],
+     statistic: [mean, sd, count, p5, median, max]}
   - table: compared
     metric: [score, utilisation]
     rows: [order, scheduler.knob]
     over: workload.jobs
     baseline: {order: steady}
     show: [value, difference, ratio, change, gain, wins, rank]
-  - {table: by knob, metric: score, rows: order, columns: scheduler.knob, where: {workload.jobs: 5}, baseline: {scheduler.name: b}, show: [ratio, wins, rank]}
-  - {table: gains, metric: score, each: order, rows: workload.jobs, where: {order: [steady, negative]}, baseline: {order: "it's \"x\"; --"}, show: gain, statistic: [p25, mean]}
-  - {table: resources, scope: resource, metric: [jobs, cost], rows: resource, columns: order, over: [workload.jobs, scheduler.knob]}
+  - {table: by knob, metric: score, rows: order, columns: scheduler.knob, where: {workload.jobs: 5},
+     baseline: {scheduler.name: b}, show: [ratio, wins, rank]}
+  - {table: gains, metric: score, each: order, rows: workload.jobs, where: {order: [steady, negative]},
+     baseline: {order: "it's \"x\"; --"}, show: gain, statistic: [p25, mean]}
+  - {table: resources, scope: resource, metric: [jobs, cost], rows: resource, columns: order,
+     over: [workload.jobs, scheduler.knob]}
   - {table: users, scope: user, metric: mean_wait, rows: user, columns: workload.jobs, where: {order: steady}}
-  - {chart: jobs, unit: h, scope: job, metric: [turnaround, cost], x: job, series: workload.jobs, where: {order: negative}}
+  - {chart: jobs, unit: h, scope: job, metric: [turnaround, cost], x: job, series: workload.jobs,
+     where: {order: negative}}
   - {chart: box, kind: box, scope: job, metric: wait, x: workload.jobs, where: {order: negative}}
-  - {chart: ecdf, kind: ecdf, metric: score, series: workload.jobs, where: {order: negative}, baseline: {order: steady}, show: difference}
-  - {chart: profile, kind: profile, metric: score, series: [order, scheduler.knob], over: workload.jobs, omit: {order: negative}}
+  - {chart: ecdf, kind: ecdf, metric: score, series: workload.jobs, where: {order: negative},
+     baseline: {order: steady}, show: difference}
+  - {chart: profile, kind: profile, metric: score, series: [order, scheduler.knob], over: workload.jobs,
+     omit: {order: negative}}
   - {chart: gantt, kind: gantt, where: {order: steady, workload.jobs: 3}}
   - {chart: tree, kind: tree, where: {order: steady, workload.jobs: 3}}
   - {claim: less, metric: score, less: {order: [steady, negative]}, than: {scheduler.name: b}}
@@ -120,13 +131,14 @@ func TestQueriesGiveThePagesNumbers(t *testing.T) {
 	sweeps := []string{everyForm, everyCaveat, repeatedDetails, defaults["schedulers"].sweep, defaults["trace"].sweep,
 		defaults["studies"].sweep}
 	for _, paper := range []string{"grouping", "rules"} {
-		sweeps = append(sweeps, fmt.Sprintf("include: [%q]", filepath.Join(testenv.Root(t), "sweeps", "papers", paper+".yaml")))
+		file := filepath.Join(testenv.Root(t), "sweeps", "papers", paper+".yaml")
+		sweeps = append(sweeps, fmt.Sprintf("include: [%q]", file))
 	}
 	for _, text := range sweeps {
 		for _, answer := range answers(t, python, run(t, text, "log.swf", swf)) {
 			answer.check()
-			if answer.compared == 0 && !strings.HasPrefix(answer.Title, "nothing") {
-				t.Errorf("%s: no number was compared", answer.Title)
+			if answer.compared == 0 && !strings.HasPrefix(answer.Item.Title, "nothing") {
+				t.Errorf("%s: no number was compared", answer.Item.Title)
 			}
 		}
 	}
@@ -176,34 +188,36 @@ type answer struct {
 
 func (a *answer) check() {
 	switch {
-	case a.DrawsOneRun():
+	case a.Item.DrawsOneRun():
 		a.compared = len(a.rows)
-	case a.Than != nil:
-		for _, c := range a.Comparisons {
-			if !a.Shows(a.Measures[0])(c.Subject) {
+	case a.Item.Than != nil:
+		for _, c := range a.Selection.Comparisons {
+			if !a.Selection.Shows(a.Selection.Measures[0])(c.Subject) {
 				continue
 			}
-			effect := a.EffectOf(c, a.Metrics[0])
-			a.expect(c.Subject, c.Than, a.Metrics[0]+"_difference", effect.Difference.Value)
-			a.expect(c.Subject, c.Than, a.Metrics[0]+"_change", effect.Change.Value)
+			effect := a.EffectOf(c, a.Item.Metrics[0])
+			a.expect(c.Subject, c.Than, a.Item.Metrics[0]+"_difference", effect.Difference.Value)
+			a.expect(c.Subject, c.Than, a.Item.Metrics[0]+"_change", effect.Change.Value)
 		}
-	case a.Shape == spec.Profile:
-		for _, peers := range a.Peers(a.Cells) {
-			contest, all := a.Factors(peers, a.Metrics[0])
+	case a.Item.Shape == spec.Profile:
+		for _, peers := range a.Peers(a.Selection.Cells) {
+			contest, all := a.Factors(peers, a.Item.Metrics[0])
 			for i, factors := range all {
 				a.expect(contest.Rivals[i], frame.None, "factor", factors...)
 			}
 		}
 	default:
-		for _, m := range a.Measures {
-			for _, cell := range slices.DeleteFunc(slices.Clone(a.Cells), func(cell int32) bool { return !a.Shows(m)(cell) }) {
-				a.checkFigure(cell, m)
+		for _, m := range a.Selection.Measures {
+			for _, cell := range a.Selection.Cells {
+				if a.Selection.Shows(m)(cell) {
+					a.checkMeasurement(cell, m)
+				}
 			}
 		}
 	}
 }
 
-func (a *answer) checkFigure(cell int32, m spec.Measure) {
+func (a *answer) checkMeasurement(cell int32, m spec.Measure) {
 	column := m.Metric
 	for _, part := range []string{m.Show, m.Statistic} {
 		if part != spec.Value && part != spec.Mean {
@@ -212,14 +226,14 @@ func (a *answer) checkFigure(cell int32, m spec.Measure) {
 	}
 	switch {
 	case m.Show == spec.PValue || a.Metric(m.Metric).Type == param.String:
-	case a.Shape == spec.ECDF:
+	case a.Item.Shape == spec.ECDF:
 		a.expect(cell, frame.None, column+"_values", a.Distribution(cell, m)...)
-	case a.Shape == spec.Box:
+	case a.Item.Shape == spec.Box:
 		if values := a.Distribution(cell, m); len(values) > 0 {
 			a.expect(cell, frame.None, column+"_median", values[(len(values)-1)/2])
 		}
 	default:
-		a.expect(cell, frame.None, column, a.Figures(m)[cell].Value)
+		a.expect(cell, frame.None, column, a.Measurements(m)[cell].Value)
 	}
 	if c := a.Caveats([]int32{cell}, m.Metric); c.Unfinished() > 0 {
 		a.expect(cell, frame.None, "all_rejected", float64(c.Rejected.Jobs))
@@ -231,7 +245,8 @@ func (a *answer) checkFigure(cell int32, m spec.Measure) {
 func (a *answer) expect(cell, other int32, column string, want ...float64) {
 	var got []float64
 	for _, row := range a.rows {
-		if !a.isOf(row, cell, "") || (other != frame.None && !a.isOf(row, other, "_other")) || (row["metric"] != nil && row["metric"] != a.Metrics[0]) {
+		ofCells := a.isOf(row, cell, "") && (other == frame.None || a.isOf(row, other, "_other"))
+		if !ofCells || (row["metric"] != nil && row["metric"] != a.Item.Metrics[0]) {
 			continue
 		}
 		list, isList := row[column].([]any)
@@ -252,7 +267,7 @@ func (a *answer) expect(cell, other int32, column string, want ...float64) {
 	withheld := column == "factor" || strings.HasSuffix(column, "_wins") || strings.HasSuffix(column, "_rank")
 	want = slices.DeleteFunc(want, math.IsNaN)
 	if (len(want) > 0 || withheld) && !slices.EqualFunc(got, want, near) {
-		a.Errorf("%s, cell %d, %s: DuckDB gave %v, want %v", a.Title, cell, column, got, want)
+		a.Errorf("%s, cell %d, %s: DuckDB gave %v, want %v", a.Item.Title, cell, column, got, want)
 	}
 	a.compared += len(want)
 }

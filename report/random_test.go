@@ -16,9 +16,11 @@ import (
 // randomItem deals the axes of everyForm to the roles of a random kind of item. Many are not valid.
 func randomItem(random *rand.Rand, title int) string {
 	one := func(options ...string) string { return options[random.IntN(len(options))] }
-	form := strings.Split(one("table;;rows columns", "table;;rows columns", "chart;;x series panels", "chart;kind: box,;x series", "chart;kind: ecdf,;series panels",
+	form := strings.Split(one("table;;rows columns", "table;;rows columns",
+		"chart;;x series panels", "chart;kind: box,;x series", "chart;kind: ecdf,;series panels",
 		"chart;kind: heatmap,;x y", "chart;kind: profile,;series", "chart;stack: true,;x series",
-		"claim;less: {order: [steady, tuned]}, than: {scheduler.name: a},;", "claim;less: {scheduler.knob: 1}, than: 7,;"), ";")
+		"claim;less: {order: [steady, tuned]}, than: {scheduler.name: a},;",
+		"claim;less: {scheduler.knob: 1}, than: 7,;"), ";")
 	axes := []string{"order", "scheduler.knob", "workload.jobs"}
 	text := form[1] + " metric: " + one("score", "[score, makespan]")
 	if random.IntN(4) == 0 {
@@ -37,9 +39,11 @@ func randomItem(random *rand.Rand, title int) string {
 			text += fmt.Sprintf(", %s: [%s]", role, strings.Join(dealt[role], ", "))
 		}
 	}
-	text += one("", "", ", where: {workload.jobs: 8}", ", where: {scheduler.knob: 2}", ", where: {order: [tuned, crashing, negative]}")
+	text += one("", "", ", where: {workload.jobs: 8}", ", where: {scheduler.knob: 2}",
+		", where: {order: [tuned, crashing, negative]}")
 	text += one("", "", ", omit: {order: steady}", ", omit: {workload.jobs: 3, metric: score}")
-	text += one("", "", ", baseline: {order: steady}", ", baseline: {scheduler.knob: 1}", ", baseline: {workload.jobs: 5}")
+	text += one("", "", ", baseline: {order: steady}", ", baseline: {scheduler.knob: 1}",
+		", baseline: {workload.jobs: 5}")
 	text += one("", "", ", show: [value, rank]", ", show: gain", ", statistic: [median, sd]")
 	return fmt.Sprintf("  - {%s: item %d, %s}\n", form[0], title, text)
 }

@@ -1,5 +1,8 @@
 // Package report turns a result folder into verdicts and pages. It never
 // simulates: the folder holds all that it needs.
+//
+// For each item of the sweep's report (spec), or of a default one (suggest), it reads the rows (source), computes
+// numbers and verdicts (analysis), words and arranges them (present, query), and renders them (page, chart).
 package report
 
 import (
@@ -18,6 +21,15 @@ import (
 	"github.com/gridsweep/gridsweep/runner/sweep"
 )
 
+// Summary is the outcome of a report, for the terminal.
+type Summary struct {
+	Verdicts analysis.Tally
+	// Page is the path of the sweep's page; it is empty after Judge.
+	Page string
+	// Fault is a mistake in the report section that only the runs revealed. All was written despite it.
+	Fault error
+}
+
 // Build writes a result folder's checks.parquet, its page and the page's downloads.
 func Build(folder string) (Summary, error) {
 	r, err := open(folder)
@@ -29,8 +41,7 @@ func Build(folder string) (Summary, error) {
 	if err != nil {
 		return Summary{}, err
 	}
-	summary := summarise(checks)
-	summary.Page, summary.Fault = filepath.Join(folder, page.Name), r.Fault()
+	summary := Summary{analysis.TallyOf(checks), filepath.Join(folder, page.Name), r.Fault()}
 	return summary, r.WriteReport(checks, func(dir string) error {
 		_, err := page.Write(dir, p)
 		return err
@@ -58,13 +69,22 @@ func Judge(folder string) (Summary, error) {
 		}
 		checks = append(checks, own...)
 	}
-	summary := summarise(checks)
-	summary.Fault = r.Fault()
-	return summary, r.WriteReport(checks, nil)
+	return Summary{Verdicts: analysis.TallyOf(checks), Fault: r.Fault()}, r.WriteReport(checks, nil)
 }
 
-// collectOften keeps the heap of a large report near what it needs, until restore
-// is called. Its columns hold few pointers, so collecting them costs little.
+// Caveats says in sentences which jobs of a folder's runs did not finish, and
+// which schedulers changed their terms or saw the future.
+func Caveats(folder *results.Folder) ([]string, error) {
+	r := source.New(folder)
+	var sentences []string
+	for _, remark := range present.Remarks(analysis.AllCaveats(r)) {
+		sentences = append(sentences, remark.Text)
+	}
+	return sentences, r.Err()
+}
+
+// collectOften makes garbage collection frequent until restore is called. That
+// saves a large report two fifths of its peak memory, for a tenth more time.
 func collectOften(r *source.Results) (restore func()) {
 	const manyRows, headroom = 200_000, 15
 	rows := float64(r.Runs.Len)
@@ -95,9 +115,9 @@ func open(dir string) (*source.Results, error) {
 // analyse returns an item's numbers and verdicts. An item that cannot be shown still has verdicts: misses.
 func analyse(r *source.Results, it spec.Item) (*analysis.Analysis, []results.Check, error) {
 	a, err := analysis.New(r, it)
-	r.NoteFault(missingMetric(r, it, a, err))
+	r.NoteFault(analysis.MissingMetric(r, it, a, err))
 	if err != nil {
-		return nil, present.Unjudged(it), err
+		return nil, analysis.Unjudged(it), err
 	}
 	checks, err := present.Checks(a)
 	return a, checks, err
@@ -110,43 +130,37 @@ func cannotShow(err error) bool {
 }
 
 func compose(r *source.Results) (*page.Page, []results.Check, error) {
-	p := &page.Page{
-		Title: title(r), Description: r.Sweep.Prose, Source: r.Sweep.Source, Home: "../" + page.Name,
-		Setup: setup(r), Provenance: provenance(r.Manifest),
-	}
-	for _, note := range r.Sweep.Notes {
-		p.Notes = append(p.Notes, page.Note(note))
-	}
 	items := r.Items
 	if len(items) == 0 {
 		items = suggest.Items(r)
 	}
+	var shown []page.Item
 	var checks []results.Check
 	for _, it := range items {
-		entries, own, err := entriesFor(r, it)
+		repeats, own, err := show(r, it)
 		if err != nil {
 			return nil, nil, err
 		}
-		p.Items = append(p.Items, entries...)
+		shown = append(shown, repeats...)
 		checks = append(checks, own...)
 	}
-	caveats := analysis.AllCaveats(r)
-	p.Glance, p.Findings = glance(r, checks, caveats), findings(r, checks, caveats)
+	p := present.Page(r, shown, checks)
 	return p, checks, r.Err()
 }
 
-func entriesFor(r *source.Results, it spec.Item) ([]page.Item, []results.Check, error) {
+// show returns what the page has for an item, and its verdicts.
+func show(r *source.Results, it spec.Item) ([]page.Item, []results.Check, error) {
 	if it.Kind == spec.Heading || it.Kind == spec.Text {
 		return []page.Item{{Title: it.Title, Text: it.Text}}, nil, nil
 	}
 	a, checks, err := analyse(r, it)
-	var entries []page.Item
+	var repeats []page.Item
 	if err == nil {
-		entries, err = present.Items(a)
+		repeats, err = present.Items(a)
 	}
 	switch suggested := len(r.Items) == 0; {
 	case err == nil:
-		return entries, checks, nil
+		return repeats, checks, nil
 	case !cannotShow(err):
 		return nil, nil, err
 	case suggested:
@@ -154,5 +168,5 @@ func entriesFor(r *source.Results, it spec.Item) ([]page.Item, []results.Check, 
 	case !errors.Is(err, spec.ErrNoRuns):
 		return []page.Item{{Title: it.Title, Text: "This is not shown: " + err.Error() + "."}}, checks, nil
 	}
-	return []page.Item{{Title: it.Title, Text: "No run has values for this."}}, checks, nil
+	return []page.Item{{Title: it.Title, Text: analysis.NoValues}}, checks, nil
 }

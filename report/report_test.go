@@ -9,7 +9,9 @@ import (
 	"testing"
 
 	"github.com/gridsweep/gridsweep/model/param"
+	"github.com/gridsweep/gridsweep/report/analysis"
 	"github.com/gridsweep/gridsweep/report/page"
+	"github.com/gridsweep/gridsweep/report/present"
 	"github.com/gridsweep/gridsweep/runner/results"
 )
 
@@ -19,7 +21,8 @@ fitted: {scheduler.slope: Chosen to match.}
 set: {scheduler: {name: a, slope: 2}}
 vary: {workload.jobs: [1, 2]}
 report:
-  - {table: T, metric: score, rows: workload.jobs, published: {rows: [{workload.jobs: 1, value: 2}, {workload.jobs: 2, value: 5, because: A slip.}]}}
+  - {table: T, metric: score, rows: workload.jobs,
+     published: {rows: [{workload.jobs: 1, value: 2}, {workload.jobs: 2, value: 5, because: A slip.}]}}
   - {claim: It rises, metric: score, increases_with: workload.jobs}
 `
 
@@ -38,7 +41,7 @@ func TestBuildJudgeAndIndex(t *testing.T) {
 	dir := execution(t, small)
 	judged, err := Judge(dir)
 	must(t, err)
-	equal(t, "verdicts", judged, Summary{Match: 1, Differ: 1, Hold: 1})
+	equal(t, "verdicts", judged, Summary{Verdicts: analysis.Tally{Match: 1, Differ: 1, Hold: 1}})
 	if _, err := os.Stat(filepath.Join(dir, page.Name)); err == nil {
 		t.Error("Judge wrote a page")
 	}
@@ -71,7 +74,8 @@ func TestDamagedResultsAreAnError(t *testing.T) {
 }
 
 func TestPublishedDetailThatNoRunHasIsAnError(t *testing.T) {
-	_, err := Judge(execution(t, "record: [jobs]\nreport: [{table: T, scope: job, metric: wait, rows: job, published: {rows: [{job: nowhere, value: 1}]}}]"))
+	_, err := Judge(execution(t, `record: [jobs]
+report: [{table: T, scope: job, metric: wait, rows: job, published: {rows: [{job: nowhere, value: 1}]}}]`))
 	if _, ok := errors.AsType[*param.InputError](err); !ok || !strings.Contains(err.Error(), "nowhere") {
 		t.Errorf("got %v", err)
 	}
@@ -89,8 +93,11 @@ const swf = `; MaxProcs: 4
 var defaults = map[string]struct{ sweep, titles string }{
 	"one run": {"record: [jobs]", "Results, Schedule"},
 	"schedulers": {
-		"replications: 3\nset: {workload.deviation: 0.5, platform.resources: 2}\nvary: {scheduler.name: [round-robin, grouping], workload.jobs: [5, 10, 20], scheduler.granularity: [5, 9]}",
-		"Makespan compared, Mean turnaround compared, Performance profile, Effect of jobs, Results, The schedulers' own outputs",
+		"replications: 3\nset: {workload.deviation: 0.5, platform.resources: 2}\n" +
+			"vary: {scheduler.name: [round-robin, grouping], workload.jobs: [5, 10, 20], " +
+			"scheduler.granularity: [5, 9]}",
+		"Makespan compared, Mean turnaround compared, Performance profile, Effect of jobs, Results, " +
+			"The schedulers' own outputs",
 	},
 	"many runs": {
 		"vary: {workload.jobs: [1, 2], workload.mean_mi: {from: 1, to: 150, step: 1}}",
@@ -102,10 +109,15 @@ var defaults = map[string]struct{ sweep, titles string }{
 	},
 	"trace": {
 		"set: {workload.file: log.swf}\nvary: {platform.policy: [fcfs, sjf], platform.scale: [1, 2]}",
-		"Waits, Slowdown and utilisation, What became of the jobs, Mean wait compared, Mean bounded slowdown compared, Effect of platform scale, " +
-			"Utilisation over time, Queue length over time, Distribution of waits, Waits by size, Slowdown by size, Waits by user, Slowdown by user, Jobs dropped, cut or noted",
+		"Waits, Slowdown and utilisation, What became of the jobs, Mean wait compared, " +
+			"Mean bounded slowdown compared, Effect of platform scale, Utilisation over time, " +
+			"Queue length over time, Distribution of waits, Waits by size, Slowdown by size, " +
+			"Waits by user, Slowdown by user, Jobs dropped, cut or noted",
 	},
-	"nothing but failures": {"set: {scheduler.crash: true}\nvary: {scheduler.name: [a, b]}", "Makespan compared, Mean turnaround compared, Side by side, Results"},
+	"nothing but failures": {
+		"set: {scheduler.crash: true}\nvary: {scheduler.name: [a, b]}",
+		"Makespan compared, Mean turnaround compared, Side by side, Results",
+	},
 }
 
 func TestDefaultReports(t *testing.T) {
@@ -141,13 +153,15 @@ func TestEachRunOfATraceHasItsOwnUtilisationPanel(t *testing.T) {
 }
 
 func TestLongWaitsAreShownInHours(t *testing.T) {
-	tr := run(t, "set: {workload.file: log.swf}", "log.swf", strings.Replace(swf, "1000 4 -1 -1 4 2000", "36001 4 -1 -1 4 40000", 1))
-	equal(t, "median wait", tr.cell("Waits", "Median wait (h)", "Value").Exact[:4], "7.51") // of 0, 36000, 36049 and 27051 s
+	longer := strings.Replace(swf, "1000 4 -1 -1 4 2000", "36001 4 -1 -1 4 40000", 1)
+	tr := run(t, "set: {workload.file: log.swf}", "log.swf", longer)
+	// The waits are 0, 36000, 36049 and 27051 s.
+	equal(t, "median wait", tr.cell("Waits", "Median wait (h)", "Value").Exact[:4], "7.51")
 }
 
 func TestNoticesAreListedInTheSetUp(t *testing.T) {
 	tr := run(t, small)
 	tr.Manifest.Notices = []string{"jobs.csv: the column <colour> is not used"}
-	tr.page.Setup = setup(tr.Results)
+	tr.page = present.Page(tr.Results, nil, nil)
 	mentions(t, "page", tr.files()[page.Name], "<li>jobs.csv: the column &lt;colour&gt; is not used</li>")
 }

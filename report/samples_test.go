@@ -74,7 +74,8 @@ vary:
       tuned: {set: {scheduler.name: b}, vary: {scheduler.knob: [1, 2, 3, 4]}}
 report:
   - {table: T, metric: score, rows: who, over: [workload.jobs, scheduler.knob], baseline: flat, show: difference}
-  - {table: J, scope: job, metric: wait, rows: who, over: job, where: {workload.jobs: 6, who: [flat, steep]}, baseline: flat}
+  - {table: J, scope: job, metric: wait, rows: who, over: job, where: {workload.jobs: 6, who: [flat, steep]},
+     baseline: flat}
 `)
 	const studentWith2 = 4.302652729911275
 	want := studentWith2 * stat.StdDev([]float64{1, 2, 6}, nil) / math.Sqrt(3)
@@ -127,7 +128,8 @@ replications: 3
 set: {scheduler: {name: a, notes: 3}}
 vary: {who: {cases: {steady: {set: {scheduler.base: 600}}, noisy: {set: {scheduler: {base: 900, own: 60, notes: 2}}}}}}
 report:
-  - {table: T, scope: resource, metric: tick, unit: min, rows: [who, resource], statistic: [mean, min, max, count, sd, median]}
+  - {table: T, scope: resource, metric: tick, unit: min, rows: [who, resource],
+     statistic: [mean, min, max, count, sd, median]}
   - {table: B, scope: resource, metric: tick, rows: [who, resource], baseline: steady, statistic: [mean, max]}
   - {chart: E, kind: ecdf, scope: resource, metric: tick, series: who}
   - {table: nothing but text, scope: step, metric: word, rows: [step, who]}

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/gridsweep/gridsweep/report/analysis"
 	"github.com/gridsweep/gridsweep/report/page"
 )
 
@@ -59,7 +60,8 @@ report:
     where: {workload.jobs: 10}
     rows: scheduler.base
     published: {compare: false, because: The input is lost., rows: [{scheduler.base: 0, value: 7.5}]}
-`, "printed.csv", "Printed numbers\r\nTable;N;scheduler_base;Quantity;Value\r\n1;10;0;groups;10\r\n1;10;0;score;10,0\r\n\r\n1;20;0;score;20,00\r\n1;10;100;score;\r\n2;99;0;score;1\r\n")
+`, "printed.csv", "Printed numbers\r\nTable;N;scheduler_base;Quantity;Value\r\n"+
+		"1;10;0;groups;10\r\n1;10;0;score;10,0\r\n\r\n1;20;0;score;20,00\r\n1;10;100;score;\r\n2;99;0;score;1\r\n")
 	equal(t, "table", drawn(tr.item("T").Table), `
 Gridlets: With>Groups | With>Score | Without>Score
 10: 10/10 match | 10.0*/10.0 match | 110.04
@@ -68,9 +70,10 @@ Gridlets: With>Groups | With>Score | Without>Score
 Base: Score
 With: 10.0*/7.5
 Without: 110.0`)
-	equal(t, "summary", summarise(tr.checks), Summary{Match: 3, Differ: 1})
+	equal(t, "summary", analysis.TallyOf(tr.checks), analysis.Tally{Match: 3, Differ: 1})
 	miss := tr.checks[2]
-	equal(t, "the miss", fmt.Sprintln(miss.Item, miss.Cell, miss.Metric, miss.Published, miss.Simulated, miss.Because), "T workload.jobs=20, scheduler.base=0 score 20 20.08 A slip.\n")
+	got := fmt.Sprintln(miss.Item, miss.Cell, miss.Metric, miss.Published, miss.Simulated, miss.Because)
+	equal(t, "the miss", got, "T workload.jobs=20, scheduler.base=0 score 20 20.08 A slip.\n")
 }
 
 func TestRunStandsUnderEveryValueOfAParameterItLacks(t *testing.T) {
@@ -90,7 +93,8 @@ func TestUnlikeSetsAreNotAveragedAgainstEachOther(t *testing.T) {
 vary: {scheduler.name: [a, b], scheduler.base: [100, 10000]}
 exclude: [{scheduler.name: b, scheduler.base: 10000}]
 report:
-  - {table: T, metric: score, rows: scheduler.name, over: scheduler.base, baseline: {scheduler.name: a}, show: [value, change]}
+  - {table: T, metric: score, rows: scheduler.name, over: scheduler.base, baseline: {scheduler.name: a},
+     show: [value, change]}
 `)
 	change, value := tr.cell("T", "b", "Change (%)"), tr.cell("T", "b", "Score")
 	if change.Text != "0" || change.Note == "" || value.Best || value.Note == "" {
@@ -133,7 +137,8 @@ better: 4* | 100
 crashing: failed | 
 serial: not applicable | 
 dropping: 1unlike | unlike`)
-	equal(t, "details", drawn(tr.item("By size").Table), "\nWho: Job size (cores)>1 | Job size (cores)>2\nfine: 1 | 1\ncrashing: failed | failed")
+	const bySize = "\nWho: Job size (cores)>1 | Job size (cores)>2\nfine: 1 | 1\ncrashing: failed | failed"
+	equal(t, "details", drawn(tr.item("By size").Table), bySize)
 	if note := tr.cell("T", "crashing", "Score").Note; !strings.Contains(note, "told to crash") {
 		t.Errorf("the failed cell's note is %q", note)
 	}
@@ -146,7 +151,10 @@ dropping: 1unlike | unlike`)
 }
 
 func TestPlatformThatRejectsJobsIsMarked(t *testing.T) {
-	tr := run(t, "set: {workload.file: jobs.csv}\nvary: {platform.cores: [1, 2]}\nreport: [{table: T, metric: mean_wait, rows: platform.cores}]",
+	tr := run(t, `
+set: {workload.file: jobs.csv}
+vary: {platform.cores: [1, 2]}
+report: [{table: T, metric: mean_wait, rows: platform.cores}]`,
 		"jobs.csv", "runtime,cores\n10,1\n10,2\n")
 	equal(t, "table", drawn(tr.item("T").Table), "\nCores: Mean wait (s)\n1: 0unlike\n2: 5")
 }
@@ -172,14 +180,21 @@ report: [{table: T, metric: score, rows: scheduler.tag, over: workload.jobs, sho
 }
 
 func TestOneReplicationGivesNoIntervalAndSaysSo(t *testing.T) {
-	tr := run(t, "set: {scheduler: {own: 1, base: 5}}\nvary: {scheduler.name: [a, b]}\nreport: [{table: T, metric: score, rows: scheduler.name, baseline: {scheduler.name: a}}]")
-	if cell, notes := tr.cell("T", "b", "Difference"), tr.item("T").Notes; cell.Low != "" || cell.Tone != "" || !strings.Contains(notes[0], "no interval") {
+	tr := run(t, `
+set: {scheduler: {own: 1, base: 5}}
+vary: {scheduler.name: [a, b]}
+report: [{table: T, metric: score, rows: scheduler.name, baseline: {scheduler.name: a}}]`)
+	cell, notes := tr.cell("T", "b", "Difference"), tr.item("T").Notes
+	if cell.Low != "" || cell.Tone != "" || !strings.Contains(notes[0], "no interval") {
 		t.Errorf("got %+v with the notes %q", cell, notes)
 	}
 }
 
 func TestALongTableIsCutOnlyOnThePage(t *testing.T) {
-	files := run(t, "record: [jobs]\nset: {workload.jobs: 60000}\nreport: [{table: T, scope: job, metric: run_time, rows: job}]").files()
+	files := run(t, `
+record: [jobs]
+set: {workload.jobs: 60000}
+report: [{table: T, scope: job, metric: run_time, rows: job}]`).files()
 	equal(t, "lines of the CSV file", strings.Count(files["figures/t.csv"], "\n"), 60_001)
 	equal(t, "notes about the cut", strings.Count(files[page.Name], " rows "), 1)
 	mentions(t, "page", files[page.Name], "Showing 400 of 60,000 rows")

@@ -1,12 +1,9 @@
-// Package analysis computes an item's numbers: estimates, paired comparisons,
-// ranks, and the verdicts on published values and claims.
 package analysis
 
 import (
 	"cmp"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/gridsweep/gridsweep/internal/frame"
 	"github.com/gridsweep/gridsweep/model/param"
@@ -18,17 +15,21 @@ import (
 
 // Analysis is one item laid over a folder's results. It is not safe for concurrent use.
 type Analysis struct {
-	*spec.Selection
 	Results *source.Results
-	Data    *source.Rows
+	// Data has a row for each run, or for each job or other part if the item has a scope.
+	Data *source.Rows
+	// Selection sorts the rows into cells. Item and Groups are its own.
+	Selection *spec.Selection
+	Item      *spec.Item
+	Groups    *frame.Groups
 
 	metrics map[string]*metric
 	// caveats is nil if no run has any, and weeks if none was resampled.
 	caveats *caveatColumns
 	weeks   func(run int32) (drawn, source int)
 	// instances are the input files and seeds that vary within a cell.
-	instances []string
-	figures   map[spec.Measure][]Figure
+	instances    []string
+	measurements map[spec.Measure][]Measurement
 
 	// Scratch memory.
 	estimator stats.Estimator
@@ -49,25 +50,32 @@ type metric struct {
 // New selects an item's rows. The error wraps spec.ErrNoRuns or
 // source.ErrTooLarge if the item cannot be shown, though the folder is sound.
 func New(r *source.Results, it spec.Item) (*Analysis, error) {
-	if it.Scope == param.PerTime && !slices.Contains(slices.Concat(it.Where.Axes(), it.Placed()), spec.ReplicationAxis) {
-		it.Where = slices.Concat(it.Where, frame.Is(spec.ReplicationAxis, "0")) // each run has spans of its own
+	named := slices.Concat(it.Where.Axes(), it.Placed())
+	if it.Scope == param.PerTime && !slices.Contains(named, spec.ReplicationAxis) {
+		// Each run divides its own makespan, so the times of replications do not line up.
+		it.Where = slices.Concat(it.Where, frame.Is(spec.ReplicationAxis, "0"))
 	}
 	data, err := r.Rows(it.Scope, it.Metrics, it.Where.Without(it.Baseline.Axes()...))
 	if err != nil {
 		return nil, err
 	}
-	a := &Analysis{Results: r, Data: data, metrics: map[string]*metric{}, figures: map[spec.Measure][]Figure{}}
+	a := &Analysis{Results: r, Data: data, metrics: map[string]*metric{}}
+	a.measurements = map[spec.Measure][]Measurement{}
 	for _, name := range it.Metrics {
 		a.load(r.Metric(it.Scope, name), it.Unit)
 	}
 	if a.Selection, err = it.Select(data.Frame); err != nil {
 		return nil, cmp.Or(r.Err(), err)
 	}
-	a.caveats, a.weeks, a.instances = readCaveats(r), readWeeks(r), a.instanceKeys()
-	if a.Shape == spec.Profile {
-		a.Among = a.Series
-	} else if a.Among == nil && a.Kind != spec.Claim {
-		a.Among = a.defaultAmong()
+	a.Item = &a.Selection.Item
+	a.Groups = a.Selection.Groups
+	a.caveats = readCaveats(r)
+	a.weeks = readWeeks(r)
+	a.instances = a.instanceKeys()
+	if a.Item.Shape == spec.Profile {
+		a.Item.Among = a.Item.Series
+	} else if a.Item.Among == nil && a.Item.Kind != spec.Claim {
+		a.Item.Among = a.defaultAmong()
 	}
 	return a, r.Err()
 }
@@ -104,45 +112,51 @@ func (a *Analysis) Divisor(metric string) float64 { return a.metrics[metric].div
 
 func (a *Analysis) defaultAmong() []string {
 	var among []string
-	for _, axis := range a.Placed() {
-		if a.Groups.Level(axis) == nil || slices.Contains(a.Each, axis) {
+	for _, axis := range a.Item.Placed() {
+		if a.Groups.Level(axis) == nil || slices.Contains(a.Item.Each, axis) {
 			continue
 		}
-		if (a.Baseline != nil && !slices.Contains(a.Pairing, axis)) || (a.Baseline == nil && Contends(a.Results, axis)) {
+		isRival := ChoosesScheduling(a.Results, axis)
+		if a.Item.Baseline != nil {
+			isRival = !slices.Contains(a.Selection.Pairing, axis)
+		}
+		if isRival {
 			among = append(among, axis)
 		}
 	}
-	if among == nil && slices.Contains(a.Show, spec.Rank) {
-		return slices.Concat(a.Rows, a.X)
+	if among == nil && slices.Contains(a.Item.Show, spec.Rank) {
+		return slices.Concat(a.Item.Rows, a.Item.X)
 	}
 	return among
 }
 
-// Contends reports whether an axis chooses or tunes the scheduling, and so
-// sets rivals side by side, instead of changing the problem that they solve.
-func Contends(r *source.Results, axis string) bool {
-	keys := r.Sets(axis)
-	return keys != nil && !slices.ContainsFunc(keys, func(key string) bool {
-		return !strings.HasPrefix(key, "scheduler.") && key != "platform.policy" && key != "platform.queue_order"
-	})
+// PeerAxes returns the axes on which rivals agree.
+func (a *Analysis) PeerAxes() []string {
+	return slices.DeleteFunc(a.Item.Placed(), func(axis string) bool { return slices.Contains(a.Item.Among, axis) })
 }
 
-// Peers sorts cells into sets of rivals: those that differ only on the Among axes.
-func (a *Analysis) Peers(cells []int32) [][]int32 {
-	return a.Groups.Split(cells, slices.DeleteFunc(a.Placed(), func(axis string) bool { return slices.Contains(a.Among, axis) }))
+// Peers sorts cells into sets of rivals: those that differ only on the axes in among.
+func (a *Analysis) Peers(cells []int32) [][]int32 { return a.Groups.Split(cells, a.PeerAxes()) }
+
+// AxisValue returns a cell's value on an axis, or the measure's if the axis is metric, show or statistic.
+func (a *Analysis) AxisValue(axis string, cell int32, m *spec.Measure) string {
+	if m != nil && m.On(axis) != "" {
+		return m.On(axis)
+	}
+	return a.Groups.Value(axis, cell)
 }
 
-// Health says what became of a cell's runs.
-type Health struct {
+// RunCounts says what became of a cell's runs.
+type RunCounts struct {
 	Runs, Failed, NotApplicable int
 	// Reason is that of a failed run, or else of one that is not applicable.
 	Reason string
 }
 
-// Health counts a cell's runs.
-func (a *Analysis) Health(cell int32) Health {
+// RunCounts counts a cell's runs.
+func (a *Analysis) RunCounts(cell int32) RunCounts {
 	from, to := a.Groups.Entries(cell)
-	h := Health{Runs: to - from}
+	h := RunCounts{Runs: to - from}
 	if !a.Results.Troubled() {
 		return h
 	}

@@ -39,18 +39,35 @@ type Saving struct {
 	Undeclared bool
 }
 
+// Columns names those of the runs table that the caveats come from.
+func (c *Caveats) Columns() (columns []string) {
+	if c.Unfinished() > 0 {
+		columns = append(columns, "finished", "rejected", "failed", "killed")
+	}
+	if c.Unsent.Runs > 0 {
+		columns = append(columns, sizes.Saved)
+	}
+	if c.Unpaid.Runs > 0 {
+		columns = append(columns, prices.Saved)
+	}
+	if c.Clairvoyant != nil {
+		columns = append(columns, clairvoyant)
+	}
+	return columns
+}
+
 // Unfinished counts the jobs that did not finish.
 func (c *Caveats) Unfinished() int { return c.Rejected.Jobs + c.Failed.Jobs + c.Killed.Jobs }
 
 const clairvoyant = "clairvoyant"
 
-// Qualifies reports whether a metric only says how far a run can be compared, and is no result.
-func Qualifies(metric string) bool {
+// IsCaveat reports whether a metric only says how far a run can be compared, and is no result.
+func IsCaveat(metric string) bool {
 	return slices.Contains([]string{sizes.Declared, prices.Declared, clairvoyant, sourceWeeks}, metric)
 }
 
-// NullMeansNone reports whether a metric is null in a run that finished its jobs on the usual terms.
-func NullMeansNone(metric string) bool {
+// nullIsResult reports whether a metric is null in a run that finished its jobs on the usual terms.
+func nullIsResult(metric string) bool {
 	return slices.Contains([]string{sizes.Saved, prices.Saved, sizes.Declared, "unfinished_digest", "killed_digest"},
 		metric)
 }
@@ -87,7 +104,8 @@ func (columns *caveatColumns) add(c *Caveats, run int32, cost bool) {
 		return
 	}
 	jobs := int(columns.jobs[run])
-	c.Runs, c.Jobs = c.Runs+1, c.Jobs+jobs
+	c.Runs++
+	c.Jobs += jobs
 	count := func(f *Fate, counts []float64) {
 		if has(counts, run) {
 			n := int(counts[run])
@@ -102,8 +120,8 @@ func (columns *caveatColumns) add(c *Caveats, run int32, cost bool) {
 	count(&c.Killed, columns.killed)
 	save := func(s *Saving, saved, declared []float64) {
 		if has(saved, run) {
-			s.Runs = s.Runs + 1
-			s.Amount = s.Amount + saved[run]
+			s.Runs++
+			s.Amount += saved[run]
 			s.Undeclared = s.Undeclared || !has(declared, run)
 			s.Schedulers = columns.withScheduler(s.Schedulers, run)
 		}
@@ -153,7 +171,7 @@ func (a *Analysis) Caveats(cells []int32, metrics ...string) (c Caveats) {
 			continue
 		}
 		entries := a.entries(cell)
-		if a.DrawsOneRun() {
+		if a.Item.DrawsOneRun() {
 			entries.to = entries.from + 1
 		}
 		for entry := entries.from; entry < entries.to; entry++ {

@@ -13,13 +13,13 @@ import (
 type Effect struct {
 	Ours, Theirs float64
 	// Difference is in the metric's unit, and Change in percent.
-	Difference, Change Figure
-	// Onside of the Pairs lie on the claimed side.
-	Onside, Pairs int
+	Difference, Change Measurement
+	// Supporting of the Pairs lie on the claimed side.
+	Supporting, Pairs int
 	// Positive says that all values are, so that Change means something.
 	Positive bool
-	// Unlike says why some of the runs cannot be compared.
-	Unlike Obstacle
+	// Incomparable says why some of the runs cannot be compared.
+	Incomparable Obstacle
 }
 
 // Outcome is the verdict on one comparison.
@@ -28,8 +28,8 @@ type Outcome struct {
 	Metric  string
 	Verdict results.Verdict
 	// Doubt says why it is undecided, if the interval is not the cause.
-	Doubt  string
-	Unlike Obstacle
+	Doubt        string
+	Incomparable Obstacle
 	// P is the p-value of the test behind the verdict, or NaN.
 	P float64
 }
@@ -51,9 +51,9 @@ const maxOutcomes = 500
 // comparisonsOf returns the comparisons whose subjects are among some consecutive cells.
 func (a *Analysis) comparisonsOf(cells []int32) []spec.Comparison {
 	bySubject := func(c spec.Comparison, cell int32) int { return int(c.Subject - cell) }
-	from, _ := slices.BinarySearchFunc(a.Comparisons, cells[0], bySubject)
-	to, _ := slices.BinarySearchFunc(a.Comparisons, cells[len(cells)-1]+1, bySubject)
-	return a.Comparisons[from:to]
+	from, _ := slices.BinarySearchFunc(a.Selection.Comparisons, cells[0], bySubject)
+	to, _ := slices.BinarySearchFunc(a.Selection.Comparisons, cells[len(cells)-1]+1, bySubject)
+	return a.Selection.Comparisons[from:to]
 }
 
 // ComparedCells returns both sides of the comparisons that Judge decides for some cells, in order.
@@ -92,7 +92,7 @@ func (a *Analysis) judgeMetric(j *Judgement, comparisons []spec.Comparison, metr
 		}
 		o.Metric = metric
 		all.pairs = appendScenarios(all.pairs, p.pairs)
-		all.unlike = all.unlike | p.unlike
+		all.obstacles |= p.obstacles
 		j.count(o.Verdict)
 		if len(first) < maxOutcomes {
 			first = append(first, o)
@@ -101,7 +101,8 @@ func (a *Analysis) judgeMetric(j *Judgement, comparisons []spec.Comparison, metr
 		}
 	}
 	if laterMisses != nil {
-		first = append(slices.DeleteFunc(first, func(o Outcome) bool { return o.Verdict == results.Holds }), laterMisses...)
+		first = slices.DeleteFunc(first, func(o Outcome) bool { return o.Verdict == results.Holds })
+		first = append(first, laterMisses...)
 	}
 	j.Outcomes = append(j.Outcomes, first[:min(len(first), maxOutcomes)]...)
 	// Several comparisons share their pooled scenarios, which would then count more than once.
@@ -132,11 +133,11 @@ func appendScenarios(all, pairs []pair) []pair {
 }
 
 func (a *Analysis) compared(c spec.Comparison, m *metric) paired {
-	if a.Limit == nil {
+	if a.Item.Limit == nil {
 		return a.pair(c.Subject, c.Than, m)
 	}
-	p := a.alone(c.Subject, m, *a.Limit)
-	p.unlike = a.standing(m, a.entries(c.Subject)).againstNumber()
+	p := a.pairWithConstant(c.Subject, m, *a.Item.Limit)
+	p.obstacles = a.runTraits(m, a.entries(c.Subject)).againstNumber()
 	return p
 }
 
@@ -149,13 +150,13 @@ func (a *Analysis) effect(both paired, comparison bool) Effect {
 	pairs := both.pairs
 	e := Effect{
 		Ours: a.average(pairs, pair.own).Mean, Theirs: a.average(pairs, pair.reference).Mean,
-		Pairs: len(pairs), Positive: positive(pairs), Unlike: both.unlike,
+		Pairs: len(pairs), Positive: positive(pairs), Incomparable: both.obstacles,
 		Difference: a.summarise(pairs, spec.Measure{Show: spec.Difference, Statistic: spec.Mean}, 0, comparison),
 		Change:     a.summarise(pairs, spec.Measure{Show: spec.Change, Statistic: spec.Mean}, 0, comparison),
 	}
 	for _, p := range pairs {
 		if a.suffices(a.side() * a.withMargin(p).difference()) {
-			e.Onside++
+			e.Supporting++
 		}
 	}
 	return e
@@ -163,7 +164,7 @@ func (a *Analysis) effect(both paired, comparison bool) Effect {
 
 // side returns the sign that the claim gives the difference.
 func (a *Analysis) side() float64 {
-	if a.Greater {
+	if a.Item.Greater {
 		return 1
 	}
 	return -1
@@ -171,19 +172,19 @@ func (a *Analysis) side() float64 {
 
 // withMargin moves the reference to the value that the subject has to pass.
 func (a *Analysis) withMargin(p pair) pair {
-	p.theirs += float64(a.side() * a.By.Of(p.theirs))
+	p.theirs += float64(a.side() * a.Item.By.Of(p.theirs))
 	return p
 }
 
-func (a *Analysis) suffices(lead float64) bool { return lead > 0 || (lead == 0 && a.OrEqual) }
+func (a *Analysis) suffices(lead float64) bool { return lead > 0 || (lead == 0 && a.Item.OrEqual) }
 
 func (a *Analysis) decide(c spec.Comparison, p paired) (o Outcome, applies bool) {
-	o = Outcome{Comparison: c, Verdict: results.Undecided, Unlike: p.unlike, P: math.NaN()}
+	o = Outcome{Comparison: c, Verdict: results.Undecided, Incomparable: p.obstacles, P: math.NaN()}
 	for _, cell := range []int32{c.Subject, c.Than} {
 		if cell == frame.None {
 			continue
 		}
-		if health := a.Health(cell); health.NotApplicable == health.Runs {
+		if health := a.RunCounts(cell); health.NotApplicable == health.Runs {
 			return o, false
 		} else if health.Failed > 0 {
 			o.Doubt = "A run failed: " + health.Reason
@@ -191,30 +192,30 @@ func (a *Analysis) decide(c spec.Comparison, p paired) (o Outcome, applies bool)
 	}
 	switch {
 	case o.Doubt != "":
-	case p.unlike != 0:
-		o.Doubt = p.unlike.String()
+	case p.obstacles != 0:
+		o.Doubt = p.obstacles.String()
 	case len(p.pairs) == 0:
 		o.Doubt = "The metric has no value here."
 	default:
-		o.Verdict, o.P = a.weigh(p.pairs)
+		o.Verdict, o.P = a.test(p.pairs)
 	}
 	return o, true
 }
 
-func (a *Analysis) weigh(pairs []pair) (verdict results.Verdict, p float64) {
+func (a *Analysis) test(pairs []pair) (verdict results.Verdict, p float64) {
 	unanimous, tied := true, false
 	for _, p := range pairs {
 		lead := a.side() * a.withMargin(p).difference()
 		unanimous, tied = unanimous && a.suffices(lead), tied || lead == 0
 	}
 	switch {
-	case a.Always && unanimous, tied && unanimous: // ties and wins alone leave a t test nothing to weigh
+	case a.Item.Always && unanimous, tied && unanimous: // with only ties and wins, a t test could not tell them apart
 		return results.Holds, math.NaN()
-	case a.Always:
+	case a.Item.Always:
 		return results.Fails, math.NaN()
 	}
 	of := pair.difference
-	if a.Limit == nil && (a.By.Amount == 0 || (a.By.Relative && a.By.Amount < 1)) {
+	if a.Item.Limit == nil && (a.Item.By.Amount == 0 || (a.Item.By.Relative && a.Item.By.Amount < 1)) {
 		of = contrast(pairs, false)
 	}
 	e := a.estimate(pairs, func(p pair) float64 { return a.side() * of(a.withMargin(p)) }, forComparison)

@@ -74,10 +74,11 @@ func newRule(r *source.Results, m param.Metric) *Rule {
 	terms := []Term{sizes}
 	switch {
 	case m.Scope == param.PerRun && slices.Contains(append(fates, "jobs", "finished", "dropped"), m.Name):
-		// A count is its own evidence, except that a rejected job cannot fail, and a failed one cannot be killed.
+		// Counts of jobs can always be compared, but that rejecting a job keeps it from failing or
+		// being killed, and failing keeps it from being killed.
 		unfinished = fates[:max(0, slices.Index(fates, m.Name))]
 		same, terms = unfinished, nil
-	case strings.Contains(m.Name, "cost") || strings.Contains(m.Name, "price"):
+	case dependsOnPrices(m):
 		terms = append(terms, prices)
 	}
 	rule := new(Rule)
@@ -164,24 +165,24 @@ func (r *Rule) between(ours, theirs int32) (o Obstacle) {
 	return o
 }
 
-// standing sums up some runs under a rule.
-type standing struct {
+// runTraits says whether any of some runs has what a rule looks for.
+type runTraits struct {
 	leavesJobs        bool
 	saved, undeclared termSet
 }
 
-func (a *Analysis) standing(m *metric, spans ...span) (s standing) {
-	for _, entries := range spans {
+func (a *Analysis) runTraits(m *metric, ranges ...entryRange) (s runTraits) {
+	for _, entries := range ranges {
 		for entry := entries.from; entry < entries.to && !m.rule.Empty(); entry++ {
 			saved, undeclared := m.rule.terms(a.run(entry))
-			s = standing{s.leavesJobs || m.rule.leavesJobs(a.run(entry)), s.saved | saved, s.undeclared | undeclared}
+			s = runTraits{s.leavesJobs || m.rule.leavesJobs(a.run(entry)), s.saved | saved, s.undeclared | undeclared}
 		}
 	}
 	return s
 }
 
 // againstNumber returns what keeps the runs from being compared with a number.
-func (s standing) againstNumber() (o Obstacle) {
+func (s runTraits) againstNumber() (o Obstacle) {
 	if s.leavesJobs {
 		o |= UnfinishedJobs
 	}
@@ -191,7 +192,7 @@ func (s standing) againstNumber() (o Obstacle) {
 	return o
 }
 
-func (a *Analysis) entries(cell int32) (s span) {
+func (a *Analysis) entries(cell int32) (s entryRange) {
 	s.from, s.to = a.Groups.Entries(cell)
 	return s
 }

@@ -24,8 +24,8 @@ func (a *Analysis) contest(peers []int32, metric string, visit func(means []floa
 	c := Contest{Rivals: slices.DeleteFunc(slices.Clone(peers), func(cell int32) bool {
 		return !a.completesAny(cell, m.values)
 	})}
-	remaining := make([]span, len(c.Rivals))
-	current := make([]span, 0, len(c.Rivals))
+	remaining := make([]entryRange, len(c.Rivals))
+	current := make([]entryRange, 0, len(c.Rivals))
 	means := make([]float64, len(c.Rivals))
 	for i, cell := range c.Rivals {
 		remaining[i] = a.entries(cell)
@@ -46,15 +46,15 @@ func (a *Analysis) Contest(peers []int32, metric string) Contest {
 }
 
 func (a *Analysis) completesAny(cell int32, values []float64) bool {
-	for s := range a.spans(cell) {
-		if isNumber(a.spanMean(s, values)) {
+	for s := range a.scenarios(cell) {
+		if isNumber(a.meanOf(s, values)) {
 			return true
 		}
 	}
 	return false
 }
 
-func (a *Analysis) spanMean(s span, values []float64) float64 {
+func (a *Analysis) meanOf(s entryRange, values []float64) float64 {
 	var total float64
 	for _, row := range a.Groups.Rows[s.from:s.to] {
 		total += values[row]
@@ -63,7 +63,7 @@ func (a *Analysis) spanMean(s span, values []float64) float64 {
 }
 
 // nextScenario takes the earliest scenario off the rivals' remaining entries, reusing a buffer.
-func (a *Analysis) nextScenario(remaining, buffer []span) []span {
+func (a *Analysis) nextScenario(remaining, buffer []entryRange) []entryRange {
 	earliest := -1
 	pooled := a.pooled()
 	taken := buffer[:0]
@@ -74,51 +74,52 @@ func (a *Analysis) nextScenario(remaining, buffer []span) []span {
 	}
 	for i, r := range remaining {
 		if r.from < r.to && frame.Compare(pooled, r.from, earliest) == 0 {
-			taken = append(taken, a.spanAt(r.from, r.to))
+			taken = append(taken, a.scenarioAt(r.from, r.to))
 			remaining[i].from = taken[len(taken)-1].to
 		}
 	}
 	return taken
 }
 
-// comparable fills in the means of one scenario's spans, and reports whether it is completed.
-func (a *Analysis) comparable(spans []span, m *metric, means []float64) bool {
-	for i, s := range spans {
-		means[i] = a.spanMean(s, m.values)
+// comparable fills in the means of one scenario's ranges, and reports whether it is completed.
+func (a *Analysis) comparable(ranges []entryRange, m *metric, means []float64) bool {
+	for i, s := range ranges {
+		means[i] = a.meanOf(s, m.values)
 		if math.IsNaN(means[i]) {
 			return false
 		}
 	}
-	all := a.standing(m, spans...)
+	all := a.runTraits(m, ranges...)
 	switch {
 	case all.saved&all.undeclared != 0:
 		return false
 	case !all.leavesJobs:
 		return true
 	}
-	longest := slices.MaxFunc(spans, func(s, t span) int { return s.length() - t.length() })
+	longest := slices.MaxFunc(ranges, func(s, t entryRange) int { return s.length() - t.length() })
 	p := paired{pairs: a.pairs}
-	for _, s := range spans {
+	for _, s := range ranges {
 		p.pairs = p.pairs[:0]
-		a.pairSpans(&p, s, longest, m)
+		a.pairReplications(&p, s, longest, m)
 	}
 	a.pairs = p.pairs
-	return p.unlike == 0 && len(spans) > 1 // with no rival to show that the same jobs must go, it would win by default
+	// A lone run that left jobs unfinished has no rival to show that those could not have been finished.
+	return p.obstacles == 0 && len(ranges) > 1
 }
 
-func (a *Analysis) meanRanks(metric string, figures []Figure) {
-	good := goodness(a.Metric(metric).Better)
-	if math.IsNaN(good) {
+func (a *Analysis) meanRanks(metric string, measurements []Measurement) {
+	sign := betterSign(a.Metric(metric).Better)
+	if math.IsNaN(sign) {
 		return
 	}
-	for _, peers := range a.Peers(a.Cells) {
+	for _, peers := range a.Peers(a.Selection.Cells) {
 		totals := make([]float64, len(peers))
 		c := a.contest(peers, metric, func(means []float64) {
-			floats.Scale(-good, means)
+			floats.Scale(-sign, means)
 			floats.Add(totals[:len(means)], stats.Ranks(means))
 		})
 		for i, cell := range c.Rivals {
-			figures[cell].Value = totals[i] / float64(c.Completed)
+			measurements[cell].Value = totals[i] / float64(c.Completed)
 		}
 	}
 }
@@ -126,7 +127,7 @@ func (a *Analysis) meanRanks(metric string, figures []Figure) {
 // Factors returns, for each rival, how many times worse than the best it was
 // in each scenario, rising. Scenarios with a value that is not positive have none.
 func (a *Analysis) Factors(peers []int32, metric string) (Contest, [][]float64) {
-	higher := goodness(a.Metric(metric).Better) > 0
+	higher := betterSign(a.Metric(metric).Better) > 0
 	factors := make([][]float64, len(peers))
 	c := a.contest(peers, metric, func(means []float64) {
 		least, most := slices.Min(means), slices.Max(means)

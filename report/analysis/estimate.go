@@ -2,7 +2,6 @@ package analysis
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/gridsweep/gridsweep/internal/frame"
 	"github.com/gridsweep/gridsweep/model/param"
@@ -21,8 +20,8 @@ type estimate struct {
 	weeks int
 }
 
-// Whether pooled scenarios stand in for a sample where nothing else varies. A
-// comparison needs one, since a bare mean would call a coin flip a win.
+// What an estimate is for. If nothing is random, a comparison takes the pooled scenarios as
+// its sample. With no interval, a lead in 51 of 100 scenarios would count as a certain win.
 const (
 	forValue      = false
 	forComparison = true
@@ -55,7 +54,7 @@ func (a *Analysis) estimate(pairs []pair, of func(pair) float64, comparison bool
 			e.instances = append(e.instances, key)
 		}
 	}
-	if comparison && e.instances == nil && e.SquaredError == 0 && len(a.Over) > 0 {
+	if comparison && e.instances == nil && e.SquaredError == 0 && len(a.Item.Over) > 0 {
 		if between := a.estimator.Between(a.scenarioNumbers(pairs)); between.Known() {
 			e.Variance, e.scenarios = between, int(between.Freedom)+1
 		}
@@ -63,11 +62,12 @@ func (a *Analysis) estimate(pairs []pair, of func(pair) float64, comparison bool
 	return e
 }
 
-// scenarioNumbers numbers scenarios by their two runs. So the parts of a run count
-// once, and so do runs that stand under every value of a parameter that they lack.
+// scenarioNumbers gives scenarios with the same two runs one number, since they are one observation.
+// That happens to the jobs of a run, and to a run that is repeated under each value of a parameter that it lacks.
 func (a *Analysis) scenarioNumbers(pairs []pair) func(first int) int32 {
 	numbers, next := map[[2]int32]int32{}, int32(-1)
-	repeats := a.Scope != param.PerRun || slices.ContainsFunc(a.pooled(), func(l *frame.Level) bool { return l.Spread })
+	isSpread := func(l *frame.Level) bool { return l.Spread }
+	repeats := a.Item.Scope != param.PerRun || slices.ContainsFunc(a.pooled(), isSpread)
 	if !repeats {
 		return func(int) int32 { next++; return next }
 	}
@@ -80,16 +80,14 @@ func (a *Analysis) scenarioNumbers(pairs []pair) func(first int) int32 {
 	}
 }
 
-// instanceKeys returns the parameters whose values are draws from a population,
-// not settings: input files and seeds. Of those that go together it keeps one.
+// instanceKeys returns the input files and seeds that vary within a cell. Of those that vary together it keeps one.
 func (a *Analysis) instanceKeys() []string {
-	if len(a.Over) == 0 {
+	if len(a.Item.Over) == 0 {
 		return nil
 	}
 	var keys []string
 	for _, p := range a.Results.Sweep.Params {
-		isInput := p.Type == param.Path && !strings.HasPrefix(p.Key, "scheduler.")
-		if (isInput || strings.HasSuffix(p.Key, "seed")) && len(a.Results.Runs.Axis(p.Key).Values) > 1 {
+		if isSampled(p) && len(a.Results.Runs.Axis(p.Key).Values) > 1 {
 			keys = append(keys, p.Key)
 		}
 	}

@@ -9,11 +9,11 @@ import (
 	"github.com/gridsweep/gridsweep/report/stats"
 )
 
-// span is the entries of one cell in one scenario, that is, one combination of
-// the pooled axes. They differ only in their replication.
-type span struct{ from, to int }
+// An entryRange is consecutive indexes into Groups.Rows: those of a cell, or of one scenario
+// of it. A scenario's entries differ only in their replication.
+type entryRange struct{ from, to int }
 
-func (s span) length() int { return s.to - s.from }
+func (s entryRange) length() int { return s.to - s.from }
 
 // pair is two runs' values in one scenario and replication.
 type pair struct {
@@ -29,8 +29,8 @@ type paired struct {
 	pairs []pair
 	// partial says that some run had no counterpart or no value.
 	partial bool
-	// unlike says why the runs of some pair cannot be compared.
-	unlike Obstacle
+	// obstacles says why the runs of some pair cannot be compared.
+	obstacles Obstacle
 }
 
 func (a *Analysis) pooled() []*frame.Level { return a.Groups.Inner[:len(a.Groups.Inner)-1] }
@@ -44,29 +44,29 @@ func (a *Analysis) drawsNothing(entry int) bool {
 	return math.IsNaN(a.Results.Runs.Numbers("seed")[a.run(entry)])
 }
 
-// spanAt returns the span that starts at an entry and ends no later than end.
-func (a *Analysis) spanAt(entry, end int) span {
-	s, pooled := span{entry, min(entry+1, end)}, a.pooled()
+// scenarioAt returns the scenario that starts at an entry and ends no later than end.
+func (a *Analysis) scenarioAt(entry, end int) entryRange {
+	s, pooled := entryRange{entry, min(entry+1, end)}, a.pooled()
 	for s.to < end && frame.Compare(pooled, entry, s.to) == 0 {
 		s.to++
 	}
 	return s
 }
 
-func (a *Analysis) spans(cell int32) iter.Seq[span] {
-	return func(yield func(span) bool) {
+func (a *Analysis) scenarios(cell int32) iter.Seq[entryRange] {
+	return func(yield func(entryRange) bool) {
 		from, to := a.Groups.Entries(cell)
-		for s := a.spanAt(from, to); s.from < to && yield(s); {
-			s = a.spanAt(s.to, to)
+		for s := a.scenarioAt(from, to); s.from < to && yield(s); {
+			s = a.scenarioAt(s.to, to)
 		}
 	}
 }
 
-// alone pairs each of a cell's values with a constant.
-func (a *Analysis) alone(cell int32, m *metric, constant float64) paired {
+// pairWithConstant pairs each of a cell's values with a constant.
+func (a *Analysis) pairWithConstant(cell int32, m *metric, constant float64) paired {
 	from, to := a.Groups.Entries(cell)
 	p := paired{pairs: slices.Grow(a.pairs[:0], to-from)}
-	for s := range a.spans(cell) {
+	for s := range a.scenarios(cell) {
 		for entry := s.from; entry < s.to; entry++ {
 			value := m.values[a.Groups.Rows[entry]]
 			p.add(pair{value, constant, int32(s.from), a.replication(entry), int32(entry), int32(entry)})
@@ -89,17 +89,17 @@ func (a *Analysis) pair(cell, other int32, m *metric) paired {
 	from, end := a.Groups.Entries(cell)
 	p := paired{pairs: slices.Grow(a.pairs[:0], end-from)}
 	otherFrom, otherEnd := a.Groups.Entries(other)
-	ours, theirs := a.spanAt(from, end), a.spanAt(otherFrom, otherEnd)
+	ours, theirs := a.scenarioAt(from, end), a.scenarioAt(otherFrom, otherEnd)
 	for ours.from < end && theirs.from < otherEnd {
 		order := frame.Compare(a.pooled(), ours.from, theirs.from)
 		if order == 0 {
-			a.pairSpans(&p, ours, theirs, m)
+			a.pairReplications(&p, ours, theirs, m)
 		}
 		if order <= 0 {
-			ours = a.spanAt(ours.to, end)
+			ours = a.scenarioAt(ours.to, end)
 		}
 		if order >= 0 {
-			theirs = a.spanAt(theirs.to, otherEnd)
+			theirs = a.scenarioAt(theirs.to, otherEnd)
 		}
 		p.partial = p.partial || order != 0
 	}
@@ -108,13 +108,13 @@ func (a *Analysis) pair(cell, other int32, m *metric) paired {
 	return p
 }
 
-// pairSpans matches replications. A run that draws nothing meets all of the other side's.
-func (a *Analysis) pairSpans(p *paired, ours, theirs span, m *metric) {
+// pairReplications matches replications. A run that draws nothing meets all of the other side's.
+func (a *Analysis) pairReplications(p *paired, ours, theirs entryRange, m *metric) {
 	match := func(i, j int) {
 		rows, replication := a.Groups.Rows, max(a.replication(i), a.replication(j))
 		p.add(pair{m.values[rows[i]], m.values[rows[j]], int32(ours.from), replication, int32(i), int32(j)})
 		// A run may lack a value because it dropped jobs, so such a pair counts here too.
-		p.unlike |= m.rule.between(a.run(i), a.run(j))
+		p.obstacles |= m.rule.between(a.run(i), a.run(j))
 	}
 	i, j := ours.from, theirs.from
 	switch {

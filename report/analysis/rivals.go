@@ -3,42 +3,42 @@ package analysis
 import (
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/gridsweep/gridsweep/internal/frame"
 	"github.com/gridsweep/gridsweep/report/spec"
 	"github.com/gridsweep/gridsweep/report/stats"
 )
 
-// markUnlike marks the figures that cannot be set against their neighbours':
+// markIncomparable marks the measurements that cannot be set against their neighbours':
 // those of the same workload, their rivals, and the other points of a scatter chart.
-func (a *Analysis) markUnlike(measure spec.Measure, figures []Figure) {
+func (a *Analysis) markIncomparable(measure spec.Measure, measurements []Measurement) {
 	m := a.metrics[measure.Metric]
 	if m.rule.Empty() {
 		return
 	}
 	var neighbours [][]int32
 	if measure.Show == spec.Value {
-		neighbours = a.Groups.Split(a.Cells, slices.DeleteFunc(a.Placed(), a.keepsWorkload))
+		sameWorkload := func(axis string) bool { return keepsWorkload(a.Results, axis) }
+		neighbours = a.Groups.Split(a.Selection.Cells, slices.DeleteFunc(a.Item.Placed(), sameWorkload))
 	}
-	if a.Shape == spec.Scatter {
-		neighbours = append(neighbours, a.Groups.Split(a.Cells, slices.Concat(a.Each, a.Panels))...)
-	} else if len(a.Among) > 0 && a.marksBest(measure) {
-		neighbours = append(neighbours, a.Peers(a.Cells)...)
+	if a.Item.Shape == spec.Scatter {
+		neighbours = append(neighbours, a.Groups.Split(a.Selection.Cells, slices.Concat(a.Item.Each, a.Item.Panels))...)
+	} else if len(a.Item.Among) > 0 && a.marksBest(measure) {
+		neighbours = append(neighbours, a.Peers(a.Selection.Cells)...)
 	}
 	for _, cells := range neighbours {
-		a.markUnlikeAmong(cells, m, figures)
+		a.markIncomparableAmong(cells, m, measurements)
 	}
-	for _, cell := range a.Cells {
-		if measure.Show == spec.Value && a.Baselines != nil && a.Baselines[cell] != frame.None {
-			own := a.standing(m, a.entries(cell))
-			figures[cell].Unlike |= own.shareOf(a.pair(cell, a.Baselines[cell], m).unlike)
+	for _, cell := range a.Selection.Cells {
+		if measure.Show == spec.Value && a.Selection.Baselines != nil && a.Selection.Baselines[cell] != frame.None {
+			own := a.runTraits(m, a.entries(cell))
+			measurements[cell].Incomparable |= own.causes(a.pair(cell, a.Selection.Baselines[cell], m).obstacles)
 		}
 	}
 }
 
-// shareOf returns those obstacles to a comparison that the runs themselves may have caused.
-func (s standing) shareOf(o Obstacle) Obstacle {
+// causes returns those obstacles to a comparison that the runs themselves may have caused.
+func (s runTraits) causes(o Obstacle) Obstacle {
 	if !s.leavesJobs {
 		o &^= DifferentJobs
 	}
@@ -48,26 +48,26 @@ func (s standing) shareOf(o Obstacle) Obstacle {
 	return o
 }
 
-func (a *Analysis) markUnlikeAmong(cells []int32, m *metric, figures []Figure) {
+func (a *Analysis) markIncomparableAmong(cells []int32, m *metric, measurements []Measurement) {
 	if len(cells) < 2 {
 		return
 	}
-	standings := make([]standing, len(cells))
+	traits := make([]runTraits, len(cells))
 	var undeclared termSet
 	leavesJobs := false
 	for i, cell := range cells {
-		standings[i] = a.standing(m, a.entries(cell))
-		undeclared |= standings[i].undeclared
-		leavesJobs = leavesJobs || standings[i].leavesJobs
+		traits[i] = a.runTraits(m, a.entries(cell))
+		undeclared |= traits[i].undeclared
+		leavesJobs = leavesJobs || traits[i].leavesJobs
 	}
 	differ := leavesJobs && a.finishDifferentJobs(cells, m)
 	for i, cell := range cells {
-		own := standings[i]
+		own := traits[i]
 		if differ && own.leavesJobs {
-			figures[cell].Unlike |= DifferentJobs
+			measurements[cell].Incomparable |= DifferentJobs
 		}
 		if own.saved&undeclared != 0 {
-			figures[cell].Unlike |= DifferentTerms
+			measurements[cell].Incomparable |= DifferentTerms
 		}
 	}
 }
@@ -76,67 +76,63 @@ func (a *Analysis) finishDifferentJobs(cells []int32, m *metric) bool {
 	// Finishing the same jobs is transitive, so the cell with the most results can stand for all.
 	fullest, most := cells[0], 0
 	for _, cell := range cells {
-		if n := len(a.alone(cell, m, 0).pairs); n > most {
+		if n := len(a.pairWithConstant(cell, m, 0).pairs); n > most {
 			fullest, most = cell, n
 		}
 	}
 	return slices.ContainsFunc(cells, func(cell int32) bool {
-		return a.pair(cell, fullest, m).unlike&DifferentJobs != 0
-	})
-}
-
-func (a *Analysis) keepsWorkload(axis string) bool {
-	keys := a.Results.Sets(axis)
-	return keys != nil && !slices.ContainsFunc(keys, func(key string) bool {
-		return strings.HasPrefix(key, "workload.")
+		return a.pair(cell, fullest, m).obstacles&DifferentJobs != 0
 	})
 }
 
 func (a *Analysis) marksBest(m spec.Measure) bool {
-	return a.Better(m) != "" && (m.Show == spec.Value || m.Show == spec.Rank || m.Show == a.Show[0])
+	return a.Better(m) != "" && (m.Show == spec.Value || m.Show == spec.Rank || m.Show == a.Item.Show[0])
 }
 
 // markRivals marks the best of each set of rivals, and values that cover fewer scenarios than their rivals'.
-func (a *Analysis) markRivals(m spec.Measure, figures []Figure) {
-	if len(a.Among) == 0 {
+func (a *Analysis) markRivals(m spec.Measure, measurements []Measurement) {
+	if len(a.Item.Among) == 0 {
 		return
 	}
-	shows := a.Shows(m)
-	for _, peers := range a.Peers(a.Cells) {
-		peers = slices.DeleteFunc(peers, func(cell int32) bool { return !shows(cell) || math.IsNaN(figures[cell].Value) })
-		if m.Show == spec.Value && len(a.Over) > 0 {
-			a.markFewerScenarios(peers, figures)
+	shows := a.Selection.Shows(m)
+	for _, peers := range a.Peers(a.Selection.Cells) {
+		isBlank := func(cell int32) bool { return !shows(cell) || math.IsNaN(measurements[cell].Value) }
+		peers = slices.DeleteFunc(peers, isBlank)
+		if m.Show == spec.Value && len(a.Item.Over) > 0 {
+			a.markFewerScenarios(peers, measurements)
 		}
 		if a.marksBest(m) {
-			markBest(peers, figures, goodness(a.Better(m)))
+			markBest(peers, measurements, betterSign(a.Better(m)))
 		}
 	}
 }
 
-func (a *Analysis) markFewerScenarios(peers []int32, figures []Figure) {
+func (a *Analysis) markFewerScenarios(peers []int32, measurements []Measurement) {
 	scenarios, most := make([]int, len(peers)), 0
 	for i, cell := range peers {
-		for range a.spans(cell) {
+		for range a.scenarios(cell) {
 			scenarios[i]++
 		}
 		most = max(most, scenarios[i])
 	}
 	for i, cell := range peers {
-		figures[cell].Partial = figures[cell].Partial || scenarios[i] < most
+		measurements[cell].Partial = measurements[cell].Partial || scenarios[i] < most
 	}
 }
 
-// CanWin reports whether the figure may be called the best, or lie on a Pareto front.
-func (f Figure) CanWin() bool { return !f.Partial && f.Unlike == 0 }
+// CanWin reports whether the measurement may be called the best, or lie on a Pareto front.
+func (x Measurement) CanWin() bool { return !x.Partial && x.Incomparable == 0 }
 
 // markBest marks nothing unless some comparable rival is worse.
-func markBest(peers []int32, figures []Figure, good float64) {
-	peers = slices.DeleteFunc(peers, func(cell int32) bool { return !figures[cell].CanWin() })
+func markBest(peers []int32, measurements []Measurement, sign float64) {
+	peers = slices.DeleteFunc(peers, func(cell int32) bool { return !measurements[cell].CanWin() })
 	best, worst := math.Inf(-1), math.Inf(1)
 	for _, cell := range peers {
-		best, worst = max(best, good*figures[cell].Value), min(worst, good*figures[cell].Value)
+		best = max(best, sign*measurements[cell].Value)
+		worst = min(worst, sign*measurements[cell].Value)
 	}
 	for _, cell := range peers {
-		figures[cell].Best = stats.Difference(good*figures[cell].Value, best) == 0 && stats.Difference(worst, best) != 0
+		isBest := stats.Difference(sign*measurements[cell].Value, best) == 0
+		measurements[cell].Best = isBest && stats.Difference(worst, best) != 0
 	}
 }

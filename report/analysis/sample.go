@@ -17,7 +17,7 @@ func (r *Range) add(n int) {
 	r.Most = max(r.Most, n)
 }
 
-// Sample says what some figures rest on. It counts only runs that have a value.
+// Sample says what some measurements rest on. It counts only runs that have a value.
 type Sample struct {
 	// Replications passes over runs that draw nothing from the seed.
 	Replications Range
@@ -37,17 +37,18 @@ func (s *Sample) HasIntervals() bool {
 	return s.Replications.Most > 1 || s.Instances != nil || s.Scenarios.Most > 0
 }
 
-// Sample describes the figures of some cells, or the comparisons whose subjects they are.
+// Sample describes the measurements of some cells, or the comparisons whose subjects they are.
 func (a *Analysis) Sample(cells []int32, metrics []string) Sample {
-	s := Sample{Pooled: make([]Range, len(a.Over))}
-	if len(a.Over) == 0 && len(a.Groups.Inner[0].Values) < 2 {
+	s := Sample{Pooled: make([]Range, len(a.Item.Over))}
+	if len(a.Item.Over) == 0 && len(a.Groups.Inner[0].Values) < 2 {
 		return s
 	}
-	compares := slices.ContainsFunc(a.Show, func(show string) bool { return show != spec.Value && show != spec.Rank })
-	showsOwn := !compares || slices.Contains(a.Show, spec.Value)
+	needsBaseline := func(show string) bool { return show != spec.Value && show != spec.Rank }
+	compares := slices.ContainsFunc(a.Item.Show, needsBaseline)
+	showsOwn := !compares || slices.Contains(a.Item.Show, spec.Value)
 	for _, name := range metrics {
 		m := a.metrics[name]
-		if a.Kind == spec.Claim {
+		if a.Item.Kind == spec.Claim {
 			for _, c := range a.comparisonsOf(cells) {
 				a.describe(&s, a.compared(c, m).pairs, forComparison)
 			}
@@ -55,10 +56,10 @@ func (a *Analysis) Sample(cells []int32, metrics []string) Sample {
 		}
 		for _, cell := range cells {
 			if showsOwn {
-				a.describe(&s, a.alone(cell, m, 0).pairs, forValue)
+				a.describe(&s, a.pairWithConstant(cell, m, 0).pairs, forValue)
 			}
-			if compares && a.Baselines[cell] != frame.None && a.Baselines[cell] != cell {
-				a.describe(&s, a.pair(cell, a.Baselines[cell], m).pairs, forComparison)
+			if compares && a.Selection.Baselines[cell] != frame.None && a.Selection.Baselines[cell] != cell {
+				a.describe(&s, a.pair(cell, a.Selection.Baselines[cell], m).pairs, forComparison)
 			}
 		}
 	}
@@ -81,7 +82,7 @@ func (a *Analysis) describe(s *Sample, pairs []pair, comparison bool) {
 		}
 		s.Pooled[i].add(values)
 	}
-	if len(a.Over) == 0 && a.weeks == nil {
+	if len(a.Item.Over) == 0 && a.weeks == nil {
 		return
 	}
 	e := a.estimate(pairs, pair.difference, comparison)
@@ -95,7 +96,7 @@ func (a *Analysis) describe(s *Sample, pairs []pair, comparison bool) {
 }
 
 func (a *Analysis) countReplications(r *Range, pairs []pair) {
-	if len(a.Groups.Inner[len(a.Over)].Values) < 2 {
+	if len(a.Groups.Inner[len(a.Item.Over)].Values) < 2 {
 		return
 	}
 	for from, to := 0, 0; from < len(pairs); from = to {

@@ -140,7 +140,7 @@ func merge(labels [][]string, depth int) [][]heading {
 			}
 			h := &levels[level][first]
 			h.Text = labels[i][level]
-			h.Span = h.Span + 1
+			h.Span++
 			h.Starts = level < depth-1
 		}
 	}

@@ -93,7 +93,7 @@ type Setting struct {
 	Because string
 }
 
-// Item is one entry of a page. With no Table, Chart or Claim it is prose,
+// Item is one part of a page. With no Table, Chart or Claim it is prose,
 // under a heading if it has a Title.
 type Item struct {
 	Title string
@@ -150,34 +150,34 @@ type Claim struct {
 
 // Front is the page that lists all result folders.
 type Front struct {
-	Entries []Entry
-	Build   string
+	Listings []Listing
+	Build    string
 }
 
-// Section is some entries under a heading, which is empty if there is no other section.
+// Section is some listings under a heading, which is empty if there is no other section.
 type Section struct {
-	Title   string
-	Entries []Entry
+	Title    string
+	Listings []Listing
 }
 
-// Sections puts the entries that cite a source before the rest.
+// Sections puts the listings that cite a source before the rest.
 func (f *Front) Sections() []Section {
 	cited, others := Section{Title: "Papers"}, Section{Title: "Other sweeps"}
-	for _, entry := range f.Entries {
-		if entry.Source != "" {
-			cited.Entries = append(cited.Entries, entry)
+	for _, listing := range f.Listings {
+		if listing.Source != "" {
+			cited.Listings = append(cited.Listings, listing)
 		} else {
-			others.Entries = append(others.Entries, entry)
+			others.Listings = append(others.Listings, listing)
 		}
 	}
-	if cited.Entries == nil || others.Entries == nil {
-		return []Section{{Entries: f.Entries}}
+	if cited.Listings == nil || others.Listings == nil {
+		return []Section{{Listings: f.Listings}}
 	}
 	return []Section{cited, others}
 }
 
-// Entry is one result folder on the front page.
-type Entry struct {
+// Listing is one result folder on the front page.
+type Listing struct {
 	// Folder is the name of the folder beside the front page.
 	Folder                     string
 	Title, Description, Source string

@@ -34,7 +34,7 @@ type itemView struct {
 	// Nested says that a heading comes before the item.
 	Nested bool
 	Table  *tableView
-	Figure *figureView
+	Drawn  *chartView
 	// Picture is the address of a chart that is not in the page.
 	Picture   string
 	Downloads []download
@@ -42,7 +42,7 @@ type itemView struct {
 	MoreNotes []string
 }
 
-type figureView struct {
+type chartView struct {
 	SVG    template.HTML
 	Live   template.JS
 	Legend []keyView
@@ -124,22 +124,22 @@ func (r *renderer) item(item Item) (itemView, error) {
 	if item.Chart == nil {
 		return view, nil
 	}
-	figure, err := chart.Draw(item.Chart, &r.palette)
+	drawing, err := chart.Draw(item.Chart, &r.palette)
 	if err != nil {
 		return view, err
 	}
-	r.offer(&view, "SVG", ".svg", figure.SVG)
-	r.offer(&view, "PDF", ".pdf", figure.PDF)
-	view.Notes = slices.Concat(figure.Notes, item.Notes)
+	r.offer(&view, "SVG", ".svg", drawing.SVG)
+	r.offer(&view, "PDF", ".pdf", drawing.PDF)
+	view.Notes = slices.Concat(drawing.Notes, item.Notes)
 	if r.size > fullPage {
 		view.Picture = Downloads + "/" + view.ID + ".svg"
 		return view, nil
 	}
-	r.size += len(figure.SVG) + len(figure.Live)
+	r.size += len(drawing.SVG) + len(drawing.Live)
 	// The chart package has escaped all text, in the SVG and in the JSON.
-	view.Figure = &figureView{SVG: inline(figure.SVG), Live: template.JS(figure.Live), Title: item.Chart.Legend}
-	for _, key := range figure.Legend {
-		view.Figure.Legend = append(view.Figure.Legend, keyView{key.Name, inline(key.Swatch)})
+	view.Drawn = &chartView{SVG: inline(drawing.SVG), Live: template.JS(drawing.Live), Title: item.Chart.Legend}
+	for _, key := range drawing.Legend {
+		view.Drawn.Legend = append(view.Drawn.Legend, keyView{key.Name, inline(key.Swatch)})
 	}
 	return view, nil
 }

@@ -71,7 +71,7 @@ func TestAPageOfManyLargeChartsStaysUnder5MB(t *testing.T) {
 }
 
 func TestPapersComeFirstOnTheFrontPage(t *testing.T) {
-	html, err := execute("front", &Front{Entries: []Entry{{Folder: "cluster"}, {Folder: "tree", Source: "A paper"}}})
+	html, err := execute("front", &Front{Listings: []Listing{{Folder: "cluster"}, {Folder: "tree", Source: "A paper"}}})
 	order := regexp.MustCompile(`(?s)Papers.*tree.*Other sweeps.*cluster.*id="tree".*id="cluster"`)
 	if err != nil || !order.Match(html) {
 		t.Errorf("got %s, %v", html, err)

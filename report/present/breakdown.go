@@ -25,17 +25,17 @@ func (v *view) breakdown(outcomes []analysis.Outcome, metrics []string) *page.Ta
 		listed := slices.DeleteFunc(slices.Clone(outcomes), func(o analysis.Outcome) bool { return o.Metric != metric })
 		effects := make([]analysis.Effect, len(listed))
 		for i, o := range listed {
-			effects[i] = v.EffectOf(o.Comparison, metric)
+			effects[i] = v.analysis.EffectOf(o.Comparison, metric)
 			replicated = replicated || effects[i].Pairs > 1
 		}
 		for i, cells := range v.effectCells(effects, metric) {
 			o := listed[i]
 			cells[0].Caveat = v.caveat(o.Subject, frame.None, metric)
 			cells[1].Caveat = v.caveat(o.Than, frame.None, metric)
-			cells = append(cells, withFloor(figureCell(analysis.Figure{Value: o.P}, 3), o.P))
+			cells = append(cells, withFloor(numberCell(analysis.Measurement{Value: o.P}, 3), o.P))
 			tested = tested || !math.IsNaN(o.P)
 			verdict := page.Cell{Text: string(o.Verdict), Verdict: o.Verdict, Note: o.Doubt,
-				State: pick(o.Unlike != 0, page.Incomparable, "")}
+				State: pick(o.Incomparable != 0, page.Incomparable, "")}
 			row := page.Row{Labels: labels(o.Comparison), Cells: append([]page.Cell{verdict}, cells...)}
 			if len(metrics) > 1 {
 				row.Labels = slices.Insert(row.Labels, 0, v.metricLabel(metric))
@@ -55,11 +55,11 @@ func (v *view) breakdown(outcomes []analysis.Outcome, metrics []string) *page.Ta
 	return t
 }
 
-// effectCells returns a row of figures for each effect.
+// effectCells returns a row of numbers for each effect.
 func (v *view) effectCells(effects []analysis.Effect, metric string) [][]page.Cell {
-	var means, differences, changes []analysis.Figure
+	var means, differences, changes []analysis.Measurement
 	for _, e := range effects {
-		means = append(means, analysis.Figure{Value: e.Ours}, analysis.Figure{Value: e.Theirs})
+		means = append(means, analysis.Measurement{Value: e.Ours}, analysis.Measurement{Value: e.Theirs})
 		differences = append(differences, e.Difference)
 		changes = append(changes, e.Change)
 	}
@@ -71,21 +71,22 @@ func (v *view) effectCells(effects []analysis.Effect, metric string) [][]page.Ce
 	}
 	rows := make([][]page.Cell, len(effects))
 	for i, e := range effects {
+		supporting := analysis.Measurement{Value: 100 * float64(e.Supporting) / float64(e.Pairs)}
 		rows[i] = []page.Cell{
-			figureCell(means[2*i], meanPlaces), figureCell(means[2*i+1], meanPlaces), figureCell(e.Difference, differencePlaces),
-			pick(e.Positive, figureCell(e.Change, changePlaces), page.Cell{}),
-			pick(e.Unlike == 0, figureCell(analysis.Figure{Value: 100 * float64(e.Onside) / float64(e.Pairs)}, 0),
-				page.Cell{}),
+			numberCell(means[2*i], meanPlaces), numberCell(means[2*i+1], meanPlaces),
+			numberCell(e.Difference, differencePlaces),
+			pick(e.Positive, numberCell(e.Change, changePlaces), page.Cell{}),
+			pick(e.Incomparable == 0, numberCell(supporting, 0), page.Cell{}),
 		}
 	}
 	return rows
 }
 
 func (v *view) breakdownColumns(metrics []string) []page.Column {
-	ours, theirs := v.filterPhrase(v.Subject), v.filterPhrase(v.Than)
-	if v.Trend != "" {
+	ours, theirs := v.filterPhrase(v.item.Subject), v.filterPhrase(v.item.Than)
+	if v.item.Trend != "" {
 		ours, theirs = "After", "Before"
-	} else if v.Limit != nil {
+	} else if v.item.Limit != nil {
 		theirs = "Limit"
 	}
 	var above []string
@@ -105,33 +106,36 @@ func (v *view) breakdownColumns(metrics []string) []page.Column {
 // comparisonLabels gives a table the axes on which comparisons differ, and returns what labels a row.
 func (v *view) comparisonLabels(t *page.Table, outcomes []analysis.Outcome) func(spec.Comparison) []string {
 	var labellers []func(spec.Comparison) string
+	label := func(axis string, cell int32) string { return v.heading(axis, dataPoint{cell: cell}, false) }
 	add := func(heading, axis string, cell func(spec.Comparison) int32) {
-		level := v.Groups.Level(axis)
-		first := v.Groups.Code(level, cell(outcomes[0].Comparison))
-		if slices.ContainsFunc(outcomes, func(o analysis.Outcome) bool { return v.Groups.Code(level, cell(o.Comparison)) != first }) {
+		level := v.groups.Level(axis)
+		first := v.groups.Code(level, cell(outcomes[0].Comparison))
+		differs := func(o analysis.Outcome) bool { return v.groups.Code(level, cell(o.Comparison)) != first }
+		if slices.ContainsFunc(outcomes, differs) {
 			t.RowAxes = append(t.RowAxes, heading)
-			labellers = append(labellers, func(c spec.Comparison) string { return v.heading(axis, place{cell: cell(c)}, false) })
+			labellers = append(labellers, func(c spec.Comparison) string { return label(axis, cell(c)) })
 		}
 	}
-	for _, level := range v.Groups.Levels {
-		if level.Axis == v.Trend {
+	for _, level := range v.groups.Levels {
+		if level.Axis == v.item.Trend {
 			continue
 		}
 		add(v.axisLabel(level.Axis), level.Axis, func(c spec.Comparison) int32 { return c.Subject })
-		if !slices.Contains(v.Pairing, level.Axis) && outcomes[0].Than != frame.None {
-			add("Against "+lowered(v.axisLabel(level.Axis)), level.Axis, func(c spec.Comparison) int32 { return c.Than })
+		if !slices.Contains(v.selection.Pairing, level.Axis) && outcomes[0].Than != frame.None {
+			heading := "Against " + lowered(v.axisLabel(level.Axis))
+			add(heading, level.Axis, func(c spec.Comparison) int32 { return c.Than })
 		}
 	}
-	if v.Trend != "" {
-		t.RowAxes = append(t.RowAxes, v.axisLabel(v.Trend))
+	if v.item.Trend != "" {
+		t.RowAxes = append(t.RowAxes, v.axisLabel(v.item.Trend))
 		labellers = append(labellers, func(c spec.Comparison) string {
-			return v.heading(v.Trend, place{cell: c.Than}, false) + " to " + v.heading(v.Trend, place{cell: c.Subject}, false)
+			return label(v.item.Trend, c.Than) + " to " + label(v.item.Trend, c.Subject)
 		})
 	}
 	return func(c spec.Comparison) []string {
 		labels := make([]string, len(labellers))
-		for i, label := range labellers {
-			labels[i] = label(c)
+		for i, labeller := range labellers {
+			labels[i] = labeller(c)
 		}
 		return labels
 	}

@@ -1,7 +1,6 @@
 package present
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -9,35 +8,37 @@ import (
 	"github.com/gridsweep/gridsweep/report/spec"
 )
 
-// explain makes the first note: how a block's figures were made.
-func (v *view) explain(b block) {
-	sample := v.Sample(b.cells, b.metrics())
+// explain makes the first note: how a subset's numbers were made.
+func (v *view) explain(sub subset) {
+	sample := v.analysis.Sample(sub.cells, sub.metrics())
 	replications := countRange(sample.Replications, "replication")
-	estimated := slices.Contains(v.Statistics, spec.Mean) &&
-		!slices.Contains([]spec.Shape{spec.Box, spec.ECDF, spec.Profile}, v.Shape)
-	intervals := estimated && v.Shape != spec.Heatmap && v.Shape != spec.Scatter && !v.Stack && sample.HasIntervals()
-	switch chosen := v.Where.Values(spec.ReplicationAxis); {
+	estimated := slices.Contains(v.item.Statistics, spec.Mean) &&
+		!slices.Contains([]spec.Shape{spec.Box, spec.ECDF, spec.Profile}, v.item.Shape)
+	hasRoom := v.item.Shape != spec.Heatmap && v.item.Shape != spec.Scatter && !v.item.Stack
+	intervals := estimated && hasRoom && sample.HasIntervals()
+	switch chosen := v.item.Where.Values(spec.ReplicationAxis); {
 	case sample.Replications.Most > 1 && intervals:
 		v.note("Means of %s, with 95%% intervals.", replications)
 	case sample.Replications.Most > 1:
 		v.note("From %s.", replications)
-	case chosen != nil && len(v.Results.Runs.Axis(spec.ReplicationAxis).Values) > 1:
-		v.note("From replication %s alone.", List(chosen))
-	case v.Baseline != nil && !sample.HasIntervals():
+	case chosen != nil && len(v.results.Runs.Axis(spec.ReplicationAxis).Values) > 1:
+		v.note("From replication %s alone.", list(chosen))
+	case v.item.Baseline != nil && !sample.HasIntervals():
 		v.note("With one replication there is no interval or test.")
 	}
 	v.explainSample(sample, intervals)
-	if v.Baseline != nil {
-		v.note("%s with %s, run for run.", v.comparedAs(), v.filterPhrase(v.Baseline))
+	if v.item.Baseline != nil {
+		v.note("%s with %s, run for run.", v.comparedAs(), v.filterPhrase(v.item.Baseline))
 	}
-	if v.Baseline != nil && v.Kind == spec.Table && intervals {
-		v.note("Better and worse mean p < 0.05 in a paired t test, after Holm's correction for the number of comparisons.")
+	if v.item.Baseline != nil && v.item.Kind == spec.Table && intervals {
+		v.note("Better and worse mean p < 0.05 in a paired t test, " +
+			"after Holm's correction for the number of comparisons.")
 		if v.pooledNames(sample) != nil {
 			v.note("Pooled values that are all positive are tested by their ratios.")
 		}
 	}
-	if slices.Contains(v.Show, spec.Rank) || v.Shape == spec.Profile {
-		v.explainContests(b)
+	if slices.Contains(v.item.Show, spec.Rank) || v.item.Shape == spec.Profile {
+		v.explainContests(sub)
 	}
 	if len(v.notes) > 1 {
 		v.notes = []string{strings.Join(v.notes, " ")}
@@ -45,14 +46,14 @@ func (v *view) explain(b block) {
 }
 
 // countRange writes a number of things that may differ from cell to cell, as in "9 to 10 replications".
-func countRange(r analysis.Range, thing string) string {
-	return pick(r.Least < r.Most, commas(r.Least)+" to ", "") + Count(r.Most, thing)
-}
+func countRange(r analysis.Range, thing string) string { return rangeStart(r) + count(r.Most, thing) }
+
+func rangeStart(r analysis.Range) string { return pick(r.Least < r.Most, commas(r.Least)+" to ", "") }
 
 // explainSample says what is pooled and, if there are intervals, what they take as the sample.
 func (v *view) explainSample(s analysis.Sample, intervals bool) {
 	if pooled := v.pooledNames(s); pooled != nil {
-		v.note("Pooled over %s.", List(pooled))
+		v.note("Pooled over %s.", list(pooled))
 	}
 	if !intervals {
 		return
@@ -73,9 +74,9 @@ func (v *view) explainSample(s analysis.Sample, intervals bool) {
 	}
 }
 
-// comparedAs says what the figures are, where no heading does.
+// comparedAs says what the numbers are, where no heading does.
 func (v *view) comparedAs() string {
-	if len(v.Show) > 1 || v.Kind != spec.Table || v.Show[0] == spec.Value {
+	if len(v.item.Show) > 1 || v.item.Kind != spec.Table || v.item.Show[0] == spec.Value {
 		return "Compared"
 	}
 	return v.showLabel(v.measures[0]) + ", compared"
@@ -85,27 +86,26 @@ func (v *view) pooledNames(s analysis.Sample) []string {
 	var names []string
 	for i, values := range s.Pooled {
 		if values.Most > 1 {
-			names = append(names, fmt.Sprintf("%s (%s)", lowered(v.axisName(v.Over[i])), countRange(values, "value")))
+			names = append(names, lowered(v.axisName(v.item.Over[i]))+" ("+countRange(values, "value")+")")
 		}
 	}
 	return names
 }
 
-func (v *view) explainContests(b block) {
-	metrics := b.metrics()
+func (v *view) explainContests(sub subset) {
+	metrics := sub.metrics()
 	for _, metric := range metrics {
 		var complete analysis.Range
-		all, sets := 0, v.Peers(b.cells)
+		all, sets := 0, v.analysis.Peers(sub.cells)
 		for i, peers := range sets {
-			contest := v.Contest(peers, metric)
+			contest := v.analysis.Contest(peers, metric)
 			complete.Least = pick(i == 0, contest.Completed, min(complete.Least, contest.Completed))
 			complete.Most, all = max(complete.Most, contest.Completed), max(all, contest.Scenarios)
 		}
 		if complete.Least < all {
-			v.note("%sOnly scenarios that all completed, with the same jobs finished on the same terms, are ranked: %s of %s.",
-				pick(len(metrics) > 1, v.metricName(metric)+": ", ""),
-				pick(complete.Least < complete.Most, commas(complete.Least)+" to ", "")+commas(complete.Most),
-				commas(all))
+			const rule = "Only scenarios that all completed, with the same jobs finished on the same terms, are ranked"
+			lead := pick(len(metrics) > 1, v.metricName(metric)+": ", "")
+			v.note("%s%s: %s%s of %s.", lead, rule, rangeStart(complete), commas(complete.Most), commas(all))
 		}
 	}
 }

@@ -31,8 +31,8 @@ func Remarks(c analysis.Caveats) []Remark {
 		if s.Runs == 0 {
 			return
 		}
-		who := pick(len(s.Schedulers) > 1, "The schedulers ", "The scheduler ") + List(s.Schedulers)
-		text := who + " " + what + pick(s.Runs > 1, ", in "+Count(s.Runs, "run")+" together", "")
+		who := pick(len(s.Schedulers) > 1, "The schedulers ", "The scheduler ") + list(s.Schedulers)
+		text := who + " " + what + pick(s.Runs > 1, ", in "+count(s.Runs, "run")+" together", "")
 		text += pick(s.Undeclared, ", without declaring it.", ", as declared.")
 		remarks = append(remarks, Remark{page.OwnTerms, text, !s.Undeclared})
 	}
@@ -53,13 +53,6 @@ func sentences(remarks []Remark) string {
 	return strings.Join(texts, " ")
 }
 
-// joined makes one text of some sentences, passing over empty ones.
-func joined(sentences ...string) string {
-	return strings.Join(slices.DeleteFunc(sentences, func(s string) bool { return s == "" }), " ")
-}
-
-func commas(n int) string { return humanize.Comma(int64(n)) }
-
 // fate is a count of jobs, with the words for it alone and in a sentence.
 type fate struct {
 	analysis.Fate
@@ -78,13 +71,13 @@ func fates(c analysis.Caveats) []fate {
 func unfinishedSentence(c analysis.Caveats) string {
 	var clauses []string
 	for i, f := range fates(c) {
-		clause := commas(f.Jobs) + pick(i == 0, " of "+Count(c.Jobs, "job"), "") + " " + f.predicate
+		clause := commas(f.Jobs) + pick(i == 0, " of "+count(c.Jobs, "job"), "") + " " + f.predicate
 		if c.Runs > 1 {
 			clause += fmt.Sprintf(" (up to %s of %s in one run)", commas(f.Most), commas(f.Of))
 		}
 		clauses = append(clauses, clause)
 	}
-	return pick(c.Runs > 1, "Over "+Count(c.Runs, "run")+", ", "") + List(clauses) + "."
+	return pick(c.Runs > 1, "Over "+count(c.Runs, "run")+", ", "") + list(clauses) + "."
 }
 
 // unfinishedInBrief is short enough for a cell, as in "38 of 500 rejected".
@@ -103,12 +96,12 @@ func signsOf(c analysis.Caveats) (signs page.Signs) {
 
 // caveat returns that of a cell's number, which may be relative to another cell, or nil if there is none.
 func (v *view) caveat(cell, other int32, metric string) *page.Caveat {
-	if !v.HasCaveats() {
+	if !v.analysis.HasCaveats() {
 		return nil
 	}
-	own, theirs := v.Caveats([]int32{cell}, metric), analysis.Caveats{}
+	own, theirs := v.analysis.Caveats([]int32{cell}, metric), analysis.Caveats{}
 	if other != cell {
-		theirs = v.Caveats([]int32{other}, metric)
+		theirs = v.analysis.Caveats([]int32{other}, metric)
 	}
 	signs := signsOf(own) | signsOf(theirs)
 	if signs == 0 {
@@ -119,16 +112,16 @@ func (v *view) caveat(cell, other int32, metric string) *page.Caveat {
 	}
 	// The many cells of a large table share a few counts.
 	key := [2]analysis.JobCounts{own.JobCounts, theirs.JobCounts}
-	if v.worded[key] == nil {
-		v.worded[key] = v.wordCaveat(own, theirs)
+	if v.caveats[key] == nil {
+		v.caveats[key] = v.wordCaveat(own, theirs)
 	}
-	return v.worded[key]
+	return v.caveats[key]
 }
 
 func (v *view) wordCaveat(own, baseline analysis.Caveats) *page.Caveat {
 	caveat := page.Caveat{Signs: signsOf(own), Unfinished: own.Unfinished(), Text: sentences(Remarks(own))}
 	// Beside a number for one user or resource, the whole run's count would read as that one's.
-	if caveat.Unfinished > 0 && v.Scope == param.PerRun {
+	if caveat.Unfinished > 0 && v.item.Scope == param.PerRun {
 		caveat.Brief = unfinishedInBrief(own)
 	}
 	if theirs := sentences(Remarks(baseline)); theirs != "" {
@@ -139,10 +132,10 @@ func (v *view) wordCaveat(own, baseline analysis.Caveats) *page.Caveat {
 
 // withBaselines adds the cells that some are compared with.
 func (v *view) withBaselines(cells []int32) []int32 {
-	if v.Baselines == nil {
+	if v.selection.Baselines == nil {
 		return cells
 	}
-	all := slices.Concat(cells, frame.Gather(v.Baselines, cells))
+	all := slices.Concat(cells, frame.Gather(v.selection.Baselines, cells))
 	slices.Sort(all)
 	return slices.DeleteFunc(slices.Compact(all), func(cell int32) bool { return cell == frame.None })
 }
@@ -150,10 +143,10 @@ func (v *view) withBaselines(cells []int32) []int32 {
 // noteCaveats says what a reader must know about the runs of some cells. If the
 // cells do not show their own counts, it also says whose jobs did not finish.
 func (v *view) noteCaveats(cells []int32, metrics []string, itemise bool) {
-	if !v.HasCaveats() {
+	if !v.analysis.HasCaveats() {
 		return
 	}
-	for _, remark := range Remarks(v.Caveats(cells, metrics...)) {
+	for _, remark := range Remarks(v.analysis.Caveats(cells, metrics...)) {
 		if itemise && remark.Sign == page.UnfinishedJobs {
 			remark.Text = joined(remark.Text, v.whoseJobs(cells))
 		}
@@ -165,16 +158,16 @@ func (v *view) noteCaveats(cells []int32, metrics []string, itemise bool) {
 func (v *view) whoseJobs(cells []int32) string {
 	const mostNamed = 12
 	var axes []string
-	for _, level := range v.Groups.Levels {
-		if level.Axis != string(v.Scope) && len(v.Groups.Split(cells, []string{level.Axis})) > 1 {
+	for _, level := range v.groups.Levels {
+		if level.Axis != string(v.item.Scope) && len(v.groups.Split(cells, []string{level.Axis})) > 1 {
 			axes = append(axes, level.Axis)
 		}
 	}
 	for ; len(axes) > 0; axes = axes[:len(axes)-1] {
 		var counts []string
-		for _, set := range v.Groups.Split(cells, axes) {
-			if c := v.Caveats(set); c.Unfinished() > 0 && len(counts) <= mostNamed {
-				counts = append(counts, v.name(axes, place{cell: set[0]}, true)+": "+unfinishedInBrief(c))
+		for _, set := range v.groups.Split(cells, axes) {
+			if c := v.analysis.Caveats(set); c.Unfinished() > 0 && len(counts) <= mostNamed {
+				counts = append(counts, v.name(axes, dataPoint{cell: set[0]}, true)+": "+unfinishedInBrief(c))
 			}
 		}
 		if len(counts) <= mostNamed {
@@ -185,46 +178,46 @@ func (v *view) whoseJobs(cells []int32) string {
 }
 
 // signs returns those of a part of a chart.
-func (v *view) signs(b block) page.Signs {
-	if !v.HasCaveats() {
+func (v *view) signs(sub subset) page.Signs {
+	if !v.analysis.HasCaveats() {
 		return 0
 	}
-	return signsOf(v.Caveats(b.cells, b.metrics()...)) | pick(v.unlike(b) != 0, page.NotComparable, 0)
+	return signsOf(v.analysis.Caveats(sub.cells, sub.metrics()...)) | pick(v.obstacles(sub) != 0, page.NotComparable, 0)
 }
 
-// unlike returns why some of a block's figures cannot be compared with others.
-func (v *view) unlike(b block) (o analysis.Obstacle) {
-	if v.HasCaveats() && !v.DrawsOneRun() {
-		for p := range v.places(b) {
-			o |= v.figure(p).Unlike
+// obstacles returns why some of a subset's numbers cannot be compared with others.
+func (v *view) obstacles(sub subset) (o analysis.Obstacle) {
+	if v.analysis.HasCaveats() && !v.item.DrawsOneRun() {
+		for p := range v.dataPoints(sub) {
+			o |= v.measurement(p).Incomparable
 		}
 	}
 	return o
 }
 
-// signsBy returns what gives a place the signs of all the places that share its name on some axes.
-func (v *view) signsBy(b block, axes []string) func(place) string {
-	if !v.HasCaveats() {
+// signsBy returns what gives a data point the signs of all the data points that share its name on some axes.
+func (v *view) signsBy(sub subset, axes []string) func(dataPoint) string {
+	if !v.analysis.HasCaveats() {
 		return unsigned
 	}
 	signs := map[string]page.Signs{}
-	for _, part := range v.split(b, axes) {
+	for _, part := range v.split(sub, axes) {
 		signs[v.name(axes, part.first(), true)] |= v.signs(part)
 	}
-	return func(p place) string { return signs[v.name(axes, p, true)].String() }
+	return func(p dataPoint) string { return signs[v.name(axes, p, true)].String() }
 }
 
-func unsigned(place) string { return "" }
+func unsigned(dataPoint) string { return "" }
 
 // rivalsSigns is signsBy for axes other than the series. A sign there helps only
 // if the axes choose the scheduling, or if there is no legend to carry it.
-func (v *view) rivalsSigns(b block, axes []string) func(place) string {
+func (v *view) rivalsSigns(sub subset, axes []string) func(dataPoint) string {
 	carriesSigns := func(axis string) bool {
-		ofRuns := v.Listed(axis) == nil && axis != string(v.Scope)
-		return analysis.Contends(v.Results, axis) || (ofRuns && len(v.Series) == 0)
+		ofRuns := v.item.Listed(axis) == nil && axis != string(v.item.Scope)
+		return analysis.ChoosesScheduling(v.results, axis) || (ofRuns && len(v.item.Series) == 0)
 	}
 	if !slices.ContainsFunc(axes, carriesSigns) {
 		return unsigned
 	}
-	return v.signsBy(b, axes)
+	return v.signsBy(sub, axes)
 }

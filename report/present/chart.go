@@ -20,43 +20,45 @@ import (
 const maxBars = 1000
 
 // plotter draws one panel of a chart whose axes are set.
-type plotter func(panel block) chart.Panel
+type plotter func(panel subset) chart.Panel
 
-func (v *view) chart(b block) (*chart.Chart, error) {
-	c := &chart.Chart{Stacked: v.Stack}
-	if len(v.Series) == 1 { // otherwise each name says what its values are
-		c.Legend = v.axesLabel(v.Series)
+func (v *view) chart(sub subset) (*chart.Chart, error) {
+	c := &chart.Chart{Stacked: v.item.Stack}
+	if len(v.item.Series) == 1 { // otherwise each name says what its values are
+		c.Legend = v.axesLabel(v.item.Series)
 	}
 	var plot plotter
-	switch v.Shape {
+	switch v.item.Shape {
 	case spec.Gantt:
 		plot = v.gantt(c)
 	case spec.Tree:
 		plot = v.tree(c)
 	case spec.Box:
-		plot = v.boxes(c, b)
+		plot = v.boxes(c, sub)
 	case spec.ECDF:
-		plot = v.distributions(c, b)
+		plot = v.distributions(c, sub)
 	case spec.Profile:
 		plot = v.profiles(c)
 	case spec.Heatmap:
-		plot = v.heatmap(c, b)
+		plot = v.heatmap(c, sub)
 	case spec.Scatter:
-		plot = v.scatter(c, b)
+		plot = v.scatter(c, sub)
 	default:
-		plot = v.means(c, b)
+		plot = v.means(c, sub)
 	}
-	c.X.Log, c.Y.Log = v.LogX, v.LogY
-	if !v.DrawsOneRun() {
-		v.explain(b)
+	c.X.Log, c.Y.Log = v.item.LogX, v.item.LogY
+	if !v.item.DrawsOneRun() {
+		v.explain(sub)
 	}
-	v.noteTrouble(b)
-	v.seriesSigns = v.signsBy(b, v.Series)
-	panelSigns := v.rivalsSigns(b, v.Panels)
-	for _, panel := range v.limited(v.split(b, v.Panels), chart.MaxPanels, "panel") {
+	v.noteStates(sub)
+	v.seriesSigns = v.signsBy(sub, v.item.Series)
+	panelSigns := v.rivalsSigns(sub, v.item.Panels)
+	for _, panel := range v.limited(v.split(sub, v.item.Panels), chart.MaxPanels, "panel") {
 		drawn := plot(panel)
-		drawn.Title = v.name(v.Panels, panel.first(), true)
-		if len(v.Panels) > 0 && !strings.HasPrefix(drawn.Title, v.value(v.Panels[0], panel.first())) { // a value keeps its spelling
+		drawn.Title = v.name(v.item.Panels, panel.first(), true)
+		startsWithValue := len(v.item.Panels) > 0 &&
+			strings.HasPrefix(drawn.Title, v.value(v.item.Panels[0], panel.first()))
+		if !startsWithValue { // a value keeps its spelling
 			drawn.Title = capitalised(drawn.Title)
 		}
 		drawn.Title = joined(drawn.Title, panelSigns(panel.first()))
@@ -66,20 +68,20 @@ func (v *view) chart(b block) (*chart.Chart, error) {
 	return c, v.err
 }
 
-func (v *view) limited(blocks []block, most int, things string) []block {
-	blocks = slices.DeleteFunc(blocks, v.omitted)
-	if len(blocks) > most {
-		v.note("Only the first %d of %s are drawn.", most, Count(len(blocks), things))
+func (v *view) limited(subsets []subset, most int, things string) []subset {
+	subsets = slices.DeleteFunc(subsets, v.omitted)
+	if len(subsets) > most {
+		v.note("Only the first %d of %s are drawn.", most, count(len(subsets), things))
 	}
-	return blocks[:min(len(blocks), most)]
+	return subsets[:min(len(subsets), most)]
 }
 
-// noteTrouble says what a chart cannot mark as a table does.
-func (v *view) noteTrouble(b block) {
+// noteStates says what a chart cannot mark as a table does.
+func (v *view) noteStates(sub subset) {
 	var failed, inapplicable int
 	var reason string
-	for _, cell := range b.cells {
-		h := v.Health(cell)
+	for _, cell := range sub.cells {
+		h := v.analysis.RunCounts(cell)
 		if h.Failed > 0 && failed == 0 {
 			reason = h.Reason
 		}
@@ -91,21 +93,21 @@ func (v *view) noteTrouble(b block) {
 	if inapplicable > 0 {
 		v.note("Runs that are not applicable are left out.")
 	}
-	if o := v.unlike(b); o != 0 {
+	if o := v.obstacles(sub); o != 0 {
 		v.note("%s %s A better value need not mean a better schedule%s.", page.NotComparable, o,
-			pick(v.Shape == spec.Scatter, ", so these points are kept off the Pareto front", ""))
+			pick(v.item.Shape == spec.Scatter, ", so these points are kept off the Pareto front", ""))
 	}
-	v.noteCaveats(v.withBaselines(b.cells), b.metrics(), true)
+	v.noteCaveats(v.withBaselines(sub.cells), sub.metrics(), true)
 }
 
 // series calls draw for each series of a panel, and keeps those with anything in them.
-func (v *view) series(panel block, draw func(block) chart.Series) []chart.Series {
+func (v *view) series(panel subset, draw func(subset) chart.Series) []chart.Series {
 	var all []chart.Series
-	for _, b := range v.limited(v.split(panel, v.Series), chart.MaxSeries, "line") {
-		if s := draw(b); len(s.Points)+len(s.Boxes) > 0 {
-			s.Name = v.seriesName(b)
-			s.Hue = v.hue(pick(len(v.Series) > 0, v.Series, v.Panels), b.first())
-			s.Signs = pick(s.Name != "", v.seriesSigns(b.first()), "")
+	for _, sub := range v.limited(v.split(panel, v.item.Series), chart.MaxSeries, "line") {
+		if s := draw(sub); len(s.Points)+len(s.Boxes) > 0 {
+			s.Name = v.seriesName(sub)
+			s.Hue = v.hue(pick(len(v.item.Series) > 0, v.item.Series, v.item.Panels), sub.first())
+			s.Signs = pick(s.Name != "", v.seriesSigns(sub.first()), "")
 			all = append(all, s)
 		}
 	}
@@ -114,16 +116,16 @@ func (v *view) series(panel block, draw func(block) chart.Series) []chart.Series
 
 const schedulerKey = "scheduler.name"
 
-// hue numbers a place by its scheduler or other choice on some axes, in the order
+// hue numbers a data point by its scheduler or other choice on some axes, in the order
 // in which the program declares them. It is 0 if the axes make no such choice.
-func (v *view) hue(axes []string, p place) int {
+func (v *view) hue(axes []string, p dataPoint) int {
 	for _, axis := range axes {
-		keys := v.Results.Sets(axis)
+		keys := v.results.Sets(axis)
 		if slices.Contains(keys, schedulerKey) {
 			keys = []string{schedulerKey}
 		}
 		for _, key := range keys {
-			if declared, _ := v.Results.Param(key); declared.Choices != nil {
+			if declared, _ := v.results.Param(key); declared.Choices != nil {
 				return slices.Index(declared.Choices, v.value(key, p)) + 1
 			}
 		}
@@ -131,21 +133,23 @@ func (v *view) hue(axes []string, p place) int {
 	return 0
 }
 
-func (v *view) seriesName(b block) string {
-	axes, m := v.Series, b.measures[0]
-	if slices.Contains(v.Common, m.Metric) {
+func (v *view) seriesName(sub subset) string {
+	axes, m := v.item.Series, sub.measures[0]
+	if slices.Contains(v.item.Common, m.Metric) {
 		return v.metricName(m.Metric)
 	}
 	// The value axis gives a unit that all share.
 	if at := slices.Index(axes, spec.MetricAxis); at >= 0 && v.commonUnit(v.measures) != "" {
-		return strings.TrimPrefix(v.name(slices.Delete(slices.Clone(axes), at, at+1), b.first(), true)+", "+v.metricName(m.Metric), ", ")
+		others := v.name(slices.Delete(slices.Clone(axes), at, at+1), sub.first(), true)
+		return strings.TrimPrefix(others+", "+v.metricName(m.Metric), ", ")
 	}
-	return v.name(axes, b.first(), false)
+	return v.name(axes, sub.first(), false)
 }
 
 func (v *view) commonUnit(measures []*spec.Measure) string {
-	unit := v.Metric(measures[0].Metric).Unit
-	if slices.ContainsFunc(measures, func(m *spec.Measure) bool { return v.Metric(m.Metric).Unit != unit || m.Show != spec.Value }) {
+	unit := v.analysis.Metric(measures[0].Metric).Unit
+	differs := func(m *spec.Measure) bool { return v.analysis.Metric(m.Metric).Unit != unit || m.Show != spec.Value }
+	if slices.ContainsFunc(measures, differs) {
 		return ""
 	}
 	return unit
@@ -156,16 +160,17 @@ func (v *view) valueAxis(measures []*spec.Measure) chart.Axis {
 	first := measures[0]
 	if slices.ContainsFunc(measures, func(m *spec.Measure) bool { return m.Metric != first.Metric }) {
 		unit := v.commonUnit(measures)
-		return chart.Axis{Label: withUnit(cmp.Or(v.Labels[spec.Value], pick(v.Results.Metric(v.Scope, first.Metric).Unit == param.Seconds && unit != "", "Time", "Value")), unit)}
+		isTime := unit != "" && v.results.Metric(v.item.Scope, first.Metric).Unit == param.Seconds
+		return chart.Axis{Label: withUnit(cmp.Or(v.item.Labels[spec.Value], pick(isTime, "Time", "Value")), unit)}
 	}
-	if len(measures) > 1 {
-		first = &spec.Measure{Metric: first.Metric, Show: first.Show, Statistic: spec.Mean} // the series name the statistics
+	if len(measures) > 1 { // the series name the statistics
+		first = &spec.Measure{Metric: first.Metric, Show: first.Show, Statistic: spec.Mean}
 	}
-	return chart.Axis{Label: v.measureLabel(first), Better: v.Better(*first)}
+	return chart.Axis{Label: v.measureLabel(first), Better: v.analysis.Better(*first)}
 }
 
 // ownAxis returns a panel's value axis, or nil if it shares the chart's.
-func (v *view) ownAxis(panel, whole block, log bool) *chart.Axis {
+func (v *view) ownAxis(panel, whole subset, log bool) *chart.Axis {
 	if len(panel.measures) == len(whole.measures) {
 		return nil
 	}
@@ -174,39 +179,41 @@ func (v *view) ownAxis(panel, whole block, log bool) *chart.Axis {
 	return &axis
 }
 
-func (v *view) categories(b block, axes []string) (chart.Axis, scale) {
-	s := v.scale(b, axes, everywhere)
-	return v.categoryAxis(b, axes, s), s
+func (v *view) categories(sub subset, axes []string) (chart.Axis, positions) {
+	s := v.positions(sub, axes, anyPoint)
+	return v.categoryAxis(sub, axes, s), s
 }
 
-func (v *view) categoryAxis(b block, axes []string, s scale) chart.Axis {
-	axis := chart.Axis{Label: v.axesLabel(axes), Categories: make([]string, len(s.heads))}
-	signs := v.rivalsSigns(b, axes)
-	for i, head := range s.heads {
-		axis.Categories[i] = joined(v.name(axes, head, false), signs(head))
+func (v *view) categoryAxis(sub subset, axes []string, s positions) chart.Axis {
+	axis := chart.Axis{Label: v.axesLabel(axes), Categories: make([]string, len(s.firsts))}
+	signs := v.rivalsSigns(sub, axes)
+	for i, first := range s.firsts {
+		axis.Categories[i] = joined(v.name(axes, first, false), signs(first))
 	}
-	if len(v.Series) == 0 && len(axes) == 1 && len(s.heads) <= chart.MaxSeries && analysis.Contends(v.Results, axes[0]) {
-		for _, head := range s.heads {
-			axis.Hues = append(axis.Hues, v.hue(axes, head))
+	ofRivals := len(axes) == 1 && analysis.ChoosesScheduling(v.results, axes[0])
+	if ofRivals && len(v.item.Series) == 0 && len(s.firsts) <= chart.MaxSeries {
+		for _, first := range s.firsts {
+			axis.Hues = append(axis.Hues, v.hue(axes, first))
 		}
 	}
 	return axis
 }
 
 // quantities returns the x of each position, if x is a number that alone tells them apart.
-func (v *view) quantities(heads []place) (xs []float64, label string) {
-	if len(v.X) == 0 || v.Listed(v.X[0]) != nil || v.ValueLabels[v.X[0]] != nil {
+func (v *view) quantities(firsts []dataPoint) (xs []float64, label string) {
+	if len(v.item.X) == 0 || v.item.Listed(v.item.X[0]) != nil || v.item.ValueLabels[v.item.X[0]] != nil {
 		return nil, ""
 	}
-	values := make([]string, len(heads))
-	for i, head := range heads {
-		values[i] = v.value(v.X[0], head)
+	values := make([]string, len(firsts))
+	for i, first := range firsts {
+		values[i] = v.value(v.item.X[0], first)
 		if i > 0 && values[i] == values[i-1] {
 			return nil, ""
 		}
 	}
-	xs, label = frame.Numbers(values), v.axisLabel(v.X[0])
-	if _, labelled := v.Labels[v.X[0]]; v.Scope == param.PerTime && v.X[0] == string(param.PerTime) && xs != nil && !labelled {
+	xs, label = frame.Numbers(values), v.axisLabel(v.item.X[0])
+	_, labelled := v.item.Labels[v.item.X[0]]
+	if v.item.Scope == param.PerTime && v.item.X[0] == string(param.PerTime) && xs != nil && !labelled {
 		unit := spec.UnitFor(slices.Max(xs))
 		floats.Scale(1/unit.Seconds(), xs)
 		label = withUnit("Time since the first submit", string(unit))
@@ -216,37 +223,37 @@ func (v *view) quantities(heads []place) (xs []float64, label string) {
 
 func (v *view) marks(vertical bool) []chart.Mark {
 	var marks []chart.Mark
-	for _, mark := range v.Marks {
+	for _, mark := range v.item.Marks {
 		marks = append(marks, chart.Mark{Label: mark.Label, Value: mark.Value, Vertical: vertical})
 	}
 	return marks
 }
 
 // means draws lines or bars.
-func (v *view) means(c *chart.Chart, b block) plotter {
-	positions := v.scale(b, v.X, everywhere)
-	xs, label := v.quantities(positions.heads)
+func (v *view) means(c *chart.Chart, sub subset) plotter {
+	positions := v.positions(sub, v.item.X, anyPoint)
+	xs, label := v.quantities(positions.firsts)
 	c.Kind = chart.Line
 	c.X = chart.Axis{Label: label}
-	c.Y = v.valueAxis(b.measures)
-	if v.Shape == spec.Bar && len(xs) > maxBars && !v.Stack {
+	c.Y = v.valueAxis(sub.measures)
+	if v.item.Shape == spec.Bar && len(xs) > maxBars && !v.item.Stack {
 		v.note("There are too many values for bars, so a line joins them.")
-	} else if v.Shape == spec.Bar || v.Stack || (v.Shape == "" && xs == nil) {
+	} else if v.item.Shape == spec.Bar || v.item.Stack || (v.item.Shape == "" && xs == nil) {
 		c.Kind, xs = chart.Bar, nil
 	}
 	if xs == nil {
-		c.X = v.categoryAxis(b, v.X, positions)
+		c.X = v.categoryAxis(sub, v.item.X, positions)
 	}
-	draw := func(series block) chart.Series {
+	draw := func(series subset) chart.Series {
 		s := chart.Series{Points: make([]chart.Point, 0, len(series.cells)*len(series.measures))}
-		for p := range v.places(series) {
-			f, at := v.figure(p), positions.at(p)
-			point := chart.Point{X: float64(at), Y: f.Value}
+		for p := range v.dataPoints(series) {
+			x, at := v.measurement(p), positions.at(p)
+			point := chart.Point{X: float64(at), Y: x.Value}
 			if xs != nil {
 				point.X = xs[at]
 			}
-			if !v.Stack && f.Low < f.High {
-				point.Low, point.High = f.Low, f.High
+			if !v.item.Stack && x.Low < x.High {
+				point.Low, point.High = x.Low, x.High
 			}
 			s.Points = append(s.Points, point)
 		}
@@ -256,44 +263,44 @@ func (v *view) means(c *chart.Chart, b block) plotter {
 		slices.SortFunc(s.Points, func(a, b chart.Point) int { return cmp.Compare(a.X, b.X) })
 		return s
 	}
-	return func(panel block) chart.Panel {
-		return chart.Panel{Y: v.ownAxis(panel, b, v.LogY), Series: v.series(panel, draw), Marks: v.marks(false)}
+	return func(panel subset) chart.Panel {
+		return chart.Panel{Y: v.ownAxis(panel, sub, v.item.LogY), Series: v.series(panel, draw), Marks: v.marks(false)}
 	}
 }
 
-func (v *view) heatmap(c *chart.Chart, b block) plotter {
-	var xs, ys scale
-	c.Kind, c.Scale = chart.Heatmap, v.valueAxis(b.measures)
-	c.X, xs = v.categories(b, v.X)
-	c.Y, ys = v.categories(b, v.Y)
-	return func(panel block) chart.Panel {
-		drawn := chart.Panel{Scale: v.ownAxis(panel, b, false), Cells: make([]chart.Cell, 0, len(panel.cells))}
-		for p := range v.places(panel) {
-			drawn.Cells = append(drawn.Cells, chart.Cell{X: xs.at(p), Y: ys.at(p), Value: v.figure(p).Value})
+func (v *view) heatmap(c *chart.Chart, sub subset) plotter {
+	var xs, ys positions
+	c.Kind, c.Scale = chart.Heatmap, v.valueAxis(sub.measures)
+	c.X, xs = v.categories(sub, v.item.X)
+	c.Y, ys = v.categories(sub, v.item.Y)
+	return func(panel subset) chart.Panel {
+		drawn := chart.Panel{Scale: v.ownAxis(panel, sub, false), Cells: make([]chart.Cell, 0, len(panel.cells))}
+		for p := range v.dataPoints(panel) {
+			drawn.Cells = append(drawn.Cells, chart.Cell{X: xs.at(p), Y: ys.at(p), Value: v.measurement(p).Value})
 		}
 		return drawn
 	}
 }
 
-func (v *view) scatter(c *chart.Chart, b block) plotter {
+func (v *view) scatter(c *chart.Chart, sub subset) plotter {
 	const mostLabelled = 2000
-	half := len(b.measures) / 2 // they are ordered by metric
+	half := len(sub.measures) / 2 // they are ordered by metric
 	c.Kind = chart.Scatter
-	c.X = v.valueAxis(b.measures[:1])
-	c.Y = v.valueAxis(b.measures[half : half+1])
-	draw := func(series block) chart.Series {
+	c.X = v.valueAxis(sub.measures[:1])
+	c.Y = v.valueAxis(sub.measures[half : half+1])
+	draw := func(series subset) chart.Series {
 		s := chart.Series{Points: make([]chart.Point, 0, len(series.cells))}
 		across, up := series.measures[0], series.measures[len(series.measures)/2]
 		for _, cell := range series.cells {
-			x, y := v.figuresOf(across)[cell], v.figuresOf(up)[cell]
+			x, y := v.measurementsOf(across)[cell], v.measurementsOf(up)[cell]
 			point := chart.Point{X: x.Value, Y: y.Value, OffFront: !x.CanWin() || !y.CanWin()}
-			if len(b.cells) <= mostLabelled && len(v.Points) > 0 {
-				signs := v.signs(block{[]int32{cell}, series.measures})
-				point.Label = joined(v.name(v.Points, place{cell, across}, true), signs.String())
+			if len(sub.cells) <= mostLabelled && len(v.item.Points) > 0 {
+				signs := v.signs(subset{[]int32{cell}, series.measures})
+				point.Label = joined(v.name(v.item.Points, dataPoint{cell, across}, true), signs.String())
 			}
 			s.Points = append(s.Points, point)
 		}
 		return s
 	}
-	return func(panel block) chart.Panel { return chart.Panel{Series: v.series(panel, draw)} }
+	return func(panel subset) chart.Panel { return chart.Panel{Series: v.series(panel, draw)} }
 }

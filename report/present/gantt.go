@@ -14,23 +14,24 @@ import (
 
 func (v *view) gantt(c *chart.Chart) plotter {
 	c.Kind, c.X.Label = chart.Gantt, withUnit("Time", param.Seconds)
-	return func(panel block) chart.Panel {
+	return func(panel subset) chart.Panel {
 		runID := v.runOf(panel)
 		s := newScheduleReader()
-		for _, resource := range v.subjects(runID, param.PerResource) {
+		for _, resource := range v.details(runID, param.PerResource) {
 			s.addResource(resource.name, resource.number("cores"))
 		}
-		run := v.Run(panel.cells[0])
-		if attempts := v.Results.Runs.Numbers("jobs")[run] + v.Results.Runs.Numbers("lost_attempts")[run]; attempts > 0 {
+		run := v.analysis.Run(panel.cells[0])
+		attempts := v.results.Runs.Numbers("jobs")[run] + v.results.Runs.Numbers("lost_attempts")[run]
+		if attempts > 0 {
 			s.Jobs = make([]chart.Job, 0, int(min(attempts, 1<<24)))
 		}
-		v.fail(v.Results.ScanRun(results.LostAttemptsFile, runID, nil, s.addLostAttempts))
-		v.fail(v.Results.ScanRun(results.JobsFolder, runID, []string{
+		v.fail(v.results.ScanRun(results.LostAttemptsFile, runID, nil, s.addLostAttempts))
+		v.fail(v.results.ScanRun(results.JobsFolder, runID, []string{
 			"job_id", "resource", "requested_number_of_resources", "allocated_resources", "bundle", "final_state",
 			"submission_time", "dispatch_time", "arrival_time", "starting_time", "end_time", "finish_time",
 		}, s.addJobs))
 		if s.neverRan > 0 {
-			v.note("%s never ran to an end, and only lost attempts are drawn for them.", Count(s.neverRan, "job"))
+			v.note("%s never ran to an end, and only lost attempts are drawn for them.", count(s.neverRan, "job"))
 		}
 		return chart.Panel{Schedule: s.finish()}
 	}
@@ -72,23 +73,28 @@ func (s *scheduleReader) addResource(name string, cores float64) {
 }
 
 func (s *scheduleReader) addJobs(jobs *frame.Table) error {
+	ids, resources := jobs.Column("job_id"), jobs.Column("resource")
+	cores := jobs.Column("requested_number_of_resources")
+	allocated := jobs.Column("allocated_resources")
+	submit, dispatch := jobs.Column("submission_time"), jobs.Column("dispatch_time")
+	arrival, finish := jobs.Column("arrival_time"), jobs.Column("finish_time")
+	start, end := jobs.Column("starting_time"), jobs.Column("end_time")
+	bundles, states := jobs.Column("bundle"), jobs.Column("final_state")
 	for row := range jobs.Rows {
-		text := func(column string) string { return jobs.Column(column).Text(row) }
-		number := func(column string) float64 { return jobs.Column(column).Float(row) }
-		lane, placed := s.lanes[text("resource")]
-		job := chart.Job{
-			Name: text("job_id"), Lane: lane, Cores: int(number("requested_number_of_resources")),
-			Allocation: s.allocation(text("allocated_resources")),
-			Dispatch:   number("dispatch_time"), Arrival: number("arrival_time"),
-			Start: number("starting_time"), End: number("end_time"), Finish: number("finish_time"),
-			Ending: pick(text("final_state") == "killed", chart.Killed, chart.Finished),
-		}
-		job.Submit = max(number("submission_time"), s.lastLoss[job.Name])
-		if !placed || math.IsNaN(job.Start) || math.IsNaN(job.End) {
+		lane, placed := s.lanes[resources.Text(row)]
+		if !placed || start.IsNull(row) || end.IsNull(row) {
 			s.neverRan++
 			continue
 		}
-		s.add(job, jobs.Column("bundle").Label(row))
+		job := chart.Job{
+			Name: ids.Text(row), Lane: lane, Cores: int(cores.Float(row)),
+			Dispatch: dispatch.Float(row), Arrival: arrival.Float(row),
+			Start: start.Float(row), End: end.Float(row), Finish: finish.Float(row),
+			Ending: pick(states.Text(row) == "killed", chart.Killed, chart.Finished),
+		}
+		job.Allocation = s.allocation(allocated.Text(row))
+		job.Submit = max(submit.Float(row), s.lastLoss[job.Name])
+		s.add(job, bundles.Label(row))
 	}
 	return nil
 }
@@ -96,28 +102,28 @@ func (s *scheduleReader) addJobs(jobs *frame.Table) error {
 // add joins the jobs of a bundle, since they travel and run as one.
 func (s *scheduleReader) add(job chart.Job, bundleName string) {
 	key := bundleKey{bundleName, job.Ending}
-	b, begun := s.bundles[key]
+	sub, begun := s.bundles[key]
 	if begun {
-		whole := &s.Jobs[b.index]
+		whole := &s.Jobs[sub.index]
 		whole.Cores = max(whole.Cores, job.Cores)
 		whole.Submit = min(whole.Submit, job.Submit)
 		whole.Start = min(whole.Start, job.Start)
 		whole.End = max(whole.End, job.End)
 	} else {
-		b.index = len(s.Jobs)
+		sub.index = len(s.Jobs)
 		s.Jobs = append(s.Jobs, job)
 	}
 	if bundleName != "" {
-		s.bundles[key] = bundle{b.index, b.size + 1}
+		s.bundles[key] = bundle{sub.index, sub.size + 1}
 	}
 }
 
 // finish names the bundles of more than one job.
 func (s *scheduleReader) finish() *chart.Schedule {
-	for key, b := range s.bundles {
-		if b.size > 1 {
-			s.Jobs[b.index].Name = Count(b.size, "job")
-			s.Jobs[b.index].Bundle = key.name
+	for key, sub := range s.bundles {
+		if sub.size > 1 {
+			s.Jobs[sub.index].Name = count(sub.size, "job")
+			s.Jobs[sub.index].Bundle = key.name
 		}
 	}
 	return &s.Schedule

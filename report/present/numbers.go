@@ -45,24 +45,24 @@ func decimalsFor(x float64, digits int) int {
 	return min(12, max(0, digits-1-int(math.Floor(math.Log10(math.Abs(x))))))
 }
 
-// commonDecimals chooses the places for figures that are read together: four
+// commonDecimals chooses the places for numbers that are read together: four
 // digits of the largest and two of the least. Intervals may show that some of
 // those are noise; without any, up to two more may tell close values apart.
-func commonDecimals(figures []analysis.Figure) int {
+func commonDecimals(measurements []analysis.Measurement) int {
 	var values []float64
 	least := math.Inf(1)
 	most := 0.0
 	narrowest := math.Inf(1)
 	whole := true
-	for _, f := range figures {
-		if f.Low < f.High {
-			narrowest = min(narrowest, f.High-f.Low)
+	for _, x := range measurements {
+		if x.Low < x.High {
+			narrowest = min(narrowest, x.High-x.Low)
 		}
-		if 0 < f.Low && f.Low < f.High { // a ratio's interval may be far wider than the ratio, which is still not 0
-			narrowest = min(narrowest, 2*f.Value)
+		if 0 < x.Low && x.Low < x.High { // a ratio's interval may be far wider than the ratio, which is still not 0
+			narrowest = min(narrowest, 2*x.Value)
 		}
-		if size := math.Abs(f.Value); size > 0 {
-			values = append(values, f.Value)
+		if size := math.Abs(x.Value); size > 0 {
+			values = append(values, x.Value)
 			least = min(least, size)
 			most = max(most, size)
 			whole = whole && size == math.Floor(size)
@@ -92,18 +92,19 @@ func commonDecimals(figures []analysis.Figure) int {
 }
 
 func distinct(sorted []float64, decimals int) int {
-	return len(slices.CompactFunc(slices.Clone(sorted), func(a, b float64) bool { return fixed(a, decimals) == fixed(b, decimals) }))
+	lookAlike := func(a, b float64) bool { return fixed(a, decimals) == fixed(b, decimals) }
+	return len(slices.CompactFunc(slices.Clone(sorted), lookAlike))
 }
 
 // chosenDecimals returns the places that the sweep asks for. They apply to
-// figures in the metric's unit, and to any figure that is shown alone.
+// measurements in the metric's unit, and to any number that is shown alone.
 func (v *view) chosenDecimals(m *spec.Measure) (decimals int, chosen bool) {
-	if m.Show != spec.Value && m.Show != spec.Difference && len(v.Show) > 1 {
+	if m.Show != spec.Value && m.Show != spec.Difference && len(v.item.Show) > 1 {
 		return 0, false
 	}
-	decimals, chosen = v.Digits[m.Metric]
+	decimals, chosen = v.item.Digits[m.Metric]
 	if !chosen {
-		decimals, chosen = v.Digits[""]
+		decimals, chosen = v.item.Digits[""]
 	}
 	return decimals, chosen && m.Statistic != spec.Count
 }
@@ -116,25 +117,25 @@ func (v *view) decimals(m *spec.Measure, cells []int32) int {
 	if decimals, ok := map[string]int{spec.Wins: 0, spec.PValue: 3, spec.Rank: 2}[m.Show]; ok {
 		return decimals
 	}
-	printed := -1
-	for _, p := range v.printed {
+	published := -1
+	for _, p := range v.published {
 		if p.Measure == *m {
-			printed = max(printed, p.Decimals)
+			published = max(published, p.Decimals)
 		}
 	}
-	if printed >= 0 {
-		return printed
+	if published >= 0 {
+		return published
 	}
 	const enough = 50_000 // far more than a page shows
-	return commonDecimals(frame.Gather(v.figuresOf(m), cells[:min(len(cells), enough)]))
+	return commonDecimals(frame.Gather(v.measurementsOf(m), cells[:min(len(cells), enough)]))
 }
 
-// intervalDecimals returns enough places to tell a figure's bounds apart.
-func intervalDecimals(f analysis.Figure, decimals int) int {
+// intervalDecimals returns enough places to tell a number's bounds apart.
+func intervalDecimals(x analysis.Measurement, decimals int) int {
 	if decimals == eachItsOwn {
-		decimals = decimalsFor(max(math.Abs(f.Low), math.Abs(f.High)), significantDigits)
+		decimals = decimalsFor(max(math.Abs(x.Low), math.Abs(x.High)), significantDigits)
 	}
-	return min(decimals+2, max(decimals, decimalsFor(f.High-f.Low, 1)))
+	return min(decimals+2, max(decimals, decimalsFor(x.High-x.Low, 1)))
 }
 
 // brief writes a number to three digits or to the unit, for prose.

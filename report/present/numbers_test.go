@@ -7,21 +7,23 @@ import (
 )
 
 func TestAValueIsShownInsideItsInterval(t *testing.T) {
-	c := figureCell(analysis.Figure{Value: 1.00043, Low: 1.00031, High: 1.00055}, 3)
+	c := numberCell(analysis.Measurement{Value: 1.00043, Low: 1.00031, High: 1.00055}, 3)
 	if c.Text != "1.0004" || c.Low != "1.0003" || c.ExactLow != "1.00031" || c.ExactHigh != "1.00055" {
 		t.Errorf("got %+v", c)
 	}
 }
 
 func TestAWideIntervalDoesNotRoundARatioAway(t *testing.T) {
-	ratio := analysis.Figure{Value: 0.166, Low: 0.002, High: 13}
-	if c := figureCell(ratio, commonDecimals([]analysis.Figure{ratio})); c.Text != "0.17" {
+	ratio := analysis.Measurement{Value: 0.166, Low: 0.002, High: 13}
+	if c := numberCell(ratio, commonDecimals([]analysis.Measurement{ratio})); c.Text != "0.17" {
 		t.Errorf("it is shown as %s", c.Text)
 	}
 }
 
 func TestNumbersInProse(t *testing.T) {
-	for x, want := range map[float64]string{0: "0", 0.04791: "0.0479", 39.5: "39.5", 100: "100", 3371727.4: "3,371,727"} {
+	for x, want := range map[float64]string{
+		0: "0", 0.04791: "0.0479", 39.5: "39.5", 100: "100", 3371727.4: "3,371,727",
+	} {
 		if got := brief(x); got != want {
 			t.Errorf("%g is written %q, want %q", x, got, want)
 		}

@@ -21,45 +21,45 @@ const maxCells = 10_000_000
 // ErrTableTooLarge is the error for a table that a report cannot hold.
 var ErrTableTooLarge = fmt.Errorf("it has more than %d cells; choose fewer runs with where", maxCells)
 
-func (v *view) table(b block) (*page.Table, error) {
-	v.explain(b)
-	v.noteCaveats(v.withBaselines(b.cells), b.metrics(), v.Scope != param.PerRun || v.Baseline != nil)
-	printed := map[place]*analysis.Printed{}
-	for i, p := range v.printed {
+func (v *view) table(sub subset) (*page.Table, error) {
+	v.explain(sub)
+	v.noteCaveats(v.withBaselines(sub.cells), sub.metrics(), v.item.Scope != param.PerRun || v.item.Baseline != nil)
+	published := map[dataPoint]*analysis.PublishedValue{}
+	for i, p := range v.published {
 		for _, cell := range p.Cells {
-			printed[place{cell, v.measures[slices.Index(v.Measures, p.Measure)]}] = &v.printed[i]
+			published[dataPoint{cell, v.measures[slices.Index(v.selection.Measures, p.Measure)]}] = &v.published[i]
 		}
 	}
-	filled := func(p place) bool { return printed[p] != nil || v.fills(p) }
-	if _, found := v.find(b, filled); !found {
-		filled = everywhere
+	filled := func(p dataPoint) bool { return published[p] != nil || v.hasContent(p) }
+	if _, found := v.find(sub, filled); !found {
+		filled = anyPoint
 		v.note("No run has a value here.")
 	}
-	rows, columns := v.rows(b, filled), v.scale(b, v.Columns, filled)
-	if len(rows)*len(columns.heads) > maxCells {
+	rows, columns := v.rows(sub, filled), v.positions(sub, v.item.Columns, filled)
+	if len(rows)*len(columns.firsts) > maxCells {
 		return nil, ErrTableTooLarge
 	}
-	t := v.emptyTable(columns.heads)
+	t := v.emptyTable(columns.firsts)
 	decimals := map[*spec.Measure]int{}
-	for _, m := range b.measures {
-		decimals[m] = v.decimals(m, b.cells)
+	for _, m := range sub.measures {
+		decimals[m] = v.decimals(m, sub.cells)
 	}
 	t.SetRows(len(rows), func(i int) page.Row {
 		row := page.Row{Cells: make([]page.Cell, len(t.Columns))}
-		for _, axis := range v.Rows {
+		for _, axis := range v.item.Rows {
 			row.Labels = append(row.Labels, v.heading(axis, rows[i].first(), false))
 		}
-		for p := range v.places(rows[i]) {
+		for p := range v.dataPoints(rows[i]) {
 			if filled(p) {
-				row.Cells[columns.at(p)] = v.cell(p, decimals[p.measure], printed[p])
+				row.Cells[columns.at(p)] = v.cell(p, decimals[p.measure], published[p])
 			}
 		}
 		return row
 	})
-	if v.Published != nil {
-		t.Source = v.Published.Source
-		if v.Published.Beside {
-			v.note("The published numbers get no verdict. %s", v.Published.Because)
+	if v.item.Published != nil {
+		t.Source = v.item.Published.Source
+		if v.item.Published.Beside {
+			v.note("The published numbers get no verdict. %s", v.item.Published.Because)
 		}
 	}
 	return t, nil
@@ -67,100 +67,100 @@ func (v *view) table(b block) (*page.Table, error) {
 
 // rows returns those that have something to show. If ranks come first they set the order, with
 // rows that have none last.
-func (v *view) rows(b block, filled func(place) bool) []block {
-	rows := slices.DeleteFunc(v.split(b, v.Rows), func(row block) bool {
+func (v *view) rows(sub subset, filled func(dataPoint) bool) []subset {
+	rows := slices.DeleteFunc(v.split(sub, v.item.Rows), func(row subset) bool {
 		_, found := v.find(row, filled)
 		return !found
 	})
-	if v.Show[0] == spec.Rank && len(v.Rows) == 1 {
-		rank := func(row block) float64 {
-			p, _ := v.find(row, everywhere)
-			return pick(v.hasValue(p) && p.measure.Show == spec.Rank, v.figure(p).Value, math.Inf(1))
+	if v.item.Show[0] == spec.Rank && len(v.item.Rows) == 1 {
+		rank := func(row subset) float64 {
+			p, _ := v.find(row, anyPoint)
+			return pick(v.hasValue(p) && p.measure.Show == spec.Rank, v.measurement(p).Value, math.Inf(1))
 		}
-		slices.SortStableFunc(rows, func(a, b block) int { return cmp.Compare(rank(a), rank(b)) })
+		slices.SortStableFunc(rows, func(a, b subset) int { return cmp.Compare(rank(a), rank(b)) })
 	}
 	return rows
 }
 
-// fills reports whether a place has anything to show. A row or column with no such place is left out.
-func (v *view) fills(p place) bool {
+// hasContent reports whether a data point has anything to show. A row or column with no such dataPoint is left out.
+func (v *view) hasContent(p dataPoint) bool {
 	if v.isText(p.measure) {
-		return v.Data.Text(p.measure.Metric, v.Groups.Row(p.cell)) != ""
+		return v.analysis.Data.Text(p.measure.Metric, v.groups.Row(p.cell)) != ""
 	}
-	if f := v.figure(p); v.hasValue(p) || f.Unlike != 0 {
-		return !f.IsBaseline || (len(v.Show) == 1 && p.measure.Show == spec.Ratio)
+	if x := v.measurement(p); v.hasValue(p) || x.Incomparable != 0 {
+		return !x.IsBaseline || (len(v.item.Show) == 1 && p.measure.Show == spec.Ratio)
 	}
-	if p.measure.Show != v.Show[0] {
+	if p.measure.Show != v.item.Show[0] {
 		return false
 	}
-	if v.Health(p.cell).Reason != "" {
+	if v.analysis.RunCounts(p.cell).Reason != "" {
 		return true
 	}
-	if v.Scope != param.PerRun {
+	if v.item.Scope != param.PerRun {
 		return false
 	}
-	caveats := v.Caveats([]int32{p.cell}) // a run in which no job ran has no values, and must still be seen
+	caveats := v.analysis.Caveats([]int32{p.cell}) // a run in which no job ran has no values, and must still be seen
 	return caveats.Unfinished() > 0
 }
 
-func (v *view) isText(m *spec.Measure) bool { return v.Metric(m.Metric).Type == param.String }
+func (v *view) isText(m *spec.Measure) bool { return v.analysis.Metric(m.Metric).Type == param.String }
 
-func (v *view) emptyTable(columns []place) *page.Table {
+func (v *view) emptyTable(columns []dataPoint) *page.Table {
 	t := new(page.Table)
-	for _, axis := range v.Rows {
+	for _, axis := range v.item.Rows {
 		t.RowAxes = append(t.RowAxes, v.axesLabel([]string{axis}))
 	}
-	named := len(v.Columns) > 0 && v.Listed(v.Columns[0]) == nil && slices.ContainsFunc(columns, func(p place) bool {
-		return !v.speaksForItself(v.Columns[0], v.value(v.Columns[0], p))
-	})
-	for _, head := range columns {
-		isText := v.isText(head.measure) && !slices.Contains(v.Rows, spec.MetricAxis)
-		t.Columns = append(t.Columns, page.Column{Labels: v.columnLabels(head, named), Words: isText})
+	axes := v.item.Columns
+	needsName := func(p dataPoint) bool { return !v.speaksForItself(axes[0], v.value(axes[0], p)) }
+	named := len(axes) > 0 && v.item.Listed(axes[0]) == nil && slices.ContainsFunc(columns, needsName)
+	for _, first := range columns {
+		isText := v.isText(first.measure) && !slices.Contains(v.item.Rows, spec.MetricAxis)
+		t.Columns = append(t.Columns, page.Column{Labels: v.columnLabels(first, named), Words: isText})
 	}
 	return t
 }
 
 // columnLabels puts the outermost axis's name above its values, if they are to be named. Inner values carry their own.
-func (v *view) columnLabels(head place, named bool) []string {
-	if len(v.Columns) == 0 {
-		if slices.ContainsFunc(v.Rows, func(axis string) bool { return v.Listed(axis) != nil }) {
+func (v *view) columnLabels(first dataPoint, named bool) []string {
+	if len(v.item.Columns) == 0 {
+		if slices.ContainsFunc(v.item.Rows, func(axis string) bool { return v.item.Listed(axis) != nil }) {
 			return []string{"Value"}
 		}
-		return []string{v.measureLabel(head.measure)}
+		return []string{v.measureLabel(first.measure)}
 	}
-	if slices.Contains(v.Common, head.measure.Metric) {
-		return []string{v.metricLabel(head.measure.Metric)}
+	if slices.Contains(v.item.Common, first.measure.Metric) {
+		return []string{v.metricLabel(first.measure.Metric)}
 	}
 	var labels []string
 	if named {
-		labels = append(labels, v.axisLabel(v.Columns[0]))
+		labels = append(labels, v.axisLabel(v.item.Columns[0]))
 	}
-	for i, axis := range v.Columns {
-		labels = append(labels, v.heading(axis, head, i > 0))
+	for i, axis := range v.item.Columns {
+		labels = append(labels, v.heading(axis, first, i > 0))
 	}
 	return labels
 }
 
-func (v *view) cell(p place, decimals int, printed *analysis.Printed) page.Cell {
+func (v *view) cell(p dataPoint, decimals int, published *analysis.PublishedValue) page.Cell {
 	if v.isText(p.measure) {
-		return page.Cell{Text: v.Data.Text(p.measure.Metric, v.Groups.Row(p.cell))}
+		return page.Cell{Text: v.analysis.Data.Text(p.measure.Metric, v.groups.Row(p.cell))}
 	}
-	f := v.figure(p)
-	if _, chosen := v.chosenDecimals(p.measure); printed != nil && printed.Verdict != "" && !chosen {
-		decimals = printed.Decimals
+	x := v.measurement(p)
+	if _, chosen := v.chosenDecimals(p.measure); published != nil && published.Verdict != "" && !chosen {
+		decimals = published.Decimals
 	}
-	c := figureCell(f, decimals)
+	c := numberCell(x, decimals)
 	if p.measure.Show == spec.PValue {
-		c = withFloor(c, f.Value)
+		c = withFloor(c, x.Value)
 	}
-	v.markTrouble(&c, p, f)
+	v.markState(&c, p, x)
 	other := int32(frame.None)
 	if p.measure.Show != spec.Value && p.measure.Show != spec.Rank {
-		other = v.Baselines[p.cell]
+		other = v.selection.Baselines[p.cell]
 	}
 	c.Caveat = v.caveat(p.cell, other, p.measure.Metric)
-	if printed != nil {
-		setBeside(&c, printed)
+	if published != nil {
+		setBeside(&c, published)
 	}
 	return c
 }
@@ -173,49 +173,50 @@ func withFloor(c page.Cell, p float64) page.Cell {
 	return c
 }
 
-func figureCell(f analysis.Figure, decimals int) page.Cell {
-	c := page.Cell{Text: fixed(f.Value, decimals), Exact: exact(f.Value), Best: f.Best}
-	if f.Low < f.High {
-		finer := intervalDecimals(f, decimals)
-		c.Low = fixed(f.Low, finer)
-		c.High = fixed(f.High, finer)
-		c.ExactLow = exact(f.Low)
-		c.ExactHigh = exact(f.High)
-		if shown, _ := strconv.ParseFloat(c.Text, 64); shown < f.Low || shown > f.High { // rounding took it out of its interval
-			c.Text = fixed(f.Value, finer)
+func numberCell(x analysis.Measurement, decimals int) page.Cell {
+	c := page.Cell{Text: fixed(x.Value, decimals), Exact: exact(x.Value), Best: x.Best}
+	if x.Low < x.High {
+		finer := intervalDecimals(x, decimals)
+		c.Low = fixed(x.Low, finer)
+		c.High = fixed(x.High, finer)
+		c.ExactLow = exact(x.Low)
+		c.ExactHigh = exact(x.High)
+		shown, _ := strconv.ParseFloat(c.Text, 64)
+		if shown < x.Low || shown > x.High { // rounding took it out of its interval
+			c.Text = fixed(x.Value, finer)
 		}
 	}
-	if f.Better {
+	if x.Better {
 		c.Tone = page.Good
-	} else if f.Worse {
+	} else if x.Worse {
 		c.Tone = page.Bad
 	}
 	return c
 }
 
-func (v *view) markTrouble(c *page.Cell, p place, f analysis.Figure) {
-	switch h := v.Health(p.cell); {
+func (v *view) markState(c *page.Cell, p dataPoint, x analysis.Measurement) {
+	switch h := v.analysis.RunCounts(p.cell); {
 	case h.Failed == h.Runs:
 		c.State, c.Note = page.Failed, h.Reason
 	case h.Failed > 0:
 		c.State = page.Failed
-		c.Note = fmt.Sprintf("%d of %s failed: %s", h.Failed, Count(h.Runs, "run"), h.Reason)
+		c.Note = fmt.Sprintf("%d of %s failed: %s", h.Failed, count(h.Runs, "run"), h.Reason)
 	case h.NotApplicable == h.Runs:
 		c.State, c.Note = page.NotApplicable, h.Reason
-	case f.Unlike != 0:
-		c.State, c.Note = page.Incomparable, f.Unlike.String()
+	case x.Incomparable != 0:
+		c.State, c.Note = page.Incomparable, x.Incomparable.String()
 	}
 	switch {
-	case !f.Partial || c.State == page.Failed:
+	case !x.Partial || c.State == page.Failed:
 	case p.measure.Show == spec.Value:
-		c.Note = joined(c.Note,
-			"Leaves out runs that are missing, not applicable or without a value, so it covers less than the cells beside it.")
+		c.Note = joined(c.Note, "Leaves out runs that are missing, not applicable or without a value, "+
+			"so it covers less than the cells beside it.")
 	default:
 		c.Note = joined(c.Note, "Covers only the runs that exist on both sides.")
 	}
 }
 
-func setBeside(c *page.Cell, p *analysis.Printed) {
+func setBeside(c *page.Cell, p *analysis.PublishedValue) {
 	c.Published, c.Verdict = fixed(p.Value, p.Decimals), p.Verdict
 	if difference := p.Ours - p.Value; !math.IsNaN(difference) {
 		c.Difference = fixed(difference, p.Decimals)

@@ -1,6 +1,7 @@
 package present
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -9,90 +10,54 @@ import (
 	"github.com/gridsweep/gridsweep/report/analysis"
 	"github.com/gridsweep/gridsweep/report/page"
 	"github.com/gridsweep/gridsweep/report/query"
+	"github.com/gridsweep/gridsweep/report/source"
 	"github.com/gridsweep/gridsweep/report/spec"
-	"github.com/gridsweep/gridsweep/runner/results"
 )
 
-// maxRepeats limits how often each repeats an item on the page.
+// maxRepeats limits how often the key "each" repeats an item on the page.
 const maxRepeats = 60
 
-// view presents one item.
+// A view presents one item.
 type view struct {
-	words
-	printed []analysis.Printed
-	// measures are the analysis's, by pointers that are cheap to copy and to look up.
-	measures []*spec.Measure
-	figures  map[*spec.Measure][]analysis.Figure
-	shows    map[*spec.Measure]func(cell int32) bool
-	// notes gathers the small print of the repeat being built.
-	notes []string
-	// reaches gathers where a chart's marks fall in its distributions.
-	reaches map[spec.Mark][]reach
-	// worded holds the caveats of cells that have only unfinished jobs, by their own and their baseline's counts.
-	worded map[[2]analysis.JobCounts]*page.Caveat
-	// seriesSigns gives the signs of a series in the chart being built.
-	seriesSigns func(place) string
+	analysis *analysis.Analysis
+	// These are the analysis's.
+	item      *spec.Item
+	selection *spec.Selection
+	groups    *frame.Groups
+	results   *source.Results
+	published []analysis.PublishedValue
+
+	// measures are held by pointers, which are cheap to copy and to look up.
+	measures     []*spec.Measure
+	measurements map[*spec.Measure][]analysis.Measurement
+	shows        map[*spec.Measure]func(cell int32) bool
+	// caveats holds those of cells that have only unfinished jobs, by their own and their baseline's counts.
+	caveats map[[2]analysis.JobCounts]*page.Caveat
+
+	// The rest belongs to the repeat that is being built.
+	notes       []string
+	markCounts  map[spec.Mark][]markCount
+	seriesSigns func(dataPoint) string
 	// err is the first fault in reading a run for a chart.
 	err error
 }
 
-func newView(a *analysis.Analysis) (*view, error) {
-	v := &view{words: words{a}, figures: map[*spec.Measure][]analysis.Figure{}, shows: map[*spec.Measure]func(int32) bool{}}
-	v.worded = map[[2]analysis.JobCounts]*page.Caveat{}
-	for i, m := range a.Measures {
-		v.measures = append(v.measures, &a.Measures[i])
-		v.shows[&a.Measures[i]] = a.Shows(m)
+func newView(a *analysis.Analysis) (v *view, err error) {
+	v = &view{
+		analysis: a, item: a.Item, selection: a.Selection, groups: a.Groups, results: a.Results,
+		measurements: map[*spec.Measure][]analysis.Measurement{},
+		shows:        map[*spec.Measure]func(int32) bool{},
+		caveats:      map[[2]analysis.JobCounts]*page.Caveat{},
 	}
-	var err error
-	v.printed, err = a.Printed()
+	for _, m := range a.Selection.Measures {
+		v.measures = append(v.measures, &m)
+		v.shows[&m] = a.Selection.Shows(m)
+	}
+	v.published, err = a.PublishedValues()
 	return v, err
 }
 
-// repeats returns a block for each value of the axes in each.
-func (v *view) repeats() []block {
-	if v.DrawsOneRun() {
-		return v.split(block{v.Cells, []*spec.Measure{{}}}, v.Each)
-	}
-	return slices.DeleteFunc(v.split(block{v.Cells, v.measures}, v.Each), v.omitted)
-}
-
-func (v *view) title(b block) string {
-	if name := v.name(v.Each, b.first(), true); name != "" {
-		return v.Title + ": " + name
-	}
-	return v.Title
-}
-
-// Checks returns an item's verdicts.
-func Checks(a *analysis.Analysis) ([]results.Check, error) {
-	v, err := newView(a)
-	if err != nil {
-		return nil, err
-	}
-	var checks []results.Check
-	for _, p := range v.printed {
-		if p.Verdict != "" {
-			checks = append(checks, results.Check{
-				Item: v.Title, Cell: v.address(v.Placed(), place{p.Cells[0], &p.Measure}), Metric: p.Measure.Metric,
-				Published: p.Value, Simulated: p.Ours, Verdict: p.Verdict, Because: joined(p.Because, v.undeclared(p)),
-			})
-		}
-	}
-	if v.Kind == spec.Claim {
-		for _, b := range v.repeats() {
-			checks = append(checks, v.claimCheck(b))
-		}
-	}
-	return checks, a.Results.Err()
-}
-
-// undeclared returns those caveats of a published number's cell that the sweep did not ask for.
-func (v *view) undeclared(p analysis.Printed) string {
-	remarks := Remarks(v.Caveats(v.withBaselines(p.Cells[:1]), p.Measure.Metric))
-	return sentences(slices.DeleteFunc(remarks, func(r Remark) bool { return r.ByDesign }))
-}
-
-// Items returns what the page shows for an item: one entry, or one for each repeat.
+// Items returns what the page shows for an item: one, or one for each repeat.
 func Items(a *analysis.Analysis) ([]page.Item, error) {
 	v, err := newView(a)
 	if err != nil {
@@ -100,42 +65,74 @@ func Items(a *analysis.Analysis) ([]page.Item, error) {
 	}
 	var items []page.Item
 	repeats := v.repeats()
-	for _, b := range repeats[:min(len(repeats), maxRepeats)] {
-		v.notes, v.reaches = nil, map[spec.Mark][]reach{}
-		entry := page.Item{Title: v.title(b), Metrics: v.definitions(b), SQL: query.For(a, b.cells, v.pinned(b))}
-		switch v.Kind {
-		case spec.Table:
-			if entry.Table, err = v.table(b); err != nil {
-				return nil, err
-			}
-		case spec.Claim:
-			entry.Claim = v.claim(b)
-		default:
-			if entry.Chart, err = v.chart(b); err != nil {
-				return nil, err
-			}
+	for i, sub := range repeats[:min(len(repeats), maxRepeats)] {
+		shown, err := v.repeat(sub)
+		if err != nil {
+			return nil, err
 		}
-		if items == nil {
-			entry.Text = v.Text
+		if i == 0 {
+			shown.Text = v.item.Text
 		}
-		if len(items) == maxRepeats-1 && len(repeats) > maxRepeats {
-			v.note("The page shows the first %d of this item's %s.", maxRepeats, Count(len(repeats), "repeat"))
+		if i == maxRepeats-1 && len(repeats) > maxRepeats {
+			v.note("The page shows the first %d of this item's %s.", maxRepeats, count(len(repeats), "repeat"))
 		}
-		entry.Notes = v.notes
-		items = append(items, entry)
+		shown.Notes = v.notes
+		items = append(items, shown)
 	}
 	return items, a.Results.Err()
 }
 
+// repeats returns a subset for each value of the axes in each.
+func (v *view) repeats() []subset {
+	if v.item.DrawsOneRun() {
+		return v.split(subset{v.selection.Cells, []*spec.Measure{{}}}, v.item.Each)
+	}
+	return slices.DeleteFunc(v.split(subset{v.selection.Cells, v.measures}, v.item.Each), v.omitted)
+}
+
+func (v *view) repeat(sub subset) (shown page.Item, err error) {
+	v.notes = nil
+	v.markCounts = map[spec.Mark][]markCount{}
+	shown = page.Item{Title: v.title(sub), Metrics: v.definitions(sub)}
+	shown.SQL = query.For(v.analysis, sub.cells, v.pinned(sub))
+	switch v.item.Kind {
+	case spec.Table:
+		shown.Table, err = v.table(sub)
+	case spec.Claim:
+		shown.Claim = v.claim(sub)
+	default:
+		shown.Chart, err = v.chart(sub)
+	}
+	return shown, err
+}
+
+func (v *view) title(sub subset) string {
+	if name := v.name(v.item.Each, sub.first(), true); name != "" {
+		return v.item.Title + ": " + name
+	}
+	return v.item.Title
+}
+
 // pinned returns the values that a repeat has on the axes in each.
-func (v *view) pinned(b block) frame.Filter {
+func (v *view) pinned(sub subset) frame.Filter {
 	var filter frame.Filter
-	for _, axis := range v.Each {
-		if value := v.value(axis, b.first()); value != "" && v.Listed(axis) == nil {
+	for _, axis := range v.item.Each {
+		if value := v.value(axis, sub.first()); value != "" && v.item.Listed(axis) == nil {
 			filter = append(filter, frame.Is(axis, value)...)
 		}
 	}
 	return filter
+}
+
+func (v *view) definitions(sub subset) []page.Metric {
+	var definitions []page.Metric
+	for _, name := range v.item.Metrics {
+		if m := v.analysis.Metric(name); slices.Contains(sub.metrics(), name) {
+			definition := page.Metric{Name: v.metricName(name), Unit: m.Unit, Help: m.Help, Better: m.Better}
+			definitions = append(definitions, definition)
+		}
+	}
+	return definitions
 }
 
 func (v *view) note(format string, args ...any) {
@@ -144,41 +141,17 @@ func (v *view) note(format string, args ...any) {
 	}
 }
 
-func (v *view) definitions(b block) []page.Metric {
-	var definitions []page.Metric
-	for _, name := range v.Metrics {
-		if slices.ContainsFunc(b.measures, func(m *spec.Measure) bool { return m.Metric == name }) {
-			metric := v.Metric(name)
-			definitions = append(definitions, page.Metric{Name: v.metricName(name), Unit: metric.Unit, Help: metric.Help, Better: metric.Better})
-		}
+func (v *view) fail(err error) { v.err = cmp.Or(v.err, err) }
+
+func (v *view) measurementsOf(m *spec.Measure) []analysis.Measurement {
+	if v.measurements[m] == nil {
+		v.measurements[m] = v.analysis.Measurements(*m)
 	}
-	return definitions
+	return v.measurements[m]
 }
 
-func (v *view) figuresOf(m *spec.Measure) []analysis.Figure {
-	if v.figures[m] == nil {
-		v.figures[m] = v.Figures(*m)
-	}
-	return v.figures[m]
+func (v *view) measurement(p dataPoint) analysis.Measurement {
+	return v.measurementsOf(p.measure)[p.cell]
 }
 
-func (v *view) figure(p place) analysis.Figure { return v.figuresOf(p.measure)[p.cell] }
-
-func (v *view) hasValue(p place) bool { return !math.IsNaN(v.figure(p).Value) }
-
-// Unjudged returns the verdicts of an item that has no values to judge.
-func Unjudged(it spec.Item) []results.Check {
-	const because = "No run has values for this."
-	var checks []results.Check
-	if it.Kind == spec.Claim {
-		checks = append(checks, results.Check{Item: it.Title, Published: math.NaN(), Simulated: math.NaN(), Verdict: results.Undecided, Because: because})
-	}
-	if it.Published != nil && !it.Published.Beside {
-		for _, r := range it.Published.Rows {
-			checks = append(checks, results.Check{
-				Item: it.Title, Cell: analysis.Describe(r.At), Published: r.Value, Simulated: math.NaN(), Verdict: results.Differs, Because: because,
-			})
-		}
-	}
-	return checks
-}
+func (v *view) hasValue(p dataPoint) bool { return !math.IsNaN(v.measurement(p).Value) }

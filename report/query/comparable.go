@@ -12,8 +12,8 @@ import (
 // sameReplication is the condition that the rows a and b meet. A run that draws nothing has no seed.
 const sameReplication = "(a.replication = b.replication OR a.seed IS NULL OR b.seed IS NULL)"
 
-// alike is the condition that a rule lets the rows a and b be compared.
-func alike(rule *analysis.Rule) string {
+// canCompare is the condition that a rule lets the rows a and b be compared.
+func canCompare(rule *analysis.Rule) string {
 	var conditions []string
 	if rule.Unfinished != nil {
 		unfinished := strings.Join(each("a.%[1]s + b.%[1]s", rule.Unfinished), " + ")
@@ -29,11 +29,11 @@ func alike(rule *analysis.Rule) string {
 	return "(a.status <> 'ok' OR b.status <> 'ok' OR\n    " + all(conditions...) + ")"
 }
 
-// ruleColumns returns those that alike reads, but for the item's metrics.
+// ruleColumns returns those that canCompare reads, but for the item's metrics.
 func (q *query) ruleColumns() []string {
 	var columns []string
-	for _, metric := range q.Metrics {
-		if rule := q.Rule(metric); !rule.Empty() {
+	for _, metric := range q.item.Metrics {
+		if rule := q.analysis.Rule(metric); !rule.Empty() {
 			columns = slices.Concat(columns, []string{"status"}, rule.Unfinished, rule.Same)
 			for _, term := range rule.Terms {
 				columns = append(columns, term.Saved, term.Declared)
@@ -42,17 +42,17 @@ func (q *query) ruleColumns() []string {
 	}
 	slices.Sort(columns)
 	return slices.DeleteFunc(slices.Compact(columns), func(column string) bool {
-		return column == "" || slices.Contains(q.Metrics, column) ||
+		return column == "" || slices.Contains(q.item.Metrics, column) ||
 			slices.Contains(slices.Concat(q.keys, q.pooled), identifier(column))
 	})
 }
 
-// withoutUnlike adds the step that leaves out of some rivals' means the scenarios whose runs cannot all be compared.
-func (q *query) withoutUnlike(rivals string, scenario []string, rule *analysis.Rule) string {
+// withoutIncomparable adds the steps that drop, from some rivals' means, the scenarios that cannot be compared.
+func (q *query) withoutIncomparable(rivals string, scenario []string, rule *analysis.Rule) string {
 	cell := slices.Concat(q.keys, q.pooled)
 	runs := q.step(rivals+"_runs", "SELECT a.*, b.rival_count\nFROM (FROM %s%s) a JOIN %s b ON %s",
 		q.from, where(all(q.filter, q.shown())), rivals, agree(cell))
-	fair := alike(rule)
+	fair := canCompare(rule)
 	if rule.Unfinished != nil {
 		fair += fmt.Sprintf("\n    AND (a.rival_count > 1 OR %s = 0)",
 			strings.Join(each("a.%s", rule.Unfinished), " + "))
@@ -64,32 +64,22 @@ func (q *query) withoutUnlike(rivals string, scenario []string, rule *analysis.R
 
 // caveats gives the counts behind the marks of each cell, if there are any.
 func (q *query) caveats() string {
-	if !q.HasCaveats() {
+	if !q.analysis.HasCaveats() {
 		return ""
 	}
-	c := q.Caveats(q.Groups.Cells(), q.Metrics...)
-	var counts, sums []string
-	add := func(needed bool, columns ...string) {
-		if needed {
-			counts = append(counts, columns...)
-			sums = append(sums, each("sum(%[1]s) AS all_%[1]s", columns)...)
-		}
-	}
-	add(c.Unfinished() > 0, "finished", "rejected", "failed", "killed")
-	add(c.Unsent.Runs > 0, "unsent_bytes")
-	add(c.Unpaid.Runs > 0, "unpaid_cost")
-	add(c.Clairvoyant != nil, "clairvoyant")
+	c := q.analysis.Caveats(q.groups.Cells(), q.item.Metrics...)
+	counts := c.Columns()
 	if counts == nil {
 		return ""
 	}
 	// A run has a row for each of its parts, and under each value of a parameter that it lacks, but counts once.
-	run := slices.DeleteFunc(append([]string{spec.StudyAxis}, q.Results.Sweep.CaseAxes...), func(axis string) bool {
-		return slices.Contains(q.keys, column(axis))
-	})
-	for i, axis := range run {
-		run[i] = column(axis)
+	var run []string
+	for _, axis := range append([]string{spec.StudyAxis}, q.results.Sweep.CaseAxes...) {
+		if !slices.Contains(q.keys, axisColumn(axis)) {
+			run = append(run, axisColumn(axis))
+		}
 	}
 	runs := q.step("each_run", "SELECT DISTINCT %s, run_id\nFROM %s%s", commas(q.keys, run, counts), q.from,
 		where(q.filter))
-	return summary(q.keys, sums, runs)
+	return summary(q.keys, each("sum(%[1]s) AS all_%[1]s", counts), runs)
 }

@@ -18,7 +18,13 @@ import (
 
 // query builds on named steps. Its lists of columns are already quoted.
 type query struct {
-	*analysis.Analysis
+	analysis *analysis.Analysis
+	// These are the analysis's.
+	item      *spec.Item
+	selection *spec.Selection
+	groups    *frame.Groups
+	results   *source.Results
+
 	// keys tell cells apart, and pooled their scenarios.
 	keys, pooled []string
 	steps        []string
@@ -28,8 +34,10 @@ type query struct {
 
 // For returns the query for some of an item's cells, which a filter picks.
 func For(a *analysis.Analysis, cells []int32, repeat frame.Filter) string {
-	q := &query{Analysis: a, keys: columnsOf(a.Groups.Levels), pooled: columnsOf(a.Groups.Inner[:len(a.Over)])}
-	if a.DrawsOneRun() {
+	q := &query{analysis: a, item: a.Item, selection: a.Selection, groups: a.Groups, results: a.Results}
+	q.keys = columnsOf(a.Groups.Levels)
+	q.pooled = columnsOf(a.Groups.Inner[:len(a.Item.Over)])
+	if a.Item.DrawsOneRun() {
 		return q.oneRun(cells)
 	}
 	q.chooseRows(repeat)
@@ -50,26 +58,34 @@ func columnsOf(levels []*frame.Level) []string {
 	var columns []string
 	for _, level := range levels {
 		if len(level.Values) > 0 {
-			columns = append(columns, column(level.Axis))
+			columns = append(columns, axisColumn(level.Axis))
 		}
 	}
 	return columns
 }
 
+// keysAmong returns the keys that are among some axes.
+func (q *query) keysAmong(axes []string) []string {
+	isOther := func(l *frame.Level) bool { return !slices.Contains(axes, l.Axis) }
+	return columnsOf(slices.DeleteFunc(slices.Clone(q.groups.Levels), isOther))
+}
+
 func (q *query) oneRun(cells []int32) string {
 	var ids []string
 	for _, cell := range cells[:min(len(cells), 100)] {
-		ids = append(ids, quoted(q.Results.RunID(q.Run(cell))))
+		ids = append(ids, quoted(q.results.RunID(q.analysis.Run(cell))))
 	}
-	if q.Shape == spec.Gantt {
+	if q.item.Shape == spec.Gantt {
 		return fmt.Sprintf("FROM '%s/*.parquet'\nWHERE run_id IN (%s);", results.JobsFolder, commas(ids))
 	}
-	return fmt.Sprintf("FROM '%s'\nWHERE run_id IN (%s) AND scope IN ('resource', 'step');", results.DetailsFile, commas(ids))
+	const ofPlatform = "scope IN ('resource', 'step')"
+	return fmt.Sprintf("FROM '%s'\nWHERE run_id IN (%s) AND %s;", results.DetailsFile, commas(ids), ofPlatform)
 }
 
 // step adds a named step, and returns its name.
 func (q *query) step(name, format string, args ...any) string {
-	q.steps = append(q.steps, name+" AS (\n  "+fmt.Sprintf(strings.ReplaceAll(format, "\nFROM", "\n  FROM"), args...)+")")
+	body := fmt.Sprintf(strings.ReplaceAll(format, "\nFROM", "\n  FROM"), args...)
+	q.steps = append(q.steps, name+" AS (\n  "+body+")")
 	return name
 }
 
@@ -84,8 +100,8 @@ func (q *query) grouped(name, format string, args ...any) string {
 
 // wanted is the condition of the item's where and omit.
 func (q *query) wanted() string {
-	conditions := []string{q.condition(q.Where, frame.AbsentPasses)}
-	for _, omission := range q.Omit {
+	conditions := []string{q.condition(q.item.Where, frame.AbsentPasses)}
+	for _, omission := range q.item.Omit {
 		if len(omission.Without(spec.MeasureAxes()...)) == len(omission) {
 			conditions = append(conditions, "NOT ("+q.condition(omission, frame.AbsentFails)+")")
 		}
@@ -95,35 +111,37 @@ func (q *query) wanted() string {
 
 // shown is the condition that leaves out a baseline which only serves the comparison.
 func (q *query) shown() string {
-	if q.Baseline == nil {
+	if q.item.Baseline == nil {
 		return "true"
 	}
-	if slices.ContainsFunc(q.Cells, q.Groups.Test(q.Baseline, frame.AbsentPasses)) {
+	if slices.ContainsFunc(q.selection.Cells, q.groups.Test(q.item.Baseline, frame.AbsentPasses)) {
 		return q.wanted()
 	}
-	return all(q.wanted(), "NOT ("+q.condition(q.Baseline, frame.AbsentPasses)+")")
+	return all(q.wanted(), "NOT ("+q.condition(q.item.Baseline, frame.AbsentPasses)+")")
 }
 
 // chooseRows mirrors spec.Select.
 func (q *query) chooseRows(repeat frame.Filter) {
 	q.from, q.filter = q.converted(q.table()), q.wanted()
-	if baseline := q.condition(slices.Concat(q.Where.Without(q.Baseline.Axes()...), q.Baseline), frame.AbsentPasses); q.Baseline != nil && q.filter != "true" {
-		q.filter = fmt.Sprintf("((%s) OR (%s))", q.filter, baseline)
+	if baseline := q.item.Baseline; baseline != nil && q.filter != "true" {
+		filter := slices.Concat(q.item.Where.Without(baseline.Axes()...), baseline)
+		q.filter = fmt.Sprintf("((%s) OR (%s))", q.filter, q.condition(filter, frame.AbsentPasses))
 	}
-	if q.Subject != nil {
-		sides := "(" + q.condition(q.Subject, frame.AbsentPasses) + ")"
-		if q.Than != nil {
-			sides = fmt.Sprintf("(%s OR (%s))", sides, q.condition(q.Than, frame.AbsentPasses))
+	if q.item.Subject != nil {
+		sides := "(" + q.condition(q.item.Subject, frame.AbsentPasses) + ")"
+		if q.item.Than != nil {
+			sides = fmt.Sprintf("(%s OR (%s))", sides, q.condition(q.item.Than, frame.AbsentPasses))
 		}
 		q.filter = all(q.filter, sides)
 	}
-	for _, level := range slices.Concat(q.Groups.Levels, q.Groups.Inner) {
+	for _, level := range slices.Concat(q.groups.Levels, q.groups.Inner) {
 		if level.Spread {
 			q.spread(level)
 		}
 	}
-	if q.Baseline != nil { // the baseline lies outside a repeat on its own axis
-		repeat = slices.DeleteFunc(repeat, func(t frame.Term) bool { return !slices.Contains(q.Pairing, t.Axis) })
+	if q.item.Baseline != nil { // the baseline lies outside a repeat on its own axis
+		isUnpaired := func(t frame.Term) bool { return !slices.Contains(q.selection.Pairing, t.Axis) }
+		repeat = slices.DeleteFunc(repeat, isUnpaired)
 	}
 	q.filter = all(q.filter, q.condition(repeat, frame.AbsentPasses))
 }
@@ -131,31 +149,32 @@ func (q *query) chooseRows(repeat frame.Filter) {
 // table returns what has a row for each run or part of one, with a column for each axis and metric.
 func (q *query) table() string {
 	runs := quoted(results.RunsFile)
-	if q.Scope == param.PerRun {
-		if slices.Contains(q.Metrics, spec.SchedulerTime) {
+	if q.item.Scope == param.PerRun {
+		if slices.Contains(q.item.Metrics, spec.SchedulerTime) {
 			return fmt.Sprintf("%s LEFT JOIN '%s' USING (run_id)", runs, results.TimingsFile)
 		}
 		return runs
 	}
-	columns := []string{"job_id AS " + column(string(q.Scope))}
+	columns := []string{"job_id AS " + axisColumn(string(q.item.Scope))}
 	parts := fmt.Sprintf("'%s/*.parquet'", results.JobsFolder)
-	if q.Data.Renamed {
+	if q.analysis.Data.Renamed {
 		const nth = "row_number() OVER (PARTITION BY run_id, job_id ORDER BY file_row_number)"
-		columns[0] = "job_id || coalesce(' #' || nullif(" + nth + ", 1), '') AS " + column(string(q.Scope))
+		columns[0] = "job_id || coalesce(' #' || nullif(" + nth + ", 1), '') AS " + axisColumn(string(q.item.Scope))
 		parts = "read_parquet(" + parts + ", file_row_number = true)"
 	}
-	if q.Scope != param.PerJob {
+	if q.item.Scope != param.PerJob {
 		label := `coalesce(name, regexp_replace(position::VARCHAR, '\.0$', ''))`
-		if source.ByPosition(q.Scope) {
+		if source.ByPosition(q.item.Scope) {
 			label = "position"
 		}
-		columns[0], parts = label+" AS "+column(string(q.Scope)), q.details()+" GROUP BY ALL"
+		columns[0] = label + " AS " + axisColumn(string(q.item.Scope))
+		parts = q.details() + " GROUP BY ALL"
 	}
-	for _, name := range q.Metrics {
+	for _, name := range q.item.Metrics {
 		columns = append(columns, q.partValue(name)+" AS "+identifier(name))
-		if q.Data.Repeats(name) != nil {
-			values := fmt.Sprintf("list(value / %g) FILTER (metric = %s AND value IS NOT NULL)", q.Divisor(name),
-				quoted(name))
+		if q.analysis.Data.Repeats(name) != nil {
+			const list = "list(value / %g) FILTER (metric = %s AND value IS NOT NULL)"
+			values := fmt.Sprintf(list, q.analysis.Divisor(name), quoted(name))
 			columns = append(columns, values+" AS "+identifier(name+"_all"))
 		}
 	}
@@ -166,8 +185,8 @@ func (q *query) table() string {
 
 // details returns the scope's rows of the details table. It mirrors source.Rows.
 func (q *query) details() string {
-	rows := fmt.Sprintf("'%s' WHERE scope = %s", results.DetailsFile, quoted(string(q.Scope)))
-	if !source.GroupsJobs(q.Scope) || q.Results.Recorded("unfinished_digest") == nil {
+	rows := fmt.Sprintf("'%s' WHERE scope = %s", results.DetailsFile, quoted(string(q.item.Scope)))
+	if !source.GroupsJobs(q.item.Scope) || q.results.Recorded("unfinished_digest") == nil {
 		return rows
 	}
 	return q.step("with_empty_groups", "FROM %[1]s\n  UNION ALL BY NAME SELECT run_id, name\n"+
@@ -177,9 +196,9 @@ func (q *query) details() string {
 // converted puts a table's times into the item's unit.
 func (q *query) converted(table string) string {
 	var times []string
-	for _, name := range q.Metrics {
-		if q.Divisor(name) != 1 {
-			times = append(times, fmt.Sprintf("%[1]s / %[2]g AS %[1]s", identifier(name), q.Divisor(name)))
+	for _, name := range q.item.Metrics {
+		if q.analysis.Divisor(name) != 1 {
+			times = append(times, fmt.Sprintf("%[1]s / %[2]g AS %[1]s", identifier(name), q.analysis.Divisor(name)))
 		}
 	}
 	if times == nil {
@@ -190,10 +209,10 @@ func (q *query) converted(table string) string {
 
 func (q *query) partValue(metric string) string {
 	switch from, to := source.JobSpan(metric); {
-	case q.Scope != param.PerJob && q.Metric(metric).Type == param.String:
+	case q.item.Scope != param.PerJob && q.analysis.Metric(metric).Type == param.String:
 		return fmt.Sprintf("string_agg(text, %s ORDER BY text) FILTER (metric = %s)", quoted(source.TextSeparator),
 			quoted(metric))
-	case q.Scope != param.PerJob:
+	case q.item.Scope != param.PerJob:
 		return "avg(value) FILTER (metric = " + quoted(metric) + ")"
 	case from != "":
 		return to + " - " + from
@@ -205,15 +224,16 @@ func (q *query) partValue(metric string) string {
 func (q *query) spread(level *frame.Level) {
 	var within []string
 	for _, axis := range level.Within {
-		if q.Data.Axis(axis).Codes != nil {
-			within = append(within, column(axis))
+		if q.analysis.Data.Axis(axis).Codes != nil {
+			within = append(within, axisColumn(axis))
 		}
 	}
 	if !strings.HasPrefix(q.from, "spread") {
 		q.from, q.filter = q.step("chosen", "FROM %s%s", q.from, where(q.filter)), "true"
 	}
-	name := column(level.Axis)
+	name := axisColumn(level.Axis)
 	q.from = q.step(fmt.Sprint("spread", len(q.steps)),
-		"SELECT a.* REPLACE (coalesce(a.%[1]s, b.%[1]s) AS %[1]s)\nFROM %[2]s a LEFT JOIN (SELECT DISTINCT %[3]s FROM %[2]s WHERE %[1]s IS NOT NULL) b\n  ON %[4]s",
+		"SELECT a.* REPLACE (coalesce(a.%[1]s, b.%[1]s) AS %[1]s)\n"+
+			"FROM %[2]s a LEFT JOIN (SELECT DISTINCT %[3]s FROM %[2]s WHERE %[1]s IS NOT NULL) b\n  ON %[4]s",
 		name, q.from, commas(within, []string{name}), all("a."+name+" IS NULL", agree(within)))
 }

@@ -14,13 +14,14 @@ import (
 // identifier quotes a name, unless it is plain and cannot be one of SQL's words.
 func identifier(name string) string {
 	plain := strings.Trim(name, "abcdefghijklmnopqrstuvwxyz0123456789_") == "" && name > ":"
-	if plain && (strings.Contains(name, "_") || slices.Contains([]string{spec.StudyAxis, spec.ReplicationAxis, "makespan", "cost"}, name)) {
+	common := []string{spec.StudyAxis, spec.ReplicationAxis, "makespan", "cost"}
+	if plain && (strings.Contains(name, "_") || slices.Contains(common, name)) {
 		return name
 	}
 	return `"` + strings.ReplaceAll(name, `"`, `""`) + `"`
 }
 
-func column(axis string) string { return identifier(param.Column(axis)) }
+func axisColumn(axis string) string { return identifier(param.Column(axis)) }
 
 func quoted(text string) string { return "'" + strings.ReplaceAll(text, "'", "''") + "'" }
 
@@ -69,7 +70,7 @@ func agree(columns []string) string {
 func (q *query) condition(filter frame.Filter, absent frame.Absent) string {
 	var terms []string
 	for _, term := range filter {
-		codes := q.Data.Axis(term.Axis).Codes
+		codes := q.analysis.Data.Axis(term.Axis).Codes
 		if codes == nil { // the tables have no such column
 			terms = append(terms, fmt.Sprint(bool(absent)))
 			continue
@@ -78,9 +79,9 @@ func (q *query) condition(filter frame.Filter, absent frame.Absent) string {
 		for i, value := range term.Values {
 			literals[i] = q.literal(term.Axis, value)
 		}
-		test := column(term.Axis) + " = " + literals[0]
+		test := axisColumn(term.Axis) + " = " + literals[0]
 		if len(literals) > 1 {
-			test = column(term.Axis) + " IN (" + commas(literals) + ")"
+			test = axisColumn(term.Axis) + " IN (" + commas(literals) + ")"
 		}
 		if slices.Contains(codes, frame.None) {
 			test = fmt.Sprintf("coalesce(%s, %v)", test, absent)
@@ -91,10 +92,12 @@ func (q *query) condition(filter frame.Filter, absent frame.Absent) string {
 }
 
 func (q *query) literal(axis, value string) string {
-	p, _ := q.Results.Param(axis)
-	numeric := p.Type == param.Int || p.Type == param.Float || axis == spec.ReplicationAxis || (axis == string(q.Scope) && source.ByPosition(q.Scope))
+	p, _ := q.results.Param(axis)
+	isPosition := axis == string(q.item.Scope) && source.ByPosition(q.item.Scope)
+	numeric := p.Type == param.Int || p.Type == param.Float || axis == spec.ReplicationAxis || isPosition
 	const exactDigits = 15 // DuckDB reads a longer literal as a decimal, which it may round otherwise
-	if (numeric && frame.Numbers([]string{value}) != nil && len(value) <= exactDigits) || (p.Type == param.Bool && (value == "true" || value == "false")) {
+	isNumber := numeric && frame.Numbers([]string{value}) != nil && len(value) <= exactDigits
+	if isNumber || (p.Type == param.Bool && (value == "true" || value == "false")) {
 		return value
 	}
 	return quoted(value)

@@ -51,7 +51,7 @@ func (e *Estimator) Mean(sample []Observation) Estimate {
 			to++
 		}
 		mean := e.addScenario(sample[from:to])
-		total = total + mean
+		total += mean
 		e.scenarios = append(e.scenarios, scenario{mean, from})
 	}
 	return Estimate{total / float64(len(e.scenarios)), e.clusters.take(len(e.scenarios))}

@@ -18,12 +18,6 @@ func Difference(a, b float64) float64 {
 	return a - b
 }
 
-// Percentile returns the nearest-rank percentile of sorted values, of which there must be some.
-func Percentile(sorted []float64, percent float64) float64 {
-	rank := int(math.Ceil(percent * float64(len(sorted)) / 100))
-	return sorted[max(rank, 1)-1]
-}
-
 // Ranks numbers values from 1 for the least. Ties share the mean of their ranks.
 func Ranks(values []float64) []float64 {
 	order := make([]int, len(values))

@@ -136,11 +136,3 @@ func TestRanksShareTies(t *testing.T) {
 		t.Errorf("got %v", got)
 	}
 }
-
-func TestPercentileIsNearestRank(t *testing.T) {
-	for percent, want := range map[float64]float64{0: 15, 5: 15, 30: 20, 40: 20, 50: 35, 100: 50} {
-		if got := Percentile([]float64{15, 20, 35, 40, 50}, percent); got != want {
-			t.Errorf("percentile %v: got %v, want %v", percent, got, want)
-		}
-	}
-}

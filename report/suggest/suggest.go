@@ -62,7 +62,7 @@ func newStudy(r *source.Results, declared sweep.Study) *study {
 	s.axes = r.Runs.Splitting(s.runs, nil, s.Axes)
 	for _, axis := range s.axes {
 		s.values[axis] = r.Runs.Distinct(s.runs, axis)
-		if analysis.Contends(r, axis) && !s.numeric(axis) {
+		if analysis.ChoosesScheduling(r, axis) && !s.numeric(axis) {
 			s.rivals = append(s.rivals, axis)
 		} else {
 			s.conditions = append(s.conditions, axis)
@@ -73,10 +73,13 @@ func newStudy(r *source.Results, declared sweep.Study) *study {
 
 func (s *study) items() []spec.Item {
 	if s.replaysTrace() {
-		return append(s.inReadableUnits(slices.Concat(s.totals(s.traceTables), s.comparison(), s.trends(), s.operations())), s.schedules()...)
+		items := slices.Concat(s.totals(s.traceTables), s.comparison(), s.trends(), s.traceItems())
+		return append(s.inReadableUnits(items), s.schedules()...)
 	}
 	return slices.Concat(s.comparison(), s.trends(), s.totals(s.mainTables), s.schedules())
 }
+
+func (s *study) isCondition(axis string) bool { return !slices.Contains(s.rivals, axis) }
 
 func (s *study) numeric(axis string) bool { return frame.Numbers(s.values[axis]) != nil }
 
@@ -89,13 +92,13 @@ func (s *study) combinations(axes []string) int {
 	return n
 }
 
-// besides returns the study's axes other than these.
-func (s *study) besides(axes ...string) []string {
+// otherAxes returns the study's axes other than these.
+func (s *study) otherAxes(axes ...string) []string {
 	return slices.DeleteFunc(slices.Clone(s.axes), func(axis string) bool { return slices.Contains(axes, axis) })
 }
 
-// telling returns those metrics that are neither null nor zero in some run.
-func (s *study) telling(metrics ...string) []string {
+// nonZero returns those metrics that are neither null nor zero in some run.
+func (s *study) nonZero(metrics ...string) []string {
 	var kept []string
 	for _, metric := range metrics {
 		values := s.data.Runs.Numbers(metric)
@@ -118,7 +121,7 @@ func (s *study) headline() []string {
 	if s.replaysTrace() {
 		return []string{"mean_wait", "mean_bounded_slowdown"}
 	}
-	if s.telling("overhead_time") != nil {
+	if s.nonZero("overhead_time") != nil {
 		return []string{"total_time", "mean_turnaround"}
 	}
 	return []string{"makespan", "mean_turnaround"}
@@ -126,7 +129,8 @@ func (s *study) headline() []string {
 
 // table tabulates metrics by some axes, with the others pooled.
 func (s *study) table(title string, metrics, rows []string) spec.Item {
-	it := spec.Item{Kind: spec.Table, Title: title, Metrics: metrics, Over: s.besides(rows...), Layout: spec.Layout{Rows: rows}}
+	it := spec.Item{Kind: spec.Table, Title: title, Metrics: metrics, Over: s.otherAxes(rows...)}
+	it.Rows = rows
 	if len(rows) == 0 && len(metrics) > 1 {
 		it.Rows = []string{spec.MetricAxis}
 	}
@@ -137,24 +141,26 @@ func (s *study) table(title string, metrics, rows []string) spec.Item {
 func (s *study) totals(main func(rows []string) []spec.Item) []spec.Item {
 	if s.Points <= fewRows {
 		rows := slices.Concat(s.conditions, s.rivals)
-		return append(main(rows), s.fates(rows), s.table("The schedulers' own outputs", s.ownOutputs(), rows))
+		return append(main(rows), s.unfinishedJobs(rows), s.table("The schedulers' own outputs", s.ownOutputs(), rows))
 	}
-	tables := []spec.Item{s.fates(s.rivals)}
+	tables := []spec.Item{s.unfinishedJobs(s.rivals)}
 	for _, axis := range s.axes {
 		if len(s.values[axis]) <= fewSeries && len(tables) <= fewCharts {
-			tables = append(tables, s.table("Results by "+present.Spoken(axis), slices.Concat(s.headline(), s.telling("utilisation")), []string{axis}))
+			metrics := slices.Concat(s.headline(), s.nonZero("utilisation"))
+			tables = append(tables, s.table("Results by "+present.KeyInWords(axis), metrics, []string{axis}))
 		}
 	}
 	return tables
 }
 
 func (s *study) mainTables(rows []string) []spec.Item {
-	return []spec.Item{s.table("Results", slices.Concat(s.headline(), s.telling("mean_wait", "utilisation", "cost", "gap")), rows)}
+	metrics := slices.Concat(s.headline(), s.nonZero("mean_wait", "utilisation", "cost", "gap"))
+	return []spec.Item{s.table("Results", metrics, rows)}
 }
 
-// fates counts the jobs that did not finish. It has no metrics if all did.
-func (s *study) fates(rows []string) spec.Item {
-	metrics := s.telling("killed", "rejected", "failed", "dropped", "lost_attempts", "lost_work")
+// unfinishedJobs counts the jobs that did not finish. It has no metrics if all did.
+func (s *study) unfinishedJobs(rows []string) spec.Item {
+	metrics := s.nonZero("killed", "rejected", "failed", "dropped", "lost_attempts", "lost_work")
 	if metrics != nil {
 		metrics = slices.Concat([]string{"jobs", "finished"}, metrics)
 	}
@@ -165,11 +171,11 @@ func (s *study) ownOutputs() []string {
 	var own []string
 	for _, metric := range s.data.Manifest.Catalog.Metrics {
 		if metric.Scope == param.PerRun && metric.When != nil && !slices.Contains(own, metric.Name) &&
-			!analysis.Qualifies(metric.Name) {
+			!analysis.IsCaveat(metric.Name) {
 			own = append(own, metric.Name)
 		}
 	}
-	return s.telling(own...)
+	return s.nonZero(own...)
 }
 
 // comparison sets the rivals against the first of them.
@@ -213,18 +219,20 @@ func (s *study) trends() []spec.Item {
 	along := slices.Clone(s.conditions)
 	slices.SortStableFunc(along, func(a, b string) int { return len(s.values[b]) - len(s.values[a]) })
 	if along == nil && s.rivals != nil {
-		return []spec.Item{{Kind: spec.Chart, Title: "Side by side", Metrics: s.headline(), Drawing: spec.Drawing{X: s.rivals}}}
+		bars := spec.Drawing{X: s.rivals}
+		return []spec.Item{{Kind: spec.Chart, Title: "Side by side", Metrics: s.headline(), Drawing: bars}}
 	}
 	var charts []spec.Item
 	for _, x := range along[:min(len(along), fewCharts)] {
 		series := s.rivals
-		if others := s.besides(x); s.combinations(others) <= fewSeries {
+		if others := s.otherAxes(x); s.combinations(others) <= fewSeries {
 			series, along = others, nil
 		} else if s.combinations(series) > fewSeries {
 			series = nil
 		}
 		charts = append(charts, spec.Item{
-			Kind: spec.Chart, Title: "Effect of " + present.Spoken(x), Metrics: s.headline(), Over: s.besides(append(slices.Clone(series), x)...),
+			Kind: spec.Chart, Title: "Effect of " + present.KeyInWords(x), Metrics: s.headline(),
+			Over:    s.otherAxes(append(slices.Clone(series), x)...),
 			Drawing: spec.Drawing{X: []string{x}, Series: series, LogX: spansDecades(frame.Numbers(s.values[x]))},
 		})
 		if along == nil { // that one shows every run

@@ -1,25 +1,24 @@
-package report
+package analysis
 
 import (
 	"errors"
 	"slices"
 
 	"github.com/gridsweep/gridsweep/model/param"
-	"github.com/gridsweep/gridsweep/report/analysis"
 	"github.com/gridsweep/gridsweep/report/source"
 	"github.com/gridsweep/gridsweep/report/spec"
 )
 
-// missingMetric returns the fault of an item that asks for a metric which, as only
+// MissingMetric returns the fault of an item that asks for a metric which, as only
 // the runs could show, none of them has. a and err are the outcome of its analysis.
-func missingMetric(r *source.Results, it spec.Item, a *analysis.Analysis, err error) error {
+func MissingMetric(r *source.Results, it spec.Item, a *Analysis, err error) error {
 	written := it.Line > 0 // otherwise there is no line to correct
 	if !written || r.Sweep.Overrides != nil || (err != nil && !errors.Is(err, spec.ErrNoRuns)) {
 		return nil
 	}
 	for _, name := range it.Metrics {
 		// For some metrics, no value is a result: nothing was dropped, or nothing saved.
-		nullMeansNone := it.Scope == param.PerReason || analysis.NullMeansNone(name)
+		nullMeansNone := it.Scope == param.PerReason || nullIsResult(name)
 		if nullMeansNone || (err == nil && a.HasValues(name)) || !someRunCouldHave(r, it, name) {
 			continue
 		}

@@ -1,7 +1,6 @@
 package present
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"strings"
@@ -15,8 +14,8 @@ import (
 	"github.com/gridsweep/gridsweep/runner/results"
 )
 
-// subject holds one run's details about a resource or a step.
-type subject struct {
+// detail holds one run's details about a resource or a step.
+type detail struct {
 	name    string
 	metrics []string
 	// A metric may be recorded more than once under one name.
@@ -25,17 +24,17 @@ type subject struct {
 }
 
 // number returns the mean of a metric's values, or NaN.
-func (s *subject) number(metric string) float64 { return stat.Mean(s.numbers[metric], nil) }
+func (s *detail) number(metric string) float64 { return stat.Mean(s.numbers[metric], nil) }
 
-func (s *subject) text(metric string) string {
+func (s *detail) text(metric string) string {
 	return strings.Join(s.texts[metric], source.TextSeparator)
 }
 
-// subjects reads a run's details of one scope, in order.
-func (v *view) subjects(runID string, scope param.Scope) []*subject {
-	var all []*subject
-	byName := map[string]*subject{}
-	v.fail(v.Results.ScanRun(results.DetailsFile, runID, nil, func(t *frame.Table) error {
+// details reads a run's details of one scope, in order.
+func (v *view) details(runID string, scope param.Scope) []*detail {
+	var all []*detail
+	byName := map[string]*detail{}
+	v.fail(v.results.ScanRun(results.DetailsFile, runID, nil, func(t *frame.Table) error {
 		for row := range t.Rows {
 			text := func(column string) string { return t.Column(column).Text(row) }
 			if text("scope") != string(scope) {
@@ -43,7 +42,7 @@ func (v *view) subjects(runID string, scope param.Scope) []*subject {
 			}
 			s := byName[text("name")]
 			if s == nil {
-				s = &subject{name: text("name"), numbers: map[string][]float64{}, texts: map[string][]string{}}
+				s = &detail{name: text("name"), numbers: map[string][]float64{}, texts: map[string][]string{}}
 				byName[s.name] = s
 				all = append(all, s)
 			}
@@ -57,29 +56,27 @@ func (v *view) subjects(runID string, scope param.Scope) []*subject {
 	return all
 }
 
-func (v *view) fail(err error) { v.err = cmp.Or(v.err, err) }
-
 // runOf returns the identifier of the run that a panel pictures.
-func (v *view) runOf(panel block) string {
-	if from, to := v.Groups.Entries(panel.cells[0]); to-from > 1 {
-		v.note("The first of %s.", Count(to-from, "replication"))
+func (v *view) runOf(panel subset) string {
+	if from, to := v.groups.Entries(panel.cells[0]); to-from > 1 {
+		v.note("The first of %s.", count(to-from, "replication"))
 	}
-	return v.Results.RunID(v.Run(panel.cells[0]))
+	return v.results.RunID(v.analysis.Run(panel.cells[0]))
 }
 
 func (v *view) tree(c *chart.Chart) plotter {
 	c.Kind = chart.Tree
-	return func(panel block) chart.Panel {
+	return func(panel subset) chart.Panel {
 		var drawn chart.Panel
 		runID := v.runOf(panel)
-		for _, resource := range v.subjects(runID, param.PerResource) {
+		for _, resource := range v.details(runID, param.PerResource) {
 			node := chart.Node{Name: resource.name, Parent: resource.text("parent"), Detail: "router"}
 			if cores := resource.number("cores"); cores > 0 {
 				node.Detail = fmt.Sprintf("%s × %s MIPS", brief(cores), brief(resource.number("mips")))
 			}
 			drawn.Nodes = append(drawn.Nodes, node)
 		}
-		for i, step := range v.subjects(runID, param.PerStep) {
+		for i, step := range v.details(runID, param.PerStep) {
 			drawn.Moves = append(drawn.Moves, v.moves(i+1, step)...)
 		}
 		return drawn
@@ -87,17 +84,17 @@ func (v *view) tree(c *chart.Chart) plotter {
 }
 
 // moves draws a step from each of the nodes that it lists to one other, labelled with its first number.
-func (v *view) moves(number int, step *subject) []chart.Move {
+func (v *view) moves(number int, step *detail) []chart.Move {
 	var label string
 	for _, name := range step.metrics {
 		if value := step.number(name); label == "" && !math.IsNaN(value) {
-			label = strings.TrimSpace(brief(value) + " " + v.Results.Metric(param.PerStep, name).Unit)
+			label = strings.TrimSpace(brief(value) + " " + v.results.Metric(param.PerStep, name).Unit)
 		}
 	}
 	var moves []chart.Move
-	for from := range strings.SplitSeq(step.text(v.From), ", ") {
+	for from := range strings.SplitSeq(step.text(v.item.From), ", ") {
 		if from != "" {
-			moves = append(moves, chart.Move{Step: number, From: from, To: step.text(v.To), Label: label})
+			moves = append(moves, chart.Move{Step: number, From: from, To: step.text(v.item.To), Label: label})
 			label = ""
 		}
 	}

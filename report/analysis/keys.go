@@ -1,0 +1,39 @@
+package analysis
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/gridsweep/gridsweep/model/param"
+	"github.com/gridsweep/gridsweep/report/source"
+)
+
+// Stored results declare no roles, so this file tells them from the names of parameters and metrics.
+
+// ChoosesScheduling reports whether an axis chooses or tunes the scheduling, and so
+// sets rivals side by side, instead of changing the problem that they solve.
+func ChoosesScheduling(r *source.Results, axis string) bool {
+	return setsOnly(r, axis, func(key string) bool {
+		return strings.HasPrefix(key, "scheduler.") || key == "platform.policy" || key == "platform.queue_order"
+	})
+}
+
+func keepsWorkload(r *source.Results, axis string) bool {
+	return setsOnly(r, axis, func(key string) bool { return !strings.HasPrefix(key, "workload.") })
+}
+
+// setsOnly reports whether an axis sets some parameters, and all of them pass a test.
+func setsOnly(r *source.Results, axis string, test func(key string) bool) bool {
+	keys := r.Sets(axis)
+	return keys != nil && !slices.ContainsFunc(keys, func(key string) bool { return !test(key) })
+}
+
+// isSampled reports whether a parameter's values are draws from a population, as input files and seeds are.
+func isSampled(p param.Param) bool {
+	isInput := p.Type == param.Path && !strings.HasPrefix(p.Key, "scheduler.")
+	return isInput || strings.HasSuffix(p.Key, "seed")
+}
+
+func dependsOnPrices(m param.Metric) bool {
+	return strings.Contains(m.Name, "cost") || strings.Contains(m.Name, "price")
+}

@@ -1,0 +1,53 @@
+package present
+
+import (
+	"slices"
+
+	"github.com/gridsweep/gridsweep/report/analysis"
+	"github.com/gridsweep/gridsweep/report/spec"
+	"github.com/gridsweep/gridsweep/runner/results"
+)
+
+// Checks returns an item's verdicts, with the titles of its repeats and with reasons in words.
+func Checks(a *analysis.Analysis) ([]results.Check, error) {
+	v, err := newView(a)
+	if err != nil {
+		return nil, err
+	}
+	var checks []results.Check
+	for _, p := range v.published {
+		if p.Verdict != "" {
+			checks = append(checks, v.publishedCheck(p))
+		}
+	}
+	if v.item.Kind == spec.Claim {
+		for _, sub := range v.repeats() {
+			checks = append(checks, v.claimCheck(sub))
+		}
+	}
+	return checks, a.Results.Err()
+}
+
+// publishedCheck gives only those caveats that the sweep did not ask for.
+func (v *view) publishedCheck(p analysis.PublishedValue) results.Check {
+	check := v.analysis.PublishedCheck(p)
+	remarks := Remarks(v.analysis.Caveats(v.withBaselines(p.Cells[:1]), p.Measure.Metric))
+	remarks = slices.DeleteFunc(remarks, func(r Remark) bool { return r.ByDesign })
+	check.Because = joined(check.Because, sentences(remarks))
+	return check
+}
+
+func (v *view) claimCheck(sub subset) results.Check {
+	a, metrics := v.analysis, sub.metrics()
+	j := a.Judge(sub.cells, metrics)
+	check := a.ClaimCheck(j, metrics)
+	check.Item = v.title(sub)
+	if check.Because == "" && j.Verdict != results.Holds {
+		check.Because = v.whyNotHeld(j)
+	}
+	if a.HasCaveats() {
+		caveats := a.Caveats(a.ComparedCells(sub.cells), metrics...)
+		check.Because = joined(check.Because, sentences(Remarks(caveats)))
+	}
+	return check
+}

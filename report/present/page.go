@@ -1,0 +1,72 @@
+// Package present words analysed items, and arranges them as the tables, charts
+// and claims that package page renders. It computes no statistic and no verdict.
+package present
+
+import (
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"al.essio.dev/pkg/shellescape"
+
+	"github.com/gridsweep/gridsweep/report/analysis"
+	"github.com/gridsweep/gridsweep/report/page"
+	"github.com/gridsweep/gridsweep/report/source"
+	"github.com/gridsweep/gridsweep/runner/results"
+)
+
+// Page returns a sweep's page around its items.
+func Page(r *source.Results, items []page.Item, checks []results.Check) *page.Page {
+	caveats := analysis.AllCaveats(r)
+	p := &page.Page{
+		Title: title(r), Description: r.Sweep.Prose, Source: r.Sweep.Source, Home: "../" + page.Name,
+		Glance: glance(r, checks, caveats), Findings: findings(r, checks, caveats),
+		Setup: setup(r), Items: items, Provenance: provenance(r.Manifest),
+	}
+	for _, note := range r.Sweep.Notes {
+		p.Notes = append(p.Notes, page.Note(note))
+	}
+	return p
+}
+
+// Listing describes a folder on the front page. One that is damaged says so, and does not keep the others off.
+func Listing(r *source.Results) page.Listing {
+	name := filepath.Base(r.Dir)
+	checks, err := r.Checks()
+	if err != nil {
+		damage := page.Finding{Tone: page.Bad, Text: "Its verdicts cannot be read. Run its sweep again."}
+		return page.Listing{Folder: name, Title: name, Findings: []page.Finding{damage}}
+	}
+	description, _, _ := strings.Cut(r.Sweep.Prose, "\n\n")
+	caveats := analysis.AllCaveats(r)
+	return page.Listing{
+		Folder: name, Title: title(r), Description: description, Source: r.Sweep.Source,
+		Glance: glance(r, checks, caveats), Findings: findings(r, checks, caveats),
+	}
+}
+
+// title names a sweep, with any changes from the command line.
+func title(r *source.Results) string {
+	if r.Sweep.Overrides == nil {
+		return r.Sweep.Title
+	}
+	return r.Sweep.Title + " (" + strings.Join(r.Sweep.Overrides, ", ") + ")"
+}
+
+// Build names the program that made some results.
+func Build(b results.Build) string {
+	return fmt.Sprintf("gridsweep %s, build %s (%s, %s)", b.Version, b.ID, b.Go, b.Platform)
+}
+
+func provenance(m *results.Manifest) page.Provenance {
+	p := page.Provenance{Build: Build(m.Build), Command: shellescape.QuoteCommand(m.Command)}
+	for _, input := range m.Sweep.Inputs {
+		p.Inputs = append(p.Inputs, page.Input{Name: input.Name, Hash: input.Hash})
+	}
+	const mostFiles = 12 // the rest are parts of the jobs table
+	for _, file := range m.Files[:min(len(m.Files), mostFiles)] {
+		p.Data = append(p.Data, file.Path)
+	}
+	p.Data = append(p.Data, results.ChecksFile, results.ManifestFile)
+	return p
+}

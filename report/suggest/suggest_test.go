@@ -1,0 +1,66 @@
+package suggest
+
+import (
+	"fmt"
+	"slices"
+	"testing"
+
+	"github.com/gridsweep/gridsweep/internal/sweeptest"
+	"github.com/gridsweep/gridsweep/report/analysis"
+	"github.com/gridsweep/gridsweep/report/spec"
+)
+
+func find(t *testing.T, sweep, title string) spec.Item {
+	t.Helper()
+	items := Items(sweeptest.Run(t, sweep))
+	at := slices.IndexFunc(items, func(it spec.Item) bool { return it.Title == title })
+	if at < 0 {
+		t.Fatalf("no %q among %+v", title, items)
+	}
+	return items[at]
+}
+
+func TestSchedulersAreRivalsAndOtherAxesConditions(t *testing.T) {
+	const sweep = "vary: {scheduler.name: [olb, mct], workload.jobs: [1, 10, 100]}"
+	table := find(t, sweep, "Makespan compared")
+	got := fmt.Sprint(table.Rows, table.Over, " ", analysis.Describe(table.Baseline))
+	if want := "[scheduler.name] [workload.jobs] scheduler.name=olb"; got != want {
+		t.Errorf("the table has %s, want %s", got, want)
+	}
+	chart := find(t, sweep, "Effect of jobs")
+	got = fmt.Sprint(chart.X, chart.Series, chart.LogX)
+	if want := "[workload.jobs] [scheduler.name] true"; got != want {
+		t.Errorf("the chart has %s, want %s", got, want)
+	}
+}
+
+func TestALargeGridIsTabulatedByItsShortAxes(t *testing.T) {
+	const sweep = "set: {workload.jobs: 1}\nvary: {platform.cores: [1, 2], platform.mips: {from: 1, to: 101, step: 1}}"
+	table := find(t, sweep, "Results by cores")
+	if got := fmt.Sprint(table.Rows, table.Over); got != "[platform.cores] [platform.mips]" {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestEachStudyHasItsOwnItems(t *testing.T) {
+	const sweep = "studies: {few: {set: {workload.jobs: 1}}, many: {record: [jobs], set: {workload.jobs: 9}}}"
+	if heading := find(t, sweep, "few"); heading.Kind != spec.Heading {
+		t.Errorf("the study starts with a %s", heading.Kind)
+	}
+	if got := analysis.Describe(find(t, sweep, "Schedule").Where); got != "study=many" {
+		t.Errorf("the Gantt chart is for %s", got)
+	}
+}
+
+func TestALogAxisIsForValuesThatGrowByFactors(t *testing.T) {
+	for want, lists := range map[bool][][]float64{
+		true:  {{1, 10, 100}, {64, 1, 2, 4, 8, 16, 32}},
+		false: {{1, 1000}, {10, 20, 30, 40}, {0, 10, 100}, nil},
+	} {
+		for _, values := range lists {
+			if spansDecades(values) != want {
+				t.Errorf("%v: want %v", values, want)
+			}
+		}
+	}
+}
