@@ -72,6 +72,11 @@ linters:
             - {pkg: github.com/gridsweep/gridsweep/schedulers, desc: the report never simulates}
             - {pkg: github.com/gridsweep/gridsweep/runner, desc: the report reads only sweeps and results}
             - {pkg: github.com/gridsweep/gridsweep/runner/results/store, desc: the report reads only the tables}
+        plumbing:
+          files: ["${base-path}/internal/**", "!$test"]
+          deny:
+            - {pkg: github.com/gridsweep/gridsweep/runner, desc: internal lies below the runner and the report}
+            - {pkg: github.com/gridsweep/gridsweep/report, desc: internal lies below the runner and the report}
         front-ends:
           files: ["${base-path}/model/**", "${base-path}/schedulers/**", "${base-path}/runner/**", "${base-path}/report/**", "!$test"]
           deny:

@@ -26,7 +26,8 @@ type sweepFlags struct {
 func (f *sweepFlags) addTo(command *cobra.Command) {
 	flags := command.Flags()
 	flags.StringVar(&f.out, "out", "out", "write results under `DIR`")
-	flags.StringArrayVar(&f.Set, "set", nil, "override a parameter, set of cases, seed, replications, record or study, as `KEY=VALUE`; may be repeated")
+	flags.StringArrayVar(&f.Set, "set", nil,
+		"override a parameter, set of cases, seed, replications, record or study, as `KEY=VALUE`; may be repeated")
 	flags.StringVar(&f.Name, "name", "", "call the result folder `NAME`, instead of naming it after the sweep")
 	flags.Uint16Var(&f.workers, "workers", 0, "simulate `N` runs at a time (default: one per core)")
 	command.ValidArgsFunction = cobra.FixedCompletions([]string{"yaml", "yml"}, cobra.ShellCompDirectiveFilterFileExt)
@@ -75,7 +76,8 @@ func (a *app) load(ctx context.Context, args []string, f *sweepFlags) ([]loaded,
 	folders := map[string]string{}
 	for _, s := range all {
 		if other, taken := folders[strings.ToLower(s.Name)]; taken {
-			return nil, param.ErrorAt(s.File, 0, "it would share the result folder %s with %s; run them one at a time, each with a --name", s.Name, other)
+			const cause = "it would share the result folder %s with %s; run them one at a time, each with a --name"
+			return nil, param.ErrorAt(s.File, 0, cause, s.Name, other)
 		}
 		folders[strings.ToLower(s.Name)] = s.File
 		if err := execute.Check(ctx, a.library, s.Sweep, f.options(s)); err != nil {
@@ -104,7 +106,8 @@ func (a *app) loadArgument(argument string, o sweep.Options) (found []loaded, er
 	builtIns := sweeps.Find(strings.TrimPrefix(argument, builtInPrefix))
 	switch {
 	case statErr != nil && len(builtIns) == 0 && !strings.ContainsAny(argument, `./\`):
-		return nil, param.ErrorAt(argument, 0, "no such file or built-in sweep; the built-in ones are %s", strings.Join(sweeps.Names(sweeps.All()), ", "))
+		const cause = "no such file or built-in sweep; the built-in ones are %s"
+		return nil, param.ErrorAt(argument, 0, cause, strings.Join(sweeps.Names(sweeps.All()), ", "))
 	case statErr == nil && !info.IsDir() || len(builtIns) == 0:
 		s, err := sweep.Load(argument, a.library, o)
 		return []loaded{{s, argument, false}}, err

@@ -38,7 +38,9 @@ type entries struct {
 // offered returns the declarations that get a field. It leaves out those that
 // name a file, but for the resource file, and the choices that would need one.
 func offered(catalog *param.Catalog) []param.Param {
-	params := []param.Param{{Key: seedKey, Type: param.Int, Default: int64(1), Min: param.Bound(0), Help: "Seed of all random draws."}}
+	params := []param.Param{
+		{Key: seedKey, Type: param.Int, Default: int64(1), Min: param.Bound(0), Help: "Seed of all random draws."},
+	}
 	var unreachable []param.Condition
 	for _, p := range catalog.Params {
 		switch namesFile := p.Type == param.Path || p.Type == param.Paths; {
@@ -52,7 +54,9 @@ func offered(catalog *param.Catalog) []param.Param {
 	}
 	for i, p := range params {
 		params[i].Choices = slices.DeleteFunc(slices.Clone(p.Choices), func(choice string) bool {
-			return slices.ContainsFunc(unreachable, func(c param.Condition) bool { return c.Key == p.Key && slices.Contains(c.Values, choice) })
+			return slices.ContainsFunc(unreachable, func(c param.Condition) bool {
+				return c.Key == p.Key && slices.Contains(c.Values, choice)
+			})
 		})
 	}
 	return params

@@ -96,7 +96,10 @@ func (c client) file(page, name string) string {
 // The expected numbers are the papers' own: Table 3 of one and Table 2 of the other.
 func TestPresetsGiveThePrintedRows(t *testing.T) {
 	c := newClient(t)
-	for preset, want := range map[string][]string{"grouping": {">8<", ">93.17<", ">31927.0<", ">603.33<", ">36115.7<"}, "tree": {">4<", ">115.0", ">1307.7"}} {
+	for preset, want := range map[string][]string{
+		"grouping": {">8<", ">93.17<", ">31927.0<", ">603.33<", ">36115.7<"},
+		"tree":     {">4<", ">115.0", ">1307.7"},
+	} {
 		_, page := c.submit(preset, "", nil)
 		report := c.file(page, "index.html")
 		for _, text := range append(want, "With grouping", "Without grouping", `id="groups"`, `id="gantt-chart"`) {
@@ -140,7 +143,8 @@ func TestBadValuesAreExplained(t *testing.T) {
 		"platform.kind=random&platform.min_cores=9&platform.max_cores=2": "cores: ",
 	} {
 		status, page := c.submit("grouping", changes, nil)
-		if status != http.StatusUnprocessableEntity || !strings.Contains(problems(page), want) || resultLink.MatchString(page) {
+		refused := status == http.StatusUnprocessableEntity && strings.Contains(problems(page), want)
+		if !refused || resultLink.MatchString(page) {
 			t.Errorf("%s gives %d %q, want %q", changes, status, problems(page), want)
 		}
 	}
@@ -167,11 +171,13 @@ func TestUploads(t *testing.T) {
 
 func TestNoPathInARequestIsRead(t *testing.T) {
 	c := newClient(t)
-	_, page := c.submit("grouping", "platform.file=form_test.go&grid.changes=form_test.go&kept-name=../form_test.go", nil)
+	const paths = "platform.file=form_test.go&grid.changes=form_test.go&kept-name=../form_test.go"
+	_, page := c.submit("grouping", paths, nil)
 	if setup := c.file(page, sweepName); strings.Contains(setup, "form_test.go") {
 		t.Errorf("the set-up is\n%s", setup)
 	}
-	for _, path := range []string{"/form_test.go", "/assets/form.html", resultLink.FindString(page) + "..%2f..%2fform_test.go", "/runs/unknown/index.html"} {
+	above := resultLink.FindString(page) + "..%2f..%2fform_test.go"
+	for _, path := range []string{"/form_test.go", "/assets/form.html", above, "/runs/unknown/index.html"} {
 		if status, _ := c.get(path); status != http.StatusNotFound {
 			t.Errorf("%s gives %d", path, status)
 		}
@@ -186,7 +192,8 @@ func TestOtherSitesAreRefused(t *testing.T) {
 	}{
 		{"127.0.0.1:1", "", 200}, {"localhost:1", "http://localhost:1", 200}, {"[::1]:1", "", 200},
 		{"other.test:1", "", 403}, {"localhost.other.test", "", 403}, {"", "", 403},
-		{"localhost:1", "http://other.test", 403}, {"localhost:1", "http://localhost:2", 403}, {"localhost:1", "null", 403},
+		{"localhost:1", "http://other.test", 403}, {"localhost:1", "http://localhost:2", 403},
+		{"localhost:1", "null", 403},
 	} {
 		for _, method := range []string{http.MethodGet, http.MethodPost} {
 			r := httptest.NewRequest(method, "/", strings.NewReader("update="))
@@ -202,8 +209,9 @@ func TestOtherSitesAreRefused(t *testing.T) {
 
 func TestALongRunIsStopped(t *testing.T) {
 	c := newClient(t)
-	c.patience = 20 * time.Millisecond
-	_, page := c.submit("grouping", "workload.mean_mi=1e12&platform.policy=fcfs&grid.local_load=0.5&grid.local_run_time=1&simulator.max_events=1e15", nil)
+	c.timeout = 20 * time.Millisecond
+	const busy = "&platform.policy=fcfs&grid.local_load=0.5&grid.local_run_time=1"
+	_, page := c.submit("grouping", "workload.mean_mi=1e12&simulator.max_events=1e15"+busy, nil)
 	if !strings.Contains(problems(page), "stopped after") {
 		t.Errorf("the page says %q", problems(page))
 	}
@@ -211,7 +219,8 @@ func TestALongRunIsStopped(t *testing.T) {
 
 func TestAFieldWithNoEffectIsLeftOutWithANote(t *testing.T) {
 	_, page := newClient(t).submit("grouping", "platform.reservations=3", nil)
-	if problems(page) != "" || !strings.Contains(page, "only platform.policy conservative") || !strings.Contains(page, `id="download"`) {
+	explained := strings.Contains(page, "only platform.policy conservative")
+	if problems(page) != "" || !explained || !strings.Contains(page, `id="download"`) {
 		t.Errorf("the page has no results or no note, and says %q", problems(page))
 	}
 }

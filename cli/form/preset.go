@@ -19,6 +19,9 @@ type preset struct {
 	Resources string
 	Only      []string
 	Beside    string
+	// Bundling begins the keys of the parameters that show a scheduler to send bundles, which then get a table.
+	// If it is a whole key, that parameter turns them off.
+	Bundling string
 	// The fields in Ask are always in view, and those in Set are folded away.
 	Ask, Set map[string]string
 	Labels   map[string]string
@@ -50,7 +53,10 @@ func loadPresets(files fs.FS, pattern string) ([]*preset, error) {
 
 // entries returns the form as the preset fills it in.
 func (p *preset) entries() *entries {
-	e := &entries{preset: p, typed: map[string]string{platformKind: "file"}, beside: p.Beside, problems: map[string]string{}}
+	e := &entries{
+		preset: p, beside: p.Beside,
+		typed: map[string]string{platformKind: "file"}, problems: map[string]string{},
+	}
 	maps.Copy(e.typed, p.Set)
 	maps.Copy(e.typed, p.Ask)
 	e.useFile(path.Base(p.Resources), p.file, p.Only)

@@ -42,7 +42,8 @@ func (f *resourceFile) useFile(name string, contents []byte, ticked []string) {
 	for _, r := range grid.Resources {
 		if r.Cores > 0 { // routers are kept where they are needed
 			detail := fmt.Sprintf("%d × %g MIPS", r.Cores, r.MIPS)
-			f.resources = append(f.resources, resource{r.Name, detail, ticked == nil || slices.Contains(ticked, r.Name)})
+			isTicked := ticked == nil || slices.Contains(ticked, r.Name)
+			f.resources = append(f.resources, resource{r.Name, detail, isTicked})
 		}
 	}
 }
@@ -59,7 +60,8 @@ func readResources(name string, contents []byte) (*model.Platform, error) {
 	file := &param.File{Name: name, Path: name, Size: int64(len(contents)), Open: func() (io.ReadCloser, error) {
 		return io.NopCloser(bytes.NewReader(contents)), nil
 	}}
-	values := param.Values{Layout: param.NewLayout([]string{platformKind, platformFile, "platform.scale"}), Slots: []any{"file", file, 1.0}}
+	layout := param.NewLayout([]string{platformKind, platformFile, "platform.scale"})
+	values := param.Values{Layout: layout, Slots: []any{"file", file, 1.0}}
 	grid, err := platform.Build(values, random.Seed{}, &model.Workload{}, input.NewCache(), nil)
 	if err == nil && len(grid.Resources) > maxResources {
 		return nil, fmt.Errorf("%s has %d resources: %w", name, len(grid.Resources), overLimit(maxResources))

@@ -23,10 +23,10 @@ type server struct {
 	params     []param.Param
 	presets    []*preset
 	version    string
-	// turn lets one run go at a time, for as long as patience.
-	turn     chan struct{}
-	patience time.Duration
-	recent   recent
+	// turn lets one run go at a time, for up to timeout.
+	turn    chan struct{}
+	timeout time.Duration
+	recent  recent
 }
 
 // New returns the form's handler. Its presets are the files forms/*.yaml in data.
@@ -40,8 +40,9 @@ func New(schedulers []model.SchedulerType, data fs.FS, version string) (http.Han
 }
 
 func newServer(schedulers []model.SchedulerType, data fs.FS, version string) (*server, error) {
-	s := &server{version: version, turn: make(chan struct{}, 1), patience: maxRunTime}
-	s.schedulers = slices.DeleteFunc(slices.Clone(schedulers), func(t model.SchedulerType) bool { return t.Program != nil })
+	s := &server{version: version, turn: make(chan struct{}, 1), timeout: maxRunTime}
+	isProgram := func(t model.SchedulerType) bool { return t.Program != nil }
+	s.schedulers = slices.DeleteFunc(slices.Clone(schedulers), isProgram)
 	library, err := scenario.New(s.schedulers)
 	if err != nil {
 		return nil, err
@@ -57,7 +58,9 @@ func (s *server) routes() http.Handler {
 		s.show(w, s.preset(r.URL.Query().Get("preset")).entries(), nil)
 	})
 	mux.HandleFunc("POST /{$}", s.submit)
-	mux.HandleFunc("GET /form.js", func(w http.ResponseWriter, r *http.Request) { http.ServeFileFS(w, r, assets, "assets/form.js") })
+	mux.HandleFunc("GET /form.js", func(w http.ResponseWriter, r *http.Request) {
+		http.ServeFileFS(w, r, assets, "assets/form.js")
+	})
 	mux.HandleFunc("GET /runs/{id}/{file...}", s.download)
 	return localOnly(http.NewCrossOriginProtection().Handler(mux))
 }
@@ -67,7 +70,8 @@ func (s *server) routes() http.Handler {
 func localOnly(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		host, origin := (&url.URL{Host: r.Host}).Hostname(), r.Header.Get("Origin")
-		if !slices.Contains([]string{"127.0.0.1", "localhost", "::1"}, host) || origin != "" && origin != "http://"+r.Host {
+		isLocal := slices.Contains([]string{"127.0.0.1", "localhost", "::1"}, host)
+		if !isLocal || origin != "" && origin != "http://"+r.Host {
 			http.Error(w, "The form answers only its own pages, at 127.0.0.1 or localhost.", http.StatusForbidden)
 			return
 		}
@@ -85,7 +89,8 @@ func (s *server) preset(name string) *preset {
 // submit runs the form, or with "update" only shows the fields that now apply.
 func (s *server) submit(w http.ResponseWriter, r *http.Request) {
 	r.Body = http.MaxBytesReader(w, r.Body, maxRequest)
-	if err := cmp.Or(r.ParseForm(), r.ParseMultipartForm(maxRequest)); err != nil && !errors.Is(err, http.ErrNotMultipart) {
+	err := cmp.Or(r.ParseForm(), r.ParseMultipartForm(maxRequest))
+	if err != nil && !errors.Is(err, http.ErrNotMultipart) {
 		if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
 			http.Error(w, errTooLarge.Error(), http.StatusRequestEntityTooLarge)
 		} else {
@@ -99,7 +104,7 @@ func (s *server) submit(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	applying := e.applying(s.params)
-	shown, err := s.runEntries(r.Context(), e, applying)
+	shown, err = s.runEntries(r.Context(), e, applying)
 	if err != nil {
 		shown = nil // older results beside a refused form would pass for its own
 		e.blame(err, applying)

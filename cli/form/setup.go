@@ -5,11 +5,11 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"testing/fstest"
 
 	"go.yaml.in/yaml/v3"
 
 	"github.com/gridsweep/gridsweep/model/param"
+	"github.com/gridsweep/gridsweep/report/spec"
 	"github.com/gridsweep/gridsweep/runner/sweep"
 )
 
@@ -26,34 +26,19 @@ type sweepFile struct {
 	Record []string         `yaml:"record,flow"`
 	Set    map[string]any   `yaml:"set"`
 	Vary   map[string][]any `yaml:"vary,omitempty,flow"`
-	Report []reportItem     `yaml:"report"`
+	Report []spec.Item      `yaml:"report"`
 }
 
-type reportItem struct {
-	Table       string                     `yaml:"table,omitempty"`
-	Chart       string                     `yaml:"chart,omitempty"`
-	Kind        string                     `yaml:"kind,omitempty"`
-	Scope       param.Scope                `yaml:"scope,omitempty"`
-	Metric      []string                   `yaml:"metric,omitempty,flow"`
-	Where       map[string]any             `yaml:"where,omitempty,flow"`
-	Rows        []string                   `yaml:"rows,omitempty,flow"`
-	Columns     []string                   `yaml:"columns,omitempty,flow"`
-	Panels      []string                   `yaml:"panels,omitempty,flow"`
-	Digits      map[string]int             `yaml:"digits,omitempty,flow"`
-	Labels      map[string]string          `yaml:"labels,omitempty,flow"`
-	ValueLabels map[string]map[bool]string `yaml:"value_labels,omitempty,flow"`
-}
-
-// files returns the set-up's sweep file and inputs, or nil and problems.
-func (e *entries) files(applying []param.Param) (fstest.MapFS, error) {
+// files returns the set-up's sweep file and inputs by name, or nil if the entries have problems.
+func (e *entries) files(applying []param.Param) (map[string][]byte, error) {
 	f := sweepFile{Title: "Results", Record: []string{"jobs"}, Set: map[string]any{}}
-	files := fstest.MapFS{}
+	files := map[string][]byte{}
 	for _, p := range applying {
 		var err error
 		switch text := e.text(p); {
 		case p.Key == platformFile:
 			f.Set[platformFile] = resourcesName
-			files[resourcesName] = &fstest.MapFile{Data: e.contents, Mode: 0o644}
+			files[resourcesName] = e.contents
 			f.Set[platformOnly], err = e.chosen()
 		case text != "":
 			f.Set[p.Key], err = sweep.ParseValue(p, text)
@@ -68,14 +53,14 @@ func (e *entries) files(applying []param.Param) (fstest.MapFS, error) {
 	f.Seed = f.Set[seedKey]
 	delete(f.Set, seedKey)
 	axis := f.compare(e.beside, applying)
-	f.report(e, axis, slices.ContainsFunc(applying, func(p param.Param) bool { return strings.HasPrefix(p.Key, "scheduler.bundle") }))
+	f.Report = f.report(e, axis, applying)
 	f.dropDefaults(e, applying)
 
 	text := bytes.NewBufferString("# Run with: gridsweep run " + sweepName + "\n")
 	encoder := yaml.NewEncoder(text)
 	encoder.SetIndent(2)
 	err := cmp.Or(encoder.Encode(f), encoder.Close())
-	files[sweepName] = &fstest.MapFile{Data: text.Bytes(), Mode: 0o644}
+	files[sweepName] = text.Bytes()
 	return files, err
 }
 
@@ -86,7 +71,8 @@ func inField(key string, err error) error {
 // dropDefaults keeps the file short, and lets a second scheduler use its own defaults.
 func (f *sweepFile) dropDefaults(e *entries, applying []param.Param) {
 	for _, p := range applying {
-		if p.Key != platformFile && (e.typed[p.Key] == "" || e.unused[p.Key] != "" || isChoice(p) && f.Set[p.Key] == p.Default) {
+		isDefault := e.typed[p.Key] == "" || isChoice(p) && f.Set[p.Key] == p.Default
+		if p.Key != platformFile && (isDefault || e.unused[p.Key] != "") {
 			delete(f.Set, p.Key)
 		}
 	}
@@ -120,32 +106,4 @@ func (f *sweepFile) compare(beside string, applying []param.Param) (axis string)
 	}
 	delete(f.Set, axis)
 	return axis
-}
-
-func (f *sweepFile) report(e *entries, axis string, bundles bool) {
-	wording := reportItem{Digits: map[string]int{"total_time": 2, "makespan": 2, "mean_wait": 2, "cost": 1}}
-	var runs []string
-	var first map[string]any
-	if axis != "" {
-		runs, first = []string{axis}, map[string]any{axis: f.Vary[axis][0]}
-	}
-	if axis != "" && axis != schedulerName {
-		label := e.preset.label(axis)
-		wording.Labels = map[string]string{axis: label}
-		wording.ValueLabels = map[string]map[bool]string{axis: {true: "With " + strings.ToLower(label), false: "Without " + strings.ToLower(label)}}
-	}
-	f.Report = []reportItem{
-		wording,
-		{Table: "Time and cost", Metric: []string{"dispatches", "total_time", "cost", "makespan", "mean_wait", "finished"}, Rows: []string{"metric"}, Columns: runs},
-		{Chart: "Gantt chart", Kind: "gantt", Panels: runs},
-		{Table: "Resources", Scope: param.PerResource, Metric: []string{"jobs", "utilisation", "cost"}, Rows: []string{"resource"}, Columns: runs},
-	}
-	if e.tree && f.Set[platformKind] == "file" || f.Set[platformKind] == "tree" {
-		f.Report = append(f.Report, reportItem{Chart: "Tree", Kind: "tree", Where: first})
-	}
-	if !bundles || axis == "" && f.Set["scheduler.bundle"] == false {
-		return
-	}
-	groups := reportItem{Table: "Groups", Scope: param.PerBundle, Metric: []string{"resource", "jobs", "mi", "starting_time", "end_time"}, Rows: append(runs, "bundle")}
-	f.Report = slices.Insert(f.Report, 3, groups)
 }

@@ -75,7 +75,8 @@ func (s *server) show(w http.ResponseWriter, e *entries, shown *result) {
 		}
 	}
 	w.Header().Set("Content-Type", "text/html; charset=utf-8")
-	w.Header().Set("Content-Security-Policy", "default-src 'self'; style-src 'unsafe-inline'; img-src data:; form-action 'self'")
+	const policy = "default-src 'self'; style-src 'unsafe-inline'; img-src data:; form-action 'self'"
+	w.Header().Set("Content-Security-Policy", policy)
 	if len(e.problems) > 0 {
 		w.WriteHeader(http.StatusUnprocessableEntity)
 	}
@@ -84,8 +85,10 @@ func (s *server) show(w http.ResponseWriter, e *entries, shown *result) {
 
 func (s *server) view(e *entries) *formView {
 	v := &formView{
-		Styles: template.CSS(page.BaseCSS() + formCSS), Preset: e.preset.name, Carried: maps.Clone(e.typed), Problem: e.problems[""],
-		FileName: e.fileName, File: base64.StdEncoding.EncodeToString(e.contents), Resources: e.resources, MaxUpload: maxUpload,
+		Styles: template.CSS(page.BaseCSS() + formCSS), Preset: e.preset.name,
+		Carried: maps.Clone(e.typed), Problem: e.problems[""],
+		FileName: e.fileName, File: base64.StdEncoding.EncodeToString(e.contents),
+		Resources: e.resources, MaxUpload: maxUpload,
 	}
 	for _, p := range s.presets {
 		v.Presets = append(v.Presets, option{p.name, p.Title, p == e.preset})
@@ -107,7 +110,8 @@ func (s *server) view(e *entries) *formView {
 			v.Faulty = append(v.Faulty, f)
 		}
 		if cause := e.unused[p.Key]; cause != "" {
-			v.Unused = append(v.Unused, field{Key: f.Key, Label: f.Label, Problem: strings.TrimPrefix(cause, sweep.NoEffect)})
+			reason := strings.TrimPrefix(cause, sweep.NoEffect)
+			v.Unused = append(v.Unused, field{Key: f.Key, Label: f.Label, Problem: reason})
 		}
 		if _, asked := e.preset.Ask[p.Key]; asked || f.Upload || f.Decides || p.Required {
 			home.Fields = append(home.Fields, f)
@@ -122,9 +126,11 @@ func (s *server) view(e *entries) *formView {
 }
 
 func (s *server) field(e *entries, p param.Param) field {
+	dependsOnIt := func(other param.Param) bool { return other.When != nil && other.When.Key == p.Key }
 	f := field{
-		Key: p.Key, Label: e.preset.label(p.Key), Unit: p.Unit, Help: p.Help, Value: e.typed[p.Key], Problem: e.problems[p.Key], Upload: p.Key == platformFile,
-		Decides: slices.ContainsFunc(s.params, func(other param.Param) bool { return other.When != nil && other.When.Key == p.Key }),
+		Key: p.Key, Label: e.preset.label(p.Key), Unit: p.Unit, Help: p.Help,
+		Value: e.typed[p.Key], Problem: e.problems[p.Key], Upload: p.Key == platformFile,
+		Decides: slices.ContainsFunc(s.params, dependsOnIt),
 	}
 	if f.Upload && e.fileFault != nil {
 		f.Problem = e.fileFault.Error()
@@ -135,7 +141,8 @@ func (s *server) field(e *entries, p param.Param) field {
 		f.Options = []option{{Label: "not set"}}
 	}
 	if p.Type == param.Bool {
-		f.Options = append(f.Options, option{"true", "on", e.text(p) == "true"}, option{"false", "off", e.text(p) == "false"})
+		text := e.text(p)
+		f.Options = append(f.Options, option{"true", "on", text == "true"}, option{"false", "off", text == "false"})
 	}
 	for _, choice := range p.Choices {
 		f.Options = append(f.Options, option{choice, choice, choice == e.text(p)})

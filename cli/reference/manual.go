@@ -114,7 +114,8 @@ func placeParameter(catalog *param.Catalog, p param.Param) (section, entry) {
 
 func parameterSection(p param.Param) section {
 	if p.When != nil {
-		return section{topic: topicParameters, title: p.When.Key + ": " + strings.Join(p.When.Values, ", "), subjects: p.When.Values}
+		title := p.When.Key + ": " + strings.Join(p.When.Values, ", ")
+		return section{topic: topicParameters, title: title, subjects: p.When.Values}
 	}
 	group, _, _ := strings.Cut(p.Key, ".")
 	return section{topic: topicParameters, title: group}

@@ -50,8 +50,10 @@ func hang(label, prose string, left, right int) string {
 func (m Manual) Markdown() string {
 	var page strings.Builder
 	page.WriteString("# Reference\n\n" +
-		"Every built-in sweep, scheduler, parameter and metric. `gridsweep list --markdown` writes this page from their\n" +
-		"declarations. [Sweep files](sweeps.md) says how to set parameters, and [Results](results.md) where metrics go.\n")
+		"Every built-in sweep, scheduler, parameter and metric. " +
+		"`gridsweep list --markdown` writes this page from their\n" +
+		"declarations. [Sweep files](sweeps.md) says how to set parameters, " +
+		"and [Results](results.md) where metrics go.\n")
 	for i, s := range m {
 		if i == 0 || m[i-1].topic != s.topic {
 			fmt.Fprintf(&page, "\n## %s\n", heading(s.topic))

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/gridsweep/gridsweep/model/param"
+	"github.com/gridsweep/gridsweep/report/spec"
 )
 
 type object = map[string]any
@@ -52,11 +53,14 @@ func Schema(catalog *param.Catalog) ([]byte, error) {
 	definitions["set"] = described("Parameters that stay fixed.", nested(set))
 	definitions["zip"] = described("Lists of one length, whose values go together.", nested(axes))
 	vary := nested(axes)
-	vary["additionalProperties"] = closed(object{"zip": ref("zip"), "cases": described("Labelled alternatives.", mapOf(ref("case")))})
+	cases := described("Labelled alternatives.", mapOf(ref("case")))
+	vary["additionalProperties"] = closed(object{"zip": ref("zip"), "cases": cases})
 	definitions["vary"] = described("Axes: every combination is run.", vary)
 
 	schema := closed(fileProperties(catalog))
-	maps.Copy(schema, object{"$schema": "http://json-schema.org/draft-07/schema#", "title": "gridsweep sweep file", "definitions": definitions})
+	schema["$schema"] = "http://json-schema.org/draft-07/schema#"
+	schema["title"] = "gridsweep sweep file"
+	schema["definitions"] = definitions
 	encoded, err := json.Marshal(schema)
 	return append(encoded, '\n'), err
 }
@@ -64,23 +68,28 @@ func Schema(catalog *param.Catalog) ([]byte, error) {
 func number() object { return anyOf(object{"type": "number"}, ref("quantity")) }
 
 func studyProperties() object {
+	count := object{"type": "integer", "minimum": 1}
+	record := object{"enum": []string{"jobs", "details", "scheduler_time"}}
+	rule := object{"type": "object"}
 	return object{
 		"title": text("Shown above the results."), "description": text("Prose."),
 		"set": ref("set"), "vary": ref("vary"),
-		"replications": described("How often each run that draws from the seed is repeated.", object{"type": "integer", "minimum": 1}),
-		"record":       described("What is kept besides one row per run.", oneOrMore(object{"enum": []string{"jobs", "details", "scheduler_time"}})),
-		"exclude":      described("Runs that match one of these rules are left out.", oneOrMore(object{"type": "object"})),
+		"replications": described("How often each run that draws from the seed is repeated.", count),
+		"record":       described("What is kept besides one row per run.", oneOrMore(record)),
+		"exclude":      described("Runs that match one of these rules are left out.", oneOrMore(rule)),
 	}
 }
 
 func fileProperties(catalog *param.Catalog) object {
+	study := anyOf(closed(studyProperties()), object{"type": "null"})
+	note := closed(object{"title": text("The note's title."), "text": text("Prose.")})
 	properties := studyProperties()
 	maps.Copy(properties, object{
 		"source":  text("A citation."),
 		"seed":    described("Seeds every random stream.", object{"type": "integer"}),
 		"include": described("Sweep files that this one is laid over.", oneOrMore(object{"type": "string"})),
-		"studies": described("Several grids, by name.", mapOf(anyOf(closed(studyProperties()), object{"type": "null"}))),
-		"notes":   described("Readings and errata.", listOf(closed(object{"title": text("The note's title."), "text": text("Prose.")}))),
+		"studies": described("Several grids, by name.", mapOf(study)),
+		"notes":   described("Readings and errata.", listOf(note)),
 		"fitted":  described("Why each of these was fitted.", mapOf(object{"type": "string"})),
 		"assumed": described("Why each of these was assumed.", mapOf(object{"type": "string"})),
 		"report":  described("Tables, charts, claims and prose.", listOf(reportItem(catalog))),
@@ -88,7 +97,7 @@ func fileProperties(catalog *param.Catalog) object {
 	return properties
 }
 
-// reportItem suggests the commonest keys and their values, and forbids nothing.
+// reportItem lists the keys that the report's parser reads, suggests values for some, and forbids nothing.
 func reportItem(catalog *param.Catalog) object {
 	var metrics []string
 	for _, m := range catalog.Metrics {
@@ -96,18 +105,24 @@ func reportItem(catalog *param.Catalog) object {
 			metrics = append(metrics, m.Name)
 		}
 	}
-	suggest := func(names []string) object { return oneOrMore(object{"type": "string", "examples": names}) }
-	properties := object{
+	suggest := func(names any) object { return oneOrMore(object{"type": "string", "examples": names}) }
+	hints := map[string]object{
 		"table": text("The table's title."), "chart": text("The chart's title."), "claim": text("The claim, in words."),
-		"baseline": object{"description": "The runs to compare with."}, "published": object{"description": "Printed numbers to set beside the table's."},
-		"heading": text("A heading."), "text": text("Prose."), "metric": suggest(metrics),
+		"heading": text("A heading."), "text": text("Prose."),
+		"metric": suggest(metrics), "kind": suggest(spec.Shapes()), "show": suggest(spec.Shows()),
+		"where": {"type": "object"}, "less": {"type": "object"}, "greater": {"type": "object"},
+		"baseline":  {"description": "The runs to compare with."},
+		"published": {"description": "Printed numbers to set beside the table's."},
 	}
-	axis := suggest(slices.Sorted(maps.Keys(byKey(catalog))))
-	for _, name := range []string{"rows", "columns", "x", "series", "panels", "each", "over"} {
-		properties[name] = axis
+	keys, axisKeys := spec.Keys()
+	for _, key := range axisKeys {
+		hints[key] = suggest(slices.Sorted(maps.Keys(byKey(catalog))))
 	}
-	for _, name := range []string{"where", "less", "greater"} {
-		properties[name] = object{"type": "object"}
+	properties := object{}
+	for _, key := range keys {
+		property := object{}
+		maps.Copy(property, hints[key])
+		properties[key] = property
 	}
 	return object{"type": "object", "properties": properties}
 }

@@ -3,6 +3,7 @@ title: Grouping paper
 resources: ../platforms/grouping.csv
 only: [R1, R2, R3, R4]
 beside: scheduler.bundle
+bundling: scheduler.bundle
 ask:
   workload.jobs: 100
   workload.mean_mi: 20

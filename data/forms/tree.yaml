@@ -2,6 +2,7 @@
 title: Tree paper
 resources: ../platforms/tree.csv
 beside: scheduler.bundle
+bundling: scheduler.bundle
 ask:
   workload.jobs: 100
   workload.mean_mi: 10

@@ -9,7 +9,7 @@ import (
 type Layout struct {
 	keys []string
 	// cells is an open-addressed table of slots, counted from 1. A run looks up
-	// some 200 keys, and with a map that took a fifth of a tiny run's time.
+	// some 200 keys, and with a map a tiny run takes a sixth more instructions.
 	cells []int32
 	// absent, if set, is told of each key that is asked for and has no value.
 	absent func(key string)

@@ -15,7 +15,8 @@ func ParseQuantity(text, unit string) (decimal.Decimal, error) {
 	const longest, largestExponent = 100, 400 // beyond any float64, and cheap to compute with
 	digits, suffix := SplitUnit(text)
 	if strings.HasPrefix(suffix, ",") {
-		return decimal.Zero, fmt.Errorf("%s is not one number; write decimals with a point, and thousands with no comma", Quote(text))
+		const cause = "%s is not one number; write decimals with a point, and thousands with no comma"
+		return decimal.Zero, fmt.Errorf(cause, Quote(text))
 	}
 	if len(digits) > longest {
 		return decimal.Zero, fmt.Errorf("%s has too many digits", Quote(text))
@@ -44,7 +45,8 @@ func ParseQuantity(text, unit string) (decimal.Decimal, error) {
 func SplitUnit(text string) (digits, suffix string) {
 	end := 0
 	for end < len(text) {
-		isExponent := (text[end] == 'e' || text[end] == 'E') && end+1 < len(text) && strings.IndexByte("+-0123456789", text[end+1]) >= 0
+		isE := text[end] == 'e' || text[end] == 'E'
+		isExponent := isE && end+1 < len(text) && strings.IndexByte("+-0123456789", text[end+1]) >= 0
 		if !isExponent && strings.IndexByte("+-._0123456789", text[end]) < 0 {
 			break
 		}

@@ -37,7 +37,8 @@ func (t Trial) Run() (*Outcome, error) {
 		return nil, err
 	}
 	worker := library.NewWorker()
-	outcome, err := worker.run(context.Background(), v, t.Seed, Options{Jobs: true, Details: t.Details}, given{t.Workload, t.Platform})
+	options := Options{Jobs: true, Details: t.Details}
+	outcome, err := worker.run(context.Background(), v, t.Seed, options, given{t.Workload, t.Platform})
 	worker.stopPrograms() // the outcome needs its memory, and no other worker shares the library
 	return outcome, err
 }

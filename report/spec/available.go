@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/gridsweep/gridsweep/model/param"
+	"github.com/gridsweep/gridsweep/runner/sweep"
 )
 
 const workloadKind = "workload.kind"
@@ -63,4 +64,40 @@ func (c *checker) checkAvailable(s *Selection) error {
 		return nil
 	}
 	return s.noRuns("metric", causes[0])
+}
+
+func (c *checker) checkRecords(s *Selection) error {
+	used := c.runs.Distinct(s.Groups.Rows, StudyAxis)
+	// Only a trace has these without being asked.
+	timeline := (s.Scope == param.PerTime || s.Scope == param.PerQuantile) && !c.someRunMeets(s, mayBeTrace())
+	for _, study := range c.sweep.Studies {
+		if len(used) > 0 && !slices.Contains(used, study.Name) {
+			continue
+		}
+		if missing := c.unrecorded(&s.Item, study); missing != "" {
+			return s.Fault(string(s.Kind), "%q needs record: [%s]", s.Title, missing)
+		}
+		timeline = timeline && !study.Record.Details
+	}
+	if timeline {
+		return s.noRuns(string(s.Kind), fmt.Sprintf("%q needs record: [details]", s.Title))
+	}
+	return nil
+}
+
+func (c *checker) unrecorded(it *Item, study sweep.Study) string {
+	builtIn := slices.ContainsFunc(it.Metrics, func(name string) bool {
+		metric, _ := FindMetric(c.catalog, it.Scope, name)
+		return metric.When == nil
+	})
+	onRequest := it.Shape == Tree || (builtIn && (it.Scope == param.PerResource || it.Scope == param.PerBundle))
+	switch {
+	case (it.Shape == Gantt || it.Scope == param.PerJob) && !study.Record.Jobs:
+		return "jobs"
+	case onRequest && !study.Record.Jobs && !study.Record.Details:
+		return "details"
+	case slices.Contains(it.Metrics, SchedulerTime) && !study.Record.SchedulerTime:
+		return SchedulerTime
+	}
+	return ""
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/gridsweep/gridsweep/internal/frame"
@@ -116,6 +115,8 @@ func newChecker(items []Item, s *sweep.Sweep, catalog *param.Catalog) *checker {
 	return c
 }
 
+func (c *checker) notice(fault error) { c.sweep.Notices = append(c.sweep.Notices, fault.Error()) }
+
 // mentioned returns the axes whose values the items need.
 func (c *checker) mentioned(items []Item) []string {
 	var names []string
@@ -123,7 +124,8 @@ func (c *checker) mentioned(items []Item) []string {
 		if it.Kind == Heading || (it.Kind == Text && len(it.ValueLabels) == 0) {
 			continue
 		}
-		names = slices.Concat(names, []string{StudyAxis, it.Trend}, c.varied, it.Placed(), it.Over, c.conditionKeys(&it))
+		names = append(names, StudyAxis, it.Trend)
+		names = slices.Concat(names, c.varied, it.Placed(), it.Over, c.conditionKeys(&it))
 		for _, filter := range it.filters() {
 			names = append(names, filter.Axes()...)
 		}
@@ -160,122 +162,4 @@ func (c *checker) check(it *Item, own Wording) error {
 		it.Published, err = c.checkPublished(selection)
 	}
 	return err
-}
-
-// axesOf returns the names that an item may use as axes.
-func (c *checker) axesOf(it *Item) []string {
-	if it.Scope == param.PerRun {
-		return c.axisNames
-	}
-	return append(slices.Clip(c.axisNames), string(it.Scope))
-}
-
-// axisList is a key that names axes.
-type axisList struct {
-	key  string
-	axes *[]string
-}
-
-func (it *Item) axisLists() []axisList {
-	return []axisList{
-		{"each", &it.Each}, {"rows", &it.Rows}, {"columns", &it.Columns}, {"panels", &it.Panels},
-		{"series", &it.Series},
-		{"x", &it.X}, {"y", &it.Y}, {"points", &it.Points}, {"over", &it.Over},
-	}
-}
-
-// checkPlaces replaces zips by their parameters, and tests the lists of axes.
-func (c *checker) checkPlaces(it *Item) error {
-	trend := slices.DeleteFunc([]string{it.Trend}, func(axis string) bool { return axis == "" })
-	lists := append(it.axisLists(), axisList{string(Claim), &trend}, axisList{"among", &it.Among})
-	var placed []string
-	for _, list := range lists {
-		*list.axes = c.unzip(*list.axes)
-		for _, axis := range *list.axes {
-			switch {
-			case !slices.Contains(c.axesOf(it), axis):
-				return it.Fault(list.key, "no axis is called %s; %s", axis, suggest(axis, c.axesOf(it)))
-			case list.key == "among" && !slices.Contains(it.Placed(), axis):
-				return it.Fault(list.key, "%s has no place in the item", axis)
-			case list.key != "among" && slices.Contains(placed, axis):
-				return it.Fault(list.key, "%s is placed twice", axis)
-			case slices.Contains(MeasureAxes(), axis) && slices.Contains([]string{"over", "among", string(Claim)}, list.key):
-				return it.Fault(list.key, "%s is not an axis of the runs", axis)
-			}
-			placed = append(placed, axis)
-		}
-	}
-	if it.Trend != "" {
-		it.Trend = trend[0]
-	}
-	it.Over = slices.DeleteFunc(it.Over, func(axis string) bool { return axis == ReplicationAxis }) // always pooled
-	return cmp.Or(it.checkSidesApart(), it.checkScopePlaced())
-}
-
-func (c *checker) unzip(axes []string) []string {
-	unzipped := axes[:0:0]
-	for _, axis := range axes {
-		if members, ok := c.zips[axis]; ok {
-			unzipped = append(unzipped, members...)
-		} else {
-			unzipped = append(unzipped, axis)
-		}
-	}
-	return unzipped
-}
-
-// checkSidesApart refuses to pool an axis that says which runs are compared with which.
-func (it *Item) checkSidesApart() error {
-	for _, term := range slices.Concat(it.Baseline, it.Subject, it.Than) {
-		if slices.Contains(it.Over, term.Axis) {
-			return it.Fault("over", "%s chooses the runs to compare, so it cannot be pooled; choose values to pool with where", term.Axis)
-		}
-	}
-	return nil
-}
-
-// checkScopePlaced stands in for Select, which cannot see a scope's values before the runs.
-func (it Item) checkScopePlaced() error {
-	it.fillDefaults()
-	scope := string(it.Scope)
-	if scope == "" || it.Kind == Claim || len(it.Where.Values(scope)) == 1 || slices.Contains(slices.Concat(it.Placed(), it.Over), scope) {
-		return nil
-	}
-	return it.unplaced(scope)
-}
-
-func (c *checker) checkRecords(s *Selection) error {
-	used := c.runs.Distinct(s.Groups.Rows, StudyAxis)
-	// Only a trace has these without being asked.
-	timeline := (s.Scope == param.PerTime || s.Scope == param.PerQuantile) && !c.someRunMeets(s, mayBeTrace())
-	for _, study := range c.sweep.Studies {
-		if len(used) > 0 && !slices.Contains(used, study.Name) {
-			continue
-		}
-		if missing := c.unrecorded(&s.Item, study); missing != "" {
-			return s.Fault(string(s.Kind), "%q needs record: [%s]", s.Title, missing)
-		}
-		timeline = timeline && !study.Record.Details
-	}
-	if timeline {
-		return s.noRuns(string(s.Kind), fmt.Sprintf("%q needs record: [details]", s.Title))
-	}
-	return nil
-}
-
-func (c *checker) unrecorded(it *Item, study sweep.Study) string {
-	builtIn := slices.ContainsFunc(it.Metrics, func(name string) bool {
-		metric, _ := FindMetric(c.catalog, it.Scope, name)
-		return metric.When == nil
-	})
-	onRequest := it.Shape == Tree || (builtIn && (it.Scope == param.PerResource || it.Scope == param.PerBundle))
-	switch {
-	case (it.Shape == Gantt || it.Scope == param.PerJob) && !study.Record.Jobs:
-		return "jobs"
-	case onRequest && !study.Record.Jobs && !study.Record.Details:
-		return "details"
-	case slices.Contains(it.Metrics, SchedulerTime) && !study.Record.SchedulerTime:
-		return SchedulerTime
-	}
-	return ""
 }

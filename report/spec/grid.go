@@ -18,7 +18,10 @@ func (c *checker) planned(names []string) *frame.Frame {
 	}
 	axes := map[string]*frame.Axis{}
 	var readers []func(*sweep.Run)
-	f := &frame.Frame{Varied: append([]string{StudyAxis}, c.varied...), Load: func(name string) *frame.Axis { return axes[name] }}
+	f := &frame.Frame{
+		Varied: append([]string{StudyAxis}, c.varied...),
+		Load:   func(name string) *frame.Axis { return axes[name] },
+	}
 	for point := range c.sweep.Points() {
 		for _, name := range names {
 			if axes[name] == nil {

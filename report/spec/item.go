@@ -146,8 +146,8 @@ type Published struct {
 	Beside  bool        `json:"beside,omitempty"`
 	Because string      `json:"because,omitempty"`
 	Rows    []Reference `json:"rows"`
-	// Amendments give a tolerance or a reason to the rows that they match. Check applies them.
-	Amendments []Amendment `json:"-"`
+	// amendments give a tolerance or a reason to the rows that they match. Check applies them.
+	amendments []amendment
 }
 
 // Reference is one printed number.

@@ -5,9 +5,12 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
+
+	"go.yaml.in/yaml/v3"
 
 	"github.com/gridsweep/gridsweep/internal/testenv"
 	"github.com/gridsweep/gridsweep/model/param"
@@ -62,12 +65,14 @@ func load(l *scenario.Library, report, csv string, set ...string) (checked, erro
 func TestFaultsNameTheirPlaceAndCause(t *testing.T) {
 	l := library(t)
 	for _, c := range []struct{ report, csv, want string }{
-		{"- table: T\n  metric: cost\n  colums: workload.jobs", "", "s.yaml:8: colums: not a key of a table; did you mean columns?"},
+		{"- table: T\n  metric: cost\n  colums: workload.jobs", "",
+			"s.yaml:8: colums: not a key of a table; did you mean columns?"},
 		{"- tabel: T", "", "did you mean table?"},
 		{"- table: T\n  metric: makspan", "", "s.yaml:7: metric: no metric is called makspan; did you mean makespan?"},
 		{"- {table: T, metric: mips}", "", "write scope: resource"},
 		{"- {table: T}", "", "s.yaml:6: table: needs a metric"},
-		{"- {table: T, metric: cost, rows: workload.jobs}", "", "s.yaml:6: table: scheduler.bundle varies but has no place"},
+		{"- {table: T, metric: cost, rows: workload.jobs}", "",
+			"s.yaml:6: table: scheduler.bundle varies but has no place"},
 		{"- {chart: C, metric: cost, x: jobs}", "", "x: no axis is called jobs; did you mean workload.jobs?"},
 		{"- {chart: C, metric: cost}", "", "a chart needs x"},
 		{"- {chart: C, kind: pie, metric: cost}", "", `"pie" is not one of line, bar`},
@@ -76,13 +81,18 @@ func TestFaultsNameTheirPlaceAndCause(t *testing.T) {
 		{"- {chart: C, kind: gantt, from: master}", "", "from: a gantt chart does not take this"},
 		{"- {chart: C, kind: scatter, metric: cost}", "", "needs two metrics"},
 		{"- {chart: C, kind: gantt, each: [workload.jobs, scheduler.bundle]}", "", "needs record: [jobs]"},
-		{"- table: T\n  metric: cost\n  where:\n    workload: {jobs: 15}", "", `s.yaml:9: no run has workload.jobs = "15"; there are 10, 20`},
+		{"- table: T\n  metric: cost\n  where:\n    workload: {jobs: 15}", "",
+			`s.yaml:9: no run has workload.jobs = "15"; there are 10, 20`},
 		{table + "each: workload.jobs}", "", "workload.jobs is placed twice"},
 		{table + "scope: resource}", "", "resource varies but has no place"},
-		{"- {table: T, metric: cost, rows: workload.jobs, over: scheduler.bundle, baseline: {scheduler.bundle: true}}", "", "cannot be pooled"},
+		{"- {table: T, metric: cost, rows: workload.jobs, over: scheduler.bundle, baseline: {scheduler.bundle: true}}",
+			"", "cannot be pooled"},
 		{table + "baseline: mct}", "", `baseline: no axis has the value "mct"`},
-		{table + "published: p.csv}", printed, "p.csv:2: this number fits several cells of \"T\"; give its workload.jobs, perhaps by naming one of jobs, grouped"},
-		{table + "scope: resource, each: resource, published: [{resource: nowhere, value: 1}]}\nrecord: [details]", "", `s.yaml:6: no run has a resource called "nowhere"`},
+		{table + "published: p.csv}", printed,
+			"p.csv:2: this number fits several cells of \"T\"; give its workload.jobs, " +
+				"perhaps by naming one of jobs, grouped"},
+		{table + "scope: resource, each: resource, published: [{resource: nowhere, value: 1}]}\nrecord: [details]", "",
+			`s.yaml:6: no run has a resource called "nowhere"`},
 		{table + "show: ratio}", "", "ratio needs a baseline"},
 		{table + "statistic: p200}", "", "is not mean, median"},
 		{table + "digits: many}", "", "decimal places"},
@@ -91,17 +101,22 @@ func TestFaultsNameTheirPlaceAndCause(t *testing.T) {
 		{"- {claim: C, metric: cost, less: {scheduler.bundle: true}}", "", "less: needs than"},
 		{"- {claim: C, metric: cost, increases_with: platform.overhead}", "", "no two runs to compare"},
 		{"- {claim: C, metric: cost, increases_with: workload.jobs, expect: fails}", "", "needs because"},
-		{strings.Repeat("- {claim: C, metric: cost, increases_with: workload.jobs}\n", 2), "", "s.yaml:7: claim: line 6 has the same title"},
+		{strings.Repeat("- {claim: C, metric: cost, increases_with: workload.jobs}\n", 2), "",
+			"s.yaml:7: claim: line 6 has the same title"},
 		{table + "published: {file: absent.csv}}", "", "absent.csv"},
 		{table + mapped + "}}", printed + "30,true,1\n", `p.csv:4: no run has workload.jobs = "30"`},
 		{table + mapped + "}}", printed + "10,false,abc\n", "p.csv:4"},
-		{table + mapped + "}}", printed + "10,TRUE,1\n", "p.csv:4: this number and that of line 2 are for the same cell"},
-		{table + mapped + "}}", printed + "20,,1\n", "p.csv:4: this number fits several cells of \"T\"; give its scheduler.bundle"},
+		{table + mapped + "}}", printed + "10,TRUE,1\n",
+			"p.csv:4: this number and that of line 2 are for the same cell"},
+		{table + mapped + "}}", printed + "20,,1\n",
+			"p.csv:4: this number fits several cells of \"T\"; give its scheduler.bundle"},
 		{table + mapped + "}}", "jobs,value\n10,1\n", "grouped"},
 		{table + mapped + "}}", "jobs,grouped,value,toleranc\n10,true,1,2\n", "tolerance"},
-		{table + mapped + "}}", "jobs,grouped,platform_overhead,value\n10,true,5,1\n", "p.csv:2: no run has platform.overhead"},
+		{table + mapped + "}}", "jobs,grouped,platform_overhead,value\n10,true,5,1\n",
+			"p.csv:2: no run has platform.overhead"},
 		{table + "where: {workload.jobs: 10}, " + mapped + "}}", printed, "p.csv:3: this number matches no run"},
-		{table + mapped + ", rows: [{workload.jobs: 10, scheduler.bundle: false, because: x}]}}", printed, "matches no published number"},
+		{table + mapped + ", rows: [{workload.jobs: 10, scheduler.bundle: false, because: x}]}}", printed,
+			"matches no published number"},
 		{table + mapped + ", compare: false}}", printed, "needs because"},
 		{table + "Metric: gap}", "", "duplicate key"},
 		{table + "where: {workload.jobs: 10, Workload: {Jobs: 20}}}", "", "duplicate key"},
@@ -127,7 +142,8 @@ func TestFaultsNameTheirPlaceAndCause(t *testing.T) {
 			"omit: this has no effect"},
 	} {
 		_, err := load(l, c.report, c.csv)
-		if fault, ok := errors.AsType[*param.InputError](err); !ok || fault.Line == 0 || !strings.Contains(err.Error(), c.want) {
+		fault, ok := errors.AsType[*param.InputError](err)
+		if !ok || fault.Line == 0 || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%s\n got %v\nwant %s", c.report, err, c.want)
 		}
 	}
@@ -152,20 +168,23 @@ func TestSpellingsGiveTheSameItem(t *testing.T) {
 	want := encoded(plain, printed)
 	for _, c := range [][2]string{
 		{table + "where: {platform: {overhead: 1min}}, " + mapped + "}}", printed},
-		{"- &first {table: U, metric: cost, rows: [workload.jobs], columns: scheduler.bundle}\n- {<<: *first, table: T, where: {platform.overhead: 6e1}, " + mapped + "}}", printed},
+		{"- &first {table: U, metric: cost, rows: [workload.jobs], columns: scheduler.bundle}\n" +
+			"- {<<: *first, table: T, where: {platform.overhead: 6e1}, " + mapped + "}}", printed},
 		{plain, "\ufeffFrom the paper\r\n\r\nJobs;GROUPED; Value \r\n10,0;TRUE;1,50\r\n;;\r\n20;False;2\r\n"},
 	} {
 		if got := encoded(c[0], c[1]); got != want {
 			t.Errorf("%q\n got %s\nwant %s", c, got, want)
 		}
 	}
-	const chart, row = "- {chart: C, series: scheduler.bundle, ", "[{workload.jobs: 10, scheduler.bundle: true, value: 1}]"
+	const chart = "- {chart: C, series: scheduler.bundle, "
+	const scatter = chart + "kind: scatter, points: workload.jobs, "
+	const row = "[{workload.jobs: 10, scheduler.bundle: true, value: 1}]"
 	for short, long := range map[string]string{
-		table + "baseline: 10}":                                          table + "baseline: {workload.jobs: 10}}",
-		table + "published: p.csv}":                                      table + "published: {file: p.csv}}",
-		table + "published: " + row + "}":                                table + "published: {rows: " + row + "}}",
-		chart + "x: workload.jobs, y: cost}":                             chart + "x: workload.jobs, metric: cost}",
-		chart + "kind: scatter, points: workload.jobs, x: gap, y: cost}": chart + "kind: scatter, points: workload.jobs, metric: [gap, cost]}",
+		table + "baseline: 10}":              table + "baseline: {workload.jobs: 10}}",
+		table + "published: p.csv}":          table + "published: {file: p.csv}}",
+		table + "published: " + row + "}":    table + "published: {rows: " + row + "}}",
+		chart + "x: workload.jobs, y: cost}": chart + "x: workload.jobs, metric: cost}",
+		scatter + "x: gap, y: cost}":         scatter + "metric: [gap, cost]}",
 	} {
 		const named = "workload.jobs,scheduler_bundle,value\n10,true,1\n"
 		if got, want := encoded(short, named), encoded(long, named); got != want {
@@ -176,25 +195,34 @@ func TestSpellingsGiveTheSameItem(t *testing.T) {
 
 func TestTheReportFollowsTheRulesOfTheRestOfTheFile(t *testing.T) {
 	l := library(t)
-	const claim, axes = "{claim: C, metric: makespan, less: {scheduler.bundle: true}, ",
-		"rows: workload.jobs, columns: scheduler.bundle"
-	for loose, plain := range map[string]string{
-		"{Table: T, METRIC: Cost, Rows: Workload.Jobs, columns: [Scheduler.Bundle], Statistic: P95, Digits: {COST: 02}}": "{table: T, metric: cost, " + axes + ", statistic: p95, digits: {cost: 2}}",
-		"{chart: C, Kind: Bar, Y: Cost, X: workload.jobs, series: scheduler.bundle, stack: yes, log: Y}":                 "{chart: C, kind: bar, metric: cost, x: workload.jobs, series: scheduler.bundle, stack: true, log: y}",
-		"{chart: C, marks: {a: 90min, b: 2}, unit: Hours, y: makespan, x: workload.jobs, series: scheduler.bundle}":      "{chart: C, marks: {a: 1.5, b: 2}, unit: h, y: makespan, x: workload.jobs, series: scheduler.bundle}",
-		"{table: T, metric: cost, " + axes + ", Baseline: {Scheduler: {Bundle: off}}, show: [Ratio, P], Study: MAIN}":    "{table: T, metric: cost, " + axes + ", baseline: {scheduler.bundle: false}, show: [ratio, p], study: main}",
-		"{table: T, metric: cost, " + axes + ", labels: {Cost: x}, value_labels: {Scheduler: {Bundle: {yes: With}}}}":    "{table: T, metric: cost, " + axes + ", labels: {cost: x}, value_labels: {scheduler.bundle: {true: With}}}",
-		"{<<: {Metric: gap, rows: workload.jobs}, table: T, metric: cost, columns: scheduler.bundle}":                    "{table: T, metric: cost, " + axes + "}",
-		"{table: T, metric: capacity_mi, Scope: Resource, each: RESOURCE, " + axes +
-			"}": "{table: T, metric: capacity_mi, scope: resource, each: resource, " +
-			axes + "}",
-
-		claim + "than: 5min, by: 1_500 ms, or_equal: On, always: NO, expect: Fails, because: x}": claim +
-			"than: 300, by: 1.5, or_equal: true, expect: fails, because: x}",
-
-		"{table: T, metric: makespan, " + axes +
-			", Published: {Rows: {Workload: {Jobs: 10}, scheduler.bundle: yes, Value: 2min}}}": "{table: T, metric: makespan, " + axes + ", published: [{workload.jobs: 10, scheduler.bundle: true, value: 120, tolerance: 30}]}",
+	const (
+		axes   = "rows: workload.jobs, columns: scheduler.bundle"
+		costs  = "{table: T, metric: cost, " + axes
+		times  = "{table: T, metric: makespan, " + axes
+		series = "x: workload.jobs, series: scheduler.bundle"
+		claim  = "{claim: C, metric: makespan, less: {scheduler.bundle: true}, "
+	)
+	for _, c := range [][2]string{
+		{"{Table: T, METRIC: Cost, Rows: Workload.Jobs, columns: [Scheduler.Bundle], " +
+			"Statistic: P95, Digits: {COST: 02}}",
+			costs + ", statistic: p95, digits: {cost: 2}}"},
+		{"{chart: C, Kind: Bar, Y: Cost, X: workload.jobs, series: scheduler.bundle, stack: yes, log: Y}",
+			"{chart: C, kind: bar, metric: cost, " + series + ", stack: true, log: y}"},
+		{"{chart: C, marks: {a: 90min, b: 2}, unit: Hours, y: makespan, " + series + "}",
+			"{chart: C, marks: {a: 1.5, b: 2}, unit: h, y: makespan, " + series + "}"},
+		{costs + ", Baseline: {Scheduler: {Bundle: off}}, show: [Ratio, P], Study: MAIN}",
+			costs + ", baseline: {scheduler.bundle: false}, show: [ratio, p], study: main}"},
+		{costs + ", labels: {Cost: x}, value_labels: {Scheduler: {Bundle: {yes: With}}}}",
+			costs + ", labels: {cost: x}, value_labels: {scheduler.bundle: {true: With}}}"},
+		{"{<<: {Metric: gap, rows: workload.jobs}, table: T, metric: cost, columns: scheduler.bundle}", costs + "}"},
+		{"{table: T, metric: capacity_mi, Scope: Resource, each: RESOURCE, " + axes + "}",
+			"{table: T, metric: capacity_mi, scope: resource, each: resource, " + axes + "}"},
+		{claim + "than: 5min, by: 1_500 ms, or_equal: On, always: NO, expect: Fails, because: x}",
+			claim + "than: 300, by: 1.5, or_equal: true, expect: fails, because: x}"},
+		{times + ", Published: {Rows: {Workload: {Jobs: 10}, scheduler.bundle: yes, Value: 2min}}}",
+			times + ", published: [{workload.jobs: 10, scheduler.bundle: true, value: 120, tolerance: 30}]}"},
 	} {
+		loose, plain := c[0], c[1]
 		if got, want := encode(t, l, "- "+loose, ""), encode(t, l, "- "+plain, ""); got != want {
 			t.Errorf("%s\n got %s\nwant %s", loose, got, want)
 		}
@@ -241,7 +269,8 @@ func TestOverridesLeaveOutAnItemWhoseMetricsAreGone(t *testing.T) {
 }
 
 func TestOverridesLeaveOutWhatNoLongerRuns(t *testing.T) {
-	s, err := load(library(t), table+mapped+"}}\n- {claim: C, metric: cost, increases_with: workload.jobs}", printed, "workload.jobs=20")
+	const claim = "- {claim: C, metric: cost, increases_with: workload.jobs}"
+	s, err := load(library(t), table+mapped+"}}\n"+claim, printed, "workload.jobs=20")
 	if err != nil || len(s.Report) != 1 || len(s.Report[0].Published.Rows) != 1 {
 		t.Errorf("got %+v, %v", s, err)
 	}
@@ -261,8 +290,11 @@ func TestFirstExampleOfTheManual(t *testing.T) {
 
 func FuzzReport(f *testing.F) {
 	f.Add(table+mapped+", tolerance: 1%, rows: [{workload.jobs: 10, because: x}]}}", printed)
-	f.Add("- &a {claim: C, metric: [cost, gap], less: {scheduler.bundle: true}, than: 3, by: 1%}\n- {<<: *a, claim: D, than: {workload.jobs: 10}}", "")
-	f.Add("- {labels: {cost: x}, value_labels: {workload.jobs: {10: ten}}}\n- {chart: C, kind: box, metric: cost, over: workload.jobs, baseline: {scheduler.bundle: true}, marks: {a: 1}}", "")
+	f.Add("- &a {claim: C, metric: [cost, gap], less: {scheduler.bundle: true}, than: 3, by: 1%}\n"+
+		"- {<<: *a, claim: D, than: {workload.jobs: 10}}", "")
+	f.Add("- {labels: {cost: x}, value_labels: {workload.jobs: {10: ten}}}\n"+
+		"- {chart: C, kind: box, metric: cost, over: workload.jobs, "+
+		"baseline: {scheduler.bundle: true}, marks: {a: 1}}", "")
 	l := library(f)
 	f.Fuzz(func(t *testing.T, report, csv string) {
 		if _, err := load(l, report, csv); err != nil {
@@ -271,4 +303,37 @@ func FuzzReport(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestWrittenItemReadsBack(t *testing.T) {
+	l := library(t)
+	const original = bars + "where: {platform.overhead: 60}, value_labels: {scheduler.bundle: {true: With}}}"
+	s, err := load(l, original, "")
+	if err != nil {
+		t.Fatal(err)
+	}
+	written, err := yaml.Marshal(s.Report)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got, want := encode(t, l, string(written), ""), encode(t, l, original, ""); got != want {
+		t.Errorf("%s\n got %s\nwant %s", written, got, want)
+	}
+}
+
+func TestSnapshotKeepsTheCheckedReport(t *testing.T) {
+	l := library(t)
+	files := fstest.MapFS{"s.yaml": {Data: []byte(grid + table + "unit: h}")}}
+	s, err := sweep.LoadFS(files, "s.yaml", l, sweep.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := spec.Check(s); err != nil || s.Report == nil || len(s.Notices) == 0 {
+		t.Fatalf("got the report %s, the notices %q and %v", s.Report, s.Notices, err)
+	}
+	snapshot, _ := s.Snapshot()
+	restored, err := sweep.Restore(snapshot, l)
+	if err != nil || string(restored.Report) != string(s.Report) || !slices.Equal(restored.Notices, s.Notices) {
+		t.Errorf("restored %+v, %v", restored, err)
+	}
 }

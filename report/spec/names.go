@@ -53,7 +53,7 @@ func (c *checker) respellNames(it *Item) {
 		for _, r := range it.Published.Rows {
 			filters = append(filters, r.At)
 		}
-		for _, a := range it.Published.Amendments {
+		for _, a := range it.Published.amendments {
 			filters = append(filters, a.At)
 		}
 	}

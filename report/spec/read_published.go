@@ -12,7 +12,7 @@ import (
 type publishedReader struct {
 	*itemReader
 	published Published
-	layout    FileLayout
+	layout    fileLayout
 	// given has the keys that the table itself gives, not an anchor that others share.
 	given map[string]yamltree.Entry
 }
@@ -33,8 +33,8 @@ func (r *itemReader) readPublished(e yamltree.Entry) (*Published, error) {
 		return nil, err
 	case len(published.Rows) == 0:
 		return nil, e.Errorf("there is no number here: give rows, or a file with rows that meet where")
-	case len(published.Rows) > MaxPublished:
-		return nil, e.Errorf("a table may have at most %d published numbers", MaxPublished)
+	case len(published.Rows) > maxPublished:
+		return nil, e.Errorf("a table may have at most %d published numbers", maxPublished)
 	case published.Beside && published.Because == "":
 		return nil, e.Errorf("compare: false needs because, to say why the numbers cannot be reproduced")
 	}
@@ -110,7 +110,7 @@ func (p *publishedReader) readRow(row yamltree.Entry) error {
 	if err != nil {
 		return err
 	}
-	a := Amendment{Reference: Reference{File: p.File, Line: row.Line}}
+	a := amendment{Reference: Reference{File: p.File, Line: row.Line}}
 	tolerance := p.layout.Tolerance
 	var value *yamltree.Entry
 	for _, leaf := range leaves {
@@ -126,16 +126,16 @@ func (p *publishedReader) readRow(row yamltree.Entry) error {
 			if tolerance, err = p.readTolerance(leaf); err != nil {
 				return err
 			}
-			a.Tolerance, a.SetsTolerance = *tolerance, true
+			a.Tolerance, a.setsTolerance = *tolerance, true
 		default:
 			a.At = append(a.At, frame.Term{Axis: leaf.Name, Values: []string{text}, Line: leaf.Line})
 		}
 	}
 	switch {
-	case value == nil && a.Because == "" && !a.SetsTolerance:
+	case value == nil && a.Because == "" && !a.setsTolerance:
 		return row.Errorf("a row needs value, for the printed number; or else tolerance or because")
 	case value == nil:
-		p.published.Amendments = append(p.published.Amendments, a)
+		p.published.amendments = append(p.published.amendments, a)
 		return nil
 	}
 	if err := p.setValue(&a.Reference, *value, tolerance); err != nil {
@@ -154,10 +154,11 @@ func (p *publishedReader) setValue(r *Reference, value yamltree.Entry, tolerance
 	size := 1.0
 	if unit != "" && unit != "%" {
 		one := *value.Value.Node
-		one.Value, value.Value.Node = "1 "+unit, &one
+		one.Value = "1 " + unit
+		value.Value.Node = &one
 		size, _, _ = p.readAmount(value) // the unit has just been read
 	}
-	if !r.SetValue(strings.ReplaceAll(digits, "_", ""), size, tolerance) {
+	if !r.setValue(strings.ReplaceAll(digits, "_", ""), size, tolerance) {
 		return value.Errorf("%s is not a number", param.Quote(digits))
 	}
 	return nil

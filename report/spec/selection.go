@@ -79,7 +79,7 @@ func (it *Item) fillDefaults() {
 		}
 	}
 	scope := string(it.Scope)
-	if scope != "" && (it.Shape == Box || it.Shape == ECDF) && !slices.Contains(slices.Concat(it.Placed(), it.Over), scope) {
+	if scope != "" && (it.Shape == Box || it.Shape == ECDF) && !it.placesOrPools(scope) {
 		it.Over = append(slices.Clip(it.Over), scope)
 	}
 }
@@ -101,6 +101,10 @@ func (it *Item) roles() [][]string {
 // Placed returns the axes that have a place in the item, outermost first.
 func (it *Item) Placed() []string { return slices.Concat(it.roles()...) }
 
+func (it *Item) placesOrPools(axis string) bool {
+	return slices.Contains(it.Placed(), axis) || slices.Contains(it.Over, axis)
+}
+
 // keys returns the grouping keys of some roles. A run with no value is spread
 // over the values found under the same outer headings, if there are any.
 func (it *Item) keys(roles ...[]string) []frame.Key {
@@ -108,7 +112,8 @@ func (it *Item) keys(roles ...[]string) []frame.Key {
 	for _, role := range roles {
 		for i, axis := range role {
 			if !slices.Contains(MeasureAxes(), axis) {
-				keys = append(keys, frame.Key{Axis: axis, Spread: true, Within: slices.Concat(it.Each, role[:i]), Order: it.Where.Values(axis)})
+				within := slices.Concat(it.Each, role[:i])
+				keys = append(keys, frame.Key{Axis: axis, Spread: true, Within: within, Order: it.Where.Values(axis)})
 			}
 		}
 	}
@@ -134,7 +139,8 @@ func (s *Selection) place(f *frame.Frame, rows []int32) error {
 		}
 		rows = union(rows, baseline)
 	}
-	if unplaced := f.Splitting(rows, slices.Concat(s.Placed(), s.Over, s.Baseline.Axes(), []string{ReplicationAxis}), f.Varied); unplaced != nil {
+	accounted := slices.Concat(s.Placed(), s.Over, s.Baseline.Axes(), []string{ReplicationAxis})
+	if unplaced := f.Splitting(rows, accounted, f.Varied); unplaced != nil {
 		return s.unplaced(unplaced[0])
 	}
 	s.group(f, rows, s.roles(), s.Baseline.Axes())
@@ -249,7 +255,8 @@ func (s *Selection) Locate(r Reference) (cells []int32, measure int, err error) 
 				continue
 			}
 			if cells != nil && (at != measure || s.Groups.Row(cell) != s.Groups.Row(cells[0])) {
-				return nil, 0, r.fault("this number fits several cells of %q; give its %s%s", s.Title, s.open(r), r.mappingHint())
+				const cause = "this number fits several cells of %q; give its %s%s"
+				return nil, 0, r.fault(cause, s.Title, s.unnamedAxis(r), r.mappingHint())
 			}
 			cells = append(cells, cell)
 			measure = at
@@ -261,8 +268,8 @@ func (s *Selection) Locate(r Reference) (cells []int32, measure int, err error) 
 	return cells, measure, nil
 }
 
-// open returns a placed axis that a published number leaves open.
-func (s *Selection) open(r Reference) string {
+// unnamedAxis returns a placed axis of which a published number gives no value.
+func (s *Selection) unnamedAxis(r Reference) string {
 	for _, axis := range s.Placed() {
 		if r.At.Values(axis) == nil {
 			return axis

@@ -25,8 +25,8 @@ func (u TimeUnit) Seconds() float64 {
 	return 1
 }
 
-// UnitOf returns the unit of a length in seconds, if there is one.
-func UnitOf(length float64) (TimeUnit, bool) {
+// unitOf returns the unit of a length in seconds, if there is one.
+func unitOf(length float64) (TimeUnit, bool) {
 	for _, unit := range []TimeUnit{seconds, minutes, hours, days} {
 		if unit.Seconds() == length {
 			return unit, true
@@ -35,8 +35,8 @@ func UnitOf(length float64) (TimeUnit, bool) {
 	return "", false
 }
 
-// StoredUnit returns the unit that all of an item's figures are stored in, or "" if they share none.
-func (it Item) StoredUnit(catalog *param.Catalog) string {
+// storedUnit returns the unit that all of an item's figures are stored in, or "" if they share none.
+func (it Item) storedUnit(catalog *param.Catalog) string {
 	it.fillDefaults()
 	unit := ""
 	for i, name := range it.Metrics {

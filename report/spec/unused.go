@@ -28,7 +28,7 @@ func (c *checker) checkUsed(s *Selection, own Wording) error {
 		if !unused.harmless && !c.overridden && s.File == c.sweep.File {
 			return err
 		}
-		c.sweep.Notices = append(c.sweep.Notices, err.Error())
+		c.notice(err)
 	}
 	return nil
 }
@@ -55,7 +55,8 @@ func (c *checker) unusedMeasures(s *Selection) (unused []unusedKey) {
 	showsUnit := s.showsAny(Value, Difference) && s.Shape != Profile
 	add(!showsUnit, "unit", "only values and differences have a unit", harmless)
 	onlyMean := slices.Equal(s.Statistics, []string{Mean})
-	add(!s.showsAny(Value, Difference, Ratio, Change, Gain), "statistic", "wins, p and rank have no statistic", onlyMean)
+	hasStatistic := s.showsAny(Value, Difference, Ratio, Change, Gain)
+	add(!hasStatistic, "statistic", "wins, p and rank have no statistic", onlyMean)
 	isNumeric := anyMetric(func(m param.Metric) bool { return m.Type != param.String })
 	add(!isNumeric, "statistic", "text has no statistic", harmless)
 	add(!s.showsAny(Shows()[1:]...), "baseline", "show asks for nothing but values", harmless)

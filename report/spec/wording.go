@@ -4,13 +4,15 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/gridsweep/gridsweep/internal/input"
+	"github.com/gridsweep/gridsweep/model/param"
 )
 
 // over returns the wording laid over an earlier one.
 func (w Wording) over(earlier Wording) Wording {
 	merged := Wording{
-		Labels: overlay(earlier.Labels, w.Labels), ValueLabels: overlay(earlier.ValueLabels, w.ValueLabels), Digits: overlay(earlier.Digits, w.Digits),
+		Labels:      overlay(earlier.Labels, w.Labels),
+		ValueLabels: overlay(earlier.ValueLabels, w.ValueLabels),
+		Digits:      overlay(earlier.Digits, w.Digits),
 	}
 	for axis := range w.ValueLabels {
 		merged.ValueLabels[axis] = overlay(earlier.ValueLabels[axis], w.ValueLabels[axis])
@@ -55,16 +57,15 @@ func (c *checker) checkWording(it *Item) error {
 	return nil
 }
 
-// noteUnusedLabel only tells, since a sweep that is cut down for a trial keeps the labels of the whole.
+// noteUnusedLabel gives only a notice, since a sweep that is cut down for a trial keeps the labels of the whole.
 func (c *checker) noteUnusedLabel(it *Item, axis, value string) {
 	if !c.overridden && c.knownBeforeRuns(it, axis) && !slices.Contains(c.scopeNames, axis) {
 		hint := suggest(value, c.runs.Axis(axis).Values)
-		c.sweep.Notices = append(c.sweep.Notices, it.Fault("value_labels", "no run has %s = %s; %s", axis, input.Quote(value),
-			hint).Error())
+		c.notice(it.Fault("value_labels", "no run has %s = %s; %s", axis, param.Quote(value), hint))
 	}
 }
 
-// noteUnusedWording tells of metrics that an entry rewords for the items after it, and that none of them has.
+// noteUnusedWording gives a notice of metrics that an entry rewords for the items after it, and that none of them has.
 func (c *checker) noteUnusedWording(it *Item, later []Item) {
 	note := func(key string, names []string) {
 		for _, name := range names {
@@ -73,13 +74,13 @@ func (c *checker) noteUnusedWording(it *Item, later []Item) {
 			if isMetric && !slices.ContainsFunc(later, func(other Item) bool {
 				return slices.Contains(other.Metrics, name)
 			}) {
-				c.sweep.Notices = append(c.sweep.Notices, it.Fault(key, "no item after this entry has the metric %s", name).Error())
+				c.notice(it.Fault(key, "no item after this entry has the metric %s", name))
 			}
 		}
 	}
 	note("labels", slices.Sorted(maps.Keys(it.Labels)))
 	note("digits", slices.Sorted(maps.Keys(it.Digits)))
 	if len(later) == 0 && len(it.Labels)+len(it.ValueLabels)+len(it.Digits) > 0 {
-		c.sweep.Notices = append(c.sweep.Notices, it.Fault("", "this wording is for the items after it, and there is none").Error())
+		c.notice(it.Fault("", "this wording is for the items after it, and there is none"))
 	}
 }

@@ -13,13 +13,16 @@ const commandKey = "scheduler.command"
 
 // Commands returns the distinct commands that the runs would start.
 func (s *Sweep) Commands() (commands [][]string) {
-	startsOne := func(g *subgrid) bool { return s.library.Command(param.Values{Layout: s.Layout, Slots: g.slots}) != nil }
-	if !s.anySubgrid(startsOne) {
+	startsOne := func(g *subgrid) bool {
+		return s.library.Command(param.Values{Layout: s.Layout, Slots: g.slots}) != nil
+	}
+	if !slices.ContainsFunc(s.subgrids(), startsOne) {
 		return nil
 	}
 	for r := range s.Points() {
 		command := s.library.Command(r.Values)
-		if command != nil && !slices.ContainsFunc(commands, func(known []string) bool { return slices.Equal(known, command) }) {
+		known := slices.ContainsFunc(commands, func(other []string) bool { return slices.Equal(other, command) })
+		if command != nil && !known {
 			commands = append(commands, command)
 		}
 	}
@@ -36,5 +39,6 @@ func (s *Sweep) ForbidCommands() error {
 	if shown == nil {
 		return nil
 	}
-	return param.ErrorAt(s.File, 0, "this sweep starts the command %s; if you trust it, pass --allow-exec", strings.Join(shown, " and the command "))
+	const cause = "this sweep starts the command %s; if you trust it, pass --allow-exec"
+	return param.ErrorAt(s.File, 0, cause, strings.Join(shown, " and the command "))
 }

@@ -16,7 +16,7 @@ func (s *Sweep) count() error {
 		if !slices.ContainsFunc(w.plan.rules, w.run.matches) {
 			s.mark(w)
 			runs := 1
-			if w.run.Study.Replications > 1 { // this walk is serial, and asking is most of its cost
+			if w.run.Study.Replications > 1 { // asking whether a run draws is most of this walk's cost
 				runs = s.replicate(&w.run)
 			}
 			w.run.Study.Points++
@@ -49,8 +49,8 @@ func (s *Sweep) mark(w *walker) {
 	}
 }
 
-// sizeBeforeExclusions takes no time: it judges by each subgrid's first run
-// whether the subgrid is replicated.
+// sizeBeforeExclusions estimates the size without a walk. It takes a subgrid to
+// be replicated if its first run is.
 func (s *Sweep) sizeBeforeExclusions() (size float64) {
 	for _, p := range s.plans {
 		for _, g := range p.subgrids {

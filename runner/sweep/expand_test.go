@@ -124,7 +124,9 @@ func naiveRows(axes []naiveAxis, columns []string) string {
 func TestExpansionAgreesWithANaiveProduct(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 2))
 	for range 1000 {
-		keys := []string{"scheduler.name", "scheduler.granularity", "scheduler.window", "workload.jobs", "network.latency"}
+		keys := []string{
+			"scheduler.name", "scheduler.granularity", "scheduler.window", "workload.jobs", "network.latency",
+		}
 		r.Shuffle(len(keys), func(i, j int) { keys[i], keys[j] = keys[j], keys[i] })
 		axes := randomAxes(r, keys, 0)
 		text := "vary: " + yamlOf(axes)

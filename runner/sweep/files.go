@@ -40,7 +40,7 @@ func newFiles(st storage) *files {
 	}
 }
 
-// keep reads a sweep file, or another that is part of the sweep itself.
+// keep reads a file that is part of the sweep itself, and holds its contents for a snapshot.
 func (f *files) keep(s source) ([]byte, error) { return f.keepUpTo(s, maxSweepBytes) }
 
 func (f *files) keepUpTo(s source, limit int64) ([]byte, error) {

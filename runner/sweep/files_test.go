@@ -31,13 +31,16 @@ func contents(file *param.File) (string, error) {
 }
 
 func TestPathsOnDisk(t *testing.T) {
-	writeFiles(t, "odd [1]/s.yaml", "vary: {workload.file: ['../data/*/jobs.csv', 'x[1].csv']}", "odd [1]/x[1].csv", "x",
+	writeFiles(t, "odd [1]/s.yaml", "vary: {workload.file: ['../data/*/jobs.csv', 'x[1].csv']}",
+		"odd [1]/x[1].csv", "x",
 		"data/a/jobs.csv", "a", "data/b/jobs.csv", "b", "lost.yaml", "set: {workload.file: missing.csv}")
-	if got := rows(loadDisk(t, "odd [1]/s.yaml"), "workload.file"); got != "../data/a/jobs.csv ../data/b/jobs.csv x[1].csv" {
+	got := rows(loadDisk(t, "odd [1]/s.yaml"), "workload.file")
+	if got != "../data/a/jobs.csv ../data/b/jobs.csv x[1].csv" {
 		t.Errorf("relative paths: %s", got)
 	}
 	absolute, _ := filepath.Abs("data/*/jobs.csv")
-	if got := rows(loadDisk(t, "lost.yaml", "workload.file="+absolute), "workload.file"); got != "a/jobs.csv b/jobs.csv" {
+	got = rows(loadDisk(t, "lost.yaml", "workload.file="+absolute), "workload.file")
+	if got != "a/jobs.csv b/jobs.csv" {
 		t.Errorf("absolute paths: %s", got)
 	}
 	s := loadDisk(t, "odd [1]/s.yaml", "workload.file=data/b/jobs.csv")
@@ -47,7 +50,8 @@ func TestPathsOnDisk(t *testing.T) {
 }
 
 func TestACommandKnowsItsFolder(t *testing.T) {
-	writeFiles(t, "s.yaml", "include: mine/scheduler.yaml", "mine/scheduler.yaml", "set: {scheduler: {name: external, command: [python3, a.py]}}")
+	writeFiles(t, "s.yaml", "include: mine/scheduler.yaml",
+		"mine/scheduler.yaml", "set: {scheduler: {name: external, command: [python3, a.py]}}")
 	s := loadDisk(t, "s.yaml")
 	want, _ := filepath.Abs("mine")
 	for run := range s.Runs() {
@@ -98,10 +102,12 @@ func TestAnInputThatChangesWhileItIsRead(t *testing.T) {
 }
 
 func TestSnapshot(t *testing.T) {
-	writeFiles(t, "s.yaml", "include: base.yaml\nvary: {workload.file: '*.csv'}", "base.yaml", "vary: {network.latency: [1, 2]}", "a.csv", "a", "b.csv", "b")
+	writeFiles(t, "s.yaml", "include: base.yaml\nvary: {workload.file: '*.csv'}",
+		"base.yaml", "vary: {network.latency: [1, 2]}", "a.csv", "a", "b.csv", "b")
 	folder, _ := os.Getwd()
 	var snapshot []byte
-	for _, s := range []*sweep.Sweep{load(t, "vary: {workload.file: '*.csv'}", "a.csv", "a"), loadDisk(t, "s.yaml", "platform.policy=time")} {
+	packed := load(t, "vary: {workload.file: '*.csv'}", "a.csv", "a")
+	for _, s := range []*sweep.Sweep{packed, loadDisk(t, "s.yaml", "platform.policy=time")} {
 		var err error
 		if snapshot, err = s.Snapshot(); err != nil {
 			t.Fatal(err)

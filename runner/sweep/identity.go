@@ -28,7 +28,7 @@ func (d digest) plus(k *key, value any) digest {
 
 // plusFolder adds the folder in which a subgrid's command starts, as seen from the
 // sweep file: included files may give one command for different programs. A
-// command from --set has no rival, and its folder depends on the machine.
+// command from --set adds nothing: it is the only one, and its folder depends on the machine.
 func (d digest) plusFolder(s *Sweep, g *subgrid) digest {
 	k := s.keys.find(commandKey)
 	if k == nil || g.slots[k.index] == nil || g.winners[k.index] == nil {

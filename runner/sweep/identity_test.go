@@ -39,10 +39,13 @@ func TestWhatAnIDDependsOn(t *testing.T) {
 }
 
 func TestGrowingASweepOrTheLibraryKeepsOldIDs(t *testing.T) {
-	old := strings.Fields(rows(load(t, "replications: 2\nset: {workload.deviation: 1}\nvary: {workload.jobs: [1, 2]}"), "id"))
-	text := "replications: 3\nset: {workload.deviation: 1}\nvary: {scheduler.name: [market, plain], workload.jobs: [3, 2, 1]}"
-	unrelated := param.Param{Key: "scheduler.aim", Type: param.Int, Default: int64(1), When: &param.Condition{Key: "scheduler.name", Values: []string{"market"}}}
-	s, err := sweep.LoadFS(fstest.MapFS{"s.yaml": {Data: []byte(text)}}, "s.yaml", library{[]param.Param{unrelated}}, sweep.Options{})
+	const common = "set: {workload.deviation: 1}\n"
+	old := strings.Fields(rows(load(t, common+"replications: 2\nvary: {workload.jobs: [1, 2]}"), "id"))
+	text := common + "replications: 3\nvary: {scheduler.name: [market, plain], workload.jobs: [3, 2, 1]}"
+	market := &param.Condition{Key: "scheduler.name", Values: []string{"market"}}
+	unrelated := param.Param{Key: "scheduler.aim", Type: param.Int, Default: int64(1), When: market}
+	files := fstest.MapFS{"s.yaml": {Data: []byte(text)}}
+	s, err := sweep.LoadFS(files, "s.yaml", library{[]param.Param{unrelated}}, sweep.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -178,9 +178,13 @@ func (r *keyIndex) checkColumn(e yamltree.Entry) error {
 	const letters = "abcdefghijklmnopqrstuvwxyz"
 	column := strings.ToLower(param.Column(e.Name))
 	if column == "" || !strings.Contains(letters, column[:1]) || strings.Trim(column, letters+"0123456789_-") != "" {
-		return e.Errorf("this name becomes a column, so it must start with a letter and have only letters, digits, _ and -")
+		const cause = "this name becomes a column, so it must start with a letter " +
+			"and have only letters, digits, _ and -"
+		return e.Errorf(cause)
 	}
-	taken := []string{"run_id", "study", "seed", "replication", "status", "error", "end_reason", "metric", "show", "statistic"}
+	taken := []string{
+		"run_id", "study", "seed", "replication", "status", "error", "end_reason", "metric", "show", "statistic",
+	}
 	for _, k := range r.keys {
 		taken = append(taken, k.Key)
 	}

@@ -159,7 +159,8 @@ func (l *loader) expand(s *Sweep, d *document) error {
 func folderName(path string, o Options) (string, error) {
 	if o.Name != "" {
 		if !filepath.IsLocal(o.Name) || strings.ContainsAny(o.Name, `/\`) || o.Name[0] == '.' {
-			return "", param.ErrorAt("--name", 0, "%s must be a plain folder name, with no slash or leading dot", param.Quote(o.Name))
+			const cause = "%s must be a plain folder name, with no slash or leading dot"
+			return "", param.ErrorAt("--name", 0, cause, param.Quote(o.Name))
 		}
 		return o.Name, nil
 	}

@@ -75,7 +75,8 @@ func readRecord(e yamltree.Entry) (record Record, err error) {
 
 func readNotes(list yamltree.Entry) ([]Note, error) {
 	return yamltree.ReadEach(list, func(e yamltree.Entry) (note Note, err error) {
-		err = e.Value.ReadFields(e.Name, yamltree.TextField("title", &note.Title), yamltree.TextField("text", &note.Text))
+		title := yamltree.TextField("title", &note.Title)
+		err = e.Value.ReadFields(e.Name, title, yamltree.TextField("text", &note.Text))
 		return note, err
 	})
 }

@@ -36,7 +36,9 @@ func readRange(p *param.Param, n yamltree.Node, room int) ([]any, error) {
 			return nil
 		}}
 	}
-	err := n.ReadFields(p.Key, number("from", p.Unit, &s.from), number("to", p.Unit, &s.to), number("step", p.Unit, &s.step), number("factor", "", &s.factor))
+	err := n.ReadFields(p.Key,
+		number("from", p.Unit, &s.from), number("to", p.Unit, &s.to),
+		number("step", p.Unit, &s.step), number("factor", "", &s.factor))
 	if err != nil {
 		return nil, err
 	}
@@ -81,7 +83,8 @@ func (s numberRange) stepped(t param.Type, room int) ([]any, error) {
 	}
 	steps, _ := distance.QuoRem(*s.step, 0)
 	if steps.GreaterThanOrEqual(decimal.New(int64(room), 0)) {
-		return nil, fmt.Errorf("the range has %s values, and the limit for all axes together is %d", param.Plain(steps.InexactFloat64()+1), maxValues)
+		const cause = "the range has %s values, and the limit for all axes together is %d"
+		return nil, fmt.Errorf(cause, param.Plain(steps.InexactFloat64()+1), maxValues)
 	}
 	// Count in whole units of the last decimal place.
 	exponent := min(s.from.Exponent(), s.step.Exponent())

@@ -73,7 +73,8 @@ func (s *splitter) checkCrossing(earlier, later chosenCase) error {
 	for _, b := range later.bindings() {
 		for _, other := range earlier.bindings() {
 			if b.key == other.key && !slices.EqualFunc(b.values, other.values, equal) {
-				return b.Errorf("cases %s and %s meet in a run, and both set it; the other is at %s", later.label, earlier.label, other.Place())
+				const cause = "cases %s and %s meet in a run, and both set it; the other is at %s"
+				return b.Errorf(cause, later.label, earlier.label, other.Place())
 			}
 		}
 	}

@@ -62,3 +62,25 @@ func (s *Sweep) locateAt(cause *binding, fault param.InputError) error {
 	}
 	return &fault
 }
+
+// LocateCause gives an InputError the file and line where the first of these keys
+// is varied, or else set. Other errors are returned as they are.
+func (s *Sweep) LocateCause(err error, keys ...string) error {
+	fault, ok := errors.AsType[*param.InputError](err)
+	if !ok {
+		return err
+	}
+	var cause *binding
+	for _, g := range s.subgrids() {
+		for _, name := range keys {
+			k := s.keys.find(name)
+			if k == nil || g.winners[k.index] == nil {
+				continue
+			}
+			if cause == nil || g.varies(k) && cause.axis == nil {
+				cause = g.winners[k.index]
+			}
+		}
+	}
+	return s.locateAt(cause, *fault)
+}

@@ -9,11 +9,12 @@ import (
 // layOut gives a slot to each key that has a value in some subgrid, and to each
 // set of cases, and packs the subgrids to suit.
 func (s *Sweep) layOut() {
+	subgrids := s.subgrids()
 	var used []*key
 	var names []string
 	s.slotOf = make([]int, len(s.keys.keys))
 	for _, k := range s.keys.keys {
-		if s.anySubgrid(func(g *subgrid) bool { return g.slots[k.index] != nil }) {
+		if slices.ContainsFunc(subgrids, func(g *subgrid) bool { return g.slots[k.index] != nil }) {
 			s.slotOf[k.index] = len(used)
 			used = append(used, k)
 			names = append(names, k.Key)
@@ -38,8 +39,11 @@ func (s *Sweep) layOut() {
 	}
 }
 
-func (s *Sweep) anySubgrid(test func(*subgrid) bool) bool {
-	return slices.ContainsFunc(s.plans, func(p *plan) bool { return slices.ContainsFunc(p.subgrids, test) })
+func (s *Sweep) subgrids() (all []*subgrid) {
+	for _, p := range s.plans {
+		all = append(all, p.subgrids...)
+	}
+	return all
 }
 
 // pack turns slots by key into slots by layout.

@@ -22,7 +22,10 @@ type snapshot struct {
 // Snapshot returns the sweep in a form that Restore reads in another process.
 // Later edits to the sweep file or its includes do not affect it.
 func (s *Sweep) Snapshot() ([]byte, error) {
-	return json.Marshal(snapshot{s.root.path, s.root.packed, s.files.working, s.options, s.files.filesRead, s.Report, s.Notices})
+	return json.Marshal(snapshot{
+		Path: s.root.path, Packed: s.root.packed, Working: s.files.working, Options: s.options,
+		Seen: s.files.filesRead, Report: s.Report, Notices: s.Notices,
+	})
 }
 
 // Restore loads a snapshot. It fails if an input on disk has changed since.

@@ -9,7 +9,7 @@ import (
 // plan is a study, ready to expand.
 type plan struct {
 	study *Study
-	// axes are the study's in grid order. Those within a case follow its set.
+	// axes are in grid order. The axes within a case come after its set of cases.
 	axes []plannedAxis
 	// subgrids are in grid order.
 	subgrids []*subgrid
@@ -30,7 +30,7 @@ type plannedAxis struct {
 // at once, and a parameter that it does not take costs nothing.
 type subgrid struct {
 	*settings
-	// axes are the axes that matter to the subgrid, in order.
+	// axes are those whose values its runs take, in grid order.
 	axes []subgridAxis
 	// tested are its bindings whose keys may have no effect.
 	tested []*binding

@@ -1,7 +1,6 @@
 package sweep
 
 import (
-	"errors"
 	"slices"
 
 	"github.com/gridsweep/gridsweep/model/param"
@@ -57,7 +56,7 @@ func (w *walker) noteEffects() {
 }
 
 // dropUnused makes null the point's varied parameters that have no effect. It
-// reports whether the point is then the first of those that are alike.
+// reports whether the point is the first of those that differ only in them.
 func (w *walker) dropUnused() (first bool) {
 	g := w.run.subgrid
 	w.unused = w.unused[:0]
@@ -105,24 +104,27 @@ func (l *loader) checkTaken(d *document) error {
 	return nil
 }
 
-// checkUsed refuses a parameter that has no effect on any run. It only tells of one
-// that is set, if that is harmless or another study has a use for the key.
+// checkUsed refuses a parameter that has no effect on any run. One that has a single
+// value gets only a notice, if that is harmless or another study has a use for the key.
 func (l *loader) checkUsed(s *Sweep, d *document) error {
 	var all []*binding
 	for _, block := range append(d.blocks(), &l.overrides.block) {
 		all = append(all, block.bindings()...)
 	}
 	for _, b := range all {
-		saysNothing := len(b.values) == 1 && b.key.Default != nil && equal(b.values[0], b.key.Default)
-		if b.effect.unused == nil || len(b.effect.studies) > 0 || saysNothing {
+		isDefault := len(b.values) == 1 && b.key.Default != nil && equal(b.values[0], b.key.Default)
+		if b.effect.unused == nil || len(b.effect.studies) > 0 || isDefault {
 			continue
 		}
-		used := slices.DeleteFunc(slices.Clone(all), func(other *binding) bool { return other.key != b.key || len(other.effect.studies) == 0 })
+		used := slices.DeleteFunc(slices.Clone(all), func(other *binding) bool {
+			return other.key != b.key || len(other.effect.studies) == 0
+		})
 		if slices.ContainsFunc(used, func(other *binding) bool { return other.Place() == b.Place() }) {
 			continue // a YAML anchor shares it with runs that use it
 		}
 		cause := NoEffect + b.effect.unused.Cause
-		if tolerated := len(b.values) == 1 && (b.effect.harmless || len(used) > 0); !tolerated && !l.mayBeLeftBehind(b) {
+		tolerated := len(b.values) == 1 && (b.effect.harmless || len(used) > 0)
+		if !tolerated && !l.mayBeLeftBehind(b) {
 			return b.Errorf("%s", cause)
 		}
 		if notice := b.key.Key + ": " + cause; !slices.Contains(s.Notices, notice) {
@@ -151,23 +153,4 @@ func (l *loader) mayBeLeftBehind(b *binding) bool {
 		return !slices.Contains(l.overrides.bindings(), b)
 	}
 	return b.Value.File != l.root.path
-}
-
-// LocateCause gives an InputError the file and line where the first of these keys
-// is varied, or else set. Other errors are returned as they are.
-func (s *Sweep) LocateCause(err error, keys ...string) error {
-	fault, ok := errors.AsType[*param.InputError](err)
-	if !ok {
-		return err
-	}
-	var cause *binding
-	s.anySubgrid(func(g *subgrid) bool {
-		for _, key := range keys {
-			if k := s.keys.find(key); k != nil && g.winners[k.index] != nil && (cause == nil || g.varies(k) && cause.axis == nil) {
-				cause = g.winners[k.index]
-			}
-		}
-		return false
-	})
-	return s.locateAt(cause, *fault)
 }

@@ -94,7 +94,8 @@ func (l *loader) readOne(k *key, n yamltree.Node) (any, error) {
 			return nil, err
 		}
 		if len(files) > 1 {
-			return nil, n.Errorf(k.Key, "%s matches %d files; to try each, move it under vary", param.Quote(n.Value), len(files))
+			const cause = "%s matches %d files; to try each, move it under vary"
+			return nil, n.Errorf(k.Key, cause, param.Quote(n.Value), len(files))
 		}
 		return files[0], nil
 	case param.Paths:
@@ -150,7 +151,8 @@ func checkDecimalCommas(b *binding) error {
 		}
 	}
 	if spaced && joined != "" {
-		return b.Errorf("%s could be one number or two; write decimals with a point, and a space after each comma of the list", joined)
+		const advice = "write decimals with a point, and a space after each comma of the list"
+		return b.Errorf("%s could be one number or two; %s", joined, advice)
 	}
 	return nil
 }
@@ -181,8 +183,9 @@ func typeFreeForm(all []*binding) error {
 			case known == param.Any || known == param.Int && t == param.Float:
 				b.key.Type = t
 			case known != t && (known != param.Float || t != param.Int):
-				return b.Errorf("its values must have one type, but %s is a %s and another is a %s; quote them all to make them text",
-					param.Format(value), t, known)
+				const cause = "its values must have one type, but %s is a %s and another is a %s; " +
+					"quote them all to make them text"
+				return b.Errorf(cause, param.Format(value), t, known)
 			}
 		}
 	}

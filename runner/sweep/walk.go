@@ -20,16 +20,20 @@ type walker struct {
 	run Run
 	// unused lists the current point's varied parameters that have no effect.
 	unused []*binding
-	// surveys is set on the one walk that finds out which bindings have an effect.
+	// surveys is set on the first walk, which notes the bindings and rules that have an effect.
 	surveys bool
 }
 
 // walk visits the points from a bookmark on, excluded ones too, until visit returns false.
 func (s *Sweep) walk(start bookmark, surveys bool, visit func(*walker) bool) {
 	for _, p := range s.plans[start.plan:] {
-		w := &walker{plan: p, slotOf: s.slotOf, visit: visit, surveys: surveys, rows: make([]int, len(p.axes)), groups: make([][]*subgrid, len(p.axes))}
+		w := &walker{
+			plan: p, slotOf: s.slotOf, visit: visit, surveys: surveys,
+			rows: make([]int, len(p.axes)), groups: make([][]*subgrid, len(p.axes)),
+		}
 		w.run = Run{Study: p.study, Values: param.Values{Layout: s.Layout, Slots: make([]any, len(s.Params))}, sweep: s}
-		w.resume, start.rows = start.rows, nil
+		w.resume = start.rows
+		start.rows = nil // later studies start at their first point
 		if len(p.subgrids) > 0 && !w.descend(p.subgrids, 0) {
 			return
 		}
@@ -73,7 +77,8 @@ func (w *walker) firstRow(axis int) int {
 	return w.resume[axis]
 }
 
-// descendSplit splits a group at a splitting axis. Subgrids with one row of it lie together.
+// descendSplit splits a group at a splitting axis. Subgrids are in grid order,
+// so those that share a row of the axis are adjacent.
 func (w *walker) descendSplit(group []*subgrid, at int) bool {
 	for len(group) > 0 {
 		row, end := group[0].nextAxis(at).rows[0], 1
@@ -114,7 +119,7 @@ func (w *walker) visitPoint(g *subgrid) bool {
 	}
 	if w.surveys {
 		w.noteEffects()
-		for _, r := range w.plan.rules { // before values are dropped: a rule that removes repeats is no mistake
+		for _, r := range w.plan.rules { // before dropUnused, since a rule may match only the points that it drops
 			r.used = r.used || w.run.matches(r)
 		}
 	}

@@ -14,17 +14,17 @@ import (
 	"github.com/gridsweep/gridsweep/model/param"
 )
 
-// MaxPublished limits the numbers of one table.
-const MaxPublished = 10_000
+// maxPublished limits the numbers of one table.
+const maxPublished = 10_000
 
-// Amendment is an inline row without a value.
-type Amendment struct {
+// amendment is an inline row without a value.
+type amendment struct {
 	Reference
-	SetsTolerance bool
+	setsTolerance bool
 }
 
-// FileLayout says how to read a file of published numbers.
-type FileLayout struct {
+// fileLayout says how to read a file of published numbers.
+type fileLayout struct {
 	Where     frame.Filter
 	Columns   map[string]string
 	Values    map[string]map[string]string
@@ -43,9 +43,9 @@ func (r Reference) mappingHint() string {
 	return ", perhaps by naming one of " + strings.Join(r.unmapped.Axes(), ", ") + " under columns"
 }
 
-// SetValue reads a number as printed, in a unit of some size. It is good to half a unit of its last
+// setValue reads a number as printed, in a unit of some size. It is good to half a unit of its last
 // digit, unless there is a tolerance.
-func (r *Reference) SetValue(printed string, size float64, tolerance *param.Tolerance) (ok bool) {
+func (r *Reference) setValue(printed string, size float64, tolerance *param.Tolerance) (ok bool) {
 	const widestExponent = 100
 	number, err := decimal.NewFromString(strings.TrimSpace(strings.TrimSuffix(printed, "%")))
 	if err != nil || len(printed) > widestExponent || max(number.Exponent(), -number.Exponent()) > widestExponent {
@@ -71,7 +71,7 @@ const (
 )
 
 // Read returns the numbers of a file.
-func (l FileLayout) Read(file *param.File) ([]Reference, error) {
+func (l fileLayout) Read(file *param.File) ([]Reference, error) {
 	named := slices.Concat(slices.Collect(maps.Keys(l.Columns)), slices.Collect(maps.Keys(l.Values)), l.Where.Axes())
 	slices.Sort(named)
 	named = slices.Compact(named)
@@ -90,7 +90,7 @@ func (l FileLayout) Read(file *param.File) ([]Reference, error) {
 		table.Require(firstAxisColumn + i)
 	}
 	var rows []Reference
-	for len(rows) <= MaxPublished && table.Next() {
+	for len(rows) <= maxPublished && table.Next() {
 		if table.Given(valueColumn) && l.keeps(table) {
 			rows = append(rows, l.reference(table, file.Path))
 		}
@@ -98,24 +98,24 @@ func (l FileLayout) Read(file *param.File) ([]Reference, error) {
 	return rows, table.Err()
 }
 
-func (l FileLayout) keeps(row *input.Table) bool {
+func (l fileLayout) keeps(row *input.Table) bool {
 	return !slices.ContainsFunc(l.Where, func(term frame.Term) bool {
 		cell := row.Numeral(slices.Index(row.Names(), term.Axis))
 		return !slices.ContainsFunc(term.Values, func(value string) bool { return alike(value, cell) })
 	})
 }
 
-func (l FileLayout) reference(row *input.Table, path string) Reference {
+func (l fileLayout) reference(row *input.Table, path string) Reference {
 	r := Reference{Because: row.Text(becauseColumn), File: path, Line: row.Line()}
 	tolerance := l.Tolerance
 	if row.Given(toleranceColumn) {
 		margin, ok := param.ParseTolerance(strings.Replace(row.Numeral(toleranceColumn), ",", ".", 1))
 		if !ok {
-			row.Refuse(toleranceColumn, NotAMargin)
+			row.Refuse(toleranceColumn, notAMargin)
 		}
 		tolerance = &margin
 	}
-	if !r.SetValue(row.Numeral(valueColumn), 1, tolerance) {
+	if !r.setValue(row.Numeral(valueColumn), 1, tolerance) {
 		row.Refuse(valueColumn, "is not a number")
 	}
 	for column, name := range row.Names() {
@@ -132,7 +132,7 @@ func (l FileLayout) reference(row *input.Table, path string) Reference {
 	return r
 }
 
-func (l FileLayout) translate(column, value string) string {
+func (l fileLayout) translate(column, value string) string {
 	for _, theirs := range slices.Sorted(maps.Keys(l.Values[column])) {
 		if alike(theirs, value) {
 			return l.Values[column][theirs]
@@ -141,8 +141,8 @@ func (l FileLayout) translate(column, value string) string {
 	return value
 }
 
-// NotAMargin is the complaint about a tolerance or margin.
-const NotAMargin = "is not an amount such as 0.5 or 1%"
+// notAMargin is the complaint about a tolerance or margin.
+const notAMargin = "is not an amount such as 0.5 or 1%"
 
 // alike reports whether two texts are the same but for letter case or the spelling of a number.
 func alike(a, b string) bool {

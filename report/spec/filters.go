@@ -1,7 +1,6 @@
 package spec
 
 import (
-	"errors"
 	"fmt"
 	"path"
 	"slices"
@@ -66,14 +65,15 @@ func (c *checker) respellValue(it *Item, axis, value string) (string, error) {
 		filled := *it
 		filled.fillDefaults()
 		known = filled.Listed(axis)
-		if at := slices.IndexFunc(known, func(name string) bool { return input.Fold(name) == input.Fold(value) }); at >= 0 {
+		at := slices.IndexFunc(known, func(name string) bool { return input.Fold(name) == input.Fold(value) })
+		if at >= 0 {
 			return known[at], nil
 		}
-		return "", fmt.Errorf("%q has no %s %s; %s", it.Title, axis, input.Quote(value), suggest(value, known))
+		return "", fmt.Errorf("%q has no %s %s; %s", it.Title, axis, param.Quote(value), suggest(value, known))
 	}
 	spelt, found := c.spell(axis, value)
 	if !found && !c.overridden {
-		return "", fmt.Errorf("no run has %s = %s; %s", axis, input.Quote(value), suggest(value, known))
+		return "", fmt.Errorf("no run has %s = %s; %s", axis, param.Quote(value), suggest(value, known))
 	}
 	return spelt, nil
 }
@@ -90,7 +90,7 @@ func (c *checker) respellResource(name string) (string, error) {
 			return names[at], nil
 		}
 	}
-	return "", fmt.Errorf("no run has a resource called %s; %s", input.Quote(name), suggest(name, names))
+	return "", fmt.Errorf("no run has a resource called %s; %s", param.Quote(name), suggest(name, names))
 }
 
 // findBaselineAxis completes a baseline that was given as a bare value.
@@ -104,7 +104,7 @@ func (c *checker) findBaselineAxis(it *Item) error {
 		return !found
 	})
 	if len(axes) == 0 {
-		return it.noRuns("baseline", "no axis has the value "+input.Quote(term.Values[0]))
+		return it.noRuns("baseline", "no axis has the value "+param.Quote(term.Values[0]))
 	} else if len(axes) > 1 {
 		return it.Fault("baseline", "%s have this value; write {%s: %s}", strings.Join(axes, " and "), axes[0],
 			term.Values[0])
@@ -129,80 +129,4 @@ func (c *checker) checkFilters(it *Item) error {
 		}
 	}
 	return nil
-}
-
-// identify returns all that picks a published number's cell: its mapped
-// columns, and the others that are named as an axis.
-func (c *checker) identify(it *Item, r Reference) frame.Filter {
-	at := slices.Clone(r.At)
-	for _, term := range r.unmapped {
-		for _, axis := range c.axesOf(it) {
-			if len(axis) >= len(term.Axis) && strings.EqualFold(param.Column(axis), param.Column(term.Axis)) && at.Values(axis) == nil {
-				at = append(at, frame.Is(axis, term.Values...)...)
-			}
-		}
-	}
-	return at
-}
-
-func (c *checker) checkPublished(s *Selection) (*Published, error) {
-	p := *s.Published
-	p.Rows = nil
-	for _, r := range s.Published.Rows {
-		var err error
-		if r.At, _, err = c.respell(&s.Item, c.identify(&s.Item, r)); err != nil {
-			return nil, r.fault("%v", err)
-		}
-		p.Rows = append(p.Rows, r)
-	}
-	for _, a := range p.Amendments {
-		if err := c.amend(&s.Item, p.Rows, a); err != nil {
-			return nil, err
-		}
-	}
-	var err error
-	p.Rows, err = c.located(s, p.Rows)
-	return &p, err
-}
-
-func (c *checker) amend(it *Item, rows []Reference, a Amendment) error {
-	at, _, err := c.respell(it, a.At)
-	if err != nil {
-		return a.fault("%v", err)
-	}
-	err = a.fault("this row has no value, and matches no published number")
-	for i := range rows {
-		if slices.ContainsFunc(at, func(t frame.Term) bool { return !slices.Equal(rows[i].At.Values(t.Axis), t.Values) }) {
-			continue
-		}
-		if a.SetsTolerance {
-			rows[i].Tolerance = a.Tolerance
-		}
-		if a.Because != "" {
-			rows[i].Because = a.Because
-		}
-		err = nil
-	}
-	return err
-}
-
-// located returns the numbers that have a cell. Only --set may leave one without.
-func (c *checker) located(s *Selection, rows []Reference) ([]Reference, error) {
-	var kept []Reference
-	taken := map[string]int{}
-	for _, r := range rows {
-		cells, measure, err := s.Locate(r)
-		if c.overridden && errors.Is(err, ErrNoRuns) {
-			continue
-		} else if err != nil {
-			return nil, err
-		}
-		place := fmt.Sprint(cells[0], measure, r.At.Values(string(s.Scope)), r.At.Values(ReplicationAxis))
-		if line, twice := taken[place]; twice {
-			return nil, r.fault("this number and that of line %d are for the same cell of %q", line, s.Title)
-		}
-		taken[place] = r.Line
-		kept = append(kept, r)
-	}
-	return kept, nil
 }

@@ -8,8 +8,8 @@ import (
 	"github.com/gridsweep/gridsweep/model/param"
 )
 
-// checkForm tests what can be told from an item without the sweep's grid.
-func (it *Item) checkForm(catalog *param.Catalog) error {
+// checkAlone tests what can be told from an item without the sweep's grid.
+func (it *Item) checkAlone(catalog *param.Catalog) error {
 	if it.Kind != Table && it.Kind != Chart && it.Kind != Claim {
 		return nil
 	}
@@ -87,9 +87,9 @@ func (it *Item) checkKeys() error {
 	}
 	switch it.Kind {
 	case Chart:
-		return it.checkChartForm()
+		return it.checkChartKeys()
 	case Claim:
-		return it.checkClaimForm()
+		return it.checkClaimKeys()
 	}
 	return nil
 }
@@ -99,7 +99,9 @@ func (it *Item) takeMetricsFromAxes() {
 	if it.Metrics != nil || len(it.Y) == 0 || it.Shape == Heatmap || it.DrawsOneRun() {
 		return
 	}
-	it.Metrics, it.Y, it.Lines["metric"], it.Lines["y"] = it.Y, nil, it.Lines["y"], 0
+	it.Metrics, it.Y = it.Y, nil
+	it.Lines["metric"] = it.Lines["y"]
+	it.Lines["y"] = 0
 	if it.Shape == Scatter {
 		it.Metrics = slices.Concat(it.X, it.Metrics)
 		it.X = nil
@@ -112,10 +114,11 @@ func (it *Item) DrawsOneRun() bool { return it.Shape == Gantt || it.Shape == Tre
 
 func (it *Item) has(key string) bool { return it.Lines[key] > 0 }
 
-func (it *Item) checkChartForm() error {
+func (it *Item) checkChartKeys() error {
 	// Keys that only some shapes take; a star marks those that they need.
 	takes := map[Shape]string{
-		"": "x* series stack marks log", Line: "x* series marks log", Bar: "x series stack marks log", Box: "x series marks log",
+		"": "x* series stack marks log", Line: "x* series marks log",
+		Bar: "x series stack marks log", Box: "x series marks log",
 		ECDF: "series marks log", Heatmap: "x* y*", Scatter: "points series log", Profile: "series* over* log",
 		Tree: "from to",
 	}
@@ -144,7 +147,7 @@ func (it *Item) checkChartForm() error {
 	if it.Shape == Scatter && len(it.Metrics) != 2 {
 		return it.Fault("metric", "%s needs two metrics, for x and y", chart)
 	}
-	summary := slices.ContainsFunc(it.Show, func(show string) bool { return show == Wins || show == PValue || show == Rank })
+	summary := it.showsAny(Wins, PValue, Rank)
 	if summary && (it.Shape == Box || it.Shape == ECDF) {
 		return it.Fault("show", "wins, p and rank have no distribution for %s to draw", chart)
 	}
@@ -158,8 +161,9 @@ func alternatives(taken string) string {
 	return "; use " + strings.NewReplacer("*", "", " ", ", ").Replace(taken) + ", or another kind"
 }
 
-func (it *Item) checkClaimForm() error {
-	forms := slices.DeleteFunc([]string{"less", "greater", "increases_with", "decreases_with"}, func(key string) bool { return !it.has(key) })
+func (it *Item) checkClaimKeys() error {
+	forms := []string{"less", "greater", "increases_with", "decreases_with"}
+	forms = slices.DeleteFunc(forms, func(key string) bool { return !it.has(key) })
 	switch {
 	case len(forms) != 1:
 		return it.Fault(string(Claim), "needs one of less, greater, increases_with and decreases_with")
