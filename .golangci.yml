@@ -73,7 +73,7 @@ linters:
             - {pkg: github.com/gridsweep/gridsweep/runner, desc: the report reads only sweeps and results}
             - {pkg: github.com/gridsweep/gridsweep/runner/results/store, desc: the report reads only the tables}
         plumbing:
-          files: ["${base-path}/internal/**", "!$test"]
+          files: ["${base-path}/internal/**", "!${base-path}/internal/sweeptest/**", "!$test"]
           deny:
             - {pkg: github.com/gridsweep/gridsweep/runner, desc: internal lies below the runner and the report}
             - {pkg: github.com/gridsweep/gridsweep/report, desc: internal lies below the runner and the report}
