@@ -60,7 +60,7 @@ func New(catalog *param.Catalog, schedulers []model.SchedulerType) (Manual, erro
 			m.add(placeParameter(catalog, p))
 		}
 	}
-	for _, metric := range catalog.Metrics {
+	for _, metric := range slices.Concat(catalog.Metrics, catalog.Jobs) {
 		if !isSchedulers(metric.When) {
 			m.add(section{topic: topicMetrics, title: "per " + scopeOf(metric)}, metricEntry(metric))
 		}

@@ -1,5 +1,7 @@
 package param
 
+import "slices"
+
 // Direction says which way a metric is better.
 type Direction string
 
@@ -31,7 +33,7 @@ const (
 type Metric struct {
 	Name  string `json:"name"`
 	Scope Scope  `json:"scope,omitempty"`
-	// Type is Int or Float, which is the default. Details may also be String.
+	// Type is Int or Float, which is the default. Details and a Catalog's Jobs may also be String.
 	Type   Type      `json:"type,omitempty"`
 	Label  string    `json:"label,omitempty"`
 	Unit   string    `json:"unit,omitempty"`
@@ -39,10 +41,21 @@ type Metric struct {
 	Help   string    `json:"help"`
 	// When limits the metric to runs that meet the condition.
 	When *Condition `json:"when,omitempty"`
+	// From and To are set for a built-in metric of jobs that is not stored, since it is
+	// the column To minus the column From.
+	From string `json:"from,omitempty"`
+	To   string `json:"to,omitempty"`
 }
 
 // Catalog lists all that one build of the program can set and measure.
 type Catalog struct {
 	Params  []Param  `json:"params,omitempty"`
 	Metrics []Metric `json:"metrics"`
+	// Jobs declares what every job has. The schedulers' outputs per job are among Metrics.
+	Jobs []Metric `json:"jobs,omitempty"`
+}
+
+// Of returns the metrics of a scope.
+func (c *Catalog) Of(scope Scope) []Metric {
+	return slices.DeleteFunc(slices.Concat(c.Jobs, c.Metrics), func(m Metric) bool { return m.Scope != scope })
 }

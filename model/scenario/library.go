@@ -3,6 +3,7 @@
 package scenario
 
 import (
+	"cmp"
 	"fmt"
 	"reflect"
 	"slices"
@@ -65,6 +66,11 @@ func New(schedulers []model.SchedulerType) (*Library, error) {
 		workload.Params(), workloadParams(), platform.Params(), platformParams(), simulatorParams(),
 		churn.Params(), brokerParams(), []param.Param{selector})
 	l.catalog.Metrics = metrics.Declarations()
+	err := cmp.Or(workload.CheckColumns(l.columns), platform.CheckColumns(l.columns), metrics.CheckColumns(l.columns))
+	if err != nil {
+		return nil, err
+	}
+	l.catalog.Jobs = metrics.JobDeclarations(l.columns)
 	for _, s := range schedulers {
 		if err := l.add(s); err != nil {
 			return nil, fmt.Errorf("scheduler %q: %w", s.Name, err)

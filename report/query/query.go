@@ -208,14 +208,14 @@ func (q *query) converted(table string) string {
 }
 
 func (q *query) partValue(metric string) string {
-	switch from, to := source.JobSpan(metric); {
-	case q.item.Scope != param.PerJob && q.analysis.Metric(metric).Type == param.String:
+	switch m := q.analysis.Metric(metric); {
+	case q.item.Scope != param.PerJob && m.Type == param.String:
 		return fmt.Sprintf("string_agg(text, %s ORDER BY text) FILTER (metric = %s)", quoted(source.TextSeparator),
 			quoted(metric))
 	case q.item.Scope != param.PerJob:
 		return "avg(value) FILTER (metric = " + quoted(metric) + ")"
-	case from != "":
-		return to + " - " + from
+	case m.From != "":
+		return m.To + " - " + m.From
 	}
 	return identifier(metric)
 }

@@ -35,7 +35,10 @@ func (r *Results) Rows(scope param.Scope, metrics []string, filter frame.Filter)
 	var err error
 	if scope == param.PerJob {
 		p.expectJobs(frame.Gather(r.Runs.Numbers("jobs"), runs))
-		err = r.ScanRun(results.JobsFolder, only, jobColumns(metrics), p.addJobs)
+		for _, name := range metrics {
+			p.jobMetrics = append(p.jobMetrics, r.Metric(scope, name))
+		}
+		err = r.ScanRun(results.JobsFolder, only, jobColumns(p.jobMetrics), p.addJobs)
 		p.Renamed = numberNamesakes(p.labels.Values)
 	} else {
 		p.rows = map[[2]int32]int{}
@@ -61,7 +64,9 @@ func (r *Results) Rows(scope param.Scope, metrics []string, filter frame.Filter)
 type parts struct {
 	Rows
 	metrics []string
-	runs    map[string][]int32
+	// jobMetrics declares them, for the scope of jobs.
+	jobMetrics []param.Metric
+	runs       map[string][]int32
 	// labels is the scope's axis, and positions orders its values.
 	labels    frame.Axis
 	positions []float64
@@ -183,25 +188,10 @@ func (p *parts) addEmptyGroups(runs []int32, unfinished []float64) {
 	}
 }
 
-// JobSpan returns the columns whose difference a metric of jobs is. For a
-// column of the jobs table, from is empty.
-func JobSpan(metric string) (from, to string) {
-	switch metric {
-	case "wait":
-		return "submission_time", "starting_time"
-	case "turnaround":
-		return "submission_time", "finish_time"
-	case "run_time":
-		return "starting_time", "end_time"
-	}
-	return "", metric
-}
-
-func jobColumns(metrics []string) []string {
+func jobColumns(metrics []param.Metric) []string {
 	columns := []string{"run_id", "job_id"}
-	for _, metric := range metrics {
-		from, to := JobSpan(metric)
-		columns = append(columns, from, to)
+	for _, m := range metrics {
+		columns = append(columns, m.From, cmp.Or(m.To, m.Name))
 	}
 	return columns
 }
@@ -232,13 +222,13 @@ func (p *parts) addJobs(t *frame.Table) error {
 			sources = append(sources, i)
 		}
 	}
-	for _, metric := range p.metrics {
-		from, to := JobSpan(metric)
-		starts, ends := t.Column(from), t.Column(to)
-		added := p.numbers[metric][len(p.Run)-len(sources):]
+	for _, m := range p.jobMetrics {
+		starts := t.Column(m.From)
+		ends := t.Column(cmp.Or(m.To, m.Name))
+		added := p.numbers[m.Name][len(p.Run)-len(sources):]
 		for at, i := range sources {
 			added[at] = ends.Float(i)
-			if from != "" {
+			if m.From != "" {
 				added[at] -= starts.Float(i)
 			}
 		}

@@ -108,27 +108,15 @@ func IsStatistic(name string) bool {
 
 // Metrics returns all that an item of a scope can name as its metric.
 func Metrics(catalog *param.Catalog, scope param.Scope) []param.Metric {
-	declared := slices.DeleteFunc(slices.Clone(catalog.Metrics), func(m param.Metric) bool { return m.Scope != scope })
-	span := func(name, label string, better param.Direction, help string) param.Metric {
-		return param.Metric{Name: name, Scope: scope, Label: label, Unit: param.Seconds, Better: better, Help: help}
-	}
+	declared := catalog.Of(scope)
 	switch scope {
 	case param.PerRun:
-		return append(declared, span(SchedulerTime, "Scheduler time", param.Lower,
-			"CPU time that the scheduler took to decide. It is measured, so it does not repeat exactly."))
+		return append(declared, param.Metric{
+			Name: SchedulerTime, Label: "Scheduler time", Unit: param.Seconds, Better: param.Lower,
+			Help: "CPU time that the scheduler took to decide. It is measured, so it does not repeat exactly.",
+		})
 	case param.PerJob:
-		return append(declared,
-			span("wait", "Wait", param.Lower, "Start of computing minus submission."),
-			span("turnaround", "Turnaround", param.Lower, "Finish minus submission."),
-			span("run_time", "Run time", "", "End minus start of computing."),
-			span("submission_time", "Submission", "", "When the job was submitted."),
-			span("dispatch_time", "Dispatch", "", "When the broker sent the job."),
-			span("arrival_time", "Arrival", "", "When the resource had the job and its input."),
-			span("starting_time", "Start", "", "When the job began to compute."),
-			span("end_time", "End", "", "When the job stopped computing."),
-			span("finish_time", "Finish", param.Lower, "When the job's output was back."),
-			param.Metric{Name: "requested_number_of_resources", Scope: scope, Type: param.Int, Label: "Cores", Help: "Cores that the job asked for."},
-			param.Metric{Name: "cost", Scope: scope, Label: "Cost", Better: param.Lower, Help: "What the job was charged."})
+		return slices.DeleteFunc(declared, func(m param.Metric) bool { return m.Type == param.String })
 	}
 	return declared
 }

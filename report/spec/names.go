@@ -19,8 +19,8 @@ func declared(name string, known []string) string {
 }
 
 func scopeNames(catalog *param.Catalog) []string {
-	names := []string{string(param.PerJob)}
-	for _, m := range catalog.Metrics {
+	var names []string
+	for _, m := range slices.Concat(catalog.Jobs, catalog.Metrics) {
 		if m.Scope != param.PerRun && !slices.Contains(names, string(m.Scope)) {
 			names = append(names, string(m.Scope))
 		}

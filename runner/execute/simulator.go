@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/gridsweep/gridsweep/model"
+	"github.com/gridsweep/gridsweep/model/metrics"
 	"github.com/gridsweep/gridsweep/model/param"
 	"github.com/gridsweep/gridsweep/model/scenario"
 	"github.com/gridsweep/gridsweep/runner/results"
@@ -77,9 +78,9 @@ func (s *simulator) simulate(ctx context.Context, run *sweep.Run, record sweep.R
 	r.SchedulerTime = outcome.SchedulerTime
 	r.Notices, r.IsTrace = outcome.Notices, outcome.Workload.Trace != nil
 	if record.Jobs {
-		r.Jobs = &results.Jobs{
+		r.Jobs = &metrics.Jobs{
 			Workload: outcome.Workload, Platform: outcome.Platform, Schedule: outcome.Schedule,
-			Columns: outcome.JobColumns, Allocations: outcome.Allocations.Append,
+			Outputs: outcome.JobColumns, Allocations: outcome.Allocations.Append,
 		}
 	}
 	return r, nil

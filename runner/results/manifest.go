@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/gridsweep/gridsweep/model/metrics"
 	"github.com/gridsweep/gridsweep/model/param"
 	"github.com/gridsweep/gridsweep/runner/results/parquet"
 	"github.com/gridsweep/gridsweep/runner/results/transaction"
@@ -115,6 +116,9 @@ func ReadManifest(dir string) (*Manifest, error) {
 		return nil, param.ErrorAt(path, 0, "cannot be read (%v); run its sweep again to restore it", err)
 	case m.Program != program:
 		return nil, param.ErrorAt(path, 0, "not written by %s", program)
+	}
+	if m.Catalog.Jobs == nil { // a manifest of format 1 may leave out the built-in ones
+		m.Catalog.Jobs = metrics.JobDeclarations(nil)
 	}
 	for _, file := range m.Files {
 		if !filepath.IsLocal(file.Path) {

@@ -60,8 +60,8 @@ func AddDetails(b *parquet.Batch, details []model.Detail) {
 }
 
 func metricField(m param.Metric) frame.Field {
-	if m.Type == param.Int {
-		return field(m.Name, param.Int)
+	if m.Type == param.Int || m.Type == param.String {
+		return field(m.Name, m.Type)
 	}
 	return field(m.Name, param.Float)
 }
@@ -86,7 +86,7 @@ type Schema struct {
 // NewSchema lays out the runs table, with those of the catalog's metrics that
 // apply to any run. It refuses names that DuckDB could not tell apart.
 func NewSchema(s *sweep.Sweep, catalog *param.Catalog, applies []bool) (*Schema, error) {
-	schema := &Schema{Sweep: s, Fields: runFields()}
+	schema := &Schema{Sweep: s, Catalog: param.Catalog{Jobs: catalog.Jobs}, Fields: runFields()}
 	for _, axis := range s.CaseAxes {
 		schema.Fields = append(schema.Fields, field(param.Column(axis), param.String))
 	}

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/gridsweep/gridsweep/internal/frame"
+	"github.com/gridsweep/gridsweep/model/param"
 	"github.com/gridsweep/gridsweep/runner/results"
 )
 
@@ -43,6 +44,9 @@ func TestStoredFolderStillOpens(t *testing.T) {
 	}))
 	if !slices.Equal(finishes, []float64{10, 20, 15}) {
 		t.Errorf("the jobs finish at %v", finishes)
+	}
+	if !slices.ContainsFunc(folder.Manifest.Catalog.Jobs, func(m param.Metric) bool { return m.Name == "wait" }) {
+		t.Error("the metrics of jobs, which this manifest leaves out, are not declared")
 	}
 	checks, err := folder.Checks()
 	if err != nil || len(checks) != 1 || checks[0].Verdict != results.Holds {

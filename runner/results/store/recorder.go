@@ -9,6 +9,7 @@ import (
 
 	"github.com/gridsweep/gridsweep/internal/disk"
 	"github.com/gridsweep/gridsweep/model"
+	"github.com/gridsweep/gridsweep/model/metrics"
 	"github.com/gridsweep/gridsweep/model/param"
 	"github.com/gridsweep/gridsweep/runner/results"
 	"github.com/gridsweep/gridsweep/runner/results/parquet"
@@ -41,7 +42,7 @@ type Result struct {
 	IsTrace bool
 	// Record is what the run was asked to keep; Jobs is set if that has its jobs.
 	Record sweep.Record
-	Jobs   *results.Jobs
+	Jobs   *metrics.Jobs
 	// Reusable lets later executions of the sweep use the result, unless it failed.
 	Reusable bool
 }
