@@ -74,21 +74,24 @@ func (g *Graph) Children(job int) []Edge {
 // Order returns all jobs, each after its parents.
 func (g *Graph) Order() []int32 { return g.order }
 
-// findCycle walks from a stuck job to a stuck parent until it meets its own trail.
+// findCycle walks from a job that still waits to a parent that does, until it meets its own trail.
 func (g *Graph) findCycle(waitsFor []int32) *CycleError {
 	var trail []int
 	visited := map[int]int{}
-	for job := slices.IndexFunc(waitsFor, func(n int32) bool { return n > 0 }); ; {
+	job := slices.IndexFunc(waitsFor, func(n int32) bool { return n > 0 })
+	for {
 		if at, seen := visited[job]; seen {
 			return &CycleError{Jobs: trail[at:]}
 		}
 		visited[job] = len(trail)
 		trail = append(trail, job)
 		parents := g.Parents(job)
-		job = int(parents[slices.IndexFunc(parents, func(e Edge) bool { return waitsFor[e.Parent] > 0 })].Parent)
+		waiting := slices.IndexFunc(parents, func(e Edge) bool { return waitsFor[e.Parent] > 0 })
+		job = int(parents[waiting].Parent)
 	}
 }
 
+// adjacency holds each job's edges from first[job] up to first[job+1].
 type adjacency struct {
 	first []int32
 	edges []Edge
@@ -96,7 +99,8 @@ type adjacency struct {
 
 func (a *adjacency) of(job int) []Edge { return slices.Clip(a.edges[a.first[job]:a.first[job+1]]) }
 
-// group sorts edges by one end, keeping their order otherwise.
+// group sorts edges by one end, keeping their order otherwise. It counts them one place
+// further up, so that placing them leaves each job's start where it belongs.
 func group(jobs int, edges []Edge, end func(Edge) int32) adjacency {
 	first := make([]int32, jobs+2)
 	for _, e := range edges {
