@@ -39,9 +39,9 @@ func (s *immediate) Decide(g *Grid, events []Event) error {
 
 // Batch returns a scheduler that hands ready jobs to place, in the order in
 // which they became ready: at once if interval is 0, else at each multiple of
-// it after the first submit. place must send or reject every job, and may reorder the list. At least
-// one resource CanRun each job; until then it is held. A lost job joins the next
-// batch.
+// it after the first submit. place must send or reject every job, and may reorder
+// the list. At least one resource CanRun each job; until then it is held. A lost
+// job joins the next batch.
 func Batch(interval float64, place func(g *Grid, jobs []int) error) Scheduler {
 	return &batcher{interval: interval, place: place}
 }
@@ -81,15 +81,16 @@ func (b *batcher) Decide(g *Grid, events []Event) error {
 }
 
 func (b *batcher) isDue(g *Grid) bool {
+	start, now := g.view.Start, g.view.Now
 	if !b.timerSet {
-		start := g.view.Start
-		b.due = max(g.now, start+float64(math.Ceil((g.now/Padded(1)-start)/b.interval)*b.interval))
-		b.timerSet = b.due > g.now
+		intervals := math.Ceil((now/Padded(1) - start) / b.interval)
+		b.due = max(now, start+float64(intervals*b.interval))
+		b.timerSet = b.due > now
 		if b.timerSet {
-			g.launcher.WakeAt(b.due)
+			g.broker.WakeAt(b.due)
 		}
 	}
-	return g.now >= b.due
+	return now >= b.due
 }
 
 func (b *batcher) holdUnplaceable(g *Grid) []int {

@@ -1,10 +1,7 @@
 package model
 
 import (
-	"context"
-	"math"
 	"slices"
-	"strings"
 	"sync/atomic"
 
 	"github.com/gridsweep/gridsweep/model/random"
@@ -17,38 +14,26 @@ import (
 // a job that has not been submitted, unless the scheduler's type is
 // Clairvoyant; only State and Place answer for any job.
 type Grid struct {
-	ctx context.Context
-	// hidesJobs holds while some job is unsubmitted and may not be read.
-	hidesJobs bool
-	// readEarly is 1 + a job that was read all the same, perhaps by another goroutine.
+	view   *View
+	broker Broker
+	ledger *Ledger
+	// readEarly is 1 + a job that was read before its submission, perhaps by another goroutine.
 	readEarly atomic.Int64
-	view      View
-	launcher  Launcher
-	now       float64
-	state     []State
-	place     []int32
-	speed     []float64
-	streams   map[string]*random.Stream
-	order     Order
-	claims    uint
-	ledger    Ledger
-	notes     Notes
-	err       error
 }
 
 // Now returns the simulated time.
-func (g *Grid) Now() float64 { return g.now + g.view.ClockOffset }
+func (g *Grid) Now() float64 { return g.view.Now + g.view.ClockOffset }
 
 // Start returns when the run's first job was submitted. A scheduler that acts at
 // intervals counts them from here, so that it does not matter where the clock starts.
 func (g *Grid) Start() float64 { return g.view.Start + g.view.ClockOffset }
 
 // Jobs returns the number of jobs in the run, submitted or not.
-func (g *Grid) Jobs() int { return len(g.state) }
+func (g *Grid) Jobs() int { return len(g.view.State) }
 
 // read returns the workload, to a caller that will look at one job of it.
 func (g *Grid) read(job int) *Workload {
-	if g.hidesJobs && g.state[job] == Unsubmitted {
+	if g.view.HidesJobs && g.view.State[job] == Unsubmitted {
 		g.readEarly.CompareAndSwap(0, int64(job)+1)
 	}
 	return g.view.Jobs
@@ -57,8 +42,8 @@ func (g *Grid) read(job int) *Workload {
 // Estimates returns the jobs column by column, with estimated lengths. The caller
 // must not change them. It reads every job, so all must have been submitted.
 func (g *Grid) Estimates() *Workload {
-	if g.hidesJobs {
-		g.read(slices.Index(g.state, Unsubmitted))
+	if g.view.HidesJobs {
+		g.read(slices.Index(g.view.State, Unsubmitted))
 	}
 	if g.view.ClockOffset == 0 {
 		return g.view.Jobs
@@ -70,14 +55,18 @@ func (g *Grid) Estimates() *Workload {
 
 // State returns where a job is in its life.
 func (g *Grid) State(job int) State {
-	if g.state[job] == Sent {
-		g.launcher.Observe()
+	if g.view.State[job] == Sent {
+		g.broker.Synchronise()
 	}
-	return g.state[job]
+	return g.view.State[job]
 }
 
-// Place returns the resource that has or ran a job, or AtBroker.
-func (g *Grid) Place(job int) int { return int(g.place[job]) }
+// Place returns the resource that has or ran a job, or AtBroker. Of several
+// copies it gives the oldest.
+func (g *Grid) Place(job int) int { return int(g.view.Place[job]) }
+
+// Copies returns the resources that have a job, oldest first, as far as the broker knows.
+func (g *Grid) Copies(job int) []int { return g.broker.Copies(job) }
 
 // ID returns the name by which the user knows a job.
 func (g *Grid) ID(job int) string { return g.read(job).ID(job) }
@@ -109,6 +98,18 @@ func (g *Grid) Deadline(job int) float64 { return Optional(g.read(job).Deadline,
 // User returns the name of a job's user, or "".
 func (g *Grid) User(job int) string { return g.read(job).User.Of(job) }
 
+// Number returns a job's value in a Column that the program has declared.
+func (g *Grid) Number(job int, column string) (value float64, given bool) {
+	g.read(job)
+	return g.view.Number(OfJobs, column, job)
+}
+
+// Text is Number for a column of text. It is "" where none is given.
+func (g *Grid) Text(job int, column string) string {
+	g.read(job)
+	return g.view.Text(OfJobs, column, job)
+}
+
 // Target returns the resource that the workload names for a job, or -1.
 func (g *Grid) Target(job int) int {
 	index := g.read(job).Target.Index
@@ -124,8 +125,8 @@ func (g *Grid) Parents(job int) []Edge { return g.read(job).Graph.Parents(job) }
 // Children returns the edges to the submitted jobs that wait for a job.
 func (g *Grid) Children(job int) []Edge {
 	edges := g.read(job).Graph.Children(job)
-	isHidden := func(e Edge) bool { return g.state[e.Child] == Unsubmitted }
-	if g.hidesJobs && slices.ContainsFunc(edges, isHidden) {
+	isHidden := func(e Edge) bool { return g.view.State[e.Child] == Unsubmitted }
+	if g.view.HidesJobs && slices.ContainsFunc(edges, isHidden) {
 		return slices.DeleteFunc(slices.Clone(edges), isHidden)
 	}
 	return edges
@@ -145,7 +146,7 @@ func (g *Grid) Requirements(job int) (arch, os string) {
 func (g *Grid) Length(job int) float64 { return g.read(job).Length[job] }
 
 // Speed returns how much Length a core of a resource does in a second.
-func (g *Grid) Speed(r int) float64 { return g.speed[r] }
+func (g *Grid) Speed(r int) float64 { return g.view.Speed[r] }
 
 // MatrixRow returns a job's estimated run time on each resource, or nil if the run
 // has no ETC matrix. The caller must not change it.
@@ -170,10 +171,20 @@ func (g *Grid) Features() Feature { return g.view.Features }
 func (g *Grid) Has(f Feature) bool { return g.view.Features&f != 0 }
 
 // Resources returns the number of resources, routers included.
-func (g *Grid) Resources() int { return len(g.speed) }
+func (g *Grid) Resources() int { return len(g.view.Speed) }
 
 // Resource describes a resource. The caller must not change it.
 func (g *Grid) Resource(r int) *Resource { return &g.view.Platform.Resources[r] }
+
+// ResourceNumber returns a resource's value in a Column that the program has declared.
+func (g *Grid) ResourceNumber(r int, column string) (value float64, given bool) {
+	return g.view.Number(OfResources, column, r)
+}
+
+// ResourceText is ResourceNumber for a column of text. It is "" where none is given.
+func (g *Grid) ResourceText(r int, column string) string {
+	return g.view.Text(OfResources, column, r)
+}
 
 // Network returns the network model and the broker's own link.
 func (g *Grid) Network() Network { return g.view.Network }
@@ -185,7 +196,7 @@ func (g *Grid) Overhead() float64 { return g.view.Overhead }
 func (g *Grid) Up(r int) bool { return g.view.Up[r] }
 
 // Load returns what a resource last reported of its work.
-func (g *Grid) Load(r int) Load { return g.launcher.Load(r) }
+func (g *Grid) Load(r int) Load { return g.broker.Load(r) }
 
 // Load is a resource's report to the information service.
 type Load struct {
@@ -199,20 +210,12 @@ type Load struct {
 // system that a job needs.
 func (g *Grid) Fits(job, r int) bool {
 	if g.Has(ParallelJobs | Requirements) {
-		return g.fitsDemands(job, r)
+		return g.fitsDemand(job, r)
 	}
-	return g.speed[r] > 0
+	return g.view.Speed[r] > 0
 }
 
-func (g *Grid) fitsDemands(job, r int) bool {
-	resource, jobs := g.Resource(r), g.read(job)
-	return jobs.Width(job) <= resource.Cores &&
-		(!g.Has(Requirements) || meets(resource.Arch, jobs.Arch.Of(job)) && meets(resource.OS, jobs.OS.Of(job)))
-}
-
-func meets(offered, required string) bool {
-	return required == "" || strings.EqualFold(offered, required)
-}
+func (g *Grid) fitsDemand(job, r int) bool { return g.Resource(r).Fits(g.read(job), job) }
 
 // CanRun reports whether a resource is Up and Fits a job.
 func (g *Grid) CanRun(job, r int) bool { return g.view.Up[r] && g.Fits(job, r) }
@@ -220,15 +223,7 @@ func (g *Grid) CanRun(job, r int) bool { return g.view.Up[r] && g.Fits(job, r) }
 // RunTime estimates how long a job computes on a resource with its cores to
 // itself, at most its limit. It is infinite on a router.
 func (g *Grid) RunTime(job, r int) float64 {
-	jobs, speed := g.read(job), g.speed[r]
-	if speed == 0 {
-		return math.Inf(1)
-	}
-	seconds := jobs.Work(job, r) / speed
-	if jobs.Limit != nil {
-		return min(seconds, jobs.TimeLimit(job, speed))
-	}
-	return seconds
+	return g.read(job).RunTime(job, r, g.view.Speed[r])
 }
 
 // Path returns the latency and bandwidth between two resources, or AtBroker and one.
@@ -248,28 +243,18 @@ func (g *Grid) TransferTime(bytes float64, from, to int) float64 {
 // EdgeTime returns how long an edge's data takes between two resources when
 // nothing else is moving.
 func (g *Grid) EdgeTime(e Edge, from, to int) float64 {
-	switch {
-	case from == to || g.view.Network.Model == NoNetwork:
-		return 0
-	case g.view.Jobs.Graph.InSeconds:
-		return e.Data
-	}
-	return g.TransferTime(e.Data, from, to)
+	return g.view.Routes.EdgeTime(g.view.Jobs.Graph, e, from, to)
 }
 
 // Stream returns the run's random stream of this name, which continues from
 // call to call. The scheduler's type must declare that it is Random.
-func (g *Grid) Stream(name string) *random.Stream {
-	stream := g.streams[name]
-	if stream == nil {
-		if !g.view.MayDraw {
-			g.fail("it draws random numbers, but its type does not set Random")
-		}
-		if g.streams == nil {
-			g.streams = map[string]*random.Stream{}
-		}
-		stream = g.view.Seed.Stream("scheduler/" + name)
-		g.streams[name] = stream
+func (g *Grid) Stream(name string) *random.Stream { return g.broker.Stream(name) }
+
+// Ledger returns the broker's ledger. A run that never asks does not pay for
+// one; jobs sent before the first call are booked as if each had gone alone, just now.
+func (g *Grid) Ledger() *Ledger {
+	if g.ledger == nil {
+		g.ledger = g.broker.Ledger()
 	}
-	return stream
+	return g.ledger
 }

@@ -11,15 +11,18 @@ import (
 // core should be free. It takes every resource to serve jobs in order of
 // dispatch, for their estimated run times. Every dispatch is booked as it is
 // made. Two things correct the account: a job that returns earlier or later than
-// booked shifts its resource by that difference over its number of cores, and a
-// resource's reported local work is spread over its cores.
+// booked, or is cancelled, shifts its resource by that difference over its number
+// of cores, and a resource's reported local work is spread over its cores.
 type Ledger struct {
 	grid     *Grid
-	open     bool
 	accounts []account
-	// due is when each sent job should be back, before its account's drift.
-	due []float64
+	// due is when each sent job should be back, before its account's drift, and
+	// copyDue the same for its further copies.
+	due     []float64
+	copyDue map[jobOnResource]float64
 }
+
+type jobOnResource struct{ job, resource int }
 
 type account struct {
 	// free is before drift.
@@ -30,30 +33,17 @@ type account struct {
 	occupied int
 }
 
-// Ledger returns the broker's ledger. A run that never asks does not pay for
-// one; jobs sent before the first call are booked as if each had gone alone, just now.
-func (g *Grid) Ledger() *Ledger {
-	if !g.ledger.open {
-		g.launcher.Observe()
-		g.ledger.start(g)
-	}
-	return &g.ledger
-}
-
-func (l *Ledger) start(g *Grid) {
-	l.grid, l.open = g, true
+// Reset empties the ledger for a run, reusing its memory.
+func (l *Ledger) Reset(g *Grid) {
+	l.grid = g
 	l.due = buffer.Zeroed(l.due, g.Jobs())
+	clear(l.copyDue)
 	if extra := g.Resources() - len(l.accounts); extra > 0 {
 		l.accounts = append(l.accounts, make([]account, extra)...)
 	}
 	for r := range g.Resources() {
 		l.accounts[r].cores = g.Resource(r).Cores
 		l.accounts[r].clear()
-	}
-	for job, state := range g.state {
-		if state == Sent {
-			l.bookJob(job, g.Place(job))
-		}
 	}
 }
 
@@ -99,7 +89,7 @@ func (l *Ledger) IsCorrected() bool {
 }
 
 func (l *Ledger) corrected(r int, booked float64) float64 {
-	return max(booked+l.accounts[r].drift, l.grid.now) + l.localDelay(r)
+	return max(booked+l.accounts[r].drift, l.grid.view.Now) + l.localDelay(r)
 }
 
 func (l *Ledger) localDelay(r int) float64 {
@@ -129,38 +119,63 @@ func (l *Ledger) parentData(job, r int) (seconds float64) {
 // resource now.
 func (l *Ledger) Completion(job, r int) float64 {
 	g := l.grid
-	return max(l.free(r, g.Cores(job)), g.now+l.Staging(job, r)) + g.RunTime(job, r) + g.view.ClockOffset
+	return max(l.free(r, g.Cores(job)), g.view.Now+l.Staging(job, r)) + g.RunTime(job, r) + g.view.ClockOffset
 }
 
-func (l *Ledger) bookJob(job, r int) {
-	l.book([]int{job}, r, l.grid.InBytes(job), l.grid.OutBytes(job))
-}
-
-func (l *Ledger) book(jobs []int, r int, inBytes, outBytes float64) {
-	g := l.grid
-	a, cores := &l.accounts[r], g.Cores(jobs[0])
-	staging, seconds := g.TransferTime(inBytes, AtBroker, r), 0.0
-	for _, job := range jobs {
-		staging = max(staging, l.parentData(job, r))
-		seconds += g.RunTime(job, r)
+// Listen follows the two transitions that a broker knows of: OnDispatch and OnReturn.
+func (l *Ledger) Listen(e *AttemptEvent) {
+	switch e.Kind {
+	case OnDispatch:
+		l.book(e)
+	case OnReturn:
+		for _, job := range e.Jobs {
+			l.correct(int(job), e)
+		}
 	}
-	end := max(a.free.Take(cores), g.now+staging-a.drift) + seconds
+}
+
+func (l *Ledger) book(e *AttemptEvent) {
+	g, r := l.grid, e.Resource
+	a, cores := &l.accounts[r], int(e.Demand.Cores)
+	staging, seconds := g.TransferTime(e.InBytes, AtBroker, r), 0.0
+	for _, job := range e.Jobs {
+		staging = max(staging, l.parentData(int(job), r))
+		seconds += g.RunTime(int(job), r)
+	}
+	end := max(a.free.Take(cores), g.view.Now+staging-a.drift) + seconds
 	a.free.Add(cores, end)
-	for _, job := range jobs {
-		l.due[job] = end + g.TransferTime(outBytes, r, AtBroker)
-		a.sent++
-		a.occupied += g.Cores(job)
+	a.sent += len(e.Jobs)
+	a.occupied += len(e.Jobs) * cores
+	due := end + g.TransferTime(e.OutBytes, r, AtBroker)
+	if e.IsCopy {
+		if l.copyDue == nil {
+			l.copyDue = map[jobOnResource]float64{}
+		}
+		l.copyDue[jobOnResource{int(e.Jobs[0]), r}] = due
+		return
+	}
+	for _, job := range e.Jobs {
+		l.due[job] = due
 	}
 }
 
-func (l *Ledger) settle(job int, state State) {
-	g := l.grid
-	a := &l.accounts[g.Place(job)]
-	a.occupied -= g.Cores(job)
+// correct takes a job that is back off its resource's account.
+func (l *Ledger) correct(job int, e *AttemptEvent) {
+	a, due := &l.accounts[e.Resource], l.due[job]
+	if e.IsCopy {
+		due = l.copyDue[jobOnResource{job, e.Resource}]
+		delete(l.copyDue, jobOnResource{job, e.Resource})
+	}
+	a.occupied -= int(e.Demand.Cores)
 	a.sent--
-	if a.sent == 0 {
+	lateness := l.grid.view.Now - (due + a.drift)
+	switch {
+	case a.sent == 0:
 		a.clear()
-	} else if state.Ran() {
-		a.drift += (g.now - (l.due[job] + a.drift)) / float64(a.cores)
+	case e.Reason.EndsJob():
+		a.drift += lateness / float64(a.cores)
+	case e.Reason == Cancelled:
+		spared := min(max(-lateness, 0), l.grid.RunTime(job, e.Resource))
+		a.drift -= spared * float64(e.Demand.Cores) / float64(a.cores)
 	}
 }

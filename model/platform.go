@@ -21,22 +21,6 @@ const (
 // AtBroker stands for the broker where a resource's number is expected.
 const AtBroker = -1
 
-// The queue policies.
-const (
-	FCFS         = "fcfs"
-	TimeShared   = "time"
-	SJF          = "sjf"
-	EASY         = "easy"
-	Conservative = "conservative"
-	GridSimTime  = "gridsim-time"
-	GridSimSpace = "gridsim-space"
-)
-
-// Policies returns the names of the queue policies.
-func Policies() []string {
-	return []string{FCFS, TimeShared, SJF, EASY, Conservative, GridSimTime, GridSimSpace}
-}
-
 // Resource is a pool of equal cores under one policy, or a router.
 type Resource struct {
 	Name string
@@ -57,6 +41,20 @@ type Resource struct {
 	// speed that is lost at such times, from 0 to below 1.
 	TimeZone                           float64
 	PeakLoad, OffPeakLoad, HolidayLoad float64
+}
+
+// Fits reports whether the resource has the cores, architecture and operating
+// system that a job needs.
+func (r *Resource) Fits(w *Workload, job int) bool {
+	return w.Width(job) <= r.Cores && meets(r.Arch, &w.Arch, job) && meets(r.OS, &w.OS, job)
+}
+
+func meets(offered string, requirements *Labels, job int) bool {
+	return requirements.Index == nil || requirements.Index[job] < 0 || isSameName(offered, requirements.Of(job))
+}
+
+func isSameName(offered, required string) bool {
+	return required == "" || strings.EqualFold(offered, required)
 }
 
 // Platform is the resources of a grid. Runs share it, so it must not change

@@ -175,3 +175,15 @@ func (r *Routes) pathBetween(from, to int) Path {
 	}
 	return path
 }
+
+// EdgeTime returns how long the data of a graph's edge takes between two
+// resources when nothing else is moving.
+func (r *Routes) EdgeTime(graph *Graph, e Edge, from, to int) float64 {
+	switch {
+	case from == to || r.network.Model == NoNetwork || e.Data == 0:
+		return 0
+	case graph.InSeconds:
+		return e.Data
+	}
+	return r.Path(from, to).Time(e.Data)
+}

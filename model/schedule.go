@@ -1,6 +1,11 @@
 package model
 
-import "github.com/gridsweep/gridsweep/model/param"
+import (
+	"slices"
+
+	"github.com/gridsweep/gridsweep/internal/buffer"
+	"github.com/gridsweep/gridsweep/model/param"
+)
 
 // State is where a job is in its life.
 type State uint8
@@ -50,16 +55,48 @@ type Schedule struct {
 	// Bundle numbers the bundles from 0, and is -1 for a job sent alone.
 	Bundle []int32
 
+	// Lost lists the attempts that were lost with their resource, and those that
+	// were cancelled or preempted once they had started.
 	Lost []LostAttempt
+
+	// Allocations is empty unless cores are recorded.
+	Allocations Allocations
 }
 
-// LostAttempt is a job's stay on a resource that went down.
+// LostAttempt is a job's stay on a resource, ended by an outage, a cancellation or a preemption.
 type LostAttempt struct {
 	Job, Resource int
+	Reason        Reason
 	// Start is NaN if the job had not begun to compute.
 	Dispatch, Start, Loss float64
 	CoreSeconds           float64
 }
+
+// Allocations holds the cores that each job had.
+type Allocations struct {
+	// ofJob gives each job's part of ranges.
+	ofJob  []struct{ from, to uint32 }
+	ranges []CoreRange
+}
+
+// Reset makes room for a number of jobs, reusing memory.
+func (a *Allocations) Reset(jobs int) {
+	a.ofJob = buffer.Zeroed(a.ofJob, jobs)
+	a.ranges = slices.Grow(a.ranges[:0], jobs)
+}
+
+// Add records the cores of one job, or of a bundle's jobs.
+func (a *Allocations) Add(jobs []int32, cores Allocation) {
+	from := len(a.ranges)
+	a.ranges = append(a.ranges, cores...)
+	for _, job := range jobs {
+		a.ofJob[job].from = uint32(from)
+		a.ofJob[job].to = uint32(len(a.ranges))
+	}
+}
+
+// Of returns the cores of a job that ran.
+func (a *Allocations) Of(job int) Allocation { return a.ranges[a.ofJob[job].from:a.ofJob[job].to] }
 
 // Detail is one value of a run for a resource, user, bundle, step or the like.
 type Detail struct {

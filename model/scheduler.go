@@ -29,7 +29,7 @@ type Notifier interface {
 }
 
 // EventKind says what happened. Kinds combine into a set with |.
-type EventKind uint8
+type EventKind uint32
 
 // The kinds of event.
 const (
@@ -51,6 +51,11 @@ const (
 	Refreshed
 	// Timer: a time given to WakeAt has come.
 	Timer
+	// Started: Job has begun to compute on Resource. Only a scheduler that Wants it is told.
+	Started
+
+	// UsualEvents is what a scheduler is told of unless it Wants otherwise.
+	UsualEvents = Submitted | Ready | Done | Lost | Up | Down | Refreshed | Timer
 )
 
 // Event is one thing that happened. Job and Resource are -1 where they do not apply.
@@ -61,7 +66,7 @@ type Event struct {
 
 // Feature is something that a run asks of its scheduler. Features combine into
 // a set with |.
-type Feature uint8
+type Feature uint32
 
 // The features.
 const (
@@ -141,8 +146,8 @@ type SchedulerType struct {
 	Params []param.Param
 	// Outputs are the values that it notes on the Grid.
 	Outputs []param.Metric
-	// Wants is the kinds of event that it is told of; 0 means all. A scheduler
-	// built by Immediate or Batch needs only ReadyEvents.
+	// Wants is the kinds of event that it is told of; 0 means UsualEvents. A
+	// scheduler built by Immediate or Batch needs only ReadyEvents.
 	Wants EventKind
 	// Cannot lists the features that it does not handle. A run that has one is
 	// not applicable.

@@ -154,6 +154,9 @@ func (w *Workload) Width(job int) int {
 	return int(w.Cores[job])
 }
 
+// Demand returns what a job needs while it computes.
+func (w *Workload) Demand(job int) Demand { return Demand{Cores: int32(w.Width(job))} }
+
 // SetReferenceMIPS fixes the speed at which times in seconds hold, once, on a
 // run's own copy of a workload.
 func (w *Workload) SetReferenceMIPS(mips float64) {
@@ -208,6 +211,19 @@ func (w *Workload) TimeLimit(job int, speed float64) float64 {
 		return limit / speed
 	}
 	return limit
+}
+
+// RunTime returns how long a job computes on a resource of the given Speed with
+// its cores to itself, at most its limit. It is infinite at the speed 0 of a router.
+func (w *Workload) RunTime(job, resource int, speed float64) float64 {
+	if speed == 0 {
+		return math.Inf(1)
+	}
+	seconds := w.Work(job, resource) / speed
+	if w.Limit != nil {
+		return min(seconds, w.TimeLimit(job, speed))
+	}
+	return seconds
 }
 
 // Optional returns a job's value in a column that may be nil.

@@ -62,7 +62,7 @@ func readResources(name string, contents []byte) (*model.Platform, error) {
 	}}
 	layout := param.NewLayout([]string{platformKind, platformFile, "platform.scale"})
 	values := param.Values{Layout: layout, Slots: []any{"file", file, 1.0}}
-	grid, err := platform.Build(values, random.Seed{}, &model.Workload{}, input.NewCache(), nil)
+	grid, err := platform.Build(values, random.Seed{}, &model.Workload{}, input.NewCache(), platform.Own{})
 	if err == nil && len(grid.Resources) > maxResources {
 		return nil, fmt.Errorf("%s has %d resources: %w", name, len(grid.Resources), overLimit(maxResources))
 	}

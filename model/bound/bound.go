@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/gridsweep/gridsweep/model"
-	"github.com/gridsweep/gridsweep/model/policy"
 )
 
 // Makespan returns a time that no schedule of all the jobs can beat, but for
@@ -46,7 +45,7 @@ func speedsOf(w *model.Workload, p *model.Platform) speeds {
 			speed := w.Speed(resource)
 			s.slowest, s.fastest = min(s.slowest, speed), max(s.fastest, speed)
 			s.total += float64(speed * float64(resource.Cores))
-			s.shared = s.shared || policy.SharesCores(resource.Policy)
+			s.shared = s.shared || model.SharingOf(resource.Policy).Oversubscribes()
 		}
 	}
 	return s

@@ -9,9 +9,9 @@ import (
 	"github.com/gridsweep/gridsweep/internal/input"
 	"github.com/gridsweep/gridsweep/internal/minheap"
 	"github.com/gridsweep/gridsweep/model"
+	"github.com/gridsweep/gridsweep/model/calendar"
 	"github.com/gridsweep/gridsweep/model/engine"
 	"github.com/gridsweep/gridsweep/model/param"
-	"github.com/gridsweep/gridsweep/model/policy"
 	"github.com/gridsweep/gridsweep/model/random"
 )
 
@@ -50,10 +50,10 @@ func Draws(v param.Values) bool { return v.Float(uptimeKey) > 0 || v.Float(local
 
 // CheckLocalLoad refuses local users who ask for more than calendar load leaves.
 // Their queue would grow without end, and a job that shares with it might too.
-func CheckLocalLoad(v param.Values, p *model.Platform, c *policy.Calendar) error {
+func CheckLocalLoad(v param.Values, p *model.Platform, c *calendar.Calendar) error {
 	load := v.Float(localLoadKey)
 	for r := 0; load > 0 && r < len(p.Resources); r++ {
-		if left := policy.NewWeek(c, &p.Resources[r]).MeanShare(); load >= left && p.Resources[r].Cores > 0 {
+		if left := calendar.NewWeek(c, &p.Resources[r]).MeanShare(); load >= left && p.Resources[r].Cores > 0 {
 			return param.ErrorIn(localLoadKey, "%v would overload %s for ever: its calendar load leaves %.3g of its speed", load, p.Resources[r].Name, left)
 		}
 	}

@@ -158,7 +158,7 @@ func TestQueuePoliciesAgreeWithTextbookVersions(t *testing.T) {
 	for seed := range uint64(450) {
 		r := rand.New(rand.NewPCG(seed, 1))
 		name := []string{model.FCFS, model.EASY, model.Conservative}[seed%3]
-		c := cluster{cores: 1 + r.IntN(12), order: pick(r, policy.OrderNames()...)}
+		c := cluster{cores: 1 + r.IntN(12), order: pick(r, policy.All()[0].Params[0].Choices...)}
 		overruns, span := name != model.Conservative && r.IntN(2) == 0, pick(r, 1, 30, 150)
 		for range 1 + r.IntN(30) {
 			j := job{submit: float64(r.IntN(span)), mi: float64(1 + r.IntN(12)), estimate: float64(1 + r.IntN(16)), cores: 1 + r.IntN(c.cores)}

@@ -5,16 +5,18 @@ import (
 
 	"github.com/gridsweep/gridsweep/internal/minheap"
 	"github.com/gridsweep/gridsweep/model"
+	"github.com/gridsweep/gridsweep/model/attempt"
 )
 
 // changes is the state of a grid whose resources come and go.
 type changes struct {
 	// next has an infinite time once the changes have run out.
 	next Change
-	// unnoticed holds lost tasks until the launcher notices them.
-	unnoticed minheap.Heap[int32]
+	// unnoticed holds lost attempts until the launcher notices them, in order of loss.
+	unnoticed minheap.Heap[attempt.ID]
 	losses    uint32
-	attempts  map[int32]int
+	// timesLost is by job.
+	timesLost map[int32]int
 	coresDown int
 	localJobs int
 	// mostLocalEnds is the greatest of the sites' localEnds.
@@ -33,7 +35,7 @@ func (e *Engine) resetChanges() {
 	if e.setup.Changes == nil {
 		return
 	}
-	e.changes.attempts = map[int32]int{}
+	e.changes.timesLost = map[int32]int{}
 	for _, r := range e.setup.Absent {
 		e.setUp(r, false)
 		e.sites[r].announced = true
@@ -74,7 +76,8 @@ func (e *Engine) setUp(r int, up bool) {
 	if up {
 		d.total += max(e.now-d.since, 0)
 	}
-	d.since, s.up = max(d.since, e.now), up
+	d.since = max(d.since, e.now)
+	s.up = up
 	if cores := e.setup.Platform.Resources[r].Cores; up {
 		e.changes.coresDown -= cores
 	} else {
@@ -102,104 +105,77 @@ func (e *Engine) takeDown(r int, announced bool) {
 	e.setUp(r, false)
 	s := &e.sites[r]
 	s.announced = announced
-	s.policy.Evict(e.now)
-	e.touch(int32(r))
-	for _, id := range e.tasks.Ended {
-		if e.tasks.trips[id].job == none {
-			e.endLocal(id)
-		} else {
-			e.lose(id)
-		}
+	s.cluster.Evict(e.now)
+	e.markDirty(int32(r))
+	e.collectStopped()
+	for s.staging.Len() > 0 {
+		e.end(s.staging.First(), model.ResourceDown)
 	}
-	e.tasks.Ended = e.tasks.Ended[:0]
 	e.report(r, !announced)
 }
 
 func (e *Engine) submitLocal(c Change) {
-	s := &e.sites[c.Resource]
-	id, task := e.tasks.add(none, c.Resource)
+	id, a := e.shared.Attempts.Add(model.LocalJob, c.Resource)
+	a.Work = c.Seconds * e.speed[c.Resource]
+	a.Estimate = c.Seconds
+	a.Demand.Cores = int32(c.Cores)
 	e.changes.localJobs++
-	task.Work = c.Seconds * s.speed
-	task.Expected = c.Seconds
-	task.Cores = int32(c.Cores)
-	s.localWork += float64(c.Seconds * float64(c.Cores))
-	s.policy.Add(e.now, id)
-	e.touch(int32(c.Resource))
-	e.collectEnded()
+	e.sites[c.Resource].localWork += float64(c.Seconds * float64(c.Cores))
+	e.enqueue(id, a.Resource)
+	e.collectStopped()
 }
 
-func (e *Engine) endLocal(id int32) {
-	s, task := &e.sites[e.tasks.trips[id].resource], &e.tasks.Tasks[id]
-	s.localWork = max(0, s.localWork-float64(task.Expected*float64(task.Cores)))
+func (e *Engine) endLocal(id attempt.ID) {
+	a := e.attempt(id)
+	s := &e.sites[a.Resource]
+	s.localWork = max(0, s.localWork-float64(a.Estimate*float64(a.Demand.Cores)))
 	e.changes.localJobs--
 	if s.mayStarve {
 		s.localEnds++
 		e.changes.mostLocalEnds = max(e.changes.mostLocalEnds, s.localEnds)
 	}
-	e.tasks.remove(id)
+	e.shared.Attempts.Remove(id)
 }
 
-// lose counts a task as lost; the launcher notices later.
-func (e *Engine) lose(id int32) {
-	t, task := e.tasks.trips[id], &e.tasks.Tasks[id]
-	jobs := e.tasks.jobsOf(t, new([1]int32))
-	coreSeconds := float64(task.Used * float64(task.Cores))
-	e.result.LostAttempts += len(jobs)
-	e.result.LostWork += coreSeconds
-	switch {
-	case !e.setup.RecordJobs:
-	case len(jobs) > 1 && !math.IsNaN(task.Start):
-		e.recordLostBundle(t, task)
-	default:
-		for _, job := range jobs {
-			e.recordLoss(job, t.resource, task.Start, coreSeconds)
-		}
-	}
-	e.vacate(t)
+// awaitNotice keeps a lost attempt from the broker until the launcher notices it.
+func (e *Engine) awaitNotice(id attempt.ID) {
 	noticed := e.now
-	if !e.sites[t.resource].announced {
+	if !e.sites[e.attempt(id).Resource].announced {
 		noticed += e.setup.Detection
 	}
 	e.changes.losses++
-	e.changes.unnoticed.Push(minheap.Item[int32]{Key: noticed, Tie: e.changes.losses, Value: id})
-	e.nextRare = min(e.nextRare, noticed)
-}
-
-func (e *Engine) recordLoss(job, r int32, start, coreSeconds float64) {
-	s := &e.result.Schedule
-	s.Lost = append(s.Lost, model.LostAttempt{
-		Job: int(job), Resource: int(r), Dispatch: s.Dispatch[job], Start: start, Loss: e.now, CoreSeconds: coreSeconds,
-	})
-	if len(s.Lost)%growthPerLook == 0 {
-		_ = e.checkMemory() // the loop tests e.err
-	}
+	e.changes.unnoticed.Push(minheap.Item[attempt.ID]{Key: noticed, Tie: e.changes.losses, Value: id})
+	e.nextControlEvent = min(e.nextControlEvent, noticed)
 }
 
 func (e *Engine) noticeLosses() {
 	for e.changes.unnoticed.Least() <= e.now {
 		id := e.changes.unnoticed.Pop().Value
-		t := e.tasks.trips[id]
-		if !e.sites[t.resource].up {
-			e.report(int(t.resource), false)
+		a := e.attempt(id)
+		r := int(a.Resource)
+		if !e.sites[r].up {
+			e.report(r, false)
 		}
-		for _, job := range e.tasks.jobsOf(t, new([1]int32)) {
-			e.resubmit(int(job), int(t.resource))
+		wasCancelled := e.attemptOn(a.Job(), r) != id
+		if !wasCancelled && e.returnToBroker(id) {
+			for _, job := range e.jobsOf(a) {
+				e.resubmit(int(job), r)
+			}
 		}
-		e.tasks.remove(id)
+		e.shared.Attempts.Remove(id)
 	}
 }
 
-// resubmit returns a lost job to the scheduler. It is ready, or it could not have been delivered.
+// resubmit tells the scheduler of a job that is back from an outage, or fails one that was lost too often.
 func (e *Engine) resubmit(job, r int) {
-	e.changes.attempts[int32(job)]++
-	if e.changes.attempts[int32(job)] < e.setup.MaxAttempts {
-		e.takeBack(job, model.Waiting)
-		e.emit(model.Lost, job, r)
-		e.emit(model.Ready, job, -1)
+	e.changes.timesLost[int32(job)]++
+	if e.changes.timesLost[int32(job)] >= e.setup.MaxAttempts {
+		e.emit(model.Done, job, r)
+		e.endAtBroker(job, model.Failed)
 		return
 	}
-	e.takeBack(job, model.Failed)
-	e.unended--
-	e.emit(model.Done, job, r)
-	e.failDescendants(job)
+	e.emit(model.Lost, job, r)
+	if e.state[job] == model.Waiting {
+		e.emit(model.Ready, job, -1)
+	}
 }

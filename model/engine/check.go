@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/gridsweep/gridsweep/model"
-	"github.com/gridsweep/gridsweep/model/policy"
 )
 
 // rounding is the relative error that the checks allow.
@@ -50,10 +49,10 @@ func checkJob(w *model.Workload, result *Result, job int, sums []resourceSums) (
 	end := s.End[job]
 	finish := s.Finish[job]
 	r := int(s.Resource[job])
-	site := &result.Resources[r]
+	totals := &result.Resources[r]
 	sum := &sums[r]
 	cores := float64(w.Width(job))
-	runTime, limit := w.Work(job, r)/site.Speed, w.TimeLimit(job, site.Speed)
+	runTime, limit := w.Work(job, r)/totals.Speed, w.TimeLimit(job, totals.Speed)
 	if state == model.Killed {
 		runTime = limit
 		sum.limits += float64(limit * cores)
@@ -66,7 +65,7 @@ func checkJob(w *model.Workload, result *Result, job int, sums []resourceSums) (
 		return "has its times out of order"
 	case end-start+slack < runTime || math.IsInf(finish, 1):
 		return "ended too soon for its length and limit"
-	case site.Dedicated && end-start-slack > runTime:
+	case totals.Dedicated && end-start-slack > runTime:
 		return "took longer than its run time, with its cores to itself"
 	case runTime > limit*(1+rounding):
 		return "finished although it is longer than its limit"
@@ -77,14 +76,15 @@ func checkJob(w *model.Workload, result *Result, job int, sums []resourceSums) (
 }
 
 func checkResource(resource *model.Resource, totals *ResourceTotals, sum resourceSums, lastFinish float64) error {
+	name, delivered := resource.Name, totals.CoreSeconds
 	slack := float64(float64(resource.Cores) * rounding * lastFinish)
 	switch capacity := totals.Available + slack; {
-	case !(totals.CoreSeconds <= capacity):
-		return fmt.Errorf("%s delivered %v core-seconds, but had only %v", resource.Name, totals.CoreSeconds, totals.Available)
-	case sum.held > capacity && !policy.SharesCores(resource.Policy):
-		return fmt.Errorf("jobs held %v core-seconds of %s, which had only %v", sum.held, resource.Name, totals.Available)
-	case totals.CoreSeconds < sum.finished-slack || totals.CoreSeconds > sum.finished+sum.limits+slack:
-		return fmt.Errorf("%s delivered %v core-seconds, but its finished jobs are %v long", resource.Name, totals.CoreSeconds, sum.finished)
+	case !(delivered <= capacity):
+		return fmt.Errorf("%s delivered %v core-seconds, but had only %v", name, delivered, totals.Available)
+	case sum.held > capacity && !model.SharingOf(resource.Policy).Oversubscribes():
+		return fmt.Errorf("jobs held %v core-seconds of %s, which had only %v", sum.held, name, totals.Available)
+	case delivered < sum.finished-slack || delivered > sum.finished+sum.limits+slack:
+		return fmt.Errorf("%s delivered %v core-seconds, but its finished jobs are %v long", name, delivered, sum.finished)
 	}
 	return nil
 }

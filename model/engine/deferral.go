@@ -6,41 +6,45 @@ import (
 	"github.com/gridsweep/gridsweep/model"
 )
 
-// While nothing outside a resource can tell when its jobs end, it need not keep
-// step with the others. It then stays off the timetable and catches up when work
-// next arrives, which saves a quarter of such a run and changes no result.
+// While nothing outside a resource can tell when its attempts stop, its cluster is
+// not woken for that. It runs behind the clock, and catches up when work next arrives.
+// That saves a sixth of such a run and changes no result. Deferring ends for good once
+// a model.Listener is attached, or the scheduler asks anything that could tell.
 
-// mayDefer reports whether only the scheduler's questions could tell.
+// mayDefer reports whether only listeners and the scheduler's questions could tell.
 func (e *Engine) mayDefer() bool {
-	s := e.setup
-	return e.wants&model.Done == 0 && !e.hasNetwork && e.jobs.Graph == nil && s.Changes == nil && s.Refresh == 0
+	isTold := e.broker.wants&(model.Done|model.Started) != 0
+	return !isTold && !e.hasNetwork && e.jobs.Graph == nil && e.setup.Changes == nil && e.setup.Refresh == 0
 }
 
-// catchUp brings a resource to the present. What ends just now leaves its pass
-// to this round, as it would have.
+// catchUp replays a cluster's wake-ups until the present, with the clock set back to
+// each. The pass after one that is due just now waits for the end of this round, as usual.
 func (e *Engine) catchUp(r int32) {
 	s, now := &e.sites[r], e.now
 	for s.wakeUp <= now {
-		e.now, s.wakeUp = s.wakeUp, math.Inf(1)
-		s.policy.Wake(e.now)
-		e.collectEnded()
+		e.now = s.wakeUp
+		s.wakeUp = math.Inf(1)
+		s.cluster.Wake(e.now)
+		e.collectStopped()
 		if e.now == now {
-			e.touch(r)
+			e.markDirty(r)
 		} else {
-			s.wakeUp = s.policy.Pass(e.now)
+			s.wakeUp = s.cluster.Pass(e.now)
 		}
 	}
 	e.now = now
 }
 
-// keepStep ends the deferring, for the rest of the run.
-func (e *Engine) keepStep() {
-	if !e.deferring {
-		return
+func (e *Engine) stopDeferring() {
+	if e.deferring {
+		e.catchUpAll()
 	}
+}
+
+func (e *Engine) catchUpAll() {
+	e.deferring = false
 	for r := range int32(len(e.sites)) {
 		e.catchUp(r)
 		e.wakeUps.Set(r, e.sites[r].wakeUp)
 	}
-	e.deferring = false
 }

@@ -1,17 +1,16 @@
 package engine
 
 import (
-	"math"
-
 	"github.com/gridsweep/gridsweep/model"
+	"github.com/gridsweep/gridsweep/model/attempt"
 )
 
-// doomed marks a job of which some ancestor did not finish.
-const doomed = -1
+// ancestorFailed marks a job of which some ancestor did not finish.
+const ancestorFailed = -1
 
 type dependencies struct {
-	// unfinished counts each job's unfinished parents, or is doomed. It is empty
-	// for a workload without a graph.
+	// unfinished counts each job's unfinished parents, or is ancestorFailed. It is
+	// empty for a workload without a graph.
 	unfinished []int32
 	stack      []int32
 }
@@ -32,45 +31,53 @@ func (d *dependencies) waitsFor(job int) int32 {
 	return d.unfinished[job]
 }
 
-// awaitParents fetches the data of finished parents, and has the task wait for the rest.
-func (e *Engine) awaitParents(id int32) {
-	for _, job := range e.tasks.jobsOf(e.tasks.trips[id], new([1]int32)) {
+// awaitParents fetches the data of finished parents, and has the attempt wait for the rest.
+func (e *Engine) awaitParents(id attempt.ID) {
+	a := e.attempt(id)
+	for _, job := range e.jobsOf(a) {
 		for _, edge := range e.jobs.Graph.Parents(int(job)) {
 			if e.state[edge.Parent] == model.Finished {
 				e.fetch(edge, id)
 			} else {
-				e.tasks.trips[id].awaits++
+				a.Awaits++
 			}
 		}
 	}
 }
 
-func (e *Engine) fetch(edge model.Edge, id int32) {
-	from, t := e.broker.Grid.Place(int(edge.Parent)), &e.tasks.trips[id]
-	if !e.jobs.Graph.InSeconds {
-		e.sendTo(id, from, edge.Data)
-	} else if seconds := e.broker.Grid.EdgeTime(edge, from, int(t.resource)); seconds > 0 {
-		t.awaits++
-		e.network.DeliverAt(e.now+seconds, 2*id+towardResource)
+// fetch starts a finished parent's data on its way to an attempt, unless that is lost.
+func (e *Engine) fetch(edge model.Edge, id attempt.ID) {
+	a, from := e.attempt(id), int(e.place[edge.Parent])
+	seconds := e.routes.EdgeTime(e.jobs.Graph, edge, from, int(a.Resource))
+	if a.Phase == attempt.Ended || seconds == 0 {
+		return
 	}
+	var number int32
+	if e.jobs.Graph.InSeconds {
+		number = e.network.SendTimed(e.now+seconds, id)
+	} else {
+		number, _ = e.network.Send(e.now, from, int(a.Resource), edge.Data, id)
+	}
+	extras := e.shared.Attempts.OwnExtras(a)
+	extras.ParentTransfers = append(extras.ParentTransfers, number)
+	e.awaitTransfer(id, a)
 }
 
 func (e *Engine) releaseChildren(job int) {
 	unfinished := e.dependencies.unfinished
 	for _, edge := range e.jobs.Graph.Children(job) {
 		child := int(edge.Child)
-		if unfinished[child] == doomed {
+		if unfinished[child] == ancestorFailed {
 			continue
 		}
 		unfinished[child]--
-		switch {
-		case e.state[child] == model.Sent:
-			id := e.tasks.ofJob[child] - 1
-			e.fetch(edge, id)
-			e.supply(id)
-		case e.state[child] == model.Blocked && unfinished[child] == 0:
+		if e.state[child] == model.Blocked && unfinished[child] == 0 {
 			e.state[child] = model.Waiting
 			e.emit(model.Ready, child, -1)
+		}
+		for id := e.oldestAttemptAt(child); id != attempt.None; id = e.nextCopy(id) {
+			e.fetch(edge, id)
+			e.satisfyNeed(id)
 		}
 	}
 }
@@ -79,12 +86,13 @@ func (e *Engine) releaseChildren(job int) {
 // not yet submitted fail when they are.
 func (e *Engine) failDescendants(job int) {
 	d := &e.dependencies
-	for d.stack = append(d.stack[:0], int32(job)); len(d.stack) > 0; {
+	d.stack = append(d.stack[:0], int32(job))
+	for len(d.stack) > 0 {
 		parent := d.stack[len(d.stack)-1]
 		d.stack = d.stack[:len(d.stack)-1]
 		for _, edge := range e.jobs.Graph.Children(int(parent)) {
-			if d.unfinished[edge.Child] != doomed {
-				d.unfinished[edge.Child] = doomed
+			if d.unfinished[edge.Child] != ancestorFailed {
+				d.unfinished[edge.Child] = ancestorFailed
 				d.stack = append(d.stack, edge.Child)
 				e.failOrphan(int(edge.Child))
 			}
@@ -93,18 +101,11 @@ func (e *Engine) failDescendants(job int) {
 }
 
 func (e *Engine) failOrphan(job int) {
-	switch e.state[job] {
-	case model.Blocked:
-		e.state[job] = model.Failed
-	case model.Sent:
-		// The task stays in the pool, undeliverable, as messages may be on their way to it.
-		t := &e.tasks.trips[e.tasks.ofJob[job]-1]
-		t.awaits = math.MaxInt32
-		e.vacate(*t)
-		e.takeBack(job, model.Failed)
-	default:
+	if e.state[job] != model.Blocked && e.state[job] != model.Sent {
 		return
 	}
+	e.cancelAll(job)
+	e.state[job] = model.Failed
 	e.unended--
 	e.emit(model.Done, job, model.AtBroker)
 }

@@ -1,4 +1,3 @@
-// Package engine is the event loop that every run goes through.
 package engine
 
 import (
@@ -7,124 +6,165 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"time"
 
 	"github.com/gridsweep/gridsweep/internal/buffer"
 	"github.com/gridsweep/gridsweep/internal/minheap"
 	"github.com/gridsweep/gridsweep/model"
+	"github.com/gridsweep/gridsweep/model/attempt"
+	"github.com/gridsweep/gridsweep/model/cluster"
 	"github.com/gridsweep/gridsweep/model/network"
-	"github.com/gridsweep/gridsweep/model/policy"
 )
 
 // Engine simulates one run after another, reusing its memory. The zero value is ready.
 type Engine struct {
+	ctx    context.Context
 	setup  *Setup
-	jobs   *model.Workload
 	result Result
 	now    float64
+	rounds int
 	err    error
 
-	scheduler model.Scheduler
-	broker    model.Broker
-	state     []model.State
-	events    []model.Event
-	wants     model.EventKind
-	timers    minheap.Heap[int32]
-
+	// jobs is the true workload. state and place are as in model.View.
+	jobs  *model.Workload
+	state []model.State
+	place []int32
+	// oldestAttempt gives 1 + the oldest attempt at each sent job, and 0 for any other job.
+	oldestAttempt []attempt.ID
+	// unended counts the jobs without a final state, and sent those of them that are away from the broker.
+	unended, sent int
+	// copies counts the attempts beyond each sent job's first.
+	copies       int
 	submissions  submissions
 	dependencies dependencies
-	tasks        tasks
-	// deliveries are tasks that have all they need and reach their resource in this instant.
-	deliveries []int32
+
+	// shared holds the attempts.
+	shared cluster.Shared
+	// deliveries are attempts that have all they need and reach their queue in this instant.
+	deliveries []attempt.ID
 
 	routes     model.Routes
 	network    network.Network
 	hasNetwork bool
-	// arrived holds the messages of this round.
+	// arrived holds the transfers of this round.
 	arrived []int32
 
 	sites []site
-	// wakeUps holds when each site's policy must next be woken.
+	// speed is as in model.View.
+	speed []float64
+	// wakeUps holds when each site's cluster must next be woken, and woken those of this round.
 	wakeUps minheap.Indexed
-	// touched lists the sites whose policies need a pass in this instant.
-	touched []int32
 	woken   []int32
-	// deferring says that sites are off the timetable; see deferral.go.
+	// dirty lists the sites whose clusters need a pass in this round.
+	dirty []int32
+	// deferring says that sites run behind the clock; see deferral.go.
 	deferring bool
-	widest    int
-	// plansAhead says that some policy reads estimates.
-	plansAhead bool
+	// widest is the most cores of any resource.
+	widest int
+	// needsEstimates says that some policy reads them.
+	needsEstimates bool
 
 	changes     changes
 	information information
+	// nextControlEvent is at most the time of the next timer, change, noticed loss or refresh.
+	nextControlEvent float64
 
-	// nextRare is at most the next timer, change, noticed loss or refresh.
-	nextRare float64
-	// unended counts the jobs without a final state, and away those of them that are sent.
-	unended, away int
+	broker    broker
+	listeners listeners
+	stalls    stallWatch
 	// finishTimes is the memory for Schedule.Finish, when that differs from End.
 	finishTimes []float64
 	sums        []resourceSums
-	// schedulerBytes is the most that the scheduler has said it needs.
-	schedulerBytes float64
 }
 
 // site is a resource at run time.
 type site struct {
-	policy       policy.Policy
-	policyName   string
-	speed, price float64
-	// billsResidence marks the GridSim policies.
-	billsResidence bool
-	mayStarve      bool
-	// localEnds counts the local jobs that have ended since the last look for a starved job.
-	localEnds   int
-	up, touched bool
+	cluster cluster.Cluster
+	sharing model.Sharing
+	price   float64
+	// wakeUp is what the cluster's last pass returned.
+	wakeUp    float64
+	up, dirty bool
 	// announced says that the site is down and has said so.
 	announced bool
-	downtime  downtime
+	mayStarve bool
+	// staging lists the attempts that hold data for it, on a grid that changes.
+	staging  attempt.List
+	downtime downtime
+	// localWork is the core-seconds of its local jobs, and localEnds counts those
+	// that have ended since the last search for a starved job.
 	localWork float64
-	// wakeUp is what the policy's last pass returned.
-	wakeUp float64
+	localEnds int
 }
 
 // Run simulates a run to its end and checks the schedule.
-func (e *Engine) Run(ctx context.Context, s *Setup) (*Result, error) {
-	e.reset(ctx, s)
-	var watch stallWatch
-	for round := 1; e.err == nil && (e.unended > 0 || len(e.events) > 0); round++ {
-		if round%roundsPerLook == 0 {
-			if err := ctx.Err(); err != nil {
-				return nil, err
-			}
-			watch.look(e)
-			e.checkEvents(round)
-			_ = e.checkMemory() // the loop tests e.err
-		} else {
-			e.step()
+func (e *Engine) Run(ctx context.Context, s *Setup, scheduler model.Scheduler) (*Result, error) {
+	e.Start(ctx, s)
+	for events := e.Next(); events != nil; events = e.Next() {
+		e.CheckScheduler(scheduler.Decide(e.Grid(), events))
+	}
+	if finisher, ok := scheduler.(model.Finisher); ok && e.err == nil {
+		e.CheckScheduler(finisher.Finish(e.Grid()))
+	}
+	return e.Finish()
+}
+
+// Grid returns the scheduler's view of the run.
+func (e *Engine) Grid() *model.Grid { return e.broker.grid }
+
+// Next goes on until the scheduler has something to decide, and returns what has
+// happened. That is valid until the next call. It returns nil once the run has
+// ended or failed.
+func (e *Engine) Next() []model.Event {
+	if e.broker.told > 0 {
+		e.broker.dropToldEvents()
+		e.endRound()
+	}
+	for e.err == nil && (e.unended > 0 || len(e.broker.events) > 0) {
+		e.rounds++
+		switch {
+		case e.rounds%roundsPerInspection == 0:
+			e.inspect()
+		case !e.beginRound():
+		case len(e.broker.events) > 0:
+			return e.tellEvents()
+		default:
+			e.endRound()
 		}
 	}
-	if finisher, ok := s.Scheduler.(model.Finisher); ok && e.err == nil {
-		e.broker.SetTime(e.now)
-		e.heed(finisher.Finish(&e.broker.Grid))
-	}
+	e.setup.View.Now = e.now
+	return nil
+}
+
+// Finish checks the schedule of a run for which Next has returned nil.
+func (e *Engine) Finish() (*Result, error) {
 	if err := e.checkMemory(); err != nil {
 		return nil, err
 	}
 	e.closeResult()
 	e.sums = buffer.Zeroed(e.sums, len(e.sites))
-	if err := check(e.jobs, s.Platform, &e.result, e.sums); err != nil {
+	if err := check(e.jobs, e.setup.Platform, &e.result, e.sums); err != nil {
 		return nil, fmt.Errorf("self-check: %w", err)
 	}
 	return &e.result, nil
 }
 
-// step handles one round of an instant, in the order that the model fixes.
-// Rounds repeat at the same time until nothing more is due.
-func (e *Engine) step() {
+// inspect fails a run that is interrupted, stalled or past a limit.
+func (e *Engine) inspect() {
+	if err := e.ctx.Err(); err != nil {
+		e.fail(err)
+		return
+	}
+	e.stalls.inspect(e)
+	e.checkEvents()
+	_ = e.checkMemory() // the loop tests e.err
+}
+
+// beginRound moves the clock, and handles all that comes before the scheduler.
+// It reports false if nothing is due, ever.
+func (e *Engine) beginRound() bool {
 	next := e.now
-	if len(e.events) == 0 && len(e.deliveries) == 0 && len(e.touched) == 0 {
-		next = minheap.Earlier(e.wakeUps.Least(), minheap.Earlier(e.submissions.next, e.nextRare))
+	if len(e.broker.events) == 0 && len(e.deliveries) == 0 && len(e.dirty) == 0 {
+		next = minheap.Earlier(e.wakeUps.Least(), minheap.Earlier(e.submissions.next, e.nextControlEvent))
 	}
 	e.arrived = e.arrived[:0]
 	if e.network.Busy(next) {
@@ -132,110 +172,114 @@ func (e *Engine) step() {
 	}
 	if next > math.MaxFloat64 {
 		if e.deferring {
-			e.keepStep()
+			e.stopDeferring()
 		} else {
 			e.giveUp("nothing more will happen")
 		}
-		return
+		return false
 	}
 	e.now = next
-	if e.wakeUps.Least() <= next {
-		e.wakePolicies()
+	if e.wakeUps.Least() <= e.now {
+		e.wakeClusters()
 	}
-	for _, message := range e.arrived {
-		e.receive(message)
+	for _, transfer := range e.arrived {
+		e.receive(transfer)
 	}
-	if e.nextRare <= e.now {
-		e.handleRare()
+	if e.nextControlEvent <= e.now {
+		e.handleControlEvents()
 	}
 	if e.submissions.next <= e.now {
 		e.submitDue()
 	}
-	if len(e.events) > 0 {
-		e.decide()
-	}
+	return true
+}
+
+// endRound handles all that comes after the scheduler.
+func (e *Engine) endRound() {
 	if len(e.deliveries) > 0 {
 		e.deliverAll()
 	}
-	for _, r := range e.touched {
+	for _, r := range e.dirty {
 		s := &e.sites[r]
-		s.touched = false
-		s.wakeUp = s.policy.Pass(e.now)
+		s.dirty = false
+		s.wakeUp = s.cluster.Pass(e.now)
 		if !e.deferring {
 			e.wakeUps.Set(r, s.wakeUp)
 		}
 	}
 	if e.setup.Refresh > 0 {
-		e.outdate(e.touched...)
+		e.outdate(e.dirty...)
 	}
-	e.touched = e.touched[:0]
+	e.dirty = e.dirty[:0]
+	if len(e.shared.Attempts.Stopped) > 0 { // by preemption
+		e.collectStopped()
+	}
 }
 
-func (e *Engine) handleRare() {
+func (e *Engine) wakeClusters() {
+	e.woken = e.wakeUps.AppendFirst(e.woken[:0])
+	for _, r := range e.woken {
+		e.sites[r].cluster.Wake(e.now)
+		e.markDirty(r)
+	}
+	e.collectStopped()
+}
+
+func (e *Engine) markDirty(r int32) {
+	if s := &e.sites[r]; !s.dirty {
+		s.dirty = true
+		e.dirty = append(e.dirty, r)
+	}
+}
+
+func (e *Engine) handleControlEvents() {
 	e.applyChanges()
 	e.noticeLosses()
 	e.refresh()
-	if e.timers.Least() <= e.now {
+	timers := &e.broker.timers
+	if timers.Least() <= e.now {
 		e.emit(model.Timer, -1, -1)
 	}
-	for e.timers.Least() <= e.now {
-		e.timers.Pop()
+	for timers.Least() <= e.now {
+		timers.Pop()
 	}
-	e.nextRare = min(e.changes.next.Time, e.changes.unnoticed.Least(), e.information.next, e.timers.Least())
+	e.nextControlEvent = min(e.changes.next.Time, e.changes.unnoticed.Least(), e.information.next, timers.Least())
 }
 
+// emit adds an event for the scheduler, if it wants that kind.
 func (e *Engine) emit(kind model.EventKind, job, resource int) {
-	if e.wants&kind != 0 {
-		e.events = append(e.events, model.Event{Kind: kind, Job: job, Resource: resource})
+	if b := &e.broker; b.wants&kind != 0 {
+		b.events = append(b.events, model.Event{Kind: kind, Job: job, Resource: resource})
 	}
 }
 
-func (e *Engine) decide() {
-	// Decisions may cause events, which belong to the next call.
-	events := e.events[:len(e.events):len(e.events)]
-	if len(events) > burst {
-		e.tasks.reserve(len(events))
-		e.deliveries = slices.Grow(e.deliveries, len(events))
+// manyEvents is the number from which memory is best set aside at once.
+const manyEvents = 1024
+
+// tellEvents returns the events so far. Those that decisions cause belong to the next round.
+func (e *Engine) tellEvents() []model.Event {
+	b := &e.broker
+	b.told = len(b.events)
+	if b.told > manyEvents {
+		e.shared.Attempts.Reserve(b.told)
+		e.deliveries = slices.Grow(e.deliveries, b.told)
 	}
-	e.broker.SetTime(e.now)
-	e.heed(e.scheduler.Decide(&e.broker.Grid, events))
-	if later := e.events[len(events):]; len(later) > 0 {
-		e.events = append(e.events[:0], later...)
-	} else {
-		e.events = e.events[:0]
-	}
+	e.setup.View.Now = e.now
+	e.stalls.lastDecision = e.now
+	return slices.Clip(b.events)
 }
 
-// burst is the number of events from which memory is best set aside at once.
-const burst = 1024
-
-// timedScheduler adds up the time that a scheduler takes to decide.
-type timedScheduler struct {
-	model.Scheduler
-	clock func() time.Duration
-	total *time.Duration
-}
-
-func (s timedScheduler) Decide(g *model.Grid, events []model.Event) error {
-	start := s.clock()
-	err := s.Scheduler.Decide(g, events)
-	*s.total += s.clock() - start
-	return err
-}
-
-// heed fails the run if the scheduler has erred.
-func (e *Engine) heed(err error) {
-	if err == nil {
-		err = e.broker.Grid.Err()
-	} else if illegal := e.broker.Grid.Err(); illegal != nil && !errors.Is(err, illegal) {
-		err = illegal // the likely cause
+// CheckScheduler fails the run if the scheduler has returned an error or done something illegal.
+func (e *Engine) CheckScheduler(err error) {
+	if illegal := e.broker.grid.Err(); illegal != nil && !errors.Is(err, illegal) {
+		err = illegal // the likely cause of any other
 	}
 	if err != nil {
 		e.fail(fmt.Errorf("scheduler at %v s: %w", e.simulatorTime(), err))
 	}
 }
 
-// simulatorTime returns the present on the clock that users know, for messages.
+// simulatorTime returns the present on the clock that users know.
 func (e *Engine) simulatorTime() float64 { return e.setup.Epoch + e.now }
 
 func (e *Engine) fail(err error) {
@@ -244,9 +288,12 @@ func (e *Engine) fail(err error) {
 	}
 }
 
-func (e *Engine) touch(r int32) {
-	if s := &e.sites[r]; !s.touched {
-		s.touched = true
-		e.touched = append(e.touched, r)
-	}
-}
+func (e *Engine) attempt(id attempt.ID) *attempt.Attempt { return e.shared.Attempts.At(id) }
+
+// extras returns an attempt's extras, to be read only.
+func (e *Engine) extras(a *attempt.Attempt) *attempt.Extras { return e.shared.Attempts.Extras(a) }
+
+// jobsOf returns an attempt's job, or its bundle's.
+func (e *Engine) jobsOf(a *attempt.Attempt) []int32 { return e.shared.Attempts.Jobs(a) }
+
+func (e *Engine) resourceName(r int) string { return e.setup.Platform.Resources[r].Name }

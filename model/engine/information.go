@@ -29,7 +29,8 @@ func (e *Engine) resetInformation() {
 		i.up[r] = e.sites[r].up
 	}
 	if e.setup.Refresh > 0 {
-		i.loads, i.isOutdated = buffer.Zeroed(i.loads, count), buffer.Zeroed(i.isOutdated, count)
+		i.loads = buffer.Zeroed(i.loads, count)
+		i.isOutdated = buffer.Zeroed(i.isOutdated, count)
 	}
 }
 
@@ -64,7 +65,7 @@ func (e *Engine) outdate(resources ...int32) {
 		if i.next <= i.last {
 			i.next = first + float64((intervals+1)*e.setup.Refresh)
 		}
-		e.nextRare = min(e.nextRare, i.next)
+		e.nextControlEvent = min(e.nextControlEvent, i.next)
 	}
 }
 
@@ -74,7 +75,8 @@ func (e *Engine) refresh() {
 		return
 	}
 	for _, r := range i.outdated {
-		i.loads[r], i.isOutdated[r] = e.trueLoad(int(r)), false
+		i.loads[r] = e.trueLoad(int(r))
+		i.isOutdated[r] = false
 		e.report(int(r), false)
 	}
 	i.outdated = i.outdated[:0]
@@ -91,6 +93,6 @@ func (e *Engine) reportedLoad(r int) model.Load {
 }
 
 func (e *Engine) trueLoad(r int) model.Load {
-	busyCores, queued := e.sites[r].policy.Load()
+	busyCores, queued := e.sites[r].cluster.Load()
 	return model.Load{BusyCores: busyCores, Queued: queued, LocalWork: e.sites[r].localWork}
 }

@@ -10,17 +10,17 @@ const (
 	DefaultMaxEvents = 100_000_000
 	// EventsPerJob are allowed on top of Setup.MaxEvents. A job needs fewer than ten.
 	EventsPerJob = 100
-	// growthPerLook is how many submissions or losses may pass between two looks at memory.
-	growthPerLook = 4096
+	// growthPerInspection is how many submissions or losses may pass between two checks of memory.
+	growthPerInspection = 4096
 )
 
 // EventLimit returns the most events that a run may have.
 func (s *Setup) EventLimit() int { return s.MaxEvents + EventsPerJob*s.Truth.Jobs() }
 
-func (e *Engine) checkEvents(events int) {
-	if limit := e.setup.EventLimit(); events > limit {
-		e.fail(fmt.Errorf("it reached the limit of %d events at %v s, with %d jobs left; simulator.max_events raises that",
-			limit, e.simulatorTime(), e.unended))
+func (e *Engine) checkEvents() {
+	const fault = "it reached the limit of %d events at %v s, with %d jobs left; simulator.max_events raises that"
+	if limit := e.setup.EventLimit(); e.rounds > limit {
+		e.fail(fmt.Errorf(fault, limit, e.simulatorTime(), e.unended))
 	}
 }
 
@@ -31,8 +31,8 @@ type MemoryGate interface {
 
 // Held counts what takes more memory as a run goes on.
 type Held struct {
-	// Jobs and LocalJobs are in the system now, and Timers are set.
-	Jobs, LocalJobs, Timers int
+	// Jobs, their further Copies and LocalJobs are in the system now, and Timers are set.
+	Jobs, Copies, LocalJobs, Timers int
 	// These have been recorded.
 	LostAttempts, Outages, Bundles, Notes int
 	// SchedulerBytes is what the scheduler has said that it needs.
@@ -47,6 +47,7 @@ func (h Held) String() string {
 		}
 	}
 	add(h.Jobs, "jobs in the system")
+	add(h.Copies, "copies")
 	add(h.LocalJobs, "local jobs")
 	add(h.Timers, "timers")
 	add(h.LostAttempts, "recorded lost attempts")
@@ -59,9 +60,15 @@ func (h Held) String() string {
 
 func (e *Engine) held() Held {
 	return Held{
-		Jobs: e.submissions.taken - (len(e.state) - e.unended), LocalJobs: e.changes.localJobs, Timers: len(e.timers),
-		LostAttempts: len(e.result.Schedule.Lost), Outages: len(e.result.Outages), Bundles: int(e.tasks.bundles),
-		Notes: len(e.broker.Notes().Details), SchedulerBytes: e.schedulerBytes,
+		Jobs:           e.submissions.taken - (len(e.state) - e.unended),
+		Copies:         e.copies,
+		LocalJobs:      e.changes.localJobs,
+		Timers:         len(e.broker.timers),
+		LostAttempts:   len(e.result.Schedule.Lost),
+		Outages:        len(e.result.Outages),
+		Bundles:        int(e.listeners.recorder.bundles),
+		Notes:          len(e.broker.notes.Details),
+		SchedulerBytes: e.broker.schedulerBytes,
 	}
 }
 
@@ -69,7 +76,7 @@ func (e *Engine) held() Held {
 func (e *Engine) checkMemory() error {
 	err := e.setup.Memory.Allow(e.held())
 	if err != nil && e.deferring {
-		e.keepStep() // some jobs may have ended unobserved
+		e.stopDeferring() // some jobs may have ended unobserved
 		err = e.setup.Memory.Allow(e.held())
 	}
 	if err != nil {

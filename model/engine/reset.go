@@ -7,80 +7,115 @@ import (
 
 	"github.com/gridsweep/gridsweep/internal/buffer"
 	"github.com/gridsweep/gridsweep/model"
-	"github.com/gridsweep/gridsweep/model/policy"
+	"github.com/gridsweep/gridsweep/model/calendar"
+	"github.com/gridsweep/gridsweep/model/cluster"
 )
 
-func (e *Engine) reset(ctx context.Context, s *Setup) {
+// Start begins a run. The engine completes the setup's View, and keeps it current.
+func (e *Engine) Start(ctx context.Context, s *Setup) {
+	e.ctx = ctx
 	e.setup = s
-	e.jobs = s.Truth
 	e.now = 0
+	e.rounds = 0
 	e.err = nil
-	e.events = e.events[:0]
-	e.timers = e.timers[:0]
+	e.stalls = stallWatch{}
 	e.deliveries = e.deliveries[:0]
-	e.touched = e.touched[:0]
-	e.unended = e.jobs.Jobs()
-	e.away = 0
-	e.schedulerBytes = 0
-	e.wants = s.Wants
-	if e.wants == 0 {
-		e.wants = math.MaxUint8
-	}
-	e.scheduler = s.Scheduler
-	if s.Clock != nil {
-		e.scheduler = timedScheduler{s.Scheduler, s.Clock, &e.result.SchedulerTime}
-	}
-	e.routes.Reset(s.Platform, s.Network)
-	e.hasNetwork = e.routes.HasLinks()
-	graph := e.jobs.Graph
-	e.network.Reset(s.Network.Model, s.Platform, &e.routes, graph != nil && !graph.InSeconds)
-	e.submissions.reset(e.jobs)
-	e.dependencies.reset(e.jobs)
-	e.tasks.reset(e.jobs.Jobs())
+	e.resetJobs()
+	e.resetNetwork()
 	e.resetResult()
-	e.resetSites()
+	mayPreempt := e.resetSites()
 	e.resetChanges()
 	e.resetInformation()
-	e.nextRare, e.deferring = e.changes.next.Time, e.mayDefer()
-
-	s.Routes = &e.routes
-	s.Up = e.information.up
-	s.Start = e.result.FirstSubmit
-	e.broker.Reset(ctx, &s.View, (*launcher)(e))
-	e.state = e.broker.States()
+	e.nextControlEvent = e.changes.next.Time
+	e.completeView()
+	e.broker.reset(e)
+	e.deferring = !mayPreempt && e.mayDefer()
+	e.resetListeners()
 }
 
-func (e *Engine) resetSites() {
+func (e *Engine) resetJobs() {
+	e.jobs = e.setup.Truth
+	count := e.jobs.Jobs()
+	e.state = buffer.Zeroed(e.state, count)
+	e.place = buffer.Zeroed(e.place, count)
+	for job := range e.place {
+		e.place[job] = model.AtBroker
+	}
+	e.oldestAttempt = buffer.Zeroed(e.oldestAttempt, count)
+	e.unended = count
+	e.sent = 0
+	e.copies = 0
+	e.submissions.reset(e.jobs)
+	e.dependencies.reset(e.jobs)
+}
+
+func (e *Engine) resetNetwork() {
+	s, graph := e.setup, e.jobs.Graph
+	e.routes.Reset(s.Platform, s.Network)
+	e.hasNetwork = e.routes.HasLinks()
+	e.network.Reset(s.Network.Model, s.Platform, &e.routes, graph != nil && !graph.InSeconds)
+}
+
+func (e *Engine) resetSites() (mayPreempt bool) {
 	resources := e.setup.Platform.Resources
 	e.sites = slices.Grow(e.sites[:0], len(resources))[:len(resources)]
+	e.speed = buffer.Zeroed(e.speed, len(resources))
 	e.wakeUps.Reset(len(resources))
-	e.widest, e.plansAhead = 0, false
+	e.dirty = e.dirty[:0]
+	e.widest = 0
+	e.needsEstimates = false
+	e.shared.Attempts.Reset()
+	e.shared.View = &e.setup.View
+	e.shared.RecordsCores = e.setup.RecordCores
+	config := cluster.Config{Shared: &e.shared}
 	for r := range resources {
 		resource, s := &resources[r], &e.sites[r]
-		if s.policy == nil || s.policyName != resource.Policy {
-			s.policy = policy.New(resource.Policy)
+		sharing := model.SharingOf(resource.Policy)
+		if s.cluster == nil || s.sharing != sharing {
+			s.cluster = cluster.New(sharing)
 		}
-		*s = site{
-			policy: s.policy, policyName: resource.Policy, speed: e.jobs.Speed(resource), price: resource.Price,
-			billsResidence: policy.ImitatesGridSim(resource.Policy), up: resource.Cores > 0, wakeUp: math.Inf(1),
-			mayStarve: policy.MayStarve(resource.Policy, e.setup.QueueOrder), downtime: downtime{since: e.result.FirstSubmit},
+		*s = site{cluster: s.cluster, sharing: sharing, price: resource.Price, up: resource.Cores > 0}
+		s.wakeUp = math.Inf(1)
+		s.downtime.since = e.result.FirstSubmit
+		config.Resource = resource
+		config.Speed = e.jobs.Speed(resource)
+		config.Week = calendar.NewWeek(&e.setup.Calendar, resource)
+		if sharing == model.SpaceSharing {
+			config.Policy, config.Traits = e.setup.Policies.NewPolicy(resource.Policy)
+			s.mayStarve = !config.Traits.NeverStarves
+			mayPreempt = mayPreempt || !config.Traits.NeverPreempts
+			e.needsEstimates = e.needsEstimates || !config.Traits.IgnoresEstimates
 		}
-		week := policy.NewWeek(&e.setup.Calendar, resource)
-		e.result.Resources[r] = ResourceTotals{
-			Speed: s.speed, Week: week, Dedicated: week == nil && !s.billsResidence && !policy.SharesCores(resource.Policy),
+		s.cluster.Reset(&config)
+		if resource.Cores > 0 {
+			e.speed[r] = config.Speed
 		}
-		s.policy.Reset(policy.Site{
-			Floor: &e.tasks.Floor, Cores: resource.Cores, Speed: s.speed, Week: week,
-			Order: e.setup.QueueOrder, Reservations: e.setup.Reservations,
-		})
 		e.widest = max(e.widest, resource.Cores)
-		e.plansAhead = e.plansAhead || policy.ReadsEstimates(resource.Policy, e.setup.QueueOrder)
+		totals := &e.result.Resources[r]
+		totals.Speed = config.Speed
+		totals.Week = config.Week
+		totals.Dedicated = config.Week == nil && sharing == model.SpaceSharing
 	}
+	return mayPreempt
+}
+
+func (e *Engine) completeView() {
+	v := &e.setup.View
+	v.Routes = &e.routes
+	v.Speed = e.speed
+	v.Start = e.result.FirstSubmit
+	v.Now = 0
+	v.State = e.state
+	v.Place = e.place
+	v.Up = e.information.up
+	v.HidesJobs = !e.setup.Clairvoyant
 }
 
 func (e *Engine) resetResult() {
 	old, jobs := e.result.Schedule, e.jobs.Jobs()
-	s := model.Schedule{Start: buffer.Zeroed(old.Start, jobs), End: buffer.Zeroed(old.End, jobs), Lost: old.Lost[:0]}
+	s := model.Schedule{State: e.state, Resource: e.place, Lost: old.Lost[:0]}
+	s.Start = buffer.Zeroed(old.Start, jobs)
+	s.End = buffer.Zeroed(old.End, jobs)
 	s.Finish = s.End // until some output takes time to return
 	if e.setup.Itemise || e.setup.RecordJobs {
 		s.Cost = buffer.Zeroed(old.Cost, jobs)
@@ -91,21 +126,22 @@ func (e *Engine) resetResult() {
 		s.Arrival = buffer.Zeroed(old.Arrival, jobs)
 		s.Bundle = buffer.Zeroed(old.Bundle, jobs)
 	}
+	if e.setup.RecordCores {
+		s.Allocations = old.Allocations
+		s.Allocations.Reset(jobs)
+	}
 	resources := buffer.Zeroed(e.result.Resources, len(e.setup.Platform.Resources))
-	e.result = Result{Schedule: s, Resources: resources, Outages: e.result.Outages[:0]}
+	e.result = Result{Schedule: s, Notes: &e.broker.notes, Resources: resources, Outages: e.result.Outages[:0]}
 	if jobs > 0 {
-		e.result.FirstSubmit, e.result.LastFinish = e.submissions.next, e.submissions.next
+		e.result.FirstSubmit = e.submissions.next
+		e.result.LastFinish = e.submissions.next
 	}
 }
 
 func (e *Engine) closeResult() {
 	r := &e.result
-	r.Schedule.State = e.state
-	r.Schedule.Resource = e.broker.Places()
-	r.Notes = e.broker.Notes()
 	makespan := r.LastFinish - r.FirstSubmit
-	allCores := 0.0
-	absent := 0.0
+	allCores, absent := 0.0, 0.0
 	for i := range r.Resources {
 		cores, down := float64(e.setup.Platform.Resources[i].Cores), e.downInMakespan(i)
 		r.Resources[i].Available = cores * max(makespan-down, 0)

@@ -1,25 +1,29 @@
 package engine
 
 import (
-	"time"
-
 	"github.com/gridsweep/gridsweep/model"
-	"github.com/gridsweep/gridsweep/model/policy"
+	"github.com/gridsweep/gridsweep/model/calendar"
+	"github.com/gridsweep/gridsweep/model/param"
+	"github.com/gridsweep/gridsweep/model/random"
 )
 
 // Setup is all that one run needs.
 type Setup struct {
-	// View is what the scheduler sees. The engine supplies its Routes and Up.
+	// View is what the scheduler sees. The engine supplies all that changes, and the routes and speeds.
 	model.View
 	// Truth is the workload as it really runs.
-	Truth *model.Workload
+	Truth    *model.Workload
+	Calendar calendar.Calendar
+	Policies PolicyMaker
+	// Listeners are told of every transition of every attempt.
+	Listeners []model.Listener
 
-	Scheduler model.Scheduler
-	Wants     model.EventKind
-
-	Calendar     policy.Calendar
-	QueueOrder   policy.Order
-	Reservations int
+	// These come from the scheduler's type.
+	Wants       model.EventKind
+	Clairvoyant bool
+	Outputs     []param.Metric
+	MayDraw     bool
+	Seed        random.Seed
 
 	// Changes may be nil. Absent lists the resources that start out down.
 	Changes Changes
@@ -37,11 +41,15 @@ type Setup struct {
 	MaxEvents int
 	Memory    MemoryGate
 
-	// Itemise keeps each job's cost and core-seconds.
-	Itemise       bool
-	RecordOutages bool
-	// Clock, if set, times the scheduler.
-	Clock func() time.Duration
+	// Itemise keeps each job's cost and core-seconds. RecordJobs keeps those, its other
+	// times and the lost attempts. RecordCores, which needs RecordJobs, keeps its cores too.
+	Itemise, RecordJobs, RecordCores bool
+	RecordOutages                    bool
+}
+
+// PolicyMaker makes the policy of each space-shared resource, by its name.
+type PolicyMaker interface {
+	NewPolicy(name string) (model.Policy, model.PolicyTraits)
 }
 
 // Changes yields what happens to the grid, in order of time. It may never end.
@@ -76,13 +84,13 @@ const (
 // Result is what a run produced. It is valid until the engine's next run.
 type Result struct {
 	Schedule model.Schedule
-	Notes    *model.Notes
+	Notes    *Notes
 	// Resources holds the totals of the broker's jobs on each resource.
 	Resources []ResourceTotals
 
 	Dispatches, LostAttempts int
-	// LostWork is core-seconds spent on lost attempts.
-	LostWork float64
+	// LostWork is the core-seconds of lost attempts, and CancelledWork of cancelled or preempted ones.
+	LostWork, CancelledWork float64
 	// Outages is in order of time, and empty unless they are recorded.
 	Outages []Outage
 	// SendTime and ReceiveTime add up what each message would take by itself.
@@ -95,8 +103,7 @@ type Result struct {
 	FirstSubmit, LastFinish, Available float64
 
 	// EndReason says why jobs were given up, if the grid never came back.
-	EndReason     string
-	SchedulerTime time.Duration
+	EndReason string
 }
 
 // Outage says how many of the grid's cores are down, from a time until the next Outage.
@@ -116,5 +123,5 @@ type ResourceTotals struct {
 	// shares its cores, and no end is rounded.
 	Dedicated bool
 	Speed     float64
-	Week      *policy.Week
+	Week      *calendar.Week
 }

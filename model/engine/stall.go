@@ -7,12 +7,13 @@ import (
 	"strings"
 
 	"github.com/gridsweep/gridsweep/model"
+	"github.com/gridsweep/gridsweep/model/attempt"
 )
 
-// A run is looked at every so many rounds, and is stuck after so many quiet looks.
+// A run is inspected every so many rounds, and has stalled after so many inspections without progress.
 const (
-	roundsPerLook = 1024
-	quietLooks    = 1000
+	roundsPerInspection = 1024
+	idleInspections     = 1000
 )
 
 // A queued job is starved once this many local jobs have run on its resource, while
@@ -24,37 +25,69 @@ const (
 
 // stallWatch notices a run that keeps having events but gets nowhere.
 type stallWatch struct {
-	moves, looks int
-	// time and decided are the engine's and the scheduler's clocks at the last look.
-	time, decided float64
-	// movesAtCount is moves when the count of local jobs last began.
+	// lastDecision is when the scheduler was last called.
+	lastDecision float64
+	// last is the progress at the last inspection, and idle counts the inspections without any.
+	last progress
+	idle int
+	// movesAtCount is the moves when the count of local jobs last began.
 	movesAtCount int
 }
 
-func (w *stallWatch) look(e *Engine) {
-	last := *w
-	w.moves = e.submissions.taken + e.result.Dispatches + e.result.LostAttempts - e.unended
-	w.time, w.decided = e.now, e.broker.Time()
-	if e.changes.mostLocalEnds > starvingJobs+starvingJobsPerCore*e.widest {
-		if w.moves == w.movesAtCount {
-			e.failIfStarved()
-		}
-		w.movesAtCount, e.changes.mostLocalEnds = w.moves, 0
-		for r := range e.sites {
-			e.sites[r].localEnds = 0
+type progress struct {
+	// moves rises whenever a job is submitted, sent, lost or ended.
+	moves              int
+	time, lastDecision float64
+}
+
+func (w *stallWatch) inspect(e *Engine) {
+	moves := e.submissions.taken + e.result.Dispatches + e.result.LostAttempts - e.unended
+	before := w.last
+	w.last = progress{moves: moves, time: e.now, lastDecision: w.lastDecision}
+	w.inspectStarvation(e, moves)
+
+	timePassed := e.now > before.time
+	jobsAreToCome := !math.IsInf(e.submissions.next, 1)
+	onlyLocalJobsMoved := timePassed && w.lastDecision == before.lastDecision
+	switch {
+	case moves != before.moves:
+		w.idle = 0
+	case timePassed && (jobsAreToCome || e.isAnyJobUnderWay()):
+		w.idle = 0
+	case w.idle == 0:
+		w.idle++
+		e.failWaiting(e.isStranded)
+	case onlyLocalJobsMoved && e.willWakeScheduler():
+		// The scheduler has not had its turn yet, so this does not count against it.
+	default:
+		w.idle++
+		if w.idle == idleInspections {
+			e.giveUp("a million events have passed and no job has moved")
 		}
 	}
-	switch timePassed := w.time > last.time; {
-	case w.moves != last.moves, timePassed && (!math.IsInf(e.submissions.next, 1) || e.isAnyJobUnderWay()):
-		w.looks = 0 // time may well pass without a move while a job runs or is yet to come
-	case w.looks == 0:
-		w.looks++
-		e.failWaiting(e.isStranded)
-	case timePassed && w.decided == last.decided && e.willWakeScheduler(): // only local users' jobs have come and gone
-	default:
-		w.looks++
-		if w.looks == quietLooks {
-			e.giveUp("a million events have passed and no job has moved")
+}
+
+func (w *stallWatch) inspectStarvation(e *Engine, moves int) {
+	if e.changes.mostLocalEnds <= starvingJobs+starvingJobsPerCore*e.widest {
+		return
+	}
+	if moves == w.movesAtCount {
+		e.failIfStarved()
+	}
+	w.movesAtCount = moves
+	e.changes.mostLocalEnds = 0
+	for r := range e.sites {
+		e.sites[r].localEnds = 0
+	}
+}
+
+// brokersAttempts yields each job's attempts, by job.
+func (e *Engine) brokersAttempts(yield func(job int, a *attempt.Attempt) bool) {
+	for job := range e.state {
+		for id := e.oldestAttemptAt(job); id != attempt.None; id = e.nextCopy(id) {
+			if !yield(job, e.attempt(id)) {
+				return
+			}
 		}
 	}
 }
@@ -62,33 +95,29 @@ func (w *stallWatch) look(e *Engine) {
 // failIfStarved fails the run if no job is computing, and one is in a queue whose
 // order lets local users' jobs pass it.
 func (e *Engine) failIfStarved() {
-	starved := none
-	for job, task := range e.tasks.ofJob {
-		switch id := task - 1; {
-		case id == none || e.tasks.trips[id].awaits > 0:
-		case !math.IsNaN(e.tasks.Tasks[id].Start):
+	var fault error
+	for job, a := range e.brokersAttempts {
+		if a.Phase == attempt.Running {
 			return
-		case starved == none && e.sites[e.tasks.trips[id].resource].localEnds > starvingJobs/2:
-			starved = job
+		}
+		localEnds := e.sites[a.Resource].localEnds
+		if fault == nil && a.Phase == attempt.Queued && localEnds > starvingJobs/2 {
+			fault = fmt.Errorf("stall at %v s with %d jobs left; job %s is starved on %s: "+
+				"%d local jobs have run there, and the queue's order still keeps it waiting for %d cores",
+				e.simulatorTime(), e.unended, e.jobs.ID(job), e.resourceName(int(a.Resource)), localEnds, a.Demand.Cores)
 		}
 	}
-	if starved != none {
-		r := e.broker.Places()[starved]
-		e.fail(fmt.Errorf("stall at %v s with %d jobs left; job %s is starved on %s: %d local jobs have run there, "+
-			"and the queue's order still keeps it waiting for %d cores",
-			e.simulatorTime(), e.unended, e.jobs.ID(starved), e.setup.Platform.Resources[r].Name,
-			e.sites[r].localEnds, e.jobs.Width(starved)))
-	}
+	e.fail(fault)
 }
 
 // isAnyJobUnderWay leaves out jobs that were sent ahead of their parents, which
 // may be back at the broker for good.
 func (e *Engine) isAnyJobUnderWay() bool {
 	if e.jobs.Graph == nil || e.network.Busy(math.MaxFloat64) {
-		return e.away > 0
+		return e.sent > 0
 	}
-	for job, state := range e.state {
-		if id := e.tasks.ofJob[job] - 1; state == model.Sent && (id == none || e.tasks.trips[id].awaits == 0) {
+	for _, a := range e.brokersAttempts {
+		if a.Phase != attempt.Staging || a.Awaits == 0 {
 			return true
 		}
 	}
@@ -98,11 +127,11 @@ func (e *Engine) isAnyJobUnderWay() bool {
 // willWakeScheduler reports whether a timer is set or a resource will come back.
 func (e *Engine) willWakeScheduler() bool {
 	for r := range e.sites {
-		if e.wants&model.Up != 0 && e.isDown(r) && !e.isGone(r) {
+		if e.broker.wants&model.Up != 0 && e.isDown(r) && !e.isGone(r) {
 			return true
 		}
 	}
-	return len(e.timers) > 0
+	return len(e.broker.timers) > 0
 }
 
 // giveUp acts on a run that cannot go on. If resources are gone for good, the
@@ -127,7 +156,7 @@ func (e *Engine) isGone(r int) bool {
 
 func (e *Engine) isStranded(job int) bool {
 	for r := range e.sites {
-		if e.broker.Grid.Fits(job, r) && !e.isGone(r) {
+		if e.fits(job, r) && !e.isGone(r) {
 			return false
 		}
 	}
@@ -140,7 +169,7 @@ func (e *Engine) failWaiting(chosen func(job int) bool) (found bool) {
 	var gone []string
 	for r := range e.sites {
 		if e.isGone(r) {
-			gone = append(gone, e.setup.Platform.Resources[r].Name)
+			gone = append(gone, e.resourceName(r))
 		}
 	}
 	if len(gone) == 0 {
@@ -164,18 +193,32 @@ func (e *Engine) failWaiting(chosen func(job int) bool) (found bool) {
 }
 
 func (e *Engine) stallError(why string) error {
-	for _, stuck := range []struct {
-		state model.State
-		cause string
-	}{
-		{model.Waiting, "the scheduler has neither sent nor rejected it"},
-		{model.Sent, "it was sent but cannot end: it waits for a job planned after it, or its times are too large"},
-		{model.Blocked, "it waits for its parents"},
-		{model.Unsubmitted, "the scheduler keeps the clock from reaching its submit time"},
-	} {
-		if job := slices.Index(e.state, stuck.state); job >= 0 {
-			return fmt.Errorf("stall at %v s with %d jobs left, as %s; job %s: %s", e.simulatorTime(), e.unended, why, e.jobs.ID(job), stuck.cause)
-		}
+	if job, cause := e.stuckJob(); cause != "" {
+		const fault = "stall at %v s with %d jobs left, as %s; job %s: %s"
+		return fmt.Errorf(fault, e.simulatorTime(), e.unended, why, e.jobs.ID(job), cause)
 	}
 	return fmt.Errorf("stall at %v s, as %s", e.simulatorTime(), why)
+}
+
+// stuckJob returns the job that best explains a stall.
+func (e *Engine) stuckJob() (job int, cause string) {
+	if job = slices.Index(e.state, model.Waiting); job >= 0 {
+		return job, "the scheduler has neither sent nor rejected it"
+	}
+	for job, a := range e.brokersAttempts {
+		if busyCores, _ := e.sites[a.Resource].cluster.Load(); a.Phase == attempt.Queued && busyCores == 0 {
+			resource := &e.setup.Platform.Resources[a.Resource]
+			return job, fmt.Sprintf("the policy %s has not started it, though %s is idle", resource.Policy, resource.Name)
+		}
+	}
+	if job = slices.Index(e.state, model.Sent); job >= 0 {
+		return job, "it was sent but cannot end: it waits for a job planned after it, or its times are too large"
+	}
+	if job = slices.Index(e.state, model.Blocked); job >= 0 {
+		return job, "it waits for its parents"
+	}
+	if job = slices.Index(e.state, model.Unsubmitted); job >= 0 {
+		return job, "the scheduler keeps the clock from reaching its submit time"
+	}
+	return 0, ""
 }

@@ -30,20 +30,40 @@ func (l *links) reset(routes *model.Routes, resources int) *links {
 	return l
 }
 
-func (l *links) add(now float64, from, to int32, flow minheap.Item[int32]) {
-	at := to
+func (l *links) find(from, to int32) int32 {
 	if to == model.AtBroker {
-		at = int32(len(l.routes)/2) + from
+		return int32(len(l.routes)/2) + from
 	}
+	return to
+}
+
+func (l *links) add(now float64, from, to int32, f flow) (key float64) {
+	at := l.find(from, to)
 	r := &l.routes[at]
 	r.advance(now)
-	r.add(now, flow)
+	key = r.add(now, f)
 	l.ends.Set(at, r.share(now))
+	return key
+}
+
+func (l *links) remove(now float64, from, to int32, f flow) {
+	at := l.find(from, to)
+	l.routes[at].advance(now)
+	l.routes[at].flows.Remove(f)
+	l.reschedule(now, at)
+}
+
+func (l *links) reschedule(now float64, at int32) {
+	if r := &l.routes[at]; r.flows.Len() == 0 {
+		l.ends.Clear(at)
+	} else {
+		l.ends.Set(at, r.share(now))
+	}
 }
 
 // share divides the bandwidth among the flows, and returns when the first will end.
 func (r *limitedRoute) share(now float64) float64 {
-	flows := float64(len(r.flows))
+	flows := float64(r.flows.Len())
 	r.rate = r.bandwidth / flows
 	return now + r.left()*flows/r.bandwidth // need not wait for the division above
 }
@@ -53,13 +73,8 @@ func (l *links) next(float64) float64 { return l.ends.Least() }
 func (l *links) finish(now float64, arrived []int32) []int32 {
 	for l.ends.Least() <= now {
 		at := l.ends.First()
-		r := &l.routes[at]
-		arrived = r.finishFirst(now, arrived)
-		if len(r.flows) == 0 {
-			l.ends.Clear(at)
-		} else {
-			l.ends.Set(at, r.share(now))
-		}
+		arrived = l.routes[at].finishFirst(now, arrived)
+		l.reschedule(now, at)
 	}
 	return arrived
 }

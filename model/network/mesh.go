@@ -74,21 +74,28 @@ func (m *mesh) find(from, to int32) int32 {
 	return m.index[ends]
 }
 
-func (m *mesh) add(now float64, from, to int32, flow minheap.Item[int32]) {
+func (m *mesh) add(now float64, from, to int32, f flow) (key float64) {
 	at := m.find(from, to)
 	r := &m.routes[at]
-	if len(r.flows) == 0 {
+	if r.flows.Len() == 0 {
 		for _, l := range r.links {
 			m.links[l].routes = append(m.links[l].routes, at)
 		}
 	}
 	r.advance(now)
-	r.add(now, flow)
-	m.touch(r)
+	m.markChanged(r)
+	return r.add(now, f)
 }
 
-// touch has the next solution cover a route's links.
-func (m *mesh) touch(r *meshRoute) {
+func (m *mesh) remove(now float64, from, to int32, f flow) {
+	at := m.find(from, to)
+	m.routes[at].advance(now)
+	m.routes[at].flows.Remove(f)
+	m.afterDeparture(at)
+}
+
+// markChanged has the next solution cover a route's links.
+func (m *mesh) markChanged(r *meshRoute) {
 	r.changed = true
 	for _, l := range r.links {
 		m.open(l)
@@ -107,15 +114,20 @@ func (m *mesh) open(at int32) {
 func (m *mesh) finish(now float64, arrived []int32) []int32 {
 	for m.ends.Least() <= now {
 		at := m.ends.First()
-		m.ends.Clear(at)
-		r := &m.routes[at]
-		arrived = r.finishFirst(now, arrived)
-		m.touch(r)
-		if len(r.flows) == 0 {
-			m.retire(at)
-		}
+		arrived = m.routes[at].finishFirst(now, arrived)
+		m.afterDeparture(at)
 	}
 	return arrived
+}
+
+// afterDeparture deals with a route that has lost flows.
+func (m *mesh) afterDeparture(at int32) {
+	r := &m.routes[at]
+	m.ends.Clear(at)
+	m.markChanged(r)
+	if r.flows.Len() == 0 {
+		m.retire(at)
+	}
 }
 
 func (m *mesh) retire(at int32) {
@@ -159,7 +171,7 @@ func (m *mesh) spread() {
 			m.openRoutes = append(m.openRoutes, at)
 			for _, l := range r.links {
 				m.open(l)
-				m.links[l].unfixed += float64(len(r.flows))
+				m.links[l].unfixed += float64(r.flows.Len())
 			}
 		}
 	}
@@ -196,7 +208,7 @@ func (m *mesh) fill() {
 
 func (m *mesh) fix(r *meshRoute, rate float64) {
 	r.newRate = rate
-	flows := float64(len(r.flows))
+	flows := float64(r.flows.Len())
 	for _, l := range r.links {
 		m.links[l].spare -= float64(rate * flows)
 		m.links[l].unfixed -= flows

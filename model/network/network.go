@@ -1,5 +1,5 @@
-// Package network moves messages between the broker and resources, under the
-// fair, serial and delay models.
+// Package network moves data between the broker and resources, under the fair,
+// serial and delay models.
 package network
 
 import (
@@ -9,23 +9,26 @@ import (
 	"github.com/gridsweep/gridsweep/model"
 )
 
-// Network carries the messages of one run. Time never goes back between calls.
+// Network carries the transfers of one run. Time never goes back between calls.
+//
+// Each transfer has a number, from Send until Take or Cancel, and an owner that
+// the caller chooses.
 type Network struct {
 	platform     *model.Platform
 	routes       *model.Routes
 	serial, fair bool
 	peers        bool
 
-	// timed holds the messages whose time of arrival is known.
-	timed minheap.Heap[int32]
-	sent  uint32
-	// The serial model's two channels are free from these times.
-	outgoingFree, incomingFree float64
+	transfers []transfer
+	unused    []int32
+	sent      uint32
 
-	// Under the fair model a message is latent, then flows. latent points into flows.
+	// timed holds the transfers whose time of arrival is known.
+	timed minheap.Heap[int32]
+	// The serial model has one channel for what leaves the broker, and one for all else.
+	channels [2]channel
+	// Under the fair model a transfer first waits out its latency, and then flows.
 	latent minheap.Heap[int32]
-	flows  []flow
-	unused []int32
 	// sharing is nil until the first flow, which many runs never have.
 	sharing   sharer
 	nextShare float64
@@ -33,19 +36,31 @@ type Network struct {
 	star      star
 	mesh      mesh
 
-	// next is at most the time of the next arrival or end of a latency.
+	// next is at most the time of the next arrival, end of a latency, or turn on a channel.
 	next float64
 }
 
-type flow struct {
-	bytes        float64
-	from, to, id int32
+type transfer struct {
+	// bytes is its size, and once it flows its flow's Key.
+	bytes    float64
+	from, to int32
+	// owner is noOwner once it is taken or cancelled.
+	owner model.AttemptID
+	// sequence breaks ties, in the order of sending.
+	sequence uint32
+	flowing  bool
 }
+
+const noOwner = model.NoAttempt
+
+// flow is a transfer that shares bandwidth. Its Key is its bytes, and its Value its number.
+type flow = minheap.Item[int32]
 
 // sharer divides bandwidth among flows by max-min fairness.
 type sharer interface {
-	// add starts a flow, whose Key is its bytes.
-	add(now float64, from, to int32, flow minheap.Item[int32])
+	// add starts a flow, and returns the Key by which to remove it.
+	add(now float64, from, to int32, f flow) (key float64)
+	remove(now float64, from, to int32, f flow)
 	// next returns when the next flow ends, or infinity.
 	next(now float64) float64
 	// finish appends the flows that end at the time that next returned.
@@ -59,13 +74,14 @@ func (n *Network) Reset(name string, p *model.Platform, routes *model.Routes, pe
 	n.serial = name == model.Serial
 	n.fair = name == model.Fair
 	n.peers = peers
-	n.timed = n.timed[:0]
-	n.latent = n.latent[:0]
-	n.flows = n.flows[:0]
+	n.transfers = n.transfers[:0]
 	n.unused = n.unused[:0]
 	n.sent = 0
-	n.outgoingFree = 0
-	n.incomingFree = 0
+	n.timed = n.timed[:0]
+	n.latent = n.latent[:0]
+	for i := range n.channels {
+		n.channels[i].reset()
+	}
 	n.sharing = nil
 	n.nextShare = math.Inf(1)
 	n.next = math.Inf(1)
@@ -82,65 +98,107 @@ func (n *Network) simplestSharer() sharer {
 	return n.star.reset(n.routes, len(n.platform.Resources))
 }
 
-// Send starts a message and returns how long it would take by itself. If that is
-// 0 nothing is sent, and the caller has it at once.
-func (n *Network) Send(now float64, from, to int, bytes float64, id int32) (alone float64) {
+// Send starts a transfer, and returns its number and how long it would take by
+// itself. If that is 0 nothing is sent, and the caller has the data at once.
+func (n *Network) Send(now float64, from, to int, bytes float64, owner model.AttemptID) (number int32, alone float64) {
 	path := n.routes.Path(from, to)
 	alone = path.Time(bytes)
-	switch {
-	case alone == 0:
-	case n.fair && path.Bandwidth <= math.MaxFloat64:
-		n.delay(now+path.Latency, flow{bytes: bytes, from: int32(from), to: int32(to), id: id})
-	case n.serial:
-		free := &n.incomingFree
-		if from == model.AtBroker {
-			free = &n.outgoingFree
-		}
-		*free = max(*free, now) + bytes/path.Bandwidth
-		n.DeliverAt(*free+path.Latency, id)
-	default:
-		n.DeliverAt(now+alone, id)
+	if alone == 0 {
+		return 0, 0
 	}
-	return alone
+	number = n.newTransfer(owner)
+	t := &n.transfers[number]
+	t.bytes = bytes
+	t.from, t.to = int32(from), int32(to)
+	switch {
+	case n.fair && path.Bandwidth <= math.MaxFloat64:
+		n.latent.Push(minheap.Item[int32]{Key: now + path.Latency, Tie: t.sequence, Value: number})
+		n.next = minheap.Earlier(n.next, now+path.Latency)
+	case n.serial:
+		n.enqueue(now, number, path)
+	default:
+		n.arriveAt(now+alone, number)
+	}
+	return number, alone
 }
 
-// DeliverAt has a message arrive at a fixed time, using no link.
-func (n *Network) DeliverAt(time float64, id int32) {
+// SendTimed starts a transfer that uses no link and arrives at a fixed time.
+func (n *Network) SendTimed(arrival float64, owner model.AttemptID) (number int32) {
+	number = n.newTransfer(owner)
+	n.arriveAt(arrival, number)
+	return number
+}
+
+func (n *Network) newTransfer(owner model.AttemptID) (number int32) {
+	number = int32(len(n.transfers))
+	if last := len(n.unused) - 1; last >= 0 {
+		number = n.unused[last]
+		n.unused = n.unused[:last]
+	} else {
+		n.transfers = append(n.transfers, transfer{})
+	}
 	n.sent++
-	n.timed.Push(minheap.Item[int32]{Key: time, Tie: n.sent, Value: id})
+	t := &n.transfers[number]
+	t.owner = owner
+	t.sequence = n.sent
+	t.flowing = false
+	return number
+}
+
+func (n *Network) arriveAt(time float64, number int32) {
+	n.timed.Push(minheap.Item[int32]{Key: time, Tie: n.transfers[number].sequence, Value: number})
 	n.next = minheap.Earlier(n.next, time)
 }
 
-func (n *Network) delay(until float64, f flow) {
-	slot := int32(len(n.flows))
-	if last := len(n.unused) - 1; last >= 0 {
-		slot, n.unused = n.unused[last], n.unused[:last]
-		n.flows[slot] = f
-	} else {
-		n.flows = append(n.flows, f)
+// Take frees the number of a transfer that has arrived, and returns its owner. That
+// is model.NoAttempt if the transfer was cancelled.
+func (n *Network) Take(number int32) model.AttemptID {
+	owner := n.transfers[number].owner
+	n.transfers[number].owner = noOwner
+	n.unused = append(n.unused, number)
+	return owner
+}
+
+// Cancel stops a transfer, and gives its bandwidth to the others. It does nothing
+// if the number is no longer this owner's. A transfer whose time of arrival is known
+// still arrives, without an owner.
+func (n *Network) Cancel(now float64, number int32, owner model.AttemptID) {
+	if int(number) >= len(n.transfers) || n.transfers[number].owner != owner {
+		return
 	}
-	n.sent++
-	n.latent.Push(minheap.Item[int32]{Key: until, Tie: n.sent, Value: slot})
-	n.next = minheap.Earlier(n.next, until)
+	t := &n.transfers[number]
+	t.owner = noOwner
+	switch {
+	case t.flowing:
+		n.sharing.remove(now, t.from, t.to, flow{Key: t.bytes, Tie: t.sequence})
+		n.nextShare = n.sharing.next(now)
+		n.Take(number)
+	case n.serial:
+		n.interrupt(now, number)
+	}
+	n.findNext()
 }
 
 // Busy reports whether the network has anything to do by a time.
 func (n *Network) Busy(until float64) bool { return n.next <= until }
 
-// Advance moves to the first time at which messages arrive, and appends them. If
-// none does by the time given, it stops there.
+// Advance moves to the first time at which transfers arrive, and appends their
+// numbers. If none does by the time given, it stops there.
 func (n *Network) Advance(until float64, arrived []int32) (now float64, _ []int32) {
 	for ; n.next <= until && n.next <= math.MaxFloat64 && len(arrived) == 0; n.findNext() {
 		now = n.next
-		if n.timed.Least() <= now {
-			arrived = n.appendTimed(now, arrived)
+		if n.serial {
+			n.takeTurns(now)
+		}
+		for n.timed.Least() <= now {
+			arrived = append(arrived, n.timed.Pop().Value)
 		}
 		changed := n.nextShare <= now
 		if changed {
-			arrived = n.sharing.finish(now, arrived)
+			arrived = n.finishFlows(now, arrived)
 		}
-		for ; n.latent.Least() <= now; changed = true {
-			n.startFlow(now)
+		for n.latent.Least() <= now {
+			changed = n.startFlow(now, n.latent.Pop().Value) || changed
 		}
 		if changed {
 			n.nextShare = n.sharing.next(now)
@@ -154,21 +212,31 @@ func (n *Network) Advance(until float64, arrived []int32) (now float64, _ []int3
 
 func (n *Network) findNext() {
 	n.next = minheap.Earlier(n.nextShare, minheap.Earlier(n.timed.Least(), n.latent.Least()))
+	if n.serial {
+		n.next = min(n.next, n.channels[0].nextTurn(), n.channels[1].nextTurn())
+	}
 }
 
-func (n *Network) appendTimed(now float64, arrived []int32) []int32 {
-	for n.timed.Least() <= now {
-		arrived = append(arrived, n.timed.Pop().Value)
+func (n *Network) finishFlows(now float64, arrived []int32) []int32 {
+	first := len(arrived)
+	arrived = n.sharing.finish(now, arrived)
+	for _, number := range arrived[first:] {
+		n.transfers[number].flowing = false
 	}
 	return arrived
 }
 
-func (n *Network) startFlow(now float64) {
+// startFlow ends a transfer's latency, and reports whether it is still wanted.
+func (n *Network) startFlow(now float64, number int32) bool {
+	t := &n.transfers[number]
+	if t.owner == noOwner {
+		n.Take(number)
+		return false
+	}
 	if n.sharing == nil {
 		n.sharing = n.simplestSharer()
 	}
-	item := n.latent.Pop()
-	f := &n.flows[item.Value]
-	n.unused = append(n.unused, item.Value)
-	n.sharing.add(now, f.from, f.to, minheap.Item[int32]{Key: f.bytes, Tie: item.Tie, Value: f.id})
+	t.bytes = n.sharing.add(now, t.from, t.to, flow{Key: t.bytes, Tie: t.sequence, Value: number})
+	t.flowing = true
+	return true
 }

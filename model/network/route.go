@@ -6,7 +6,7 @@ import "github.com/gridsweep/gridsweep/internal/minheap"
 // virtual clock counts the bytes that each has been served.
 type route struct {
 	// flows is keyed by the value of served at which each ends.
-	flows minheap.Heap[int32]
+	flows minheap.Removable[int32]
 	// served holds at the time updated, and grows at rate.
 	served, updated, rate float64
 }
@@ -16,17 +16,19 @@ func (r *route) advance(now float64) {
 	r.updated = now
 }
 
-func (r *route) add(now float64, flow minheap.Item[int32]) {
-	if len(r.flows) == 0 {
-		r.served, r.updated = 0, now // keeps the clock small, and so precise
+func (r *route) add(now float64, f flow) (key float64) {
+	if r.flows.Len() == 0 {
+		r.served = 0 // keeps the clock small, and so precise
+		r.updated = now
 	}
-	flow.Key += r.served
-	r.flows.Push(flow)
+	f.Key += r.served
+	r.flows.Push(f)
+	return f.Key
 }
 
 // left returns the bytes that the first flow still has to move.
 func (r *route) left() float64 {
-	if left := r.flows[0].Key - r.served; left > 0 {
+	if left := r.flows.First().Key - r.served; left > 0 {
 		return left
 	}
 	return 0
@@ -34,8 +36,9 @@ func (r *route) left() float64 {
 
 // finishFirst ends the first flow and those that end with it.
 func (r *route) finishFirst(now float64, arrived []int32) []int32 {
-	r.served, r.updated = r.flows[0].Key, now
-	for len(r.flows) > 0 && r.flows[0].Key <= r.served {
+	r.served = r.flows.First().Key
+	r.updated = now
+	for r.flows.Len() > 0 && r.flows.First().Key <= r.served {
 		arrived = append(arrived, r.flows.Pop().Value)
 	}
 	return arrived

@@ -9,8 +9,8 @@ import (
 )
 
 // star shares a flat platform whose broker has a limited link, in logarithmic time
-// per event. Each direction is a funnel of the resources' own links into that one.
-type star struct{ inbound, outbound funnel }
+// per event. The two directions are independent.
+type star struct{ inbound, outbound direction }
 
 func (s *star) reset(routes *model.Routes, resources int) *star {
 	trunk := routes.BrokerLink().Bandwidth
@@ -23,12 +23,24 @@ func (s *star) reset(routes *model.Routes, resources int) *star {
 	return s
 }
 
-func (s *star) add(now float64, from, to int32, flow minheap.Item[int32]) {
+// find returns the direction of a flow, and its resource.
+func (s *star) find(from, to int32) (*direction, int32) {
 	if from == model.AtBroker {
-		s.inbound.add(now, to, flow)
-	} else {
-		s.outbound.add(now, from, flow)
+		return &s.inbound, to
 	}
+	return &s.outbound, from
+}
+
+func (s *star) add(now float64, from, to int32, added flow) (key float64) {
+	d, at := s.find(from, to)
+	return d.add(now, at, added)
+}
+
+func (s *star) remove(now float64, from, to int32, removed flow) {
+	d, at := s.find(from, to)
+	d.withdraw(now, &d.branches[at])
+	d.branches[at].flows.Remove(removed)
+	d.enter(now, at)
 }
 
 func (s *star) next(now float64) float64 {
@@ -45,11 +57,12 @@ func (s *star) finish(now float64, arrived []int32) []int32 {
 	return arrived
 }
 
-// funnel fills a trunk with water. A branch whose own link gives each flow less
-// than the water level is capped, and keeps its own clock. All other flows get
-// the level and follow one pooled clock, so a change of level moves no branch
-// unless it crosses that branch's cap.
-type funnel struct {
+// direction shares one direction of the broker's link, the trunk, by water-filling.
+// Each resource's own link is a branch. A branch that gives each of its flows less
+// than the fair share of the trunk is capped, and keeps its own virtual clock. All
+// other flows get the fair share and follow one pooled clock, so a change of that
+// share moves no branch unless it crosses that branch's cap.
+type direction struct {
 	trunk    float64
 	branches []branch
 
@@ -78,135 +91,137 @@ type branch struct {
 	joined float64
 }
 
-func (f *funnel) reset(trunk float64, branches int) {
-	f.trunk = trunk
-	f.branches = buffer.Zeroed(f.branches, branches)
-	f.cappedRate = 0
-	f.cappedBranches = 0
-	f.pool = route{}
-	f.pooledFlows = 0
-	f.nextPooled = math.Inf(1)
-	f.nextEnd = math.Inf(1)
-	f.changed = false
-	for _, table := range []*minheap.Indexed{&f.cappedEnds, &f.loosest, &f.pooledEnds, &f.tightest} {
-		table.Reset(branches)
+func (d *direction) reset(trunk float64, branches int) {
+	d.trunk = trunk
+	d.branches = buffer.Zeroed(d.branches, branches)
+	d.cappedRate = 0
+	d.cappedBranches = 0
+	d.pool = route{}
+	d.pooledFlows = 0
+	d.nextPooled = math.Inf(1)
+	d.nextEnd = math.Inf(1)
+	d.changed = false
+	for _, heap := range []*minheap.Indexed{&d.cappedEnds, &d.loosest, &d.pooledEnds, &d.tightest} {
+		heap.Reset(branches)
 	}
 }
 
-func (f *funnel) add(now float64, at int32, flow minheap.Item[int32]) {
-	b := &f.branches[at]
-	if len(b.flows) > 0 {
-		f.withdraw(now, b)
+func (d *direction) add(now float64, at int32, added flow) (key float64) {
+	b := &d.branches[at]
+	if b.flows.Len() > 0 {
+		d.withdraw(now, b)
 	} else {
-		f.pool.advance(now)
+		d.pool.advance(now)
 		// Only a guess, which saves a move when it is right.
-		b.pooled = f.cappedRate+b.bandwidth > f.trunk || f.pooledFlows > 0 && b.bandwidth > f.pool.rate
+		b.pooled = d.cappedRate+b.bandwidth > d.trunk || d.pooledFlows > 0 && b.bandwidth > d.pool.rate
 	}
-	b.add(now, flow)
-	f.enter(now, at)
+	key = b.add(now, added)
+	d.enter(now, at)
+	return key
 }
 
 // withdraw brings a busy branch up to date and takes it out of the totals.
-func (f *funnel) withdraw(now float64, b *branch) {
-	f.pool.advance(now)
+func (d *direction) withdraw(now float64, b *branch) {
+	d.pool.advance(now)
 	if b.pooled {
-		b.served, b.updated = b.served+(f.pool.served-b.joined), now
-		f.pooledFlows -= len(b.flows)
+		b.served += d.pool.served - b.joined
+		b.updated = now
+		d.pooledFlows -= b.flows.Len()
 		return
 	}
 	b.advance(now)
-	f.cappedRate -= b.bandwidth
-	f.cappedBranches--
-	if f.cappedBranches == 0 {
-		f.cappedRate = 0 // sheds rounding errors
+	d.cappedRate -= b.bandwidth
+	d.cappedBranches--
+	if d.cappedBranches == 0 {
+		d.cappedRate = 0 // sheds rounding errors
 	}
 }
 
-// enter puts a branch into the totals and timetables of its side.
-func (f *funnel) enter(now float64, at int32) {
-	f.changed = true
-	b := &f.branches[at]
-	flows := float64(len(b.flows))
+// enter puts a branch into the totals and heaps of its side.
+func (d *direction) enter(now float64, at int32) {
+	d.changed = true
+	b := &d.branches[at]
+	flows := float64(b.flows.Len())
 	switch {
 	case flows == 0:
-		f.unlist(at)
+		d.unlist(at)
 	case b.pooled:
-		if f.pooledFlows == 0 {
-			f.pool.served = 0
+		if d.pooledFlows == 0 {
+			d.pool.served = 0
 		}
-		f.pooledFlows += len(b.flows)
-		b.joined = f.pool.served
-		f.pooledEnds.Set(at, b.joined+b.left())
-		f.tightest.Set(at, b.bandwidth/flows)
+		d.pooledFlows += b.flows.Len()
+		b.joined = d.pool.served
+		d.pooledEnds.Set(at, b.joined+b.left())
+		d.tightest.Set(at, b.bandwidth/flows)
 	default:
-		f.cappedRate += b.bandwidth
-		f.cappedBranches++
-		f.cappedEnds.Set(at, b.share(now))
-		f.loosest.Set(at, flows/b.bandwidth)
+		d.cappedRate += b.bandwidth
+		d.cappedBranches++
+		d.cappedEnds.Set(at, b.share(now))
+		d.loosest.Set(at, flows/b.bandwidth)
 	}
 }
 
-func (f *funnel) unlist(at int32) {
-	if f.branches[at].pooled {
-		f.pooledEnds.Clear(at)
-		f.tightest.Clear(at)
+func (d *direction) unlist(at int32) {
+	if d.branches[at].pooled {
+		d.pooledEnds.Clear(at)
+		d.tightest.Clear(at)
 		return
 	}
-	f.cappedEnds.Clear(at)
-	f.loosest.Clear(at)
+	d.cappedEnds.Clear(at)
+	d.loosest.Clear(at)
 }
 
-func (f *funnel) changeSide(now float64, at int32) {
-	b := &f.branches[at]
-	f.withdraw(now, b)
-	f.unlist(at)
+func (d *direction) changeSide(now float64, at int32) {
+	b := &d.branches[at]
+	d.withdraw(now, b)
+	d.unlist(at)
 	b.pooled = !b.pooled
-	f.enter(now, at)
+	d.enter(now, at)
 }
 
-func (f *funnel) next(now float64) float64 {
-	if f.changed {
-		f.nextEnd = f.settle(now)
-		f.changed = false
+func (d *direction) next(now float64) float64 {
+	if d.changed {
+		d.nextEnd = d.findFairShare(now)
+		d.changed = false
 	}
-	return f.nextEnd
+	return d.nextEnd
 }
 
-// settle finds the water level. Both kinds of move raise it, so one round of each is enough.
-func (f *funnel) settle(now float64) (nextEnd float64) {
-	for f.cappedBranches > 0 && float64(f.pooledFlows) > f.loosest.Least()*(f.trunk-f.cappedRate) {
-		f.changeSide(now, f.loosest.First())
+// findFairShare finds that share. Both kinds of move raise it, so one round of each is enough.
+func (d *direction) findFairShare(now float64) (nextEnd float64) {
+	for d.cappedBranches > 0 && float64(d.pooledFlows) > d.loosest.Least()*(d.trunk-d.cappedRate) {
+		d.changeSide(now, d.loosest.First())
 	}
-	for f.pooledFlows > 0 && f.tightest.Least()*float64(f.pooledFlows) < f.trunk-f.cappedRate {
-		f.changeSide(now, f.tightest.First())
+	for d.pooledFlows > 0 && d.tightest.Least()*float64(d.pooledFlows) < d.trunk-d.cappedRate {
+		d.changeSide(now, d.tightest.First())
 	}
-	f.pool.rate, f.nextPooled = 0, math.Inf(1)
-	if f.pooledFlows > 0 {
-		f.pool.rate = (f.trunk - f.cappedRate) / float64(f.pooledFlows)
-		f.nextPooled = now + max(f.pooledEnds.Least()-f.pool.served, 0)/f.pool.rate
+	d.pool.rate, d.nextPooled = 0, math.Inf(1)
+	if d.pooledFlows > 0 {
+		d.pool.rate = (d.trunk - d.cappedRate) / float64(d.pooledFlows)
+		d.nextPooled = now + max(d.pooledEnds.Least()-d.pool.served, 0)/d.pool.rate
 	}
-	return minheap.Earlier(f.cappedEnds.Least(), f.nextPooled)
+	return minheap.Earlier(d.cappedEnds.Least(), d.nextPooled)
 }
 
-func (f *funnel) finish(now float64, arrived []int32) []int32 {
-	if f.nextPooled <= now {
-		reached := f.pooledEnds.Least()
-		f.pool.served, f.pool.updated = reached, now
+func (d *direction) finish(now float64, arrived []int32) []int32 {
+	if d.nextPooled <= now {
+		reached := d.pooledEnds.Least()
+		d.pool.served, d.pool.updated = reached, now
 		// The pooled clock restarts when a lone branch enters again.
-		for f.pool.served == reached && f.pooledEnds.Least() <= reached {
-			arrived = f.finishBranch(now, f.pooledEnds.First(), arrived)
+		for d.pool.served == reached && d.pooledEnds.Least() <= reached {
+			arrived = d.finishBranch(now, d.pooledEnds.First(), arrived)
 		}
 	}
-	for f.cappedEnds.Least() <= now {
-		arrived = f.finishBranch(now, f.cappedEnds.First(), arrived)
+	for d.cappedEnds.Least() <= now {
+		arrived = d.finishBranch(now, d.cappedEnds.First(), arrived)
 	}
 	return arrived
 }
 
-func (f *funnel) finishBranch(now float64, at int32, arrived []int32) []int32 {
-	b := &f.branches[at]
-	f.withdraw(now, b)
+func (d *direction) finishBranch(now float64, at int32, arrived []int32) []int32 {
+	b := &d.branches[at]
+	d.withdraw(now, b)
 	arrived = b.finishFirst(now, arrived)
-	f.enter(now, at)
+	d.enter(now, at)
 	return arrived
 }

@@ -123,12 +123,12 @@ func (r *csvReader) policy(column int) string {
 	case "timeshared":
 		return model.TimeShared
 	}
-	for _, policy := range model.Policies() {
-		if written == strings.ReplaceAll(policy, "-", "") {
+	for _, policy := range r.policies {
+		if written == input.Fold(policy) {
 			return policy
 		}
 	}
-	r.Refuse(column, "is not one of "+strings.Join(model.Policies(), ", "))
+	r.Refuse(column, "is not one of "+strings.Join(r.policies, ", "))
 	return ""
 }
 

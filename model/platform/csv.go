@@ -10,7 +10,8 @@ import (
 // csvReader reads a table of resources.
 type csvReader struct {
 	*input.Table
-	p *model.Platform
+	p        *model.Platform
+	policies []string
 	// resource is the current row's.
 	resource model.Resource
 	// lines and parents are by resource.
@@ -19,15 +20,16 @@ type csvReader struct {
 	byName  map[string]int
 }
 
-func readCSV(s source, own []model.Column) (*model.Platform, error) {
+func readCSV(s source, own Own) (*model.Platform, error) {
 	text, err := input.Open(s.file)
 	if err != nil {
 		return nil, err
 	}
 	defer text.Close()
-	columns := resourceColumns(own)
+	columns := resourceColumns(own.Columns)
 	p := &model.Platform{Resources: make([]model.Resource, 0, min(text.LikelyLines(), model.MaxResources))}
 	r := &csvReader{Table: input.NewTable(text, resourceSchema(columns, s.mapping)), p: p, byName: map[string]int{}}
+	r.policies = own.allPolicies()
 	r.Require(r.Named("mips"))
 	for r.Next() {
 		r.readRow(columns)

@@ -49,7 +49,7 @@ type (
 	}
 )
 
-func buildFile(v param.Values, seed random.Seed, files *input.Cache, own []model.Column) (*model.Platform, error) {
+func buildFile(v param.Values, seed random.Seed, files *input.Cache, own Own) (*model.Platform, error) {
 	only := v.Strings("platform.only")
 	if len(only) == 0 && v.Has("platform.only") {
 		return nil, param.ErrorIn("platform.only", "the list is empty")
@@ -81,7 +81,7 @@ func withBytes(p *model.Platform, err error) (*model.Platform, int64, error) {
 	return p, int64(resources + columnar.AttributeBytes(p.Attributes)), nil
 }
 
-func (s selection) build(only []string, files *input.Cache, own []model.Column) (*model.Platform, error) {
+func (s selection) build(only []string, files *input.Cache, own Own) (*model.Platform, error) {
 	whole, err := input.Load(files, s.source, func() (*model.Platform, int64, error) {
 		return withBytes(readCSV(s.source, own))
 	})

@@ -21,10 +21,18 @@ const (
 	treeKind    = "tree"
 )
 
+// Own is what a program adds to the names that a platform may use.
+type Own struct {
+	Columns  []model.Column
+	Policies []string
+}
+
+func (o Own) allPolicies() []string { return append(model.Policies(), o.Policies...) }
+
 func policyAliases() map[string]string { return map[string]string{"space": model.FCFS} }
 
 // Params declares the platform's parameters.
-func Params() []param.Param {
+func Params(own Own) []param.Param {
 	only := func(params []param.Param, kinds ...string) []param.Param {
 		return param.Only(kindKey, kinds, params...)
 	}
@@ -41,7 +49,7 @@ func Params() []param.Param {
 		only(treeParams(), treeKind),
 		[]param.Param{
 			{
-				Key: "platform.policy", Type: param.String, Choices: model.Policies(), Aliases: policyAliases(),
+				Key: "platform.policy", Type: param.String, Choices: own.allPolicies(), Aliases: policyAliases(),
 				Help: "Queue policy of every resource. Without it, each has the one in its file, or else fcfs.",
 			},
 			{
@@ -68,7 +76,7 @@ func Draws(v param.Values) bool {
 // share them, so the caller must not change them. own lists the users' columns,
 // and must be the same for one cache.
 func Build(
-	v param.Values, seed random.Seed, w *model.Workload, files *input.Cache, own []model.Column,
+	v param.Values, seed random.Seed, w *model.Workload, files *input.Cache, own Own,
 ) (p *model.Platform, err error) {
 	switch v.String(kindKey) {
 	case clusterKind:
@@ -118,4 +126,15 @@ func (o overrides) apply(p *model.Platform) error {
 // newResource returns a resource named for its position, with every default.
 func newResource(position int) model.Resource {
 	return model.Resource{Name: "R" + strconv.Itoa(position), Cores: 1, Policy: model.FCFS, Parent: model.AtBroker}
+}
+
+// IsAmbiguous reports whether a file's policy column could mean two policies by a name.
+func (o Own) IsAmbiguous(policy string) bool {
+	same := 0
+	for _, name := range slices.Concat(o.allPolicies(), []string{"space", "spaceshared", "timeshared"}) {
+		if input.Fold(name) == input.Fold(policy) {
+			same++
+		}
+	}
+	return same > 1 && slices.Contains(o.Policies, policy)
 }

@@ -41,7 +41,7 @@ func (r run) values(t testing.TB) param.Values {
 	for key, value := range r.set {
 		all["platform."+key] = value
 	}
-	library, _ := scenario.New(nil)
+	library, _ := scenario.New[model.Extension](nil)
 	v, err := library.Values(all)
 	if err != nil {
 		t.Fatal(err)
@@ -50,7 +50,7 @@ func (r run) values(t testing.TB) param.Values {
 }
 
 func (r run) try(t testing.TB) (*model.Platform, error) {
-	return platform.Build(r.values(t), random.Seed{Replication: r.replication}, &r.jobs, input.NewCache(), nil)
+	return platform.Build(r.values(t), random.Seed{Replication: r.replication}, &r.jobs, input.NewCache(), platform.Own{})
 }
 
 func (r run) build(t *testing.T) *model.Platform {
@@ -210,7 +210,7 @@ func FuzzResources(f *testing.F) {
 	v := run{file: treeFile}.values(f)
 	f.Fuzz(func(t *testing.T, contents string) {
 		*v.File("platform.file") = *input.Memory("r.csv", []byte(contents))
-		p, err := platform.Build(v, random.Seed{}, &model.Workload{}, input.NewCache(), nil)
+		p, err := platform.Build(v, random.Seed{}, &model.Workload{}, input.NewCache(), platform.Own{})
 		if err != nil {
 			return
 		}
@@ -228,7 +228,7 @@ func BenchmarkBuild(b *testing.B) {
 		v, files := r.values(b), input.NewCache()
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
-				_, _ = platform.Build(v, random.Seed{}, &r.jobs, files, nil)
+				_, _ = platform.Build(v, random.Seed{}, &r.jobs, files, platform.Own{})
 			}
 		})
 	}
@@ -288,7 +288,7 @@ func TestOwnColumnsFollowTheirResources(t *testing.T) {
 		file: "name,parent,kind,mips,power,rack,tier\na,hub,,1,10,x,1\nhub,,router,,5,,1\nb,hub,,1,,y,1\n",
 		set:  set{"map.watts": "power", "only": []string{"b"}, "min_mips": 1, "max_mips": 9},
 	}
-	p, err := platform.Build(r.values(t), random.Seed{}, &r.jobs, input.NewCache(), own)
+	p, err := platform.Build(r.values(t), random.Seed{}, &r.jobs, input.NewCache(), platform.Own{Columns: own})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -7,204 +7,230 @@ import (
 
 	"github.com/gridsweep/gridsweep/internal/minheap"
 	"github.com/gridsweep/gridsweep/model"
+	"github.com/gridsweep/gridsweep/model/param"
 )
 
-// conservative is conservative backfilling (Mu'alem and Feitelson, 2001). Every
-// task is promised the earliest start that delays no earlier promise. When a task
-// ends early, each waiting one, in queue order, moves as early as it then can.
-// Only a task that outruns its estimate can break a promise.
-type conservative struct {
-	cores
-	plan profile
-	// known spares most of the search for a start while the plan only fills up.
-	known lowerBounds
-	// promised keeps the promises of started tasks until it is tidied. starts has
-	// the index of each other one, by its start. Unplanned tasks wait for a promise.
-	promised          []promise
-	starts, unplanned minheap.Heap[int32]
-	due               []promise
-	// plannedEnd is when the plan has each running task end, and plannedEnds the
-	// same in order. Entries of tasks that have ended are skipped.
-	plannedEnd  map[int32]float64
-	plannedEnds minheap.Heap[int32]
-	gainedTime  bool
-}
-
-type promise struct {
-	minheap.Item[int32]
-	start, end, seconds float64
-	cores               int32
-	started             bool
-}
-
-func (p *conservative) Reset(site Site) {
-	p.reset(site)
-	p.plan.reset(0, p.free)
-	p.promised = p.promised[:0]
-	p.unplanned = p.unplanned[:0]
-	p.plannedEnds = p.plannedEnds[:0]
-	p.plannedEnd = map[int32]float64{}
-	p.gainedTime = false
-	p.starts = p.starts[:0]
-	p.known = lowerBounds{}
-}
-
-func (p *conservative) Add(_ float64, task int32) { p.unplanned.Push(p.queued(task)) }
-
-func (p *conservative) Wake(now float64) {
-	p.plan.forget(now)
-	for _, id := range p.endDue(now) {
-		if end := p.plannedEnd[id]; end > now {
-			p.plan.change(now, end, p.task(id).Cores)
-			p.gainedTime = true
-		}
-		delete(p.plannedEnd, id)
-		p.task(id).ticket = 0
+func conservativeType() model.PolicyType {
+	return model.PolicyType{
+		Name: model.Conservative,
+		Help: "Conservative backfilling: every job reserves the earliest start that delays no earlier reservation.",
+		Params: []param.Param{orderParam(), {
+			Key: "reservations", Type: param.Int, Default: int64(0), Min: param.Bound(0), Max: param.Bound(model.MaxJobs),
+			Help: "Most jobs that conservative backfilling plans for at a time, " +
+				"which bounds its work on a long queue. 0 means all.",
+		}},
+		Traits: backfillingTraits,
+		New: func(p param.Values) model.Policy {
+			return &conservative{order: orderOf(p), mostReservations: p.Int("platform.reservations")}
+		},
 	}
 }
 
-func (p *conservative) Pass(now float64) float64 {
+// conservative is conservative backfilling (Mu'alem and Feitelson, 2001). Every
+// attempt reserves the earliest start that delays no earlier reservation. When an
+// attempt ends early, each waiting one, in queue order, moves as early as it then can.
+// Only an attempt that outruns its estimate can break a reservation.
+type conservative struct {
+	order            order
+	mostReservations int
+	// plan is nil until the first pass.
+	plan profile
+	// known spares most of the search for a start while the plan only fills up.
+	known lowerBounds
+	// reservations keeps those that are over until compact is called. starts has the
+	// index of each other one, by its start.
+	reservations []reservation
+	starts       minheap.Heap[int32]
+	// unreserved attempts wait for a reservation. Entries of cancelled ones are skipped.
+	unreserved minheap.Heap[model.AttemptID]
+	due        []reservation
+	// plannedEnd is when the plan has each running attempt end, and plannedEnds the
+	// same in order. Entries of attempts that have left are skipped.
+	plannedEnd  map[model.AttemptID]float64
+	plannedEnds minheap.Heap[model.AttemptID]
+	gainedTime  bool
+}
+
+type reservation struct {
+	place               ranked
+	start, end, seconds float64
+	cores               int32
+	// over says that its attempt has started or left.
+	over bool
+}
+
+func (p *conservative) Schedule(c model.Cluster) {
+	now := c.Now()
+	if p.plan == nil {
+		p.plan.reset(0, int32(c.Resource().Cores))
+		p.known = lowerBounds{}
+		p.plannedEnd = map[model.AttemptID]float64{}
+	}
 	p.plan.forget(now)
-	if p.extendOverdue(now) {
-		p.replan(now)
+	if p.extendOverdue(c) {
+		p.replan(c)
 	} else if p.gainedTime {
 		p.compress()
 	}
 	p.gainedTime = false
 	for {
-		for len(p.unplanned) > 0 && (p.Reservations == 0 || len(p.starts) < p.Reservations) {
-			p.promise(p.unplanned.Pop())
+		for len(p.unreserved) > 0 && (p.mostReservations == 0 || len(p.starts) < p.mostReservations) {
+			if item := p.unreserved.Pop(); isCurrent(c, item) {
+				p.addReservation(item, c.Attempt(item.Value))
+			}
 		}
 		if p.starts.Least() > now {
-			return min(p.running.Least(), p.starts.Least())
+			c.WakeAt(p.starts.Least())
+			return
 		}
-		p.startDue(now)
+		p.startDue(c)
 	}
 }
 
-func (p *conservative) promise(item minheap.Item[int32]) {
-	t := p.task(item.Value)
-	added := promise{Item: item, seconds: t.Expected, cores: t.Cores}
+func (p *conservative) addReservation(place ranked, a model.Attempt) {
+	added := reservation{place: place, seconds: a.Estimate, cores: a.Demand.Cores}
 	p.reserveEarliest(&added)
-	p.starts.Push(minheap.Item[int32]{Key: added.start, Value: int32(len(p.promised))})
-	p.promised = append(p.promised, added)
+	p.starts.Push(minheap.Item[int32]{Key: added.start, Value: int32(len(p.reservations))})
+	p.reservations = append(p.reservations, added)
 }
 
-func (p *conservative) reserveEarliest(waiting *promise) {
+func (p *conservative) reserveEarliest(r *reservation) {
 	if !p.plan.isLong() {
-		p.reserve(waiting, p.plan.earliest(waiting.cores, waiting.seconds, 0, math.Inf(1)))
+		p.reserve(r, p.plan.earliest(r.cores, r.seconds, 0, math.Inf(1)))
 		return
 	}
-	notBefore := p.known.of(waiting.cores, waiting.seconds)
-	p.reserve(waiting, p.plan.earliest(waiting.cores, waiting.seconds, notBefore, math.Inf(1)))
-	p.known.add(waiting.cores, waiting.seconds, waiting.start)
+	notBefore := p.known.of(r.cores, r.seconds)
+	p.reserve(r, p.plan.earliest(r.cores, r.seconds, notBefore, math.Inf(1)))
+	p.known.add(r.cores, r.seconds, r.start)
 }
 
-func (p *conservative) reserve(waiting *promise, start float64) {
-	waiting.start, waiting.end = start, p.plan.endOf(start, waiting.seconds)
-	p.plan.change(start, waiting.end, -waiting.cores)
+func (p *conservative) reserve(r *reservation, start float64) {
+	r.start = start
+	r.end = p.plan.endOf(start, r.seconds)
+	p.plan.change(start, r.end, -r.cores)
 }
 
-// tidy leaves the promises of the waiting tasks, in queue order.
-func (p *conservative) tidy() {
-	p.promised = slices.DeleteFunc(p.promised, func(made promise) bool { return made.started })
-	if p.Order != ByArrival {
-		slices.SortFunc(p.promised, byQueueOrder)
+// compact leaves the reservations of the waiting attempts, in queue order.
+func (p *conservative) compact() {
+	p.reservations = slices.DeleteFunc(p.reservations, func(r reservation) bool { return r.over })
+	if p.order != byArrival {
+		slices.SortFunc(p.reservations, byQueueOrder)
 	}
 }
 
-func byQueueOrder(a, b promise) int {
-	return cmp.Or(cmp.Compare(a.Key, b.Key), cmp.Compare(a.Tie, b.Tie))
+func byQueueOrder(a, b reservation) int {
+	return cmp.Or(cmp.Compare(a.place.Key, b.place.Key), cmp.Compare(a.place.Tie, b.place.Tie))
 }
 
 func (p *conservative) listStarts() {
 	p.starts = p.starts[:0]
-	for i := range p.promised {
-		p.starts.Push(minheap.Item[int32]{Key: p.promised[i].start, Value: int32(i)})
+	for i := range p.reservations {
+		p.starts.Push(minheap.Item[int32]{Key: p.reservations[i].start, Value: int32(i)})
 	}
 }
 
+// compress moves each reservation as early as it can go.
 func (p *conservative) compress() {
-	p.tidy()
+	p.compact()
 	clear(p.known)
-	for i := range p.promised {
-		waiting := &p.promised[i]
-		if start := p.plan.earliest(waiting.cores, waiting.seconds, 0, waiting.start); start < waiting.start {
-			p.plan.change(waiting.start, waiting.end, waiting.cores)
-			p.reserve(waiting, start)
+	for i := range p.reservations {
+		r := &p.reservations[i]
+		if start := p.plan.earliest(r.cores, r.seconds, 0, r.start); start < r.start {
+			p.plan.change(r.start, r.end, r.cores)
+			p.reserve(r, start)
 		}
 	}
 	p.listStarts()
 }
 
-func (p *conservative) startDue(now float64) {
-	for p.due = p.due[:0]; p.starts.Least() <= now; {
-		waiting := &p.promised[p.starts.Pop().Value]
-		waiting.started = true
-		p.due = append(p.due, *waiting)
+func (p *conservative) startDue(c model.Cluster) {
+	p.due = p.due[:0]
+	for now := c.Now(); p.starts.Least() <= now; {
+		r := &p.reservations[p.starts.Pop().Value]
+		r.over = true
+		p.due = append(p.due, *r)
 	}
 	slices.SortFunc(p.due, byQueueOrder)
-	for _, due := range p.due {
-		end := p.begin(now, due.Value)
-		if end > now && end <= model.Padded(due.end) && due.end <= model.Padded(end) {
-			end = due.end // rounding makes it neither early nor late
-		}
-		p.runUntil(end, due.Value)
-		p.planEnd(due.Value, due.end)
+	for _, r := range p.due {
+		c.StartAsPlanned(r.place.Value, r.end)
+		p.planEnd(c, r.place.Value, r.end)
 	}
-	if len(p.promised) > 2*len(p.starts) {
-		p.tidy()
+	if len(p.reservations) > 2*len(p.starts) {
+		p.compact()
 		p.listStarts()
 	}
 }
 
-func (p *conservative) planEnd(id int32, end float64) {
+func (p *conservative) planEnd(c model.Cluster, id model.AttemptID, end float64) {
 	p.plannedEnd[id] = end
-	p.plannedEnds.Push(minheap.Item[int32]{Key: end, Tie: p.task(id).ticket, Value: id})
+	p.plannedEnds.Push(ranked{Key: end, Tie: c.Attempt(id).Sequence, Value: id})
 }
 
-// extendOverdue expects each task that has outrun the plan to take as long again.
-func (p *conservative) extendOverdue(now float64) (found bool) {
-	for p.plannedEnds.Least() <= now {
-		if item := p.plannedEnds.Pop(); p.task(item.Value).ticket == item.Tie {
-			p.planEnd(item.Value, endOf(now, now-p.task(item.Value).Start))
+// extendOverdue expects each attempt that has outrun the plan to take as long again.
+func (p *conservative) extendOverdue(c model.Cluster) (found bool) {
+	for now := c.Now(); p.plannedEnds.Least() <= now; {
+		if item := p.plannedEnds.Pop(); isCurrent(c, item) {
+			p.planEnd(c, item.Value, endOf(now, now-c.Attempt(item.Value).Start))
 			found = true
 		}
 	}
 	return found
 }
 
-// replan makes every promise anew, in the order of the old ones.
-func (p *conservative) replan(now float64) {
-	p.tidy()
+// replan makes every reservation anew, in the order of their old starts.
+func (p *conservative) replan(c model.Cluster) {
+	p.compact()
 	clear(p.known)
-	p.plan.reset(now, int32(p.Cores))
-	for _, item := range p.running {
-		p.plan.change(now, p.plannedEnd[item.Value], -p.task(item.Value).Cores)
+	p.plan.reset(c.Now(), int32(c.Resource().Cores))
+	for _, item := range p.plannedEnds {
+		if a := c.Attempt(item.Value); a.Sequence == item.Tie {
+			p.plan.change(c.Now(), item.Key, -a.Demand.Cores)
+		}
 	}
-	byStart := make([]*promise, len(p.promised))
+	byStart := make([]*reservation, len(p.reservations))
 	for i := range byStart {
-		byStart[i] = &p.promised[i]
+		byStart[i] = &p.reservations[i]
 	}
-	slices.SortStableFunc(byStart, func(a, b *promise) int { return cmp.Compare(a.start, b.start) })
-	for _, waiting := range byStart {
-		p.reserveEarliest(waiting)
+	slices.SortStableFunc(byStart, func(a, b *reservation) int { return cmp.Compare(a.start, b.start) })
+	for _, r := range byStart {
+		p.reserveEarliest(r)
 	}
 	p.listStarts()
 }
 
-func (p *conservative) Evict(now float64) {
-	p.evictRunning(now)
-	p.tidy()
-	for _, waiting := range p.promised {
-		p.Floor.Ended = append(p.Floor.Ended, waiting.Value)
-	}
-	for len(p.unplanned) > 0 {
-		p.Floor.Ended = append(p.Floor.Ended, p.unplanned.Pop().Value)
-	}
-	p.Reset(p.Site)
+func (p *conservative) Queued(c model.Cluster, id model.AttemptID) {
+	p.unreserved.Push(p.order.place(id, c.Attempt(id)))
 }
 
-func (p *conservative) Load() (busyCores, queued int) {
-	return p.busy(), len(p.starts) + len(p.unplanned)
+func (p *conservative) Left(c model.Cluster, id model.AttemptID) {
+	now, a := c.Now(), c.Attempt(id)
+	if !math.IsNaN(a.Start) {
+		p.giveBack(now, now, p.plannedEnd[id], a.Demand.Cores)
+		delete(p.plannedEnd, id)
+		return
+	}
+	if at := slices.IndexFunc(p.reservations, func(r reservation) bool { return r.place.Tie == a.Sequence }); at >= 0 {
+		r := &p.reservations[at]
+		r.over = true
+		p.giveBack(now, r.start, r.end, r.cores)
+	}
+}
+
+// giveBack returns to the plan the cores that it had in use between two times.
+func (p *conservative) giveBack(now, from, to float64, cores int32) {
+	p.plan.forget(now)
+	if from < to {
+		p.plan.change(from, to, cores)
+		p.gainedTime = true
+	}
+}
+
+func (p *conservative) Down(c model.Cluster) (waiting []model.AttemptID) {
+	p.compact()
+	for _, r := range p.reservations {
+		waiting = append(waiting, r.place.Value)
+	}
+	waiting = drain(c, &p.unreserved, waiting)
+	*p = conservative{order: p.order, mostReservations: p.mostReservations}
+	return waiting
 }

@@ -6,13 +6,13 @@ import (
 )
 
 // lowerBounds remembers, by width, the earliest starts found in a plan. Until the
-// plan gains room, no task starts before an earlier one that was as wide and no longer.
+// plan gains room, no attempt starts before an earlier one that was as wide and no longer.
 type lowerBounds map[int32][]lowerBound
 
 // Each width's bounds rise in both fields.
 type lowerBound struct{ seconds, start float64 }
 
-// of returns a time before which a task cannot start.
+// of returns a time before which an attempt cannot start.
 func (l lowerBounds) of(cores int32, seconds float64) float64 {
 	bounds := l[cores]
 	if longer := sort.Search(len(bounds), func(i int) bool { return bounds[i].seconds > seconds }); longer > 0 {

@@ -107,7 +107,7 @@ func (p *profile) merge(block, at int) {
 
 // earliest returns the first time from which the cores are free for the seconds
 // given, but for rounding. The search begins at the step that holds notBefore. A
-// task that already holds the cores from the time held need only get that far,
+// attempt that already holds the cores from the time held need only get that far,
 // and never goes later.
 func (p profile) earliest(cores int32, seconds, notBefore, held float64) float64 {
 	start, end := held, held // until a step has room
@@ -133,7 +133,7 @@ func (p profile) earliest(cores int32, seconds, notBefore, held float64) float64
 	return start
 }
 
-// endOf returns a task's end, which is a step's beginning if only rounding parts them.
+// endOf returns an attempt's end, which is a step's beginning if only rounding parts them.
 func (p profile) endOf(start, seconds float64) float64 {
 	exact := endOf(start, seconds)
 	for end, time := exact, model.Padded(exact); ; time = math.Nextafter(end, 0) {
@@ -149,7 +149,7 @@ func (p profile) endOf(start, seconds float64) float64 {
 	}
 }
 
-// endOf gives even a task of no length an instant of its own.
+// endOf gives even an attempt of no length an instant of its own.
 func endOf(start, seconds float64) float64 {
 	if end := start + seconds; end > start {
 		return end

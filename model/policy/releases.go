@@ -7,23 +7,22 @@ import (
 	"github.com/gridsweep/gridsweep/model"
 )
 
-// releases lists when running tasks are expected to free their cores, in order.
+// releases lists when running attempts are expected to free their cores, in order.
 // It is cut into short blocks, so that even on a huge machine a change moves little.
 type releases []block
 
+// release is the time at which one attempt should free its cores.
+type release = minheap.Item[model.Demand]
+
 type block struct {
-	// items have a time as their Key and a number of cores as their ID.
-	items []minheap.Item[int32]
+	items []release
 	cores int32
 }
 
 const longestBlock = 128
 
-// clear keeps the one block that is there even when nothing runs.
-func (r *releases) clear() { *r = append((*r)[:0], block{}) }
-
 // find returns the block and place where an item is, or belongs.
-func (r releases) find(item minheap.Item[int32]) (number, at int) {
+func (r releases) find(item release) (number, at int) {
 	for last := len(r) - 1; number < last; {
 		if middle := (number + last + 1) / 2; item.Before(r[middle].items[0]) {
 			last = middle - 1
@@ -38,11 +37,14 @@ func (r releases) find(item minheap.Item[int32]) (number, at int) {
 	return number, at
 }
 
-func (r *releases) add(item minheap.Item[int32]) {
+func (r *releases) add(item release) {
+	if *r == nil {
+		*r = releases{{}} // this block stays even when nothing runs
+	}
 	number, at := r.find(item)
 	b := &(*r)[number]
 	b.items = append(b.items, item)
-	b.cores = b.cores + item.Value
+	b.cores += item.Value.Cores
 	copy(b.items[at+1:], b.items[at:])
 	b.items[at] = item
 	if len(b.items) <= longestBlock {
@@ -50,24 +52,25 @@ func (r *releases) add(item minheap.Item[int32]) {
 	}
 	later := block{items: slices.Clone(b.items[longestBlock/2:])}
 	for _, moved := range later.items {
-		later.cores += moved.Value
+		later.cores += moved.Value.Cores
 	}
-	b.items, b.cores = b.items[:longestBlock/2], b.cores-later.cores
+	b.items = b.items[:longestBlock/2]
+	b.cores -= later.cores
 	*r = slices.Insert(*r, number+1, later)
 }
 
-func (r *releases) remove(item minheap.Item[int32]) {
+func (r *releases) remove(item release) {
 	number, at := r.find(item)
 	b := &(*r)[number]
 	b.items = append(b.items[:at], b.items[at+1:]...)
-	b.cores = b.cores - item.Value
+	b.cores -= item.Value.Cores
 	if len(b.items) == 0 && len(*r) > 1 {
 		*r = slices.Delete(*r, number, number+1)
 	}
 }
 
 // shadow returns the first time from now on by which the lacking cores are freed,
-// and how many more are free by then. A task that has outrun its estimate is
+// and how many more are free by then. An attempt that has outrun its estimate is
 // expected to end at any moment.
 func (r releases) shadow(now float64, lacking int32) (time float64, spare int32) {
 	time, spare = now, -lacking
@@ -82,7 +85,7 @@ func (r releases) shadow(now float64, lacking int32) (time float64, spare int32)
 			} else if item.Key > model.Padded(time) {
 				return time, spare
 			}
-			spare += item.Value
+			spare += item.Value.Cores
 		}
 	}
 	return time, spare

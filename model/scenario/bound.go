@@ -20,7 +20,7 @@ type instanceKey struct {
 }
 
 // lowerBound returns NaN if there is none, or if some job did not run.
-func (l *Library) lowerBound(v param.Values, s *scene, result *engine.Result) float64 {
+func (l *Library) lowerBound(v param.Values, s *preparedRun, result *engine.Result) float64 {
 	if slices.ContainsFunc(result.Schedule.State, func(state model.State) bool { return !state.Ran() }) {
 		return math.NaN()
 	}

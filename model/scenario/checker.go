@@ -36,15 +36,15 @@ func (l *Library) NewChecker() *Checker {
 func (c *Checker) Check(v param.Values) error {
 	l := c.library
 	if s := l.scheduler(v); s.Check != nil {
-		reader := l.readers.Get().(*parameterReader)
-		defer l.readers.Put(reader)
-		err := s.Check(reader.watch(l, s, v))
-		if err = cmp.Or(reader.takeError(), err); err != nil {
+		watcher := l.watchers.Get().(*parameterWatcher)
+		defer l.watchers.Put(watcher)
+		err := s.Check(watcher.watch(l, &s.declared, v))
+		if err := cmp.Or(watcher.takeError(), err); err != nil {
 			return err
 		}
 	}
-	s := l.scenes.Get().(*scene)
-	defer l.scenes.Put(s)
+	s := l.prepared.Get().(*preparedRun)
+	defer l.prepared.Put(s)
 	if err := l.preview(s, v); err != nil {
 		if _, failsAlone := errors.AsType[*tooLargeError](err); failsAlone {
 			return nil
@@ -79,9 +79,9 @@ func (c *Checker) CheckReplication(v param.Values, seed random.Seed) {
 	}
 	if t := l.traits(v); t.HasSeconds {
 		jobs := new(model.Workload) // a platform that draws takes nothing from them
-		if p, err := platform.Build(v, seed, jobs, l.files, l.columns); err == nil {
+		if p, err := platform.Build(v, seed, jobs, l.files, l.own); err == nil {
 			// Each replication's runs are set against each other, so only they must agree.
-			c.noteReference(v, t.id+uint64(seed.Replication), referenceMIPS(v, given{jobs, p}))
+			c.noteReference(v, t.id+uint64(seed.Replication), referenceMIPS(v, given{workload: jobs, platform: p}))
 			if v.Float("platform.min_mips") < v.Float("platform.max_mips") {
 				c.notice("the jobs' times in seconds hold at the first resource's speed, which is drawn, " +
 					"so a faster draw gets longer jobs; set " + referenceKey + " to give every replication the same work")
@@ -101,7 +101,7 @@ func (c *Checker) notice(texts ...string) {
 // fileColumn is a column that only some runs use, with the reason why the others do not.
 type fileColumn struct{ file, name, cause string }
 
-func (c *Checker) noteColumns(v param.Values, s *scene, file string, hasData bool) {
+func (c *Checker) noteColumns(v param.Values, s *preparedRun, file string, hasData bool) {
 	l, w := c.library, &s.jobs
 	note := func(name, cause string, used bool) {
 		c.mu.Lock()

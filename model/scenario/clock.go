@@ -6,7 +6,6 @@ import (
 
 	"github.com/gridsweep/gridsweep/model"
 	"github.com/gridsweep/gridsweep/model/churn"
-	"github.com/gridsweep/gridsweep/model/policy"
 )
 
 // setClock has the engine count from the whole second in which the run begins.
@@ -14,9 +13,9 @@ import (
 // first would depend on where the user's clock starts.
 //
 // start is simulator.start, and earliest the first time in the inputs.
-func (s *scene) setClock(start, earliest float64) churn.Clock {
+func (s *preparedRun) setClock(start, earliest float64) churn.Clock {
 	leftOfStart, leftOfInputs := start, math.Floor(earliest)
-	if s.hasResource(func(r *model.Resource) bool { return policy.ImitatesGridSim(r.Policy) }) {
+	if s.hasResource(func(r *model.Resource) bool { return model.SharingOf(r.Policy).ImitatesGridSim() }) {
 		// GridSim's rounding depends on its clock, and these policies are there to repeat it.
 		const span = 1e6
 		leftOfStart, leftOfInputs = start-math.Mod(start, span), earliest-math.Mod(earliest, span)
@@ -36,7 +35,7 @@ func firstSecond(w *model.Workload) float64 {
 }
 
 // restoreClock turns the times of a schedule and of its workload into the simulator's.
-func (s *scene) restoreClock(schedule *model.Schedule) {
+func (s *preparedRun) restoreClock(schedule *model.Schedule) {
 	if s.Epoch == 0 {
 		return
 	}
@@ -56,8 +55,8 @@ func (s *scene) restoreClock(schedule *model.Schedule) {
 	}
 	for i := range schedule.Lost {
 		lost := &schedule.Lost[i]
-		lost.Dispatch = lost.Dispatch + s.Epoch
-		lost.Start = lost.Start + s.Epoch
-		lost.Loss = lost.Loss + s.Epoch
+		lost.Dispatch += s.Epoch
+		lost.Start += s.Epoch
+		lost.Loss += s.Epoch
 	}
 }

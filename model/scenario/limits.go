@@ -9,7 +9,7 @@ import (
 )
 
 // checkEvents fails at once a run whose seeded changes would take it past its limit of events.
-func (s *scene) checkEvents() error {
+func (s *preparedRun) checkEvents() error {
 	if s.changes == nil || s.changes.Rate() == 0 {
 		return nil
 	}
@@ -28,7 +28,7 @@ func (s *scene) checkEvents() error {
 }
 
 // runsEveryJob reports whether no job can be rejected or lose a parent, outages aside.
-func (s *scene) runsEveryJob() bool {
+func (s *preparedRun) runsEveryJob() bool {
 	widest := int32(1)
 	if len(s.jobs.Cores) > 0 {
 		widest = slices.Max(s.jobs.Cores)

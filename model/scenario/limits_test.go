@@ -19,7 +19,7 @@ func TestARunPastALimitFailsByItself(t *testing.T) {
 		want string
 		set  settings
 	}{
-		{"would need about 16 GB", settings{"workload.jobs": 100_000_000}},
+		{"would need about 19 GB", settings{"workload.jobs": 100_000_000}},
 		{"would need about", settings{"workload.kind": "trace", "workload.jobs": 90_000_000, "workload.warm_up": 5}},
 		{"would need about", settings{"workload.kind": "trace", "workload.jobs": 10_000, "workload.weeks": 100_000}},
 		{"would need about", settings{"workload.kind": "etc", "workload.jobs": 200_000, "workload.machines": 1000}},

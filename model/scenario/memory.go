@@ -7,7 +7,6 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/gridsweep/gridsweep/internal/machine"
-	"github.com/gridsweep/gridsweep/model"
 	"github.com/gridsweep/gridsweep/model/churn"
 	"github.com/gridsweep/gridsweep/model/engine"
 	"github.com/gridsweep/gridsweep/model/param"
@@ -46,12 +45,15 @@ func (l *Library) Memory(v param.Values, o Options) Memory {
 	own := float64(l.scheduler(v).BytesPerJob)
 	ownColumns := min(own, 80) // a scheduler keeps some values for every job, present or not
 	perJob, perResource := 36+size.BytesPerJob+ownColumns, 700.0
-	m.perPresent = 110 + (own - ownColumns) + queueBytes(v)
+	m.perPresent = 140 + (own - ownColumns) + l.queueBytes(v)
 	if size.HasData && hasNetwork(l, v) {
-		m.perPresent, perResource = m.perPresent+110, perResource+500
+		m.perPresent += 110
+		perResource += 500
 	}
 	if o.Jobs || o.Details {
-		perJob, perResource = perJob+100, perResource+1500
+		perJob += 100
+		perResource += 1500
+		m.perPresent += 60
 	}
 	if churn.Draws(v) {
 		perResource += 1500
@@ -78,7 +80,7 @@ func (m *Memory) with(held engine.Held) float64 {
 	if jobs > m.atOnce {
 		jobs *= copying
 	}
-	bytes := m.fixed + float64((jobs+float64(float64(held.LocalJobs)*copying))*m.perPresent) + held.SchedulerBytes
+	bytes := m.fixed + float64((jobs+float64(float64(held.LocalJobs+2*held.Copies)*copying))*m.perPresent) + held.SchedulerBytes
 	return bytes + float64(held.LostAttempts*perLostAttempt+(held.Outages+held.Timers)*perEntry+
 		(held.Bundles*detailsPerBundle+held.Notes)*perDetail)
 }
@@ -95,13 +97,10 @@ func memoryLimit(stated, needed float64) float64 {
 	return min(stated, float64(machine.Memory()))
 }
 
-// queueBytes is what a policy takes for each job, beyond what fcfs does.
-func queueBytes(v param.Values) float64 {
-	switch policy := v.String("platform.policy"); {
-	case policy == model.EASY || policy == model.Conservative:
-		return 230
-	case policy == "" && !v.Has("platform.file") || policy == model.FCFS && queueOrder(v) == 0:
-		return 0
+// queueBytes is what a policy takes for each job, beyond what the engine does.
+func (l *Library) queueBytes(v param.Values) float64 {
+	if name, isKnown := commonPolicy(v); isKnown && l.policies[name] != nil {
+		return float64(l.policies[name].TraitsWith(v).BytesPerJob)
 	}
 	return 80
 }

@@ -9,9 +9,9 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/gridsweep/gridsweep/model"
+	"github.com/gridsweep/gridsweep/model/calendar"
 	"github.com/gridsweep/gridsweep/model/engine"
 	"github.com/gridsweep/gridsweep/model/param"
-	"github.com/gridsweep/gridsweep/model/policy"
 )
 
 const (
@@ -43,13 +43,7 @@ func workloadParams() []param.Param {
 }
 
 func platformParams() []param.Param {
-	return []param.Param{
-		seconds("platform.overhead", "Time that each dispatch adds to total_time. It delays nothing."),
-		{Key: "platform.queue_order", Type: param.String, Default: policy.OrderNames()[0], Choices: policy.OrderNames(),
-			Help: "Order of the queue under fcfs, easy and conservative: by arrival, estimate, cores, or estimate times cores."},
-		{Key: "platform.reservations", Type: param.Int, Default: int64(0), Min: param.Bound(0), Max: param.Bound(model.MaxJobs),
-			Help: "Most jobs that conservative backfilling plans for at a time, which bounds its work on a long queue. 0 means all."},
-	}
+	return []param.Param{seconds("platform.overhead", "Time that each dispatch adds to total_time. It delays nothing.")}
 }
 
 func simulatorParams() []param.Param {
@@ -88,21 +82,14 @@ func brokerParams() []param.Param {
 // configure fills in the parts of a setup that are parameters as they stand.
 func configure(s *engine.Setup, v param.Values) (err error) {
 	s.Overhead = v.Float("platform.overhead")
-	s.QueueOrder = queueOrder(v)
 	s.MaxEvents = cmp.Or(v.Int(maxEventsKey), engine.DefaultMaxEvents)
-	s.Reservations = v.Int("platform.reservations")
 	s.Network = model.Network{Model: v.String(networkKey), Bandwidth: v.Float("network.bandwidth"), Latency: v.Float("network.latency")}
 	s.Detection = v.Float("launcher.detection")
 	s.MaxAttempts = v.Int("launcher.max_attempts")
 	s.Refresh = v.Float("information.refresh")
-	s.Calendar = policy.Calendar{Start: v.Float("calendar.start"), PeakFrom: v.Float("calendar.peak_from"), PeakTo: v.Float("calendar.peak_to")}
+	s.Calendar = calendar.Calendar{Start: v.Float("calendar.start"), PeakFrom: v.Float("calendar.peak_from"), PeakTo: v.Float("calendar.peak_to")}
 	s.Calendar.Holidays, err = parseDays(v.String(holidaysKey))
 	return err
-}
-
-// queueOrder is by arrival in a run that has none.
-func queueOrder(v param.Values) policy.Order {
-	return policy.Order(max(slices.Index(policy.OrderNames(), v.String("platform.queue_order")), 0))
 }
 
 // parseDays reads names of days, whole or cut to three letters or more.

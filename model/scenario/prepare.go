@@ -10,29 +10,29 @@ import (
 	"github.com/gridsweep/gridsweep/model/engine"
 	"github.com/gridsweep/gridsweep/model/param"
 	"github.com/gridsweep/gridsweep/model/platform"
-	"github.com/gridsweep/gridsweep/model/policy"
 	"github.com/gridsweep/gridsweep/model/random"
 	"github.com/gridsweep/gridsweep/model/workload"
 )
 
 // given holds inputs that replace those which the parameters would build.
 type given struct {
-	workload *model.Workload
-	platform *model.Platform
+	workload  *model.Workload
+	platform  *model.Platform
+	listeners []model.Listener
 }
 
-// scene is a run made ready, all but its scheduler.
-type scene struct {
+// preparedRun is a run made ready, all but its scheduler and policies.
+type preparedRun struct {
 	engine.Setup
-	// Truth points to jobs, and Jobs to seen.
-	jobs, seen model.Workload
+	// Truth points to jobs, and Jobs to estimates.
+	jobs, estimates model.Workload
 	// changes is nil on a grid that has none.
 	changes *churn.Source
 }
 
 // Resources names the resources of a run's platform.
 func (l *Library) Resources(v param.Values) ([]string, error) {
-	var s scene
+	var s preparedRun
 	if err := l.preview(&s, v); err != nil {
 		return nil, err
 	}
@@ -44,7 +44,7 @@ func (l *Library) Resources(v param.Values) ([]string, error) {
 }
 
 // preview prepares a run with as few jobs as show the same faults.
-func (l *Library) preview(s *scene, v param.Values) error {
+func (l *Library) preview(s *preparedRun, v param.Values) error {
 	v = workload.Shortened(v)
 	if m := l.Memory(v, Options{}); m.fixed > m.Limit {
 		return cmp.Or[error](workload.CheckSize(v), &tooLargeError{m.Err()})
@@ -55,18 +55,18 @@ func (l *Library) preview(s *scene, v param.Values) error {
 // tooLargeError says that a run's inputs cannot be looked at. The run will fail by itself.
 type tooLargeError struct{ error }
 
-func (l *Library) prepare(s *scene, v param.Values, seed random.Seed, in given) (err error) {
+func (l *Library) prepare(s *preparedRun, v param.Values, seed random.Seed, in given) (err error) {
 	if in.workload == nil {
-		if in.workload, err = workload.Build(v, seed, l.files, l.columns); err != nil {
+		if in.workload, err = workload.Build(v, seed, l.files, l.own.Columns); err != nil {
 			return err
 		}
 	}
 	if in.platform == nil {
-		if in.platform, err = platform.Build(v, seed, in.workload, l.files, l.columns); err != nil {
+		if in.platform, err = platform.Build(v, seed, in.workload, l.files, l.own); err != nil {
 			return err
 		}
 	}
-	*s = scene{jobs: *in.workload}
+	*s = preparedRun{jobs: *in.workload}
 	s.Truth = &s.jobs
 	s.Platform = in.platform
 	s.Seed = seed
@@ -132,7 +132,7 @@ func featuresOf(w *model.Workload) (features model.Feature) {
 
 // findTargets looks up the resources that jobs name. An unknown one is a fault
 // only if the scheduler needs it.
-func (s *scene) findTargets(v param.Values, needed bool) error {
+func (s *preparedRun) findTargets(v param.Values, needed bool) error {
 	targets := &s.jobs.Target
 	if targets.Index == nil {
 		return nil
@@ -156,7 +156,7 @@ func (s *scene) findTargets(v param.Values, needed bool) error {
 	return nil
 }
 
-func (s *scene) checkApplicable(scheduler *entry) error {
+func (s *preparedRun) checkApplicable(scheduler *registeredScheduler) error {
 	if unhandled := s.Features & scheduler.Cannot; unhandled != 0 {
 		return &model.NotApplicableError{Subject: scheduler.Name, Features: unhandled}
 	}
@@ -164,7 +164,7 @@ func (s *scene) checkApplicable(scheduler *entry) error {
 		return nil
 	}
 	for i := range s.Platform.Resources {
-		if name := s.Platform.Resources[i].Policy; policy.ImitatesGridSim(name) {
+		if name := s.Platform.Resources[i].Policy; model.SharingOf(name).ImitatesGridSim() {
 			return &model.NotApplicableError{Subject: "the policy " + name, Features: model.ParallelJobs}
 		}
 	}

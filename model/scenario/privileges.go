@@ -39,7 +39,7 @@ type grant struct {
 	slot int
 }
 
-func (l *Library) addPrivileges(e *entry) error {
+func (l *Library) addPrivileges(e *registeredScheduler) error {
 	for _, p := range privileges() {
 		if !p.possible(&e.SchedulerType) {
 			continue

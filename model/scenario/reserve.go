@@ -59,7 +59,7 @@ func (w *Worker) release() {
 	if w.reserved == 0 {
 		return
 	}
-	w.scene = scene{}
+	w.prepared = preparedRun{}
 	w.engine = engine.Engine{}
 	w.meter = metrics.Meter{}
 	w.outcome = Outcome{}

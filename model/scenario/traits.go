@@ -41,7 +41,7 @@ func (l *Library) traits(v param.Values) traits {
 	}
 	if workload.NeedsBuilding(v) && t.Jobs*t.BytesPerJob <= memoryLimit(statedMemoryLimit(v), t.Jobs*t.BytesPerJob) {
 		var err error
-		t.Traits, err = workload.TraitsByBuilding(v, l.files, l.columns)
+		t.Traits, err = workload.TraitsByBuilding(v, l.files, l.own.Columns)
 		t.faulty = err != nil
 	}
 	if t.HasSeconds {

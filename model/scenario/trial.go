@@ -10,9 +10,13 @@ import (
 	"github.com/gridsweep/gridsweep/model/random"
 )
 
-// Trial is a single run without a sweep file, for tests.
+// Trial is a single run without a sweep file: for tests, and for programs that step through a run.
 type Trial struct {
+	// Scheduler may be left out of a trial that is stepped. If it is given there,
+	// it only declares what the caller wants to be told, reads and notes.
 	Scheduler model.SchedulerType
+	// Extensions are the policies and columns of one's own that the trial uses.
+	Extensions []model.Extension
 	// Set gives parameters by their full keys; the rest have their defaults.
 	Set map[string]any
 	// Workload and Platform, if given, replace those that the parameters build.
@@ -21,26 +25,36 @@ type Trial struct {
 	Seed     random.Seed
 	// Details keeps every kind of detail too.
 	Details bool
+	// Listeners are told of every transition of every attempt.
+	Listeners []model.Listener
 }
 
 // Run simulates the trial and keeps its jobs.
 func (t Trial) Run() (*Outcome, error) {
-	library, err := New([]model.SchedulerType{t.Scheduler})
+	worker, v, err := t.newWorker()
 	if err != nil {
 		return nil, err
+	}
+	defer worker.stopPrograms() // not Close: the outcome needs its memory, and no other worker shares the library
+	return worker.run(context.Background(), v, t.Seed, t.options(), t.given())
+}
+
+func (t Trial) newWorker() (*Worker, param.Values, error) {
+	library, err := New(append([]model.Extension{t.Scheduler}, t.Extensions...))
+	if err != nil {
+		return nil, param.Values{}, err
 	}
 	v, err := library.Values(t.Set)
 	if err == nil && t.Scheduler.Check != nil {
 		err = t.Scheduler.Check(v)
 	}
-	if err != nil {
-		return nil, err
-	}
-	worker := library.NewWorker()
-	options := Options{Jobs: true, Details: t.Details}
-	outcome, err := worker.run(context.Background(), v, t.Seed, options, given{t.Workload, t.Platform})
-	worker.stopPrograms() // the outcome needs its memory, and no other worker shares the library
-	return outcome, err
+	return library.NewWorker(), v, err
+}
+
+func (t Trial) options() Options { return Options{Jobs: true, Details: t.Details} }
+
+func (t Trial) given() given {
+	return given{workload: t.Workload, platform: t.Platform, listeners: t.Listeners}
 }
 
 // Values returns a run's parameters: those set, and the defaults of the rest.

@@ -10,51 +10,68 @@ import (
 	"github.com/gridsweep/gridsweep/model/param"
 )
 
-// parameterReader notices a scheduler that reads a key which it has not declared.
-// That gives zero, and so would give wrong results.
-type parameterReader struct {
-	// watched has each scheduler's form of the layout.
+// declaredKeys are the full keys of one scheduler's or policy's parameters.
+type declaredKeys struct {
+	kind, name, prefix string
+	keys               map[string]bool
+}
+
+func declare(kind, name, prefix string, params []param.Param) declaredKeys {
+	d := declaredKeys{kind: kind, name: name, prefix: prefix, keys: map[string]bool{}}
+	for _, p := range params {
+		d.keys[prefix+p.Key] = true
+	}
+	return d
+}
+
+// parameterWatcher notices a scheduler or policy that reads a key which it has not
+// declared. That gives zero, and so would give wrong results.
+type parameterWatcher struct {
+	// watched has each one's form of the layout.
 	layout  *param.Layout
-	watched map[*entry]*param.Layout
+	watched map[*declaredKeys]*param.Layout
 	fault   atomic.Pointer[error]
 }
 
-// watch returns the values to hand to a scheduler.
-func (r *parameterReader) watch(l *Library, e *entry, v param.Values) param.Values {
-	if r.layout != v.Layout {
-		r.layout, r.watched = v.Layout, map[*entry]*param.Layout{}
+// watch returns the values to hand to a scheduler or policy.
+func (w *parameterWatcher) watch(l *Library, d *declaredKeys, v param.Values) param.Values {
+	if w.layout != v.Layout {
+		w.layout = v.Layout
+		w.watched = map[*declaredKeys]*param.Layout{}
 	}
-	if r.watched[e] == nil {
-		r.watched[e] = v.Layout.Watched(func(key string) {
-			if !l.mayRead(e, key) {
-				r.fault.CompareAndSwap(nil, new(e.errUndeclared(key)))
+	watched := w.watched[d]
+	if watched == nil {
+		watched = v.Layout.Watched(func(key string) {
+			if !l.mayRead(d, key) {
+				w.fault.CompareAndSwap(nil, new(d.errUndeclared(key)))
 			}
 		})
+		w.watched[d] = watched
 	}
-	v.Layout = r.watched[e]
+	v.Layout = watched
 	return v
 }
 
 // takeError returns the first fault since it was last called.
-func (r *parameterReader) takeError() error {
-	if r.fault.Load() == nil {
+func (w *parameterWatcher) takeError() error {
+	if w.fault.Load() == nil {
 		return nil
 	}
-	return *r.fault.Swap(nil)
+	return *w.fault.Swap(nil)
 }
 
-// mayRead reports whether a key is one of a scheduler's own, or belongs to no scheduler.
-func (l *Library) mayRead(e *entry, key string) bool {
-	return e.keys[key] || slices.ContainsFunc(l.catalog.Params, func(p param.Param) bool {
-		return p.Covers(key) && (p.When == nil || p.When.Key != schedulerKey || slices.Contains(p.When.Values, e.Name))
+// mayRead reports whether a key is one of the reader's own, or belongs to no scheduler.
+func (l *Library) mayRead(d *declaredKeys, key string) bool {
+	return d.keys[key] || slices.ContainsFunc(l.catalog.Params, func(p param.Param) bool {
+		return p.Covers(key) && (p.When == nil || p.When.Key != schedulerKey || slices.Contains(p.When.Values, d.name))
 	})
 }
 
-func (e *entry) errUndeclared(key string) error {
+func (d *declaredKeys) errUndeclared(key string) error {
 	hint := ""
-	if len(e.keys) > 0 {
-		nearest, _ := param.Nearest(schedulerPrefix+strings.TrimPrefix(key, schedulerPrefix), slices.Sorted(maps.Keys(e.keys)))
+	if len(d.keys) > 0 {
+		nearest, _ := param.Nearest(d.prefix+strings.TrimPrefix(key, d.prefix), slices.Sorted(maps.Keys(d.keys)))
 		hint = fmt.Sprintf("; did you mean %q?", nearest)
 	}
-	return fmt.Errorf("the scheduler %s read the parameter %q, which it has not declared%s", e.Name, key, hint)
+	return fmt.Errorf("the %s %s read the parameter %q, which it has not declared%s", d.kind, d.name, key, hint)
 }

@@ -7,7 +7,6 @@ import (
 	"github.com/gridsweep/gridsweep/model"
 	"github.com/gridsweep/gridsweep/model/churn"
 	"github.com/gridsweep/gridsweep/model/param"
-	"github.com/gridsweep/gridsweep/model/policy"
 )
 
 // need is something without which some parameters have no effect.
@@ -27,10 +26,6 @@ func needs() []need {
 	const noData = "no job has data to move; set workload.in_bytes or workload.out_bytes, or give the jobs' file those columns"
 	const noLinks = "no link has a bandwidth or latency; set network.bandwidth or platform.bandwidth"
 	return []need{
-		{[]string{"platform.queue_order"}, hasPolicy(policy.TakesOrder),
-			param.Unused{Cause: "only the policies fcfs, easy and conservative take an order; see platform.policy"}},
-		{[]string{"platform.reservations"}, hasPolicy(func(name string) bool { return name == model.Conservative }),
-			param.Unused{Cause: "only platform.policy conservative makes several reservations"}},
 		{[]string{"platform.mips"}, jobsMay(func(t *traits) bool { return t.Cells == 0 }),
 			param.Unused{Cause: "the times of an ETC matrix do not depend on a speed"}},
 		{[]string{referenceKey}, jobsMay(func(t *traits) bool { return t.HasSeconds }),
@@ -86,6 +81,9 @@ func (l *Library) UseTest(key string) param.UseTest {
 	if strings.HasPrefix(key, schedulerPrefix) {
 		return l.schedulerUseTest(key)
 	}
+	if names := l.policiesTaking(key); len(names) > 0 {
+		return l.policyUseTest(key, names)
+	}
 	own := slices.DeleteFunc(needs(), func(n need) bool { return !slices.Contains(n.keys, key) })
 	if len(own) == 0 {
 		return nil
@@ -102,7 +100,7 @@ func (l *Library) UseTest(key string) param.UseTest {
 
 func (l *Library) schedulerUseTest(key string) param.UseTest {
 	for _, e := range l.schedulers {
-		if e.Unused == nil || !e.keys[key] {
+		if e.Unused == nil || !e.declared.keys[key] {
 			continue
 		}
 		return func(v param.Values) *param.Unused {
@@ -115,6 +113,17 @@ func (l *Library) schedulerUseTest(key string) param.UseTest {
 		}
 	}
 	return nil
+}
+
+func (l *Library) policyUseTest(key string, policies []string) param.UseTest {
+	unused := &param.Unused{Cause: "it applies only where platform.policy is " + strings.Join(policies, " or ")}
+	takesKey := func(p *registeredPolicy) bool { return p.declared.keys[key] }
+	return func(v param.Values) *param.Unused {
+		if l.hasPolicy(v, takesKey) {
+			return nil
+		}
+		return unused
+	}
 }
 
 type condition = func(l *Library, v param.Values) bool
@@ -133,32 +142,18 @@ func isPositive(keys ...string) condition {
 // inputsShow builds a run's inputs to test them. It holds if they have a fault,
 // which the Checker will report. The conditions below call it only for files,
 // since a sweep may ask about each of a million runs.
-func (l *Library) inputsShow(v param.Values, test func(s *scene) bool) bool {
-	s := l.scenes.Get().(*scene)
-	defer l.scenes.Put(s)
+func (l *Library) inputsShow(v param.Values, test func(s *preparedRun) bool) bool {
+	s := l.prepared.Get().(*preparedRun)
+	defer l.prepared.Put(s)
 	return l.preview(s, v) != nil || test(s)
 }
 
-func (l *Library) fileShows(v param.Values, key string, test func(s *scene) bool) bool {
+func (l *Library) fileShows(v param.Values, key string, test func(s *preparedRun) bool) bool {
 	return v.Has(key) && l.inputsShow(v, test)
 }
 
-func (s *scene) hasResource(test func(r *model.Resource) bool) bool {
+func (s *preparedRun) hasResource(test func(r *model.Resource) bool) bool {
 	return slices.ContainsFunc(s.Platform.Resources, func(r model.Resource) bool { return test(&r) })
-}
-
-func hasPolicy(test func(name string) bool) condition {
-	return func(l *Library, v param.Values) bool {
-		switch {
-		case v.Has("platform.policy"):
-			return test(v.String("platform.policy"))
-		case !v.Has("platform.file"):
-			return test(model.FCFS)
-		}
-		return l.inputsShow(v, func(s *scene) bool {
-			return s.hasResource(func(r *model.Resource) bool { return r.Cores > 0 && test(r.Policy) })
-		})
-	}
 }
 
 func (l *Library) ignores(v param.Values, aspect model.Aspect) bool {
@@ -190,23 +185,23 @@ func (l *Library) readsSizes(v param.Values) bool {
 
 func (l *Library) hasLinks(v param.Values) bool {
 	limits := isPositive("network.bandwidth", "network.latency", "platform.bandwidth", "platform.latency", "platform.max_bandwidth")
-	return limits(l, v) || l.fileShows(v, "platform.file", (*scene).hasLinks)
+	return limits(l, v) || l.fileShows(v, "platform.file", (*preparedRun).hasLinks)
 }
 
-func (s *scene) hasLinks() bool {
+func (s *preparedRun) hasLinks() bool {
 	return s.Network.Bandwidth+s.Network.Latency > 0 ||
 		s.hasResource(func(r *model.Resource) bool { return r.Bandwidth+r.Latency+r.Egress > 0 })
 }
 
 func (l *Library) hasCalendarLoad(v param.Values) bool {
-	return l.fileShows(v, "platform.file", func(s *scene) bool {
+	return l.fileShows(v, "platform.file", func(s *preparedRun) bool {
 		return s.hasResource(func(r *model.Resource) bool { return r.PeakLoad+r.OffPeakLoad+r.HolidayLoad > 0 })
 	})
 }
 
 func hasChanges(test func(c *churn.Source) bool) condition {
 	return func(l *Library, v param.Values) bool {
-		return test(churn.Seeded(v)) || l.fileShows(v, "grid.changes", func(s *scene) bool { return test(s.changes) })
+		return test(churn.Seeded(v)) || l.fileShows(v, "grid.changes", func(s *preparedRun) bool { return test(s.changes) })
 	}
 }
 
@@ -215,8 +210,6 @@ func (l *Library) usesReports(v param.Values) bool {
 }
 
 func (l *Library) usesEstimates(v param.Values) bool {
-	order := queueOrder(v)
-	return !l.ignores(v, model.Estimates) || hasPolicy(func(name string) bool {
-		return policy.ReadsEstimates(name, order)
-	})(l, v)
+	readsEstimates := func(p *registeredPolicy) bool { return !p.TraitsWith(v).IgnoresEstimates }
+	return !l.ignores(v, model.Estimates) || l.hasPolicy(v, readsEstimates)
 }

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gridsweep/gridsweep/internal/abort"
 	"github.com/gridsweep/gridsweep/internal/buffer"
 	"github.com/gridsweep/gridsweep/model"
 	"github.com/gridsweep/gridsweep/model/engine"
@@ -63,12 +64,13 @@ func (o *Outcome) Value(metric string) float64 {
 // Worker executes one run after another, reusing its memory.
 type Worker struct {
 	library  *Library
-	scene    scene
+	prepared preparedRun
+	policies policyMaker
 	engine   engine.Engine
 	meter    metrics.Meter
 	outcome  Outcome
 	sessions map[string]model.Session
-	reader   parameterReader
+	watcher  parameterWatcher
 	// memory is the estimate for its run.
 	memory Memory
 	// reserved is its share of the library's memory.
@@ -113,46 +115,78 @@ func (w *Worker) run(ctx context.Context, v param.Values, seed random.Seed, o Op
 	}
 }
 
-func (w *Worker) simulate(ctx context.Context, v param.Values, seed random.Seed, o Options, in given) (_ *Outcome, err error) {
-	s, scheduler := &w.scene, w.library.scheduler(v)
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = errorOf(cause)
-		}
-		err = cmp.Or(w.reader.takeError(), err) // the likely cause of any other
-	}()
-	if err := w.library.prepare(s, v, seed, in); err != nil {
-		return nil, err
-	}
-	s.Memory = (*memoryGate)(w)
-	if err := s.checkApplicable(scheduler); err != nil {
-		return nil, err
-	}
-	if err := s.checkEvents(); err != nil {
-		return nil, err
-	}
-	s.seen = estimated(s.Truth, v.Float(estimateErrorKey), seed)
-	s.Jobs, s.Clairvoyant = &s.seen, scheduler.Clairvoyant
-	if !scheduler.RelativeTime {
-		s.ClockOffset = s.Epoch
-	}
-	s.RecordOutages = metrics.HasTimeline(s.Truth, o.Details)
-	s.RecordJobs = o.Jobs || o.Details
-	s.Itemise = metrics.Itemised(s.Truth)
-	s.Clock = o.Clock
-	own := w.reader.watch(w.library, scheduler, v)
-	s.Scheduler = w.newScheduler(ctx, scheduler, own)
-	s.Wants = scheduler.Wants
-	s.Outputs = scheduler.Outputs
-	s.MayDraw = scheduler.draws(own)
-	result, err := w.engine.Run(ctx, &s.Setup)
+func (w *Worker) simulate(
+	ctx context.Context, v param.Values, seed random.Seed, o Options, in given,
+) (outcome *Outcome, err error) {
+	defer w.catch(&err)
+	own, err := w.setUp(v, seed, o, in)
 	if err != nil {
 		return nil, err
 	}
-	return w.measure(v, o, scheduler, result)
+	scheduler := w.newScheduler(ctx, w.library.scheduler(v), own)
+	decider, timed := scheduler, (*timedScheduler)(nil)
+	if o.Clock != nil {
+		timed = &timedScheduler{Scheduler: scheduler, clock: o.Clock}
+		decider = timed
+	}
+	result, err := w.engine.Run(ctx, &w.prepared.Setup, decider)
+	if err != nil {
+		return nil, err
+	}
+	if outcome, err = w.measure(v, o, result); err != nil {
+		return nil, err
+	}
+	if timed != nil {
+		outcome.SchedulerTime = timed.total
+	}
+	if notifier, ok := scheduler.(model.Notifier); ok {
+		outcome.Notices = notifier.Notices()
+	}
+	return outcome, nil
 }
 
-func (w *Worker) newScheduler(ctx context.Context, e *entry, v param.Values) model.Scheduler {
+// catch is deferred around a scheduler's or policy's code, and turns its faults into the run's error.
+func (w *Worker) catch(err *error) {
+	if cause := recover(); cause != nil {
+		*err = errorOf(cause)
+	}
+	*err = cmp.Or(w.watcher.takeError(), *err) // the likely cause of any other
+}
+
+// setUp readies a run for the engine, and returns the values to hand to its scheduler.
+func (w *Worker) setUp(v param.Values, seed random.Seed, o Options, in given) (own param.Values, err error) {
+	run, scheduler := &w.prepared, w.library.scheduler(v)
+	if err := w.library.prepare(run, v, seed, in); err != nil {
+		return own, err
+	}
+	if err := cmp.Or(run.checkApplicable(scheduler), run.checkEvents()); err != nil {
+		return own, err
+	}
+	run.estimates = estimated(run.Truth, v.Float(estimateErrorKey), seed)
+	run.Jobs = &run.estimates
+	run.Columns = w.library.own.Columns
+	run.Memory = (*memoryGate)(w)
+	w.policies = policyMaker{worker: w, values: v}
+	run.Policies = &w.policies
+	run.Listeners = in.listeners
+
+	run.RecordOutages = metrics.HasTimeline(run.Truth, o.Details)
+	run.RecordJobs = o.Jobs || o.Details
+	run.RecordCores = o.Jobs
+	run.Itemise = metrics.Itemised(run.Truth)
+
+	own = w.watcher.watch(w.library, &scheduler.declared, v)
+	run.Clairvoyant = scheduler.Clairvoyant
+	if !scheduler.RelativeTime {
+		run.ClockOffset = run.Epoch
+	}
+	run.Wants = scheduler.Wants
+	run.Outputs = scheduler.Outputs
+	run.MayDraw = scheduler.draws(own)
+	return own, nil
+}
+
+func (w *Worker) newScheduler(ctx context.Context, e *registeredScheduler, v param.Values) model.Scheduler {
 	if e.Program == nil {
 		return e.New(v)
 	}
@@ -162,8 +196,9 @@ func (w *Worker) newScheduler(ctx context.Context, e *entry, v param.Values) mod
 	return w.sessions[e.Name].New(ctx, v)
 }
 
-func (w *Worker) measure(v param.Values, o Options, scheduler *entry, result *engine.Result) (*Outcome, error) {
-	s, catalog := &w.scene, &w.library.catalog
+func (w *Worker) measure(v param.Values, o Options, result *engine.Result) (*Outcome, error) {
+	s, catalog := &w.prepared, &w.library.catalog
+	scheduler := w.library.scheduler(v)
 	values := buffer.Zeroed(w.outcome.Values, len(catalog.Metrics))
 	for i := range values {
 		values[i] = math.NaN()
@@ -187,11 +222,8 @@ func (w *Worker) measure(v param.Values, o Options, scheduler *entry, result *en
 	}
 	w.outcome = Outcome{
 		Values: values, EndReason: result.EndReason, Details: append(details, result.Notes.Details...),
-		SchedulerTime: result.SchedulerTime, Workload: s.Truth, Platform: s.Platform, Schedule: &result.Schedule,
+		Workload: s.Truth, Platform: s.Platform, Schedule: &result.Schedule,
 		JobColumns: result.Notes.Jobs, catalog: catalog,
-	}
-	if notifier, ok := s.Scheduler.(model.Notifier); ok {
-		w.outcome.Notices = notifier.Notices()
 	}
 	if o.Jobs {
 		w.outcome.Allocations = metrics.Allocate(s.Truth, s.Platform, &result.Schedule)
@@ -202,8 +234,8 @@ func (w *Worker) measure(v param.Values, o Options, scheduler *entry, result *en
 
 // errorOf turns a panic into the run's error.
 func errorOf(cause any) error {
-	if abort, ok := cause.(model.Abort); ok {
-		return abort.Err
+	if signal, ok := cause.(abort.Signal); ok {
+		return signal.Err
 	}
 	return fmt.Errorf("panic in %s: %v", panicSite(), cause)
 }
@@ -211,7 +243,7 @@ func errorOf(cause any) error {
 // panicSite names the function and line that panicked. It leaves out the path
 // and the stack, as a failed run's row must be the same on every machine.
 func panicSite() string {
-	const ownFrames = 4 // Callers, this function, errorOf and the deferred one
+	const ownFrames = 4 // Callers, this function, errorOf and catch
 	callers := make([]uintptr, 16)
 	frames := runtime.CallersFrames(callers[:runtime.Callers(ownFrames, callers)])
 	for {

@@ -37,7 +37,7 @@ func (s settings) values(t testing.TB) param.Values {
 	for key, value := range s {
 		set["workload."+key] = value
 	}
-	library, err := scenario.New(nil)
+	library, err := scenario.New[model.Extension](nil)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -103,7 +103,7 @@ func (c *conversation) greet(run *startMessage) (hello startReply, err error) {
 }
 
 // named returns the set of flags with these names.
-func named[Flag ~uint8](all map[Flag]string, names []string) (set Flag, err error) {
+func named[Flag ~uint32](all map[Flag]string, names []string) (set Flag, err error) {
 	known := slices.Sorted(maps.Values(all))
 	for _, name := range names {
 		if !slices.Contains(known, name) {

@@ -1,4 +1,5 @@
-package policy
+// Package calendar slows resources by the time of the week.
+package calendar
 
 import (
 	"math"
@@ -78,8 +79,8 @@ func (w *Week) After(now, seconds float64) float64 {
 	return w.after(now, seconds)
 }
 
-// place is a time's position in the calendar.
-type place struct {
+// position is where a time lies in the calendar.
+type position struct {
 	// usable is the seconds that a core has had since the first week began.
 	usable float64
 	// share holds for the seconds left of the period. Working within the period
@@ -87,7 +88,7 @@ type place struct {
 	share, left float64
 }
 
-func (w *Week) locate(time float64) place {
+func (w *Week) locate(time float64) position {
 	local := time + w.phase
 	weeks := math.Floor(local / week)
 	local -= float64(weeks * week)
@@ -96,7 +97,7 @@ func (w *Week) locate(time float64) place {
 		end = w.periods[at].start
 	}
 	p := w.periods[at]
-	return place{float64(weeks*w.usable) + p.usableBefore + float64((local-p.start)*p.share), p.share, end - local}
+	return position{float64(weeks*w.usable) + p.usableBefore + float64((local-p.start)*p.share), p.share, end - local}
 }
 
 func (w *Week) usableBetween(from, to float64) float64 {

@@ -52,20 +52,21 @@ func (s *submissions) timeAt(position int) float64 {
 func (e *Engine) submitDue() {
 	s := &e.submissions
 	first := s.taken
-	for ; s.next <= e.now; s.next = s.timeAt(s.taken) {
+	for s.next <= e.now {
 		s.taken++
+		s.next = s.timeAt(s.taken)
 	}
-	if s.taken/growthPerLook > first/growthPerLook && e.checkMemory() != nil {
+	if s.taken/growthPerInspection > first/growthPerInspection && e.checkMemory() != nil {
 		return
 	}
-	if s.taken-first > burst {
-		e.events = slices.Grow(e.events, s.taken-first)
+	if s.taken-first > manyEvents {
+		e.broker.events = slices.Grow(e.broker.events, s.taken-first)
 	}
 	for position := first; position < s.taken; position++ {
 		e.submit(s.jobAt(position))
 	}
 	if s.taken == len(e.state) {
-		e.broker.AllSubmitted()
+		e.setup.View.HidesJobs = false
 	}
 }
 
@@ -73,7 +74,7 @@ func (e *Engine) submit(job int) {
 	waitsFor := e.dependencies.waitsFor(job)
 	e.state[job] = model.Waiting
 	switch {
-	case waitsFor == doomed:
+	case waitsFor == ancestorFailed:
 		e.endAtBroker(job, model.Failed)
 	case !e.fitsSomewhere(job):
 		e.endAtBroker(job, model.Rejected)
@@ -91,11 +92,18 @@ func (e *Engine) fitsSomewhere(job int) bool {
 		return e.jobs.Width(job) <= e.widest
 	}
 	for r := range e.sites {
-		if e.broker.Grid.Fits(job, r) {
+		if e.fits(job, r) {
 			return true
 		}
 	}
 	return false
+}
+
+func (e *Engine) fits(job, r int) bool {
+	if e.setup.Features&(model.ParallelJobs|model.Requirements) == 0 {
+		return e.speed[r] > 0
+	}
+	return e.setup.Platform.Resources[r].Fits(e.jobs, job)
 }
 
 // endAtBroker ends a job that is not sent, without telling the scheduler.

@@ -1,0 +1,134 @@
+package cluster
+
+import (
+	"cmp"
+	"fmt"
+	"iter"
+	"math"
+	"slices"
+
+	"github.com/gridsweep/gridsweep/internal/abort"
+	"github.com/gridsweep/gridsweep/model"
+	"github.com/gridsweep/gridsweep/model/attempt"
+)
+
+// policyView is a space-shared cluster as its policy sees it: a model.Cluster.
+type policyView spaceShared
+
+func (v *policyView) Now() float64              { return v.now }
+func (v *policyView) Resource() *model.Resource { return v.Config.Resource }
+func (v *policyView) FreeCores() int32          { return v.cores.free }
+func (v *policyView) Head() attempt.ID          { return v.queue.First() }
+func (v *policyView) Fits(id attempt.ID) bool   { return v.cores.fits(v.Attempts.At(id).Demand) }
+
+func (v *policyView) Queue() iter.Seq[attempt.ID] {
+	return func(yield func(attempt.ID) bool) {
+		for id := v.queue.First(); id != attempt.None; {
+			next := v.Attempts.Next(id)
+			if v.Attempts.At(id).Phase == attempt.Queued && !yield(id) {
+				return
+			}
+			id = next
+		}
+	}
+}
+
+func (v *policyView) Running() []attempt.ID {
+	running := make([]attempt.ID, 0, v.running.Len())
+	for _, item := range v.running.Unordered() {
+		if a := v.Attempts.At(item.Value); a.Sequence == item.Tie && a.Phase == attempt.Running {
+			running = append(running, item.Value)
+		}
+	}
+	slices.SortFunc(running, func(a, b attempt.ID) int {
+		return cmp.Compare(v.Attempts.At(a).Sequence, v.Attempts.At(b).Sequence)
+	})
+	return running
+}
+
+func (v *policyView) Attempt(id attempt.ID) model.Attempt {
+	a := v.Attempts.At(id)
+	return model.Attempt{Job: a.Job(), Demand: a.Demand, Sequence: a.Sequence, Estimate: a.Estimate, Start: a.Start}
+}
+
+func (v *policyView) SubmitTime(id attempt.ID) float64 {
+	if a := v.Attempts.At(id); !a.IsLocal() {
+		return v.View.Jobs.SubmitTime(a.Job())
+	}
+	return math.NaN()
+}
+
+func (v *policyView) User(id attempt.ID) string {
+	if a := v.Attempts.At(id); !a.IsLocal() {
+		return v.View.Jobs.User.Of(a.Job())
+	}
+	return ""
+}
+
+func (v *policyView) Number(id attempt.ID, column string) (value float64, given bool) {
+	if a := v.Attempts.At(id); !a.IsLocal() {
+		return v.View.Number(model.OfJobs, column, a.Job())
+	}
+	return 0, false
+}
+
+func (v *policyView) Text(id attempt.ID, column string) string {
+	if a := v.Attempts.At(id); !a.IsLocal() {
+		return v.View.Text(model.OfJobs, column, a.Job())
+	}
+	return ""
+}
+
+func (v *policyView) Start(id attempt.ID) { (*spaceShared)(v).start(id, v.dequeue(id)) }
+
+func (v *policyView) StartAsPlanned(id attempt.ID, end float64) {
+	a := v.dequeue(id)
+	if a.End > v.now && a.End <= model.Padded(end) && end <= model.Padded(a.End) && end > v.now {
+		a.End = end
+	}
+	(*spaceShared)(v).start(id, a)
+}
+
+// dequeue readies an attempt that the policy has chosen to start.
+func (v *policyView) dequeue(id attempt.ID) *attempt.Attempt {
+	c := (*spaceShared)(v)
+	if !c.holds(id, attempt.Queued) {
+		v.refuse("it started attempt %d, which is not waiting there", id)
+	}
+	a := c.Attempts.At(id)
+	if !c.cores.fits(a.Demand) {
+		v.refuse("it started a job of %d cores while %d were free", a.Demand.Cores, c.cores.free)
+	}
+	c.queue.Remove(&c.Attempts, id)
+	c.planEnd(a)
+	return a
+}
+
+func (v *policyView) Preempt(id attempt.ID) {
+	c := (*spaceShared)(v)
+	switch {
+	case v.Traits.NeverPreempts:
+		v.refuse("it preempted an attempt, but its traits say NeverPreempts")
+	case !c.holds(id, attempt.Running):
+		v.refuse("it preempted attempt %d, which is not running there", id)
+	}
+	c.leave(id, c.takeOut(id), model.Preempted)
+}
+
+func (v *policyView) WakeAt(time float64) {
+	if !(time >= v.now) {
+		v.refuse("it asked to be woken at %v", time)
+	}
+	v.wakeUp = min(v.wakeUp, max(time, v.now)) // max turns -0 into 0
+}
+
+func (v *policyView) AwaitsEnd() bool {
+	next := v.running.Least()
+	return next > v.now && next <= model.Padded(v.now)
+}
+
+func (v *policyView) refuse(format string, args ...any) {
+	r := v.Config.Resource
+	cause := fmt.Sprintf(format, args...)
+	panic(abort.Signal{Err: fmt.Errorf("policy %s on %s: illegal decision: %s", r.Policy, r.Name, cause)})
+}

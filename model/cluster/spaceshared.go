@@ -1,0 +1,166 @@
+package cluster
+
+import (
+	"math"
+
+	"github.com/gridsweep/gridsweep/internal/minheap"
+	"github.com/gridsweep/gridsweep/model"
+	"github.com/gridsweep/gridsweep/model/attempt"
+)
+
+// spaceShared carries out the choices of any policy. An attempt that starts has
+// its cores to itself until it stops.
+type spaceShared struct {
+	Config
+	// tracker is the policy, if it is one.
+	tracker model.Tracker
+	cores   corePool
+	queue   attempt.List
+	// running is ordered by true end, and then by start.
+	running minheap.Removable[attempt.ID]
+	// now is the time of the current call, and wakeUp what the policy last asked for.
+	now, wakeUp float64
+}
+
+func (c *spaceShared) Reset(config *Config) {
+	c.Config = *config
+	c.tracker, _ = c.Policy.(model.Tracker)
+	c.cores.reset(config)
+	c.queue = attempt.List{}
+	c.running.Clear()
+}
+
+func (c *spaceShared) Add(now float64, id attempt.ID) {
+	c.now = now
+	a := c.Attempts.At(id)
+	if c.Traits.StartsOnArrival && c.queue.Len() == 0 && c.cores.fits(a.Demand) {
+		c.planEnd(a)
+		c.start(id, a)
+		return
+	}
+	a.Phase = attempt.Queued
+	a.Sequence = c.Attempts.NextSequence()
+	c.queue.Push(&c.Attempts, id)
+	if c.tracker != nil {
+		c.tracker.Queued((*policyView)(c), id)
+	}
+}
+
+// planEnd works out when, why and after how much work an attempt that starts now will stop.
+func (c *spaceShared) planEnd(a *attempt.Attempt) {
+	a.Used = a.Work / c.Speed
+	a.End = c.Week.After(c.now, a.Used)
+	a.Reason = model.Completed
+	if a.HasLimit() {
+		c.applyLimit(a)
+	}
+}
+
+func (c *spaceShared) applyLimit(a *attempt.Attempt) {
+	needed, killTime := a.Used, c.now+a.Limit
+	slowedPastLimit := c.Week != nil && c.Week.After(c.now, needed/model.Padded(1)) > killTime
+	if !a.ExceedsLimit(c.Speed) && !slowedPastLimit {
+		return
+	}
+	a.End = killTime
+	a.Used = a.Limit
+	if c.Week != nil {
+		a.Used = min(c.Week.Usable(c.now, killTime), a.Limit)
+	}
+	if a.Used < needed { // or else only the calendar's rounding said so
+		a.Reason = model.OverLimit
+	}
+}
+
+func (c *spaceShared) start(id attempt.ID, a *attempt.Attempt) {
+	c.cores.take(c.Shared, id, a.Demand)
+	c.markStarted(c.now, id, a)
+	c.running.Push(runningItem(id, a))
+}
+
+func runningItem(id attempt.ID, a *attempt.Attempt) minheap.Item[attempt.ID] {
+	return minheap.Item[attempt.ID]{Key: a.End, Tie: a.Sequence, Value: id}
+}
+
+func (c *spaceShared) Wake(now float64) {
+	c.now = now
+	for c.running.Least() <= now {
+		id := c.running.Pop().Value
+		a := c.Attempts.At(id)
+		c.cores.release(c.Shared, id, a.Demand)
+		c.leave(id, a, a.Reason)
+	}
+}
+
+func (c *spaceShared) Pass(now float64) float64 {
+	if c.queue.Len() == 0 && c.tracker == nil {
+		return c.running.Least()
+	}
+	c.now = now
+	c.wakeUp = math.Inf(1)
+	c.Policy.Schedule((*policyView)(c))
+	return minheap.Earlier(c.wakeUp, c.running.Least())
+}
+
+func (c *spaceShared) Cancel(now float64, id attempt.ID) {
+	c.now = now
+	c.leave(id, c.takeOut(id), model.Cancelled)
+}
+
+// takeOut takes an attempt out of the queue, or off its cores before its end.
+func (c *spaceShared) takeOut(id attempt.ID) *attempt.Attempt {
+	a := c.Attempts.At(id)
+	if a.Phase == attempt.Queued {
+		c.queue.Remove(&c.Attempts, id)
+		return a
+	}
+	c.running.Remove(runningItem(id, a))
+	c.cores.release(c.Shared, id, a.Demand)
+	a.Used = c.Week.Usable(a.Start, c.now)
+	return a
+}
+
+func (c *spaceShared) leave(id attempt.ID, a *attempt.Attempt, reason model.Reason) {
+	if c.tracker != nil {
+		a.Phase = attempt.Stopped
+		c.tracker.Left((*policyView)(c), id)
+	}
+	c.markStopped(c.now, id, a, reason)
+}
+
+func (c *spaceShared) Evict(now float64) {
+	c.now = now
+	var waiting []attempt.ID
+	if c.tracker != nil {
+		waiting = c.tracker.Down((*policyView)(c))
+	}
+	evict := func(id attempt.ID) { c.markStopped(now, id, c.takeOut(id), model.ResourceDown) }
+	for c.running.Len() > 0 {
+		evict(c.running.First().Value)
+	}
+	for _, id := range waiting {
+		if c.holds(id, attempt.Queued) {
+			evict(id)
+		}
+	}
+	for c.queue.Len() > 0 {
+		evict(c.queue.First())
+	}
+}
+
+// holds reports whether an attempt is at this resource, in a phase.
+func (c *spaceShared) holds(id attempt.ID, phase attempt.Phase) bool {
+	if !c.Attempts.Holds(id) {
+		return false
+	}
+	a := c.Attempts.At(id)
+	return a.Phase == phase && &c.View.Platform.Resources[a.Resource] == c.Resource
+}
+
+func (c *spaceShared) Load() (busyCores, queued int) {
+	return c.Resource.Cores - int(c.cores.free), c.queue.Len()
+}
+
+func (c *spaceShared) timeOfProgress(a *attempt.Attempt, seconds float64) float64 {
+	return c.Week.After(a.Start, seconds)
+}

@@ -1,0 +1,199 @@
+package engine
+
+import (
+	"math"
+
+	"github.com/gridsweep/gridsweep/internal/buffer"
+	"github.com/gridsweep/gridsweep/internal/minheap"
+	"github.com/gridsweep/gridsweep/model"
+	"github.com/gridsweep/gridsweep/model/attempt"
+	"github.com/gridsweep/gridsweep/model/cluster"
+)
+
+// collectStopped deals with the attempts that have left their clusters.
+func (e *Engine) collectStopped() {
+	pool := &e.shared.Attempts
+	for i := 0; i < len(pool.Stopped); i++ { // cancelling a copy may stop more
+		id := pool.Stopped[i]
+		switch a := pool.At(id); {
+		case a.Phase != attempt.Stopped: // it has been cancelled since
+		case !a.Reason.EndsJob() || a.IsLocal():
+			e.end(id, a.Reason)
+		case a.Reason == model.OverLimit && e.hasLiveCopy(id):
+			e.cancel(id)
+		default:
+			e.notify(model.OnStop, id)
+			e.releaseFollower(a)
+			if a.Reason == model.OverLimit || !e.hasNetwork || !e.sendOutput(id, a) {
+				e.end(id, a.Reason)
+			}
+		}
+	}
+	pool.Stopped = pool.Stopped[:0]
+}
+
+// sendOutput starts an attempt's output on its way, and reports whether that takes time.
+func (e *Engine) sendOutput(id attempt.ID, a *attempt.Attempt) bool {
+	number, alone := e.network.Send(e.now, int(a.Resource), model.AtBroker, e.outBytes(a), id)
+	if alone == 0 {
+		return false
+	}
+	a.Phase = attempt.Returning
+	a.Transfer = number
+	e.result.ReceiveTime += alone
+	return true
+}
+
+// end is the only way in which an attempt ends, wherever it has got to.
+func (e *Engine) end(id attempt.ID, reason model.Reason) {
+	a := e.attempt(id)
+	if !reason.EndsJob() {
+		e.interrupt(id, reason)
+	}
+	a.Phase = attempt.Ended
+	a.Reason = reason
+	e.notify(model.OnEnd, id)
+	switch {
+	case reason == model.Preempted:
+		e.requeue(id)
+	case a.IsLocal():
+		e.endLocal(id)
+	case reason == model.ResourceDown:
+		e.awaitNotice(id)
+	case reason == model.Cancelled:
+		e.returnToBroker(id)
+		e.shared.Attempts.Remove(id)
+	default:
+		e.finishJobs(id, a)
+	}
+}
+
+// interrupt takes an attempt out of whatever it is doing.
+func (e *Engine) interrupt(id attempt.ID, reason model.Reason) {
+	a := e.attempt(id)
+	switch a.Phase {
+	case attempt.Staging:
+		e.abandonStaging(id)
+	case attempt.Queued, attempt.Running:
+		e.sites[a.Resource].cluster.Cancel(e.now, id)
+		e.markDirty(a.Resource)
+	case attempt.Returning:
+		e.network.Cancel(e.now, a.Transfer, id)
+	}
+	if reason != model.Preempted {
+		e.releaseFollower(a)
+	}
+}
+
+// cancel ends an attempt and has the broker know at once.
+func (e *Engine) cancel(id attempt.ID) {
+	if e.attempt(id).Phase != attempt.Ended {
+		e.end(id, model.Cancelled)
+		return
+	}
+	e.returnToBroker(id) // it is lost, and keeps its number until that would have been noticed
+}
+
+// cancelAll cancels every attempt at a job.
+func (e *Engine) cancelAll(job int) {
+	for e.oldestAttemptAt(job) != attempt.None {
+		e.cancel(e.oldestAttemptAt(job))
+	}
+}
+
+// requeue follows a preempted attempt with a new one, which keeps its number and terms.
+func (e *Engine) requeue(id attempt.ID) {
+	a := e.attempt(id)
+	a.Start = math.NaN()
+	a.Used = 0
+	a.Phase = attempt.Staging
+	e.enqueue(id, a.Resource)
+}
+
+// returnToBroker tells the broker of an attempt that gave no result. It reports
+// whether the attempt's jobs are now at the broker, as they are if they have no copy.
+func (e *Engine) returnToBroker(id attempt.ID) (areBack bool) {
+	e.notify(model.OnReturn, id)
+	for _, job := range e.jobsOf(e.attempt(id)) {
+		if e.unlist(id, int(job)) {
+			e.copies--
+			return false
+		}
+		e.sent--
+		e.place[job] = model.AtBroker
+		e.state[job] = model.Waiting
+		if e.dependencies.waitsFor(int(job)) > 0 {
+			e.state[job] = model.Blocked
+		}
+	}
+	return true
+}
+
+// finishJobs gives an attempt's jobs their results, now that it is back at the broker.
+func (e *Engine) finishJobs(id attempt.ID, a *attempt.Attempt) {
+	e.notify(model.OnReturn, id)
+	extras := e.extras(a)
+	if extras.NextCopy != attempt.None || extras.IsCopy {
+		e.cancelOtherCopies(id)
+	}
+	switch {
+	case extras.Bundle != nil:
+		e.finishBundle(a, extras.Bundle)
+	case a.Reason == model.OverLimit:
+		e.finishJob(a.Job(), a.Resource, model.Killed, a.Start, a.End)
+	default:
+		e.finishJob(a.Job(), a.Resource, model.Finished, a.Start, a.End)
+	}
+	e.shared.Attempts.Remove(id)
+	e.result.LastFinish = minheap.Later(e.result.LastFinish, e.now)
+}
+
+func (e *Engine) cancelOtherCopies(id attempt.ID) {
+	for other := e.oldestAttemptAt(e.attempt(id).Job()); other != attempt.None; {
+		next := e.nextCopy(other)
+		if other != id {
+			e.cancel(other)
+		}
+		other = next
+	}
+}
+
+func (e *Engine) finishBundle(a *attempt.Attempt, bundle *attempt.Bundle) {
+	start := a.Start
+	for position, job := range bundle.Jobs {
+		end := max(start, cluster.EndOfBundled(e.sites[a.Resource].cluster, a, bundle, position))
+		_, state := e.bundledWork(int(job), int(a.Resource))
+		e.finishJob(int(job), a.Resource, state, start, end)
+		start = end
+	}
+}
+
+func (e *Engine) finishJob(job int, r int32, state model.State, start, end float64) {
+	s := &e.result.Schedule
+	if end != e.now && &s.Finish[0] == &s.End[0] {
+		e.separateFinishes()
+	}
+	s.Start[job] = start
+	s.End[job] = end
+	s.Finish[job] = e.now
+	e.state[job] = state
+	e.oldestAttempt[job] = 0
+	e.sent--
+	e.unended--
+	e.emit(model.Done, job, int(r))
+	switch {
+	case e.jobs.Graph == nil:
+	case state == model.Finished:
+		e.releaseChildren(job)
+	default:
+		e.failDescendants(job)
+	}
+}
+
+// separateFinishes gives Finish memory of its own, before it first differs from End.
+func (e *Engine) separateFinishes() {
+	s := &e.result.Schedule
+	e.finishTimes = buffer.Zeroed(e.finishTimes, len(s.End))
+	copy(e.finishTimes, s.End)
+	s.Finish = e.finishTimes
+}

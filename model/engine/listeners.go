@@ -1,0 +1,104 @@
+package engine
+
+import (
+	"github.com/gridsweep/gridsweep/model"
+	"github.com/gridsweep/gridsweep/model/attempt"
+)
+
+// listener follows attempts inside the engine, where it needs no AttemptEvent. It
+// may write to the result, and changes nothing else.
+type listener interface {
+	listen(kind model.Transition, id attempt.ID)
+}
+
+// listeners holds those of each transition, so that a run pays only for what is listened to.
+type listeners struct {
+	of       [model.OnReturn + 1][]listener
+	billing  billing
+	recorder recorder
+	// event is the memory for what a model.Listener is told.
+	event model.AttemptEvent
+}
+
+func (e *Engine) resetListeners() {
+	l := &e.listeners
+	for kind := range l.of {
+		l.of[kind] = l.of[kind][:0]
+	}
+	e.shared.OnStart = nil
+	l.billing.engine = e
+	e.subscribe(&l.billing, model.OnStop, model.OnEnd)
+	l.recorder.reset(e)
+	if e.setup.RecordJobs {
+		e.subscribe(&l.recorder, model.OnDispatch, model.OnQueue, model.OnEnd)
+	}
+	if e.broker.wants&model.Started != 0 {
+		e.subscribe(&e.broker, model.OnStart)
+	}
+	for _, own := range e.setup.Listeners {
+		e.listen(own, model.OnDispatch, model.OnQueue, model.OnStart, model.OnStop, model.OnEnd, model.OnReturn)
+	}
+}
+
+func (e *Engine) subscribe(l listener, kinds ...model.Transition) {
+	for _, kind := range kinds {
+		e.listeners.of[kind] = append(e.listeners.of[kind], l)
+		if kind == model.OnStart {
+			e.shared.OnStart = func(id attempt.ID) { e.notify(model.OnStart, id) }
+		}
+	}
+}
+
+// listen subscribes a model.Listener, which must hear of everything in order of time.
+func (e *Engine) listen(l model.Listener, kinds ...model.Transition) {
+	e.stopDeferring()
+	e.subscribe(&eventListener{e, l}, kinds...)
+}
+
+func (e *Engine) notify(kind model.Transition, id attempt.ID) {
+	for _, l := range e.listeners.of[kind] {
+		l.listen(kind, id)
+	}
+}
+
+// eventListener adapts a model.Listener.
+type eventListener struct {
+	engine *Engine
+	model.Listener
+}
+
+func (l *eventListener) listen(kind model.Transition, id attempt.ID) {
+	l.engine.setup.View.Now = l.engine.now // which the ledger reads
+	l.Listen(l.engine.describe(kind, id))
+}
+
+func (e *Engine) describe(kind model.Transition, id attempt.ID) *model.AttemptEvent {
+	a, event := e.attempt(id), &e.listeners.event
+	*event = model.AttemptEvent{}
+	event.Kind = kind
+	event.Time = e.simulatorTime()
+	event.ID = id
+	event.Resource = int(a.Resource)
+	event.Demand = a.Demand
+	if !a.IsLocal() {
+		event.Jobs = e.jobsOf(a)
+		event.IsCopy = e.extras(a).IsCopy
+		event.InBytes = e.inBytes(a)
+		event.OutBytes = e.outBytes(a)
+	}
+	if kind >= model.OnStop {
+		event.Reason = a.Reason
+		event.CoreSeconds = a.CoreSeconds()
+	}
+	return event
+}
+
+// listen tells a scheduler that its jobs have started.
+func (b *broker) listen(_ model.Transition, id attempt.ID) {
+	e := b.engine
+	if a := e.attempt(id); !a.IsLocal() {
+		for _, job := range e.jobsOf(a) {
+			e.emit(model.Started, int(job), int(a.Resource))
+		}
+	}
+}

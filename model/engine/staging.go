@@ -1,0 +1,133 @@
+package engine
+
+import (
+	"github.com/gridsweep/gridsweep/model"
+	"github.com/gridsweep/gridsweep/model/attempt"
+)
+
+// launch starts to gather what a new attempt needs before it can be queued.
+func (e *Engine) launch(id attempt.ID) {
+	e.result.Dispatches++
+	e.notify(model.OnDispatch, id)
+	a := e.attempt(id)
+	if e.hasNetwork {
+		e.sendInput(id, a)
+	}
+	if e.jobs.Graph != nil {
+		e.awaitParents(id)
+	}
+	if a.Awaits == 0 {
+		e.deliveries = append(e.deliveries, id)
+	}
+}
+
+func (e *Engine) sendInput(id attempt.ID, a *attempt.Attempt) {
+	number, alone := e.network.Send(e.now, model.AtBroker, int(a.Resource), e.inBytes(a), id)
+	if alone > 0 {
+		a.Transfer = number
+		e.result.SendTime += alone
+		e.awaitTransfer(id, a)
+	}
+}
+
+// awaitTransfer has an attempt wait for data that has just set off. That data is lost,
+// and the attempt with it, if the resource is down at any time before the attempt is queued.
+func (e *Engine) awaitTransfer(id attempt.ID, a *attempt.Attempt) {
+	a.Awaits++
+	switch {
+	case e.setup.Changes == nil || a.HoldsData:
+	case e.sites[a.Resource].up:
+		a.HoldsData = true
+		e.sites[a.Resource].staging.Push(&e.shared.Attempts, id)
+	default:
+		e.end(id, model.ResourceDown)
+	}
+}
+
+// follow keeps an attempt from its queue until another has stopped computing.
+func (e *Engine) follow(leader, follower attempt.ID) {
+	e.shared.Attempts.OwnExtras(e.attempt(leader)).Follower = follower
+	e.shared.Attempts.OwnExtras(e.attempt(follower)).Leader = leader
+	e.attempt(follower).Awaits++
+}
+
+// releaseFollower is called when an attempt will compute no more.
+func (e *Engine) releaseFollower(a *attempt.Attempt) {
+	if follower := e.extras(a).Follower; follower != attempt.None {
+		e.unfollow(follower)
+		e.satisfyNeed(follower)
+	}
+}
+
+func (e *Engine) unfollow(follower attempt.ID) {
+	extras := e.shared.Attempts.OwnExtras(e.attempt(follower))
+	e.shared.Attempts.OwnExtras(e.attempt(extras.Leader)).Follower = attempt.None
+	extras.Leader = attempt.None
+}
+
+// satisfyNeed gives an attempt one of the things that it awaits.
+func (e *Engine) satisfyNeed(id attempt.ID) {
+	a := e.attempt(id)
+	a.Awaits--
+	if a.Awaits == 0 {
+		e.deliveries = append(e.deliveries, id)
+	}
+}
+
+// abandonStaging stops all that is still being gathered for an attempt.
+func (e *Engine) abandonStaging(id attempt.ID) {
+	a := e.attempt(id)
+	e.network.Cancel(e.now, a.Transfer, id)
+	for _, number := range e.extras(a).ParentTransfers {
+		e.network.Cancel(e.now, number, id)
+	}
+	if e.extras(a).Leader != attempt.None {
+		e.unfollow(id)
+	}
+	e.leaveStaging(id, a)
+}
+
+func (e *Engine) leaveStaging(id attempt.ID, a *attempt.Attempt) {
+	if a.HoldsData {
+		a.HoldsData = false
+		e.sites[a.Resource].staging.Remove(&e.shared.Attempts, id)
+	}
+}
+
+// receive takes a transfer that has arrived: input at a resource, or output at the broker.
+func (e *Engine) receive(transfer int32) {
+	switch id := e.network.Take(transfer); {
+	case id == attempt.None:
+	case e.attempt(id).Phase == attempt.Returning:
+		e.end(id, model.Completed)
+	default:
+		e.satisfyNeed(id)
+	}
+}
+
+func (e *Engine) deliverAll() {
+	for i := 0; i < len(e.deliveries); i++ { // a loss may release more
+		id := e.deliveries[i]
+		switch a := e.attempt(id); {
+		case a.Phase != attempt.Staging || a.Awaits > 0: // it has ended since, and its number may be another's
+		case !e.sites[a.Resource].up:
+			e.end(id, model.ResourceDown)
+		default:
+			e.leaveStaging(id, a)
+			if e.deferring {
+				e.catchUp(a.Resource)
+			}
+			e.enqueue(id, a.Resource)
+			if len(e.shared.Attempts.Stopped) > 0 { // GridSim's clusters stop attempts on any event
+				e.collectStopped()
+			}
+		}
+	}
+	e.deliveries = e.deliveries[:0]
+}
+
+func (e *Engine) enqueue(id attempt.ID, r int32) {
+	e.notify(model.OnQueue, id)
+	e.sites[r].cluster.Add(e.now, id)
+	e.markDirty(r)
+}

@@ -1,0 +1,162 @@
+package model
+
+import (
+	"iter"
+
+	"github.com/gridsweep/gridsweep/model/param"
+)
+
+// Policy chooses which of the attempts at one resource run. It only chooses: the
+// Cluster keeps the queue, hands out the cores and runs what is started. One Policy
+// serves one resource in one run.
+type Policy interface {
+	// Schedule is called while any attempt waits: after each instant in which one
+	// has arrived or left, and at a time given to WakeAt.
+	Schedule(c Cluster)
+}
+
+// Tracker is a Policy that keeps an index of its own, so that a long queue need
+// not be searched. Its Schedule is called even if nothing waits.
+type Tracker interface {
+	Policy
+	// Queued is called when an attempt has joined the queue.
+	Queued(c Cluster, id AttemptID)
+	// Left is called when a waiting or running attempt leaves, but for an outage.
+	Left(c Cluster, id AttemptID)
+	// Down is called when the resource goes down and all attempts leave. It returns
+	// the waiting ones, in the order in which the broker should get them back.
+	Down(c Cluster) []AttemptID
+}
+
+// Cluster is a policy's view of its resource. It holds estimates, never the true
+// run times. Its times count from the whole second in which the run begins.
+//
+// An illegal decision fails the run at once.
+type Cluster interface {
+	Now() float64
+	// Resource describes the resource. The caller must not change it.
+	Resource() *Resource
+	FreeCores() int32
+
+	// Queue yields the waiting attempts in order of arrival. The loop may start any of them.
+	Queue() iter.Seq[AttemptID]
+	// Head returns the first of them, or NoAttempt.
+	Head() AttemptID
+	// Running returns the running attempts in order of start.
+	Running() []AttemptID
+	Attempt(id AttemptID) Attempt
+
+	// These describe an attempt's first job. A local user's job has no values, and
+	// its submit time is NaN.
+
+	SubmitTime(id AttemptID) float64
+	User(id AttemptID) string
+	// Number and Text read a job Column that the program has declared.
+	Number(id AttemptID, column string) (value float64, given bool)
+	Text(id AttemptID, column string) string
+
+	// Fits reports whether an attempt's Demand can be met now.
+	Fits(id AttemptID) bool
+	// Start starts a waiting attempt that Fits.
+	Start(id AttemptID)
+	// StartAsPlanned is Start for a policy that plans ahead. If the attempt's end
+	// differs from the planned one only by rounding, it ends exactly then.
+	StartAsPlanned(id AttemptID, end float64)
+	// Preempt frees a running attempt's cores at once. Its work is lost, and after
+	// Schedule returns its jobs join the end of the queue as a new attempt.
+	Preempt(id AttemptID)
+	// WakeAt asks for Schedule to be called at a time that is not past. The request
+	// lapses when Schedule is next called.
+	WakeAt(time float64)
+	// AwaitsEnd reports whether an attempt ends now but for rounding. A policy that
+	// then does nothing is called again at that end, and sees all the instant's ends together.
+	AwaitsEnd() bool
+}
+
+// PolicyType declares a policy.
+type PolicyType struct {
+	// Name is the value of platform.policy, or of a platform file's policy column, that selects it.
+	Name string
+	// Help gives the rule in a sentence or two.
+	Help string
+	// Params have keys without the "platform." prefix, and are read with it.
+	Params []param.Param
+	// Traits describes it with these parameters. It may be nil.
+	Traits func(p param.Values) PolicyTraits
+	// SelfContained is as for a SchedulerType.
+	SelfContained bool
+	// New returns a policy for one resource in one run.
+	New func(p param.Values) Policy
+}
+
+// TraitsWith returns the policy's traits with a run's parameters.
+func (t *PolicyType) TraitsWith(p param.Values) PolicyTraits {
+	if t.Traits == nil {
+		return PolicyTraits{}
+	}
+	return t.Traits(p)
+}
+
+// PolicyTraits are promises that spare the simulator work. The zero value is always safe.
+type PolicyTraits struct {
+	// IgnoresEstimates says that it never reads Attempt.Estimate.
+	IgnoresEstimates bool
+	NeverPreempts    bool
+	// NeverStarves says that later arrivals cannot keep an attempt waiting for ever.
+	NeverStarves bool
+	// StartsOnArrival has an attempt that fits, and finds nobody waiting, start
+	// without the policy being asked or told.
+	StartsOnArrival bool
+	// BytesPerJob is about the memory that it takes for each job at the resource.
+	BytesPerJob int
+}
+
+// The built-in values of platform.policy. The first four are policies, and the
+// rest select another way of Sharing.
+const (
+	FCFS         = "fcfs"
+	SJF          = "sjf"
+	EASY         = "easy"
+	Conservative = "conservative"
+	TimeShared   = "time"
+	GridSimTime  = "gridsim-time"
+	GridSimSpace = "gridsim-space"
+)
+
+// Policies returns the built-in values of platform.policy.
+func Policies() []string {
+	return []string{FCFS, TimeShared, SJF, EASY, Conservative, GridSimTime, GridSimSpace}
+}
+
+// Sharing is how a resource divides its cores among attempts.
+type Sharing uint8
+
+// The ways of sharing. Only the first leaves a Policy anything to choose.
+const (
+	// SpaceSharing gives an attempt its cores to itself, from its start to its end.
+	SpaceSharing Sharing = iota
+	// TimeSharing runs all attempts at once, each at the same share of a core.
+	TimeSharing
+	// These two repeat GridSim 5. They bill residence time, and run only one-core jobs.
+	GridSimTimeSharing
+	GridSimSpaceSharing
+)
+
+// SharingOf returns the way of sharing that a value of platform.policy selects.
+func SharingOf(policy string) Sharing {
+	switch policy {
+	case TimeShared:
+		return TimeSharing
+	case GridSimTime:
+		return GridSimTimeSharing
+	case GridSimSpace:
+		return GridSimSpaceSharing
+	}
+	return SpaceSharing
+}
+
+// Oversubscribes reports whether more attempts may run than there are cores.
+func (s Sharing) Oversubscribes() bool { return s == TimeSharing || s == GridSimTimeSharing }
+
+// ImitatesGridSim reports whether it is one of GridSim's two.
+func (s Sharing) ImitatesGridSim() bool { return s == GridSimTimeSharing || s == GridSimSpaceSharing }

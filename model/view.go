@@ -1,0 +1,94 @@
+package model
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/gridsweep/gridsweep/internal/abort"
+	"github.com/gridsweep/gridsweep/model/param"
+	"github.com/gridsweep/gridsweep/model/random"
+)
+
+// View is all that one broker may know of a run. The engine owns it and keeps it
+// current; a Grid only reads it. Times are the engine's.
+type View struct {
+	// Jobs has estimated lengths in place of the true ones.
+	Jobs *Workload
+	// Targets gives the resource for each name in Jobs.Target.
+	Targets  []int32
+	Features Feature
+	Platform *Platform
+	Network  Network
+	Routes   *Routes
+	Overhead float64
+	// Columns are those that the program has declared.
+	Columns []Column
+	// Speed is Jobs.Speed of each resource, and 0 for a router.
+	Speed []float64
+	// LocalUsers says that resources also run jobs of their own.
+	LocalUsers bool
+	// Start is the first submit time. ClockOffset turns the engine's times into the scheduler's.
+	Start, ClockOffset float64
+
+	Now float64
+	// State and Place have an entry for each job.
+	State []State
+	Place []int32
+	// Up is what the information service last reported.
+	Up []bool
+	// HidesJobs holds while some job is unsubmitted and may not be read.
+	HidesJobs bool
+}
+
+// Number returns a job's or resource's value in a declared Column of numbers.
+func (v *View) Number(of ColumnOwner, column string, row int) (value float64, given bool) {
+	return v.attributes(of, column, false).Number(column, row)
+}
+
+// Text returns a job's or resource's value in a declared Column of text.
+func (v *View) Text(of ColumnOwner, column string, row int) string {
+	return v.attributes(of, column, true).Text(column, row)
+}
+
+// attributes fails the run if a column is not declared, since a silent zero would give wrong results.
+func (v *View) attributes(of ColumnOwner, name string, isText bool) Attributes {
+	matches := func(c Column) bool { return c.Name == name && c.Of == of && (c.Type == param.String) == isText }
+	if !slices.ContainsFunc(v.Columns, matches) {
+		const fault = "the column %q was read, but no model.Column of that name, owner and type is declared"
+		panic(abort.Signal{Err: fmt.Errorf(fault, name)})
+	}
+	if of == OfResources {
+		return v.Platform.Attributes
+	}
+	return v.Jobs.Attributes
+}
+
+// Broker acts for a Grid: it checks each decision and carries it out. The engine
+// implements it. Grid documents the methods of the same name.
+type Broker interface {
+	Send(job, resource int)
+	Dispatch(d Dispatch)
+	Copy(job, resource int)
+	Cancel(job, resource int)
+	Reject(job int)
+	// WakeAt takes a time on the engine's clock.
+	WakeAt(time float64)
+
+	Copies(job int) []int
+	Load(resource int) Load
+	Ledger() *Ledger
+	Stream(name string) *random.Stream
+	// Synchronise brings View.State up to date for the jobs that are sent.
+	Synchronise()
+
+	Note(output string, value float64)
+	NoteJob(job int, output string, value float64)
+	NoteDetail(d Detail)
+
+	StopIfInterrupted()
+	NeedMemory(bytes float64)
+	Err() error
+}
+
+// NewGrid returns the Grid through which a scheduler sees a view and commands a broker.
+func NewGrid(view *View, broker Broker) *Grid { return &Grid{view: view, broker: broker} }
