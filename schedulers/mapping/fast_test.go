@@ -28,7 +28,7 @@ func TestThePlainRulesSeeEveryMachinesCompletion(t *testing.T) {
 	for number := range trials {
 		fixture.Run(t, fixture.Varied(solvedBy(func(p *Problem, plan *Plan) {
 			for next := range p.Tasks() {
-				for claim := range plan.allClaims {
+				plan.allClaims(func(claim choice) {
 					task := int(claim.task)
 					machine, first, second := bestTwo(plan, task)
 					got := []choice{plan.earliest(task), claim}
@@ -36,7 +36,7 @@ func TestThePlainRulesSeeEveryMachinesCompletion(t *testing.T) {
 					if !slices.Equal(got, want) {
 						t.Fatalf("trial %d: got %v, want %v", number, got, want)
 					}
-				}
+				})
 				plan.PlaceEarliest(next)
 			}
 		}), number))

@@ -1,8 +1,6 @@
 package mapping
 
 import (
-	"iter"
-
 	"github.com/gridsweep/gridsweep/model"
 	"github.com/gridsweep/gridsweep/model/param"
 )
@@ -28,33 +26,36 @@ func Sufferage() model.SchedulerType {
 	return t
 }
 
-// claims yields the claims of one round, with sufferages as their values. It may
+// claims visits the claims of one round, with sufferages as their values. It may
 // leave out those that cannot win.
-type claims = iter.Seq[choice]
+type claims func(visit func(choice))
 
 func placeSingly(plan *Plan, round claims) {
-	for !plan.done() {
-		best := none(falling)
-		for c := range round {
-			if c.beats(best, falling) {
-				best = c
-			}
+	var best choice
+	consider := func(c choice) {
+		if c.beats(best, falling) {
+			best = c
 		}
+	}
+	for !plan.done() {
+		best = none(falling)
+		round(consider)
 		plan.take(best)
 	}
 }
 
 func placeByPasses(plan *Plan, round claims) {
 	winners := make([]choice, plan.problem.Machines())
+	consider := func(c choice) {
+		if c.beats(winners[c.machine], falling) {
+			winners[c.machine] = c
+		}
+	}
 	for !plan.done() {
 		for m := range winners {
 			winners[m] = none(falling)
 		}
-		for c := range round {
-			if c.beats(winners[c.machine], falling) {
-				winners[c.machine] = c
-			}
-		}
+		round(consider)
 		for _, winner := range winners {
 			if winner != none(falling) {
 				plan.take(winner)
@@ -64,12 +65,15 @@ func placeByPasses(plan *Plan, round claims) {
 }
 
 // allClaims works out the claim of every unplaced task.
-func (s *Plan) allClaims(yield func(choice) bool) {
+func (s *Plan) allClaims(visit func(choice)) {
 	for task := range s.unplaced {
 		machine := 0
 		first, second := never, never
 		ready := s.readyFor(task)
 		for m, seconds := range s.problem.runTimes(task) {
+			if ready[m]+seconds >= second { // its data could only make it later
+				continue
+			}
 			if end := s.start(task, m, ready[m]) + seconds; end < first {
 				machine = m
 				first, second = end, first
@@ -77,9 +81,7 @@ func (s *Plan) allClaims(yield func(choice) bool) {
 				second = end
 			}
 		}
-		if !yield(choice{second - first, int32(task), int32(machine)}) {
-			return
-		}
+		visit(choice{second - first, int32(task), int32(machine)})
 	}
 }
 

@@ -67,8 +67,8 @@ func newClaimCache(p *Problem, plan *Plan) *claimCache {
 	return c
 }
 
-// greatest yields only the claim with the greatest sufferage, which must then be taken.
-func (c *claimCache) greatest(yield func(choice) bool) {
+// greatest visits only the claim with the greatest sufferage, which must then be taken.
+func (c *claimCache) greatest(visit func(choice)) {
 	best, winner := none(falling), 0
 	for i := c.nextToCheck(0, best.value); i < len(c.claims); i = c.nextToCheck(i+1, best.value) {
 		claim := &c.claims[i]
@@ -81,7 +81,7 @@ func (c *claimCache) greatest(yield func(choice) bool) {
 	}
 	c.claims = without(c.claims, winner)
 	c.lastChanged = best.machine
-	yield(best)
+	visit(best)
 }
 
 // nextToCheck returns the next claim that is out of date or not below the limit.
@@ -95,8 +95,8 @@ func (c *claimCache) nextToCheck(from int, limit float64) int {
 	return len(c.claims)
 }
 
-// all yields the exact claim of every unplaced task.
-func (c *claimCache) all(yield func(choice) bool) {
+// all visits the exact claim of every unplaced task.
+func (c *claimCache) all(visit func(choice)) {
 	clear(c.changed)
 	placedBefore := len(c.plan.placed) - len(c.claims)
 	for _, placement := range c.plan.Placements[placedBefore:] {
@@ -108,9 +108,7 @@ func (c *claimCache) all(yield func(choice) bool) {
 		if c.changed[claim.machine] || c.changed[claim.second] {
 			c.revise(claim, -never)
 		}
-		if !yield(claim.choice) {
-			return
-		}
+		visit(claim.choice)
 	}
 }
 
@@ -161,11 +159,8 @@ func (s *Plan) rescan(claim *claim, list *shortlist, cutOff float64) {
 	for i := range ends {
 		ends[i] = cutOff
 	}
-	for m := 0; ; m++ {
-		m = firstSooner(ready, runTimes, m, ends[shortlistLength])
-		if m == len(runTimes) {
-			break
-		}
+	m := firstSooner(ready, runTimes, 0, cutOff)
+	for ; m < len(runTimes); m = firstSooner(ready, runTimes, m+1, ends[shortlistLength]) {
 		end, at := s.start(task, m, ready[m])+runTimes[m], shortlistLength
 		if end >= ends[at] {
 			continue

@@ -62,15 +62,14 @@ func (p *Problem) differOnlyInLength(tasks []int) bool {
 	})
 }
 
-func (x *lengthIndex) claims(yield func(choice) bool) {
+func (x *lengthIndex) claims(visit func(choice)) {
 	for _, placement := range x.plan.Placements[x.removed:] {
 		x.remove(placement.Task)
 	}
 	x.removed = len(x.plan.Placements)
 	for _, t := range x.byClass {
-		const root = segtree.Root
-		if t[root] != never && !x.search(t, root, x.shortest(t, root), x.longest(t, root), yield) {
-			return
+		if t[segtree.Root] != never {
+			x.search(t, segtree.Root, x.shortest(t, segtree.Root), x.longest(t, segtree.Root), visit)
 		}
 	}
 }
@@ -83,22 +82,24 @@ func (x *lengthIndex) remove(task int32) {
 	x.byClass[x.plan.problem.classOf[task]].Set(int(x.position[task]), first)
 }
 
-// search yields claims for the lengths under a node, given those of its shortest and longest tasks.
-func (x *lengthIndex) search(t segtree.Tree, node int, short, long claim, yield func(choice) bool) bool {
+// search visits claims for the lengths under a node, given those of its shortest and longest tasks.
+func (x *lengthIndex) search(t segtree.Tree, node int, short, long claim, visit func(choice)) {
 	speed := x.plan.problem.speed
 	switch left, right := 2*node, 2*node+1; {
 	case short.machine == long.machine && short.second == long.second:
 		if speed[short.machine] == speed[short.second] || short.value == never { // all tie
-			return yield(x.first(t, node).choice)
+			visit(x.first(t, node).choice)
+		} else {
+			visit(short.choice)
+			visit(long.choice)
 		}
-		return yield(short.choice) && yield(long.choice)
 	case t[left] == never:
-		return x.search(t, right, short, long, yield)
+		x.search(t, right, short, long, visit)
 	case t[right] == never:
-		return x.search(t, left, short, long, yield)
+		x.search(t, left, short, long, visit)
 	default:
-		return x.search(t, left, short, x.longest(t, left), yield) &&
-			x.search(t, right, x.shortest(t, right), long, yield)
+		x.search(t, left, short, x.longest(t, left), visit)
+		x.search(t, right, x.shortest(t, right), long, visit)
 	}
 }
 
