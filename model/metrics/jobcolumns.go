@@ -21,12 +21,14 @@ type Jobs struct {
 	Allocations func(text []byte, job int) []byte
 }
 
-// JobValues gives a column's values in one of three ways, or in none if no job has one.
+// JobValues gives a column's values in one of four ways, or in none if no job has one.
 // NaN and empty text are null.
 type JobValues struct {
 	Numbers []float64
 	Number  func(job int) float64
-	Text    func(text []byte, job int) []byte
+	Text    func(job int) string
+	// Append is for text that has to be put together.
+	Append func(text []byte, job int) []byte
 	// IfRan says that only the jobs that ran have a value.
 	IfRan bool
 }
@@ -42,9 +44,9 @@ var jobColumns = sync.OnceValue(func() []jobColumn {
 	const seconds = param.Seconds
 	return []jobColumn{
 		{param.Metric{Name: "job_id", Type: param.String, Help: "The job's id, or its position from 0."},
-			func(j *Jobs) JobValues { return JobValues{Text: j.Workload.AppendID} }},
+			func(j *Jobs) JobValues { return JobValues{Append: j.Workload.AppendID} }},
 		{param.Metric{Name: "resource", Type: param.String, Help: "Where the job ran."},
-			func(j *Jobs) JobValues { return JobValues{Text: j.appendResource, IfRan: true} }},
+			func(j *Jobs) JobValues { return JobValues{Text: j.resourceName, IfRan: true} }},
 		{param.Metric{Name: "submission_time", Label: "Submission", Unit: seconds, Help: "When the job was submitted."},
 			func(j *Jobs) JobValues { return JobValues{Number: j.Workload.SubmitTime} }},
 		{param.Metric{Name: "dispatch_time", Label: "Dispatch", Unit: seconds, Help: "When the broker sent the job."},
@@ -61,13 +63,13 @@ var jobColumns = sync.OnceValue(func() []jobColumn {
 			func(j *Jobs) JobValues { return JobValues{Numbers: j.Schedule.Finish, IfRan: true} }},
 		{param.Metric{Name: "requested_time", Label: "Requested time", Unit: seconds,
 			Help: "The job's limit, or else its estimate."},
-			func(j *Jobs) JobValues { return JobValues{Number: j.requestedTime} }},
+			requestedTimes},
 		{param.Metric{Name: "requested_number_of_resources", Type: param.Int, Label: "Cores",
 			Help: "Cores that the job asked for."},
 			func(j *Jobs) JobValues { return JobValues{Number: j.width} }},
 		{param.Metric{Name: "allocated_resources", Type: param.String,
 			Help: "The job's cores, numbered from 0 across the platform, as in 0-3 7."},
-			func(j *Jobs) JobValues { return JobValues{Text: j.Allocations, IfRan: true} }},
+			func(j *Jobs) JobValues { return JobValues{Append: j.Allocations, IfRan: true} }},
 		{param.Metric{Name: "user", Type: param.String, Help: "The job's user."},
 			func(j *Jobs) JobValues { return labelValues(&j.Workload.User) }},
 		{param.Metric{Name: "bundle", Type: param.Int, Label: "Bundle",
@@ -76,7 +78,7 @@ var jobColumns = sync.OnceValue(func() []jobColumn {
 		{param.Metric{Name: "cost", Label: "Cost", Better: param.Lower, Help: "What the job was charged."},
 			func(j *Jobs) JobValues { return JobValues{Numbers: j.Schedule.Cost, IfRan: true} }},
 		{param.Metric{Name: "final_state", Type: param.String, Help: "finished, killed, rejected or failed."},
-			func(j *Jobs) JobValues { return JobValues{Text: j.appendState} }},
+			func(j *Jobs) JobValues { return JobValues{Text: j.state} }},
 
 		{Metric: param.Metric{Name: "wait", From: "submission_time", To: "starting_time",
 			Label: "Wait", Unit: seconds, Better: param.Lower, Help: "Start of computing minus submission."}},
@@ -146,21 +148,25 @@ func labelValues(labels *model.Labels) JobValues {
 	if labels.Index == nil {
 		return JobValues{}
 	}
-	return JobValues{Text: func(text []byte, job int) []byte { return append(text, labels.Of(job)...) }}
+	return JobValues{Text: labels.Of}
 }
 
-func (j *Jobs) appendResource(text []byte, job int) []byte {
-	return append(text, j.Platform.Resources[j.Schedule.Resource[job]].Name...)
+func (j *Jobs) resourceName(job int) string {
+	return j.Platform.Resources[j.Schedule.Resource[job]].Name
 }
 
-func (j *Jobs) appendState(text []byte, job int) []byte {
-	return append(text, j.Schedule.State[job].String()...)
-}
+func (j *Jobs) state(job int) string { return j.Schedule.State[job].String() }
 
 func (j *Jobs) width(job int) float64 { return float64(j.Workload.Width(job)) }
 
-func (j *Jobs) requestedTime(job int) float64 {
-	return cmp.Or(model.Optional(j.Workload.Limit, job), model.Optional(j.Workload.Estimate, job), math.NaN())
+func requestedTimes(j *Jobs) JobValues {
+	w := j.Workload
+	if w.Limit == nil && w.Estimate == nil {
+		return JobValues{}
+	}
+	return JobValues{Number: func(job int) float64 {
+		return cmp.Or(model.Optional(w.Limit, job), model.Optional(w.Estimate, job), math.NaN())
+	}}
 }
 
 func (j *Jobs) bundle(job int) float64 {

@@ -36,8 +36,8 @@ func TestOwnJobColumnsFollowTheBuiltInOnes(t *testing.T) {
 	if got := jobs.Values("value").Numbers; !slices.Equal(got, []float64{3, -1}) {
 		t.Errorf("value is %v", got)
 	}
-	if tier := jobs.Values("tier").Text; len(tier(nil, 0)) > 0 || string(tier(nil, 1)) != "gold" {
-		t.Errorf("tier is %q and %q", tier(nil, 0), tier(nil, 1))
+	if tier := jobs.Values("tier").Text; tier(0) != "" || tier(1) != "gold" {
+		t.Errorf("tier is %q and %q", tier(0), tier(1))
 	}
 	for _, name := range []string{"run_id", "cost", "wait"} {
 		if CheckColumns([]model.Column{{Name: name}}) == nil {

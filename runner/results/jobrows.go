@@ -61,24 +61,27 @@ func AddJobs(b *parquet.Batch, jobs *metrics.Jobs, from, to int) {
 
 // addJobValues adds a row for each job from the first on, which is null unless it is present.
 func addJobValues(v *parquet.Vector, t param.Type, values metrics.JobValues, first int, present []bool) {
+	each := func(add func(job int)) {
+		for row, isPresent := range present {
+			if isPresent {
+				add(first + row)
+			} else {
+				v.Null()
+			}
+		}
+	}
 	switch {
-	case values.Numbers == nil && values.Number == nil && values.Text == nil:
-		v.Nulls(len(present))
-		return
 	case values.Numbers != nil && t == param.Float:
 		v.FloatsIf(values.Numbers[first:first+len(present)], present)
-		return
-	}
-	for row, isPresent := range present {
-		switch job := first + row; {
-		case !isPresent:
-			v.Null()
-		case values.Text != nil:
-			v.Built(values.Text, job)
-		case values.Number != nil:
-			v.Number(t, values.Number(job))
-		default:
-			v.Number(t, values.Numbers[job])
-		}
+	case values.Numbers != nil:
+		each(func(job int) { v.Number(t, values.Numbers[job]) })
+	case values.Number != nil:
+		each(func(job int) { v.Number(t, values.Number(job)) })
+	case values.Text != nil:
+		each(func(job int) { v.Label(values.Text(job)) })
+	case values.Append != nil:
+		each(func(job int) { v.Built(values.Append, job) })
+	default:
+		v.Nulls(len(present))
 	}
 }
