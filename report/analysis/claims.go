@@ -39,7 +39,7 @@ type Judgement struct {
 	Verdict results.Verdict
 	// Held of Total comparisons hold. Those that are not applicable do not count.
 	Held, Total int
-	// Outcomes lists the comparisons by metric. Of too many it keeps first those that do not hold.
+	// Outcomes lists the comparisons by metric. If there are too many, those that hold are dropped first.
 	Outcomes []Outcome
 	// Effects has the effect on each metric, over all comparisons.
 	Effects []Effect
@@ -105,7 +105,7 @@ func (a *Analysis) judgeMetric(j *Judgement, comparisons []spec.Comparison, metr
 		first = append(first, laterMisses...)
 	}
 	j.Outcomes = append(j.Outcomes, first[:min(len(first), maxOutcomes)]...)
-	// Several comparisons share their pooled scenarios, which would then count more than once.
+	// Scenarios are a sample only for a single comparison: with several, each scenario would count more than once.
 	j.Effects = append(j.Effects, a.effect(all, len(comparisons) == 1))
 }
 
@@ -206,10 +206,11 @@ func (a *Analysis) test(pairs []pair) (verdict results.Verdict, p float64) {
 	unanimous, tied := true, false
 	for _, p := range pairs {
 		lead := a.side() * a.withMargin(p).difference()
-		unanimous, tied = unanimous && a.suffices(lead), tied || lead == 0
+		unanimous = unanimous && a.suffices(lead)
+		tied = tied || lead == 0
 	}
 	switch {
-	case a.Item.Always && unanimous, tied && unanimous: // with only ties and wins, a t test could not tell them apart
+	case a.Item.Always && unanimous, tied && unanimous: // ties satisfy or_equal, but would leave a t test undecided
 		return results.Holds, math.NaN()
 	case a.Item.Always:
 		return results.Fails, math.NaN()

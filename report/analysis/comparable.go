@@ -52,7 +52,7 @@ const workloadFile = "workload.file"
 // Rule says which runs can be compared on one metric. It names columns of the
 // runs table, and leaves out those that matter to none of a folder's runs.
 type Rule struct {
-	// Unfinished counts the jobs whose fate would flatter the metric.
+	// Unfinished counts the jobs that a run could leave undone to improve the metric.
 	Unfinished []string
 	// Same must agree between two runs if either has such jobs.
 	Same []string

@@ -39,8 +39,8 @@ func (a *Analysis) replication(entry int) int32 {
 	return max(0, a.Groups.Inner[len(a.Groups.Inner)-1].Codes[entry])
 }
 
-// drawsNothing reports whether an entry's run is the same in every replication, and so was made once.
-func (a *Analysis) drawsNothing(entry int) bool {
+// isDeterministic reports whether an entry's run is the same in every replication, and so was made once.
+func (a *Analysis) isDeterministic(entry int) bool {
 	return math.IsNaN(a.Results.Runs.Numbers("seed")[a.run(entry)])
 }
 
@@ -108,7 +108,7 @@ func (a *Analysis) pair(cell, other int32, m *metric) paired {
 	return p
 }
 
-// pairReplications matches replications. A run that draws nothing meets all of the other side's.
+// pairReplications matches replications. A run with no random numbers meets all of the other side's.
 func (a *Analysis) pairReplications(p *paired, ours, theirs entryRange, m *metric) {
 	match := func(i, j int) {
 		rows, replication := a.Groups.Rows, max(a.replication(i), a.replication(j))
@@ -120,11 +120,11 @@ func (a *Analysis) pairReplications(p *paired, ours, theirs entryRange, m *metri
 	switch {
 	case ours.length() == 1 && theirs.length() == 1 && a.replication(i) == a.replication(j):
 		match(i, j)
-	case ours.length() == 1 && a.drawsNothing(i):
+	case ours.length() == 1 && a.isDeterministic(i):
 		for ; j < theirs.to; j++ {
 			match(i, j)
 		}
-	case theirs.length() == 1 && a.drawsNothing(j):
+	case theirs.length() == 1 && a.isDeterministic(j):
 		for ; i < ours.to; i++ {
 			match(i, j)
 		}

@@ -19,7 +19,7 @@ func (r *Range) add(n int) {
 
 // Sample says what some measurements rest on. It counts only runs that have a value.
 type Sample struct {
-	// Replications passes over runs that draw nothing from the seed.
+	// Replications passes over runs with no random numbers.
 	Replications Range
 	// Pooled counts the values of each axis in Over.
 	Pooled []Range
@@ -104,7 +104,7 @@ func (a *Analysis) countReplications(r *Range, pairs []pair) {
 		for to < len(pairs) && pairs[to].scenario == first.scenario {
 			to++
 		}
-		if to-from > 1 || !a.drawsNothing(int(first.ourEntry)) || !a.drawsNothing(int(first.theirEntry)) {
+		if to-from > 1 || !a.isDeterministic(int(first.ourEntry)) || !a.isDeterministic(int(first.theirEntry)) {
 			r.add(to - from)
 		}
 	}

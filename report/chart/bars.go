@@ -5,22 +5,22 @@ import (
 	"slices"
 )
 
-// abreast returns how many bars or boxes share one category. Series that
+// perCategory returns how many bars or boxes share one category. Series that
 // never meet in a category, such as one for each, each get its whole width.
-func (l *layout) abreast(panel Panel) int {
+func (l *layout) perCategory(panel Panel) int {
 	if l.Stacked || len(panel.Series) < 2 {
 		return 1
 	}
 	owners := map[float64]int{}
 	for i, series := range panel.Series {
-		places := make([]float64, 0, len(series.Points)+len(series.Boxes))
+		xs := make([]float64, 0, len(series.Points)+len(series.Boxes))
 		for _, p := range series.Points {
-			places = append(places, p.X)
+			xs = append(xs, p.X)
 		}
 		for _, b := range series.Boxes {
-			places = append(places, float64(b.X))
+			xs = append(xs, float64(b.X))
 		}
-		for _, x := range places {
+		for _, x := range xs {
 			if owner, taken := owners[x]; taken && owner != i {
 				return len(panel.Series)
 			}
@@ -30,8 +30,8 @@ func (l *layout) abreast(panel Panel) int {
 	return 1
 }
 
-// place returns the offset of a series' centre within a category, and half its width.
-func (l *layout) place(nth, abreast int) (offset, half float64) {
+// barOffset returns the offset of a series' centre within a category, and half its width.
+func (l *layout) barOffset(nth, abreast int) (offset, half float64) {
 	// A few bars would be huge if they filled the panel.
 	group := min(.8, .11*float64(abreast*max(1, len(l.X.Categories))))
 	width := group / float64(abreast)
@@ -39,16 +39,16 @@ func (l *layout) place(nth, abreast int) (offset, half float64) {
 }
 
 func (l *layout) bars(s *scene, panel Panel) {
-	abreast := l.abreast(panel)
+	abreast := l.perCategory(panel)
 	merged := divideUp(len(l.X.Categories), l.share(panel)/4)
 	if merged > 1 {
 		l.note("Each bar is the mean of %s neighbouring values.", count(merged))
 	}
-	// Stacks linkNodes up from zero with positive values, and down with negative ones.
+	// Stacks grow up from zero with positive values, and down with negative ones.
 	tops := map[bool]map[float64]float64{true: {}, false: {}}
 	for nth, series := range panel.Series {
 		l.noteHidden(s, series.Points)
-		offset, half := l.place(nth, abreast)
+		offset, half := l.barOffset(nth, abreast)
 		offset, half = offset*float64(merged), half*float64(merged)
 		var bars, whiskers []shape
 		for _, p := range mergeBars(slices.Concat(s.unbroken(series.Points)...), merged, len(l.X.Categories)) {
@@ -125,7 +125,7 @@ func (s *scene) markBars() {
 }
 
 func (l *layout) boxes(s *scene, panel Panel) {
-	abreast, most := l.abreast(panel), max(2, l.share(panel)/8)
+	abreast, most := l.perCategory(panel), max(2, l.share(panel)/8)
 	all := panel.Series
 	if l.X.Hues != nil && len(all) == 1 && len(all[0].Boxes) <= most {
 		all = nil
@@ -137,7 +137,7 @@ func (l *layout) boxes(s *scene, panel Panel) {
 		if len(series.Boxes) > most {
 			l.note("An even sample of %d boxes of each series is drawn.", most)
 		}
-		offset, half := l.place(nth, abreast)
+		offset, half := l.barOffset(nth, abreast)
 		st := l.style(series)
 		var bodies, strokes, medians []shape
 		for _, b := range sample(series.Boxes, most) {

@@ -19,7 +19,7 @@ const (
 // A phase is a part of a job's life.
 type phase struct {
 	name, short, colour string
-	span                func(*Job) (from, to float64)
+	times               func(*Job) (from, to float64)
 }
 
 var (
@@ -48,7 +48,7 @@ func known(time, otherwise float64) float64 {
 
 // lasts reports whether a job spends any time in the phase.
 func (p phase) lasts(j *Job) bool {
-	from, to := p.span(j)
+	from, to := p.times(j)
 	return from < to && to-from < 1e150
 }
 
@@ -236,7 +236,7 @@ func describe(j *Job, lane string) string {
 		tip += fmt.Sprintf(", %d cores", j.Cores)
 	}
 	for _, p := range [...]phase{held, strips[0], strips[1], computing, strips[2]} {
-		if from, to := p.span(j); p.lasts(j) {
+		if from, to := p.times(j); p.lasts(j) {
 			tip += fmt.Sprintf("\n%s: %s to %s", p.name, number(from, 6), number(to, 6))
 		}
 	}

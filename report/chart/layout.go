@@ -129,7 +129,7 @@ func (l *layout) finish(s *scene, panel Panel) {
 		s.markBars()
 		if n := len(s.x.ticks); n <= maxNames && s.x.crowded(l.plotWidth()) {
 			s.transpose()
-			s.height = 50 + float64(n)*max(15, 4+7*float64(l.abreast(panel)))
+			s.height = 50 + float64(n)*max(15, 4+7*float64(l.perCategory(panel)))
 			for i := range marks {
 				marks[i].Vertical = !marks[i].Vertical
 			}

@@ -65,7 +65,7 @@ func (g *ganttPanel) occupancy(p phase, jobs []*Job, weight func(*Job) float64) 
 	g.note("Bands show means over %d equal spans of time.", g.bins)
 	series := bins.New(g.bins)
 	for _, j := range jobs {
-		if from, to := p.span(j); p.lasts(j) {
+		if from, to := p.times(j); p.lasts(j) {
 			series.Add(g.inBins(from), g.inBins(to), weight(j))
 		}
 	}
@@ -88,7 +88,7 @@ func (g *ganttPanel) inBins(time float64) float64 {
 func exactOccupancy(p phase, jobs []*Job, weight func(*Job) float64) []point {
 	var changes, steps []point
 	for _, j := range jobs {
-		if from, to := p.span(j); p.lasts(j) {
+		if from, to := p.times(j); p.lasts(j) {
 			changes = append(changes, point{from, weight(j)}, point{to, -weight(j)})
 		}
 	}

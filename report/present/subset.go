@@ -95,22 +95,15 @@ func (v *view) omitted(sub subset) bool {
 type positions struct {
 	// firsts has the first data point at each position.
 	firsts []dataPoint
-	// A data point's position depends on its cell and, if a measure's axis is among the axes, on its measure.
-	byCell    []int32
-	byMeasure map[*spec.Measure]map[int32]int32
+	// numbers are by measure, then by cell.
+	numbers map[*spec.Measure][]int32
 }
 
 // positions lays out the data points of a subset that pass a test.
 func (v *view) positions(sub subset, axes []string, keep func(dataPoint) bool) positions {
-	s := positions{}
-	mixed := slices.ContainsFunc(axes, func(axis string) bool { return v.item.Listed(axis) != nil })
-	if mixed {
-		s.byMeasure = map[*spec.Measure]map[int32]int32{}
-		for _, m := range sub.measures {
-			s.byMeasure[m] = map[int32]int32{}
-		}
-	} else {
-		s.byCell = make([]int32, v.groups.Len())
+	s := positions{numbers: map[*spec.Measure][]int32{}}
+	for _, m := range sub.measures {
+		s.numbers[m] = make([]int32, v.groups.Len())
 	}
 	for _, position := range v.split(sub, axes) {
 		first, kept := v.find(position, keep)
@@ -118,11 +111,7 @@ func (v *view) positions(sub subset, axes []string, keep func(dataPoint) bool) p
 			continue
 		}
 		for p := range v.dataPoints(position) {
-			if mixed {
-				s.byMeasure[p.measure][p.cell] = int32(len(s.firsts))
-			} else {
-				s.byCell[p.cell] = int32(len(s.firsts))
-			}
+			s.numbers[p.measure][p.cell] = int32(len(s.firsts))
 		}
 		s.firsts = append(s.firsts, first)
 	}
@@ -130,11 +119,6 @@ func (v *view) positions(sub subset, axes []string, keep func(dataPoint) bool) p
 }
 
 // at returns the position of a data point that passed the test.
-func (s positions) at(p dataPoint) int {
-	if s.byCell != nil {
-		return int(s.byCell[p.cell])
-	}
-	return int(s.byMeasure[p.measure][p.cell])
-}
+func (s positions) at(p dataPoint) int { return int(s.numbers[p.measure][p.cell]) }
 
 func anyPoint(dataPoint) bool { return true }

@@ -9,7 +9,7 @@ import (
 	"github.com/gridsweep/gridsweep/report/spec"
 )
 
-// sameReplication is the condition that the rows a and b meet. A run that draws nothing has no seed.
+// sameReplication is the condition that the rows a and b meet. A run with no random numbers has no seed.
 const sameReplication = "(a.replication = b.replication OR a.seed IS NULL OR b.seed IS NULL)"
 
 // canCompare is the condition that a rule lets the rows a and b be compared.

@@ -44,7 +44,7 @@ type scenario struct {
 // taken as one cluster. If every scenario has every replication, that is the
 // usual variance of the replications' averages.
 func (e *Estimator) Mean(sample []Observation) Estimate {
-	e.scenarios = slices.Grow(e.scenarios[:0], countScenarios(sample))
+	e.scenarios = e.scenarios[:0]
 	var total float64
 	for from, to := 0, 0; from < len(sample); from = to {
 		for to < len(sample) && sample[to].Scenario == sample[from].Scenario {
@@ -55,15 +55,6 @@ func (e *Estimator) Mean(sample []Observation) Estimate {
 		e.scenarios = append(e.scenarios, scenario{mean, from})
 	}
 	return Estimate{total / float64(len(e.scenarios)), e.clusters.take(len(e.scenarios))}
-}
-
-func countScenarios(sample []Observation) (count int) {
-	for i := range sample {
-		if i == 0 || sample[i].Scenario != sample[i-1].Scenario {
-			count++
-		}
-	}
-	return count
 }
 
 func (e *Estimator) addScenario(sample []Observation) (mean float64) {
