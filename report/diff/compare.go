@@ -3,6 +3,7 @@ package diff
 import (
 	"slices"
 
+	"github.com/gridsweep/gridsweep/model/param"
 	"github.com/gridsweep/gridsweep/runner/results"
 )
 
@@ -87,7 +88,8 @@ func Compare(name string, old, now *Set, tolerances Tolerances) *Comparison {
 			continue
 		}
 		delete(unmatched, label)
-		c.Compared, matched[before] = c.Compared+1, true
+		c.Compared++
+		matched[before] = true
 		c.noteOneSided(pairs, before, run)
 		if slices.ContainsFunc(pairs, func(p pair) bool { return p.differs(before, run) }) {
 			c.Changed.add(func() Run { return Run{Label: label, Changes: changes(pairs, before, run)} })
@@ -111,8 +113,9 @@ func Compare(name string, old, now *Set, tolerances Tolerances) *Comparison {
 func sharedAxes(old, now *Set) (axes []string) {
 	for _, name := range slices.Concat(now.names(axis), old.names(axis)) {
 		a, b := old.column(name), now.column(name)
-		idle := (name == studyColumn || name == replicationColumn) && a != nil && b != nil && a.isConstant() && b.isConstant()
-		if !idle && !slices.Contains(axes, name) {
+		isConstant := a != nil && b != nil && a.isConstant() && b.isConstant()
+		redundant := isConstant && (name == studyColumn || name == replicationColumn)
+		if !redundant && !slices.Contains(axes, name) {
 			axes = append(axes, name)
 		}
 	}
@@ -124,15 +127,17 @@ type pair struct {
 	name      string
 	role      role
 	old, now  *column
-	tolerance tolerance
+	tolerance param.Tolerance
 }
 
 func (c *Comparison) pairColumns(old, now *Set, axes []string, tolerances Tolerances) (pairs []pair) {
 	for i, own := range slices.Concat(now.columns, old.columns) {
 		p := pair{own.name, own.role, old.column(own.name), now.column(own.name), tolerances.of(own.name)}
+		isRepeat := i >= len(now.columns) && p.now != nil
+		isOneSided := p.old == nil || p.now == nil
 		switch {
-		case i >= len(now.columns) && p.now != nil, own.role == axis, slices.Contains(axes, p.name), p.name == errorColumn:
-		case own.role == digest && (len(tolerances) > 0 || p.old == nil || p.now == nil): // a digest has no "nearly"
+		case isRepeat, own.role == axis, slices.Contains(axes, p.name), p.name == errorColumn:
+		case own.role == digest && (len(tolerances) > 0 || isOneSided): // a digest cannot be nearly equal
 		case p.old == nil:
 			c.OnlyNew.add(own.role, p.name)
 		case p.now == nil && own.role == parameter:
@@ -146,7 +151,7 @@ func (c *Comparison) pairColumns(old, now *Set, axes []string, tolerances Tolera
 
 func (p *pair) differs(before, run int) bool {
 	if p.role == metric {
-		return !p.tolerance.allows(p.old.number(before), p.now.number(run))
+		return !isWithin(p.tolerance, p.old.number(before), p.now.number(run))
 	}
 	old, now := p.old.text(before), p.now.text(run)
 	// One side may have recorded less, or take fewer parameters.

@@ -151,7 +151,7 @@ func TestTolerances(t *testing.T) {
 		{"makespan", 100, 110, true}, {"makespan", 100, 89, false}, {"makespan", 0, 1e-9, false},
 		{"cost", 100, 102, true}, {"cost", 100, 103, false}, {"cost", 1, none.number(0), false},
 	} {
-		if tolerances.of(c.metric).allows(c.old, c.now) != c.allowed {
+		if isWithin(tolerances.of(c.metric), c.old, c.now) != c.allowed {
 			t.Errorf("%+v", c)
 		}
 	}

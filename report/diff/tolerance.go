@@ -4,7 +4,6 @@ import (
 	"maps"
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/gridsweep/gridsweep/model/param"
@@ -12,13 +11,7 @@ import (
 
 // Tolerances says how far each metric may move; the empty name stands for any
 // other. With none, results must be equal.
-type Tolerances map[string]tolerance
-
-// tolerance is an absolute amount, or a share of the old value.
-type tolerance struct {
-	amount   float64
-	relative bool
-}
+type Tolerances map[string]param.Tolerance
 
 const toleranceFlag = "--tolerance"
 
@@ -40,16 +33,12 @@ func ParseTolerances(arguments []string, metrics []param.Metric) (Tolerances, er
 			nearest, _ := param.Nearest(name, names)
 			return nil, param.ErrorAt(toleranceFlag, 0, "%s: no such metric; did you mean %s?", name, nearest)
 		}
-		number, relative := strings.CutSuffix(text, "%")
-		amount, err := strconv.ParseFloat(strings.TrimSpace(number), 64)
-		if err != nil || !(amount >= 0) || math.IsInf(amount, 0) {
+		tolerance, ok := param.ParseTolerance(text)
+		if !ok {
 			const cause = "expected an amount such as makespan=0.5 or makespan=1%%, found %q"
 			return nil, param.ErrorAt(toleranceFlag, 0, cause, argument)
 		}
-		if relative {
-			amount /= 100
-		}
-		tolerances[name] = tolerance{amount, relative}
+		tolerances[name] = tolerance
 	}
 	return tolerances, nil
 }
@@ -66,18 +55,14 @@ func (t Tolerances) CheckUsed(now []*Set) error {
 	return nil
 }
 
-func (t Tolerances) of(metric string) tolerance {
+func (t Tolerances) of(metric string) param.Tolerance {
 	if own, ok := t[metric]; ok {
 		return own
 	}
 	return t[""]
 }
 
-// allows never lets a value appear or vanish.
-func (t tolerance) allows(old, now float64) bool {
-	limit := t.amount
-	if t.relative {
-		limit *= math.Abs(old)
-	}
-	return sameNumber(old, now) || math.Abs(now-old) <= limit
+// isWithin never lets a value appear or vanish.
+func isWithin(t param.Tolerance, old, now float64) bool {
+	return sameNumber(old, now) || math.Abs(now-old) <= t.Of(old)
 }

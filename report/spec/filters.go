@@ -2,7 +2,6 @@ package spec
 
 import (
 	"fmt"
-	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,23 +13,17 @@ import (
 
 // spell returns a value as the results spell it, and whether any run has it.
 func (c *checker) spell(axis, text string) (spelt string, found bool) {
-	values := c.runs.Axis(axis).Values
-	if slices.Contains(values, text) {
-		return text, true
+	var declared param.Param
+	if at := slices.IndexFunc(c.catalog.Params, func(p param.Param) bool { return p.Key == axis }); at >= 0 {
+		declared = c.catalog.Params[at]
 	}
-	declared := slices.IndexFunc(c.catalog.Params, func(p param.Param) bool { return p.Key == axis })
-	isFile := declared >= 0 && c.catalog.Params[declared].Type == param.Path
-	if declared >= 0 && !isFile {
-		if value, err := c.sweep.FilterValue(axis, text); err == nil {
-			text = param.Format(value)
+	spelt, found = c.runs.Axis(axis).Spell(text, declared)
+	if !found && declared.Type == param.Paths { // the sweep also knows its files by shorter names
+		if files, err := c.sweep.FilterValue(axis, text); err == nil {
+			return c.runs.Axis(axis).Spell(param.Format(files), declared)
 		}
 	}
-	for _, value := range values {
-		if alike(value, text) || (isFile && path.Base(value) == text) {
-			return value, true
-		}
-	}
-	return text, false
+	return spelt, found
 }
 
 // respell returns a filter with its values as the results spell them.

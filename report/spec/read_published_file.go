@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/shopspring/decimal"
@@ -101,7 +100,7 @@ func (l fileLayout) Read(file *param.File) ([]Reference, error) {
 func (l fileLayout) keeps(row *input.Table) bool {
 	return !slices.ContainsFunc(l.Where, func(term frame.Term) bool {
 		cell := row.Numeral(slices.Index(row.Names(), term.Axis))
-		return !slices.ContainsFunc(term.Values, func(value string) bool { return alike(value, cell) })
+		return !slices.ContainsFunc(term.Values, func(value string) bool { return frame.Alike(value, cell) })
 	})
 }
 
@@ -134,7 +133,7 @@ func (l fileLayout) reference(row *input.Table, path string) Reference {
 
 func (l fileLayout) translate(column, value string) string {
 	for _, theirs := range slices.Sorted(maps.Keys(l.Values[column])) {
-		if alike(theirs, value) {
+		if frame.Alike(theirs, value) {
 			return l.Values[column][theirs]
 		}
 	}
@@ -143,10 +142,3 @@ func (l fileLayout) translate(column, value string) string {
 
 // notAMargin is the complaint about a tolerance or margin.
 const notAMargin = "is not an amount such as 0.5 or 1%"
-
-// alike reports whether two texts are the same but for letter case or the spelling of a number.
-func alike(a, b string) bool {
-	x, errA := strconv.ParseFloat(a, 64)
-	y, errB := strconv.ParseFloat(b, 64)
-	return strings.EqualFold(a, b) || (errA == nil && errB == nil && x == y)
-}

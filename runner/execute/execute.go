@@ -99,7 +99,7 @@ type execution struct {
 	Options
 	library *scenario.Library
 	sweep   *sweep.Sweep
-	*survey
+	*runIndex
 	schema *results.Schema
 	build  results.Build
 	store  *store.Store
@@ -114,7 +114,7 @@ func begin(ctx context.Context, library *scenario.Library, s *sweep.Sweep, o Opt
 		}
 	}
 	var err error
-	if e.survey, err = takeSurvey(ctx, library, s, o.workers()); err != nil {
+	if e.runIndex, err = indexRuns(ctx, library, s, o.workers()); err != nil {
 		return nil, err
 	}
 	if e.schema, err = results.NewSchema(s, library.Catalog(), e.applies); err != nil {
@@ -160,8 +160,8 @@ func (e *execution) publish(ctx context.Context, simulated int) (Summary, error)
 		return summary, err
 	}
 	manifest, err := e.store.Publish(ctx, store.Publication{
-		Schema: e.schema, Runs: e.runs, Grid: e.grid, Build: e.build, Command: e.Command, Workers: e.workers(), Prune: e.Prune,
-		Notices: e.notices,
+		Schema: e.schema, Runs: e.runs, Grid: e.grid, Build: e.build, Command: e.Command,
+		Notices: e.notices, Workers: e.workers(), Prune: e.Prune,
 	})
 	if err != nil {
 		return summary, err

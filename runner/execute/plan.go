@@ -88,13 +88,14 @@ func (e *Estimate) extrapolate(samples []sample, runs, workers int) {
 	var longest time.Duration
 	for _, s := range samples {
 		cpu := s.cpu + time.Duration(s.disk*nanosecondsPerByte)
-		total.cpu = total.cpu + cpu
-		total.disk = total.disk + s.disk
+		total.cpu += cpu
+		total.disk += s.disk
 		longest = max(longest, cpu)
 		e.AtLeast = e.AtLeast || s.partial
 	}
 	scale := float64(runs) / float64(len(samples))
-	e.CPU, e.Disk = time.Duration(float64(total.cpu)*scale), int64(float64(total.disk)*scale)
+	e.CPU = time.Duration(float64(total.cpu) * scale)
+	e.Disk = int64(float64(total.disk) * scale)
 	e.Wall = max(longest, e.CPU/time.Duration(workers))
 }
 
@@ -126,8 +127,8 @@ func (e *execution) takeSamples(ctx context.Context, missing []int32) (samples [
 	}
 }
 
-// sample simulates runs from all over the grid, in an order whose every
-// beginning is well spread.
+// sample simulates runs from all over the grid, in bit-reversed order, so that
+// they are well spread however early it is stopped.
 func (e *execution) sample(ctx context.Context, missing []int32, taken chan<- sample) {
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()

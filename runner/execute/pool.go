@@ -19,7 +19,7 @@ const progressInterval = 100 * time.Millisecond
 // pool simulates some of an execution's runs, and stores each as it ends.
 type pool struct {
 	*execution
-	// positions index the survey's runs, and the queue indexes positions.
+	// positions index the distinct runs, and the queue indexes positions.
 	positions    []int32
 	queue        *queue
 	done, failed atomic.Int64
@@ -28,10 +28,10 @@ type pool struct {
 
 func (e *execution) simulate(ctx context.Context, positions []int32) (Progress, error) {
 	workers := min(e.workers(), len(positions))
-	p := &pool{execution: e, positions: positions, queue: newQueue(len(positions), workers), started: time.Now()}
+	p := &pool{execution: e, positions: positions, queue: newQueue(len(positions)), started: time.Now()}
 	group, ctx := errgroup.WithContext(ctx)
-	for worker := range workers {
-		group.Go(func() error { return p.work(ctx, worker) })
+	for range workers {
+		group.Go(func() error { return p.work(ctx) })
 	}
 	ended := make(chan error, 1)
 	go func() { ended <- group.Wait() }()
@@ -48,14 +48,17 @@ func (e *execution) simulate(ctx context.Context, positions []int32) (Progress, 
 }
 
 func (p *pool) report() Progress {
-	progress := Progress{Done: int(p.done.Load()), Failed: int(p.failed.Load()), Total: len(p.positions), Elapsed: time.Since(p.started)}
+	progress := Progress{
+		Done: int(p.done.Load()), Failed: int(p.failed.Load()),
+		Total: len(p.positions), Elapsed: time.Since(p.started),
+	}
 	if p.Progress != nil && progress.Total > 0 {
 		p.Progress(progress)
 	}
 	return progress
 }
 
-func (p *pool) work(ctx context.Context, worker int) (err error) {
+func (p *pool) work(ctx context.Context) (err error) {
 	runtime.LockOSThread() // so that the thread's clock times this worker's runs
 	defer runtime.UnlockOSThread()
 	simulator := newSimulator(p.library)
@@ -63,7 +66,7 @@ func (p *pool) work(ctx context.Context, worker int) (err error) {
 	recorder := p.store.NewRecorder()
 	defer func() { err = errors.Join(err, recorder.Flush()) }()
 
-	for run, record := range p.take(worker) {
+	for run, record := range p.take() {
 		result, err := simulator.run(ctx, run, record)
 		if err != nil {
 			return err
@@ -80,11 +83,12 @@ func (p *pool) work(ctx context.Context, worker int) (err error) {
 }
 
 // take yields the runs that the queue gives a worker, with what to record of each.
-func (p *pool) take(worker int) iter.Seq2[*sweep.Run, sweep.Record] {
+func (p *pool) take() iter.Seq2[*sweep.Run, sweep.Record] {
 	const longestWalk = 32 // rows; beyond that, seeking is quicker
 	row := func(n int) int { return int(p.rows[p.positions[n]]) }
 	return func(yield func(*sweep.Run, sweep.Record) bool) {
-		for n, more := p.queue.take(worker); more; {
+		cursor := p.queue.newCursor()
+		for n, more := cursor.take(); more; {
 			for run := range p.sweep.Range(row(n), p.sweep.Size) {
 				if run.Index < row(n) {
 					continue
@@ -92,7 +96,7 @@ func (p *pool) take(worker int) iter.Seq2[*sweep.Run, sweep.Record] {
 				if !yield(run, p.runs[p.positions[n]].Record) {
 					return
 				}
-				n, more = p.queue.take(worker)
+				n, more = cursor.take()
 				if !more || row(n) < run.Index || row(n) > run.Index+longestWalk {
 					break
 				}

@@ -1,70 +1,52 @@
 package execute
 
-import (
-	"sync"
-	"sync/atomic"
-)
+import "sync/atomic"
 
-// queue hands out the numbers 0..n-1. Each worker has a stretch of them, as
-// neighbouring runs are the cheapest to expand. One that runs out takes half of
-// the longest stretch left, so none idles while any run has yet to start.
+// chunkRuns is how many runs a worker claims at once. Neighbours are the cheapest to expand.
+const chunkRuns = 256
+
+// queue hands out the numbers 0..size-1, in chunks. Once all chunks are claimed,
+// workers help with one another's, so none idles while any run has yet to start.
 type queue struct {
-	stretches []stretch
-	stealing  sync.Mutex
+	size    int
+	claimed atomic.Int64
+	// taken counts the numbers that have been asked of each chunk.
+	taken []atomic.Int32
 }
 
-// stretch holds its next number and its end in one word, alone in a cache line.
-type stretch struct {
-	bounds atomic.Uint64
-	_      [120]byte
+func newQueue(size int) *queue {
+	return &queue{size: size, taken: make([]atomic.Int32, (size+chunkRuns-1)/chunkRuns)}
 }
 
-func join(next, end uint32) uint64           { return uint64(end)<<32 | uint64(next) }
-func split(bounds uint64) (next, end uint32) { return uint32(bounds), uint32(bounds >> 32) }
-
-func newQueue(n, workers int) *queue {
-	q := &queue{stretches: make([]stretch, workers)}
-	for w := range workers {
-		q.stretches[w].bounds.Store(join(uint32(n*w/workers), uint32(n*(w+1)/workers)))
-	}
-	return q
+// cursor is one worker's place in a queue.
+type cursor struct {
+	queue *queue
+	chunk int
+	// helped counts the chunks that it has turned to without claiming them.
+	helped int
 }
 
-// take returns a worker's next number, or false if none is left.
-func (q *queue) take(worker int) (int, bool) {
-	own := &q.stretches[worker].bounds
-	for {
-		bounds := own.Load()
-		next, end := split(bounds)
-		if next == end {
-			return q.steal(worker)
-		}
-		if own.CompareAndSwap(bounds, join(next+1, end)) {
-			return int(next), true
+func (q *queue) newCursor() *cursor {
+	c := &cursor{queue: q}
+	c.nextChunk()
+	return c
+}
+
+// take returns the worker's next number, or false if none is left.
+func (c *cursor) take() (int, bool) {
+	for ; c.chunk < len(c.queue.taken); c.nextChunk() {
+		offset := int(c.queue.taken[c.chunk].Add(1)) - 1
+		if n := c.chunk*chunkRuns + offset; offset < chunkRuns && n < c.queue.size {
+			return n, true
 		}
 	}
+	return 0, false
 }
 
-func (q *queue) steal(thief int) (int, bool) {
-	q.stealing.Lock()
-	defer q.stealing.Unlock()
-	for {
-		var victim *stretch
-		var next, end uint32
-		for w := range q.stretches {
-			if n, e := split(q.stretches[w].bounds.Load()); e-n > end-next {
-				victim = &q.stretches[w]
-				next = n
-				end = e
-			}
-		}
-		if victim == nil {
-			return 0, false
-		}
-		middle := next + (end-next)/2
-		if victim.bounds.CompareAndSwap(join(next, end), join(next, middle)) {
-			q.stretches[thief].bounds.Store(join(middle+1, end))
-			return int(middle), true
-		}
+func (c *cursor) nextChunk() {
+	c.chunk = int(c.queue.claimed.Add(1)) - 1
+	if c.chunk >= len(c.queue.taken) {
+		c.chunk = c.helped
+		c.helped++
 	}
 }

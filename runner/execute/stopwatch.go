@@ -5,7 +5,7 @@ import "time"
 // brief is too short a time for a thread to have lost its core for much of it.
 const brief = 200 * time.Microsecond
 
-// stopwatch measures a thread's CPU time. Reading that costs as much as a tiny
+// stopwatch measures a thread's CPU time. Reading that twice adds a tenth to a tiny
 // run, so brief spans are taken from the ordinary clock instead.
 type stopwatch struct {
 	// The thread had used cpu at the time read.

@@ -17,8 +17,8 @@ type column struct {
 	cell func(line []byte, row int) []byte
 }
 
-// csvWriter formats cells straight into its buffer, where encoding/csv would
-// need a string for each.
+// csvWriter writes rows. It is not encoding/csv, which cannot be made to quote
+// semicolons and tabs: text after one could then start a cell with a formula.
 type csvWriter struct {
 	out     io.Writer
 	buffer  []byte
@@ -90,12 +90,11 @@ func numbers(name string, of func(row int) float64) column {
 	}}
 }
 
-// appendText also quotes semicolons and tabs, at which some spreadsheets would
-// start a new cell.
+// appendText quotes what any spreadsheet would take for the end of a cell.
 func appendText(line []byte, text string) []byte {
 	text = spreadsheet.Text(text)
 	if !strings.ContainsAny(text, ",;\t\"\r\n") {
 		return append(line, text...)
 	}
-	return append(append(append(line, '"'), strings.ReplaceAll(text, `"`, `""`)...), '"')
+	return append(line, `"`+strings.ReplaceAll(text, `"`, `""`)+`"`...)
 }

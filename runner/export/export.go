@@ -39,8 +39,8 @@ type Export struct {
 	folder *results.Folder
 	file   string
 	evalys bool
-	filter filter
-	// ids are those of the runs that the filter keeps, or nil for all.
+	choice *choice
+	// ids are those of the runs that are chosen, or nil for all.
 	ids map[string]bool
 }
 
@@ -53,22 +53,23 @@ func New(folder *results.Folder, r Request) (e *Export, err error) {
 	if err := e.checkTable(r.Table); err != nil {
 		return nil, err
 	}
-	if e.filter, err = newFilter(folder, r.Run, r.Where); err != nil {
+	if e.choice, err = readChoice(folder, r); err != nil {
 		return nil, err
 	}
-	if len(e.filter) == 0 && !r.Evalys {
+	if len(e.choice.terms) == 0 && !r.Evalys {
 		return e, nil
 	}
-	e.ids, err = e.filter.runs(folder)
+	e.ids, err = e.choice.runIDs(folder)
 	switch {
 	case err != nil:
 		return nil, err
 	case e.file == results.ChecksFile:
 		return nil, param.ErrorIn("--table", "checks belong to no single run, so --run and --where do not apply")
 	case len(e.ids) == 0:
-		return nil, param.ErrorAt(folder.Dir, 0, "no run has %s", e.filter)
+		return nil, param.ErrorAt(folder.Dir, 0, "no run has %s", strings.Join(e.choice.terms, " and "))
 	case len(e.ids) > 1 && r.Evalys:
-		return nil, param.ErrorAt(folder.Dir, 0, "evalys reads one run, and there are %d; choose one with --where COLUMN=VALUE or --run ID", len(e.ids))
+		const cause = "evalys reads one run, and there are %d; choose one with --where COLUMN=VALUE or --run ID"
+		return nil, param.ErrorAt(folder.Dir, 0, cause, len(e.ids))
 	}
 	return e, nil
 }
@@ -113,7 +114,7 @@ func (e *Export) Write(out io.Writer) (counts Counts, err error) {
 
 func (e *Export) keep(t *frame.Table) func(row int) bool {
 	if e.file == results.RunsFile {
-		return e.filter.on(t) // a run that two studies share has a row in each
+		return e.choice.test(t) // a run that two studies share has a row in each
 	}
 	ids := t.Column(runID)
 	return func(row int) bool { return e.ids == nil || e.ids[ids.Text(row)] }

@@ -47,9 +47,9 @@ func (f *Folder) Runs(columns ...string) (*frame.Table, error) {
 	return parquet.Read(filepath.Join(f.Dir, RunsFile), columns...)
 }
 
-// RunFields lists the columns of the runs table.
-func (f *Folder) RunFields() ([]frame.Field, error) {
-	return parquet.Fields(filepath.Join(f.Dir, RunsFile))
+// RunColumns names the columns of the runs table.
+func (f *Folder) RunColumns() ([]string, error) {
+	return parquet.Columns(filepath.Join(f.Dir, RunsFile))
 }
 
 // Has reports whether the folder has a table: JobsFolder, DetailsFile or the like.

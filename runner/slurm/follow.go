@@ -183,7 +183,7 @@ func (s *submission) retry(ctx context.Context, missing *execute.Missing) error 
 		err := fmt.Errorf("%s: after %d attempts, %w. %s", s.Dir, s.Attempt, missing, s.quoteLog())
 		return errors.Join(err, s.cancel(ctx))
 	}
-	s.Attempt = s.Attempt + 1
+	s.Attempt++
 	s.Waiting = missing.Shards(s.Shards)
 	s.Arrays = nil
 	s.Notify(fmt.Sprintf("%d of %d shards did not finish; trying them again", len(s.Waiting), s.Shards))

@@ -1,7 +1,6 @@
 package slurm
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -72,13 +71,7 @@ func (s *submission) isCancelled() bool {
 
 var errCancelled = errors.New("the sweep was cancelled")
 
-func (s *submission) create() error {
-	text, err := json.MarshalIndent(s, "", "  ")
-	if err != nil {
-		return err
-	}
-	return disk.WriteFile(s.path(recordFile), text)
-}
+func (s *submission) create() error { return disk.WriteJSON(s.path(recordFile), s) }
 
 // save updates the record, unless another process has cancelled the sweep.
 func (s *submission) save() error {
@@ -90,12 +83,10 @@ func (s *submission) save() error {
 
 func load(dir string) (*submission, error) {
 	s := new(submission)
-	text, err := os.ReadFile(filepath.Join(homeOf(dir), recordFile))
+	err := disk.ReadJSON(filepath.Join(homeOf(dir), recordFile), s)
 	if errors.Is(err, fs.ErrNotExist) {
 		const cause = "it has no sweep on Slurm: none was submitted, or it has been merged or cancelled"
 		return nil, param.ErrorAt(dir, 0, cause)
-	} else if err == nil {
-		err = json.Unmarshal(text, s)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: the record of the submission cannot be read: %w", dir, err)

@@ -69,7 +69,8 @@ func (s *submission) progress() execute.Progress {
 		var done, failed int
 		text, _ := os.ReadFile(s.path(filepath.Join(progressFolder, file.Name())))
 		if _, err := fmt.Sscan(string(text), &done, &failed); err == nil {
-			total.Done, total.Failed = min(total.Done+done, total.Total), total.Failed+failed
+			total.Done = min(total.Done+done, total.Total)
+			total.Failed += failed
 		}
 	}
 	return total

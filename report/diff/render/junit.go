@@ -102,7 +102,7 @@ func suiteOf(c *diff.Comparison) junitSuite {
 			suite.Failures++
 		}
 		suite.Cases = append(suite.Cases, one)
-		suite.Tests = suite.Tests + 1
+		suite.Tests++
 	}
 	add("runs are compared", c.Problem)
 	if c.Problem != "" && c.Added.Count == 0 {

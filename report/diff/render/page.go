@@ -30,9 +30,9 @@ func Page(
 	p := &page.Page{Title: "No differences", Description: description, Provenance: provenance}
 	var compared, changed, unmatched, flips int
 	for _, c := range comparisons {
-		compared = compared + c.Compared
-		changed = changed + c.Changed.Count
-		flips = flips + len(c.Flips)
+		compared += c.Compared
+		changed += c.Changed.Count
+		flips += len(c.Flips)
 		unmatched += c.Missing.Count + c.Added.Count
 		finding := page.Finding{Tone: page.Good, Item: c.Name, Text: headline(c)}
 		if !c.Passed() {

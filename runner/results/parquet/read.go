@@ -38,13 +38,16 @@ func Read(path string, columns ...string) (*frame.Table, error) {
 	return table, nil
 }
 
-// Fields lists a file's columns.
-func Fields(path string) ([]frame.Field, error) {
+// Columns names a file's columns.
+func Columns(path string) (names []string, err error) {
 	r, err := open(path)
 	if err != nil {
 		return nil, err
 	}
-	return r.fields, r.file.Close()
+	for _, field := range r.fields {
+		names = append(names, field.Name)
+	}
+	return names, r.file.Close()
 }
 
 // Scan visits each row group, or an empty table if there is none. With a key, it

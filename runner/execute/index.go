@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"sync"
 
 	"github.com/zeebo/xxh3"
 	"golang.org/x/sync/errgroup"
@@ -16,8 +15,8 @@ import (
 	"github.com/gridsweep/gridsweep/runner/sweep"
 )
 
-// survey is what one pass over a sweep's rows finds.
-type survey struct {
+// runIndex is what one pass over a sweep's rows finds.
+type runIndex struct {
 	// runs are the distinct runs in grid order, and rows says where each first appears.
 	runs []store.Wanted
 	rows []int32
@@ -31,13 +30,13 @@ type survey struct {
 
 // Check finds the faults in a sweep's inputs, as Run would before it simulates.
 func Check(ctx context.Context, library *scenario.Library, s *sweep.Sweep, o Options) error {
-	_, err := takeSurvey(ctx, library, s, o.workers())
+	_, err := indexRuns(ctx, library, s, o.workers())
 	return err
 }
 
-// takeSurvey also has the library check each combination of parameters, which
+// indexRuns also has the library check each combination of parameters, which
 // reads the input files. Of several faults it returns the first in grid order.
-func takeSurvey(ctx context.Context, library *scenario.Library, s *sweep.Sweep, workers int) (*survey, error) {
+func indexRuns(ctx context.Context, library *scenario.Library, s *sweep.Sweep, workers int) (*runIndex, error) {
 	catalog, checker := library.Catalog(), library.NewChecker()
 	rowsPerTask := min(1+s.Size/(8*workers), 1<<14)
 	tasks := (s.Size + rowsPerTask - 1) / rowsPerTask
@@ -71,7 +70,7 @@ func takeSurvey(ctx context.Context, library *scenario.Library, s *sweep.Sweep, 
 	if err != nil {
 		return nil, s.LocateCause(err, "platform.mips", "platform.only", "platform.file", "platform.min_mips", "platform.max_mips", "platform.kind")
 	}
-	found := &survey{applies: make([]bool, len(catalog.Metrics)), notices: slices.Concat(s.Notices, notices)}
+	found := &runIndex{applies: make([]bool, len(catalog.Metrics)), notices: slices.Concat(s.Notices, notices)}
 	for i, metric := range catalog.Metrics {
 		found.applies[i] = slices.ContainsFunc(met, func(c conditionsMet) bool { return c.meets(metric.When) })
 	}
@@ -80,44 +79,24 @@ func takeSurvey(ctx context.Context, library *scenario.Library, s *sweep.Sweep, 
 		_, _ = sum.Write(all[row].ID[:]) // a hash never fails
 	}
 	found.grid = fmt.Sprintf("%016x", sum.Sum64())
-	found.keepDistinct(all, firstRows(all, workers))
+	found.keepDistinct(all)
 	return found, nil
 }
 
-// firstRows returns, for each row, the first that has its ID. The IDs are dealt
-// out among the workers, since one map of a million would keep them waiting.
-func firstRows(all []store.Wanted, workers int) []int32 {
-	shares := min(workers, 1+len(all)>>14, 16)
-	first := make([]int32, len(all))
-	var group sync.WaitGroup
-	for share := range shares {
-		group.Go(func() {
-			seen := make(map[sweep.ID]int32, len(all)/shares)
-			for row := range all {
-				if id := all[row].ID; int(id[0])%shares == share {
-					if _, known := seen[id]; !known {
-						seen[id] = int32(row)
-					}
-					first[row] = seen[id]
-				}
-			}
-		})
-	}
-	group.Wait()
-	return first
-}
-
-// keepDistinct takes over all, and merges each row into the first with its ID.
-func (s *survey) keepDistinct(all []store.Wanted, first []int32) {
-	s.runs, s.rows = all[:0], make([]int32, 0, len(all))
+// keepDistinct reuses the memory of all, and merges each row into the first with its ID.
+func (x *runIndex) keepDistinct(all []store.Wanted) {
+	positions := make(map[sweep.ID]int32, len(all))
+	x.runs = all[:0]
+	x.rows = make([]int32, 0, len(all))
 	for row, run := range all {
-		if first[row] == int32(row) {
-			s.runs = append(s.runs, run)
-			s.rows = append(s.rows, int32(row))
+		position, known := positions[run.ID]
+		if !known {
+			positions[run.ID] = int32(len(x.runs))
+			x.runs = append(x.runs, run)
+			x.rows = append(x.rows, int32(row))
 			continue
 		}
-		position, _ := slices.BinarySearch(s.rows, first[row])
-		record := &s.runs[position].Record
+		record := &x.runs[position].Record
 		record.Jobs = record.Jobs || run.Record.Jobs
 		record.Details = record.Details || run.Record.Details
 		record.SchedulerTime = record.SchedulerTime || run.Record.SchedulerTime
@@ -154,5 +133,6 @@ func (c conditionsMet) note(v param.Values) {
 }
 
 func (c conditionsMet) meets(when *param.Condition) bool {
-	return when == nil || slices.ContainsFunc(c[c.find(when.Key)].values, func(value string) bool { return slices.Contains(when.Values, value) })
+	isWanted := func(value string) bool { return slices.Contains(when.Values, value) }
+	return when == nil || slices.ContainsFunc(c[c.find(when.Key)].values, isWanted)
 }
