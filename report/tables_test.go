@@ -114,7 +114,7 @@ report:
 	equal(t, "change", fmt.Sprintln(change.Text, change.Tone, tr.cell("T", "78.8", "p").Text), "-31.48 good <0.001\n")
 }
 
-func TestTroubledRunsAreMarked(t *testing.T) {
+func TestHasFailuresRunsAreMarked(t *testing.T) {
 	tr := run(t, `
 set: {workload.file: jobs.csv, platform.cores: 2, scheduler: {name: a, base: 5}}
 vary:

@@ -64,7 +64,10 @@ func (f *Frame) Keep(rows []int32, filter Filter) []int32 {
 	return slices.DeleteFunc(slices.Clone(rows), func(row int32) bool { return !meets(row) })
 }
 
-func test(filter Filter, absent Absent, column func(axis string) (values []string, code func(int32) int32)) func(int32) bool {
+// axisReader returns an axis's values, and the function that gives a row's or a cell's code.
+type axisReader func(axis string) (values []string, code func(at int32) int32)
+
+func test(filter Filter, absent Absent, column axisReader) func(int32) bool {
 	allowed := make([][]bool, len(filter))
 	codes := make([]func(int32) int32, len(filter))
 	for t, term := range filter {

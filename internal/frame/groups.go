@@ -87,7 +87,7 @@ func inOrder(axis *Axis, codes []int32, first []string) []int32 {
 	}
 	if !slices.IsSorted(positions) {
 		places := sequence(len(codes))
-		slices.SortFunc(places, func(a, b int32) int { return cmp.Or(cmp.Compare(positions[a], positions[b]), int(a-b)) })
+		slices.SortStableFunc(places, func(a, b int32) int { return cmp.Compare(positions[a], positions[b]) })
 		codes = Gather(codes, places)
 	}
 	if len(first) > 1 {

@@ -17,7 +17,8 @@ func (p *partition) split(count int, code func(entry int) int32) bool {
 	for _, entry := range sortBy(sequence(len(p.class)), count, code) {
 		old, mark := p.class[entry], code(int(entry))-None+1
 		if lastCode[old] != mark {
-			lastCode[old], newClass[old] = mark, next
+			lastCode[old] = mark
+			newClass[old] = next
 			next++
 		}
 		p.class[entry] = newClass[old]
@@ -36,7 +37,8 @@ func sortBy(entries []int32, count int, code func(entry int) int32) []int32 {
 	for _, entry := range entries {
 		next := code(int(entry))
 		starts[next+2]++
-		inOrder, last = inOrder && next >= last, next
+		inOrder = inOrder && next >= last
+		last = next
 	}
 	if inOrder {
 		return entries

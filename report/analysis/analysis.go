@@ -157,7 +157,7 @@ type RunCounts struct {
 func (a *Analysis) RunCounts(cell int32) RunCounts {
 	from, to := a.Groups.Entries(cell)
 	h := RunCounts{Runs: to - from}
-	if !a.Results.Troubled() {
+	if !a.Results.HasFailures() {
 		return h
 	}
 	for entry := from; entry < to; entry++ {

@@ -42,13 +42,15 @@ func baselineFiles() []string {
 // BelongsToBaseline reports whether a path is one that a baseline keeps for its own files.
 func BelongsToBaseline(path string) bool {
 	columns, _ := os.ReadFile(filepath.Join(filepath.Dir(path), columnsFile)) // most folders have none
-	return slices.Contains(baselineFiles(), filepath.Base(path)) && bytes.HasPrefix(columns, []byte("column,role,value"))
+	isInBaseline := bytes.HasPrefix(columns, []byte("column,role,value"))
+	return isInBaseline && slices.Contains(baselineFiles(), filepath.Base(path))
 }
 
 // Accept makes the results the baseline in a folder. It refuses failed runs.
 func (s *Set) Accept(dir string) error {
 	if failed := s.failed(); len(failed) > 0 {
-		return fmt.Errorf("%s is left as it was: %d of the %d runs failed, and a baseline holds no failed run", dir, len(failed), s.runs)
+		const cause = "%s is left as it was: %d of the %d runs failed, and a baseline holds no failed run"
+		return fmt.Errorf(cause, dir, len(failed), s.runs)
 	}
 	if entries, err := os.ReadDir(dir); err == nil && len(entries) > 0 {
 		if _, err := os.Stat(filepath.Join(dir, columnsFile)); err != nil {

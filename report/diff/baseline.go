@@ -40,7 +40,8 @@ func BaselineIn(dir, name string) Baseline {
 // and a damaged one an error.
 func (b Baseline) Check(name string, now *Set, tolerances Tolerances) (*Comparison, error) {
 	if _, err := fs.Stat(b.Files, columnsFile); errors.Is(err, fs.ErrNotExist) && !b.has(results.ManifestFile) {
-		return &Comparison{Name: name, Problem: "there is no baseline in " + b.Path + "; accept these results with --update"}, nil
+		problem := "there is no baseline in " + b.Path + "; accept these results with --update"
+		return &Comparison{Name: name, Problem: problem}, nil
 	}
 	old, err := b.read()
 	if err != nil {
@@ -50,7 +51,8 @@ func (b Baseline) Check(name string, now *Set, tolerances Tolerances) (*Comparis
 }
 
 func (b Baseline) damaged(file string, line int, cause any) error {
-	return param.ErrorAt(path.Join(b.Path, file), line, "the baseline is damaged (%v); restore it, or accept new results with --update", cause)
+	const message = "the baseline is damaged (%v); restore it, or accept new results with --update"
+	return param.ErrorAt(path.Join(b.Path, file), line, message, cause)
 }
 
 func (b Baseline) has(file string) bool {

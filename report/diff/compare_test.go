@@ -30,7 +30,8 @@ func simulate(t testing.TB, text, jobs string) *Set {
 	t.Helper()
 	library, err := scenario.New(schedulers.All())
 	must(t, err)
-	s, err := sweep.LoadFS(fstest.MapFS{"s.yaml": {Data: []byte(text)}, "jobs.csv": {Data: []byte(jobs)}}, "s.yaml", library, sweep.Options{})
+	files := fstest.MapFS{"s.yaml": {Data: []byte(text)}, "jobs.csv": {Data: []byte(jobs)}}
+	s, err := sweep.LoadFS(files, "s.yaml", library, sweep.Options{})
 	must(t, err)
 	dir := t.TempDir()
 	_, err = execute.Run(t.Context(), library, s, execute.Options{Dir: dir})
@@ -49,15 +50,18 @@ func accept(t testing.TB, s *Set, dir string) Baseline {
 }
 
 func counts(c *Comparison) string {
-	return fmt.Sprintf("%d compared, %d changed, %d missing, %d new", c.Compared, c.Changed.Count, c.Missing.Count, c.Added.Count)
+	return fmt.Sprintf("%d compared, %d changed, %d missing, %d new",
+		c.Compared, c.Changed.Count, c.Missing.Count, c.Added.Count)
 }
 
 func TestMatching(t *testing.T) {
 	for _, c := range []struct{ old, now, want string }{
-		{"vary: {workload.jobs: [1, 2], platform.cores: [1, 2]}", "vary: {platform.cores: [2, 1], workload.jobs: [2, 1]}", "4 compared, 0 changed, 0 missing, 0 new"},
+		{"vary: {workload.jobs: [1, 2], platform.cores: [1, 2]}",
+			"vary: {platform.cores: [2, 1], workload.jobs: [2, 1]}", "4 compared, 0 changed, 0 missing, 0 new"},
 		{"set: {workload.jobs: 2}", "vary: {workload.jobs: [1, 2]}", "1 compared, 0 changed, 0 missing, 1 new"},
 		{"title: a", "vary: {scheduler.name: [grouping, round-robin]}", "1 compared, 0 changed, 0 missing, 1 new"},
-		{"replications: 3\nset: {workload.deviation: 1}", "set: {workload.deviation: 1}", "1 compared, 0 changed, 2 missing, 0 new"},
+		{"replications: 3\nset: {workload.deviation: 1}", "set: {workload.deviation: 1}",
+			"1 compared, 0 changed, 2 missing, 0 new"},
 		{"title: a", "record: [jobs]", "1 compared, 0 changed, 0 missing, 0 new"},
 		{"title: a", "set: {simulator.start: 7}", "1 compared, 1 changed, 0 missing, 0 new"}, // though no metric moves
 	} {
@@ -82,7 +86,8 @@ func TestJobRowsCountWhenMetricsStayEqual(t *testing.T) {
 	old := simulate(t, text, "id,mi\na,10\nb,10\n")
 	now := simulate(t, text, "id,mi\nb,10\na,10\n")
 	c := Compare("s", old, now, nil)
-	if c.Changed.Count != 1 || len(c.Changed.Listed[0].Changes) != 1 || c.Changed.Listed[0].Changes[0].Name != "job rows" {
+	if c.Changed.Count != 1 || len(c.Changed.Listed[0].Changes) != 1 ||
+		c.Changed.Listed[0].Changes[0].Name != "job rows" {
 		t.Errorf("got %+v", c.Changed)
 	}
 }
@@ -90,7 +95,8 @@ func TestJobRowsCountWhenMetricsStayEqual(t *testing.T) {
 func TestABaselineKeepsEveryBit(t *testing.T) {
 	dir := t.TempDir()
 	for replications, file := range map[int]string{2: runsFile, 501: packedFile} {
-		text := fmt.Sprintf("replications: %d\nset: {workload: {jobs: 3, deviation: 1}}\nvary: {c: {cases: {'a,\"b': , (varies): }}}", replications)
+		const rest = "\nset: {workload: {jobs: 3, deviation: 1}}\nvary: {c: {cases: {'a,\"b': , (varies): }}}"
+		text := fmt.Sprint("replications: ", replications, rest)
 		s := simulate(t, text, "")
 		baseline := accept(t, s, dir)
 		if !baseline.has(file) || baseline.has(runsFile) == baseline.has(packedFile) {
@@ -104,7 +110,8 @@ func TestABaselineKeepsEveryBit(t *testing.T) {
 		makespan[1] *= 1 + 0x1p-52
 		c, err := baseline.Check("s", s, nil)
 		must(t, err)
-		want := Run{Label: `c=a,"b, replication=1`, Changes: []Change{{"makespan", formatNumber(old), formatNumber(makespan[1])}}}
+		change := Change{"makespan", formatNumber(old), formatNumber(makespan[1])}
+		want := Run{Label: `c=a,"b, replication=1`, Changes: []Change{change}}
 		if c.Changed.Count != 1 || fmt.Sprint(c.Changed.Listed[0]) != fmt.Sprint(want) {
 			t.Errorf("got %+v, want %+v", c.Changed, want)
 		}
@@ -163,8 +170,13 @@ func TestTolerances(t *testing.T) {
 }
 
 func TestFlips(t *testing.T) {
-	old := []results.Check{{Item: "A", Verdict: "fails"}, {Item: "T", Cell: "x", Verdict: "match"}, {Item: "gone", Verdict: "holds"}}
-	now := []results.Check{{Item: "T", Cell: "x", Verdict: "match"}, {Item: "A", Verdict: "holds"}, {Item: "T", Cell: "y", Verdict: "differs"}}
+	old := []results.Check{
+		{Item: "A", Verdict: "fails"}, {Item: "T", Cell: "x", Verdict: "match"}, {Item: "gone", Verdict: "holds"},
+	}
+	now := []results.Check{
+		{Item: "T", Cell: "x", Verdict: "match"}, {Item: "A", Verdict: "holds"},
+		{Item: "T", Cell: "y", Verdict: "differs"},
+	}
 	if got := fmt.Sprint(flips(old, now)); got != "[{A fails holds} {T: y  differs} {gone holds }]" {
 		t.Error(got)
 	}
@@ -192,7 +204,8 @@ func TestHistoryRecordsOnlyWhatMoves(t *testing.T) {
 	for _, n := range h.Nights {
 		got = append(got, fmt.Sprint(n.Moved))
 	}
-	const want = "01 platform.cores=1 >7, 01 platform.cores=2 >4, 03 platform.cores=1 7>8, 04 platform.cores=1 8>, 0, 0, 2, 1"
+	const want = "01 platform.cores=1 >7, 01 platform.cores=2 >4, " +
+		"03 platform.cores=1 7>8, 04 platform.cores=1 8>, 0, 0, 2, 1"
 	if strings.Join(got, ", ") != want {
 		t.Errorf("got  %s\nwant %s", strings.Join(got, ", "), want)
 	}
@@ -200,9 +213,14 @@ func TestHistoryRecordsOnlyWhatMoves(t *testing.T) {
 
 func FuzzBaseline(f *testing.F) {
 	s := simulate(f, "vary: {workload.jobs: [1, 2]}", "")
-	f.Add("column,role,value\nworkload.jobs,axis,(varies)\nmakespan,metric,(varies)\n", "workload.jobs,makespan\n1,2\n", "item,cell,verdict\na,,holds\n")
+	f.Add("column,role,value\nworkload.jobs,axis,(varies)\nmakespan,metric,(varies)\n",
+		"workload.jobs,makespan\n1,2\n", "item,cell,verdict\na,,holds\n")
 	f.Fuzz(func(t *testing.T, columns, runs, verdicts string) {
-		files := fstest.MapFS{columnsFile: {Data: []byte(columns)}, runsFile: {Data: []byte(runs)}, verdictsFile: {Data: []byte(verdicts)}}
+		files := fstest.MapFS{
+			columnsFile:  {Data: []byte(columns)},
+			runsFile:     {Data: []byte(runs)},
+			verdictsFile: {Data: []byte(verdicts)},
+		}
 		if c, err := (Baseline{files, "b"}).Check("s", s, nil); err == nil && c.Compared+c.Added.Count != s.runs {
 			t.Errorf("runs were lost: %s", counts(c))
 		}

@@ -179,7 +179,8 @@ func (h *History) add(night Night, s *Set) error {
 	}
 	points := s.points()
 	if len(points) > mostFollowed {
-		return param.ErrorAt("--history", 0, "%s has %d combinations of parameters, and a history's limit is %d", night.Sweep, len(points), mostFollowed)
+		const cause = "%s has %d combinations of parameters, and a history's limit is %d"
+		return param.ErrorAt("--history", 0, cause, night.Sweep, len(points), mostFollowed)
 	}
 	s.follow(points, note)
 	for _, key := range order {
@@ -194,7 +195,8 @@ func (h *History) add(night Night, s *Set) error {
 
 // follow gives the value of every result.
 func (s *Set) follow(points []point, note func(key followed, value string)) {
-	label := s.labeller(slices.DeleteFunc(sharedAxes(s, s), func(name string) bool { return name == replicationColumn }))
+	axes := slices.DeleteFunc(sharedAxes(s, s), func(name string) bool { return name == replicationColumn })
+	label := s.labeller(axes)
 	for _, p := range points {
 		result := label(p.from)
 		for _, c := range s.columns {

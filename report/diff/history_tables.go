@@ -27,8 +27,10 @@ func (h *History) write(dir string) error {
 		}
 	}
 	err := parquet.Write(filepath.Join(dir, MovesFile), []frame.Field{
-		field("time", param.String), field("sweep", param.String), field("result", param.String), field("metric", param.String),
-		field("old_value", param.Float), field("new_value", param.Float), field("old_verdict", param.String), field("new_verdict", param.String),
+		field("time", param.String), field("sweep", param.String),
+		field("result", param.String), field("metric", param.String),
+		field("old_value", param.Float), field("new_value", param.Float),
+		field("old_verdict", param.String), field("new_verdict", param.String),
 	}, moves)
 	if err != nil {
 		return err
@@ -55,7 +57,10 @@ func readHistory(dir string) (*History, error) {
 	for row := range nights.Rows {
 		text := func(name string) string { return nights.Column(name).Text(row) }
 		whole := func(name string) int { return int(nights.Column(name).Float(row)) }
-		h.Nights = append(h.Nights, Night{text("time"), text("version"), text("sweep"), whole("runs"), whole("moved"), whole("passed") == 1})
+		h.Nights = append(h.Nights, Night{
+			Time: text("time"), Version: text("version"), Sweep: text("sweep"),
+			Runs: whole("runs"), Moved: whole("moved"), Passed: whole("passed") == 1,
+		})
 	}
 	moves, err := parquet.Read(filepath.Join(dir, MovesFile))
 	if err != nil {
@@ -66,7 +71,10 @@ func readHistory(dir string) (*History, error) {
 		value := func(side string) string {
 			return formatNumber(moves.Column(side+"_value").Float(row)) + text(side+"_verdict")
 		}
-		h.Moves = append(h.Moves, Move{text("time"), text("sweep"), text("result"), text("metric"), value("old"), value("new")})
+		h.Moves = append(h.Moves, Move{
+			Time: text("time"), Sweep: text("sweep"), Result: text("result"), Metric: text("metric"),
+			Old: value("old"), New: value("new"),
+		})
 	}
 	return h, nil
 }

@@ -29,21 +29,6 @@ type Results struct {
 	err, fault error
 }
 
-// Rows are runs, or parts of runs.
-type Rows struct {
-	*frame.Frame
-	// Run gives the row of the runs table that each row belongs to. It is nil for runs.
-	Run []int32
-	// Renamed says that some jobs share an id, and were numbered apart.
-	Renamed bool
-
-	// numbers holds metrics; load, if set, supplies those that it lacks.
-	numbers map[string][]float64
-	load    func(metric string) []float64
-	texts   map[string][]string
-	repeats map[string]map[int32][]float64
-}
-
 // New returns the results in a folder.
 func New(folder *results.Folder) *Results {
 	r := &Results{Folder: folder, Sweep: &folder.Manifest.Sweep, recorded: map[string][]float64{}}
@@ -74,7 +59,8 @@ func (r *Results) fail(err error) { r.err = cmp.Or(r.err, err) }
 func (r *Results) column(name string) *frame.Column {
 	table, err := r.Folder.Runs(name)
 	if err == nil && table.Rows != r.Runs.Len {
-		err = param.ErrorAt(filepath.Join(r.Dir, results.RunsFile), 0, "it has %d rows, but the manifest lists %d", table.Rows, r.Runs.Len)
+		path := filepath.Join(r.Dir, results.RunsFile)
+		err = param.ErrorAt(path, 0, "it has %d rows, but the manifest lists %d", table.Rows, r.Runs.Len)
 	}
 	if err != nil {
 		r.fail(err)
@@ -143,14 +129,14 @@ func (r *Results) rowsByID(runs []int32) map[string][]int32 {
 // RunID returns a run's identifier.
 func (r *Results) RunID(run int32) string { return r.Runs.Axis("run_id").Value(run) }
 
-// Troubled reports whether any run failed or is not applicable.
-func (r *Results) Troubled() bool {
+// HasFailures reports whether any run failed or is not applicable.
+func (r *Results) HasFailures() bool {
 	return r.Manifest.Counts.Failed+r.Manifest.Counts.NotApplicable > 0
 }
 
 // Status returns a run's status, such as results.OK.
 func (r *Results) Status(run int32) string {
-	if !r.Troubled() {
+	if !r.HasFailures() {
 		return results.OK
 	}
 	return r.Runs.Axis("status").Value(run)
@@ -193,39 +179,3 @@ func (r *Results) Sets(axis string) []string {
 	slices.Sort(keys)
 	return slices.Compact(keys)
 }
-
-// Numbers returns a metric's value in each row, with NaN for none.
-func (r *Rows) Numbers(metric string) []float64 {
-	if r.numbers[metric] == nil && r.load != nil {
-		r.numbers[metric] = r.load(metric)
-	}
-	if r.numbers[metric] == nil {
-		r.numbers[metric] = nulls(r.Len)
-	}
-	return r.numbers[metric]
-}
-
-// Forget frees the memory of a metric of the runs. Numbers reads it again if it is asked to.
-func (r *Rows) Forget(metric string) { delete(r.numbers, metric) }
-
-// Repeats returns all the values of the rows that have several, since their run
-// recorded one name more than once. Numbers has the mean of each row's.
-func (r *Rows) Repeats(metric string) map[int32][]float64 { return r.repeats[metric] }
-
-// Text returns a row's value of a metric that is text.
-func (r *Rows) Text(metric string, row int32) string {
-	if texts := r.texts[metric]; int(row) < len(texts) {
-		return texts[row]
-	}
-	return ""
-}
-
-// RunOf returns the run that a row belongs to.
-func (r *Rows) RunOf(row int32) int32 {
-	if r.Run == nil {
-		return row
-	}
-	return r.Run[row]
-}
-
-func nulls(n int) []float64 { return slices.Repeat([]float64{math.NaN()}, n) }

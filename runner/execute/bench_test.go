@@ -11,8 +11,10 @@ import (
 func BenchmarkSweep(b *testing.B) {
 	const (
 		long  = "set: {workload: {jobs: 1000000, deviation: 0.5, gap: 0.01}, platform: {resources: 100, cores: 16}}\n"
-		short = "replications: 2000\nset: {workload: {jobs: 500, deviation: 0.5, gap: 1}, platform: {resources: 4, cores: 4}}\n"
-		tiny  = "set: {workload.jobs: 4}\nvary: {workload.mean_mi: {from: 1, to: 500, step: 1}, platform.mips: {from: 1, to: 400, step: 1}}"
+		short = "replications: 2000\n" +
+			"set: {workload: {jobs: 500, deviation: 0.5, gap: 1}, platform: {resources: 4, cores: 4}}\n"
+		tiny = "set: {workload.jobs: 4}\n" +
+			"vary: {workload.mean_mi: {from: 1, to: 500, step: 1}, platform.mips: {from: 1, to: 400, step: 1}}"
 	)
 	for _, c := range []struct{ name, text string }{
 		{"one-run", "title: One"}, {"200k-runs", tiny},

@@ -50,7 +50,8 @@ func buildID(executable io.Reader) (string, error) {
 		return "", err
 	}
 	for _, marker := range []string{"\x04\x00\x00\x00Go\x00\x00", "\xff Go build ID: \""} { // ELF; Mach-O and PE
-		if _, id, _ := bytes.Cut(head, []byte(marker)); len(id) >= idSize && bytes.Count(id[:idSize], []byte("/")) == 3 {
+		_, id, _ := bytes.Cut(head, []byte(marker))
+		if len(id) >= idSize && bytes.Count(id[:idSize], []byte("/")) == 3 {
 			return fmt.Sprintf("%016x", xxh3.Hash(id[:idSize])), nil
 		}
 	}

@@ -16,7 +16,8 @@ func TestBuildIDFollowsTheLinkersOrElseTheContents(t *testing.T) {
 	hash, body := strings.Repeat("a", 20), strings.Repeat("code", 20000)
 	for _, marker := range []string{"\x04\x00\x00\x00Go\x00\x00", "\xff Go build ID: \""} {
 		head := marker + strings.Repeat(hash+"/", 3)
-		if id(head+hash+body) != id(head+hash+body+"signature") || id(head+hash+body) == id(head+strings.ToUpper(hash)+body) {
+		plain := id(head + hash + body)
+		if plain != id(head+hash+body+"signature") || plain == id(head+strings.ToUpper(hash)+body) {
 			t.Errorf("%q: the linker's ID does not decide", marker)
 		}
 		if id(marker+"redacted"+body+"1") == id(marker+"redacted"+body+"2") {

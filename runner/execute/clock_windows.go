@@ -17,6 +17,7 @@ var getThreadTimes = sync.OnceValue(func() *windows.LazyProc {
 func threadTime() time.Duration {
 	var created, exited, kernel, user int64                           // in units of 100 ns
 	_, _, _ = getThreadTimes().Call(uintptr(windows.CurrentThread()), // it cannot fail for this thread
-		uintptr(unsafe.Pointer(&created)), uintptr(unsafe.Pointer(&exited)), uintptr(unsafe.Pointer(&kernel)), uintptr(unsafe.Pointer(&user)))
+		uintptr(unsafe.Pointer(&created)), uintptr(unsafe.Pointer(&exited)),
+		uintptr(unsafe.Pointer(&kernel)), uintptr(unsafe.Pointer(&user)))
 	return time.Duration(kernel+user) * 100
 }

@@ -100,7 +100,8 @@ func TestFullDiskLosesNothing(t *testing.T) {
 		l.run(1, execute.Options{})
 		before := tables(t, l.dir())
 		l.write("sweep.yaml", text)
-		if output, err := l.child(t.Context(), "CHILD_FILE_LIMIT=3000"); err == nil || !strings.Contains(output, "Finished runs are kept") {
+		output, err := l.child(t.Context(), "CHILD_FILE_LIMIT=3000")
+		if err == nil || !strings.Contains(output, "Finished runs are kept") {
 			t.Fatal(output, err)
 		}
 		sameFiles(t, tables(t, l.dir()), before)

@@ -106,7 +106,9 @@ type execution struct {
 }
 
 // begin touches the folder only once the sweep has passed every check.
-func begin(ctx context.Context, library *scenario.Library, s *sweep.Sweep, o Options, mode store.Mode) (*execution, error) {
+func begin(
+	ctx context.Context, library *scenario.Library, s *sweep.Sweep, o Options, mode store.Mode,
+) (*execution, error) {
 	e := &execution{Options: o, library: library, sweep: s}
 	if mode != store.Inspect && mode != store.Merge && !o.AllowExec {
 		if err := s.ForbidCommands(); err != nil {

@@ -51,26 +51,30 @@ func TestEveryRunHasItsJobsDetailsAndTimingOnce(t *testing.T) {
 		finishes := floats(l.cells(results.JobsFolder, id, "finish_time"))
 		span := slices.Max(finishes) - slices.Min(floats(l.cells(results.JobsFolder, id, "submission_time")))
 		if int64(len(finishes)) != sizes[row] || span != makespans[row] {
-			t.Errorf("row %d has %d jobs over %v s, want %v over %v", row, len(finishes), span, sizes[row], makespans[row])
+			t.Errorf("row %d has %d jobs over %v s, want %v over %v",
+				row, len(finishes), span, sizes[row], makespans[row])
 		}
 		if scopes := l.cells(results.DetailsFile, id, "scope"); !slices.Contains(scopes, "resource") {
 			t.Errorf("row %d has details of %v", row, scopes)
 		}
 	}
-	if times := floats(l.cells(results.TimingsFile, "", "cpu_time")); len(times) != mixedDistinct || slices.Min(times) < 0 {
+	times := floats(l.cells(results.TimingsFile, "", "cpu_time"))
+	if len(times) != mixedDistinct || slices.Min(times) < 0 {
 		t.Errorf("the runs took %v", times)
 	}
 }
 
 func TestLostAttemptsAddUpToTheRunsMetrics(t *testing.T) {
-	l := newLab(t, "record: [jobs]\nset: {workload.jobs: 50, platform.resources: 3, grid: {mean_uptime: 30, mean_downtime: 5}}")
+	l := newLab(t, "record: [jobs]\n"+
+		"set: {workload.jobs: 50, platform.resources: 3, grid: {mean_uptime: 30, mean_downtime: 5}}")
 	l.run(1, execute.Options{})
 	lost, work := floats(l.cells(results.LostAttemptsFile, "", "core_seconds")), 0.0
 	for _, seconds := range lost {
 		work += seconds
 	}
-	if len(lost) == 0 || int64(len(lost)) != l.column("lost_attempts")[0] || math.Abs(work-l.column("lost_work")[0].(float64)) > 1e-9 {
-		t.Errorf("%d attempts lost %v core-seconds; the run says %v and %v", len(lost), work, l.column("lost_attempts"), l.column("lost_work"))
+	attempts, lostWork := l.column("lost_attempts")[0], l.column("lost_work")[0].(float64)
+	if len(lost) == 0 || int64(len(lost)) != attempts || math.Abs(work-lostWork) > 1e-9 {
+		t.Errorf("%d attempts lost %v core-seconds; the run says %v and %v", len(lost), work, attempts, lostWork)
 	}
 }
 
@@ -85,7 +89,8 @@ func TestTimingsCountComputingAndNotWaiting(t *testing.T) {
 }
 
 func TestWorkerCountChangesNoByte(t *testing.T) {
-	const wide = "replications: 2\nset: {workload: {jobs: 1, deviation: 0.5}}\nvary: {workload.mean_mi: {from: 1, to: 17000, step: 1}}"
+	const wide = "replications: 2\nset: {workload: {jobs: 1, deviation: 0.5}}\n" +
+		"vary: {workload.mean_mi: {from: 1, to: 17000, step: 1}}"
 	for _, text := range []string{mixed, wide} {
 		l := newLab(t, text)
 		_, err := l.try(t.Context(), execute.Options{Workers: 7})
@@ -122,7 +127,9 @@ func TestMergedShardsEqualOneRun(t *testing.T) {
 }
 
 func TestParseShard(t *testing.T) {
-	for text, valid := range map[string]bool{"1/4": true, "0/4": true, "4/4": true, "5/4": false, "-1/4": false, "0/0": false, "2": false, "a/b": false} {
+	for text, valid := range map[string]bool{
+		"1/4": true, "0/4": true, "4/4": true, "5/4": false, "-1/4": false, "0/0": false, "2": false, "a/b": false,
+	} {
 		if _, err := execute.ParseShard(text); (err == nil) != valid {
 			t.Errorf("%s: %v", text, err)
 		}
@@ -132,7 +139,8 @@ func TestParseShard(t *testing.T) {
 // All the slow runs lie together, and each waits until the others have started.
 func TestSlowRunsSpreadOverTheWorkers(t *testing.T) {
 	const workers = 4
-	l := newLab(t, "set: {scheduler.name: probe, workload.jobs: 1}\nvary: {scheduler.level: {from: 1, to: 400, step: 1}}")
+	l := newLab(t, "set: {scheduler.name: probe, workload.jobs: 1}\n"+
+		"vary: {scheduler.level: {from: 1, to: 400, step: 1}}")
 	arrived, all := make(chan bool, workers), make(chan bool)
 	l.onStart = func(level int) error {
 		if level <= 50 || level > 50+workers {
@@ -161,7 +169,8 @@ func TestInapplicableRunsAreRowsUnlessAllAre(t *testing.T) {
 	const parallel = "set: {workload: {jobs: 30, max_cores: 4}, platform.cores: 4}\n"
 	l := newLab(t, parallel+"vary: {scheduler.name: [round-robin, probe]}")
 	summary := l.run(2, execute.Options{})
-	if summary.NotApplicable != 1 || summary.Failed != 0 || l.column("status")[1] != results.NotApplicable || l.column("makespan")[1] != nil {
+	if summary.NotApplicable != 1 || summary.Failed != 0 ||
+		l.column("status")[1] != results.NotApplicable || l.column("makespan")[1] != nil {
 		t.Errorf("%+v, %v", summary, l.column("status"))
 	}
 	l.write("sweep.yaml", parallel+"vary: {scheduler.name: [probe]}")
@@ -191,7 +200,8 @@ func TestPlanCountsAndEstimatesWithoutWriting(t *testing.T) {
 	}
 	l.run(mixedDistinct, execute.Options{})
 	var disk int64
-	for _, data := range contents(t, l.dir(), func(path string) bool { return !strings.HasPrefix(path, ".store/jobs") }) {
+	isNoJobFile := func(path string) bool { return !strings.HasPrefix(path, ".store/jobs") }
+	for _, data := range contents(t, l.dir(), isNoJobFile) {
 		disk += int64(len(data))
 	}
 	if before.Runs != mixedRuns || before.Distinct != mixedDistinct || before.Stored != 0 || before.Sampled == 0 {

@@ -38,7 +38,8 @@ func TestCommandsNeedLeaveAndTheirRunsServeOnce(t *testing.T) {
 	refused(t, err, "--allow-exec")
 
 	o.AllowExec = true
-	if estimate, err := execute.Plan(t.Context(), library, s, o); err != nil || !estimate.AtLeast || l.started.Load() > 0 {
+	estimate, err := execute.Plan(t.Context(), library, s, o)
+	if err != nil || !estimate.AtLeast || l.started.Load() > 0 {
 		t.Fatalf("planning started %d runs: %+v, %v", l.started.Load(), estimate, err)
 	}
 	for range 2 {

@@ -96,7 +96,10 @@ func (p *probe) Decide(g *model.Grid, events []model.Event) error {
 func (l *lab) schedulers() []model.SchedulerType {
 	return []model.SchedulerType{schedulers.All()[0], {
 		Name: "probe", SelfContained: true, Wants: model.Ready, Cannot: model.ParallelJobs,
-		Params: []param.Param{{Key: "level", Type: param.Int, Default: 0}, {Key: "pause", Type: param.Float, Default: 0}},
+		Params: []param.Param{
+			{Key: "level", Type: param.Int, Default: 0},
+			{Key: "pause", Type: param.Float, Default: 0},
+		},
 		Outputs: []param.Metric{
 			{Name: "level_seen", Type: param.Int},
 			{Name: "parity", Scope: param.PerJob, Type: param.Int},

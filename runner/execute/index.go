@@ -68,7 +68,8 @@ func indexRuns(ctx context.Context, library *scenario.Library, s *sweep.Sweep, w
 	}
 	notices, err := checker.Finish()
 	if err != nil {
-		return nil, s.LocateCause(err, "platform.mips", "platform.only", "platform.file", "platform.min_mips", "platform.max_mips", "platform.kind")
+		return nil, s.LocateCause(err, "platform.mips", "platform.only", "platform.file",
+			"platform.min_mips", "platform.max_mips", "platform.kind")
 	}
 	found := &runIndex{applies: make([]bool, len(catalog.Metrics)), notices: slices.Concat(s.Notices, notices)}
 	for i, metric := range catalog.Metrics {

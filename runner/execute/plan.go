@@ -49,7 +49,10 @@ func Plan(ctx context.Context, library *scenario.Library, s *sweep.Sweep, o Opti
 	}
 	defer e.end(&err)
 	missing := e.missing(Shard{})
-	estimate := Estimate{Runs: s.Size, Distinct: len(e.runs), Stored: len(e.runs) - len(missing), Commands: s.Commands(), Notices: e.notices}
+	estimate := Estimate{
+		Runs: s.Size, Distinct: len(e.runs), Stored: len(e.runs) - len(missing),
+		Commands: s.Commands(), Notices: e.notices,
+	}
 	estimate.AtLeast = len(missing) > 0 && len(estimate.Commands) > 0
 	estimate.measureMemory(library, s)
 	estimate.extrapolate(e.takeSamples(ctx, missing), len(missing), o.workers())
@@ -58,7 +61,8 @@ func Plan(ctx context.Context, library *scenario.Library, s *sweep.Sweep, o Opti
 
 func (e *Estimate) measureMemory(library *scenario.Library, s *sweep.Sweep) {
 	for run := range s.Points() {
-		m := library.Memory(run.Values, scenario.Options{Jobs: run.Study.Record.Jobs, Details: run.Study.Record.Details})
+		record := run.Study.Record
+		m := library.Memory(run.Values, scenario.Options{Jobs: record.Jobs, Details: record.Details})
 		if m.Least > m.Limit {
 			e.Memory = m
 			if run.Draws {

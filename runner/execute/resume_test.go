@@ -15,7 +15,8 @@ import (
 )
 
 func levels(list string) string {
-	return "record: [jobs]\nset: {scheduler.name: probe, workload.jobs: 9000}\nvary: {scheduler.level: [" + list + "]}\n"
+	return "record: [jobs]\nset: {scheduler.name: probe, workload.jobs: 9000}\n" +
+		"vary: {scheduler.level: [" + list + "]}\n"
 }
 
 func TestGrownSweepRunsOnlyWhatIsNew(t *testing.T) {
@@ -102,14 +103,16 @@ studies:
 func TestReportSectionSimulatesNothingAndReplacesTheReport(t *testing.T) {
 	l := newLab(t, levels("1, 2"))
 	l.run(2, execute.Options{})
-	must(t, l.open().WriteReport(nil, func(dir string) error { return disk.WriteFile(filepath.Join(dir, "charts/a.svg"), nil) }))
+	writeChart := func(dir string) error { return disk.WriteFile(filepath.Join(dir, "charts/a.svg"), nil) }
+	must(t, l.open().WriteReport(nil, writeChart))
 	l.run(0, execute.Options{})
 	if !l.open().Has(results.ChecksFile) {
 		t.Error("an unchanged sweep lost its report")
 	}
 	l.write("sweep.yaml", levels("1, 2")+"report: [{table: Times, metric: makespan, rows: scheduler.level}]")
 	l.run(0, execute.Options{})
-	if _, err := os.Stat(l.path("out/sweep/charts")); err == nil || l.open().Has(results.ChecksFile) || l.open().Manifest.Sweep.Report == nil {
+	if _, err := os.Stat(l.path("out/sweep/charts")); err == nil || l.open().Has(results.ChecksFile) ||
+		l.open().Manifest.Sweep.Report == nil {
 		t.Error("the old report outlived its manifest")
 	}
 }
@@ -133,7 +136,8 @@ func TestFailedRunsAreRetriedAndKeepTheLastCleanResults(t *testing.T) {
 		}
 		sameFiles(t, tables(t, summary.LastClean), clean)
 	}
-	if got := l.column("status"); !slices.Equal(got, []any{"ok", "ok", "failed", "ok"}) || l.column("makespan")[2] != nil {
+	got := l.column("status")
+	if !slices.Equal(got, []any{"ok", "ok", "failed", "ok"}) || l.column("makespan")[2] != nil {
 		t.Errorf("statuses are %v", got)
 	}
 
@@ -172,12 +176,17 @@ func TestAnyDamagedFileIsMadeAgain(t *testing.T) {
 	l.run(3, execute.Options{})
 	want := tables(t, l.dir())
 	damages := map[string]func(path string, data []byte) error{
-		"flip":     func(path string, data []byte) error { data[len(data)/2] ^= 1; return os.WriteFile(path, data, 0o666) },
+		"flip": func(path string, data []byte) error {
+			data[len(data)/2] ^= 1
+			return os.WriteFile(path, data, 0o666)
+		},
 		"truncate": func(path string, data []byte) error { return os.Truncate(path, int64(len(data)/2)) },
 		"remove":   func(path string, _ []byte) error { return os.Remove(path) },
 	}
 	for name, damage := range damages {
-		for _, pattern := range []string{"*.parquet", "jobs/*", "manifest.json", ".store/*.runs", ".store/jobs/*", ".store/owner.json"} {
+		for _, pattern := range []string{
+			"*.parquet", "jobs/*", "manifest.json", ".store/*.runs", ".store/jobs/*", ".store/owner.json",
+		} {
 			paths, _ := filepath.Glob(filepath.Join(l.dir(), pattern))
 			if len(paths) == 0 {
 				t.Fatalf("no file matches %s", pattern)

@@ -45,7 +45,9 @@ func (s Shard) has(position int) bool {
 
 // RunShard simulates and stores a shard's missing runs, and writes no table.
 // Any number of shards may share a folder.
-func RunShard(ctx context.Context, library *scenario.Library, s *sweep.Sweep, o Options, shard Shard) (_ Progress, err error) {
+func RunShard(
+	ctx context.Context, library *scenario.Library, s *sweep.Sweep, o Options, shard Shard,
+) (_ Progress, err error) {
 	e, err := begin(ctx, library, s, o, store.Shard)
 	if err != nil {
 		return Progress{}, err
@@ -82,7 +84,9 @@ func (m *Missing) Error() string {
 
 // Prepare checks a sweep and claims its folder, for shards that will run
 // elsewhere. It calls submit while it holds the folder's lock.
-func Prepare(ctx context.Context, library *scenario.Library, s *sweep.Sweep, o Options, submit func(*Missing) error) (err error) {
+func Prepare(
+	ctx context.Context, library *scenario.Library, s *sweep.Sweep, o Options, submit func(*Missing) error,
+) (err error) {
 	e, err := begin(ctx, library, s, o, store.Resume)
 	if err != nil {
 		return err

@@ -64,7 +64,8 @@ func (s *simulator) simulate(ctx context.Context, run *sweep.Run, record sweep.R
 	s.watch.start()
 	outcome, err := s.worker.Run(ctx, run.Values, run.Seed, options)
 	r := &s.result
-	*r = store.Result{ID: run.ID, Status: results.OK, CPU: s.watch.stop(), Record: record, Reusable: s.library.Reusable(run.Values)}
+	*r = store.Result{ID: run.ID, Status: results.OK, CPU: s.watch.stop(), Record: record}
+	r.Reusable = s.library.Reusable(run.Values)
 	if err != nil {
 		r.Status, r.Cause = results.Failed, portableCause(err, run)
 		if reason, ok := errors.AsType[*model.NotApplicableError](err); ok {
@@ -76,7 +77,8 @@ func (s *simulator) simulate(ctx context.Context, run *sweep.Run, record sweep.R
 	r.EndReason = outcome.EndReason
 	r.Details = outcome.Details
 	r.SchedulerTime = outcome.SchedulerTime
-	r.Notices, r.IsTrace = outcome.Notices, outcome.Workload.Trace != nil
+	r.Notices = outcome.Notices
+	r.IsTrace = outcome.Workload.Trace != nil
 	if record.Jobs {
 		r.Jobs = &metrics.Jobs{
 			Workload: outcome.Workload, Platform: outcome.Platform, Schedule: outcome.Schedule,

@@ -17,7 +17,8 @@ func listing(t *testing.T, dir string) (files []string) {
 		if path == privateFolder {
 			return fs.SkipDir
 		}
-		if text, err := os.ReadFile(filepath.Join(dir, path)); err == nil && path != ManifestFile && path != ChecksFile {
+		isListed := path != ManifestFile && path != ChecksFile
+		if text, err := os.ReadFile(filepath.Join(dir, path)); err == nil && isListed {
 			files = append(files, path+"="+string(text))
 		}
 		return err
@@ -66,7 +67,8 @@ func TestReportReplacesOnlyItsOwnFiles(t *testing.T) {
 func TestReportRemovesNothingOutsideItsFolder(t *testing.T) {
 	f, outside := emptyFolder(t), t.TempDir()
 	path, err := filepath.Rel(f.Dir, filepath.Join(outside, "thesis"))
-	err = errors.Join(err, writeAll("mine", "thesis")(outside), disk.WriteJSON(filepath.Join(f.Dir, reportList), []string{path}), f.WriteReport(nil, writeAll("")))
+	err = errors.Join(err, writeAll("mine", "thesis")(outside),
+		disk.WriteJSON(filepath.Join(f.Dir, reportList), []string{path}), f.WriteReport(nil, writeAll("")))
 	if got := listing(t, outside); err != nil || len(got) != 1 {
 		t.Errorf("%v, %v", got, err)
 	}
@@ -77,7 +79,8 @@ func TestFileInTheWayChangesNothing(t *testing.T) {
 	err := errors.Join(f.WriteReport(nil, writeAll("1", "index.html")), writeAll("mine", "charts")(f.Dir))
 	refused := f.WriteReport(nil, writeAll("2", "index.html", "charts/a.svg"))
 	_, opening := Open(f.Dir)
-	if got := listing(t, f.Dir); errors.Join(err, opening) != nil || refused == nil || !slices.Equal(got, []string{"charts=mine", "index.html=1"}) {
+	want := []string{"charts=mine", "index.html=1"}
+	if got := listing(t, f.Dir); errors.Join(err, opening) != nil || refused == nil || !slices.Equal(got, want) {
 		t.Errorf("%v, %v, %v, %v", got, err, refused, opening)
 	}
 }
@@ -87,7 +90,9 @@ func TestFolderOfTheReportMayBeALink(t *testing.T) {
 	if err := os.Symlink(paper, filepath.Join(f.Dir, "charts")); err != nil {
 		t.Skip(err)
 	}
-	err := errors.Join(f.WriteReport(nil, writeAll("1", "charts/a.svg")), f.WriteReport(nil, writeAll("2", "charts/a.svg")))
+	err := errors.Join(
+		f.WriteReport(nil, writeAll("1", "charts/a.svg")),
+		f.WriteReport(nil, writeAll("2", "charts/a.svg")))
 	if got := listing(t, paper); err != nil || !slices.Equal(got, []string{"a.svg=2"}) {
 		t.Errorf("%v, %v", got, err)
 	}

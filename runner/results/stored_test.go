@@ -13,7 +13,8 @@ import (
 	"github.com/gridsweep/gridsweep/runner/results"
 )
 
-var rewrite = flag.Bool("rewrite-stored", false, "make testdata/stored/format1 again; never do so once that format has been released")
+var rewrite = flag.Bool("rewrite-stored", false,
+	"make testdata/stored/format1 again; never do so once that format has been released")
 
 const stored = "testdata/stored/format1"
 

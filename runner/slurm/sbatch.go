@@ -20,7 +20,8 @@ func (s *submission) sbatch(ctx context.Context, a array, before []job) (id arra
 	c.Env = append(c.Env, s.Request.Variables...)
 	output, err := call(ctx, c)
 
-	// The queue is more reliable than the output: sbatch may be quiet, its wrapper may print anything, and either may fail late.
+	// The queue is more reliable than the output: sbatch may be quiet, its wrapper may print anything,
+	// and either may fail late.
 	printed := s.printedIDs(output)
 	clusters := slices.Clone(s.clusters())
 	for _, id := range printed {

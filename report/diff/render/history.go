@@ -15,8 +15,9 @@ func HistoryPage(h *diff.History, provenance page.Provenance) *page.Page {
 	provenance.Data = []string{diff.NightsFile, diff.MovesFile}
 	p := &page.Page{
 		Title: "History of results", Provenance: provenance,
-		Description: "A result is one combination of a sweep's parameters, averaged over its replications, or the verdict on " +
-			"a claim or published value. It moves when it differs at all from the check before. Times are in UTC.",
+		Description: "A result is one combination of a sweep's parameters, averaged over its replications, " +
+			"or the verdict on a claim or published value. " +
+			"It moves when it differs at all from the check before. Times are in UTC.",
 	}
 	bySweep := map[string][]diff.Night{}
 	var sweeps []string
@@ -64,7 +65,8 @@ func finding(title string, nights []diff.Night, stopped string) page.Finding {
 		text := "not checked since " + shortTime(last.Time) + ": a check on " + shortTime(stopped) + " did not finish"
 		return page.Finding{Tone: page.Bad, Item: title, Text: text}
 	}
-	f := page.Finding{Tone: page.Good, Item: title, Text: "nothing has moved since the first check, " + shortTime(nights[0].Time)}
+	f := page.Finding{Tone: page.Good, Item: title}
+	f.Text = "nothing has moved since the first check, " + shortTime(nights[0].Time)
 	for _, night := range nights {
 		if night.Moved > 0 {
 			f.Text = fmt.Sprintf("%d moved on %s", night.Moved, shortTime(night.Time))
@@ -89,10 +91,11 @@ func lastMoves(h *diff.History, first diff.Night) *page.Table {
 		if m.Sweep != first.Sweep {
 			continue
 		}
+		hasMetric := func(other diff.Move) bool { return other.Metric == m.Metric }
 		switch known := latest[m.Result]; {
 		case known == nil:
 			names = append(names, m.Result)
-		case known[0].Time != m.Time || slices.ContainsFunc(known, func(k diff.Move) bool { return k.Metric == m.Metric }):
+		case known[0].Time != m.Time || slices.ContainsFunc(known, hasMetric):
 			latest[m.Result] = nil // a later check
 		}
 		latest[m.Result] = append(latest[m.Result], m)

@@ -129,7 +129,8 @@ func overview(runs []diff.Run) *page.Table {
 	table := &page.Table{RowAxes: []string{"Value"}, Columns: numberColumns("Runs", "Largest change", "From", "To")}
 	for _, name := range names {
 		old, now := brief(largest[name])
-		table.Rows = append(table.Rows, row([]string{name}, fmt.Sprint(counts[name]), percentChange(largest[name]), old, now))
+		change := percentChange(largest[name])
+		table.Rows = append(table.Rows, row([]string{name}, fmt.Sprint(counts[name]), change, old, now))
 	}
 	return table
 }

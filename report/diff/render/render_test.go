@@ -53,7 +53,8 @@ func TestAResultShowsItsLatestMove(t *testing.T) {
 	for _, r := range lastMoves(h, diff.Night{Time: first, Sweep: "s"}).Rows {
 		got = append(got, r.Labels[0], r.Cells[0].Text, r.Cells[1].Text)
 	}
-	if want := "2030-01-03 02:00|b|cost +50%|2030-01-02 02:00|c|no longer has a value|never|a|"; strings.Join(got, "|") != want {
+	const want = "2030-01-03 02:00|b|cost +50%|2030-01-02 02:00|c|no longer has a value|never|a|"
+	if strings.Join(got, "|") != want {
 		t.Errorf("got  %s\nwant %s", strings.Join(got, "|"), want)
 	}
 }

@@ -38,7 +38,8 @@ func headline(c *diff.Comparison) string {
 		}
 	}
 	if len(c.Flips) > 0 {
-		parts = append(parts, fmt.Sprintf("%d %s flipped", len(c.Flips), english.PluralWord(len(c.Flips), "verdict", "")))
+		verdicts := english.PluralWord(len(c.Flips), "verdict", "")
+		parts = append(parts, fmt.Sprintf("%d %s flipped", len(c.Flips), verdicts))
 	}
 	return strings.Join(parts, ", ")
 }

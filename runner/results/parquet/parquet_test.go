@@ -101,7 +101,9 @@ func TestTablesReadBack(t *testing.T) {
 }
 
 func TestColumnsAreSelectedAndCoded(t *testing.T) {
-	fields := []frame.Field{{Name: "x", Type: param.Float}, {Name: "n", Type: param.Int}, {Name: "s", Type: param.String}}
+	fields := []frame.Field{
+		{Name: "x", Type: param.Float}, {Name: "n", Type: param.Int}, {Name: "s", Type: param.String},
+	}
 	path := write(t, fields, [][]any{{2.5, 7, "b"}, {math.NaN(), nil, nil}, {2.5, 3, "a"}})
 	table, err := parquet.Read(path, "x", "s", "absent")
 	must(t, err)

@@ -11,8 +11,8 @@ import (
 	"github.com/gridsweep/gridsweep/runner/sweep"
 )
 
-// compact removes what can never be used again, and all but keep if that is set.
-// It rewrites the segments if they are damaged or mostly superseded.
+// compact removes what can never be used again. If keep is not nil, it also removes
+// every other run. It rewrites the segments if they are damaged or mostly superseded.
 func (s *Store) compact(keep []Wanted) error {
 	if keep != nil {
 		kept := make(map[sweep.ID]entry, len(keep))

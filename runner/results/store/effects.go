@@ -16,7 +16,7 @@ type effects struct {
 	axes []axisEffect
 }
 
-// axisEffect sums up, for each value of an axis, the metrics of the runs that have it.
+// axisEffect has, for each value of an axis, the sum of the hashes of its runs' metrics.
 type axisEffect struct {
 	key     string
 	slot    int

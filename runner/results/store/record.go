@@ -75,7 +75,8 @@ func (r *record) appendFrame(out []byte) []byte {
 	for _, n := range [...]int64{int64(r.cpu), int64(r.schedulerTime), r.jobFile.Rows, r.jobFile.Size} {
 		out = binary.AppendUvarint(out, uint64(n))
 	}
-	fields := [...][]byte{[]byte(r.jobFile.Checksum), r.cause, r.endReason, r.notices, r.details, r.lostAttempts, r.jobs}
+	out = appendSized(out, []byte(r.jobFile.Checksum))
+	fields := [...][]byte{r.cause, r.endReason, r.notices, r.details, r.lostAttempts, r.jobs}
 	for _, field := range fields {
 		out = appendSized(out, field)
 	}

@@ -21,7 +21,7 @@ const (
 	// and the store and the jobs table share. Shorter runs are packed together.
 	ownFileJobs = 1 << 13
 
-	// A recorder holds back at most this much work, and this many bytes.
+	// A recorder buffers results for at most this long, and up to this many bytes.
 	flushInterval = 100 * time.Millisecond
 	flushBytes    = 128 << 10
 )
@@ -105,7 +105,8 @@ func (r *Recorder) fill(result *Result, ownFile bool) {
 			results.AddJobs(r.jobs, jobs, 0, jobs.Workload.Jobs())
 		}
 	}
-	ended := flagIf(result.Status == results.Failed, failed) | flagIf(result.Status == results.NotApplicable, notApplicable)
+	ended := flagIf(result.Status == results.Failed, failed) |
+		flagIf(result.Status == results.NotApplicable, notApplicable)
 	last := &r.record
 	r.record = record{
 		id:    result.ID,
@@ -162,7 +163,7 @@ func (r *Recorder) Flush() error {
 }
 
 // DiskUse estimates the bytes that a result takes in the store and the tables,
-// had it scale times its jobs.
+// if it had scale times as many jobs.
 func DiskUse(result *Result, catalog *param.Catalog, scale float64) int64 {
 	const (
 		copies   = 2  // one in the store, one in the tables

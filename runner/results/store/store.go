@@ -1,9 +1,10 @@
 // Package store keeps a result folder's finished runs, so that a sweep can resume,
 // and makes the folder's tables from them.
 //
-// Each run is a record. Processes append records to segments, which are files of
-// their own, so shards need no coordination. Opening a store indexes the segments
-// that this build wrote. Publish writes the tables, and then compacts the segments.
+// Each run is a frame: a record with its checksum. Every process appends frames to
+// segments, which are files of its own, so shards need no coordination.
+// Open indexes the segments that this build wrote. Publish writes the tables, and
+// then compacts the segments.
 package store
 
 import (

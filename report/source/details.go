@@ -1,0 +1,112 @@
+package source
+
+import (
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/gridsweep/gridsweep/internal/frame"
+	"github.com/gridsweep/gridsweep/model/param"
+)
+
+// ByPosition reports whether a scope's axis is a quantity instead of a set of names.
+func ByPosition(scope param.Scope) bool { return scope == param.PerTime || scope == param.PerQuantile }
+
+// GroupsJobs reports whether a scope has a value only for groups of which some job ran.
+func GroupsJobs(scope param.Scope) bool { return scope == param.PerUser || scope == param.PerSize }
+
+func (c *collector) addDetails(t *frame.Table, scope param.Scope) error {
+	ids := t.Column("run_id")
+	scopes := t.Column("scope")
+	metrics := t.Column("metric")
+	names := t.Column("name")
+	positions := t.Column("position")
+	values := t.Column("value")
+	texts := t.Column("text")
+	for i := range t.Rows {
+		metric := metrics.Text(i)
+		if scopes.Text(i) != string(scope) || !slices.Contains(c.metrics, metric) || c.runs[ids.Text(i)] == nil {
+			continue
+		}
+		name := names.Text(i)
+		if ByPosition(scope) || name == "" {
+			name = param.Format(positions.Float(i))
+		}
+		label := c.labels.Intern(name)
+		if int(label) == len(c.positions) {
+			c.positions = append(c.positions, positions.Float(i))
+		}
+		for _, run := range c.runs[ids.Text(i)] {
+			c.setDetail(run, label, metric, values.Float(i), texts.Text(i))
+		}
+	}
+	return c.checkSize()
+}
+
+func (c *collector) setDetail(run, label int32, metric string, value float64, text string) {
+	row, ok := c.rows[[2]int32{run, label}]
+	if !ok {
+		row = c.add(run, label)
+		c.rows[[2]int32{run, label}] = row
+	}
+	if text != "" {
+		c.setText(metric, row, text)
+	}
+	switch first := &c.numbers[metric][row]; {
+	case math.IsNaN(value):
+	case math.IsNaN(*first):
+		*first = value
+	default:
+		if c.repeats[metric] == nil {
+			c.repeats[metric] = map[int32][]float64{}
+		}
+		all := c.repeats[metric][int32(row)]
+		if all == nil {
+			all = []float64{*first}
+		}
+		c.repeats[metric][int32(row)] = append(all, value)
+		c.repeated++
+	}
+}
+
+// setText keeps a row's texts sorted, which is the one order that a query can give them too.
+func (c *collector) setText(metric string, row int, text string) {
+	texts := append(c.texts[metric], make([]string, len(c.Run)-len(c.texts[metric]))...)
+	if texts[row] != "" {
+		all := append(strings.Split(texts[row], TextSeparator), text)
+		slices.Sort(all)
+		text = strings.Join(all, TextSeparator)
+	}
+	texts[row] = text
+	c.texts[metric] = texts
+}
+
+// TextSeparator joins the texts that a run recorded under one name.
+const TextSeparator = "; "
+
+func (c *collector) averageRepeats() {
+	for metric, rows := range c.repeats {
+		for row, values := range rows {
+			var total float64
+			for _, value := range values {
+				total += value
+			}
+			c.numbers[metric][row] = total / float64(len(values))
+		}
+	}
+}
+
+// addEmptyGroups gives a run that left jobs unfinished a row for each group of
+// jobs that it lacks. Otherwise, dropping a whole group would hide the run.
+func (c *collector) addEmptyGroups(runs []int32, unfinished []float64) {
+	for _, run := range runs {
+		if unfinished == nil || math.IsNaN(unfinished[run]) {
+			continue
+		}
+		for label := range int32(len(c.labels.Values)) {
+			if _, found := c.rows[[2]int32{run, label}]; !found && c.checkSize() == nil {
+				c.add(run, label)
+			}
+		}
+	}
+}
