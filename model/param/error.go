@@ -75,10 +75,22 @@ func Quote(text string) string {
 	return strconv.Quote(text)
 }
 
-// Suggest names the likely intention behind a wrong name, or else all the choices.
-func Suggest(name string, names []string) string {
-	if nearest, edits := Nearest(name, names); edits <= max(2, len(name)/3) {
+// Suggest names the candidate that a wrong name probably meant, or else lists them all.
+func Suggest(name string, candidates []string) string {
+	const mostListed = 30
+	nearest, edits := Nearest(name, candidates)
+	letters := slices.Sorted(slices.Values([]byte(name)))
+	for _, candidate := range candidates {
+		swapped := slices.Equal(slices.Sorted(slices.Values([]byte(candidate))), letters)
+		if edits > 0 && (swapped || strings.HasSuffix(candidate, "."+name)) {
+			nearest, edits = candidate, 0
+		}
+	}
+	switch {
+	case len(candidates) == 0:
+		return "there is none"
+	case edits <= len(name)/3 || len(candidates) > mostListed:
 		return "did you mean " + nearest + "?"
 	}
-	return "use one of " + strings.Join(names, ", ")
+	return "use one of " + strings.Join(candidates, ", ")
 }

@@ -27,7 +27,7 @@ func (it *Item) checkStepEnd(catalog *param.Catalog, key string, name *string) e
 	known := metricNames(slices.DeleteFunc(Metrics(catalog, param.PerStep), isNumber))
 	*name = declared(*name, known)
 	if it.has(key) && !slices.Contains(known, *name) {
-		return it.Fault(key, "no step has a text called %s; %s", *name, suggest(*name, known))
+		return it.Fault(key, "no step has a text called %s; %s", *name, param.Suggest(*name, known))
 	}
 	return nil
 }
@@ -37,7 +37,7 @@ func (it *Item) checkMetrics(catalog *param.Catalog) error {
 	scopes := scopeNames(catalog)
 	it.Scope = param.Scope(declared(string(it.Scope), scopes))
 	if it.Scope != param.PerRun && !slices.Contains(scopes, string(it.Scope)) {
-		return it.Fault("scope", "no scope is called %s; %s", it.Scope, suggest(string(it.Scope), scopes))
+		return it.Fault("scope", "no scope is called %s; %s", it.Scope, param.Suggest(string(it.Scope), scopes))
 	}
 	for i, name := range it.Metrics {
 		name = declared(name, metricNames(Metrics(catalog, it.Scope)))
@@ -65,7 +65,7 @@ func (it *Item) unknownMetric(catalog *param.Catalog, name string) error {
 		}
 	}
 	known := metricNames(Metrics(catalog, it.Scope))
-	return it.Fault("metric", "no metric is called %s; %s", name, suggest(name, known))
+	return it.Fault("metric", "no metric is called %s; %s", name, param.Suggest(name, known))
 }
 
 func (it *Item) checkKeys() error {

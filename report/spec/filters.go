@@ -30,7 +30,8 @@ func (c *checker) spell(axis, text string) (spelt string, found bool) {
 func (c *checker) respell(it *Item, filter frame.Filter) (respelt frame.Filter, line int, err error) {
 	for _, term := range filter {
 		if !slices.Contains(c.axesOf(it), term.Axis) {
-			return nil, term.Line, fmt.Errorf("no axis is called %s; %s", term.Axis, suggest(term.Axis, c.axesOf(it)))
+			hint := param.Suggest(term.Axis, c.axesOf(it))
+			return nil, term.Line, fmt.Errorf("no axis is called %s; %s", term.Axis, hint)
 		}
 		term.Values = slices.Clone(term.Values)
 		for i, value := range term.Values {
@@ -62,11 +63,11 @@ func (c *checker) respellValue(it *Item, axis, value string) (string, error) {
 		if at >= 0 {
 			return known[at], nil
 		}
-		return "", fmt.Errorf("%q has no %s %s; %s", it.Title, axis, param.Quote(value), suggest(value, known))
+		return "", fmt.Errorf("%q has no %s %s; %s", it.Title, axis, param.Quote(value), param.Suggest(value, known))
 	}
 	spelt, found := c.spell(axis, value)
 	if !found && !c.overridden {
-		return "", fmt.Errorf("no run has %s = %s; %s", axis, param.Quote(value), suggest(value, known))
+		return "", fmt.Errorf("no run has %s = %s; %s", axis, param.Quote(value), param.Suggest(value, known))
 	}
 	return spelt, nil
 }
@@ -83,7 +84,7 @@ func (c *checker) respellResource(name string) (string, error) {
 			return names[at], nil
 		}
 	}
-	return "", fmt.Errorf("no run has a resource called %s; %s", param.Quote(name), suggest(name, names))
+	return "", fmt.Errorf("no run has a resource called %s; %s", param.Quote(name), param.Suggest(name, names))
 }
 
 // findBaselineAxis completes a baseline that was given as a bare value.

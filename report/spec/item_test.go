@@ -82,7 +82,7 @@ func TestFaultsNameTheirPlaceAndCause(t *testing.T) {
 		{"- {chart: C, kind: scatter, metric: cost}", "", "needs two metrics"},
 		{"- {chart: C, kind: gantt, each: [workload.jobs, scheduler.bundle]}", "", "needs record: [jobs]"},
 		{"- table: T\n  metric: cost\n  where:\n    workload: {jobs: 15}", "",
-			`s.yaml:9: no run has workload.jobs = "15"; there are 10, 20`},
+			`s.yaml:9: no run has workload.jobs = "15"; use one of 10, 20`},
 		{table + "each: workload.jobs}", "", "workload.jobs is placed twice"},
 		{table + "scope: resource}", "", "resource varies but has no place"},
 		{"- {table: T, metric: cost, rows: workload.jobs, over: scheduler.bundle, baseline: {scheduler.bundle: true}}",

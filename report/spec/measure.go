@@ -100,8 +100,8 @@ func Percentile(statistic string) (percent float64, ok bool) {
 	return percent, ok && err == nil && percent >= 0 && percent <= 100
 }
 
-// IsStatistic reports whether an item can ask for a statistic.
-func IsStatistic(name string) bool {
+// isStatistic reports whether an item can ask for a statistic.
+func isStatistic(name string) bool {
 	_, isPercentile := Percentile(name)
 	return isPercentile || name == Mean || name == Deviation || name == Count
 }

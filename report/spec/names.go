@@ -79,23 +79,3 @@ func respellKeys[V any](byName map[string]V, known []string) map[string]V {
 func (c *checker) labelNames() []string {
 	return slices.Concat(c.axisNames, c.scopeNames, c.metricNames, Shows())
 }
-
-// suggest names the candidate that was probably meant, or else lists a few.
-func suggest(name string, candidates []string) string {
-	const listed = 30
-	nearest, edits := param.Nearest(name, candidates)
-	letters := slices.Sorted(slices.Values([]byte(name)))
-	for _, candidate := range candidates {
-		swapped := slices.Equal(slices.Sorted(slices.Values([]byte(candidate))), letters)
-		if edits > 0 && (swapped || strings.HasSuffix(candidate, "."+name)) {
-			nearest, edits = candidate, 0
-		}
-	}
-	switch {
-	case len(candidates) == 0:
-		return "there is none"
-	case edits <= len(name)/3 || len(candidates) > listed:
-		return "did you mean " + nearest + "?"
-	}
-	return "there are " + strings.Join(candidates, ", ")
-}

@@ -40,7 +40,7 @@ func (c *checker) checkPlaces(it *Item) error {
 		for _, axis := range *list.axes {
 			switch {
 			case !slices.Contains(c.axesOf(it), axis):
-				return it.Fault(list.key, "no axis is called %s; %s", axis, suggest(axis, c.axesOf(it)))
+				return it.Fault(list.key, "no axis is called %s; %s", axis, param.Suggest(axis, c.axesOf(it)))
 			case list.key == "among" && !slices.Contains(it.Placed(), axis):
 				return it.Fault(list.key, "%s has no place in the item", axis)
 			case list.key != "among" && slices.Contains(placed, axis):

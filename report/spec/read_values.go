@@ -75,7 +75,7 @@ func readStatistics(e yamltree.Entry) ([]string, error) {
 	names, err := e.SomeTexts()
 	for i, name := range names {
 		names[i] = strings.ToLower(name)
-		if !IsStatistic(names[i]) {
+		if !isStatistic(names[i]) {
 			const cause = "%s is not mean, median, min, max, sd, count or a percentile such as p95"
 			return nil, e.Errorf(cause, param.Quote(name))
 		}

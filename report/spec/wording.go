@@ -31,18 +31,18 @@ func overlay[V any](under, over map[string]V) map[string]V {
 func (c *checker) checkWording(it *Item) error {
 	for _, name := range slices.Sorted(maps.Keys(it.Labels)) {
 		if known := c.labelNames(); !slices.Contains(known, name) {
-			return it.Fault("labels", "no axis or metric is called %s; %s", name, suggest(name, known))
+			return it.Fault("labels", "no axis or metric is called %s; %s", name, param.Suggest(name, known))
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(it.Digits)) {
 		if name != "" && !slices.Contains(c.metricNames, name) {
-			return it.Fault("digits", "no metric is called %s; %s", name, suggest(name, c.metricNames))
+			return it.Fault("digits", "no metric is called %s; %s", name, param.Suggest(name, c.metricNames))
 		}
 	}
 	respelt := map[string]map[string]string{}
 	for _, axis := range slices.Sorted(maps.Keys(it.ValueLabels)) {
 		if known := slices.Concat(c.axisNames, c.scopeNames); !slices.Contains(known, axis) {
-			return it.Fault("value_labels", "no axis is called %s; %s", axis, suggest(axis, known))
+			return it.Fault("value_labels", "no axis is called %s; %s", axis, param.Suggest(axis, known))
 		}
 		respelt[axis] = map[string]string{}
 		for _, value := range slices.Sorted(maps.Keys(it.ValueLabels[axis])) {
@@ -60,7 +60,7 @@ func (c *checker) checkWording(it *Item) error {
 // noteUnusedLabel gives only a notice, since a sweep that is cut down for a trial keeps the labels of the whole.
 func (c *checker) noteUnusedLabel(it *Item, axis, value string) {
 	if !c.overridden && c.knownBeforeRuns(it, axis) && !slices.Contains(c.scopeNames, axis) {
-		hint := suggest(value, c.runs.Axis(axis).Values)
+		hint := param.Suggest(value, c.runs.Axis(axis).Values)
 		c.notice(it.Fault("value_labels", "no run has %s = %s; %s", axis, param.Quote(value), hint))
 	}
 }

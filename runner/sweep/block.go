@@ -79,3 +79,14 @@ func (b *block) keep(wanted func(*binding) bool) {
 	}
 	b.vary = slices.DeleteFunc(b.vary, func(a *axis) bool { return len(a.columns) == 0 && a.cases == nil })
 }
+
+func bindParameter(e yamltree.Entry, k *key) *binding {
+	e.Name = k.Key
+	return &binding{Entry: e, key: k}
+}
+
+// axisOf returns the axis that varies one parameter.
+func axisOf(b *binding) *axis {
+	b.axis = &axis{Entry: b.Entry, columns: []*binding{b}}
+	return b.axis
+}

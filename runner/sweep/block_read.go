@@ -15,7 +15,7 @@ func (r *keyIndex) blockFields(b *block) []yamltree.Field {
 }
 
 func (r *keyIndex) readSet(b *block, e yamltree.Entry) (err error) {
-	if b.set, err = r.readBindings(e, ""); err != nil {
+	if b.set, err = r.readBindings(e); err != nil {
 		return err
 	}
 	for _, one := range b.set {
@@ -26,8 +26,14 @@ func (r *keyIndex) readSet(b *block, e yamltree.Entry) (err error) {
 	return b.checkDuplicates()
 }
 
-func (r *keyIndex) readVary(b *block, e yamltree.Entry) (err error) {
-	if b.vary, err = r.readAxes(e, ""); err != nil {
+func (r *keyIndex) readVary(b *block, vary yamltree.Entry) error {
+	nests := func(e yamltree.Entry) bool { return r.isNested(e) && !e.Value.Has("zip", "cases") }
+	err := eachKey(vary, "", nests, func(e yamltree.Entry) error {
+		a, err := r.readAxis(e)
+		b.vary = append(b.vary, a)
+		return err
+	})
+	if err != nil {
 		return err
 	}
 	return b.checkDuplicates()
@@ -55,62 +61,44 @@ func (r *keyIndex) isNested(e yamltree.Entry) bool {
 	return r.isGroup(e.Name) && r.find(e.Name) == nil && (e.Value.IsMapping() || e.Value.IsEmpty())
 }
 
-// readBindings reads a mapping of keys, nested or dotted, to their values.
-func (r *keyIndex) readBindings(mapping yamltree.Entry, prefix string) ([]*binding, error) {
+// eachKey visits the entries of a mapping, and of those nested in it, under their dotted names.
+func eachKey(mapping yamltree.Entry, prefix string, nests func(yamltree.Entry) bool,
+	visit func(yamltree.Entry) error) error {
 	entries, err := mapping.Value.Entries(mapping.Name)
-	if err != nil {
-		return nil, err
-	}
-	var bindings []*binding
 	for _, e := range entries {
 		e.Name = prefix + e.Name
-		if r.isNested(e) {
-			nested, err := r.readBindings(e, e.Name+".")
-			if err != nil {
-				return nil, err
-			}
-			bindings = append(bindings, nested...)
-			continue
+		if nests(e) {
+			err = eachKey(e, e.Name+".", nests, visit)
+		} else {
+			err = visit(e)
 		}
+		if err != nil {
+			break
+		}
+	}
+	return err
+}
+
+func (r *keyIndex) readBindings(mapping yamltree.Entry) (bindings []*binding, err error) {
+	err = eachKey(mapping, "", r.isNested, func(e yamltree.Entry) error {
 		k, err := r.lookUp(e)
-		if err != nil {
-			return nil, err
+		if err == nil {
+			bindings = append(bindings, bindParameter(e, k))
 		}
-		e.Name = k.Key
-		bindings = append(bindings, &binding{Entry: e, key: k})
-	}
-	return bindings, nil
+		return err
+	})
+	return bindings, err
 }
 
-func (r *keyIndex) readAxes(mapping yamltree.Entry, prefix string) ([]*axis, error) {
-	entries, err := mapping.Value.Entries(mapping.Name)
-	if err != nil {
-		return nil, err
-	}
-	var axes []*axis
-	for _, e := range entries {
-		e.Name = prefix + e.Name
-		more, err := r.readAxis(e)
-		if err != nil {
-			return nil, err
-		}
-		axes = append(axes, more...)
-	}
-	return axes, nil
-}
-
-// readAxis returns several axes if the entry holds nested keys.
-func (r *keyIndex) readAxis(e yamltree.Entry) ([]*axis, error) {
+func (r *keyIndex) readAxis(e yamltree.Entry) (*axis, error) {
 	a := &axis{Entry: e}
 	switch {
 	case e.Value.Has("zip"):
 		read := func(zip yamltree.Entry) error { return r.readZip(a, zip) }
-		return []*axis{a}, e.Value.ReadFields(e.Name, yamltree.Field{Name: "zip", Read: read})
+		return a, e.Value.ReadFields(e.Name, yamltree.Field{Name: "zip", Read: read})
 	case e.Value.Has("cases"):
 		read := func(cases yamltree.Entry) error { return r.readCases(a, cases) }
-		return []*axis{a}, e.Value.ReadFields(e.Name, yamltree.Field{Name: "cases", Read: read})
-	case r.isNested(e):
-		return r.readAxes(e, e.Name+".")
+		return a, e.Value.ReadFields(e.Name, yamltree.Field{Name: "cases", Read: read})
 	case e.Value.IsMapping() && !strings.Contains(e.Name, ".") && !e.Value.Has("from", "to") && r.nearGroup(e) == "":
 		return nil, e.Errorf("expected a parameter, or a name with zip or cases under it")
 	}
@@ -118,18 +106,11 @@ func (r *keyIndex) readAxis(e yamltree.Entry) ([]*axis, error) {
 	if err != nil {
 		return nil, err
 	}
-	return []*axis{parameterAxis(e, k)}, nil
-}
-
-func parameterAxis(e yamltree.Entry, k *key) *axis {
-	e.Name = k.Key
-	a := &axis{Entry: e}
-	a.columns = []*binding{{Entry: e, key: k, axis: a}}
-	return a
+	return axisOf(bindParameter(e, k)), nil
 }
 
 func (r *keyIndex) readZip(a *axis, zip yamltree.Entry) (err error) {
-	if a.columns, err = r.readBindings(zip, ""); err != nil {
+	if a.columns, err = r.readBindings(zip); err != nil {
 		return err
 	}
 	if len(a.columns) == 0 {

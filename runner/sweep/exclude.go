@@ -35,23 +35,9 @@ func readRules(list yamltree.Entry) ([]*rule, error) {
 func (s *section) rules() []*rule { return optionIn[[]*rule](s.options, "exclude") }
 
 // readTerms reads a rule once the sweep's axes and inputs are known.
-func (s *Sweep) readTerms(r *rule, mapping yamltree.Node, prefix string) error {
-	entries, err := mapping.Entries("exclude")
-	if err != nil {
-		return err
-	}
-	for _, e := range entries {
-		e.Name = prefix + e.Name
-		if s.keys.isNested(e) {
-			err = s.readTerms(r, e.Value, e.Name+".")
-		} else {
-			err = s.readTerm(r, e)
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return nil
+func (s *Sweep) readTerms(r *rule) error {
+	read := func(e yamltree.Entry) error { return s.readTerm(r, e) }
+	return eachKey(yamltree.Entry{Name: "exclude", Value: r.Node}, "", s.keys.isNested, read)
 }
 
 func (s *Sweep) readTerm(r *rule, e yamltree.Entry) error {

@@ -141,7 +141,7 @@ func (l *loader) expand(s *Sweep, d *document) error {
 	s.layOut()
 	for _, holder := range d.sections() {
 		for _, r := range holder.rules() {
-			if err := s.readTerms(r, r.Node, ""); err != nil {
+			if err := s.readTerms(r); err != nil {
 				return err
 			}
 		}

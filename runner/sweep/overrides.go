@@ -107,12 +107,11 @@ func (l *loader) overrideParameter(e yamltree.Entry) error {
 	if err != nil {
 		return err
 	}
-	e.Name = k.Key
 	isGlob := k.Type == param.Path && l.files.isPattern(l.files.sourceOf(e.Value), e.Value.Value)
 	if isGlob || e.Value.IsMapping() || e.Value.IsList() && !k.holdsList() {
-		l.overrides.vary = append(l.overrides.vary, parameterAxis(e, k))
+		l.overrides.vary = append(l.overrides.vary, axisOf(bindParameter(e, k)))
 	} else {
-		l.overrides.set = append(l.overrides.set, &binding{Entry: e, key: k})
+		l.overrides.set = append(l.overrides.set, bindParameter(e, k))
 	}
 	return nil
 }

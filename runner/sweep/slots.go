@@ -29,12 +29,12 @@ func (s *Sweep) layOut() {
 			}
 		}
 	}
+	for _, g := range subgrids {
+		g.fixed = g.fixed.plusFolder(s, g)
+		s.findTested(g)
+		g.pack(used, s.CaseAxes)
+	}
 	for _, p := range s.plans {
-		for _, g := range p.subgrids {
-			g.fixed = g.fixed.plusFolder(s, g)
-			s.findTested(g)
-			g.pack(used, s.CaseAxes)
-		}
 		p.study.Fixed = p.fixedSettings(used)
 	}
 }
