@@ -218,8 +218,8 @@ func TestALongRunIsStopped(t *testing.T) {
 }
 
 func TestAFieldWithNoEffectIsLeftOutWithANote(t *testing.T) {
-	_, page := newClient(t).submit("grouping", "platform.reservations=3", nil)
-	explained := strings.Contains(page, "only platform.policy conservative")
+	_, page := newClient(t).submit("grouping", "launcher.detection=3", nil)
+	explained := strings.Contains(page, "no resource ever goes down")
 	if problems(page) != "" || !explained || !strings.Contains(page, `id="download"`) {
 		t.Errorf("the page has no results or no note, and says %q", problems(page))
 	}
