@@ -84,9 +84,9 @@ func Caveats(folder *results.Folder) ([]string, error) {
 }
 
 // collectOften makes garbage collection frequent until restore is called. That
-// saves a large report two fifths of its peak memory, for a tenth more time.
+// saves the report of a million jobs a quarter of its peak memory, and costs about as much time.
 func collectOften(r *source.Results) (restore func()) {
-	const manyRows, headroom = 200_000, 15
+	const manyRows, headroom = 200_000, 30
 	rows := float64(r.Runs.Len)
 	if slices.ContainsFunc(r.Sweep.Studies, func(s sweep.Study) bool { return s.Record.Jobs }) {
 		for _, jobs := range r.Runs.Numbers("jobs") {
