@@ -33,7 +33,7 @@ func (r *fileReader) decodeOnce(column int, chunk []byte, meta *format.ColumnMet
 // decode has the library decode page by page. Its ReadColumnByIndex would hide
 // errors, make nulls of pages that are missing, and copy each value again.
 func (r *fileReader) decode(chunk []byte, meta *format.ColumnMetaData, rows int64) (values []any, err error) {
-	pages, err := checkPages(chunk, rows)
+	pages, err := checkPages(chunk, meta.Codec, rows)
 	if err != nil {
 		return nil, err
 	}
@@ -59,7 +59,7 @@ func (r *fileReader) decode(chunk []byte, meta *format.ColumnMetaData, rows int6
 
 // checkPages counts the pages that hold so many rows. The library ignores their
 // checksums, and allocates whatever their headers ask for.
-func checkPages(chunk []byte, rows int64) (pages int, err error) {
+func checkPages(chunk []byte, codec format.CompressionCodec, rows int64) (pages int, err error) {
 	in := transportOf(chunk)
 	hasDictionary := false
 	for ; rows > 0; pages++ {
@@ -74,7 +74,10 @@ func checkPages(chunk []byte, rows int64) (pages int, err error) {
 		switch {
 		case header.Crc != nil && uint32(*header.Crc) != sum.Sum32():
 			return 0, errors.New("a page fails its checksum")
-		case header.Type == format.PageType_DICTIONARY_PAGE:
+		case codec == format.CompressionCodec_UNCOMPRESSED && header.CompressedPageSize != header.UncompressedPageSize:
+			return 0, errors.New("a page is compressed, and the footer says that it is not")
+		case header.Type == format.PageType_DICTIONARY_PAGE &&
+			header.DictionaryPageHeader.NumValues <= header.UncompressedPageSize:
 			hasDictionary = true
 		case isReadable(header, rows, hasDictionary):
 			rows -= int64(header.DataPageHeader.NumValues)

@@ -172,6 +172,29 @@ func TestDamageIsAnErrorOrHarmless(t *testing.T) {
 	}
 }
 
+// A wrong count, type or codec could make the library ask for more memory than
+// there is, which ends the process and cannot be recovered from.
+func TestNoFlippedBitCrashesOrShortensAColumn(t *testing.T) {
+	fields, rows := awkward(40)
+	path := write(t, fields, rows)
+	intact, err := os.ReadFile(path)
+	must(t, err)
+	for bit := range 8 * len(intact) {
+		damaged := []byte(string(intact))
+		damaged[bit/8] ^= 1 << (bit % 8)
+		must(t, os.WriteFile(path, damaged, 0o666))
+		table, err := parquet.Read(path)
+		if err != nil {
+			continue
+		}
+		for _, column := range table.Columns {
+			if column.Len() != len(rows) {
+				t.Fatalf("with bit %d flipped, %s has %d rows", bit, column.Name, column.Len())
+			}
+		}
+	}
+}
+
 func FuzzReadTable(f *testing.F) {
 	fields, rows := awkward(20)
 	path := write(f, fields, rows)

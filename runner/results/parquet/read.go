@@ -204,6 +204,9 @@ func (r *fileReader) readChunk(c *frame.Column, group *format.RowGroup) error {
 	return r.guard(func() error {
 		at := r.position(c.Name)
 		meta := group.Columns[at].MetaData
+		if element := r.footer.Schema[at+1]; meta.Type != element.GetType() || !r.mayHave(element.GetRepetitionType()) {
+			return fmt.Errorf("the footer misdescribes column %s", c.Name)
+		}
 		meta.PathInSchema = []string{r.schema.GetInName(at + 1)} // the library would misread a path that is damaged
 		chunk, err := r.readBytes(cmp.Or(meta.GetDictionaryPageOffset(), meta.DataPageOffset), meta.TotalCompressedSize)
 		if err != nil {
@@ -221,6 +224,13 @@ func (r *fileReader) readChunk(c *frame.Column, group *format.RowGroup) error {
 		}
 		return nil
 	})
+}
+
+// mayHave accepts required columns only from other programs, since ours are all optional.
+func (r *fileReader) mayHave(repetition format.FieldRepetitionType) bool {
+	isOurs := r.footer.GetCreatedBy() == createdBy
+	return repetition == format.FieldRepetitionType_OPTIONAL ||
+		repetition == format.FieldRepetitionType_REQUIRED && !isOurs
 }
 
 // hasKey reports whether a row group has rows with a key. Any group has the key "".
