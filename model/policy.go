@@ -101,7 +101,8 @@ func (t *PolicyType) TraitsWith(p param.Values) PolicyTraits {
 type PolicyTraits struct {
 	// IgnoresEstimates says that it never reads Attempt.Estimate.
 	IgnoresEstimates bool
-	NeverPreempts    bool
+	// NeverPreempts also spares it the calls in which no core is free, unless it is a Tracker.
+	NeverPreempts bool
 	// NeverStarves says that later arrivals cannot keep an attempt waiting for ever.
 	NeverStarves bool
 	// StartsOnArrival has an attempt that fits, and finds nobody waiting, start

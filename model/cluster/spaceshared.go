@@ -93,7 +93,8 @@ func (c *spaceShared) Wake(now float64) {
 }
 
 func (c *spaceShared) Pass(now float64) float64 {
-	if c.queue.Len() == 0 && c.tracker == nil {
+	hasChoice := c.queue.Len() > 0 && (c.cores.free > 0 || !c.Traits.NeverPreempts)
+	if !hasChoice && c.tracker == nil {
 		return c.running.Least()
 	}
 	c.now = now

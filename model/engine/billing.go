@@ -11,15 +11,14 @@ import (
 type billing struct{ engine *Engine }
 
 func (b *billing) listen(kind model.Transition, id attempt.ID) {
-	e := b.engine
-	switch a := e.attempt(id); {
+	switch a := b.engine.attempt(id); {
 	case a.IsLocal():
 	case kind == model.OnStop:
 		a.Billed = true
 		b.addToTotals(a, 1)
-	case !a.Reason.EndsJob():
+	case kind == onInterrupt:
 		b.writeOff(a)
-	case e.result.Schedule.Cost != nil:
+	case a.Reason.EndsJob():
 		b.itemise(a)
 	}
 }
@@ -43,16 +42,16 @@ func (b *billing) addToTotals(a *attempt.Attempt, sign int) {
 	totals.Jobs += sign * len(e.jobsOf(a))
 	totals.CoreSeconds += float64(float64(sign) * a.CoreSeconds())
 	totals.Cost += float64(seconds * price)
-	if totals.Jobs == 0 { // leaves no rounding behind
-		totals.CoreSeconds = 0
-		totals.Cost = 0
-	}
 }
 
 func (b *billing) writeOff(a *attempt.Attempt) {
 	e := b.engine
 	if a.Billed { // it was cancelled with its output on the way
 		b.addToTotals(a, -1)
+		if totals := &e.result.Resources[a.Resource]; totals.Jobs == 0 { // leaves no rounding behind
+			totals.CoreSeconds = 0
+			totals.Cost = 0
+		}
 	}
 	if a.Reason == model.ResourceDown {
 		e.result.LostAttempts += len(e.jobsOf(a))

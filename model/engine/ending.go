@@ -51,7 +51,6 @@ func (e *Engine) end(id attempt.ID, reason model.Reason) {
 		e.interrupt(id, reason)
 	}
 	a.Phase = attempt.Ended
-	a.Reason = reason
 	e.notify(model.OnEnd, id)
 	switch {
 	case reason == model.Preempted:
@@ -83,6 +82,8 @@ func (e *Engine) interrupt(id attempt.ID, reason model.Reason) {
 	if reason != model.Preempted {
 		e.releaseFollower(a)
 	}
+	a.Reason = reason
+	e.notify(onInterrupt, id)
 }
 
 // cancel ends an attempt and has the broker know at once.
@@ -136,16 +137,20 @@ func (e *Engine) finishJobs(id attempt.ID, a *attempt.Attempt) {
 	if extras.NextCopy != attempt.None || extras.IsCopy {
 		e.cancelOtherCopies(id)
 	}
-	switch {
-	case extras.Bundle != nil:
+	if extras.Bundle != nil {
 		e.finishBundle(a, extras.Bundle)
-	case a.Reason == model.OverLimit:
-		e.finishJob(a.Job(), a.Resource, model.Killed, a.Start, a.End)
-	default:
-		e.finishJob(a.Job(), a.Resource, model.Finished, a.Start, a.End)
+	} else {
+		e.finishJob(a.Job(), a.Resource, stateAfter(a.Reason), a.Start, a.End)
 	}
 	e.shared.Attempts.Remove(id)
 	e.result.LastFinish = minheap.Later(e.result.LastFinish, e.now)
+}
+
+func stateAfter(reason model.Reason) model.State {
+	if reason == model.OverLimit {
+		return model.Killed
+	}
+	return model.Finished
 }
 
 func (e *Engine) cancelOtherCopies(id attempt.ID) {

@@ -45,8 +45,8 @@ type Engine struct {
 	routes     model.Routes
 	network    network.Network
 	hasNetwork bool
-	// arrived holds the transfers of this round.
-	arrived []int32
+	// arrived holds the owners of the transfers of this round.
+	arrived []attempt.ID
 
 	sites []site
 	// speed is as in model.View.
@@ -182,8 +182,8 @@ func (e *Engine) beginRound() bool {
 	if e.wakeUps.Least() <= e.now {
 		e.wakeClusters()
 	}
-	for _, transfer := range e.arrived {
-		e.receive(transfer)
+	for _, id := range e.arrived {
+		e.receive(id)
 	}
 	if e.nextControlEvent <= e.now {
 		e.handleControlEvents()

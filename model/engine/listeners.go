@@ -11,9 +11,13 @@ type listener interface {
 	listen(kind model.Transition, id attempt.ID)
 }
 
+// onInterrupt comes just before the OnEnd of an attempt that gives no result. It spares
+// a listener the other ends.
+const onInterrupt = model.OnReturn + 1
+
 // listeners holds those of each transition, so that a run pays only for what is listened to.
 type listeners struct {
-	of       [model.OnReturn + 1][]listener
+	of       [onInterrupt + 1][]listener
 	billing  billing
 	recorder recorder
 	// event is the memory for what a model.Listener is told.
@@ -27,7 +31,10 @@ func (e *Engine) resetListeners() {
 	}
 	e.shared.OnStart = nil
 	l.billing.engine = e
-	e.subscribe(&l.billing, model.OnStop, model.OnEnd)
+	e.subscribe(&l.billing, model.OnStop, onInterrupt)
+	if e.result.Schedule.Cost != nil {
+		e.subscribe(&l.billing, model.OnEnd)
+	}
 	l.recorder.reset(e)
 	if e.setup.RecordJobs {
 		e.subscribe(&l.recorder, model.OnDispatch, model.OnQueue, model.OnEnd)

@@ -94,14 +94,14 @@ func (e *Engine) leaveStaging(id attempt.ID, a *attempt.Attempt) {
 	}
 }
 
-// receive takes a transfer that has arrived: input at a resource, or output at the broker.
-func (e *Engine) receive(transfer int32) {
-	switch id := e.network.Take(transfer); {
-	case id == attempt.None:
-	case e.attempt(id).Phase == attempt.Returning:
-		e.end(id, model.Completed)
-	default:
+// receive takes an attempt's transfer that has arrived: input at a resource, or output
+// at the broker. The attempt may have been cancelled earlier in this round.
+func (e *Engine) receive(id attempt.ID) {
+	switch e.attempt(id).Phase {
+	case attempt.Staging:
 		e.satisfyNeed(id)
+	case attempt.Returning:
+		e.end(id, model.Completed)
 	}
 }
 

@@ -17,12 +17,15 @@ type submissions struct {
 	taken int
 	// next is the time of the next job, or infinity.
 	next float64
+	// nextInspection is the number taken at which memory is next checked.
+	nextInspection int
 }
 
 func (s *submissions) reset(jobs *model.Workload) {
 	s.jobs = jobs
 	s.order = s.order[:0]
 	s.taken = 0
+	s.nextInspection = growthPerInspection
 	if !slices.IsSorted(jobs.Submit) {
 		s.order = buffer.Zeroed(s.order, jobs.Jobs())
 		for job := range s.order {
@@ -56,10 +59,11 @@ func (e *Engine) submitDue() {
 		s.taken++
 		s.next = s.timeAt(s.taken)
 	}
-	if s.taken/growthPerInspection > first/growthPerInspection && e.checkMemory() != nil {
-		return
-	}
-	if s.taken-first > manyEvents {
+	if s.taken >= s.nextInspection {
+		s.nextInspection = s.taken + growthPerInspection - s.taken%growthPerInspection
+		if e.checkMemory() != nil {
+			return
+		}
 		e.broker.events = slices.Grow(e.broker.events, s.taken-first)
 	}
 	for position := first; position < s.taken; position++ {

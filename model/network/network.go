@@ -11,8 +11,7 @@ import (
 
 // Network carries the transfers of one run. Time never goes back between calls.
 //
-// Each transfer has a number, from Send until Take or Cancel, and an owner that
-// the caller chooses.
+// Each transfer has a number, until it arrives or is cancelled, and the attempt that owns it.
 type Network struct {
 	platform     *model.Platform
 	routes       *model.Routes
@@ -21,7 +20,9 @@ type Network struct {
 
 	transfers []transfer
 	unused    []int32
-	sent      uint32
+	// finished is the memory for the flows that end at one time.
+	finished []int32
+	sent     uint32
 
 	// timed holds the transfers whose time of arrival is known.
 	timed minheap.Heap[int32]
@@ -44,7 +45,7 @@ type transfer struct {
 	// bytes is its size, and once it flows its flow's Key.
 	bytes    float64
 	from, to int32
-	// owner is noOwner once it is taken or cancelled.
+	// owner is noOwner once it has arrived or is cancelled.
 	owner model.AttemptID
 	// sequence breaks ties, in the order of sending.
 	sequence uint32
@@ -150,18 +151,14 @@ func (n *Network) arriveAt(time float64, number int32) {
 	n.next = minheap.Earlier(n.next, time)
 }
 
-// Take frees the number of a transfer that has arrived, and returns its owner. That
-// is model.NoAttempt if the transfer was cancelled.
-func (n *Network) Take(number int32) model.AttemptID {
-	owner := n.transfers[number].owner
+// free gives up a transfer's number.
+func (n *Network) free(number int32) {
 	n.transfers[number].owner = noOwner
 	n.unused = append(n.unused, number)
-	return owner
 }
 
 // Cancel stops a transfer, and gives its bandwidth to the others. It does nothing
-// if the number is no longer this owner's. A transfer whose time of arrival is known
-// still arrives, without an owner.
+// if the number is no longer this owner's.
 func (n *Network) Cancel(now float64, number int32, owner model.AttemptID) {
 	if int(number) >= len(n.transfers) || n.transfers[number].owner != owner {
 		return
@@ -172,7 +169,7 @@ func (n *Network) Cancel(now float64, number int32, owner model.AttemptID) {
 	case t.flowing:
 		n.sharing.remove(now, t.from, t.to, flow{Key: t.bytes, Tie: t.sequence})
 		n.nextShare = n.sharing.next(now)
-		n.Take(number)
+		n.free(number)
 	case n.serial:
 		n.interrupt(now, number)
 	}
@@ -182,20 +179,28 @@ func (n *Network) Cancel(now float64, number int32, owner model.AttemptID) {
 // Busy reports whether the network has anything to do by a time.
 func (n *Network) Busy(until float64) bool { return n.next <= until }
 
-// Advance moves to the first time at which transfers arrive, and appends their
-// numbers. If none does by the time given, it stops there.
-func (n *Network) Advance(until float64, arrived []int32) (now float64, _ []int32) {
+// Advance moves to the first time at which transfers arrive, and appends the owner
+// of each. If none does by the time given, it stops there.
+func (n *Network) Advance(until float64, arrived []model.AttemptID) (now float64, _ []model.AttemptID) {
 	for ; n.next <= until && n.next <= math.MaxFloat64 && len(arrived) == 0; n.findNext() {
 		now = n.next
 		if n.serial {
 			n.takeTurns(now)
 		}
 		for n.timed.Least() <= now {
-			arrived = append(arrived, n.timed.Pop().Value)
+			number := n.timed.Pop().Value
+			if owner := n.transfers[number].owner; owner != noOwner {
+				arrived = append(arrived, owner)
+			}
+			n.free(number)
 		}
 		changed := n.nextShare <= now
 		if changed {
-			arrived = n.finishFlows(now, arrived)
+			n.finished = n.sharing.finish(now, n.finished[:0])
+			for _, number := range n.finished {
+				arrived = append(arrived, n.transfers[number].owner)
+				n.free(number)
+			}
 		}
 		for n.latent.Least() <= now {
 			changed = n.startFlow(now, n.latent.Pop().Value) || changed
@@ -217,20 +222,11 @@ func (n *Network) findNext() {
 	}
 }
 
-func (n *Network) finishFlows(now float64, arrived []int32) []int32 {
-	first := len(arrived)
-	arrived = n.sharing.finish(now, arrived)
-	for _, number := range arrived[first:] {
-		n.transfers[number].flowing = false
-	}
-	return arrived
-}
-
 // startFlow ends a transfer's latency, and reports whether it is still wanted.
 func (n *Network) startFlow(now float64, number int32) bool {
 	t := &n.transfers[number]
 	if t.owner == noOwner {
-		n.Take(number)
+		n.free(number)
 		return false
 	}
 	if n.sharing == nil {

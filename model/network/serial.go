@@ -58,7 +58,7 @@ func (n *Network) takeTurns(now float64) {
 		for c := &n.channels[i]; c.nextTurn() <= now; {
 			next := c.pop()
 			if n.transfers[next.number].owner == noOwner {
-				n.Take(next.number)
+				n.free(next.number)
 				continue
 			}
 			c.current = next.number
