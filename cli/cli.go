@@ -1,7 +1,11 @@
-// Package cli is gridsweep's command line. A program with schedulers of its own
+// Package cli is gridsweep's command line. A program with a scheduler of its own
 // gets all of it from one call:
 //
 //	func main() { cli.Main(append(schedulers.All(), Mine())...) }
+//
+// Policies and columns are added in the same way:
+//
+//	func main() { cli.Main(schedulers.With(Mine(), MyPolicy(), MyColumn())...) }
 package cli
 
 import (
@@ -39,9 +43,9 @@ var errReported = errors.New("runs failed or results differ")
 // release is set by the linker in a release build.
 var release string
 
-// Main runs the command that the process was started with, and exits. The
-// first scheduler is the default one.
-func Main(schedulers ...model.SchedulerType) {
+// Main runs the command that the process was started with, and exits. The extensions are
+// the program's schedulers, of which the first is the default, and its own policies and columns.
+func Main[T model.Extension](extensions ...T) {
 	delayFirstCollection()
 	signals := []os.Signal{os.Interrupt, syscall.SIGTERM}
 	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
@@ -49,18 +53,22 @@ func Main(schedulers ...model.SchedulerType) {
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), signals...)
 	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process at once
-	os.Exit(Run(ctx, os.Args[1:], os.Stdout, os.Stderr, schedulers...))
+	os.Exit(Run(ctx, os.Args[1:], os.Stdout, os.Stderr, extensions...))
 }
 
 // Run runs one command, and returns its exit status: 0 if all is fine, 1 if a
 // run failed or results differ, 2 for bad input or usage, 130 if ctx ended it.
-func Run(ctx context.Context, args []string, stdout, stderr io.Writer, schedulers ...model.SchedulerType) int {
-	library, err := scenario.New(schedulers)
+func Run[T model.Extension](ctx context.Context, args []string, stdout, stderr io.Writer, extensions ...T) int {
+	return run(ctx, args, stdout, stderr, scenario.Select[model.Extension](extensions))
+}
+
+func run(ctx context.Context, args []string, stdout, stderr io.Writer, extensions []model.Extension) int {
+	library, err := scenario.New(extensions)
 	if err != nil {
 		fmt.Fprintln(stderr, err)
 		return statusBadInput
 	}
-	a := &app{args: args, schedulers: schedulers, library: library, stdout: stdout, stderr: stderr}
+	a := &app{args: args, extensions: extensions, library: library, stdout: stdout, stderr: stderr}
 	root := a.rootCommand()
 	root.SetArgs(append([]string{}, args...)) // given nil, cobra would read os.Args
 	root.SetOut(stdout)
@@ -96,7 +104,7 @@ func Run(ctx context.Context, args []string, stdout, stderr io.Writer, scheduler
 // app holds what the commands share.
 type app struct {
 	args           []string
-	schedulers     []model.SchedulerType
+	extensions     []model.Extension
 	library        *scenario.Library
 	stdout, stderr io.Writer
 	// started says that the arguments were understood.

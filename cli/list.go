@@ -13,16 +13,16 @@ func (a *app) listCommand() *cobra.Command {
 	var markdown bool
 	command := &cobra.Command{
 		Use:   "list [TOPIC]",
-		Short: "List the built-in sweeps, schedulers, parameters and metrics",
-		Long: `List what this program has. A TOPIC narrows the list: sweeps, schedulers,
-parameters or metrics, a scheduler or workload kind, or the start of a name.`,
+		Short: "List the built-in sweeps, schedulers, policies, parameters and metrics",
+		Long: `List what this program has. A TOPIC narrows the list: sweeps, schedulers, policies,
+parameters or metrics, a scheduler, policy or workload kind, or the start of a name.`,
 		Example: `  gridsweep list schedulers
   gridsweep list grouping
   gridsweep list network`,
 		Args:      needs("at most one topic", 0, 1),
 		ValidArgs: reference.Topics(),
 		RunE: func(_ *cobra.Command, args []string) error {
-			manual, err := reference.New(a.library.Catalog(), a.schedulers)
+			manual, err := reference.New(a.library.Catalog(), a.extensions)
 			if err == nil && len(args) > 0 {
 				manual, err = manual.About(args[0])
 			}

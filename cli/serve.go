@@ -46,7 +46,7 @@ func listen(port uint16) (net.Listener, error) {
 
 // serve returns once ctx has ended and the run in progress has cleared up.
 func (a *app) serve(ctx context.Context, listener net.Listener) error {
-	handler, err := form.New(a.schedulers, data.Files, version())
+	handler, err := form.New(a.extensions, data.Files, version())
 	if err != nil {
 		return err
 	}

@@ -1,7 +1,5 @@
 package model
 
-import "math"
-
 // Rounding is the relative error that a sum of times is taken to have gathered.
 // Times closer than that count as equal wherever a job must fit exactly, so that
 // 0.1 s and 0.2 s fill a gap of 0.3 s just as 1 s and 2 s fill one of 3 s.
@@ -9,14 +7,3 @@ const Rounding = 0x1p-45
 
 // Padded returns the latest time that equals this one but for Rounding.
 func Padded(time float64) float64 { return float64(time * (1 + Rounding)) }
-
-// Rebased returns a time from a file as seconds since a whole second before it.
-// A float holds 1700000000.1 only to 2e-7 s, so where a number of microseconds
-// gives the same float, that is taken to be what the file said.
-func Rebased(time, second float64) float64 {
-	since := time - second
-	if decimal := math.Round(since*1e6) / 1e6; second > 0 && decimal+second == time {
-		return decimal
-	}
-	return since
-}

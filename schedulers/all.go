@@ -50,3 +50,11 @@ func All() []model.SchedulerType {
 	}
 	return all
 }
+
+// With returns the built-in schedulers, and then a program's own schedulers, policies and columns.
+func With(own ...model.Extension) (all []model.Extension) {
+	for _, s := range All() {
+		all = append(all, s)
+	}
+	return append(all, own...)
+}

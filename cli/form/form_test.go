@@ -25,7 +25,7 @@ type client struct {
 }
 
 func newClient(t *testing.T) client {
-	s, err := newServer(schedulers.All(), data.Files, "test")
+	s, err := newServer(schedulers.With(), data.Files, "test")
 	if err != nil {
 		t.Fatal(err)
 	}

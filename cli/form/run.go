@@ -45,7 +45,7 @@ func (s *server) run(ctx context.Context, setup map[string][]byte) (*result, err
 	ctx, cancel := context.WithTimeout(ctx, s.timeout)
 	defer cancel()
 	// A library keeps the files that it has read, so each run gets its own.
-	library, err := scenario.New(s.schedulers)
+	library, err := scenario.New(s.extensions)
 	if err != nil {
 		return nil, err
 	}

@@ -19,7 +19,7 @@ import (
 )
 
 type server struct {
-	schedulers []model.SchedulerType
+	extensions []model.Extension
 	params     []param.Param
 	presets    []*preset
 	version    string
@@ -31,19 +31,22 @@ type server struct {
 
 // New returns the form's handler. Its presets are the files forms/*.yaml in data.
 // Schedulers that are other programs are not offered.
-func New(schedulers []model.SchedulerType, data fs.FS, version string) (http.Handler, error) {
-	s, err := newServer(schedulers, data, version)
+func New(extensions []model.Extension, data fs.FS, version string) (http.Handler, error) {
+	s, err := newServer(extensions, data, version)
 	if err != nil {
 		return nil, err
 	}
 	return s.routes(), nil
 }
 
-func newServer(schedulers []model.SchedulerType, data fs.FS, version string) (*server, error) {
+func newServer(extensions []model.Extension, data fs.FS, version string) (*server, error) {
 	s := &server{version: version, turn: make(chan struct{}, 1), timeout: maxRunTime}
-	isProgram := func(t model.SchedulerType) bool { return t.Program != nil }
-	s.schedulers = slices.DeleteFunc(slices.Clone(schedulers), isProgram)
-	library, err := scenario.New(s.schedulers)
+	isProgram := func(e model.Extension) bool {
+		scheduler, isScheduler := e.(model.SchedulerType)
+		return isScheduler && scheduler.Program != nil
+	}
+	s.extensions = slices.DeleteFunc(slices.Clone(extensions), isProgram)
+	library, err := scenario.New(s.extensions)
 	if err != nil {
 		return nil, err
 	}

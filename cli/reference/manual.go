@@ -9,6 +9,8 @@ import (
 
 	"github.com/gridsweep/gridsweep/model"
 	"github.com/gridsweep/gridsweep/model/param"
+	"github.com/gridsweep/gridsweep/model/policy"
+	"github.com/gridsweep/gridsweep/model/scenario"
 	"github.com/gridsweep/gridsweep/sweeps"
 )
 
@@ -18,12 +20,15 @@ const schedulerKey = "scheduler.name"
 const (
 	topicSweeps     = "sweeps"
 	topicSchedulers = "schedulers"
+	topicPolicies   = "policies"
 	topicParameters = "parameters"
 	topicMetrics    = "metrics"
 )
 
 // Topics returns the names of the manual's chapters.
-func Topics() []string { return []string{topicSweeps, topicSchedulers, topicParameters, topicMetrics} }
+func Topics() []string {
+	return []string{topicSweeps, topicSchedulers, topicPolicies, topicParameters, topicMetrics}
+}
 
 // Manual is all that a program has, or a part of that.
 type Manual []section
@@ -31,7 +36,7 @@ type Manual []section
 // section is a titled list within a topic.
 type section struct {
 	topic, title, intro string
-	// subjects are the schedulers or kinds that it is about.
+	// subjects are the schedulers, policies or kinds that it is about.
 	subjects []string
 	entries  []entry
 }
@@ -43,7 +48,7 @@ type entry struct {
 }
 
 // New returns the whole manual.
-func New(catalog *param.Catalog, schedulers []model.SchedulerType) (Manual, error) {
+func New(catalog *param.Catalog, extensions []model.Extension) (Manual, error) {
 	var m Manual
 	for _, b := range sweeps.All() {
 		title, err := b.Title()
@@ -52,8 +57,11 @@ func New(catalog *param.Catalog, schedulers []model.SchedulerType) (Manual, erro
 		}
 		m.add(section{topic: topicSweeps, title: b.Group}, entry{name: b.Name, help: title})
 	}
-	for _, s := range schedulers {
+	for _, s := range scenario.Select[model.SchedulerType](extensions) {
 		m = append(m, schedulerSection(catalog, s))
+	}
+	for _, p := range append(policy.All(), scenario.Select[model.PolicyType](extensions)...) {
+		m = append(m, policySection(catalog, p))
 	}
 	for _, p := range catalog.Params {
 		if !isSchedulers(p.When) {
@@ -96,6 +104,16 @@ func schedulerSection(catalog *param.Catalog, s model.SchedulerType) section {
 		e := metricEntry(output)
 		e.values = joinWords("output per "+scopeOf(output), e.values)
 		own.entries = append(own.entries, e)
+	}
+	return own
+}
+
+func policySection(catalog *param.Catalog, t model.PolicyType) section {
+	own := section{topic: topicPolicies, title: t.Name, intro: t.Help, subjects: []string{t.Name}}
+	for _, p := range catalog.Params {
+		if slices.ContainsFunc(t.Params, func(declared param.Param) bool { return "platform."+declared.Key == p.Key }) {
+			own.entries = append(own.entries, parameterEntry(p))
+		}
 	}
 	return own
 }

@@ -194,7 +194,7 @@ func (s *Source) Begin(seed random.Seed, p *model.Platform, clock Clock) {
 		if c := &s.listed[i]; s.fromFirstJob {
 			c.Time += start
 		} else {
-			c.Time = model.Rebased(c.Time, clock.LeftOut) + clock.Start
+			c.Time = input.Rebased(c.Time, clock.LeftOut) + clock.Start
 		}
 	}
 	for r := range p.Resources {

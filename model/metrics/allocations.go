@@ -1,38 +1,25 @@
 package metrics
 
-import (
-	"strconv"
+import "strconv"
 
-	"github.com/gridsweep/gridsweep/model"
-)
-
-// Allocations writes out which cores each job had, numbered across the platform as evalys expects.
-type Allocations struct {
-	schedule *model.Schedule
-	// firstCore is the number of each resource's first core.
-	firstCore []int64
-}
-
-// Allocate numbers the cores of a schedule that recorded them.
-func Allocate(_ *model.Workload, p *model.Platform, s *model.Schedule) *Allocations {
-	a := &Allocations{schedule: s, firstCore: make([]int64, len(p.Resources)+1)}
-	for r := range p.Resources {
-		a.firstCore[r+1] = a.firstCore[r] + int64(p.Resources[r].Cores)
+// cores returns a function that appends the cores of a job that ran, as in "0-3 7".
+// They are numbered across the platform, as evalys expects.
+func (j *Jobs) cores() func(text []byte, job int) []byte {
+	firstCore := make([]int64, len(j.Platform.Resources)+1)
+	for r := range j.Platform.Resources {
+		firstCore[r+1] = firstCore[r] + int64(j.Platform.Resources[r].Cores)
 	}
-	return a
-}
-
-// Append appends the cores of a job that ran to text, as in "0-3 7".
-func (a *Allocations) Append(text []byte, job int) []byte {
-	offset := a.firstCore[a.schedule.Resource[job]]
-	for i, cores := range a.schedule.Allocations.Of(job) {
-		if i > 0 {
-			text = append(text, ' ')
+	return func(text []byte, job int) []byte {
+		offset := firstCore[j.Schedule.Resource[job]]
+		for i, cores := range j.Schedule.Allocations.Of(job) {
+			if i > 0 {
+				text = append(text, ' ')
+			}
+			text = strconv.AppendInt(text, offset+int64(cores.First), 10)
+			if cores.End-cores.First > 1 {
+				text = strconv.AppendInt(append(text, '-'), offset+int64(cores.End-1), 10)
+			}
 		}
-		text = strconv.AppendInt(text, offset+int64(cores.First), 10)
-		if cores.End-cores.First > 1 {
-			text = strconv.AppendInt(append(text, '-'), offset+int64(cores.End-1), 10)
-		}
+		return text
 	}
-	return text
 }

@@ -17,8 +17,6 @@ type Jobs struct {
 	Schedule *model.Schedule
 	// Outputs are the scheduler's own.
 	Outputs []model.JobColumn
-	// Allocations appends the cores that a job ran on.
-	Allocations func(text []byte, job int) []byte
 }
 
 // JobValues gives a column's values in one of four ways, or in none if no job has one.
@@ -69,7 +67,7 @@ var jobColumns = sync.OnceValue(func() []jobColumn {
 			func(j *Jobs) JobValues { return JobValues{Number: j.width} }},
 		{param.Metric{Name: "allocated_resources", Type: param.String,
 			Help: "The job's cores, numbered from 0 across the platform, as in 0-3 7."},
-			func(j *Jobs) JobValues { return JobValues{Append: j.Allocations, IfRan: true} }},
+			func(j *Jobs) JobValues { return JobValues{Append: j.cores(), IfRan: true} }},
 		{param.Metric{Name: "user", Type: param.String, Help: "The job's user."},
 			func(j *Jobs) JobValues { return labelValues(&j.Workload.User) }},
 		{param.Metric{Name: "bundle", Type: param.Int, Label: "Bundle",

@@ -95,6 +95,9 @@ func countMetrics() []runMetric {
 			func(m *Meter) int { return m.Result.LostAttempts }),
 		{param.Metric{Name: "lost_work", Type: param.Float, Label: "Lost work", Unit: coreSeconds, Better: lower,
 			Help: "Core-seconds spent on attempts that were lost."}, func(m *Meter) float64 { return m.Result.LostWork }},
+		{param.Metric{Name: "cancelled_work", Type: param.Float, Label: "Cancelled work", Unit: coreSeconds, Better: lower,
+			Help: "Core-seconds spent on attempts that were cancelled or preempted. Like lost work, they are not billed."},
+			func(m *Meter) float64 { return m.Result.CancelledWork }},
 	}
 }
 

@@ -4,6 +4,7 @@ package scenario
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 	"sync"
 
@@ -50,6 +51,9 @@ func New[T model.Extension](extensions []T) (*Library, error) {
 	for _, p := range policies {
 		l.own.Policies = append(l.own.Policies, p.Name)
 	}
+	if len(schedulers)+len(policies)+len(l.own.Columns) < len(extensions) {
+		return nil, errors.New("a scheduler, policy or column is nil or a pointer; pass the declaration itself")
+	}
 	columns := l.own.Columns
 	err := cmp.Or(workload.CheckColumns(columns), platform.CheckColumns(columns), metrics.CheckColumns(columns))
 	if err != nil {
@@ -71,11 +75,8 @@ func New[T model.Extension](extensions []T) (*Library, error) {
 // Select returns the extensions of one kind, in order.
 func Select[Kind, T model.Extension](extensions []T) (selected []Kind) {
 	for _, extension := range extensions {
-		switch e := any(extension).(type) {
-		case Kind:
+		if e, isKind := any(extension).(Kind); isKind {
 			selected = append(selected, e)
-		case *Kind:
-			selected = append(selected, *e)
 		}
 	}
 	return selected

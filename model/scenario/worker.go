@@ -43,11 +43,10 @@ type Outcome struct {
 
 	// The rest is for a run that kept its jobs. Times are the simulator's.
 
-	Workload    *model.Workload
-	Platform    *model.Platform
-	Schedule    *model.Schedule
-	JobColumns  []model.JobColumn
-	Allocations *metrics.Allocations
+	Workload   *model.Workload
+	Platform   *model.Platform
+	Schedule   *model.Schedule
+	JobColumns []model.JobColumn
 
 	catalog *param.Catalog
 }
@@ -226,7 +225,6 @@ func (w *Worker) measure(v param.Values, o Options, result *engine.Result) (*Out
 		JobColumns: result.Notes.Jobs, catalog: catalog,
 	}
 	if o.Jobs {
-		w.outcome.Allocations = metrics.Allocate(s.Truth, s.Platform, &result.Schedule)
 		s.restoreClock(&result.Schedule)
 	}
 	return &w.outcome, nil

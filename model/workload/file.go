@@ -128,7 +128,7 @@ func rebase(w *model.Workload) {
 	}
 	w.Origin = math.Floor(slices.Min(w.Submit))
 	for job, submit := range w.Submit {
-		w.Submit[job] = model.Rebased(submit, w.Origin)
+		w.Submit[job] = input.Rebased(submit, w.Origin)
 	}
 }
 

@@ -82,7 +82,7 @@ func (s *simulator) simulate(ctx context.Context, run *sweep.Run, record sweep.R
 	if record.Jobs {
 		r.Jobs = &metrics.Jobs{
 			Workload: outcome.Workload, Platform: outcome.Platform, Schedule: outcome.Schedule,
-			Outputs: outcome.JobColumns, Allocations: outcome.Allocations.Append,
+			Outputs: outcome.JobColumns,
 		}
 	}
 	return r, nil

@@ -13,7 +13,7 @@ import (
 func LostAttemptFields() []frame.Field {
 	return []frame.Field{
 		parquet.Key, textField("job_id"), textField("resource"), numberField("dispatch_time"),
-		numberField("starting_time"), numberField("loss_time"), numberField("core_seconds"),
+		numberField("starting_time"), numberField("loss_time"), numberField("core_seconds"), textField("reason"),
 	}
 }
 
@@ -27,6 +27,7 @@ func AddLostAttempts(b *parquet.Batch, jobs *metrics.Jobs) {
 		c[4].Float(lost.Start)
 		c[5].Float(lost.Loss)
 		c[6].Float(lost.CoreSeconds)
+		c[7].Text(lost.Reason.String())
 	}
 }
 
