@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/gridsweep/gridsweep/model"
+	"github.com/gridsweep/gridsweep/model/metrics"
 	"github.com/gridsweep/gridsweep/model/conformance"
 	"github.com/gridsweep/gridsweep/model/scenario"
 )
@@ -88,13 +89,13 @@ func TestEveryJobEndsOnceAndNoCoreIsSharedUnderAnyFailures(t *testing.T) {
 func expectCoresKeptApart(t *testing.T, o *scenario.Outcome) {
 	t.Helper()
 	s := o.Schedule
-	allocations := o.Allocations
+	allocations := (&metrics.Jobs{Platform: o.Platform, Schedule: s}).Values("allocated_resources").Text
 	users := map[int][]int{}
 	for job, state := range s.State {
 		if !state.Ran() || strings.HasSuffix(o.Platform.Resources[s.Resource[job]].Policy, "time") {
 			continue
 		}
-		cores := parseCores(string(allocations.Append(nil, job)))
+		cores := parseCores(string(allocations(nil, job)))
 		if len(cores) != o.Workload.Width(job) {
 			t.Fatalf("job %d needs %d cores and has %v", job, o.Workload.Width(job), cores)
 		}

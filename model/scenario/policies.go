@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"maps"
 	"reflect"
 	"slices"
 
@@ -53,6 +52,7 @@ func (l *Library) registerPolicy(t model.PolicyType) error {
 // condition, since a platform's file may choose the policies; UseTest knows where it is unused.
 func (l *Library) addPolicyParam(p param.Param) (err error) {
 	p.Key = platformPrefix + p.Key
+	p.OfPolicy = true
 	if p.Default, err = p.Type.Convert(p.Default); err != nil {
 		return fmt.Errorf("the default of %s: %w", p.Key, err)
 	}
@@ -70,8 +70,8 @@ func (l *Library) addPolicyParam(p param.Param) (err error) {
 
 // policiesTaking names the policies that declare a parameter.
 func (l *Library) policiesTaking(key string) (names []string) {
-	for _, name := range slices.Sorted(maps.Keys(l.policies)) {
-		if l.policies[name].declared.keys[key] {
+	for _, name := range append(model.Policies(), l.own.Policies...) {
+		if p := l.policies[name]; p != nil && p.declared.keys[key] {
 			names = append(names, name)
 		}
 	}

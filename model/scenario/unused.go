@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
+
 	"github.com/gridsweep/gridsweep/model"
 	"github.com/gridsweep/gridsweep/model/churn"
 	"github.com/gridsweep/gridsweep/model/param"
@@ -116,7 +118,11 @@ func (l *Library) schedulerUseTest(key string) param.UseTest {
 }
 
 func (l *Library) policyUseTest(key string, policies []string) param.UseTest {
-	unused := &param.Unused{Cause: "it applies only where platform.policy is " + strings.Join(policies, " or ")}
+	cause := "only the policy " + policies[0] + " takes it"
+	if len(policies) > 1 {
+		cause = "only the policies " + english.WordSeries(policies, "and") + " take it"
+	}
+	unused := &param.Unused{Cause: cause + "; see " + policyKey}
 	takesKey := func(p *registeredPolicy) bool { return p.declared.keys[key] }
 	return func(v param.Values) *param.Unused {
 		if l.hasPolicy(v, takesKey) {

@@ -8,13 +8,15 @@ import (
 	"github.com/gridsweep/gridsweep/report/source"
 )
 
-// Stored results declare no roles, so this file tells them from the names of parameters and metrics.
+// Stored results declare few roles, so this file tells the rest from the names of parameters and metrics.
 
 // ChoosesScheduling reports whether an axis chooses or tunes the scheduling, and so
 // sets rivals side by side, instead of changing the problem that they solve.
 func ChoosesScheduling(r *source.Results, axis string) bool {
 	return setsOnly(r, axis, func(key string) bool {
-		return strings.HasPrefix(key, "scheduler.") || key == "platform.policy" || key == "platform.queue_order"
+		p, _ := r.Param(key)
+		isOfPolicy := p.OfPolicy || key == "platform.queue_order" // format 1 did not mark it
+		return strings.HasPrefix(key, "scheduler.") || key == "platform.policy" || isOfPolicy
 	})
 }
 
