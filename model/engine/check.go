@@ -84,7 +84,8 @@ func checkResource(resource *model.Resource, totals *ResourceTotals, sum resourc
 	case sum.held > capacity && !model.SharingOf(resource.Policy).Oversubscribes():
 		return fmt.Errorf("jobs held %v core-seconds of %s, which had only %v", sum.held, name, totals.Available)
 	case delivered < sum.finished-slack || delivered > sum.finished+sum.limits+slack:
-		return fmt.Errorf("%s delivered %v core-seconds, but its finished jobs are %v long", name, delivered, sum.finished)
+		const fault = "%s delivered %v core-seconds, but its finished jobs are %v long"
+		return fmt.Errorf(fault, name, delivered, sum.finished)
 	}
 	return nil
 }

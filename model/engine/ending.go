@@ -17,7 +17,10 @@ func (e *Engine) collectStopped() {
 		id := pool.Stopped[i]
 		switch a := pool.At(id); {
 		case a.Phase != attempt.Stopped: // it has been cancelled since
-		case !a.Reason.EndsJob() || a.IsLocal():
+		case !a.Reason.EndsJob():
+			e.end(id, a.Reason)
+		case a.IsLocal():
+			e.notify(model.OnStop, id)
 			e.end(id, a.Reason)
 		case a.Reason == model.OverLimit && e.hasLiveCopy(id):
 			e.cancel(id)

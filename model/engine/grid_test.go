@@ -32,6 +32,8 @@ type grid struct {
 	seed        int64
 	wants       model.EventKind
 	clairvoyant bool
+	own         []model.Extension
+	listeners   []model.Listener
 	decide      func(g *model.Grid, events []model.Event) error
 }
 
@@ -84,14 +86,16 @@ func (g grid) try(t *testing.T) (*scenario.Outcome, error) {
 	if g.changes != "" {
 		set["grid.changes"] = input.Memory("changes.csv", []byte(g.changes))
 	}
-	scheduler := model.SchedulerType{Name: "test", Wants: g.wants, Clairvoyant: g.clairvoyant, New: func(param.Values) model.Scheduler {
+	scheduler := model.SchedulerType{Name: "test", Wants: g.wants, Clairvoyant: g.clairvoyant}
+	scheduler.New = func(param.Values) model.Scheduler {
 		if g.decide != nil {
 			return decider(g.decide)
 		}
 		return model.Immediate(func(_ *model.Grid, job int) int { return g.jobs[job].resource })
-	}}
+	}
 	return scenario.Trial{
-		Scheduler: scheduler, Set: set, Workload: g.workload(t), Platform: g.platform(), Seed: random.Seed{Seed: g.seed}, Details: true,
+		Scheduler: scheduler, Set: set, Workload: g.workload(t), Platform: g.platform(),
+		Seed: random.Seed{Seed: g.seed}, Details: true, Extensions: g.own, Listeners: g.listeners,
 	}.Run()
 }
 

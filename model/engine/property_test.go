@@ -8,8 +8,8 @@ import (
 	"testing"
 
 	"github.com/gridsweep/gridsweep/model"
-	"github.com/gridsweep/gridsweep/model/metrics"
 	"github.com/gridsweep/gridsweep/model/conformance"
+	"github.com/gridsweep/gridsweep/model/metrics"
 	"github.com/gridsweep/gridsweep/model/scenario"
 )
 
@@ -89,7 +89,7 @@ func TestEveryJobEndsOnceAndNoCoreIsSharedUnderAnyFailures(t *testing.T) {
 func expectCoresKeptApart(t *testing.T, o *scenario.Outcome) {
 	t.Helper()
 	s := o.Schedule
-	allocations := (&metrics.Jobs{Platform: o.Platform, Schedule: s}).Values("allocated_resources").Text
+	allocations := (&metrics.Jobs{Platform: o.Platform, Schedule: s}).Values("allocated_resources").Append
 	users := map[int][]int{}
 	for job, state := range s.State {
 		if !state.Ran() || strings.HasSuffix(o.Platform.Resources[s.Resource[job]].Policy, "time") {

@@ -104,7 +104,8 @@ func (e *Engine) failIfStarved() {
 		if fault == nil && a.Phase == attempt.Queued && localEnds > starvingJobs/2 {
 			fault = fmt.Errorf("stall at %v s with %d jobs left; job %s is starved on %s: "+
 				"%d local jobs have run there, and the queue's order still keeps it waiting for %d cores",
-				e.simulatorTime(), e.unended, e.jobs.ID(job), e.resourceName(int(a.Resource)), localEnds, a.Demand.Cores)
+				e.simulatorTime(), e.unended, e.jobs.ID(job), e.resourceName(int(a.Resource)),
+				localEnds, a.Demand.Cores)
 		}
 	}
 	e.fail(fault)
@@ -207,8 +208,8 @@ func (e *Engine) stuckJob() (job int, cause string) {
 	}
 	for job, a := range e.brokersAttempts {
 		if busyCores, _ := e.sites[a.Resource].cluster.Load(); a.Phase == attempt.Queued && busyCores == 0 {
-			resource := &e.setup.Platform.Resources[a.Resource]
-			return job, fmt.Sprintf("the policy %s has not started it, though %s is idle", resource.Policy, resource.Name)
+			r := &e.setup.Platform.Resources[a.Resource]
+			return job, fmt.Sprintf("the policy %s has not started it, though %s is idle", r.Policy, r.Name)
 		}
 	}
 	if job = slices.Index(e.state, model.Sent); job >= 0 {

@@ -15,7 +15,8 @@ func conservativeType() model.PolicyType {
 		Name: model.Conservative,
 		Help: "Conservative backfilling: every job reserves the earliest start that delays no earlier reservation.",
 		Params: []param.Param{orderParam(), {
-			Key: "reservations", Type: param.Int, Default: int64(0), Min: param.Bound(0), Max: param.Bound(model.MaxJobs),
+			Key: "reservations", Type: param.Int, Default: int64(0),
+			Min: param.Bound(0), Max: param.Bound(model.MaxJobs),
 			Help: "Most jobs that conservative backfilling plans for at a time, " +
 				"which bounds its work on a long queue. 0 means all.",
 		}},

@@ -32,7 +32,9 @@ func sjfType() model.PolicyType {
 
 func traitsOfOrder(o order) model.PolicyTraits {
 	if o == byArrival {
-		return model.PolicyTraits{IgnoresEstimates: true, NeverPreempts: true, NeverStarves: true, StartsOnArrival: true}
+		return model.PolicyTraits{
+			IgnoresEstimates: true, NeverPreempts: true, NeverStarves: true, StartsOnArrival: true,
+		}
 	}
 	return model.PolicyTraits{IgnoresEstimates: !o.readsEstimates(), NeverPreempts: true, BytesPerJob: 80}
 }
