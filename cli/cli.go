@@ -46,6 +46,7 @@ var release string
 // Main runs the command that the process was started with, and exits. The extensions are
 // the program's schedulers, of which the first is the default, and its own policies and columns.
 func Main[T model.Extension](extensions ...T) {
+	delayFirstCollection()
 	signals := []os.Signal{os.Interrupt, syscall.SIGTERM}
 	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
 		signals = append(signals, syscall.SIGHUP)

@@ -28,6 +28,10 @@ vary:
 
 const typicalTrace = "set: {workload: {kind: trace, jobs: 300000}, platform.policy: easy}"
 
+const typicalStream = `
+set: {scheduler.name: mct, platform: {resources: 8, cores: 8}, workload: {jobs: 300000, deviation: 0.9, gap: 0.2}}
+`
+
 // BenchmarkTypicalUse is what "just profile" records in default.pgo, for the compiler.
 func BenchmarkTypicalUse(b *testing.B) {
 	b.Chdir(b.TempDir())
@@ -38,7 +42,9 @@ func BenchmarkTypicalUse(b *testing.B) {
 		submit := (float64(i) + r.Float64()) / 8
 		fmt.Fprintf(&jobs, "%.4f,%d,%d,%d,%d\n", submit, r.IntN(60_000), r.IntN(2e7), r.IntN(4e6), r.IntN(60))
 	}
-	files := map[string]string{"jobs.csv": jobs.String(), "replay.yaml": typicalSweep, "trace.yaml": typicalTrace}
+	files := map[string]string{
+		"jobs.csv": jobs.String(), "replay.yaml": typicalSweep, "trace.yaml": typicalTrace, "stream.yaml": typicalStream,
+	}
 	for name, text := range files {
 		if err := os.WriteFile(name, []byte(text), 0o666); err != nil {
 			b.Fatal(err)
@@ -46,7 +52,7 @@ func BenchmarkTypicalUse(b *testing.B) {
 	}
 	for b.Loop() {
 		const noNetwork = "replay.yaml --set link=none"
-		for _, args := range []string{"replay.yaml", noNetwork, noNetwork, "trace.yaml"} {
+		for _, args := range []string{"replay.yaml", noNetwork, noNetwork, "trace.yaml", "stream.yaml"} {
 			line := strings.Fields("run --fresh --no-report " + args)
 			if cli.Run(b.Context(), line, io.Discard, os.Stderr, schedulers.All()...) != 0 {
 				b.Fatal("the sweep failed")

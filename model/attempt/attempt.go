@@ -43,8 +43,8 @@ type Attempt struct {
 	Reason model.Reason
 	// HoldsData says that input has been sent for it, which an outage would lose.
 	HoldsData bool
-	// Billed says that its resource's totals include it.
-	Billed bool
+	// OwnTerms says that the sizes and price in its Extras replace the job's and the resource's.
+	OwnTerms bool
 	// Awaits counts the transfers, parents and predecessors that it still needs.
 	Awaits int32
 	// Transfer is the network's number for its input, and later for its output.
@@ -72,6 +72,9 @@ func (a *Attempt) Job() int { return int(a.job[0]) }
 // IsLocal reports whether it belongs to one of the resource's own users.
 func (a *Attempt) IsLocal() bool { return a.job[0] == model.LocalJob }
 
+// HasExtras is false for one job that is sent alone on its usual terms, as most are.
+func (a *Attempt) HasExtras() bool { return a.extras != 0 }
+
 // HasStarted reports whether it has begun to compute.
 func (a *Attempt) HasStarted() bool { return !math.IsNaN(a.Start) }
 
@@ -89,9 +92,8 @@ func (a *Attempt) HasLimit() bool { return a.Limit <= math.MaxFloat64 }
 type Extras struct {
 	// Bundle is nil for a single job.
 	Bundle *Bundle
-	// OwnTerms says that the scheduler's sizes and price replace the job's and the resource's.
-	OwnTerms                 bool
-	IsCopy                   bool
+	IsCopy bool
+	// These count only for an attempt with OwnTerms.
 	InBytes, OutBytes, Price float64
 	// Follower is queued only once this attempt has stopped computing, and Leader is the reverse.
 	Leader, Follower ID
@@ -189,8 +191,8 @@ func (p *Pool) NextSequence() uint32 {
 
 // Jobs returns an attempt's job, or its bundle's.
 func (p *Pool) Jobs(a *Attempt) []int32 {
-	if bundle := p.Extras(a).Bundle; bundle != nil {
-		return bundle.Jobs
+	if a.HasExtras() && p.Extras(a).Bundle != nil {
+		return p.Extras(a).Bundle.Jobs
 	}
 	return a.job[:]
 }

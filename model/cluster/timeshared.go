@@ -79,8 +79,8 @@ func (c *timeShared) Add(now float64, id attempt.ID) {
 		}
 	}
 	c.ends.Push(timedAttempt{Key: complete, Tie: a.Sequence, Value: id})
-	if bundle := c.Attempts.Extras(a).Bundle; bundle != nil {
-		c.awaitBundledEnd(id, bundle)
+	if a.HasExtras() && c.Attempts.Extras(a).Bundle != nil {
+		c.awaitBundledEnd(id, c.Attempts.Extras(a).Bundle)
 	}
 }
 

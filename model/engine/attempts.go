@@ -127,25 +127,18 @@ func (e *Engine) hasLiveCopy(id attempt.ID) bool {
 	return false
 }
 
-// inBytes, outBytes and price return the terms of one of the broker's attempts.
-
-func (e *Engine) inBytes(a *attempt.Attempt) float64 {
-	if extras := e.extras(a); extras.OwnTerms {
-		return extras.InBytes
+// sizes returns the bytes of input and output of one of the broker's attempts.
+func (e *Engine) sizes(a *attempt.Attempt) (in, out float64) {
+	if a.OwnTerms {
+		extras := e.extras(a)
+		return extras.InBytes, extras.OutBytes
 	}
-	return model.Optional(e.jobs.InBytes, a.Job())
-}
-
-func (e *Engine) outBytes(a *attempt.Attempt) float64 {
-	if extras := e.extras(a); extras.OwnTerms {
-		return extras.OutBytes
-	}
-	return model.Optional(e.jobs.OutBytes, a.Job())
+	return model.Optional(e.jobs.InBytes, a.Job()), model.Optional(e.jobs.OutBytes, a.Job())
 }
 
 func (e *Engine) price(a *attempt.Attempt) float64 {
-	if extras := e.extras(a); extras.OwnTerms {
-		return extras.Price
+	if a.OwnTerms {
+		return e.extras(a).Price
 	}
 	return e.sites[a.Resource].price
 }

@@ -14,7 +14,6 @@ func (b *billing) listen(kind model.Transition, id attempt.ID) {
 	switch a := b.engine.attempt(id); {
 	case a.IsLocal():
 	case kind == model.OnStop:
-		a.Billed = true
 		b.addToTotals(a, 1)
 	case kind == onInterrupt:
 		b.writeOff(a)
@@ -46,7 +45,7 @@ func (b *billing) addToTotals(a *attempt.Attempt, sign int) {
 
 func (b *billing) writeOff(a *attempt.Attempt) {
 	e := b.engine
-	if a.Billed { // it was cancelled with its output on the way
+	if a.Phase == attempt.Returning { // it was billed when it stopped
 		b.addToTotals(a, -1)
 		if totals := &e.result.Resources[a.Resource]; totals.Jobs == 0 { // leaves no rounding behind
 			totals.CoreSeconds = 0

@@ -40,8 +40,8 @@ func (b *broker) Dispatch(d model.Dispatch) {
 		return
 	}
 	id := e.newDispatch(&d)
+	e.attempt(id).OwnTerms = true
 	extras := e.shared.Attempts.OwnExtras(e.attempt(id))
-	extras.OwnTerms = true
 	extras.InBytes = inBytes
 	extras.OutBytes = outBytes
 	extras.Price = price

@@ -26,7 +26,9 @@ func (e *Engine) collectStopped() {
 			e.cancel(id)
 		default:
 			e.notify(model.OnStop, id)
-			e.releaseFollower(a)
+			if a.HasExtras() {
+				e.releaseFollower(a)
+			}
 			if a.Reason == model.OverLimit || !e.hasNetwork || !e.sendOutput(id, a) {
 				e.end(id, a.Reason)
 			}
@@ -37,7 +39,8 @@ func (e *Engine) collectStopped() {
 
 // sendOutput starts an attempt's output on its way, and reports whether that takes time.
 func (e *Engine) sendOutput(id attempt.ID, a *attempt.Attempt) bool {
-	number, alone := e.network.Send(e.now, int(a.Resource), model.AtBroker, e.outBytes(a), id)
+	_, bytes := e.sizes(a)
+	number, alone := e.network.Send(e.now, int(a.Resource), model.AtBroker, bytes, id)
 	if alone == 0 {
 		return false
 	}
@@ -136,12 +139,13 @@ func (e *Engine) returnToBroker(id attempt.ID) (areBack bool) {
 // finishJobs gives an attempt's jobs their results, now that it is back at the broker.
 func (e *Engine) finishJobs(id attempt.ID, a *attempt.Attempt) {
 	e.notify(model.OnReturn, id)
-	extras := e.extras(a)
-	if extras.NextCopy != attempt.None || extras.IsCopy {
+	var bundle *attempt.Bundle
+	if a.HasExtras() {
 		e.cancelOtherCopies(id)
+		bundle = e.extras(a).Bundle
 	}
-	if extras.Bundle != nil {
-		e.finishBundle(a, extras.Bundle)
+	if bundle != nil {
+		e.finishBundle(a, bundle)
 	} else {
 		e.finishJob(a.Job(), a.Resource, stateAfter(a.Reason), a.Start, a.End)
 	}

@@ -11,13 +11,14 @@ type listener interface {
 	listen(kind model.Transition, id attempt.ID)
 }
 
-// onInterrupt comes just before the OnEnd of an attempt that gives no result. It spares
-// a listener the other ends.
+// onInterrupt comes just before the OnEnd of an attempt that gives no result, while that
+// still has its Phase. It spares a listener the other ends.
 const onInterrupt = model.OnReturn + 1
 
 // listeners holds those of each transition, so that a run pays only for what is listened to.
 type listeners struct {
 	of       [onInterrupt + 1][]listener
+	any      [onInterrupt + 1]bool
 	billing  billing
 	recorder recorder
 	// event is the memory for what a model.Listener is told.
@@ -28,6 +29,7 @@ func (e *Engine) resetListeners() {
 	l := &e.listeners
 	for kind := range l.of {
 		l.of[kind] = l.of[kind][:0]
+		l.any[kind] = false
 	}
 	e.shared.OnStart = nil
 	l.billing.engine = e
@@ -50,6 +52,7 @@ func (e *Engine) resetListeners() {
 func (e *Engine) subscribe(l listener, kinds ...model.Transition) {
 	for _, kind := range kinds {
 		e.listeners.of[kind] = append(e.listeners.of[kind], l)
+		e.listeners.any[kind] = true
 		if kind == model.OnStart {
 			e.shared.OnStart = func(id attempt.ID) { e.notify(model.OnStart, id) }
 		}
@@ -62,7 +65,15 @@ func (e *Engine) listen(l model.Listener, kinds ...model.Transition) {
 	e.subscribe(&eventListener{e, l}, kinds...)
 }
 
+// notify is small enough to be inlined, so that a transition without listeners costs one test.
 func (e *Engine) notify(kind model.Transition, id attempt.ID) {
+	if e.listeners.any[kind] {
+		e.notifyAll(kind, id)
+	}
+}
+
+//go:noinline
+func (e *Engine) notifyAll(kind model.Transition, id attempt.ID) {
 	for _, l := range e.listeners.of[kind] {
 		l.listen(kind, id)
 	}
@@ -81,21 +92,22 @@ func (l *eventListener) listen(kind model.Transition, id attempt.ID) {
 
 func (e *Engine) describe(kind model.Transition, id attempt.ID) *model.AttemptEvent {
 	a, event := e.attempt(id), &e.listeners.event
-	*event = model.AttemptEvent{}
 	event.Kind = kind
 	event.Time = e.simulatorTime()
 	event.ID = id
 	event.Resource = int(a.Resource)
 	event.Demand = a.Demand
-	if !a.IsLocal() {
+	event.IsCopy = e.extras(a).IsCopy
+	if a.IsLocal() {
+		event.Jobs = nil
+		event.InBytes, event.OutBytes = 0, 0
+	} else {
 		event.Jobs = e.jobsOf(a)
-		event.IsCopy = e.extras(a).IsCopy
-		event.InBytes = e.inBytes(a)
-		event.OutBytes = e.outBytes(a)
+		event.InBytes, event.OutBytes = e.sizes(a)
 	}
+	event.Reason, event.CoreSeconds = 0, 0 // the true ones would tell the future
 	if kind >= model.OnStop {
-		event.Reason = a.Reason
-		event.CoreSeconds = a.CoreSeconds()
+		event.Reason, event.CoreSeconds = a.Reason, a.CoreSeconds()
 	}
 	return event
 }

@@ -22,7 +22,8 @@ func (e *Engine) launch(id attempt.ID) {
 }
 
 func (e *Engine) sendInput(id attempt.ID, a *attempt.Attempt) {
-	number, alone := e.network.Send(e.now, model.AtBroker, int(a.Resource), e.inBytes(a), id)
+	bytes, _ := e.sizes(a)
+	number, alone := e.network.Send(e.now, model.AtBroker, int(a.Resource), bytes, id)
 	if alone > 0 {
 		a.Transfer = number
 		e.result.SendTime += alone

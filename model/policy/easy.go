@@ -46,7 +46,7 @@ type easy struct {
 type sameWidth struct{ cores, root int32 }
 
 func (p *easy) Schedule(c model.Cluster) {
-	if c.AwaitsEnd() {
+	if p.waiting == 0 && len(p.arrivals) == 0 || c.AwaitsEnd() {
 		return
 	}
 	for len(p.queue) > 0 {
