@@ -2,11 +2,17 @@ package report
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/gridsweep/gridsweep/internal/sweeptest"
+	"github.com/gridsweep/gridsweep/model"
+	"github.com/gridsweep/gridsweep/model/param"
+	"github.com/gridsweep/gridsweep/model/scenario"
 	"github.com/gridsweep/gridsweep/report/chart"
+	"github.com/gridsweep/gridsweep/report/spec"
 )
 
 func plotted(series []chart.Series) string {
@@ -104,4 +110,59 @@ set: {workload: {jobs: 1, mean_mi: 10}, platform: {cores: 1, mips: 1}, grid.chan
 	jobs := tr.item("Schedule").Chart.Panels[0].Schedule.Jobs
 	equal(t, "lost attempt", fmt.Sprint(jobs[0].Start, jobs[0].End, jobs[0].Ending == chart.Lost), "0 4 true")
 	equal(t, "wait before the next", fmt.Sprint(jobs[1].Submit, jobs[1].Dispatch), "4 6")
+}
+
+// hasty keeps its jobs at the broker for a second. It then sends the first to two resources, and the second to one.
+type hasty struct{}
+
+func (hasty) Decide(g *model.Grid, events []model.Event) error {
+	for _, e := range events {
+		switch {
+		case e.Kind == model.Timer:
+			g.Send(0, 0)
+			g.Copy(0, 1)
+		case e.Kind != model.Ready:
+		case e.Job == 0:
+			g.WakeAt(1)
+		default:
+			g.Send(e.Job, 0)
+		}
+	}
+	return nil
+}
+
+// shortestFirst lets a job take the cores of a longer one.
+type shortestFirst struct{}
+
+func (shortestFirst) Schedule(c model.Cluster) {
+	for waiting := range c.Queue() {
+		for _, running := range c.Running() {
+			if c.Attempt(waiting).Estimate < c.Attempt(running).Estimate {
+				c.Preempt(running)
+			}
+		}
+		if c.Fits(waiting) {
+			c.Start(waiting)
+		}
+	}
+}
+
+func TestAGanttChartTellsCancelledAndPreemptedAttemptsFromFailures(t *testing.T) {
+	library, err := scenario.New([]model.Extension{
+		model.SchedulerType{Name: "hasty", New: func(param.Values) model.Scheduler { return hasty{} }},
+		model.PolicyType{Name: "shortest", New: func(param.Values) model.Policy { return shortestFirst{} }},
+	})
+	must(t, err)
+	r := sweeptest.RunWith(t, library, `
+record: [jobs]
+set: {workload.file: jobs.csv, platform: {resources: 2, cores: 1, policy: shortest}}`,
+		"jobs.csv", "id,submit,runtime\nlong,0,10\nshort,4,2\n")
+	items, _, err := show(r, spec.Item{Kind: spec.Chart, Drawing: spec.Drawing{Shape: spec.Gantt}})
+	must(t, err)
+	jobs := items[0].Chart.Panels[0].Schedule.Jobs
+	attempt := func(j chart.Job) string { return fmt.Sprint(j.Start, j.End, j.Ending) }
+	equal(t, "preempted", attempt(jobs[0]), fmt.Sprint(1, 4, chart.Preempted))
+	equal(t, "cancelled", attempt(jobs[1]), fmt.Sprint(6, 11, chart.Cancelled))
+	equal(t, "no transfer is drawn", math.IsNaN(jobs[0].Dispatch), true)
+	equal(t, "the winner's wait at the broker", fmt.Sprint(jobs[2].Submit, jobs[2].Dispatch), "0 1")
 }

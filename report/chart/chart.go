@@ -128,11 +128,13 @@ type Lane struct {
 // Ending says how an attempt ended.
 type Ending uint8
 
-// The endings. Lost is an attempt that a failure cut short.
+// The endings. A failure cuts a Lost attempt short, the scheduler a Cancelled one, and the policy a Preempted one.
 const (
 	Finished Ending = iota
 	Killed
 	Lost
+	Cancelled
+	Preempted
 )
 
 // Job is one attempt on a resource. A time that does not exist is NaN.

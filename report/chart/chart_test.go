@@ -42,7 +42,7 @@ func filled(kind Kind, n int, value func() float64) *Chart {
 				c.Y.Categories = append(c.Y.Categories, name)
 			}
 		case Gantt:
-			job := Job{Name: name, Lane: i%3 - 1, Cores: i % 5, Ending: Ending(i % 7 / 3)}
+			job := Job{Name: name, Lane: i%3 - 1, Cores: i % 5, Ending: Ending(i % 13 / 3)}
 			job.Allocation = []CoreRange{{i % 6, i%6 + i%4}}
 			for _, t := range []*float64{&job.Submit, &job.Dispatch, &job.Arrival, &job.Start, &job.End, &job.Finish} {
 				*t = value()

@@ -204,9 +204,11 @@ var endings = [...]struct {
 	name, colour string
 	marker       marker
 }{
-	Finished: {"Computing", blue, circle},
-	Killed:   {"Killed at its limit", olive, wedge},
-	Lost:     {"Lost in a failure", vermilion, cross},
+	Finished:  {"Computing", blue, circle},
+	Killed:    {"Killed at its limit", olive, wedge},
+	Lost:      {"Lost in a failure", vermilion, cross},
+	Cancelled: {"Cancelled", purple, diamond},
+	Preempted: {"Preempted", brown, square},
 }
 
 // endings marks where jobs were cut short, but for marks that would cover each other.

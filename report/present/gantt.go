@@ -42,9 +42,9 @@ type scheduleReader struct {
 	chart.Schedule
 	lanes    map[string]int
 	neverRan int
-	// lastLoss is when a job went back to the broker, by its name.
-	lastLoss map[string]float64
-	bundles  map[bundleKey]bundle
+	// returns has the times at which a job's attempts went back to the broker, by its name.
+	returns map[string][]float64
+	bundles map[bundleKey]bundle
 	// allocations lets the many jobs that had the same cores share one list of them.
 	allocations map[string][]chart.CoreRange
 }
@@ -60,7 +60,7 @@ type bundle struct{ index, size int }
 
 func newScheduleReader() *scheduleReader {
 	return &scheduleReader{
-		lanes: map[string]int{}, lastLoss: map[string]float64{},
+		lanes: map[string]int{}, returns: map[string][]float64{},
 		bundles: map[bundleKey]bundle{}, allocations: map[string][]chart.CoreRange{},
 	}
 }
@@ -93,7 +93,12 @@ func (s *scheduleReader) addJobs(jobs *frame.Table) error {
 			Ending: pick(states.Text(row) == "killed", chart.Killed, chart.Finished),
 		}
 		job.Allocation = s.allocation(allocated.Text(row))
-		job.Submit = max(submit.Float(row), s.lastLoss[job.Name])
+		job.Submit = submit.Float(row)
+		for _, returned := range s.returns[job.Name] {
+			if returned <= job.Dispatch { // a later one was a copy
+				job.Submit = max(job.Submit, returned)
+			}
+		}
 		s.add(job, bundles.Label(row))
 	}
 	return nil
@@ -148,20 +153,29 @@ func (s *scheduleReader) allocation(text string) []chart.CoreRange {
 	return ranges
 }
 
+// endings has the reasons for a lost attempt other than a failure. Format 1 stores none, and had only failures.
+var endings = map[string]chart.Ending{"cancelled": chart.Cancelled, "preempted": chart.Preempted}
+
 func (s *scheduleReader) addLostAttempts(lost *frame.Table) error {
 	for row := range lost.Rows {
 		number := func(column string) float64 { return lost.Column(column).Float(row) }
 		lane, placed := s.lanes[lost.Column("resource").Text(row)]
 		attempt := chart.Job{
-			Name: lost.Column("job_id").Text(row), Lane: lane, Cores: 1, Ending: chart.Lost,
-			Submit: math.NaN(), Dispatch: number("dispatch_time"), Arrival: math.NaN(),
+			Name: lost.Column("job_id").Text(row), Lane: lane, Cores: 1,
+			Submit: math.NaN(), Dispatch: math.NaN(), Arrival: math.NaN(),
 			Start: number("starting_time"), End: number("loss_time"), Finish: math.NaN(),
+			Ending: cmp.Or(endings[lost.Column("reason").Text(row)], chart.Lost),
+		}
+		if math.IsNaN(attempt.Start) { // otherwise its input had arrived, but the table does not say when
+			attempt.Dispatch = number("dispatch_time")
 		}
 		cores := math.Round(number("core_seconds") / (attempt.End - attempt.Start))
 		if cores > 1 && !math.IsInf(cores, 0) {
 			attempt.Cores = int(cores)
 		}
-		s.lastLoss[attempt.Name] = max(s.lastLoss[attempt.Name], attempt.End)
+		if attempt.Ending != chart.Preempted { // which stays at its resource
+			s.returns[attempt.Name] = append(s.returns[attempt.Name], attempt.End)
+		}
 		if placed {
 			s.Jobs = append(s.Jobs, attempt)
 		}
