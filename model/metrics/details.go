@@ -12,36 +12,55 @@ import (
 
 func detailMetrics() []param.Metric {
 	all := []param.Metric{
-		{Scope: param.PerResource, Name: "parent", Type: param.String, Label: "Parent", Help: "The node above it in a tree."},
-		{Scope: param.PerResource, Name: "cores", Type: param.Int, Label: "Cores", Help: "Its cores; a router has none."},
-		{Scope: param.PerResource, Name: "mips", Label: "Speed of a core", Unit: "MIPS", Help: "The speed of each of its cores."},
+		{Scope: param.PerResource, Name: "parent", Type: param.String, Label: "Parent",
+			Help: "The node above it in a tree."},
+		{Scope: param.PerResource, Name: "cores", Type: param.Int, Label: "Cores",
+			Help: "Its cores; a router has none."},
+		{Scope: param.PerResource, Name: "mips", Label: "Speed of a core", Unit: "MIPS",
+			Help: "The speed of each of its cores."},
 		{Scope: param.PerResource, Name: "jobs", Type: param.Int, Label: "Jobs", Help: "Jobs that ran on it."},
-		{Scope: param.PerResource, Name: "utilisation", Label: "Utilisation", Help: "Core-seconds of those jobs over those that it had up within the makespan."},
+		{Scope: param.PerResource, Name: "utilisation", Label: "Utilisation",
+			Help: "Core-seconds of those jobs over those that it had up within the makespan."},
 		{Scope: param.PerResource, Name: "cost", Label: "Cost", Help: "What those jobs paid."},
 
-		{Scope: param.PerBundle, Name: "resource", Type: param.String, Label: "Resource", Help: "Where the bundle ran."},
+		{Scope: param.PerBundle, Name: "resource", Type: param.String, Label: "Resource",
+			Help: "Where the bundle ran."},
 		{Scope: param.PerBundle, Name: "jobs", Type: param.Int, Label: "Jobs", Help: "Jobs in the bundle."},
 		{Scope: param.PerBundle, Name: "mi", Label: "Length", Unit: "MI", Help: "Their total length."},
-		{Scope: param.PerBundle, Name: "starting_time", Label: "Start", Unit: seconds, Help: "When it began to compute."},
+		{Scope: param.PerBundle, Name: "starting_time", Label: "Start", Unit: seconds,
+			Help: "When it began to compute."},
 		{Scope: param.PerBundle, Name: "end_time", Label: "End", Unit: seconds, Help: "When it stopped computing."},
 
-		{Scope: param.PerTime, Name: "utilisation", Label: "Utilisation", Help: "Core-seconds of the jobs that ran over those that were up, in the interval that starts at this time after the first submit."},
-		{Scope: param.PerTime, Name: "queue_length", Label: "Queue length", Unit: "jobs", Help: "Jobs submitted and not started, averaged over the interval that starts at this time after the first submit."},
+		{Scope: param.PerTime, Name: "utilisation", Label: "Utilisation",
+			Help: "Core-seconds of the jobs that ran over those that were up, " +
+				"in the interval that starts at this time after the first submit."},
+		{Scope: param.PerTime, Name: "queue_length", Label: "Queue length", Unit: "jobs",
+			Help: "Jobs submitted and not started, " +
+				"averaged over the interval that starts at this time after the first submit."},
 
-		{Scope: param.PerQuantile, Name: "wait", Label: "Wait", Unit: seconds, Better: lower, Help: "The wait that this share of jobs stays within."},
-		{Scope: param.PerQuantile, Name: "recorded_wait", Label: "Recorded wait", Unit: seconds, Help: "The same for the waits that the trace logged."},
+		{Scope: param.PerQuantile, Name: "wait", Label: "Wait", Unit: seconds, Better: lower,
+			Help: "The wait that this share of jobs stays within."},
+		{Scope: param.PerQuantile, Name: "recorded_wait", Label: "Recorded wait", Unit: seconds,
+			Help: "The same for the waits that the trace logged."},
 
-		{Scope: param.PerReason, Name: "jobs", Type: param.Int, Label: "Jobs", Help: "Jobs of the trace that were dropped, cut or noted for this reason."},
+		{Scope: param.PerReason, Name: "jobs", Type: param.Int, Label: "Jobs",
+			Help: "Jobs of the trace that were dropped, cut or noted for this reason."},
 	}
 	for _, scope := range []param.Scope{param.PerUser, param.PerSize} {
 		all = append(all,
-			param.Metric{Scope: scope, Name: "jobs", Type: param.Int, Label: "Jobs", Help: "Jobs of the group that ran."},
-			param.Metric{Scope: scope, Name: "mean_wait", Label: "Mean wait", Unit: seconds, Better: lower, Help: "Their mean wait."},
-			param.Metric{Scope: scope, Name: "p95_wait", Label: "95th percentile wait", Unit: seconds, Better: lower, Help: "The wait that 95% of them stay within."},
-			param.Metric{Scope: scope, Name: "mean_bounded_slowdown", Label: "Mean bounded slowdown", Better: lower, Help: "Their mean of max(1, turnaround / max(run time, 10 s))."},
-			param.Metric{Scope: scope, Name: "core_seconds", Label: "Computing time", Unit: coreSeconds, Help: "Core-seconds that they consumed."},
+			param.Metric{Scope: scope, Name: "jobs", Type: param.Int, Label: "Jobs",
+				Help: "Jobs of the group that ran."},
+			param.Metric{Scope: scope, Name: "mean_wait", Label: "Mean wait", Unit: seconds, Better: lower,
+				Help: "Their mean wait."},
+			param.Metric{Scope: scope, Name: "p95_wait", Label: "95th percentile wait", Unit: seconds, Better: lower,
+				Help: "The wait that 95% of them stay within."},
+			param.Metric{Scope: scope, Name: "mean_bounded_slowdown", Label: "Mean bounded slowdown",
+				Better: lower, Help: "Their mean of max(1, turnaround / max(run time, 10 s))."},
+			param.Metric{Scope: scope, Name: "core_seconds", Label: "Computing time", Unit: coreSeconds,
+				Help: "Core-seconds that they consumed."},
 			param.Metric{Scope: scope, Name: "cost", Label: "Cost", Better: lower, Help: "What they paid."},
-			param.Metric{Scope: scope, Name: "mean_recorded_wait", Label: "Mean recorded wait", Unit: seconds, Help: "Mean of the waits that the trace logged for them."},
+			param.Metric{Scope: scope, Name: "mean_recorded_wait", Label: "Mean recorded wait", Unit: seconds,
+				Help: "Mean of the waits that the trace logged for them."},
 		)
 	}
 	return all
@@ -49,16 +68,16 @@ func detailMetrics() []param.Metric {
 
 func (m *Meter) addDetails() {
 	w := m.Workload
-	if m.Placement {
+	if m.PerResource {
 		m.addResources()
 		m.addBundles()
 	}
 	if w.Trace != nil {
 		for i, note := range w.Trace.Notes {
-			m.subject(param.PerReason, note.Reason, float64(i)).number("jobs", float64(note.Jobs))
+			m.detailsOf(param.PerReason, note.Reason, float64(i)).number("jobs", float64(note.Jobs))
 		}
 	}
-	if HasTimeline(w, m.Course) && m.ran > 0 {
+	if HasTimeline(w, m.PerTime) && m.ran > 0 {
 		m.addQuantiles()
 		m.addTimeline()
 	}
@@ -70,43 +89,43 @@ func (m *Meter) addDetails() {
 	}
 }
 
-// subject is something that has details.
-type subject struct {
+// detailWriter adds the details of one resource, bundle, interval or group of jobs.
+type detailWriter struct {
 	meter *Meter
 	model.Detail
 }
 
-func (m *Meter) subject(scope param.Scope, name string, position float64) subject {
-	return subject{m, model.Detail{Scope: scope, Name: name, Position: position}}
+func (m *Meter) detailsOf(scope param.Scope, name string, position float64) detailWriter {
+	return detailWriter{m, model.Detail{Scope: scope, Name: name, Position: position}}
 }
 
-func (s subject) number(metric string, value float64) {
-	s.Metric, s.Value = metric, value
+func (d detailWriter) number(metric string, value float64) {
+	d.Metric, d.Value = metric, value
 	if !math.IsNaN(value) {
-		s.meter.details = append(s.meter.details, s.Detail)
+		d.meter.details = append(d.meter.details, d.Detail)
 	}
 }
 
-func (s subject) text(metric, text string) {
-	s.Metric = metric
-	s.Value = math.NaN()
-	s.Text = text
-	s.meter.details = append(s.meter.details, s.Detail)
+func (d detailWriter) text(metric, text string) {
+	d.Metric = metric
+	d.Value = math.NaN()
+	d.Text = text
+	d.meter.details = append(d.meter.details, d.Detail)
 }
 
 func (m *Meter) addResources() {
 	for r, totals := range m.Result.Resources {
 		resource := &m.Platform.Resources[r]
-		s := m.subject(param.PerResource, resource.Name, float64(r))
+		d := m.detailsOf(param.PerResource, resource.Name, float64(r))
 		if resource.Parent != model.AtBroker {
-			s.text("parent", m.Platform.Resources[resource.Parent].Name)
+			d.text("parent", m.Platform.Resources[resource.Parent].Name)
 		}
-		s.number("cores", float64(resource.Cores))
+		d.number("cores", float64(resource.Cores))
 		if resource.Cores > 0 {
-			s.number("mips", resource.MIPS)
-			s.number("jobs", float64(totals.Jobs))
-			s.number("utilisation", share(totals.CoreSeconds, totals.Available))
-			s.number("cost", totals.Cost)
+			d.number("mips", resource.MIPS)
+			d.number("jobs", float64(totals.Jobs))
+			d.number("utilisation", share(totals.CoreSeconds, totals.Available))
+			d.number("cost", totals.Cost)
 		}
 	}
 }
@@ -114,12 +133,12 @@ func (m *Meter) addResources() {
 func (m *Meter) addBundles() {
 	for number, b := range bundlesOf(m.Workload, &m.Result.Schedule) {
 		if b.jobs > 0 {
-			s := m.subject(param.PerBundle, strconv.Itoa(number), float64(number))
-			s.text("resource", m.Platform.Resources[m.Result.Schedule.Resource[b.firstJob]].Name)
-			s.number("jobs", float64(b.jobs))
-			s.number("mi", b.length*m.Workload.MIPerLength())
-			s.number("starting_time", m.Epoch+b.start)
-			s.number("end_time", m.Epoch+b.end)
+			d := m.detailsOf(param.PerBundle, strconv.Itoa(number), float64(number))
+			d.text("resource", m.Platform.Resources[m.Result.Schedule.Resource[b.firstJob]].Name)
+			d.number("jobs", float64(b.jobs))
+			d.number("mi", b.length*m.Workload.MIPerLength())
+			d.number("starting_time", m.Epoch+b.start)
+			d.number("end_time", m.Epoch+b.end)
 		}
 	}
 }
@@ -141,7 +160,7 @@ func bundlesOf(w *model.Workload, s *model.Schedule) (bundles []bundle) {
 		if b.jobs == 1 {
 			b.firstJob, b.start = job, s.Start[job]
 		}
-		b.length = b.length + w.Length[job]
+		b.length += w.Length[job]
 		b.start = min(b.start, s.Start[job])
 		b.end = max(b.end, s.End[job])
 	}
@@ -159,16 +178,16 @@ func (m *Meter) addQuantiles() {
 	quantiles(m.waits, m.all.jobs-len(m.waits), thousandths, simulated)
 	m.waits = m.waits[:0]
 	for job, wait := range m.Workload.RecordedWait {
-		if wait > 0 && m.counts(job) {
+		if wait > 0 && m.isMeasured(job) {
 			m.waits = append(m.waits, wait)
 		}
 	}
 	quantiles(m.waits, m.all.recorded-len(m.waits), thousandths, recorded)
 	for i, q := range thousandths {
 		share := float64(q) / 1000
-		s := m.subject(param.PerQuantile, strconv.FormatFloat(share, 'g', -1, 64), share)
-		s.number("wait", simulated[i])
-		s.number("recorded_wait", recorded[i])
+		d := m.detailsOf(param.PerQuantile, strconv.FormatFloat(share, 'g', -1, 64), share)
+		d.number("wait", simulated[i])
+		d.number("recorded_wait", recorded[i])
 	}
 }
 
@@ -184,13 +203,15 @@ func sizeClasses() []string {
 // addGroups measures the jobs of each group; groupOf returns -1 for a job in none.
 func (m *Meter) addGroups(scope param.Scope, names []string, groupOf func(job int) int) {
 	type group struct {
-		tally
+		waitTotals
 		coreSeconds, cost float64
 		waits             []float64
 	}
-	groups, s := make([]group, len(names)), &m.Result.Schedule
-	// Each group gets as much of the meter's memory as it has jobs.
-	sizes, memory := make([]int, len(names)), m.waits[:cap(m.waits)]
+	groups := make([]group, len(names))
+	s := &m.Result.Schedule
+	// The groups' waits are slices of the meter's buffer, each with room for all its jobs.
+	sizes := make([]int, len(names))
+	memory := m.waits[:cap(m.waits)]
 	for job := range s.State {
 		if at := groupOf(job); at >= 0 {
 			sizes[at]++
@@ -200,9 +221,10 @@ func (m *Meter) addGroups(scope param.Scope, names []string, groupOf func(job in
 		groups[at].waits, memory = memory[:0:size], memory[size:]
 	}
 	for job := range s.State {
-		if at := groupOf(job); at >= 0 && m.counts(job) {
+		if at := groupOf(job); at >= 0 && m.isMeasured(job) {
 			g := &groups[at]
-			g.coreSeconds, g.cost = g.coreSeconds+s.CoreSeconds[job], g.cost+s.Cost[job]
+			g.coreSeconds += s.CoreSeconds[job]
+			g.cost += s.Cost[job]
 			if wait := g.add(m.Workload, m.Result, job); wait > 0 {
 				g.waits = append(g.waits, wait)
 			}
@@ -215,13 +237,13 @@ func (m *Meter) addGroups(scope param.Scope, names []string, groupOf func(job in
 		}
 		var p95 [1]float64
 		quantiles(g.waits, g.jobs-len(g.waits), []int{950}, p95[:])
-		s := m.subject(scope, names[at], float64(at))
-		s.number("jobs", float64(g.jobs))
-		s.number("mean_wait", g.mean(g.wait))
-		s.number("p95_wait", p95[0])
-		s.number("mean_bounded_slowdown", g.mean(g.slowdown))
-		s.number("core_seconds", g.coreSeconds)
-		s.number("cost", g.cost)
-		s.number("mean_recorded_wait", g.meanRecordedWait())
+		d := m.detailsOf(scope, names[at], float64(at))
+		d.number("jobs", float64(g.jobs))
+		d.number("mean_wait", g.mean(g.wait))
+		d.number("p95_wait", p95[0])
+		d.number("mean_bounded_slowdown", g.mean(g.slowdown))
+		d.number("core_seconds", g.coreSeconds)
+		d.number("cost", g.cost)
+		d.number("mean_recorded_wait", g.meanRecordedWait())
 	}
 }

@@ -28,16 +28,16 @@ type Run struct {
 	Epoch float64
 	// LowerBound is NaN if there is none.
 	LowerBound float64
-	// Placement asks for the details per resource and bundle, and Course for those
+	// PerResource asks for the details per resource and bundle, and PerTime for those
 	// per time and quantile, which a trace always has. The run must have recorded its jobs.
-	Placement, Course bool
+	PerResource, PerTime bool
 }
 
 // Itemised reports whether a workload's details need each job's cost and core-seconds.
 func Itemised(w *model.Workload) bool { return w.Trace != nil || w.Cores != nil || w.User.Index != nil }
 
 // HasTimeline reports whether a run gets the details per time and quantile.
-func HasTimeline(w *model.Workload, course bool) bool { return w.Trace != nil || course }
+func HasTimeline(w *model.Workload, perTime bool) bool { return w.Trace != nil || perTime }
 
 // Meter measures one run after another, reusing its memory. The zero value is ready.
 type Meter struct {
@@ -47,14 +47,15 @@ type Meter struct {
 	ran, finished, rejected    int
 	unfinishedJobs, killedJobs digest
 	computeTime, cost          float64
-	all                        tally
+	all                        waitTotals
 	waitQuantiles              [3]float64
-	timeline                   timeline
+	// These are NaN unless the workload is a trace.
+	idleEnds, trimmedUtilisation float64
 
 	waits   []float64
 	details []model.Detail
-	// fault is a breach of the self-check that only the measuring shows.
-	fault error
+	// selfCheckErr is set if the timeline has more cores in use than are up.
+	selfCheckErr error
 }
 
 // Measure puts the metrics per run, NaN for null, at the start of values. The
@@ -64,7 +65,7 @@ func (m *Meter) Measure(run Run, values []float64) ([]model.Detail, error) {
 		m.formulas = runMetrics()
 	}
 	*m = Meter{Run: run, formulas: m.formulas, waits: m.waits, details: m.details[:0]}
-	m.timeline.idleEnds, m.timeline.trimmedUtilisation = math.NaN(), math.NaN()
+	m.idleEnds, m.trimmedUtilisation = math.NaN(), math.NaN()
 	m.countJobs()
 	for _, totals := range run.Result.Resources {
 		m.computeTime += totals.CoreSeconds
@@ -77,7 +78,7 @@ func (m *Meter) Measure(run Run, values []float64) ([]model.Detail, error) {
 			values[i] = math.NaN()
 		}
 	}
-	return m.details, m.fault
+	return m.details, m.selfCheckErr
 }
 
 func (m *Meter) countJobs() {
@@ -101,7 +102,7 @@ func (m *Meter) countJobs() {
 		if state.Ran() {
 			m.ran++
 		}
-		if m.counts(job) {
+		if m.isMeasured(job) {
 			// Only waits above 0 are kept, without a branch that would be mispredicted.
 			waits[waited] = m.all.add(m.Workload, m.Result, job)
 			waited += int(min(math.Float64bits(waits[waited]), 1))
@@ -111,8 +112,8 @@ func (m *Meter) countJobs() {
 	quantiles(m.waits, m.all.jobs-len(m.waits), []int{500, 950, 990}, m.waitQuantiles[:])
 }
 
-// counts reports whether a job is part of the metrics of waiting.
-func (m *Meter) counts(job int) bool {
+// isMeasured reports whether the metrics of waiting include a job: it ran, and came after the warm-up.
+func (m *Meter) isMeasured(job int) bool {
 	return m.Result.Schedule.State[job].Ran() && model.Optional(m.Workload.Submit, job) >= m.Workload.WarmUp
 }
 

@@ -8,10 +8,12 @@ import (
 	"github.com/gridsweep/gridsweep/model/param"
 )
 
+type formula = func(m *Meter) float64
+
 // runMetric is a declaration with its formula.
 type runMetric struct {
 	param.Metric
-	value func(m *Meter) float64
+	value formula
 }
 
 func count(name, label string, better param.Direction, help string, value func(m *Meter) int) runMetric {
@@ -22,7 +24,7 @@ func count(name, label string, better param.Direction, help string, value func(m
 }
 
 // measure declares a metric that is null when no job ran.
-func measure(name, label, unit string, better param.Direction, help string, value func(m *Meter) float64) runMetric {
+func measure(name, label, unit string, better param.Direction, help string, value formula) runMetric {
 	return runMetric{
 		param.Metric{Name: name, Type: param.Float, Label: label, Unit: unit, Better: better, Help: help},
 		func(m *Meter) float64 {
@@ -50,13 +52,15 @@ func runMetrics() []runMetric {
 func comparabilityMetrics() []runMetric {
 	return []runMetric{
 		measure("unsent_bytes", "Data not sent", param.Bytes, neither,
-			"How far the scheduler's own sizes fell short of the jobs'. Null if they did not, or if transfers take no time.",
+			"How far the scheduler's own sizes fell short of the jobs'. "+
+				"Null if they did not, or if transfers take no time.",
 			func(m *Meter) float64 { return ifPositive(m.Result.UnsentBytes) }),
 		measure("unpaid_cost", "Cost not paid", "", neither,
 			"What the scheduler's own prices saved where they were below the resources'. Null if they never were.",
 			func(m *Meter) float64 { return ifPositive(m.Result.UnpaidCost) }),
 		{param.Metric{
-			Name: "source_weeks", Type: param.Int, Label: "Weeks in the source", When: &param.Condition{Key: "workload.kind", Values: []string{"file"}},
+			Name: "source_weeks", Type: param.Int, Label: "Weeks in the source",
+			When: &param.Condition{Key: "workload.kind", Values: []string{"file"}},
 			Help: "Whole weeks of the file from which the jobs were resampled. Null without resampling.",
 		}, func(m *Meter) float64 { return ifPositive(float64(m.Workload.SourceWeeks)) }},
 	}
@@ -79,7 +83,8 @@ func countMetrics() []runMetric {
 			func(m *Meter) int { return m.ran - m.finished }),
 		count("rejected", "Rejected", lower, "Jobs that fit no resource or that the scheduler refused.",
 			func(m *Meter) int { return m.rejected }),
-		count("failed", "Failed", lower, "Jobs lost too often, left without a resource, or with a parent that did not finish.",
+		count("failed", "Failed", lower,
+			"Jobs lost too often, left without a resource, or with a parent that did not finish.",
 			func(m *Meter) int { return m.Workload.Jobs() - m.ran - m.rejected }),
 		{param.Metric{Name: "dropped", Type: param.Int, Label: "Dropped from the trace",
 			Help: "Jobs of a trace that are not in the workload; the details give the reasons."}, (*Meter).dropped},
@@ -94,9 +99,12 @@ func countMetrics() []runMetric {
 		count("lost_attempts", "Lost attempts", lower, "Times that a job was lost with its resource.",
 			func(m *Meter) int { return m.Result.LostAttempts }),
 		{param.Metric{Name: "lost_work", Type: param.Float, Label: "Lost work", Unit: coreSeconds, Better: lower,
-			Help: "Core-seconds spent on attempts that were lost."}, func(m *Meter) float64 { return m.Result.LostWork }},
-		{param.Metric{Name: "cancelled_work", Type: param.Float, Label: "Cancelled work", Unit: coreSeconds, Better: lower,
-			Help: "Core-seconds spent on attempts that were cancelled or preempted. Like lost work, they are not billed."},
+			Help: "Core-seconds spent on attempts that were lost."},
+			func(m *Meter) float64 { return m.Result.LostWork }},
+		{param.Metric{Name: "cancelled_work", Type: param.Float, Label: "Cancelled work",
+			Unit: coreSeconds, Better: lower,
+			Help: "Core-seconds spent on attempts that were cancelled or preempted. " +
+				"Like lost work, they are not billed."},
 			func(m *Meter) float64 { return m.Result.CancelledWork }},
 	}
 }
@@ -112,19 +120,21 @@ func scheduleMetrics() []runMetric {
 		measure("gap", "Gap to the lower bound", "", lower, "Makespan over lower_bound, minus 1.",
 			func(m *Meter) float64 { return ratio(m.makespan(), m.LowerBound) - 1 }),
 		measure("cost", "Cost", "", lower,
-			"Core-seconds consumed times the contract's price, or else the resource's. The gridsim policies bill residence time.",
+			"Core-seconds consumed times the contract's price, or else the resource's. "+
+				"The gridsim policies bill residence time.",
 			func(m *Meter) float64 { return m.cost }),
 		measure("mean_cost", "Mean cost", "", lower, "Cost over the number of jobs that ran.",
 			func(m *Meter) float64 { return m.cost / float64(m.ran) }),
 		measure("utilisation", "Utilisation", "", higher,
-			"Core-seconds consumed by the jobs that ran, over those that were up from the first submit to the last finish. Lost work does not count.",
+			"Core-seconds consumed by the jobs that ran, "+
+				"over those that were up from the first submit to the last finish. Lost work does not count.",
 			func(m *Meter) float64 { return share(m.computeTime, m.Result.Available) }),
 		measure("trimmed_utilisation", "Utilisation without idle ends", "", higher,
 			"For a trace: utilisation over the makespan less idle_ends.",
-			func(m *Meter) float64 { return m.timeline.trimmedUtilisation }),
+			func(m *Meter) float64 { return m.trimmedUtilisation }),
 		measure("idle_ends", "Idle ends", seconds, neither,
 			"For a trace: time at the start and end of the makespan when utilisation stays under a tenth of its mean.",
-			func(m *Meter) float64 { return m.timeline.idleEnds }),
+			func(m *Meter) float64 { return m.idleEnds }),
 		measure("throughput", "Throughput", "jobs/s", higher, "Finished jobs over makespan.",
 			func(m *Meter) float64 { return ratio(float64(m.finished), m.makespan()) }),
 		measure("compute_time", "Computing time", coreSeconds, neither, "Core-seconds consumed by the jobs that ran.",
@@ -135,33 +145,41 @@ func scheduleMetrics() []runMetric {
 		measure("receive_time", "Receiving time", seconds, lower,
 			"Sum over dispatches of the time that the output takes with the network to itself.",
 			func(m *Meter) float64 { return m.Result.ReceiveTime }),
-		measure("overhead_time", "Overhead", seconds, lower, "platform.overhead times dispatches.", (*Meter).overheadTime),
+		measure("overhead_time", "Overhead", seconds, lower, "platform.overhead times dispatches.",
+			(*Meter).overheadTime),
 	}
 }
 
 func waitMetrics() []runMetric {
 	return []runMetric{
-		measure("total_wait", "Total wait", seconds, lower, "Sum of compute start minus submit, over the jobs that ran.",
+		measure("total_wait", "Total wait", seconds, lower,
+			"Sum of compute start minus submit, over the jobs that ran.",
 			func(m *Meter) float64 { return m.all.ifAny(m.all.wait) }),
-		measure("mean_wait", "Mean wait", seconds, lower, "Mean of compute start minus submit, over the jobs that ran.",
+		measure("mean_wait", "Mean wait", seconds, lower,
+			"Mean of compute start minus submit, over the jobs that ran.",
 			func(m *Meter) float64 { return m.all.mean(m.all.wait) }),
-		measure("median_wait", "Median wait", seconds, lower, "The wait that half the jobs stay within, by nearest rank.",
+		measure("median_wait", "Median wait", seconds, lower,
+			"The wait that half the jobs stay within, by nearest rank.",
 			func(m *Meter) float64 { return m.waitQuantiles[0] }),
-		measure("p95_wait", "95th percentile wait", seconds, lower, "The wait that 95% of jobs stay within, by nearest rank.",
+		measure("p95_wait", "95th percentile wait", seconds, lower,
+			"The wait that 95% of jobs stay within, by nearest rank.",
 			func(m *Meter) float64 { return m.waitQuantiles[1] }),
-		measure("p99_wait", "99th percentile wait", seconds, lower, "The wait that 99% of jobs stay within, by nearest rank.",
+		measure("p99_wait", "99th percentile wait", seconds, lower,
+			"The wait that 99% of jobs stay within, by nearest rank.",
 			func(m *Meter) float64 { return m.waitQuantiles[2] }),
 		measure("max_wait", "Longest wait", seconds, lower, "The longest time from submit to compute start.",
 			func(m *Meter) float64 { return m.all.ifAny(m.all.longestWait) }),
 		measure("mean_recorded_wait", "Mean recorded wait", seconds, neither,
 			"Mean of the waits that the trace logged for the jobs that ran.",
 			func(m *Meter) float64 { return m.all.meanRecordedWait() }),
-		measure("mean_turnaround", "Mean turnaround", seconds, lower, "Mean of finish minus submit, over the jobs that ran.",
+		measure("mean_turnaround", "Mean turnaround", seconds, lower,
+			"Mean of finish minus submit, over the jobs that ran.",
 			func(m *Meter) float64 { return m.all.mean(m.all.turnaround) }),
 		measure("max_turnaround", "Longest turnaround", seconds, lower, "The longest time from submit to finish.",
 			func(m *Meter) float64 { return m.all.ifAny(m.all.longestTurnaround) }),
 		measure("mean_bounded_slowdown", "Mean bounded slowdown", "", lower,
-			"Mean of max(1, turnaround / max(run time, 10 s)), over the jobs that ran. The run time is what a job takes with its cores to itself, at most its limit.",
+			"Mean of max(1, turnaround / max(run time, 10 s)), over the jobs that ran. "+
+				"The run time is what a job takes with its cores to itself, at most its limit.",
 			func(m *Meter) float64 { return m.all.mean(m.all.slowdown) }),
 	}
 }
@@ -174,5 +192,5 @@ func ratio(a, b float64) float64 {
 	return a / b
 }
 
-// share is a ratio that only rounding could take past 1, as the self-check has shown.
+// share is a ratio capped at 1. The self-check has shown that any excess is rounding error.
 func share(part, whole float64) float64 { return min(ratio(part, whole), 1) }

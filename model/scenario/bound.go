@@ -20,24 +20,26 @@ type instanceKey struct {
 }
 
 // lowerBound returns NaN if there is none, or if some job did not run.
-func (l *Library) lowerBound(v param.Values, s *preparedRun, result *engine.Result) float64 {
+func (l *Library) lowerBound(v param.Values, run *preparedRun, result *engine.Result) float64 {
 	if slices.ContainsFunc(result.Schedule.State, func(state model.State) bool { return !state.Ran() }) {
 		return math.NaN()
 	}
 	var makespan float64
-	if s.Truth.ETC == nil {
-		makespan = bound.Makespan(s.Truth, s.Platform)
-	} else { // costs more than most schedulers do, and every scheduler meets the same matrix
-		key := instanceKey{describe(v, "workload.", "platform.", "simulator."), s.Seed}
+	if run.Truth.ETC == nil {
+		makespan = bound.Makespan(run.Truth, run.Platform)
+	} else {
+		// A matrix's bound takes longer than most schedulers do, so the runs that share the matrix share it.
+		key := instanceKey{describe(v, "workload.", "platform.", "simulator."), run.Seed}
 		makespan, _ = input.Load(l.files, key, func() (float64, int64, error) {
-			return bound.Makespan(s.Truth, s.Platform), int64(len(key.parameters)) + 4096, nil
+			return bound.Makespan(run.Truth, run.Platform), int64(len(key.parameters)) + 4096, nil
 		})
 	}
 	if makespan == 0 {
 		return math.NaN()
 	}
 	// An optimal run adds up the same times in another order, and may round lower.
-	if reached := result.LastFinish - result.FirstSubmit; reached < makespan && makespan-reached < 1e-9*result.LastFinish {
+	reached := result.LastFinish - result.FirstSubmit
+	if reached < makespan && makespan-reached < 1e-9*result.LastFinish {
 		return reached
 	}
 	return makespan

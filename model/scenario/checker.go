@@ -29,62 +29,68 @@ type Checker struct {
 
 // NewChecker returns a checker for one sweep.
 func (l *Library) NewChecker() *Checker {
-	return &Checker{library: l, notices: map[string]bool{}, columns: map[fileColumn]bool{}, references: map[uint64]speedRange{}}
+	return &Checker{
+		library:    l,
+		notices:    map[string]bool{},
+		columns:    map[fileColumn]bool{},
+		references: map[uint64]speedRange{},
+	}
 }
 
 // Check finds the faults in a run's input, and leaves its files in the cache.
 func (c *Checker) Check(v param.Values) error {
 	l := c.library
-	if s := l.scheduler(v); s.Check != nil {
+	if scheduler := l.scheduler(v); scheduler.Check != nil {
 		watcher := l.watchers.Get().(*parameterWatcher)
 		defer l.watchers.Put(watcher)
-		err := s.Check(watcher.watch(l, &s.declared, v))
+		err := scheduler.Check(watcher.watch(l, &scheduler.declared, v))
 		if err := cmp.Or(watcher.takeError(), err); err != nil {
 			return err
 		}
 	}
-	s := l.prepared.Get().(*preparedRun)
-	defer l.prepared.Put(s)
-	if err := l.preview(s, v); err != nil {
-		if _, failsAlone := errors.AsType[*tooLargeError](err); failsAlone {
+	run := l.prepared.Get().(*preparedRun)
+	defer l.prepared.Put(run)
+	if err := l.preview(run, v); err != nil {
+		if _, tooLarge := errors.AsType[*tooLargeError](err); tooLarge {
 			return nil
 		}
 		return err
 	}
-	c.notice(s.jobs.Notices...)
-	c.notice(s.Platform.Notices...)
-	if s.changes != nil {
-		c.notice(s.changes.Notices...)
+	c.notice(run.jobs.Notices...)
+	c.notice(run.Platform.Notices...)
+	if run.changes != nil {
+		c.notice(run.changes.Notices...)
 	}
 	file := v.File("workload.file")
-	if file == nil && !s.jobs.InSeconds {
+	if file == nil && !run.jobs.InSeconds {
 		return nil
 	}
-	t := l.traits(v)
+	summary := l.summarise(v)
 	if file != nil {
-		c.noteColumns(v, s, file.Name, t.HasData)
+		c.noteColumns(v, run, file.Name, summary.HasData)
 	}
-	if t.HasSeconds && !v.Has(referenceKey) && !platform.Draws(v) {
-		c.noteReference(v, t.id, s.jobs.ReferenceMIPS)
+	if summary.HasSeconds && !v.Has(referenceKey) && !platform.Draws(v) {
+		c.noteReference(v, summary.id, run.jobs.ReferenceMIPS)
 	}
 	return nil
 }
 
-// CheckReplication looks at what the seed decides of a run. It leaves faults to Check.
+// CheckReplication checks the inputs that depend on the seed. It leaves faults to Check.
 func (c *Checker) CheckReplication(v param.Values, seed random.Seed) {
 	const enough = 4 // replications to show that two runs draw different speeds
 	l := c.library
 	if seed.Replication >= enough || !platform.Draws(v) || v.Has(referenceKey) {
 		return
 	}
-	if t := l.traits(v); t.HasSeconds {
-		jobs := new(model.Workload) // a platform that draws takes nothing from them
+	if summary := l.summarise(v); summary.HasSeconds {
+		jobs := new(model.Workload) // a random platform does not depend on the jobs
 		if p, err := platform.Build(v, seed, jobs, l.files, l.own); err == nil {
-			// Each replication's runs are set against each other, so only they must agree.
-			c.noteReference(v, t.id+uint64(seed.Replication), referenceMIPS(v, given{workload: jobs, platform: p}))
+			// Runs are compared within a replication, so only there must their speeds agree.
+			c.noteReference(v, summary.id+uint64(seed.Replication), referenceMIPS(v, jobs, p))
 			if v.Float("platform.min_mips") < v.Float("platform.max_mips") {
 				c.notice("the jobs' times in seconds hold at the first resource's speed, which is drawn, " +
-					"so a faster draw gets longer jobs; set " + referenceKey + " to give every replication the same work")
+					"so a faster draw gets longer jobs; set " + referenceKey +
+					" to give every replication the same work")
 			}
 		}
 	}
@@ -101,8 +107,8 @@ func (c *Checker) notice(texts ...string) {
 // fileColumn is a column that only some runs use, with the reason why the others do not.
 type fileColumn struct{ file, name, cause string }
 
-func (c *Checker) noteColumns(v param.Values, s *preparedRun, file string, hasData bool) {
-	l, w := c.library, &s.jobs
+func (c *Checker) noteColumns(v param.Values, run *preparedRun, file string, hasData bool) {
+	l, w := c.library, &run.jobs
 	note := func(name, cause string, used bool) {
 		c.mu.Lock()
 		defer c.mu.Unlock()
@@ -110,7 +116,7 @@ func (c *Checker) noteColumns(v param.Values, s *preparedRun, file string, hasDa
 		c.columns[column] = c.columns[column] || used
 	}
 	if hasData && hasNetwork(l, v) {
-		note("sizes", "no link has a bandwidth or latency", s.hasLinks() || l.readsSizes(v))
+		note("sizes", "no link has a bandwidth or latency", run.hasLinks() || l.readsSizes(v))
 	}
 	if w.Target.Index != nil {
 		note("resources", "only the scheduler fixed follows them", !l.ignores(v, model.Targets))
@@ -124,7 +130,8 @@ type speedRange struct{ least, most float64 }
 
 func (c *Checker) noteReference(v param.Values, jobs uint64, mips float64) {
 	if speed := v.Float("platform.mips"); speed != 0 && speed != platform.UsualMIPS {
-		c.notice("platform.mips changes no run time: those in seconds hold at the first resource's speed, unless " + referenceKey + " is set")
+		c.notice("platform.mips changes no run time: those in seconds hold at the first resource's speed, " +
+			"unless " + referenceKey + " is set")
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -140,9 +147,11 @@ func (c *Checker) noteReference(v param.Values, jobs uint64, mips float64) {
 func (c *Checker) Finish() (notices []string, err error) {
 	for _, jobs := range slices.Sorted(maps.Keys(c.references)) {
 		if r := c.references[jobs]; r.least != r.most {
-			return nil, param.ErrorIn(referenceKey, "the jobs' times in seconds hold at this speed. Without it that is the first resource's, "+
-				"which is %v MIPS in one run and %v in another, so a faster platform would get longer jobs. "+
-				"Set the speed at which the times were measured, as in %s: %v", r.least, r.most, referenceKey, r.least)
+			return nil, param.ErrorIn(referenceKey,
+				"the jobs' times in seconds hold at this speed. Without it that is the first resource's, "+
+					"which is %v MIPS in one run and %v in another, so a faster platform would get longer jobs. "+
+					"Set the speed at which the times were measured, as in %s: %v",
+				r.least, r.most, referenceKey, r.least)
 		}
 	}
 	for column, used := range c.columns {

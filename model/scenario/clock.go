@@ -13,17 +13,19 @@ import (
 // first would depend on where the user's clock starts.
 //
 // start is simulator.start, and earliest the first time in the inputs.
-func (s *preparedRun) setClock(start, earliest float64) churn.Clock {
-	leftOfStart, leftOfInputs := start, math.Floor(earliest)
-	if s.hasResource(func(r *model.Resource) bool { return model.SharingOf(r.Policy).ImitatesGridSim() }) {
+func (run *preparedRun) setClock(start, earliest float64) churn.Clock {
+	// The epoch is the sum of what is subtracted from each.
+	startOffset, inputsOffset := start, math.Floor(earliest)
+	if run.hasResource(func(r *model.Resource) bool { return model.SharingOf(r.Policy).ImitatesGridSim() }) {
 		// GridSim's rounding depends on its clock, and these policies are there to repeat it.
 		const span = 1e6
-		leftOfStart, leftOfInputs = start-math.Mod(start, span), earliest-math.Mod(earliest, span)
+		startOffset = start - math.Mod(start, span)
+		inputsOffset = earliest - math.Mod(earliest, span)
 	}
-	s.Epoch = leftOfStart + leftOfInputs
-	s.jobs.Origin = (start - leftOfStart) + (s.jobs.Origin - leftOfInputs)
-	s.Calendar.Start += s.Epoch
-	return churn.Clock{LeftOut: leftOfInputs, Start: start - leftOfStart, JobsOrigin: s.jobs.Origin}
+	run.Epoch = startOffset + inputsOffset
+	run.jobs.Origin = (start - startOffset) + (run.jobs.Origin - inputsOffset)
+	run.Calendar.Start += run.Epoch
+	return churn.Clock{LeftOut: inputsOffset, Start: start - startOffset, JobsOrigin: run.jobs.Origin}
 }
 
 // firstSecond returns the whole second in which the first job is submitted.
@@ -35,28 +37,28 @@ func firstSecond(w *model.Workload) float64 {
 }
 
 // restoreClock turns the times of a schedule and of its workload into the simulator's.
-func (s *preparedRun) restoreClock(schedule *model.Schedule) {
-	if s.Epoch == 0 {
+func (run *preparedRun) restoreClock(schedule *model.Schedule) {
+	if run.Epoch == 0 {
 		return
 	}
-	submits := make([]float64, s.jobs.Jobs())
+	submits := make([]float64, run.jobs.Jobs())
 	for job := range submits {
-		submits[job] = s.jobs.SubmitTime(job)
+		submits[job] = run.jobs.SubmitTime(job)
 	}
-	s.jobs.Submit, s.jobs.Origin = submits, 0
+	run.jobs.Submit, run.jobs.Origin = submits, 0
 	columns := [][]float64{submits, schedule.Dispatch, schedule.Arrival, schedule.Start, schedule.End}
 	if len(submits) > 0 && &schedule.Finish[0] != &schedule.End[0] {
 		columns = append(columns, schedule.Finish)
 	}
 	for _, times := range columns {
 		for job := range times {
-			times[job] += s.Epoch
+			times[job] += run.Epoch
 		}
 	}
 	for i := range schedule.Lost {
 		lost := &schedule.Lost[i]
-		lost.Dispatch += s.Epoch
-		lost.Start += s.Epoch
-		lost.Loss += s.Epoch
+		lost.Dispatch += run.Epoch
+		lost.Start += run.Epoch
+		lost.Loss += run.Epoch
 	}
 }

@@ -11,7 +11,7 @@ import (
 // users' estimates in place of the lengths, and then the information service's error.
 func estimated(truth *model.Workload, variation float64, seed random.Seed) model.Workload {
 	w := *truth
-	w.Estimate, w.RecordedWait = nil, nil // an estimate may be the true time, before the error
+	w.Estimate, w.RecordedWait = nil, nil // a user's estimate could give away the true time
 	if truth.Estimate == nil && variation == 0 {
 		return w
 	}
@@ -25,16 +25,16 @@ func estimated(truth *model.Workload, variation float64, seed random.Seed) model
 	if variation == 0 {
 		return w
 	}
-	errors := seed.Stream("information/estimates")
-	blur := func(values []float64) {
+	stream := seed.Stream("information/estimates")
+	addError := func(values []float64) {
 		for i := range values {
-			values[i] *= errors.LogNormal(1, variation)
+			values[i] *= stream.LogNormal(1, variation)
 		}
 	}
-	blur(w.Length)
+	addError(w.Length)
 	if w.ETC != nil {
 		w.ETC = &model.ETC{Machines: w.ETC.Machines, Seconds: slices.Clone(w.ETC.Seconds)}
-		blur(w.ETC.Seconds)
+		addError(w.ETC.Seconds)
 	}
 	return w
 }

@@ -1,5 +1,3 @@
-// Package scenario turns a run's parameters into a simulation and its metrics. It
-// is the runner's only way to the simulator.
 package scenario
 
 import (
@@ -30,8 +28,8 @@ type Library struct {
 	// own is what the program adds to the built-in policies and columns.
 	own   platform.Own
 	files *input.Cache
-	// These are for checks, which a sweep may ask for a million times.
-	prepared, lastTraits, watchers sync.Pool
+	// These hold scratch space for checks, which a sweep may ask for a million times.
+	prepared, summaryCaches, watchers sync.Pool
 	// memory is the machine's, which workers share.
 	memory func() *semaphore.Weighted
 }
@@ -41,7 +39,7 @@ type Library struct {
 func New[T model.Extension](extensions []T) (*Library, error) {
 	l := &Library{files: input.NewCache()}
 	l.memory = sync.OnceValue(func() *semaphore.Weighted { return semaphore.NewWeighted(machine.Memory()) })
-	l.lastTraits.New = func() any { return new(lastTraits) }
+	l.summaryCaches.New = func() any { return new(summaryCache) }
 	l.watchers.New = func() any { return new(parameterWatcher) }
 	l.prepared.New = func() any { return new(preparedRun) }
 

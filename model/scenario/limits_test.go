@@ -26,7 +26,8 @@ func TestARunPastALimitFailsByItself(t *testing.T) {
 		{"would need about", settings{"workload.kind": "dag", "workload.jobs": 50, "workload.workflows": 600_000}},
 		{"jobs in the system would need more memory, and the limit is 10 MB",
 			settings{"workload.jobs": 100_000, "workload.gap": 0.001, "simulator.max_memory": 10e6}},
-		{"would need about 2.9 GB", settings{"workload.jobs": 1_000_000, "workload.users": 1_000_000, "workload.gap": 1}},
+		{"would need about 2.9 GB", settings{
+			"workload.jobs": 1_000_000, "workload.users": 1_000_000, "workload.gap": 1}},
 		{"local jobs would need more memory", settings{
 			"workload.mean_mi": 1e10, "grid.local_load": 0.5, "grid.local_run_time": 10, "simulator.max_memory": 10e6}},
 		{"MB of the scheduler's own would need more memory", settings{
@@ -34,15 +35,18 @@ func TestARunPastALimitFailsByItself(t *testing.T) {
 			"scheduler.name": "peft", "simulator.max_memory": 20e6}},
 		{"e+09 events", settings{"grid.mean_uptime": 0.001, "grid.mean_downtime": 0.001, "workload.gap": 86400}},
 		{"e+10 events", settings{"grid.local_load": 0.5, "workload.mean_mi": 1e15}},
-		{"reached the limit of 11000 events", settings{"grid.mean_uptime": 1, "launcher.max_attempts": 1_000_000, "simulator.max_events": 1000}},
-		{"job wide is starved on R0", settings{"workload.file": wide, "platform.cores": 64, "platform.policy": "sjf", "grid.local_load": 0.5}},
+		{"reached the limit of 11000 events", settings{
+			"grid.mean_uptime": 1, "launcher.max_attempts": 1_000_000, "simulator.max_events": 1000}},
+		{"job wide is starved on R0", settings{
+			"workload.file": wide, "platform.cores": 64, "platform.policy": "sjf", "grid.local_load": 0.5}},
 	} {
 		l, v := library(t, c.set)
 		if err := l.NewChecker().Check(v); err != nil {
 			t.Errorf("%v stops the whole sweep: %v", c.set, err)
 		}
 		worker := l.NewWorker()
-		if _, err := worker.Run(t.Context(), v, random.Seed{}, scenario.Options{}); err == nil || !strings.Contains(err.Error(), c.want) {
+		_, err := worker.Run(t.Context(), v, random.Seed{}, scenario.Options{})
+		if err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%v: got %v, want %q", c.set, err, c.want)
 		}
 		worker.Close()
@@ -91,7 +95,8 @@ func TestAnInterruptionStopsASchedulerInsideItsDecision(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if _, err := l.NewWorker().Run(ctx, v, random.Seed{}, scenario.Options{}); !errors.Is(err, context.Canceled) || returned {
+		_, err = l.NewWorker().Run(ctx, v, random.Seed{}, scenario.Options{})
+		if !errors.Is(err, context.Canceled) || returned {
 			t.Errorf("%s ended its decision: %v; the run's error is %v", s.Name, returned, err)
 		}
 	}
@@ -100,7 +105,8 @@ func TestAnInterruptionStopsASchedulerInsideItsDecision(t *testing.T) {
 func TestNoLimitStopsARunThatWouldEnd(t *testing.T) {
 	for _, set := range []settings{
 		{ // the local jobs of other resources starve nobody
-			"workload.file": file("w.csv", "submit,runtime,cores\n0,1,1\n3600,10,24\n"), "platform.resources": 20, "platform.cores": 24,
+			"workload.file":      file("w.csv", "submit,runtime,cores\n0,1,1\n3600,10,24\n"),
+			"platform.resources": 20, "platform.cores": 24,
 			"platform.policy": "sjf", "grid.local_load": 0.45,
 		},
 		{"workload.file": file("k.csv", "id,runtime,limit,after\na,10,5,\nb,1e12,,a\n"), "grid.local_load": 0.5},

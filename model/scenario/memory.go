@@ -30,59 +30,66 @@ type Memory struct {
 	// Limit is simulator.max_memory, or less if the machine has less.
 	Limit float64
 
-	statedLimit, fixed, perPresent, atOnce float64
+	statedLimit float64
+	// A run needs fixed bytes, plus perActiveJob for each job that is submitted and has not ended.
+	fixed, perActiveJob float64
+	// burst is the number of jobs that are surely active at once.
+	burst float64
 }
 
 // Memory estimates what a run needs from its parameters and files. The figures are
 // peaks of the whole process at a million jobs, rounded up.
 func (l *Library) Memory(v param.Values, o Options) Memory {
-	m, size := Memory{}, l.traits(v)
+	var m Memory
+	size := l.summarise(v)
 	const (
 		perEdge, perCell = 90, 24
 		// A scheduler that searches takes more for each cell of a matrix, up to a size.
 		perSearchedCell, mostSearchedCells = 32, 32 << 20
 	)
-	own := float64(l.scheduler(v).BytesPerJob)
-	ownColumns := min(own, 80) // a scheduler keeps some values for every job, present or not
-	perJob, perResource := 36+size.BytesPerJob+ownColumns, 700.0
-	m.perPresent = 140 + (own - ownColumns) + l.queueBytes(v)
+	schedulerBytes := float64(l.scheduler(v).BytesPerJob)
+	schedulerColumns := min(schedulerBytes, 80) // a scheduler keeps some values for every job, active or not
+	perJob, perResource := 36+size.BytesPerJob+schedulerColumns, 700.0
+	m.perActiveJob = 140 + (schedulerBytes - schedulerColumns) + l.queueBytes(v)
 	if size.HasData && hasNetwork(l, v) {
-		m.perPresent += 110
+		m.perActiveJob += 110
 		perResource += 500
 	}
 	if o.Jobs || o.Details {
 		perJob += 100
 		perResource += 1500
-		m.perPresent += 60
+		m.perActiveJob += 60
 	}
 	if churn.Draws(v) {
 		perResource += 1500
 	}
 	resources := float64(max(v.Int("platform.resources"), v.Int("workload.machines")))
-	m.fixed = float64(size.Jobs*perJob) + float64(resources*perResource) + float64(size.Edges*perEdge) + float64(size.Cells*perCell)
+	m.fixed = float64(size.Jobs*perJob) + float64(resources*perResource) +
+		float64(size.Edges*perEdge) + float64(size.Cells*perCell)
 	m.fixed += float64(size.Users * detailsPerUser * perDetail)
-	if own > 0 {
+	if schedulerBytes > 0 {
 		m.fixed += float64(min(size.Cells, mostSearchedCells) * perSearchedCell)
 	}
-	m.atOnce = size.AtOnce
-	m.Least = m.fixed + float64(size.AtOnce*m.perPresent)
-	m.Most = m.fixed + float64(size.Jobs*m.perPresent)
+	m.burst = size.AtOnce
+	m.Least = m.fixed + float64(size.AtOnce*m.perActiveJob)
+	m.Most = m.fixed + float64(size.Jobs*m.perActiveJob)
 	m.statedLimit = statedMemoryLimit(v)
 	m.Limit = memoryLimit(m.statedLimit, m.Most)
 	return m
 }
 
-// with returns the bytes that a run needs while it holds this much.
-func (m *Memory) with(held engine.Held) float64 {
-	// What piles up over time takes more than a burst, since its lists are copied as they grow.
-	const copying, perLostAttempt, perEntry = 2.5, 400, 40
+// neededFor returns the bytes that a run needs while it holds this much.
+func (m *Memory) neededFor(held engine.Held) float64 {
+	// Jobs that accumulate take more than a burst does, since their slices are copied as they grow.
+	const growth, perLostAttempt, perOutageOrTimer = 2.5, 400, 40
 	jobs := float64(held.Jobs)
-	if jobs > m.atOnce {
-		jobs *= copying
+	if jobs > m.burst {
+		jobs *= growth
 	}
-	bytes := m.fixed + float64((jobs+float64(float64(held.LocalJobs+2*held.Copies)*copying))*m.perPresent) + held.SchedulerBytes
-	return bytes + float64(held.LostAttempts*perLostAttempt+(held.Outages+held.Timers)*perEntry+
-		(held.Bundles*detailsPerBundle+held.Notes)*perDetail)
+	active := jobs + float64(float64(held.LocalJobs+2*held.Copies)*growth)
+	details := held.Bundles*detailsPerBundle + held.Notes
+	records := held.LostAttempts*perLostAttempt + (held.Outages+held.Timers)*perOutageOrTimer + details*perDetail
+	return m.fixed + float64(active*m.perActiveJob) + held.SchedulerBytes + float64(records)
 }
 
 func statedMemoryLimit(v param.Values) float64 {

@@ -91,7 +91,7 @@ func (l *Library) hasPolicy(v param.Values, test func(p *registeredPolicy) bool)
 
 // commonPolicy returns the policy of all a run's resources, unless its platform file chooses them.
 func commonPolicy(v param.Values) (name string, isKnown bool) {
-	if name = v.String(policyKey); name != "" {
+	if name := v.String(policyKey); name != "" {
 		return name, true
 	}
 	return model.FCFS, !v.Has("platform.file")
@@ -102,9 +102,9 @@ type policyMaker struct {
 	worker *Worker
 	values param.Values
 	// Neighbouring resources mostly have the same policy, so the last one is kept.
-	last   *registeredPolicy
-	own    param.Values
-	traits model.PolicyTraits
+	last    *registeredPolicy
+	watched param.Values
+	traits  model.PolicyTraits
 }
 
 func (m *policyMaker) NewPolicy(name string) (model.Policy, model.PolicyTraits) {
@@ -115,8 +115,8 @@ func (m *policyMaker) NewPolicy(name string) (model.Policy, model.PolicyTraits) 
 		if m.last == nil { // only a Trial's own platform can have one
 			panic(abort.Signal{Err: fmt.Errorf("no policy is named %q", name)})
 		}
-		m.own = m.worker.watcher.watch(l, &m.last.declared, m.values)
-		m.traits = m.last.TraitsWith(m.own)
+		m.watched = m.worker.watcher.watch(l, &m.last.declared, m.values)
+		m.traits = m.last.TraitsWith(m.watched)
 	}
-	return m.last.New(m.own), m.traits
+	return m.last.New(m.watched), m.traits
 }

@@ -14,8 +14,8 @@ import (
 	"github.com/gridsweep/gridsweep/model/workload"
 )
 
-// given holds inputs that replace those which the parameters would build.
-type given struct {
+// trialInputs are what a Trial supplies. A nil workload or platform is built from the parameters.
+type trialInputs struct {
 	workload  *model.Workload
 	platform  *model.Platform
 	listeners []model.Listener
@@ -24,7 +24,7 @@ type given struct {
 // preparedRun is a run made ready, all but its scheduler and policies.
 type preparedRun struct {
 	engine.Setup
-	// Truth points to jobs, and Jobs to estimates.
+	// Setup.Truth points to jobs, and Setup.Jobs to estimates.
 	jobs, estimates model.Workload
 	// changes is nil on a grid that has none.
 	changes *churn.Source
@@ -32,30 +32,30 @@ type preparedRun struct {
 
 // Resources names the resources of a run's platform.
 func (l *Library) Resources(v param.Values) ([]string, error) {
-	var s preparedRun
-	if err := l.preview(&s, v); err != nil {
+	var run preparedRun
+	if err := l.preview(&run, v); err != nil {
 		return nil, err
 	}
-	names := make([]string, len(s.Platform.Resources))
+	names := make([]string, len(run.Platform.Resources))
 	for i := range names {
-		names[i] = s.Platform.Resources[i].Name
+		names[i] = run.Platform.Resources[i].Name
 	}
 	return names, nil
 }
 
-// preview prepares a run with as few jobs as show the same faults.
-func (l *Library) preview(s *preparedRun, v param.Values) error {
+// preview prepares a run for checking, with its generated jobs cut to a few that have the same faults.
+func (l *Library) preview(run *preparedRun, v param.Values) error {
 	v = workload.Shortened(v)
 	if m := l.Memory(v, Options{}); m.fixed > m.Limit {
 		return cmp.Or[error](workload.CheckSize(v), &tooLargeError{m.Err()})
 	}
-	return l.prepare(s, v, random.Seed{}, given{})
+	return l.prepare(run, v, random.Seed{}, trialInputs{})
 }
 
-// tooLargeError says that a run's inputs cannot be looked at. The run will fail by itself.
+// tooLargeError says that a run's inputs are too large to check. That run will fail, but not its sweep.
 type tooLargeError struct{ error }
 
-func (l *Library) prepare(s *preparedRun, v param.Values, seed random.Seed, in given) (err error) {
+func (l *Library) prepare(run *preparedRun, v param.Values, seed random.Seed, in trialInputs) (err error) {
 	if in.workload == nil {
 		if in.workload, err = workload.Build(v, seed, l.files, l.own.Columns); err != nil {
 			return err
@@ -66,45 +66,45 @@ func (l *Library) prepare(s *preparedRun, v param.Values, seed random.Seed, in g
 			return err
 		}
 	}
-	*s = preparedRun{jobs: *in.workload}
-	s.Truth = &s.jobs
-	s.Platform = in.platform
-	s.Seed = seed
-	s.jobs.SetReferenceMIPS(referenceMIPS(v, in))
-	s.Features = featuresOf(&s.jobs)
-	if err := configure(&s.Setup, v); err != nil {
+	*run = preparedRun{jobs: *in.workload}
+	run.Truth = &run.jobs
+	run.Platform = in.platform
+	run.Seed = seed
+	run.jobs.SetReferenceMIPS(referenceMIPS(v, in.workload, in.platform))
+	run.Features = featuresOf(&run.jobs)
+	if err := configure(&run.Setup, v); err != nil {
 		return err
 	}
-	if err := churn.CheckLocalLoad(v, in.platform, &s.Calendar); err != nil {
+	if err := churn.CheckLocalLoad(v, in.platform, &run.Calendar); err != nil {
 		return err
 	}
-	if s.changes, err = churn.New(v, &s.jobs, in.platform, l.files); err != nil {
+	if run.changes, err = churn.New(v, &run.jobs, in.platform, l.files); err != nil {
 		return err
 	}
-	if changes := s.changes; changes == nil {
-		s.setClock(v.Float(startKey), firstSecond(&s.jobs))
+	if changes := run.changes; changes == nil {
+		run.setClock(v.Float(startKey), firstSecond(&run.jobs))
 	} else {
-		clock := s.setClock(v.Float(startKey), changes.Earliest())
+		clock := run.setClock(v.Float(startKey), changes.Earliest())
 		changes.Begin(seed, in.platform, clock)
-		s.Changes = changes
-		s.Absent = changes.Absent
-		s.LocalUsers = changes.LocalUsers
+		run.Changes = changes
+		run.Absent = changes.Absent
+		run.LocalUsers = changes.LocalUsers
 		if changes.Outages {
-			s.Features |= model.ChangingGrids
+			run.Features |= model.ChangingGrids
 		}
 	}
-	return s.findTargets(v, l.scheduler(v).Cannot&model.UntargetedJobs != 0)
+	return run.findTargets(v, l.scheduler(v).Cannot&model.UntargetedJobs != 0)
 }
 
-func referenceMIPS(v param.Values, in given) float64 {
-	if in.workload.ETC != nil {
+func referenceMIPS(v param.Values, w *model.Workload, p *model.Platform) float64 {
+	if w.ETC != nil {
 		return 1
 	}
 	if v.Has(referenceKey) {
 		return v.Float(referenceKey)
 	}
-	for i := range in.platform.Resources {
-		if r := &in.platform.Resources[i]; r.Cores > 0 {
+	for i := range p.Resources {
+		if r := &p.Resources[i]; r.Cores > 0 {
 			return r.MIPS
 		}
 	}
@@ -132,21 +132,21 @@ func featuresOf(w *model.Workload) (features model.Feature) {
 
 // findTargets looks up the resources that jobs name. An unknown one is a fault
 // only if the scheduler needs it.
-func (s *preparedRun) findTargets(v param.Values, needed bool) error {
-	targets := &s.jobs.Target
+func (run *preparedRun) findTargets(v param.Values, needed bool) error {
+	targets := &run.jobs.Target
 	if targets.Index == nil {
 		return nil
 	}
-	find := s.Platform.Finder()
-	s.Targets = make([]int32, len(targets.Names))
+	find := run.Platform.Finder()
+	run.Targets = make([]int32, len(targets.Names))
 	for i, name := range targets.Names {
 		r, err := find(name)
-		s.Targets[i] = int32(r)
+		run.Targets[i] = int32(r)
 		if err == nil || !needed {
 			continue
 		}
 		if job := slices.Index(targets.Index, int32(i)); job >= 0 {
-			fault := &param.InputError{Cause: fmt.Sprintf("job %s: %v", s.jobs.ID(job), err)}
+			fault := &param.InputError{Cause: fmt.Sprintf("job %s: %v", run.jobs.ID(job), err)}
 			if file := v.File("workload.file"); file != nil && i < len(targets.Lines) {
 				fault.File, fault.Line = file.Path, targets.Lines[i]
 			}
@@ -156,15 +156,15 @@ func (s *preparedRun) findTargets(v param.Values, needed bool) error {
 	return nil
 }
 
-func (s *preparedRun) checkApplicable(scheduler *registeredScheduler) error {
-	if unhandled := s.Features & scheduler.Cannot; unhandled != 0 {
+func (run *preparedRun) checkApplicable(scheduler *registeredScheduler) error {
+	if unhandled := run.Features & scheduler.Cannot; unhandled != 0 {
 		return &model.NotApplicableError{Subject: scheduler.Name, Features: unhandled}
 	}
-	if s.Features&model.ParallelJobs == 0 {
+	if run.Features&model.ParallelJobs == 0 {
 		return nil
 	}
-	for i := range s.Platform.Resources {
-		if name := s.Platform.Resources[i].Policy; model.SharingOf(name).ImitatesGridSim() {
+	for i := range run.Platform.Resources {
+		if name := run.Platform.Resources[i].Policy; model.SharingOf(name).ImitatesGridSim() {
 			return &model.NotApplicableError{Subject: "the policy " + name, Features: model.ParallelJobs}
 		}
 	}

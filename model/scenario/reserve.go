@@ -11,7 +11,7 @@ import (
 	"github.com/gridsweep/gridsweep/model/metrics"
 )
 
-// errOthersHoldMemory ends an attempt at a run that has outgrown its reservation.
+// errOthersHoldMemory restarts a run that has outgrown its reservation.
 // Waiting for more in the middle of a run could deadlock two workers.
 var errOthersHoldMemory = errors.New("other runs hold the memory")
 
@@ -36,9 +36,12 @@ func (w *Worker) reserve(ctx context.Context, bytes float64) error {
 	return nil
 }
 
+// memoryGate lets the engine extend its worker's reservation, without exporting a method of Worker.
+type memoryGate Worker
+
 func (w *memoryGate) Allow(held engine.Held) error {
 	m := &w.memory
-	needed := m.with(held)
+	needed := m.neededFor(held)
 	m.Limit = memoryLimit(m.statedLimit, needed)
 	if needed > m.Limit {
 		return fmt.Errorf("%v would need more memory, %s", held, m.describeLimit())
@@ -52,9 +55,6 @@ func (w *memoryGate) Allow(held engine.Held) error {
 	return nil
 }
 
-// memoryGate is a worker as its engine sees it.
-type memoryGate Worker
-
 func (w *Worker) release() {
 	if w.reserved == 0 {
 		return
@@ -63,7 +63,7 @@ func (w *Worker) release() {
 	w.engine = engine.Engine{}
 	w.meter = metrics.Meter{}
 	w.outcome = Outcome{}
-	if w.reserved > machine.Memory()/8 { // the next run may need these very bytes
+	if w.reserved > machine.Memory()/8 { // free it before another worker allocates as much
 		runtime.GC()
 	}
 	w.library.memory().Release(w.reserved)

@@ -47,16 +47,21 @@ func TestCheckNamesFileLineAndCause(t *testing.T) {
 		return settings{"grid.changes": file("c.csv", "time,resource,event,runtime,cores\n"+rows)}
 	}
 	for want, set := range map[string]settings{
-		`j.csv:3: job 1: no resource is named "R9"; did you mean R0?`: {"scheduler.name": "fixed", "workload.file": file("j.csv", "mi,resource\n1,r0\n1,R9\n")},
-		"j.csv:2: job 0: there is no resource 4":                      {"scheduler.name": "fixed", "workload.file": file("j.csv", "mi,resource\n1,4\n")},
-		`c.csv:2: no resource is named "X"`:                           changes("1,X,fail,,\n"),
-		"is not join, leave, fail or local":                           changes("1,R0,crash,,\n"),
-		"c.csv:2: a local job needs a runtime":                        changes("1,R0,local,,\n"),
-		"c.csv:3: R0 has 16 cores, and this row needs 17":             changes("1,R0,Fail,,\n1,R0,local,5,17\n"),
-		"more run times than the limit":                               {"workload.kind": "etc", "workload.jobs": 1_000_000, "workload.machines": 1000},
-		"more than the limit of 100000000 tasks":                      {"workload.kind": "dag", "workload.jobs": 1_000_000, "workload.workflows": 1000},
-		"overload R0 for ever: its calendar load leaves 0.75":         {"grid.local_load": 0.8, "platform.file": file("r.csv", "mips,holiday_load\n1,0.875\n")},
-		`calendar.holidays: "sonday"`:                                 {"calendar.holidays": "Sat, sonday"},
+		`j.csv:3: job 1: no resource is named "R9"; did you mean R0?`: {
+			"scheduler.name": "fixed", "workload.file": file("j.csv", "mi,resource\n1,r0\n1,R9\n")},
+		"j.csv:2: job 0: there is no resource 4": {
+			"scheduler.name": "fixed", "workload.file": file("j.csv", "mi,resource\n1,4\n")},
+		`c.csv:2: no resource is named "X"`:               changes("1,X,fail,,\n"),
+		"is not join, leave, fail or local":               changes("1,R0,crash,,\n"),
+		"c.csv:2: a local job needs a runtime":            changes("1,R0,local,,\n"),
+		"c.csv:3: R0 has 16 cores, and this row needs 17": changes("1,R0,Fail,,\n1,R0,local,5,17\n"),
+		"more run times than the limit": {
+			"workload.kind": "etc", "workload.jobs": 1_000_000, "workload.machines": 1000},
+		"more than the limit of 100000000 tasks": {
+			"workload.kind": "dag", "workload.jobs": 1_000_000, "workload.workflows": 1000},
+		"overload R0 for ever: its calendar load leaves 0.75": {
+			"grid.local_load": 0.8, "platform.file": file("r.csv", "mips,holiday_load\n1,0.875\n")},
+		`calendar.holidays: "sonday"`: {"calendar.holidays": "Sat, sonday"},
 	} {
 		l, v := library(t, set)
 		err := l.NewChecker().Check(v)
@@ -74,10 +79,14 @@ func TestFaultyDeclarationsAreRefused(t *testing.T) {
 		return s
 	}
 	for want, s := range map[string]model.SchedulerType{
-		"taken":       basic.RoundRobin(),
-		"no New":      with(func(s *model.SchedulerType) { s.New = nil }),
-		"the default": with(func(s *model.SchedulerType) { s.Params = []param.Param{{Key: "k", Type: param.Int, Default: "x"}} }),
-		"in grouping": with(func(s *model.SchedulerType) { s.Params = []param.Param{{Key: "slack", Type: param.Bool}} }),
+		"taken":  basic.RoundRobin(),
+		"no New": with(func(s *model.SchedulerType) { s.New = nil }),
+		"the default": with(func(s *model.SchedulerType) {
+			s.Params = []param.Param{{Key: "k", Type: param.Int, Default: "x"}}
+		}),
+		"in grouping": with(func(s *model.SchedulerType) {
+			s.Params = []param.Param{{Key: "slack", Type: param.Bool}}
+		}),
 		"is built in": with(func(s *model.SchedulerType) { s.Outputs = []param.Metric{{Name: "makespan"}} }),
 	} {
 		if _, err := scenario.New(append(schedulers.All(), s)); err == nil || !strings.Contains(err.Error(), want) {
@@ -92,7 +101,8 @@ func TestAWorkerRemembersNothing(t *testing.T) {
 		{"workload.kind": "trace", "workload.jobs": 300, "platform.policy": "easy"},
 		{"workload.kind": "dag", "workload.edge_bytes": 1e9, "platform.kind": "tree", "scheduler.name": "heft"},
 		{"workload.kind": "trace", "workload.jobs": 200, "platform.policy": "conservative", "grid.mean_uptime": 1e5},
-		{"workload.in_bytes": 1e7, "workload.out_bytes": 1e7, "platform.kind": "random", "network.bandwidth": 1e8, "platform.policy": "time"},
+		{"workload.in_bytes": 1e7, "workload.out_bytes": 1e7, "platform.kind": "random",
+			"network.bandwidth": 1e8, "platform.policy": "time"},
 		{"platform.kind": "random", "scheduler.name": "grouping", "grid.local_load": 0.3, "information.refresh": 5},
 		{"workload.kind": "etc", "workload.jobs": 50, "scheduler.name": "min-min"},
 		{"workload.mean_mi": 1e30, "platform.mips": 1e-9, "platform.policy": "gridsim-time", "workload.max_cores": 2},
@@ -172,7 +182,8 @@ func TestReadingAnUndeclaredParameterFailsTheRun(t *testing.T) {
 
 func TestDecimalTimesGiveTheSameResultsOnALateClock(t *testing.T) {
 	run := func(second string, set settings) []float64 {
-		set["workload.file"] = file("j.csv", strings.ReplaceAll("submit,runtime,cores,limit\nS.1,0.3,1,0.3\nS.1,5,2,5\nS.2,0.2,1,0.2\n", "S", second))
+		const rows = "submit,runtime,cores,limit\nS.1,0.3,1,0.3\nS.1,5,2,5\nS.2,0.2,1,0.2\n"
+		set["workload.file"] = file("j.csv", strings.ReplaceAll(rows, "S", second))
 		set["grid.changes"] = file("c.csv", "time,resource,event,runtime\n"+second+".7,R0,local,1\n")
 		set["platform.cores"] = 2
 		l, v := library(t, set)
@@ -183,7 +194,8 @@ func TestDecimalTimesGiveTheSameResultsOnALateClock(t *testing.T) {
 		return outcome.Values
 	}
 	for _, set := range []settings{
-		{"platform.policy": "easy"}, {"platform.policy": "conservative"}, {"platform.policy": "time", "workload.load_scale": 3},
+		{"platform.policy": "easy"}, {"platform.policy": "conservative"},
+		{"platform.policy": "time", "workload.load_scale": 3},
 	} {
 		if early, late := run("0", set), run("1700000000", set); !slices.EqualFunc(early, late, sameNumber) {
 			t.Errorf("%v: got %v, and from 0 %v", set["platform.policy"], late, early)

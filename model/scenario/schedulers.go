@@ -19,8 +19,8 @@ type registeredScheduler struct {
 	model.SchedulerType
 	declared declaredKeys
 	// slots gives the position in the catalog of each of its Outputs.
-	slots  []int
-	grants []grant
+	slots      []int
+	advantages []advantage
 }
 
 func (l *Library) scheduler(v param.Values) *registeredScheduler {
@@ -68,7 +68,7 @@ func (l *Library) registerScheduler(t model.SchedulerType) error {
 		}
 		s.slots = append(s.slots, slot)
 	}
-	return l.addPrivileges(s)
+	return l.addAdvantages(s)
 }
 
 func (l *Library) addParam(p param.Param, scheduler string) (err error) {

@@ -33,7 +33,7 @@ func (t Trial) Start() (_ *Stepper, err error) {
 	if err := w.memory.Err(); err != nil {
 		return nil, err
 	}
-	if _, err := w.setUp(v, t.Seed, t.options(), t.given()); err != nil {
+	if _, err := w.setUp(v, t.Seed, t.options(), t.inputs()); err != nil {
 		return nil, err
 	}
 	w.engine.Start(context.Background(), &w.prepared.Setup)
@@ -49,13 +49,12 @@ func (s *Stepper) Next() (events []model.Event) {
 	if s.ended {
 		return nil
 	}
-	s.ended = true // if a policy panics
+	s.ended = true // stays so if a policy panics
 	defer s.worker.catch(&s.err)
 	engine := &s.worker.engine
 	engine.CheckScheduler(nil)
-	if events = engine.Next(); events != nil {
-		s.ended = false
-	}
+	events = engine.Next()
+	s.ended = events == nil
 	return events
 }
 

@@ -33,7 +33,8 @@ func TestRealTracesGiveTheReferenceWaits(t *testing.T) {
 			t.Fatal(err)
 		}
 		outcome := run(t, settings{"workload.file": input.Memory(trace, contents), "platform.policy": policy})
-		for metric, column := range map[string]int{"jobs": 5, "total_wait": 6, "max_wait": 8, "mean_bounded_slowdown": 9, "makespan": 10} {
+		columns := map[string]int{"jobs": 5, "total_wait": 6, "max_wait": 8, "mean_bounded_slowdown": 9, "makespan": 10}
+		for metric, column := range columns {
 			if want, _ := strconv.ParseFloat(row[column], 64); math.Abs(outcome.Value(metric)-want) > 1e-6 {
 				t.Errorf("%s under %s: %s is %v, want %v", trace, policy, metric, outcome.Value(metric), want)
 			}

@@ -36,7 +36,7 @@ func (t Trial) Run() (*Outcome, error) {
 		return nil, err
 	}
 	defer worker.stopPrograms() // not Close: the outcome needs its memory, and no other worker shares the library
-	return worker.run(context.Background(), v, t.Seed, t.options(), t.given())
+	return worker.run(context.Background(), v, t.Seed, t.options(), t.inputs())
 }
 
 func (t Trial) newWorker() (*Worker, param.Values, error) {
@@ -53,8 +53,8 @@ func (t Trial) newWorker() (*Worker, param.Values, error) {
 
 func (t Trial) options() Options { return Options{Jobs: true, Details: t.Details} }
 
-func (t Trial) given() given {
-	return given{workload: t.Workload, platform: t.Platform, listeners: t.Listeners}
+func (t Trial) inputs() trialInputs {
+	return trialInputs{workload: t.Workload, platform: t.Platform, listeners: t.Listeners}
 }
 
 // Values returns a run's parameters: those set, and the defaults of the rest.

@@ -27,7 +27,7 @@ func declare(kind, name, prefix string, params []param.Param) declaredKeys {
 // parameterWatcher notices a scheduler or policy that reads a key which it has not
 // declared. That gives zero, and so would give wrong results.
 type parameterWatcher struct {
-	// watched has each one's form of the layout.
+	// watched has, for each scheduler and policy, a copy of layout that reports its undeclared reads.
 	layout  *param.Layout
 	watched map[*declaredKeys]*param.Layout
 	fault   atomic.Pointer[error]

@@ -11,65 +11,83 @@ import (
 	"github.com/gridsweep/gridsweep/model/param"
 )
 
-// need is something without which some parameters have no effect.
-type need struct {
-	keys []string
-	met  func(l *Library, v param.Values) bool
+// useRule says that some parameters have no effect unless a condition holds.
+type useRule struct {
+	keys   []string
+	usedIf condition
 	param.Unused
 }
 
-// needs lists, for a key with several, the one that the user is told of first.
-func needs() []need {
+// useRules lists the rules. Of several that a key fails, the user is told of the first.
+func useRules() []useRule { return slices.Concat(networkRules(), gridRules(), workloadRules()) }
+
+func networkRules() []useRule {
 	links := []string{
 		"network.bandwidth", "network.latency", "platform.bandwidth", "platform.latency", "platform.egress",
 		"platform.min_bandwidth", "platform.max_bandwidth", "platform.min_latency", "platform.max_latency",
 	}
 	sizes := []string{"workload.in_bytes", "workload.out_bytes", "workload.edge_bytes", "workload.bytes_deviation"}
-	const noData = "no job has data to move; set workload.in_bytes or workload.out_bytes, or give the jobs' file those columns"
-	const noLinks = "no link has a bandwidth or latency; set network.bandwidth or platform.bandwidth"
-	return []need{
-		{[]string{"platform.mips"}, jobsMay(func(t *traits) bool { return t.Cells == 0 }),
-			param.Unused{Cause: "the times of an ETC matrix do not depend on a speed"}},
-		{[]string{referenceKey}, jobsMay(func(t *traits) bool { return t.HasSeconds }),
-			param.Unused{Cause: "the jobs have no run times or estimates in seconds for it to apply to", Harmless: true}},
-
-		{links, hasNetwork, param.Unused{Cause: "with network.model none, transfers take no time", Harmless: true}},
+	const (
+		noData = "no job has data to move; " +
+			"set workload.in_bytes or workload.out_bytes, or give the jobs' file those columns"
+		noLinks   = "no link has a bandwidth or latency; set network.bandwidth or platform.bandwidth"
+		noNetwork = "with network.model none, transfers take no time"
+	)
+	return []useRule{
+		{links, hasNetwork, param.Unused{Cause: noNetwork, Harmless: true}},
 		{links, (*Library).mayUseLinks, param.Unused{Cause: noData}},
-		{sizes, func(l *Library, v param.Values) bool { return hasNetwork(l, v) || l.readsSizes(v) },
-			param.Unused{Cause: "with network.model none, transfers take no time", Harmless: true}},
-		{sizes, func(l *Library, v param.Values) bool { return l.hasLinks(v) || l.readsSizes(v) },
+		{sizes, either(hasNetwork, (*Library).readsSizes), param.Unused{Cause: noNetwork, Harmless: true}},
+		{sizes, either((*Library).hasLinks, (*Library).readsSizes),
 			param.Unused{Cause: noLinks, Harmless: true, KeepsValue: true}},
-		{[]string{networkKey}, func(l *Library, v param.Values) bool { return l.mayUseLinks(v) || l.hasTimedEdges(v) },
+		{[]string{networkKey}, either((*Library).mayUseLinks, (*Library).hasTimedEdges),
 			param.Unused{Cause: noData, Harmless: true, KeepsValue: true}},
-		{[]string{networkKey}, func(l *Library, v param.Values) bool { return l.hasLinks(v) || l.hasTimedEdges(v) },
+		{[]string{networkKey}, either((*Library).hasLinks, (*Library).hasTimedEdges),
 			param.Unused{Cause: noLinks, Harmless: true, KeepsValue: true}},
+	}
+}
 
-		{[]string{"calendar.start", "calendar.peak_from", "calendar.peak_to", holidaysKey}, (*Library).hasCalendarLoad,
-			param.Unused{Cause: "no resource has calendar load; give platform.file a column peak_load, off_peak_load or holiday_load"}},
-
+func gridRules() []useRule {
+	calendar := []string{"calendar.start", "calendar.peak_from", "calendar.peak_to", holidaysKey}
+	hasOutages := hasChanges(func(c *churn.Source) bool { return c.Outages })
+	hasSilentFailures := hasChanges(func(c *churn.Source) bool { return c.SilentFailures })
+	return []useRule{
+		{calendar, (*Library).hasCalendarLoad, param.Unused{Cause: "no resource has calendar load; " +
+			"give platform.file a column peak_load, off_peak_load or holiday_load"}},
 		{[]string{"grid.mean_downtime", "grid.leave_share"}, isPositive("grid.mean_uptime"),
 			param.Unused{Cause: "no outages are drawn; set grid.mean_uptime"}},
-		{[]string{"grid.local_run_time"}, isPositive("grid.local_load"), param.Unused{Cause: "no local jobs are drawn; set grid.local_load"}},
-		{[]string{"grid.times_from"}, isSet("grid.changes"), param.Unused{Cause: "there is no file of changes; set grid.changes"}},
-		{[]string{"launcher.max_attempts", "launcher.detection"}, hasChanges(func(c *churn.Source) bool { return c.Outages }),
+		{[]string{"grid.local_run_time"}, isPositive("grid.local_load"),
+			param.Unused{Cause: "no local jobs are drawn; set grid.local_load"}},
+		{[]string{"grid.times_from"}, isSet("grid.changes"),
+			param.Unused{Cause: "there is no file of changes; set grid.changes"}},
+		{[]string{"launcher.max_attempts", "launcher.detection"}, hasOutages,
 			param.Unused{Cause: "no resource ever goes down; set grid.mean_uptime or grid.changes"}},
-		{[]string{"launcher.detection"}, hasChanges(func(c *churn.Source) bool { return c.SilentFailures }),
-			param.Unused{Cause: "no resource fails silently; see grid.leave_share, and the event fail in grid.changes"}},
+		{[]string{"launcher.detection"}, hasSilentFailures, param.Unused{
+			Cause: "no resource fails silently; see grid.leave_share, and the event fail in grid.changes"}},
 		{[]string{"information.refresh"}, (*Library).usesReports,
 			param.Unused{Cause: "the grid never changes; set grid.mean_uptime, grid.local_load or grid.changes"}},
 		{[]string{estimateErrorKey}, (*Library).usesEstimates,
 			param.Unused{Cause: "neither the scheduler nor the policy looks at run times"}},
+	}
+}
 
+func workloadRules() []useRule {
+	mayResample := func(_ *Library, v param.Values) bool { return v.Get("workload.resample") != false }
+	return []useRule{
+		{[]string{"platform.mips"}, ifWorkload(func(w *workloadSummary) bool { return w.Cells == 0 }),
+			param.Unused{Cause: "the times of an ETC matrix do not depend on a speed"}},
+		{[]string{referenceKey}, ifWorkload(func(w *workloadSummary) bool { return w.HasSeconds }), param.Unused{
+			Cause: "the jobs have no run times or estimates in seconds for it to apply to", Harmless: true}},
 		{[]string{"workload.arrivals", "workload.burst"}, isPositive("workload.gap"),
 			param.Unused{Cause: "all jobs arrive at once; set workload.gap"}},
-		{[]string{"workload.weeks"}, func(_ *Library, v param.Values) bool { return v.Get("workload.resample") != false },
-			param.Unused{Cause: "workload.resample is false"}},
-		{[]string{"workload.long_factor"}, isPositive("workload.long_share"), param.Unused{Cause: "no job is long; set workload.long_share"}},
+		{[]string{"workload.weeks"}, mayResample, param.Unused{Cause: "workload.resample is false"}},
+		{[]string{"workload.long_factor"}, isPositive("workload.long_share"),
+			param.Unused{Cause: "no job is long; set workload.long_share"}},
 		{[]string{"workload.bytes_deviation"}, isPositive("workload.in_bytes", "workload.out_bytes"),
 			param.Unused{Cause: "the jobs have no data; set workload.in_bytes or workload.out_bytes"}},
-		{[]string{"workload.deviation"}, jobsMay(func(t *traits) bool { return !t.HasSeconds }),
+		{[]string{"workload.deviation"}, ifWorkload(func(w *workloadSummary) bool { return !w.HasSeconds }),
 			param.Unused{Cause: "only the run times of an ETC matrix deviate; set workload.machines"}},
-		{[]string{"workload.deviation"}, not(isSet("workload.shape")), param.Unused{Cause: "workload.shape takes its place"}},
+		{[]string{"workload.deviation"}, not(isSet("workload.shape")),
+			param.Unused{Cause: "workload.shape takes its place"}},
 		{[]string{"workload.task_heterogeneity"}, not(isSet("workload.task_spread")),
 			param.Unused{Cause: "workload.task_spread takes its place"}},
 		{[]string{"workload.machine_heterogeneity"}, not(isSet("workload.machine_spread")),
@@ -86,14 +104,14 @@ func (l *Library) UseTest(key string) param.UseTest {
 	if names := l.policiesTaking(key); len(names) > 0 {
 		return l.policyUseTest(key, names)
 	}
-	own := slices.DeleteFunc(needs(), func(n need) bool { return !slices.Contains(n.keys, key) })
-	if len(own) == 0 {
+	rules := slices.DeleteFunc(useRules(), func(r useRule) bool { return !slices.Contains(r.keys, key) })
+	if len(rules) == 0 {
 		return nil
 	}
 	return func(v param.Values) *param.Unused {
-		for i := range own {
-			if !own[i].met(l, v) {
-				return &own[i].Unused
+		for i := range rules {
+			if !rules[i].usedIf(l, v) {
+				return &rules[i].Unused
 			}
 		}
 		return nil
@@ -101,8 +119,8 @@ func (l *Library) UseTest(key string) param.UseTest {
 }
 
 func (l *Library) schedulerUseTest(key string) param.UseTest {
-	for _, e := range l.schedulers {
-		if e.Unused == nil || !e.declared.keys[key] {
+	for _, scheduler := range l.schedulers {
+		if scheduler.Unused == nil || !scheduler.declared.keys[key] {
 			continue
 		}
 		return func(v param.Values) *param.Unused {
@@ -138,7 +156,11 @@ func isSet(key string) condition { return func(_ *Library, v param.Values) bool 
 
 func not(c condition) condition { return func(l *Library, v param.Values) bool { return !c(l, v) } }
 
-// isPositive holds if any of the keys is.
+func either(a, b condition) condition {
+	return func(l *Library, v param.Values) bool { return a(l, v) || b(l, v) }
+}
+
+// isPositive holds if any of the keys has a value above 0.
 func isPositive(keys ...string) condition {
 	return func(_ *Library, v param.Values) bool {
 		return slices.ContainsFunc(keys, func(key string) bool { return v.Float(key) > 0 })
@@ -148,40 +170,43 @@ func isPositive(keys ...string) condition {
 // inputsShow builds a run's inputs to test them. It holds if they have a fault,
 // which the Checker will report. The conditions below call it only for files,
 // since a sweep may ask about each of a million runs.
-func (l *Library) inputsShow(v param.Values, test func(s *preparedRun) bool) bool {
-	s := l.prepared.Get().(*preparedRun)
-	defer l.prepared.Put(s)
-	return l.preview(s, v) != nil || test(s)
+func (l *Library) inputsShow(v param.Values, test func(run *preparedRun) bool) bool {
+	run := l.prepared.Get().(*preparedRun)
+	defer l.prepared.Put(run)
+	return l.preview(run, v) != nil || test(run)
 }
 
-func (l *Library) fileShows(v param.Values, key string, test func(s *preparedRun) bool) bool {
+func (l *Library) fileShows(v param.Values, key string, test func(run *preparedRun) bool) bool {
 	return v.Has(key) && l.inputsShow(v, test)
 }
 
-func (s *preparedRun) hasResource(test func(r *model.Resource) bool) bool {
-	return slices.ContainsFunc(s.Platform.Resources, func(r model.Resource) bool { return test(&r) })
+func (run *preparedRun) hasResource(test func(r *model.Resource) bool) bool {
+	return slices.ContainsFunc(run.Platform.Resources, func(r model.Resource) bool { return test(&r) })
 }
 
 func (l *Library) ignores(v param.Values, aspect model.Aspect) bool {
 	return l.scheduler(v).Ignores&aspect != 0
 }
 
-// jobsMay returns a condition on the workload, which holds too if nothing is known of that.
-func jobsMay(test func(t *traits) bool) condition {
+// ifWorkload returns a condition on the workload, which also holds if the workload cannot be built.
+func ifWorkload(test func(w *workloadSummary) bool) condition {
 	return func(l *Library, v param.Values) bool {
-		t := l.traits(v)
-		return t.faulty || test(&t)
+		jobs := l.summarise(v)
+		return jobs.faulty || test(&jobs)
 	}
 }
 
 func hasNetwork(_ *Library, v param.Values) bool { return v.String(networkKey) != model.NoNetwork }
 
 func (l *Library) mayUseLinks(v param.Values) bool {
-	s, t := l.scheduler(v), l.traits(v)
-	return t.HasData || t.faulty || !l.ignores(v, model.IdleLinks) || s.OwnTerms != nil && s.OwnTerms(v)&model.Sizes != 0
+	if jobs := l.summarise(v); jobs.HasData || jobs.faulty || !l.ignores(v, model.IdleLinks) {
+		return true
+	}
+	ownTerms := l.scheduler(v).OwnTerms
+	return ownTerms != nil && ownTerms(v)&model.Sizes != 0
 }
 
-func (l *Library) hasTimedEdges(v param.Values) bool { return l.traits(v).HasTimedEdges }
+func (l *Library) hasTimedEdges(v param.Values) bool { return l.summarise(v).HasTimedEdges }
 
 // readsSizes reports whether sizes matter even if transfers take no time. Java's
 // generator draws them from the stream of the lengths.
@@ -190,24 +215,26 @@ func (l *Library) readsSizes(v param.Values) bool {
 }
 
 func (l *Library) hasLinks(v param.Values) bool {
-	limits := isPositive("network.bandwidth", "network.latency", "platform.bandwidth", "platform.latency", "platform.max_bandwidth")
+	limits := isPositive("network.bandwidth", "network.latency",
+		"platform.bandwidth", "platform.latency", "platform.max_bandwidth")
 	return limits(l, v) || l.fileShows(v, "platform.file", (*preparedRun).hasLinks)
 }
 
-func (s *preparedRun) hasLinks() bool {
-	return s.Network.Bandwidth+s.Network.Latency > 0 ||
-		s.hasResource(func(r *model.Resource) bool { return r.Bandwidth+r.Latency+r.Egress > 0 })
+func (run *preparedRun) hasLinks() bool {
+	return run.Network.Bandwidth+run.Network.Latency > 0 ||
+		run.hasResource(func(r *model.Resource) bool { return r.Bandwidth+r.Latency+r.Egress > 0 })
 }
 
 func (l *Library) hasCalendarLoad(v param.Values) bool {
-	return l.fileShows(v, "platform.file", func(s *preparedRun) bool {
-		return s.hasResource(func(r *model.Resource) bool { return r.PeakLoad+r.OffPeakLoad+r.HolidayLoad > 0 })
+	return l.fileShows(v, "platform.file", func(run *preparedRun) bool {
+		return run.hasResource(func(r *model.Resource) bool { return r.PeakLoad+r.OffPeakLoad+r.HolidayLoad > 0 })
 	})
 }
 
 func hasChanges(test func(c *churn.Source) bool) condition {
 	return func(l *Library, v param.Values) bool {
-		return test(churn.Seeded(v)) || l.fileShows(v, "grid.changes", func(s *preparedRun) bool { return test(s.changes) })
+		inFile := func(run *preparedRun) bool { return test(run.changes) }
+		return test(churn.Seeded(v)) || l.fileShows(v, "grid.changes", inFile)
 	}
 }
 

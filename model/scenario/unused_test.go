@@ -17,11 +17,16 @@ import (
 func someValues() map[string][]any {
 	return map[string][]any{
 		"workload.kind": {"bag", "bag", "trace", "etc", "dag", "file"}, "workload.machines": {nil, 3},
-		"workload.file": {file("a.csv", "submit,runtime\n0,5\n1,9\n1,2\n"), file("b.csv", "mi,in_bytes\n9000,70\n500,10\n70,0\n")},
-		"workload.gap":  {0, 3}, "workload.arrivals": {"poisson", "fixed"}, "workload.burst": {1, 3}, "workload.deviation": {0, 0.5},
+		"workload.file": {
+			file("a.csv", "submit,runtime\n0,5\n1,9\n1,2\n"),
+			file("b.csv", "mi,in_bytes\n9000,70\n500,10\n70,0\n"),
+		},
+		"workload.gap": {0, 3}, "workload.arrivals": {"poisson", "fixed"},
+		"workload.burst": {1, 3}, "workload.deviation": {0, 0.5},
 		"workload.long_share": {0, 0.3}, "workload.long_factor": {2, 5}, "workload.ccr": {nil, 1},
 		"workload.in_bytes": {0, 0, 500}, "workload.out_bytes": {0, 0, 90}, "workload.bytes_deviation": {0, 0.5},
-		"workload.task_spread": {nil, 20}, "workload.task_heterogeneity": {"low", "high"}, "workload.reference_mips": {nil, 300, 900},
+		"workload.task_spread": {nil, 20}, "workload.task_heterogeneity": {"low", "high"},
+		"workload.reference_mips": {nil, 300, 900},
 		"workload.machine_spread": {nil, 2}, "workload.machine_heterogeneity": {"low", "high"},
 		"platform.kind": {"cluster", "file", "tree"}, "platform.mips": {1000, 70},
 		"platform.file": {
@@ -30,7 +35,8 @@ func someValues() map[string][]any {
 		},
 		"platform.policy":      {nil, "time", "sjf", "easy", "conservative", "gridsim-space"},
 		"platform.queue_order": {"arrival", "longest", "widest"}, "platform.reservations": {0, 1},
-		"platform.bandwidth": {nil, nil, 50}, "platform.latency": {nil, nil, 2}, "platform.max_latency": {0, 3}, "platform.egress": {nil, 30},
+		"platform.bandwidth": {nil, nil, 50}, "platform.latency": {nil, nil, 2},
+		"platform.max_latency": {0, 3}, "platform.egress": {nil, 30},
 		"network.model": {"fair", "serial", "none"}, "network.bandwidth": {nil, nil, 40}, "network.latency": {0, 0, 1},
 		"calendar.start": {0, 40000}, "calendar.peak_from": {0, 9}, "calendar.holidays": {"none", "monday"},
 		"grid.mean_uptime": {0, 0, 9000}, "grid.mean_downtime": {5, 50}, "grid.leave_share": {0, 1},
@@ -67,7 +73,10 @@ func TestAParameterThatIsSaidToHaveNoEffectHasNone(t *testing.T) {
 	}
 	keys, r := slices.Sorted(maps.Keys(choices)), rand.New(rand.NewPCG(5, 5))
 	for trial := range 300 {
-		set := settings{"scheduler.name": all[trial%len(all)].Name, "workload.jobs": 12, "platform.resources": 3, "scheduler.effort": 0}
+		set := settings{
+			"scheduler.name": all[trial%len(all)].Name,
+			"workload.jobs":  12, "platform.resources": 3, "scheduler.effort": 0,
+		}
 		for _, key := range keys {
 			set[key] = choices[key][r.IntN(len(choices[key]))]
 		}
@@ -82,7 +91,8 @@ func TestAParameterThatIsSaidToHaveNoEffectHasNone(t *testing.T) {
 			other := maps.Clone(set)
 			other[key] = choices[key][r.IntN(len(choices[key]))]
 			if got := run(valuesOf(other)); !slices.EqualFunc(got, want, sameNumber) {
-				t.Fatalf("%s is said to have no effect, as %s, but %v changes the results of %v", key, test(v).Cause, other[key], set)
+				t.Fatalf("%s is said to have no effect, as %s, but %v changes the results of %v",
+					key, test(v).Cause, other[key], set)
 			}
 			if slot, _ := v.Layout.Slot(key); !test(v).KeepsValue {
 				nulled.Slots[slot] = nil

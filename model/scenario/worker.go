@@ -53,7 +53,8 @@ type Outcome struct {
 
 // Value returns a metric of the run by name. It panics if there is no such metric.
 func (o *Outcome) Value(metric string) float64 {
-	at := slices.IndexFunc(o.catalog.Metrics, func(m param.Metric) bool { return m.Name == metric && m.Scope == param.PerRun })
+	isWanted := func(m param.Metric) bool { return m.Name == metric && m.Scope == param.PerRun }
+	at := slices.IndexFunc(o.catalog.Metrics, isWanted)
 	if at < 0 {
 		panic("no metric is named " + metric)
 	}
@@ -96,10 +97,12 @@ func (w *Worker) stopPrograms() {
 
 // Run simulates one run. Its error is a *model.NotApplicableError if the run makes no sense.
 func (w *Worker) Run(ctx context.Context, v param.Values, seed random.Seed, o Options) (*Outcome, error) {
-	return w.run(ctx, v, seed, o, given{})
+	return w.run(ctx, v, seed, o, trialInputs{})
 }
 
-func (w *Worker) run(ctx context.Context, v param.Values, seed random.Seed, o Options, in given) (*Outcome, error) {
+func (w *Worker) run(
+	ctx context.Context, v param.Values, seed random.Seed, o Options, in trialInputs,
+) (*Outcome, error) {
 	w.memory = w.library.Memory(v, o)
 	if err := w.memory.Err(); err != nil {
 		return nil, err
@@ -115,15 +118,16 @@ func (w *Worker) run(ctx context.Context, v param.Values, seed random.Seed, o Op
 }
 
 func (w *Worker) simulate(
-	ctx context.Context, v param.Values, seed random.Seed, o Options, in given,
+	ctx context.Context, v param.Values, seed random.Seed, o Options, in trialInputs,
 ) (outcome *Outcome, err error) {
 	defer w.catch(&err)
-	own, err := w.setUp(v, seed, o, in)
+	watched, err := w.setUp(v, seed, o, in)
 	if err != nil {
 		return nil, err
 	}
-	scheduler := w.newScheduler(ctx, w.library.scheduler(v), own)
-	decider, timed := scheduler, (*timedScheduler)(nil)
+	scheduler := w.newScheduler(ctx, w.library.scheduler(v), watched)
+	decider := scheduler
+	var timed *timedScheduler
 	if o.Clock != nil {
 		timed = &timedScheduler{Scheduler: scheduler, clock: o.Clock}
 		decider = timed
@@ -153,13 +157,13 @@ func (w *Worker) catch(err *error) {
 }
 
 // setUp readies a run for the engine, and returns the values to hand to its scheduler.
-func (w *Worker) setUp(v param.Values, seed random.Seed, o Options, in given) (own param.Values, err error) {
+func (w *Worker) setUp(v param.Values, seed random.Seed, o Options, in trialInputs) (watched param.Values, err error) {
 	run, scheduler := &w.prepared, w.library.scheduler(v)
 	if err := w.library.prepare(run, v, seed, in); err != nil {
-		return own, err
+		return watched, err
 	}
 	if err := cmp.Or(run.checkApplicable(scheduler), run.checkEvents()); err != nil {
-		return own, err
+		return watched, err
 	}
 	run.estimates = estimated(run.Truth, v.Float(estimateErrorKey), seed)
 	run.Jobs = &run.estimates
@@ -174,37 +178,37 @@ func (w *Worker) setUp(v param.Values, seed random.Seed, o Options, in given) (o
 	run.RecordCores = o.Jobs
 	run.Itemise = metrics.Itemised(run.Truth)
 
-	own = w.watcher.watch(w.library, &scheduler.declared, v)
+	watched = w.watcher.watch(w.library, &scheduler.declared, v)
 	run.Clairvoyant = scheduler.Clairvoyant
 	if !scheduler.RelativeTime {
 		run.ClockOffset = run.Epoch
 	}
 	run.Wants = scheduler.Wants
 	run.Outputs = scheduler.Outputs
-	run.MayDraw = scheduler.draws(own)
-	return own, nil
+	run.MayDraw = scheduler.draws(watched)
+	return watched, nil
 }
 
-func (w *Worker) newScheduler(ctx context.Context, e *registeredScheduler, v param.Values) model.Scheduler {
-	if e.Program == nil {
-		return e.New(v)
+func (w *Worker) newScheduler(ctx context.Context, scheduler *registeredScheduler, v param.Values) model.Scheduler {
+	if scheduler.Program == nil {
+		return scheduler.New(v)
 	}
-	if w.sessions[e.Name] == nil {
-		w.sessions[e.Name] = e.Program.Open()
+	if w.sessions[scheduler.Name] == nil {
+		w.sessions[scheduler.Name] = scheduler.Program.Open()
 	}
-	return w.sessions[e.Name].New(ctx, v)
+	return w.sessions[scheduler.Name].New(ctx, v)
 }
 
 func (w *Worker) measure(v param.Values, o Options, result *engine.Result) (*Outcome, error) {
-	s, catalog := &w.prepared, &w.library.catalog
+	run, catalog := &w.prepared, &w.library.catalog
 	scheduler := w.library.scheduler(v)
 	values := buffer.Zeroed(w.outcome.Values, len(catalog.Metrics))
 	for i := range values {
 		values[i] = math.NaN()
 	}
 	details, err := w.meter.Measure(metrics.Run{
-		Workload: s.Truth, Platform: s.Platform, Result: result, Overhead: s.Overhead, Epoch: s.Epoch,
-		LowerBound: w.library.lowerBound(v, s, result), Placement: s.RecordJobs, Course: o.Details,
+		Workload: run.Truth, Platform: run.Platform, Result: result, Overhead: run.Overhead, Epoch: run.Epoch,
+		LowerBound: w.library.lowerBound(v, run, result), PerResource: run.RecordJobs, PerTime: o.Details,
 	}, values)
 	if err != nil {
 		return nil, err
@@ -214,18 +218,18 @@ func (w *Worker) measure(v param.Values, o Options, result *engine.Result) (*Out
 			values[scheduler.slots[i]] = value
 		}
 	}
-	for i := range scheduler.grants {
-		if g := &scheduler.grants[i]; g.held(&scheduler.SchedulerType, v) {
-			values[g.slot] = 1
+	for i := range scheduler.advantages {
+		if a := &scheduler.advantages[i]; a.applies(v) {
+			values[a.slot] = 1
 		}
 	}
 	w.outcome = Outcome{
 		Values: values, EndReason: result.EndReason, Details: append(details, result.Notes.Details...),
-		Workload: s.Truth, Platform: s.Platform, Schedule: &result.Schedule,
+		Workload: run.Truth, Platform: run.Platform, Schedule: &result.Schedule,
 		JobColumns: result.Notes.Jobs, catalog: catalog,
 	}
 	if o.Jobs {
-		s.restoreClock(&result.Schedule)
+		run.restoreClock(&result.Schedule)
 	}
 	return &w.outcome, nil
 }
@@ -235,12 +239,12 @@ func errorOf(cause any) error {
 	if signal, ok := cause.(abort.Signal); ok {
 		return signal.Err
 	}
-	return fmt.Errorf("panic in %s: %v", panicSite(), cause)
+	return fmt.Errorf("panic in %s: %v", panicLocation(), cause)
 }
 
-// panicSite names the function and line that panicked. It leaves out the path
+// panicLocation names the function and line that panicked. It leaves out the path
 // and the stack, as a failed run's row must be the same on every machine.
-func panicSite() string {
+func panicLocation() string {
 	const ownFrames = 4 // Callers, this function, errorOf and catch
 	callers := make([]uintptr, 16)
 	frames := runtime.CallersFrames(callers[:runtime.Callers(ownFrames, callers)])

@@ -10,8 +10,8 @@ import (
 	"github.com/gridsweep/gridsweep/model/workload"
 )
 
-// traits describes a run's workload.
-type traits struct {
+// workloadSummary is what checks and memory estimates know of a run's workload.
+type workloadSummary struct {
 	workload.Traits
 	// faulty says that the workload cannot be built, and so nothing is known of it.
 	faulty bool
@@ -19,40 +19,41 @@ type traits struct {
 	id uint64
 }
 
-// lastTraits remembers the traits of one workload that had to be built. A sweep
+// summaryCache remembers the summary of one workload that had to be built. A sweep
 // asks about each run several times, and neighbouring runs mostly share their jobs.
-type lastTraits struct {
+type summaryCache struct {
 	layout *param.Layout
 	// slots are those of the workload's parameters, and values what they held.
-	slots  []int
-	values []any
-	traits traits
+	slots   []int
+	values  []any
+	summary workloadSummary
 }
 
-func (l *Library) traits(v param.Values) traits {
-	t := traits{Traits: workload.TraitsByParameters(v)}
-	if !t.HasSeconds && !workload.NeedsBuilding(v) {
-		return t
+func (l *Library) summarise(v param.Values) workloadSummary {
+	jobs := workloadSummary{Traits: workload.TraitsByParameters(v)}
+	if !jobs.HasSeconds && !workload.NeedsBuilding(v) {
+		return jobs
 	}
-	last := l.lastTraits.Get().(*lastTraits)
-	defer l.lastTraits.Put(last)
+	last := l.summaryCaches.Get().(*summaryCache)
+	defer l.summaryCaches.Put(last)
 	if last.remember(v) {
-		return last.traits
+		return last.summary
 	}
-	if workload.NeedsBuilding(v) && t.Jobs*t.BytesPerJob <= memoryLimit(statedMemoryLimit(v), t.Jobs*t.BytesPerJob) {
+	bytes := jobs.Jobs * jobs.BytesPerJob
+	if workload.NeedsBuilding(v) && bytes <= memoryLimit(statedMemoryLimit(v), bytes) {
 		var err error
-		t.Traits, err = workload.TraitsByBuilding(v, l.files, l.own.Columns)
-		t.faulty = err != nil
+		jobs.Traits, err = workload.TraitsByBuilding(v, l.files, l.own.Columns)
+		jobs.faulty = err != nil
 	}
-	if t.HasSeconds {
-		t.id = xxh3.HashString(describe(v, "workload."))
+	if jobs.HasSeconds {
+		jobs.id = xxh3.HashString(describe(v, "workload."))
 	}
-	last.traits = t
-	return t
+	last.summary = jobs
+	return jobs
 }
 
 // remember takes a run's values, and reports whether its workload is the last one's.
-func (last *lastTraits) remember(v param.Values) (same bool) {
+func (last *summaryCache) remember(v param.Values) (same bool) {
 	same = last.layout == v.Layout
 	if !same {
 		last.layout, last.slots = v.Layout, nil
@@ -65,7 +66,8 @@ func (last *lastTraits) remember(v param.Values) (same bool) {
 	}
 	for i, slot := range last.slots {
 		if !sameValue(last.values[i], v.Slots[slot]) {
-			last.values[i], same = v.Slots[slot], false
+			last.values[i] = v.Slots[slot]
+			same = false
 		}
 	}
 	return same

@@ -11,14 +11,14 @@ import (
 // shortestRun bounds the slowdown of very short jobs, in seconds.
 const shortestRun = 10
 
-// tally adds up how a set of jobs waited.
-type tally struct {
+// waitTotals adds up how a set of jobs waited.
+type waitTotals struct {
 	jobs, recorded                           int
 	wait, turnaround, slowdown, recordedWait float64
 	longestWait, longestTurnaround           float64
 }
 
-func (t *tally) add(w *model.Workload, result *engine.Result, job int) (wait float64) {
+func (t *waitTotals) add(w *model.Workload, result *engine.Result, job int) (wait float64) {
 	s := &result.Schedule
 	submit := w.SubmitTime(job)
 	wait = s.Start[job] - submit
@@ -40,17 +40,19 @@ func (t *tally) add(w *model.Workload, result *engine.Result, job int) (wait flo
 func runTime(w *model.Workload, result *engine.Result, job int) float64 {
 	s := &result.Schedule
 	r := int(s.Resource[job])
-	if site := &result.Resources[r]; !site.Dedicated {
-		return minheap.Earlier(w.Work(job, r)/site.Speed, w.TimeLimit(job, site.Speed))
+	if totals := &result.Resources[r]; !totals.Dedicated {
+		return minheap.Earlier(w.Work(job, r)/totals.Speed, w.TimeLimit(job, totals.Speed))
 	}
-	return s.End[job] - s.Start[job] // the same, and rounded as the turnaround is
+	// This is the same time, but with the turnaround's rounding error, which then cancels in the slowdown.
+	return s.End[job] - s.Start[job]
 }
 
-func (t *tally) mean(sum float64) float64 { return ratio(sum, float64(t.jobs)) }
+func (t *waitTotals) mean(sum float64) float64 { return ratio(sum, float64(t.jobs)) }
 
-func (t *tally) meanRecordedWait() float64 { return ratio(t.recordedWait, float64(t.recorded)) }
+func (t *waitTotals) meanRecordedWait() float64 { return ratio(t.recordedWait, float64(t.recorded)) }
 
-func (t *tally) ifAny(value float64) float64 {
+// ifAny is null for an empty set of jobs.
+func (t *waitTotals) ifAny(value float64) float64 {
 	if t.jobs == 0 {
 		return math.NaN()
 	}
