@@ -1,5 +1,6 @@
-// Package churn makes what happens to a grid unasked: resources that join, leave
-// and fail, and the jobs of their local users.
+// Package churn generates the changes to a grid that no scheduler controls: resources
+// that join, leave and fail, and the jobs of their local users. Changes are listed
+// in a file, drawn from the seed, or both.
 package churn
 
 import (
@@ -29,18 +30,21 @@ const (
 func Params() []param.Param {
 	return []param.Param{
 		{Key: changesKey, Type: param.Path,
-			Help: "CSV of changes, with the columns time, resource and event (join, leave, fail or local), and for local jobs runtime and cores."},
+			Help: "CSV of changes, with the columns time, resource and event (join, leave, fail or local), " +
+				"and for local jobs runtime and cores."},
 		{Key: timesFromKey, Type: param.String, Choices: []string{"zero", fromFirstJob},
 			Help: "What the times in that file count from. Without it, zero on the clock of the submit times."},
 		{Key: uptimeKey, Type: param.Float, Unit: param.Seconds, Default: 0.0, Min: param.Bound(0),
 			Help: "Mean time for which each resource stays up, exponentially distributed. 0 means for ever."},
-		{Key: downtimeKey, Type: param.Float, Unit: param.Seconds, Default: 600.0, Above: param.Bound(0), Max: param.Bound(model.MaxAmount),
+		{Key: downtimeKey, Type: param.Float, Unit: param.Seconds, Default: 600.0,
+			Above: param.Bound(0), Max: param.Bound(model.MaxAmount),
 			Help: "Mean time for which it then stays down, exponentially distributed."},
 		{Key: leaveKey, Type: param.Float, Default: 0.0, Min: param.Bound(0), Max: param.Bound(1),
 			Help: "Share of those outages that the resource announces as it goes; the rest are silent failures."},
 		{Key: localLoadKey, Type: param.Float, Default: 0.0, Min: param.Bound(0), Max: param.Bound(0.99),
 			Help: "Share of each resource that its local users ask for, in one-core jobs that arrive at random."},
-		{Key: localTimeKey, Type: param.Float, Unit: param.Seconds, Default: 600.0, Min: param.Bound(1e-3), Max: param.Bound(model.MaxAmount),
+		{Key: localTimeKey, Type: param.Float, Unit: param.Seconds, Default: 600.0,
+			Min: param.Bound(1e-3), Max: param.Bound(model.MaxAmount),
 			Help: "Mean run time of a local user's job, exponentially distributed."},
 	}
 }
@@ -49,12 +53,14 @@ func Params() []param.Param {
 func Draws(v param.Values) bool { return v.Float(uptimeKey) > 0 || v.Float(localLoadKey) > 0 }
 
 // CheckLocalLoad refuses local users who ask for more than calendar load leaves.
-// Their queue would grow without end, and a job that shares with it might too.
+// Their queue would grow without end, and a job that shares cores with them might never finish.
 func CheckLocalLoad(v param.Values, p *model.Platform, c *calendar.Calendar) error {
 	load := v.Float(localLoadKey)
 	for r := 0; load > 0 && r < len(p.Resources); r++ {
-		if left := calendar.NewWeek(c, &p.Resources[r]).MeanShare(); load >= left && p.Resources[r].Cores > 0 {
-			return param.ErrorIn(localLoadKey, "%v would overload %s for ever: its calendar load leaves %.3g of its speed", load, p.Resources[r].Name, left)
+		resource := &p.Resources[r]
+		if left := calendar.NewWeek(c, resource).MeanShare(); load >= left && resource.Cores > 0 {
+			return param.ErrorIn(localLoadKey,
+				"%v would overload %s for ever: its calendar load leaves %.3g of its speed", load, resource.Name, left)
 		}
 	}
 	return nil
@@ -74,19 +80,20 @@ type Source struct {
 	firstSubmit, origin float64
 	// fromFirstJob says that the listed times count from the first submit.
 	fromFirstJob bool
-	sites        []site
-	// drawn holds each resource's next seeded changes, with the process as the ID.
+	resources    []resourceState
+	// drawn holds each resource's next seeded changes, with the resource as Tie and the process as Value.
 	drawn minheap.Heap[int32]
 
 	meanUptime, meanDowntime, leaveShare, localLoad, localRunTime float64
 }
 
-type site struct {
+type resourceState struct {
 	outages, localJobs *random.Stream
 	cores              int
-	// away is by the file, and broken by the seeded model.
-	away, broken bool
-	joinsLeft    int
+	// The file and the seeded outages each keep a resource down by themselves.
+	downByFile, downBySeed bool
+	// joinsLeft counts its joins that the file still holds.
+	joinsLeft int
 }
 
 // The seeded processes of a resource.
@@ -101,7 +108,8 @@ func Seeded(v param.Values) *Source {
 		meanUptime: v.Float(uptimeKey), meanDowntime: v.Float(downtimeKey), leaveShare: v.Float(leaveKey),
 		localLoad: v.Float(localLoadKey), localRunTime: v.Float(localTimeKey),
 	}
-	s.Outages, s.LocalUsers = s.meanUptime > 0, s.localLoad > 0
+	s.Outages = s.meanUptime > 0
+	s.LocalUsers = s.localLoad > 0
 	s.SilentFailures = s.Outages && s.leaveShare < 1
 	return s
 }
@@ -113,7 +121,7 @@ func New(v param.Values, w *model.Workload, p *model.Platform, files *input.Cach
 		return nil, nil
 	}
 	s := Seeded(v)
-	s.sites = make([]site, len(p.Resources))
+	s.resources = make([]resourceState, len(p.Resources))
 	s.origin = w.Origin
 	if len(w.Submit) > 0 {
 		s.firstSubmit = slices.Min(w.Submit)
@@ -124,8 +132,8 @@ func New(v param.Values, w *model.Workload, p *model.Platform, files *input.Cach
 	if err := s.load(file, p, files); err != nil {
 		return nil, err
 	}
-	s.surveyFile()
-	return s, s.placeInTime(v, w, p)
+	s.scanListed()
+	return s, s.checkTimeOrigin(v, w, p)
 }
 
 // Earliest returns the first submit time, or that of a change before it.
@@ -138,18 +146,18 @@ func (s *Source) Earliest() float64 {
 
 // Rate returns the mean number of events in a second that the seeded changes cause.
 func (s *Source) Rate() (rate float64) {
-	for _, at := range s.sites {
-		if at.cores > 0 && s.meanUptime > 0 {
+	for _, state := range s.resources {
+		if state.cores > 0 && s.meanUptime > 0 {
 			rate += 2 / (s.meanUptime + s.meanDowntime)
 		}
 		if s.localLoad > 0 {
-			rate += s.localLoad * float64(at.cores) / s.localRunTime
+			rate += s.localLoad * float64(state.cores) / s.localRunTime
 		}
 	}
 	return rate
 }
 
-// LeastTimeToFail returns a time for which outages will hardly make a job fail.
+// LeastTimeToFail returns a time within which a job is very unlikely to lose this many attempts to outages.
 func (s *Source) LeastTimeToFail(attempts int) float64 {
 	switch {
 	case slices.ContainsFunc(s.listed, func(c engine.Change) bool { return c.Kind != engine.LocalJob }):
@@ -160,28 +168,30 @@ func (s *Source) LeastTimeToFail(attempts int) float64 {
 	return math.Inf(1)
 }
 
-func (s *Source) surveyFile() {
-	seen := make([]bool, len(s.sites))
+// scanListed finds which kinds of change the file has, and which resources start absent.
+func (s *Source) scanListed() {
+	seen := make([]bool, len(s.resources))
 	for _, c := range s.listed {
 		if c.Kind == engine.LocalJob {
 			s.LocalUsers = true
 			continue
 		}
 		if c.Kind == engine.Join {
-			s.sites[c.Resource].joinsLeft++
+			s.resources[c.Resource].joinsLeft++
 			if !seen[c.Resource] {
 				s.Absent = append(s.Absent, c.Resource)
-				s.sites[c.Resource].away = true
+				s.resources[c.Resource].downByFile = true
 			}
 		}
-		s.Outages, seen[c.Resource] = true, true
+		seen[c.Resource] = true
+		s.Outages = true
 		s.SilentFailures = s.SilentFailures || c.Kind == engine.Fail
 	}
 }
 
 // Clock turns times of the inputs into the engine's.
 type Clock struct {
-	// LeftOut is taken from a listed time, and Start then added.
+	// A listed time becomes time - LeftOut + Start.
 	LeftOut, Start float64
 	// JobsOrigin is added to a workload's Submit.
 	JobsOrigin float64
@@ -198,17 +208,17 @@ func (s *Source) Begin(seed random.Seed, p *model.Platform, clock Clock) {
 		}
 	}
 	for r := range p.Resources {
-		at, name := &s.sites[r], p.Resources[r].Name
-		at.cores = p.Resources[r].Cores
-		if at.cores == 0 {
+		state, name := &s.resources[r], p.Resources[r].Name
+		state.cores = p.Resources[r].Cores
+		if state.cores == 0 {
 			continue
 		}
 		if s.meanUptime > 0 {
-			at.outages = seed.Stream("grid/outages/" + name)
-			s.plan(r, outageProcess, start+at.outages.Exponential(s.meanUptime))
+			state.outages = seed.Stream("grid/outages/" + name)
+			s.plan(r, outageProcess, start+state.outages.Exponential(s.meanUptime))
 		}
 		if s.localLoad > 0 {
-			at.localJobs = seed.Stream("grid/local/" + name)
+			state.localJobs = seed.Stream("grid/local/" + name)
 			s.planLocalJob(r, start)
 		}
 	}
@@ -219,11 +229,12 @@ func (s *Source) plan(r int, process int32, time float64) {
 }
 
 func (s *Source) planLocalJob(r int, now float64) {
-	at := &s.sites[r]
-	s.plan(r, localProcess, later(now, at.localJobs.Exponential(s.localRunTime/(s.localLoad*float64(at.cores)))))
+	state := &s.resources[r]
+	meanGap := s.localRunTime / (s.localLoad * float64(state.cores))
+	s.plan(r, localProcess, later(now, state.localJobs.Exponential(meanGap)))
 }
 
-// later moves on even when the gap is too small for the clock to count.
+// later returns now + gap, or the next float if the gap is lost in rounding.
 func later(now, gap float64) float64 { return max(now+gap, math.Nextafter(now, math.Inf(1))) }
 
 // Next returns the next change.
@@ -238,27 +249,27 @@ func (s *Source) Next() (engine.Change, bool) {
 		default:
 			return c, false
 		}
-		if at := &s.sites[c.Resource]; c.Kind != engine.Join || !at.away && !at.broken {
+		if state := &s.resources[c.Resource]; c.Kind != engine.Join || !state.downByFile && !state.downBySeed {
 			return c, true
 		}
 	}
 }
 
-// MayJoin reports whether the file lets a resource come back.
+// MayJoin reports whether a resource that is down can still come back.
 func (s *Source) MayJoin(r int) bool {
-	at := &s.sites[r]
-	return at.joinsLeft > 0 || at.broken && !at.away
+	state := &s.resources[r]
+	return state.joinsLeft > 0 || state.downBySeed && !state.downByFile
 }
 
 func (s *Source) takeListed() engine.Change {
 	c := s.listed[0]
 	s.listed = s.listed[1:]
-	switch at := &s.sites[c.Resource]; c.Kind {
+	switch state := &s.resources[c.Resource]; c.Kind {
 	case engine.Join:
-		at.away = false
-		at.joinsLeft--
+		state.downByFile = false
+		state.joinsLeft--
 	case engine.Leave, engine.Fail:
-		at.away = true
+		state.downByFile = true
 	}
 	return c
 }
@@ -266,21 +277,21 @@ func (s *Source) takeListed() engine.Change {
 func (s *Source) draw() engine.Change {
 	due := s.drawn.Pop()
 	c := engine.Change{Time: due.Key, Resource: int(due.Tie)}
-	switch at := &s.sites[c.Resource]; {
+	switch state := &s.resources[c.Resource]; {
 	case due.Value == localProcess:
 		c.Kind = engine.LocalJob
 		c.Cores = 1
-		c.Seconds = at.localJobs.Exponential(s.localRunTime)
+		c.Seconds = state.localJobs.Exponential(s.localRunTime)
 		s.planLocalJob(c.Resource, c.Time)
-	case at.broken:
-		c.Kind, at.broken = engine.Join, false
-		s.plan(c.Resource, outageProcess, later(c.Time, at.outages.Exponential(s.meanUptime)))
+	case state.downBySeed:
+		c.Kind, state.downBySeed = engine.Join, false
+		s.plan(c.Resource, outageProcess, later(c.Time, state.outages.Exponential(s.meanUptime)))
 	default:
-		c.Kind, at.broken = engine.Fail, true
-		if at.outages.Float() < s.leaveShare {
+		c.Kind, state.downBySeed = engine.Fail, true
+		if state.outages.Float() < s.leaveShare {
 			c.Kind = engine.Leave
 		}
-		s.plan(c.Resource, outageProcess, later(c.Time, at.outages.Exponential(s.meanDowntime)))
+		s.plan(c.Resource, outageProcess, later(c.Time, state.outages.Exponential(s.meanDowntime)))
 	}
 	return c
 }

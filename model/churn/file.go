@@ -66,13 +66,15 @@ func (s *Source) load(file *param.File, p *model.Platform, files *input.Cache) e
 	if err != nil {
 		return err
 	}
-	find, changes := p.Finder(), make([]engine.Change, len(c.rows))
+	find := p.Finder()
+	changes := make([]engine.Change, len(c.rows))
 	for i, r := range c.rows {
 		if r.Resource, err = find(r.resource); err != nil {
 			return param.ErrorAt(file.Path, r.line, "%v", err)
 		}
 		if resource := &p.Resources[r.Resource]; resource.Cores < r.Cores {
-			return param.ErrorAt(file.Path, r.line, "%s has %d cores, and this row needs %d", resource.Name, resource.Cores, r.Cores)
+			return param.ErrorAt(file.Path, r.line,
+				"%s has %d cores, and this row needs %d", resource.Name, resource.Cores, r.Cores)
 		}
 		changes[i] = r.Change
 	}
@@ -81,7 +83,9 @@ func (s *Source) load(file *param.File, p *model.Platform, files *input.Cache) e
 }
 
 func read(file *param.File) (c contents, err error) {
-	kinds := map[string]engine.ChangeKind{"join": engine.Join, "leave": engine.Leave, "fail": engine.Fail, "local": engine.LocalJob}
+	kinds := map[string]engine.ChangeKind{
+		"join": engine.Join, "leave": engine.Leave, "fail": engine.Fail, "local": engine.LocalJob,
+	}
 	c.notices, err = input.ReadTable(file, schema(), func(t *input.Table) {
 		kind, known := kinds[input.Fold(t.Text(eventColumn))]
 		change := engine.Change{Time: t.Amount(timeColumn), Kind: kind, Cores: 1}

@@ -11,9 +11,9 @@ import (
 
 const fromFirstJob = "first-job"
 
-// placeInTime sets the file's changes against the jobs. Unless the sweep says what
-// their times count from, it refuses changes that seem to be on another clock.
-func (s *Source) placeInTime(v param.Values, w *model.Workload, p *model.Platform) error {
+// checkTimeOrigin reads what the file's times count from. If the sweep does not say,
+// it refuses changes that seem to be on another clock than the jobs.
+func (s *Source) checkTimeOrigin(v param.Values, w *model.Workload, p *model.Platform) error {
 	s.fromFirstJob = v.String(timesFromKey) == fromFirstJob
 	if len(s.listed) == 0 || v.Has(timesFromKey) {
 		return nil
@@ -21,20 +21,27 @@ func (s *Source) placeInTime(v param.Values, w *model.Workload, p *model.Platfor
 	name := v.File(changesKey).Name
 	first := s.listed[0].Time
 	last := s.listed[len(s.listed)-1].Time
-	firstJob, isFile := s.origin+s.firstSubmit, v.Has("workload.file")
-	matters := func(c engine.Change) bool { return c.Time+c.Seconds >= firstJob }
-	// A generator's first job comes by chance, and only a few of its jobs are looked at beforehand.
+	firstJob := s.origin + s.firstSubmit
+	endsAfterFirstJob := func(c engine.Change) bool { return c.Time+c.Seconds >= firstJob }
+	// Generated jobs are drawn, and only a few are built for a check. So with them,
+	// the only changes refused are those whose times look like Unix dates.
 	const date = 1e9
-	switch early := isFile && last > 0 && !slices.ContainsFunc(s.listed, matters); {
-	case early && (v.Float("workload.from") > 0 || w.SourceWeeks > 0): // a part of a log may well miss the changes
+	isFile := v.Has("workload.file")
+	tooEarly := isFile && last > 0 && !slices.ContainsFunc(s.listed, endsAfterFirstJob)
+	switch {
+	case tooEarly && (v.Float("workload.from") > 0 || w.SourceWeeks > 0): // a part of a log may well miss the changes
 		notice := fmt.Sprintf("%s: in some runs every change falls before the first job; see %s", name, timesFromKey)
 		s.Notices = append(slices.Clip(s.Notices), notice)
-	case early:
-		return param.ErrorIn(changesKey, "every change in %s falls before the first job: the last is at %v s, and that job at %v s. "+
-			"To time them from it, set %s: %s; if they are meant so, set it to zero", name, plain(last), plain(firstJob), timesFromKey, fromFirstJob)
+	case tooEarly:
+		return param.ErrorIn(changesKey,
+			"every change in %s falls before the first job: the last is at %v s, and that job at %v s. "+
+				"To time them from it, set %s: %s; if they are meant so, set it to zero",
+			name, plain(last), plain(firstJob), timesFromKey, fromFirstJob)
 	case (isFile || first > date) && first > lastPossibleEnd(w, p):
-		return param.ErrorIn(changesKey, "every change in %s falls long after the last job: the first is at %v s, and the jobs start at %v s. "+
-			"Write the times as seconds from the first job, and set %s: %s", name, plain(first), plain(firstJob), timesFromKey, fromFirstJob)
+		return param.ErrorIn(changesKey,
+			"every change in %s falls long after the last job: the first is at %v s, and the jobs start at %v s. "+
+				"Write the times as seconds from the first job, and set %s: %s",
+			name, plain(first), plain(firstJob), timesFromKey, fromFirstJob)
 	}
 	return nil
 }
@@ -52,7 +59,8 @@ func lastPossibleEnd(w *model.Workload, p *model.Platform) float64 {
 	}
 	lastSubmit := 0.0
 	for job, length := range w.Length {
-		lastSubmit, end = max(lastSubmit, w.SubmitTime(job)), end+length/slowest
+		lastSubmit = max(lastSubmit, w.SubmitTime(job))
+		end += length / slowest
 	}
 	return lastSubmit + end + year
 }
