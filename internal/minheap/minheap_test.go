@@ -17,7 +17,9 @@ func TestHeapSortsByKeyThenTie(t *testing.T) {
 		h.Push(item)
 		want = append(want, item)
 	}
-	slices.SortFunc(want, func(a, b Item[int32]) int { return cmp.Or(cmp.Compare(a.Key, b.Key), cmp.Compare(a.Tie, b.Tie)) })
+	slices.SortFunc(want, func(a, b Item[int32]) int {
+		return cmp.Or(cmp.Compare(a.Key, b.Key), cmp.Compare(a.Tie, b.Tie))
+	})
 	for _, item := range want {
 		if least, got := h.Least(), h.Pop(); got != item || least != item.Key {
 			t.Fatalf("got %v, want %v", got, item)
@@ -48,7 +50,8 @@ func TestIndexedAgreesWithAScan(t *testing.T) {
 					first = append(first, int32(i))
 				}
 			}
-			if table.Least() != slices.Min(keys) || !slices.Contains(first, table.First()) || !slices.Equal(table.AppendFirst(nil), first) {
+			rightOwners := slices.Contains(first, table.First()) && slices.Equal(table.AppendFirst(nil), first)
+			if table.Least() != slices.Min(keys) || !rightOwners {
 				t.Fatalf("keys %v: got least %v and owners %v", keys, table.Least(), table.AppendFirst(nil))
 			}
 		}
