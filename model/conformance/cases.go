@@ -75,7 +75,9 @@ func newBuilder(seed random.Seed, name string) *builder {
 	b.jobs.Length = make([]float64, 20+b.Int(40))
 	b.jobs.Length = b.column(10, 1000)
 	b.Name = fmt.Sprintf("%s %d", name, seed.Seed)
-	b.trial = scenario.Trial{Workload: b.jobs, Platform: &model.Platform{Resources: b.resources}, Set: map[string]any{}, Seed: seed}
+	b.trial = scenario.Trial{
+		Workload: b.jobs, Platform: &model.Platform{Resources: b.resources}, Set: map[string]any{}, Seed: seed,
+	}
 	return b
 }
 
@@ -181,9 +183,13 @@ func dag(b *builder) {
 
 func failures(b *builder) {
 	set := b.trial.Set
-	set["grid.mean_uptime"], set["grid.mean_downtime"], set["grid.leave_share"] = 150, 60, 0.3
-	set["grid.local_load"], set["grid.local_run_time"] = 0.1, 10
-	set["launcher.detection"], set["information.refresh"] = 5*b.Int(2), 20*b.Int(2)
+	set["grid.mean_uptime"] = 150
+	set["grid.mean_downtime"] = 60
+	set["grid.leave_share"] = 0.3
+	set["grid.local_load"] = 0.1
+	set["grid.local_run_time"] = 10
+	set["launcher.detection"] = 5 * b.Int(2)
+	set["information.refresh"] = 20 * b.Int(2)
 }
 
 func blackout(b *builder) {

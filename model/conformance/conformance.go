@@ -44,14 +44,16 @@ func (c Case) Check(scheduler model.SchedulerType, set map[string]any) error {
 		return errors.New(first.EndReason)
 	}
 	if gap := first.Value("gap"); gap < -1e-9 {
-		return fmt.Errorf("the makespan %v is below the lower bound %v", first.Value("makespan"), first.Value("lower_bound"))
+		return fmt.Errorf("the makespan %v is below the lower bound %v",
+			first.Value("makespan"), first.Value("lower_bound"))
 	}
 	second, err := c.Run(scheduler, set)
 	if err == nil {
 		err = SameSchedule(first, second)
 	}
 	if err != nil {
-		return fmt.Errorf("a second run differs; does the scheduler use a map's order, the clock or global state? %w", err)
+		return fmt.Errorf(
+			"a second run differs; does the scheduler use a map's order, the clock or global state? %w", err)
 	}
 	return nil
 }
