@@ -35,20 +35,24 @@ func trialOf(s model.SchedulerType, policy string, seed uint64, v variant) scena
 	r := rand.New(rand.NewPCG(seed, 13))
 	const week = 7 * 24 * 3600
 	set := map[string]any{
-		"simulator.start": v.start, "calendar.start": week - math.Mod(v.shift+v.start, week), "calendar.peak_from": 0.01,
-		"network.model": oneOf(r, model.Fair, model.Serial, model.NoNetwork), "network.bandwidth": 70,
+		"simulator.start": v.start, "calendar.start": week - math.Mod(v.shift+v.start, week),
+		"calendar.peak_from": 0.01,
+		"network.model":      oneOf(r, model.Fair, model.Serial, model.NoNetwork), "network.bandwidth": 70,
 		"platform.queue_order": oneOf(r, "arrival", "arrival", "shortest", "widest"), "platform.overhead": 1,
-		"grid.mean_uptime": oneOf(r, 0, 0, 150), "grid.mean_downtime": 20, "grid.local_load": oneOf(r, 0, 0, 0.2), "grid.local_run_time": 7,
+		"grid.mean_uptime": oneOf(r, 0, 0, 150), "grid.mean_downtime": 20,
+		"grid.local_load": oneOf(r, 0, 0, 0.2), "grid.local_run_time": 7,
 		"information.refresh": oneOf(r, 0, 13), "information.estimate_error": oneOf(r, 0, 0.5),
 		"scheduler.interval": oneOf(r, 0, 7), "scheduler.slack": 5 * v.scale, "scheduler.effort": 0.01,
 	}
 	for key := range set {
-		if name, own := strings.CutPrefix(key, "scheduler."); own && !slices.ContainsFunc(s.Params, func(p param.Param) bool { return p.Key == name }) {
+		name, own := strings.CutPrefix(key, "scheduler.")
+		if own && !slices.ContainsFunc(s.Params, func(p param.Param) bool { return p.Key == name }) {
 			delete(set, key)
 		}
 	}
 	if r.IntN(3) == 0 {
-		set["grid.changes"] = input.Memory("changes.csv", fmt.Appendf(nil, "time,resource,event\n%.0f,0,fail\n%.0f,0,join\n", v.shift+15, v.shift+40))
+		const outage = "time,resource,event\n%.0f,0,fail\n%.0f,0,join\n"
+		set["grid.changes"] = input.Memory("changes.csv", fmt.Appendf(nil, outage, v.shift+15, v.shift+40))
 	}
 	platform := fixture.Flat(3, 7, 1+r.IntN(3), 10, 1+r.IntN(2), 3)
 	for i := range platform.Resources {
@@ -59,7 +63,8 @@ func trialOf(s model.SchedulerType, policy string, seed uint64, v variant) scena
 		resource.MIPS *= v.scale
 	}
 	return scenario.Trial{
-		Scheduler: s, Set: set, Workload: jobsOf(r, v), Platform: platform, Seed: random.Seed{Seed: int64(seed)}, Details: true,
+		Scheduler: s, Set: set, Workload: jobsOf(r, v), Platform: platform,
+		Seed: random.Seed{Seed: int64(seed)}, Details: true,
 	}
 }
 
@@ -116,14 +121,17 @@ func forEachRun(t *testing.T, test func(t *testing.T, run func(variant) *scenari
 func TestRestatingARunChangesOnlyWhatItMust(t *testing.T) {
 	forEachRun(t, func(t *testing.T, run func(variant) *scenario.Outcome) {
 		want := run(variant{scale: 1})
-		variants := []variant{{shift: 1.7e9, scale: 1}, {start: 1.7e9, scale: 1}, {scale: 1024}, {scale: 1, renamed: true}}
+		variants := []variant{
+			{shift: 1.7e9, scale: 1}, {start: 1.7e9, scale: 1}, {scale: 1024}, {scale: 1, renamed: true},
+		}
 		if !strings.HasPrefix(want.Platform.Resources[0].Policy, "gridsim") {
 			variants = append(variants, variant{shift: 1772445613, start: 12345, scale: 1})
 		}
 		for _, v := range variants {
 			got := run(v)
 			for _, m := range metrics.Declarations() {
-				if m.Scope == param.PerRun && math.Float64bits(got.Value(m.Name)) != math.Float64bits(want.Value(m.Name)) {
+				if m.Scope == param.PerRun &&
+					math.Float64bits(got.Value(m.Name)) != math.Float64bits(want.Value(m.Name)) {
 					t.Errorf("with %+v, %s is %v and not %v", v, m.Name, got.Value(m.Name), want.Value(m.Name))
 				}
 			}
@@ -131,7 +139,8 @@ func TestRestatingARunChangesOnlyWhatItMust(t *testing.T) {
 			fixture.Equal(t, "states", g.State, w.State)
 			fixture.Equal(t, "resources", g.Resource, w.Resource)
 			for job, state := range w.State {
-				fixture.Near(t, "submit", got.Workload.SubmitTime(job), want.Workload.SubmitTime(job)+v.shift+v.start, 0)
+				shifted := want.Workload.SubmitTime(job) + v.shift + v.start
+				fixture.Near(t, "submit", got.Workload.SubmitTime(job), shifted, 0)
 				if state.Ran() {
 					fixture.Near(t, "start", g.Start[job], w.Start[job]+v.shift+v.start, 1e-6)
 					fixture.Near(t, "end", g.End[job], w.End[job]+v.shift+v.start, 1e-6)
@@ -203,7 +212,8 @@ func TestNoUtilisationExceedsOneAndAllAgree(t *testing.T) {
 			return
 		}
 		for _, parts := range [][]float64{overTime, byResource} {
-			if least, most := slices.Min(parts), slices.Max(parts); least < 0 || most > 1 || whole < least-1e-9 || whole > most+1e-9 {
+			least, most := slices.Min(parts), slices.Max(parts)
+			if least < 0 || most > 1 || whole < least-1e-9 || whole > most+1e-9 {
 				t.Errorf("the run's utilisation is %v, and its parts' are from %v to %v", whole, least, most)
 			}
 		}

@@ -28,7 +28,8 @@ func (c *cluster) rank(i int) float64 {
 	j := c.jobs[i]
 	width := float64(j.cores)
 	return map[string]float64{
-		"shortest": j.estimate, "longest": -j.estimate, "narrowest": width, "widest": -width, "smallest-area": j.estimate * width,
+		"shortest": j.estimate, "longest": -j.estimate,
+		"narrowest": width, "widest": -width, "smallest-area": j.estimate * width,
 	}[c.order]
 }
 
@@ -161,14 +162,18 @@ func TestQueuePoliciesAgreeWithTextbookVersions(t *testing.T) {
 		c := cluster{cores: 1 + r.IntN(12), order: pick(r, policy.All()[0].Params[0].Choices...)}
 		overruns, span := name != model.Conservative && r.IntN(2) == 0, pick(r, 1, 30, 150)
 		for range 1 + r.IntN(30) {
-			j := job{submit: float64(r.IntN(span)), mi: float64(1 + r.IntN(12)), estimate: float64(1 + r.IntN(16)), cores: 1 + r.IntN(c.cores)}
+			j := job{
+				submit: float64(r.IntN(span)), mi: float64(1 + r.IntN(12)), estimate: float64(1 + r.IntN(16)),
+				cores: 1 + r.IntN(c.cores),
+			}
 			if !overruns {
 				j.limit = j.estimate
 			}
 			c.jobs = append(c.jobs, j)
 		}
 		c.run(name)
-		starts := grid{resources: one(c.cores, 1, name), jobs: c.jobs, set: settings{"platform.queue_order": c.order}}.run(t).Schedule.Start
+		g := grid{resources: one(c.cores, 1, name), jobs: c.jobs, set: settings{"platform.queue_order": c.order}}
+		starts := g.run(t).Schedule.Start
 		expectTimes(t, fmt.Sprintf("seed %d, %s by %s: start", seed, name, c.order), starts, c.start)
 		for i, promised := range c.first {
 			if starts[i] > promised {

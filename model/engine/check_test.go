@@ -30,7 +30,8 @@ func TestTheSelfCheckCatchesAFalseSchedule(t *testing.T) {
 		}
 		falsify(w, r)
 		p := &model.Platform{Resources: []model.Resource{{Name: "R0", Cores: 1, Policy: model.FCFS}}}
-		if err := check(w, p, r, make([]resourceSums, 1)); (err == nil) != (want == "") || err != nil && !strings.Contains(err.Error(), want) {
+		err := check(w, p, r, make([]resourceSums, 1))
+		if (err == nil) != (want == "") || err != nil && !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}

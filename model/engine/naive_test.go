@@ -116,7 +116,10 @@ func (n *naive) nextStage(j int) {
 	n.stage[j]++
 	job := n.jobs[j]
 	_, latency := n.path(j, true)
-	n.left[j] = []float64{inLatency: latency, inTransfer: job.in, computing: job.mi, outLatency: latency, outTransfer: job.out, done: 0}[n.stage[j]]
+	n.left[j] = []float64{
+		inLatency: latency, inTransfer: job.in, computing: job.mi,
+		outLatency: latency, outTransfer: job.out, done: 0,
+	}[n.stage[j]]
 	switch n.stage[j] {
 	case queued:
 		n.queues[job.resource] = append(n.queues[job.resource], j)
@@ -148,7 +151,8 @@ func (n *naive) run() []float64 {
 		}
 		n.nextStage(first)
 		r := n.jobs[first].resource
-		for len(n.queues[r]) > 0 && (n.resources[r].Policy == model.TimeShared || n.demand(r)+n.jobs[n.queues[r][0]].cores <= n.resources[r].Cores) {
+		isShared := n.resources[r].Policy == model.TimeShared
+		for len(n.queues[r]) > 0 && (isShared || n.demand(r)+n.jobs[n.queues[r][0]].cores <= n.resources[r].Cores) {
 			n.nextStage(n.queues[r][0])
 			n.queues[r] = n.queues[r][1:]
 		}

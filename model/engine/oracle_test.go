@@ -55,7 +55,9 @@ func TestAgreesWithSimGrid(t *testing.T) {
 			}
 			for _, r := range c.Resources {
 				policy := map[string]string{"time": model.TimeShared, "space": model.FCFS}[r.Policy]
-				g.resources = append(g.resources, model.Resource{Cores: r.Cores, MIPS: r.MIPS, Policy: policy, Bandwidth: r.Bandwidth, Latency: r.Latency})
+				g.resources = append(g.resources, model.Resource{
+					Cores: r.Cores, MIPS: r.MIPS, Policy: policy, Bandwidth: r.Bandwidth, Latency: r.Latency,
+				})
 			}
 			for _, j := range c.Jobs {
 				g.jobs = append(g.jobs, job{submit: j.Submit, mi: j.MI, in: j.In, out: j.Out, resource: j.Resource})
@@ -91,7 +93,9 @@ func TestAgreesWithGridSimToTheBit(t *testing.T) {
 		t.Run(c.Name, func(t *testing.T) {
 			var g grid
 			for _, r := range c.Resources {
-				g.resources = append(g.resources, model.Resource{Cores: r.PEs, MIPS: r.MIPS, Price: r.Price, Policy: "gridsim-" + r.Policy})
+				g.resources = append(g.resources, model.Resource{
+					Cores: r.PEs, MIPS: r.MIPS, Price: r.Price, Policy: "gridsim-" + r.Policy,
+				})
 			}
 			for _, j := range c.Jobs { // GridSim runs a job of k cores on one, at k times the length
 				g.jobs = append(g.jobs, job{submit: j.Arrival, mi: j.Length * float64(j.PEs), resource: j.Resource})
@@ -99,7 +103,8 @@ func TestAgreesWithGridSimToTheBit(t *testing.T) {
 			s := g.run(t).Schedule
 			for i, j := range c.Jobs {
 				if s.Start[i] != j.Start || s.Finish[i] != j.Finish || s.Cost[i] != j.Cost {
-					t.Fatalf("job %d: got start %v, finish %v and cost %v, want %+v", i, s.Start[i], s.Finish[i], s.Cost[i], j)
+					t.Fatalf("job %d: got start %v, finish %v and cost %v, want %+v",
+						i, s.Start[i], s.Finish[i], s.Cost[i], j)
 				}
 			}
 		})

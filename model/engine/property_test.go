@@ -17,8 +17,9 @@ import (
 // no length, dependencies, calendar load, outages, local users and stale reports.
 func hostileGrid(r *rand.Rand) grid {
 	g := grid{seed: r.Int64(), changes: "time,resource,event\n", set: settings{
-		"network.model": pick(r, model.Fair, model.Serial, model.Delay), "network.bandwidth": 50, "calendar.peak_from": 0.01,
-		"grid.mean_uptime": pick(r, 0, 40, 400), "grid.mean_downtime": 20, "grid.leave_share": 0.3,
+		"network.model": pick(r, model.Fair, model.Serial, model.Delay), "network.bandwidth": 50,
+		"calendar.peak_from": 0.01,
+		"grid.mean_uptime":   pick(r, 0, 40, 400), "grid.mean_downtime": 20, "grid.leave_share": 0.3,
 		"grid.local_load": pick(r, 0, 0.3), "grid.local_run_time": 5, "launcher.detection": pick(r, 0, 7),
 		"launcher.max_attempts": pick(r, 2, 100), "information.refresh": pick(r, 0, 13),
 		"information.estimate_error": pick(r, 0, 1), "platform.reservations": pick(r, 0, 2),
@@ -29,10 +30,12 @@ func hostileGrid(r *rand.Rand) grid {
 	}
 	for i := range 1 + r.IntN(4) {
 		g.resources = append(g.resources, model.Resource{
-			Cores: 1 + r.IntN(4), MIPS: pick(r, 1, 2.5), Policy: pick(r, policies...), Bandwidth: pick(r, 0.0, 20), PeakLoad: pick(r, 0, 0.5),
+			Cores: 1 + r.IntN(4), MIPS: pick(r, 1, 2.5), Policy: pick(r, policies...),
+			Bandwidth: pick(r, 0.0, 20), PeakLoad: pick(r, 0, 0.5),
 		})
 		for range r.IntN(3) {
-			g.changes += strconv.Itoa(r.IntN(100)) + "," + strconv.Itoa(i) + "," + pick(r, "join", "join", "leave", "fail") + "\n"
+			time := strconv.Itoa(r.IntN(100))
+			g.changes += time + "," + strconv.Itoa(i) + "," + pick(r, "join", "join", "leave", "fail") + "\n"
 		}
 	}
 	for i := range 1 + r.IntN(40) {
@@ -155,7 +158,9 @@ func TestDeferringChangesNoResultAndNoAnswer(t *testing.T) {
 				}
 				if job >= curious {
 					answers = append(answers, []func() any{
-						func() any { return grid.State(job / 2) }, func() any { return grid.Load(at) }, func() any { return grid.Ledger().Free(at, 1) },
+						func() any { return grid.State(job / 2) },
+						func() any { return grid.Load(at) },
+						func() any { return grid.Ledger().Free(at, 1) },
 					}[question]())
 				}
 				grid.Send(job, at)
@@ -164,7 +169,8 @@ func TestDeferringChangesNoResultAndNoAnswer(t *testing.T) {
 		}
 		deferred, got := run(model.Ready)
 		inStep, want := run(model.Ready | model.Done)
-		if err := conformance.SameSchedule(deferred, inStep); err != nil || !slices.Equal(got, want) || !near(deferred.Value("makespan"), inStep.Value("makespan")) {
+		err := conformance.SameSchedule(deferred, inStep)
+		if err != nil || !slices.Equal(got, want) || !near(deferred.Value("makespan"), inStep.Value("makespan")) {
 			t.Fatalf("seed %d: %v; answers %v, want %v", seed, err, got, want)
 		}
 	}

@@ -15,7 +15,8 @@ func TestManualListsEveryColumnAsDeclared(t *testing.T) {
 	for _, c := range resourceColumns(nil) {
 		aliases := strings.ReplaceAll("`"+strings.Join(c.Aliases, "`, `")+"`", "``", "")
 		row := fmt.Sprintf("| `%s` | %s | %s | %s |", c.Name, c.Help, c.Unit, aliases)
-		if row = strings.Join(strings.Fields(row), " "); !strings.Contains(string(manual), row) {
+		row = strings.Join(strings.Fields(row), " ")
+		if !strings.Contains(string(manual), row) {
 			t.Errorf("docs/inputs.md lacks the row %s", row)
 		}
 	}

@@ -50,7 +50,8 @@ func (r run) values(t testing.TB) param.Values {
 }
 
 func (r run) try(t testing.TB) (*model.Platform, error) {
-	return platform.Build(r.values(t), random.Seed{Replication: r.replication}, &r.jobs, input.NewCache(), platform.Own{})
+	seed := random.Seed{Replication: r.replication}
+	return platform.Build(r.values(t), seed, &r.jobs, input.NewCache(), platform.Own{})
 }
 
 func (r run) build(t *testing.T) *model.Platform {

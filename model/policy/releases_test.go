@@ -16,7 +16,9 @@ func TestReleasesAgreeWithOneSortedList(t *testing.T) {
 	var all []release
 	for step := range 6000 {
 		if growing := step < 3000; len(all) < 2 || (random.IntN(3) > 0) == growing {
-			item := release{Key: float64(random.IntN(300)), Tie: uint32(step), Value: model.Demand{Cores: 1 + random.Int32N(4)}}
+			item := release{
+				Key: float64(random.IntN(300)), Tie: uint32(step), Value: model.Demand{Cores: 1 + random.Int32N(4)},
+			}
 			r.add(item)
 			byKey := func(a release, key float64) int { return cmp.Compare(a.Key, key) }
 			at, _ := slices.BinarySearchFunc(all, item.Key, byKey)
