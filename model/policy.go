@@ -24,7 +24,8 @@ type Tracker interface {
 	// Left is called when a waiting or running attempt leaves, but for an outage.
 	Left(c Cluster, id AttemptID)
 	// Down is called when the resource goes down and all attempts leave. It returns
-	// the waiting ones, in the order in which the broker should get them back.
+	// waiting ones in the order in which the broker should get them back. Any others
+	// follow in order of arrival.
 	Down(c Cluster) []AttemptID
 }
 

@@ -4,7 +4,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/gridsweep/gridsweep/internal/minheap"
 	"github.com/gridsweep/gridsweep/model"
 	"github.com/gridsweep/gridsweep/model/param"
 )
@@ -16,7 +15,7 @@ func easyType() model.PolicyType {
 			"and later jobs start if by their estimates they do not delay it.",
 		Params: []param.Param{orderParam()},
 		Traits: backfillingTraits,
-		New:    func(p param.Values) model.Policy { return &easy{order: orderOf(p)} },
+		New:    func(p param.Values) model.Policy { return &easy{queue: orderedQueue{order: orderOf(p)}} },
 	}
 }
 
@@ -31,9 +30,7 @@ func backfillingTraits(p param.Values) model.PolicyTraits {
 // The queue is also indexed by width, so a pass costs the number of widths that fit
 // and not the length of the queue.
 type easy struct {
-	order order
-	// queue keeps the entries of backfilled attempts until they reach its head.
-	queue   minheap.Heap[model.AttemptID]
+	queue   orderedQueue
 	waiting int
 	// arrivals have come since the last pass, and are not in widths yet.
 	arrivals     []ranked
@@ -46,29 +43,25 @@ type easy struct {
 type sameWidth struct{ cores, root int32 }
 
 func (p *easy) Schedule(c model.Cluster) {
-	if p.waiting == 0 && len(p.arrivals) == 0 || c.AwaitsEnd() {
+	if p.waiting == 0 || c.AwaitsEnd() {
 		return
 	}
-	for len(p.queue) > 0 {
-		if head := p.queue[0]; isCurrent(c, head) {
-			if !c.Fits(head.Value) {
-				break
-			}
-			p.start(c, head)
-		}
-		p.queue.Pop()
+	head := p.queue.head(c)
+	for head != model.NoAttempt && c.Fits(head) {
+		p.start(c, head)
+		head = p.queue.head(c)
 	}
 	p.indexArrivals(c)
 	if p.waiting > 1 && p.widths[0].cores <= c.FreeCores() {
-		p.backfill(c)
+		p.backfill(c, head)
 	}
 }
 
 // backfill starts what does not delay the head of the queue. The shadow time is when
 // that should start, and the spare cores are those that it will not need then.
-func (p *easy) backfill(c model.Cluster) {
+func (p *easy) backfill(c model.Cluster, head model.AttemptID) {
 	now := c.Now()
-	lacking := c.Attempt(p.queue[0].Value).Demand.Cores - c.FreeCores()
+	lacking := c.Attempt(head).Demand.Cores - c.FreeCores()
 	shadow, spare := p.expectedEnds.shadow(now, lacking)
 	shadow = model.Padded(shadow)
 	for {
@@ -76,10 +69,9 @@ func (p *easy) backfill(c model.Cluster) {
 		if !found {
 			return
 		}
-		if a := c.Attempt(item.Value); now+a.Estimate > shadow {
+		if a := p.start(c, item.Value); now+a.Estimate > shadow {
 			spare -= a.Demand.Cores
 		}
-		p.start(c, item)
 	}
 }
 
@@ -101,11 +93,12 @@ func (p *easy) firstHarmless(now, shadow float64, free, spare int32) (first rank
 	return first, found
 }
 
-func (p *easy) start(c model.Cluster, item ranked) {
-	c.Start(item.Value)
-	a := c.Attempt(item.Value)
-	p.forget(item, a.Demand.Cores)
-	p.expectedEnds.add(expectedEnd(a))
+func (p *easy) start(c model.Cluster, id model.AttemptID) model.Attempt {
+	p.forget(id, c.Attempt(id))
+	c.Start(id)
+	started := c.Attempt(id)
+	p.expectedEnds.add(expectedEnd(started))
+	return started
 }
 
 func expectedEnd(a model.Attempt) release {
@@ -113,23 +106,23 @@ func expectedEnd(a model.Attempt) release {
 }
 
 func (p *easy) Queued(c model.Cluster, id model.AttemptID) {
-	item := p.order.place(id, c.Attempt(id))
-	p.queue.Push(item)
+	item := p.queue.order.place(id, c.Attempt(id))
+	p.queue.add(item)
 	p.arrivals = append(p.arrivals, item)
 	p.waiting++
 }
 
 func (p *easy) Left(c model.Cluster, id model.AttemptID) {
 	if a := c.Attempt(id); math.IsNaN(a.Start) {
-		p.forget(p.order.place(id, a), a.Demand.Cores)
+		p.forget(id, a)
 	} else {
 		p.expectedEnds.remove(expectedEnd(a))
 	}
 }
 
 func (p *easy) Down(c model.Cluster) []model.AttemptID {
-	waiting := drain(c, &p.queue, nil)
-	*p = easy{order: p.order}
+	waiting := drain(c, &p.queue.heap, nil)
+	*p = easy{queue: p.queue}
 	return waiting
 }
 
@@ -156,13 +149,16 @@ func (p *easy) indexArrivals(c model.Cluster) {
 }
 
 // forget takes an attempt that waits no more out of the count and the index.
-func (p *easy) forget(item ranked, cores int32) {
+func (p *easy) forget(id model.AttemptID, a model.Attempt) {
 	p.waiting--
-	if len(p.arrivals) > 0 && item.Tie >= p.arrivals[0].Tie {
-		return // it was not indexed yet
+	if len(p.arrivals) > 0 && a.Sequence >= p.arrivals[0].Tie { // it is not indexed yet
+		if p.waiting == 0 {
+			p.arrivals = p.arrivals[:0]
+		}
+		return
 	}
-	at, _ := p.findWidth(cores)
-	p.widths[at].root = p.treaps.remove(p.widths[at].root, item)
+	at, _ := p.findWidth(a.Demand.Cores)
+	p.widths[at].root = p.treaps.remove(p.widths[at].root, p.queue.order.place(id, a))
 	if p.widths[at].root == 0 {
 		p.widths = slices.Delete(p.widths, at, at+1)
 	}

@@ -1,7 +1,6 @@
 package policy
 
 import (
-	"github.com/gridsweep/gridsweep/internal/minheap"
 	"github.com/gridsweep/gridsweep/model"
 	"github.com/gridsweep/gridsweep/model/param"
 )
@@ -14,7 +13,7 @@ func fcfsType() model.PolicyType {
 		Traits: func(p param.Values) model.PolicyTraits { return traitsOfOrder(orderOf(p)) },
 		New: func(p param.Values) model.Policy {
 			if o := orderOf(p); o != byArrival {
-				return &inOrder{order: o}
+				return &inOrder{orderedQueue{order: o}}
 			}
 			return firstCome{}
 		},
@@ -26,7 +25,7 @@ func sjfType() model.PolicyType {
 		Name:   model.SJF,
 		Help:   "Like fcfs, with the shortest estimate first.",
 		Traits: func(param.Values) model.PolicyTraits { return traitsOfOrder(shortestFirst) },
-		New:    func(param.Values) model.Policy { return &inOrder{order: shortestFirst} },
+		New:    func(param.Values) model.Policy { return &inOrder{orderedQueue{order: shortestFirst}} },
 	}
 }
 
@@ -49,31 +48,21 @@ func (firstCome) Schedule(c model.Cluster) {
 }
 
 // inOrder does the same in another order.
-type inOrder struct {
-	order order
-	// queue keeps the entries of cancelled attempts until they reach its head.
-	queue minheap.Heap[model.AttemptID]
-}
+type inOrder struct{ queue orderedQueue }
 
 func (p *inOrder) Schedule(c model.Cluster) {
-	if len(p.queue) == 0 || c.AwaitsEnd() {
+	if c.AwaitsEnd() {
 		return
 	}
-	for len(p.queue) > 0 {
-		if head := p.queue[0]; isCurrent(c, head) {
-			if !c.Fits(head.Value) {
-				return
-			}
-			c.Start(head.Value)
-		}
-		p.queue.Pop()
+	for head := p.queue.head(c); head != model.NoAttempt && c.Fits(head); head = p.queue.head(c) {
+		c.Start(head)
 	}
 }
 
 func (p *inOrder) Queued(c model.Cluster, id model.AttemptID) {
-	p.queue.Push(p.order.place(id, c.Attempt(id)))
+	p.queue.add(p.queue.order.place(id, c.Attempt(id)))
 }
 
 func (p *inOrder) Left(model.Cluster, model.AttemptID) {}
 
-func (p *inOrder) Down(c model.Cluster) []model.AttemptID { return drain(c, &p.queue, nil) }
+func (p *inOrder) Down(c model.Cluster) []model.AttemptID { return drain(c, &p.queue.heap, nil) }

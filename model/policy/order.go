@@ -68,10 +68,37 @@ func (o order) rank(a model.Attempt) float64 {
 // isCurrent reports whether an attempt has neither started nor left since the item was made.
 func isCurrent(c model.Cluster, item ranked) bool { return c.Attempt(item.Value).Sequence == item.Tie }
 
-// drain empties a queue onto the end of a list, leaving out what is not current.
-func drain(c model.Cluster, queue *minheap.Heap[model.AttemptID], list []model.AttemptID) []model.AttemptID {
-	for len(*queue) > 0 {
-		if item := queue.Pop(); isCurrent(c, item) {
+// orderedQueue is a cluster's waiting attempts in an order.
+type orderedQueue struct {
+	order order
+	// heap keeps the entries of attempts that have started or left until they are first.
+	// It stays empty in the order of arrival, which the cluster keeps.
+	heap minheap.Heap[model.AttemptID]
+}
+
+func (q *orderedQueue) add(item ranked) {
+	if q.order != byArrival {
+		q.heap.Push(item)
+	}
+}
+
+// head returns the first waiting attempt, or model.NoAttempt.
+func (q *orderedQueue) head(c model.Cluster) model.AttemptID {
+	if q.order == byArrival {
+		return c.Head()
+	}
+	for ; len(q.heap) > 0; q.heap.Pop() {
+		if isCurrent(c, q.heap[0]) {
+			return q.heap[0].Value
+		}
+	}
+	return model.NoAttempt
+}
+
+// drain empties a heap onto the end of a list, leaving out what is not current.
+func drain(c model.Cluster, heap *minheap.Heap[model.AttemptID], list []model.AttemptID) []model.AttemptID {
+	for len(*heap) > 0 {
+		if item := heap.Pop(); isCurrent(c, item) {
 			list = append(list, item.Value)
 		}
 	}
