@@ -68,7 +68,7 @@ func TestClaims(t *testing.T) {
 	tr := run(t, text)
 	for i, c := range cases {
 		claim := tr.item(c.why).Claim
-		got := fmt.Sprint(claim.Verdict, claim.Held, claim.Total, len(claim.Breakdown.Rows))
+		got := fmt.Sprint(claim.Verdict, claim.Held, claim.Total, len(tr.item(c.why).Table.Rows))
 		equal(t, c.why, got, fmt.Sprint(c.verdict, c.held, c.total, c.total))
 		equal(t, c.why+" in the checks", tr.checks[i].Verdict, c.verdict)
 	}

@@ -6,7 +6,9 @@
 package report
 
 import (
+	"cmp"
 	"errors"
+	"os"
 	"path/filepath"
 	"runtime/debug"
 	"slices"
@@ -31,7 +33,12 @@ type Summary struct {
 }
 
 // Build writes a result folder's checks.parquet, its page and the page's downloads.
-func Build(folder string) (Summary, error) {
+func Build(folder string) (Summary, error) { return build(folder, false) }
+
+// BuildEmbedded is Build for a page that is shown inside the form.
+func BuildEmbedded(folder string) (Summary, error) { return build(folder, true) }
+
+func build(folder string, embedded bool) (Summary, error) {
 	r, err := open(folder)
 	if err != nil {
 		return Summary{}, err
@@ -41,6 +48,7 @@ func Build(folder string) (Summary, error) {
 	if err != nil {
 		return Summary{}, err
 	}
+	p.Embedded = embedded
 	summary := Summary{analysis.TallyOf(checks), filepath.Join(folder, page.Name), r.Fault()}
 	return summary, r.WriteReport(checks, func(dir string) error {
 		_, err := page.Write(dir, p)
@@ -169,4 +177,21 @@ func show(r *source.Results, it spec.Item) ([]page.Item, []results.Check, error)
 		return []page.Item{{Title: it.Title, Text: "This is not shown: " + err.Error() + "."}}, checks, nil
 	}
 	return []page.Item{{Title: it.Title, Text: analysis.NoValues}}, checks, nil
+}
+
+// Index writes the front page of all the result folders in out, and returns its path.
+func Index(out string) (string, error) {
+	folders, err := results.List(out)
+	if err != nil {
+		return "", err
+	}
+	front := new(page.Front)
+	for _, folder := range folders {
+		if _, err := os.Stat(filepath.Join(folder.Dir, page.Name)); err != nil {
+			continue // it was run without a report
+		}
+		front.Listings = append(front.Listings, present.Listing(source.New(folder)))
+		front.Build = cmp.Or(front.Build, present.Build(folder.Manifest.Build))
+	}
+	return page.WriteFront(out, front)
 }

@@ -57,7 +57,7 @@ func TestPooledInstancesAreTheSample(t *testing.T) {
 		equal(t, why, tr.checks[0].Verdict, results.Undecided)
 		// SciPy's ttest_1samp of log([1, 2, 3, 6] / 3.1).
 		equal(t, why+": p", tr.cell("T", "steep", "p").Text, "0.575")
-		equal(t, why+": the claim's p", tr.item("C").Claim.Breakdown.Rows[0].Cells[6].Text, "0.575")
+		equal(t, why+": the claim's p", tr.item("C").Table.Rows[0].Cells[6].Text, "0.575")
 		mentions(t, why, tr.item("T").Notes[0], "take the values of workload file as a sample")
 	}
 }

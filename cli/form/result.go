@@ -9,8 +9,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-
-	"github.com/gridsweep/gridsweep/report/page"
 )
 
 const archiveName = "setup.zip"
@@ -45,23 +43,14 @@ func newResult(setup map[string][]byte) (*result, fs.FS, error) {
 	return r, opened, err
 }
 
-// framed hides the parts of a report that the form around it makes needless.
-const framed = `<style>
-body.report { display: block; padding: 0 .25rem 1rem 0 }
-#top > :not(.findings), nav, #set-up { display: none }
-main > .item:nth-child(2) { margin-top: 0 }
-</style></head>`
-
 // addFolder adds the public files of a result folder.
 func (r *result) addFolder(folder fs.FS) error {
-	err := fs.WalkDir(folder, ".", func(path string, entry fs.DirEntry, err error) error {
+	return fs.WalkDir(folder, ".", func(path string, entry fs.DirEntry, err error) error {
 		if err == nil && !entry.IsDir() && !strings.HasPrefix(path, ".") {
 			r.files[path], err = fs.ReadFile(folder, path)
 		}
 		return err
 	})
-	r.files[page.Name] = bytes.Replace(r.files[page.Name], []byte("</head>"), []byte(framed), 1)
-	return err
 }
 
 // recent holds the last few results.

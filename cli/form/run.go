@@ -80,7 +80,7 @@ func (s *server) run(ctx context.Context, setup map[string][]byte) (*result, err
 	case summary.Failed == summary.Runs:
 		return nil, fmt.Errorf("the run failed: %s", summary.Failures[0].Cause)
 	}
-	if _, err := report.Build(folder); err != nil {
+	if _, err := report.BuildEmbedded(folder); err != nil {
 		return nil, err
 	}
 	return shown, shown.addFolder(os.DirFS(folder))

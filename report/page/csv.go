@@ -12,36 +12,31 @@ import (
 	"github.com/gridsweep/gridsweep/internal/spreadsheet"
 )
 
-// A cellField is one thing that a cell may hold. Each gets a CSV column wherever some cell has it.
-type cellField struct {
+// cellFields are the things that a cell may hold. Each gets a CSV column wherever some cell has it.
+var cellFields = [...]struct {
 	name string
 	of   func(*Cell) string
-}
-
-func cellFields(theirs string) []cellField {
-	return []cellField{
-		{"", func(c *Cell) string { return cmp.Or(c.Exact, c.Text) }},
-		{"low", func(c *Cell) string { return cmp.Or(c.ExactLow, c.Low) }},
-		{"high", func(c *Cell) string { return cmp.Or(c.ExactHigh, c.High) }},
-		{strings.ToLower(theirs), func(c *Cell) string { return c.Published }},
-		{"difference", func(c *Cell) string { return c.Difference }},
-		{"verdict", func(c *Cell) string { return string(c.Verdict) }},
-		{"state", func(c *Cell) string { return string(c.State) }},
-		{"note", func(c *Cell) string { return c.Note }},
-		{"unfinished jobs", func(c *Cell) string {
-			if c.Caveat == nil || c.Caveat.Unfinished == 0 {
-				return ""
-			}
-			return strconv.Itoa(c.Caveat.Unfinished)
-		}},
-		{"caveat", func(c *Cell) string { return c.caveat().Text }},
-	}
+}{
+	{"", func(c *Cell) string { return cmp.Or(c.Exact, c.Text) }},
+	{"low", func(c *Cell) string { return cmp.Or(c.ExactLow, c.Low) }},
+	{"high", func(c *Cell) string { return cmp.Or(c.ExactHigh, c.High) }},
+	{"published", func(c *Cell) string { return c.Published }},
+	{"difference", func(c *Cell) string { return c.Difference }},
+	{"verdict", func(c *Cell) string { return string(c.Verdict) }},
+	{"state", func(c *Cell) string { return string(c.State) }},
+	{"note", func(c *Cell) string { return c.Note }},
+	{"unfinished jobs", func(c *Cell) string {
+		if c.caveat().Unfinished == 0 {
+			return ""
+		}
+		return strconv.Itoa(c.Caveat.Unfinished)
+	}},
+	{"caveat", func(c *Cell) string { return c.caveat().Text }},
 }
 
 // csvTexts gathers a table's texts. It packs them, since there may be millions.
 type csvTexts struct {
-	cellFields []cellField
-	rows       int
+	rows int
 	// labels has a column for each row axis, and cells one for each field of each of the table's columns.
 	labels, cells []packedColumn
 }
@@ -73,13 +68,12 @@ func (c *packedColumn) take() string {
 }
 
 func newCSVTexts(t *Table) *csvTexts {
-	_, theirs := t.sides()
-	s := &csvTexts{cellFields: cellFields(theirs)}
+	s := new(csvTexts)
 	for _, axis := range t.RowAxes {
 		s.labels = append(s.labels, packedColumn{heading: axis})
 	}
 	for _, column := range t.Columns {
-		for _, f := range s.cellFields {
+		for _, f := range cellFields {
 			parts := append(slices.Clone(column.Labels), f.name)
 			parts = slices.DeleteFunc(parts, func(part string) bool { return part == "" })
 			s.cells = append(s.cells, packedColumn{heading: strings.Join(parts, " / ")})
@@ -92,8 +86,8 @@ func (s *csvTexts) add(row Row) {
 	for axis, label := range padded(row.Labels, len(s.labels)) {
 		s.labels[axis].add(s.rows, label)
 	}
-	for at := range min(len(row.Cells)*len(s.cellFields), len(s.cells)) {
-		cell, f := &row.Cells[at/len(s.cellFields)], s.cellFields[at%len(s.cellFields)]
+	for at := range min(len(row.Cells)*len(cellFields), len(s.cells)) {
+		cell, f := &row.Cells[at/len(cellFields)], cellFields[at%len(cellFields)]
 		s.cells[at].add(s.rows, f.of(cell))
 	}
 	s.rows++
@@ -103,7 +97,7 @@ func (s *csvTexts) add(row Row) {
 func (s *csvTexts) columns() []packedColumn {
 	columns := slices.Clone(s.labels)
 	for at, column := range s.cells {
-		if isValue := at%len(s.cellFields) == 0; isValue || column.texts != nil {
+		if isValue := at%len(cellFields) == 0; isValue || column.texts != nil {
 			columns = append(columns, column)
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/gridsweep/gridsweep/model/param"
 	"github.com/gridsweep/gridsweep/report/chart"
 	"github.com/gridsweep/gridsweep/runner/results"
+	"github.com/gridsweep/gridsweep/runner/sweep"
 )
 
 // awkward texts must stay text everywhere.
@@ -140,17 +141,19 @@ func paperTable() *Table {
 
 // gallery has one of everything, with its texts taken from names.
 func gallery(names []string) *Page {
+	inputs := []*param.File{{Name: names[0], Hash: "0123abcd"}}
+	metrics := []param.Metric{{Label: "Time", Unit: "s", Help: names[0], Better: param.Lower}}
 	p := &Page{
 		Title: names[0], Description: names[1] + "\n\nWith `code`.", Source: names[2], Home: "../index.html",
 		Glance:     []Figure{{"212 of 214", "published values match", Caution, .99}, {"1", names[0], Bad, 0}},
 		Findings:   []Finding{{Bad, "Paper", "1 of 2 values differs", names[0]}, {Good, "Claim", "holds", ""}},
 		Setup:      Setup{names[0], []Setting{{"Fixed", names[0], names[1], names[2], Fitted, names[0]}}, names},
-		Notes:      []Note{{names[0], names[0]}},
-		Provenance: Provenance{names[0], names[0], []Input{{names[0], "0123abcd"}}, []string{"runs.parquet"}},
+		Notes:      []sweep.Note{{Title: names[0], Text: names[0]}},
+		Provenance: Provenance{names[0], names[0], inputs, []string{"runs.parquet"}},
 		Items: []Item{
 			{Title: "Tables", Text: names[0]},
-			{Title: "Paper", Table: paperTable(), Metrics: []Metric{{"Time", "s", names[0], param.Lower}}},
-			{Title: "Claim", Claim: &Claim{results.Fails, names[0], 2, 3, names[1], true, names[2], paperTable()}},
+			{Title: "Paper", Table: paperTable(), Metrics: metrics},
+			{Title: "Claim", Claim: &Claim{results.Fails, names[0], 2, 3, names[1], true, names[2]}, Table: paperTable()},
 		},
 	}
 	for _, name := range names {

@@ -1,7 +1,6 @@
 package page
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -24,13 +23,12 @@ func rowsShown(columns int) int { return min(maxRows, maxCells/max(1, min(column
 // A tableView is a table with its headings merged and its footnotes numbered.
 // HTML and LaTeX are both written from it.
 type tableView struct {
-	ID           string
-	RowAxes      []string
-	Columns      []Column
-	Head         [][]heading
-	Rows         []rowView
-	Source       string
-	Ours, Theirs string
+	ID      string
+	RowAxes []string
+	Columns []Column
+	Head    [][]heading
+	Rows    []rowView
+	Source  string
 	// Compared says that some cell has a published value.
 	Compared bool
 	// Crowded says that some cell has more signs than the usual gap between columns holds.
@@ -62,7 +60,6 @@ func layOut(t *Table, id string, most int) *tableView {
 	columns := t.Columns[:min(len(t.Columns), maxColumns)]
 	rows := t.Rows[:min(len(t.Rows), most, rowsShown(len(columns)))]
 	v := &tableView{ID: id, RowAxes: t.RowAxes, Columns: columns, Source: t.Source}
-	v.Ours, v.Theirs = t.sides()
 	if len(rows) < t.rowCount() || len(columns) < len(t.Columns) {
 		v.Cut = fmt.Sprintf("Showing %d of %s rows and %d of %s columns. The CSV file has them all.",
 			len(rows), humanize.Comma(int64(t.rowCount())), len(columns), humanize.Comma(int64(len(t.Columns))))
@@ -96,10 +93,6 @@ func layOut(t *Table, id string, most int) *tableView {
 	}
 	v.explainMarks()
 	return v
-}
-
-func (t *Table) sides() (ours, theirs string) {
-	return cmp.Or(t.Ours, "Ours"), cmp.Or(t.Theirs, "Published")
 }
 
 // padded returns exactly n elements.
@@ -176,9 +169,8 @@ func (v *tableView) explainMarks() {
 			}
 		}
 	}
-	theirs := strings.ToLower(v.Theirs)
 	for _, sign := range append([]footnote{
-		{"✓", "matches the " + theirs + " value"}, {"≠", "differs from the " + theirs + " value"},
+		{"✓", "matches the published value"}, {"≠", "differs from the published value"},
 		{"▲", "better"}, {"▼", "worse"},
 	}, signKey...) {
 		if strings.Contains(signs.String(), sign.Mark) {
@@ -189,7 +181,7 @@ func (v *tableView) explainMarks() {
 		v.Key = append(v.Key, footnote{"Bold", "is best"})
 	}
 	if beside {
-		v.Key = append(v.Key, footnote{"( )", theirs + " value"})
+		v.Key = append(v.Key, footnote{"( )", "published value"})
 	}
 	if intervals {
 		v.Key = append(v.Key, footnote{"[ ]", "95% interval"})

@@ -11,6 +11,7 @@ import (
 	"github.com/gridsweep/gridsweep/model/param"
 	"github.com/gridsweep/gridsweep/report/chart"
 	"github.com/gridsweep/gridsweep/runner/results"
+	"github.com/gridsweep/gridsweep/runner/sweep"
 )
 
 // Page is one report.
@@ -20,6 +21,8 @@ type Page struct {
 	Description, Source string
 	// Home is the relative address of the front page, if there is one.
 	Home string
+	// Embedded hides the parts that a form around the page makes needless.
+	Embedded bool
 	// Glance holds a few headline counts.
 	Glance []Figure
 	// Findings are listed under them: what a reader with two minutes must know.
@@ -27,7 +30,7 @@ type Page struct {
 	Setup    Setup
 	Items    []Item
 	// Notes follow the items: readings of the source, errata.
-	Notes      []Note
+	Notes      []sweep.Note
 	Provenance Provenance
 }
 
@@ -101,36 +104,26 @@ type Item struct {
 	Text  string
 	Table *Table
 	Chart *chart.Chart
+	// Claim has a row of the Table for each of its comparisons.
 	Claim *Claim
 	// Metrics defines what the item shows.
-	Metrics []Metric
+	Metrics []param.Metric
 	// Notes are shown in small print, and go under the table in LaTeX.
 	Notes []string
 	// SQL is the DuckDB query that gives the item's numbers.
 	SQL string
 }
 
-// Metric is a definition.
-type Metric struct {
-	Name, Unit, Help string
-	Better           param.Direction
-}
-
-// Note is a titled piece of prose.
-type Note struct{ Title, Text string }
-
 // Provenance says where a page came from.
 type Provenance struct {
 	Build string
 	// Command remakes the page.
 	Command string
-	Inputs  []Input
+	// Inputs are the files that the results depend on.
+	Inputs []*param.File
 	// Data lists the relative addresses of the result files, such as runs.parquet.
 	Data []string
 }
-
-// Input is a file that the results depend on.
-type Input struct{ Name, Hash string }
 
 // Claim is a judged statement.
 type Claim struct {
@@ -144,8 +137,6 @@ type Claim struct {
 	// ExpectedMiss marks a claim that is known not to hold, for the reason Because.
 	ExpectedMiss bool
 	Because      string
-	// Breakdown has a row for each comparison.
-	Breakdown *Table
 }
 
 // Front is the page that lists all result folders.
@@ -176,12 +167,9 @@ func (f *Front) Sections() []Section {
 	return []Section{cited, others}
 }
 
-// Listing is one result folder on the front page.
+// Listing is the top of one result folder's page, as the front page shows it.
 type Listing struct {
 	// Folder is the name of the folder beside the front page.
-	Folder                     string
-	Title, Description, Source string
-	Glance                     []Figure
-	// Findings that are Good are listed as reproduced, and the others as not.
-	Findings []Finding
+	Folder string
+	Page
 }

@@ -1,10 +1,7 @@
 package page
 
 import (
-	"bytes"
-	"cmp"
 	"fmt"
-	"html/template"
 	"slices"
 
 	"github.com/gridsweep/gridsweep/report/chart"
@@ -34,24 +31,12 @@ type itemView struct {
 	// Nested says that a heading comes before the item.
 	Nested bool
 	Table  *tableView
-	Drawn  *chartView
+	Drawn  *chart.Drawing
 	// Picture is the address of a chart that is not in the page.
 	Picture   string
 	Downloads []download
 	// MoreNotes are folded away.
 	MoreNotes []string
-}
-
-type chartView struct {
-	SVG    template.HTML
-	Live   template.JS
-	Legend []keyView
-	Title  string
-}
-
-type keyView struct {
-	Name   string
-	Swatch template.HTML
 }
 
 type download struct{ Format, Path string }
@@ -95,24 +80,9 @@ func (v itemView) IsHeading() bool {
 	return v.Title != "" && v.Item.Table == nil && v.Chart == nil && v.Claim == nil
 }
 
-func splitFindings(findings []Finding) (misses, hits []Finding) {
-	for _, f := range findings {
-		if f.Tone == Good {
-			hits = append(hits, f)
-		} else {
-			misses = append(misses, f)
-		}
-	}
-	return misses, hits
-}
-
 func (r *renderer) item(item Item) (itemView, error) {
 	view := itemView{Item: item, ID: r.names.unique(item.Title)}
-	table := item.Table
-	if item.Claim != nil {
-		table = cmp.Or(table, item.Claim.Breakdown)
-	}
-	if table != nil {
+	if table := item.Table; table != nil {
 		view.Table = layOut(table, view.ID, maxRows)
 		r.offer(&view, "CSV", ".csv", tableCSV(table))
 		r.offer(&view, "LaTeX", ".tex", tableLaTeX(view.Table, item))
@@ -136,15 +106,9 @@ func (r *renderer) item(item Item) (itemView, error) {
 		return view, nil
 	}
 	r.size += len(drawing.SVG) + len(drawing.Live)
-	// The chart package has escaped all text, in the SVG and in the JSON.
-	view.Drawn = &chartView{SVG: inline(drawing.SVG), Live: template.JS(drawing.Live), Title: item.Chart.Legend}
-	for _, key := range drawing.Legend {
-		view.Drawn.Legend = append(view.Drawn.Legend, keyView{key.Name, inline(key.Swatch)})
-	}
+	view.Drawn = drawing
 	return view, nil
 }
-
-func inline(svg []byte) template.HTML { return template.HTML(bytes.TrimSpace(svg)) }
 
 func (r *renderer) offer(view *itemView, format, extension string, data []byte) {
 	path := Downloads + "/" + view.ID + extension

@@ -14,9 +14,6 @@ type Table struct {
 	Rows    []Row
 	// Source says where the published values come from.
 	Source string
-	// Ours and Theirs name a cell's Text and Published value. They default to
-	// "Ours" and "Published"; a comparison of results may say "New" and "Old".
-	Ours, Theirs string
 
 	// whole has the texts of every row, if SetRows has made them.
 	whole *csvTexts

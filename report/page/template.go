@@ -7,6 +7,7 @@ import (
 	"encoding/base64"
 	"html/template"
 	"net/url"
+	"slices"
 	"strings"
 	"sync"
 
@@ -40,11 +41,17 @@ var templates = sync.OnceValue(func() *template.Template {
 		"escape":  url.PathEscape,
 		"symbol":  func(t Tone) string { return symbols[t] },
 		"tone":    toneOf,
-		"misses":  func(all []Finding) []Finding { misses, _ := splitFindings(all); return misses },
-		"hits":    func(all []Finding) []Finding { _, hits := splitFindings(all); return hits },
+		"misses":  func(all []Finding) []Finding { return slices.DeleteFunc(slices.Clone(all), isHit) },
+		"hits":    func(all []Finding) []Finding { return slices.DeleteFunc(slices.Clone(all), isMiss) },
 		"within":  func(page string, all []Finding) findingList { return findingList{page, all} },
+		// The chart package has escaped all text, in the SVG and in the JSON.
+		"svg":  func(element []byte) template.HTML { return template.HTML(bytes.TrimSpace(element)) },
+		"json": func(live []byte) template.JS { return template.JS(live) },
 	}).ParseFS(templateFiles, "assets/*.html"))
 })
+
+func isHit(f Finding) bool  { return f.Tone == Good }
+func isMiss(f Finding) bool { return f.Tone != Good }
 
 // A findingList links to items of the page at an address.
 type findingList struct {
@@ -108,4 +115,17 @@ func words(text string) template.HTML {
 		html.WriteString(template.HTMLEscapeString(before) + "<code>" + template.HTMLEscapeString(code) + "</code>")
 		text = after
 	}
+}
+
+// The ECharts release that package-lock.json pins. A test compares both with it.
+const (
+	echartsAddress   = "https://cdn.jsdelivr.net/npm/echarts@6.1.0/dist/echarts.min.js"
+	echartsIntegrity = "sha256-tmslrrTfhOMxmdwhaUAU0zbSIsvZ3rDlp8FL1qoND9A="
+)
+
+// A script is how a page loads ECharts.
+type script struct {
+	Address, Integrity string
+	// source admits it in a Content-Security-Policy.
+	source string
 }

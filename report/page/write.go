@@ -2,10 +2,12 @@ package page
 
 import (
 	"bytes"
-	"crypto/rand"
+	"errors"
 	"os"
 	"path/filepath"
 	"regexp"
+
+	"github.com/gridsweep/gridsweep/internal/disk"
 )
 
 // Name is the file that holds a page, and Downloads the folder beside it that
@@ -30,7 +32,7 @@ func Write(folder string, p *Page) (string, error) {
 	}
 	stale := offered(folder)
 	for _, f := range files {
-		if err := f.write(folder); err != nil {
+		if err := disk.WriteFile(filepath.Join(folder, f.Path), f.Data); err != nil {
 			return "", err
 		}
 		delete(stale, f.Path)
@@ -66,27 +68,34 @@ func WriteFront(folder string, f *Front) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	name := Name
-	if old, err := os.ReadFile(filepath.Join(folder, name)); err == nil && !isOurs(old) {
-		name = otherFrontName
+	path := filepath.Join(folder, Name)
+	if old, err := os.ReadFile(path); err == nil && !isOurs(old) {
+		path = filepath.Join(folder, otherFrontName)
 	}
-	return filepath.Join(folder, name), File{name, html}.write(folder)
+	return path, disk.WriteFile(path, html)
 }
 
-// write replaces the file in one step, so that no reader sees half of it.
-func (f File) write(folder string) error {
-	path := filepath.Join(folder, filepath.FromSlash(f.Path))
-	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
-		return err
+// Remove deletes a folder's page and its downloads. It leaves someone else's page.
+func Remove(folder string) error {
+	html, _ := os.ReadFile(filepath.Join(folder, Name)) // there may be none
+	if !isOurs(html) {
+		return nil
 	}
-	// Commands that finish together all write the front page.
-	draft := path + "." + rand.Text()
-	err := os.WriteFile(draft, f.Data, 0o666)
-	if err == nil {
-		err = os.Rename(draft, path)
-	}
-	if err != nil {
-		_ = os.Remove(draft)
+	downloads := offered(folder)
+	err := os.RemoveAll(filepath.Join(folder, Name))
+	for path := range downloads {
+		err = errors.Join(err, os.RemoveAll(filepath.Join(folder, path)))
 	}
 	return err
+}
+
+// HasFront reports whether WriteFront has written a page into a folder.
+func HasFront(folder string) bool {
+	for _, name := range []string{Name, otherFrontName} {
+		html, _ := os.ReadFile(filepath.Join(folder, name)) // there may be none
+		if isOurs(html) && bytes.Contains(html, []byte(`<body class="front">`)) {
+			return true
+		}
+	}
+	return false
 }

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/gridsweep/gridsweep/internal/disk"
 	"github.com/gridsweep/gridsweep/internal/testenv"
 	"github.com/gridsweep/gridsweep/report/chart"
 )
@@ -71,7 +72,8 @@ func TestAPageOfManyLargeChartsStaysUnder5MB(t *testing.T) {
 }
 
 func TestPapersComeFirstOnTheFrontPage(t *testing.T) {
-	html, err := execute("front", &Front{Listings: []Listing{{Folder: "cluster"}, {Folder: "tree", Source: "A paper"}}})
+	listings := []Listing{{Folder: "cluster"}, {"tree", Page{Source: "A paper"}}}
+	html, err := execute("front", &Front{Listings: listings})
 	order := regexp.MustCompile(`(?s)Papers.*tree.*Other sweeps.*cluster.*id="tree".*id="cluster"`)
 	if err != nil || !order.Match(html) {
 		t.Errorf("got %s, %v", html, err)
@@ -80,7 +82,7 @@ func TestPapersComeFirstOnTheFrontPage(t *testing.T) {
 
 func TestANewPageRemovesOnlyTheOldOnesDownloads(t *testing.T) {
 	folder := t.TempDir()
-	if err := (File{Path: Downloads + "/mine.csv"}).write(folder); err != nil {
+	if err := disk.WriteFile(filepath.Join(folder, Downloads, "mine.csv"), nil); err != nil {
 		t.Fatal(err)
 	}
 	for _, title := range []string{"Old", "New"} {

@@ -34,7 +34,7 @@ func (v *view) whyNotHeld(j analysis.Judgement) string {
 	return doubt
 }
 
-func (v *view) claim(sub subset) *page.Claim {
+func (v *view) claim(sub subset) (*page.Claim, *page.Table) {
 	metrics := sub.metrics()
 	j := v.analysis.Judge(sub.cells, metrics)
 	sample := v.analysis.Sample(sub.cells, metrics)
@@ -59,8 +59,7 @@ func (v *view) claim(sub subset) *page.Claim {
 	return &page.Claim{
 		Verdict: j.Verdict, Statement: v.statement(metrics), Held: j.Held, Total: j.Total,
 		Effect: strings.Join(effects, " "), ExpectedMiss: v.item.ExpectMiss, Because: v.item.Because,
-		Breakdown: v.breakdown(j.Outcomes, metrics),
-	}
+	}, v.breakdown(j.Outcomes, metrics)
 }
 
 // statement says in words what a claim tests.

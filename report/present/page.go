@@ -17,16 +17,13 @@ import (
 
 // Page returns a sweep's page around its items.
 func Page(r *source.Results, items []page.Item, checks []results.Check) *page.Page {
-	caveats := analysis.AllCaveats(r)
-	p := &page.Page{
-		Title: title(r), Description: r.Sweep.Prose, Source: r.Sweep.Source, Home: "../" + page.Name,
-		Glance: glance(r, checks, caveats), Findings: findings(r, checks, caveats),
-		Setup: setup(r), Items: items, Provenance: provenance(r.Manifest),
-	}
-	for _, note := range r.Sweep.Notes {
-		p.Notes = append(p.Notes, page.Note(note))
-	}
-	return p
+	p := top(r, checks)
+	p.Home = "../" + page.Name
+	p.Setup = setup(r)
+	p.Items = items
+	p.Notes = r.Sweep.Notes
+	p.Provenance = provenance(r.Manifest)
+	return &p
 }
 
 // Listing describes a folder on the front page. One that is damaged says so, and does not keep the others off.
@@ -35,22 +32,22 @@ func Listing(r *source.Results) page.Listing {
 	checks, err := r.Checks()
 	if err != nil {
 		damage := page.Finding{Tone: page.Bad, Text: "Its verdicts cannot be read. Run its sweep again."}
-		return page.Listing{Folder: name, Title: name, Findings: []page.Finding{damage}}
+		return page.Listing{Folder: name, Page: page.Page{Findings: []page.Finding{damage}}}
 	}
-	description, _, _ := strings.Cut(r.Sweep.Prose, "\n\n")
-	caveats := analysis.AllCaveats(r)
-	return page.Listing{
-		Folder: name, Title: title(r), Description: description, Source: r.Sweep.Source,
-		Glance: glance(r, checks, caveats), Findings: findings(r, checks, caveats),
-	}
+	return page.Listing{Folder: name, Page: top(r, checks)}
 }
 
-// title names a sweep, with any changes from the command line.
-func title(r *source.Results) string {
-	if r.Sweep.Overrides == nil {
-		return r.Sweep.Title
+// top returns what a sweep's own page and the front page both say of it.
+func top(r *source.Results, checks []results.Check) page.Page {
+	caveats := analysis.AllCaveats(r)
+	p := page.Page{
+		Title: r.Sweep.Title, Description: r.Sweep.Prose, Source: r.Sweep.Source,
+		Glance: glance(r, checks, caveats), Findings: findings(r, checks, caveats),
 	}
-	return r.Sweep.Title + " (" + strings.Join(r.Sweep.Overrides, ", ") + ")"
+	if r.Sweep.Overrides != nil {
+		p.Title += " (" + strings.Join(r.Sweep.Overrides, ", ") + ")"
+	}
+	return p
 }
 
 // Build names the program that made some results.
@@ -59,10 +56,7 @@ func Build(b results.Build) string {
 }
 
 func provenance(m *results.Manifest) page.Provenance {
-	p := page.Provenance{Build: Build(m.Build), Command: shellescape.QuoteCommand(m.Command)}
-	for _, input := range m.Sweep.Inputs {
-		p.Inputs = append(p.Inputs, page.Input{Name: input.Name, Hash: input.Hash})
-	}
+	p := page.Provenance{Build: Build(m.Build), Command: shellescape.QuoteCommand(m.Command), Inputs: m.Sweep.Inputs}
 	const mostFiles = 12 // the rest are parts of the jobs table
 	for _, file := range m.Files[:min(len(m.Files), mostFiles)] {
 		p.Data = append(p.Data, file.Path)

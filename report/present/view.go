@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/gridsweep/gridsweep/internal/frame"
+	"github.com/gridsweep/gridsweep/model/param"
 	"github.com/gridsweep/gridsweep/report/analysis"
 	"github.com/gridsweep/gridsweep/report/page"
 	"github.com/gridsweep/gridsweep/report/query"
@@ -99,7 +100,7 @@ func (v *view) repeat(sub subset) (shown page.Item, err error) {
 	case spec.Table:
 		shown.Table, err = v.table(sub)
 	case spec.Claim:
-		shown.Claim = v.claim(sub)
+		shown.Claim, shown.Table = v.claim(sub)
 	default:
 		shown.Chart, err = v.chart(sub)
 	}
@@ -124,12 +125,12 @@ func (v *view) pinned(sub subset) frame.Filter {
 	return filter
 }
 
-func (v *view) definitions(sub subset) []page.Metric {
-	var definitions []page.Metric
+func (v *view) definitions(sub subset) []param.Metric {
+	var definitions []param.Metric
 	for _, name := range v.item.Metrics {
 		if m := v.analysis.Metric(name); slices.Contains(sub.metrics(), name) {
-			definition := page.Metric{Name: v.metricName(name), Unit: m.Unit, Help: m.Help, Better: m.Better}
-			definitions = append(definitions, definition)
+			m.Label = v.metricName(name)
+			definitions = append(definitions, m)
 		}
 	}
 	return definitions
