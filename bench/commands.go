@@ -3,9 +3,10 @@
 package main
 
 import (
-	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/gridsweep/gridsweep/internal/disk"
 )
 
 func wholeCommands(b *bench) error {
@@ -36,7 +37,7 @@ func wholeCommands(b *bench) error {
 		{"10M jobs on 10,000 resources, all at once", tenMillion + "}"},
 		{"1M-job trace under EASY, 100k jobs waiting", overloaded + ", platform.policy: easy"},
 	}
-	if kth := filepath.Join(b.checkout, "..", "shared", "data", "traces", "KTH-SP2-1996.swf.gz"); exists(kth) {
+	if kth := filepath.Join(b.checkout, "..", "shared", "data", "traces", "KTH-SP2-1996.swf.gz"); disk.Exists(kth) {
 		large = append(large, [2]string{"KTH-SP2 under EASY", "platform.policy: easy, workload.file: " + kth})
 	}
 	for _, c := range large {
@@ -45,9 +46,4 @@ func wholeCommands(b *bench) error {
 		}
 	}
 	return nil
-}
-
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
 }

@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"regexp"
 	"strconv"
+
+	"github.com/gridsweep/gridsweep/internal/disk"
 )
 
 // setting is one comparison with SimGrid.
@@ -57,7 +59,7 @@ func againstSimGrid(b *bench) error {
 
 // generate writes jobs.csv and resources.csv into a folder, unless they are there.
 func (b *bench) generate(folder string, options ...string) error {
-	if _, err := os.Stat(filepath.Join(b.folder, folder)); err == nil {
+	if disk.Exists(filepath.Join(b.folder, folder)) {
 		return nil
 	}
 	script := filepath.Join(b.checkout, "bench", "simgrid", "gen.py")

@@ -5,16 +5,15 @@ import (
 	"context"
 	"io/fs"
 	"path/filepath"
-	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/gridsweep/gridsweep/data"
+	"github.com/gridsweep/gridsweep/internal/disk"
 	"github.com/gridsweep/gridsweep/model/param"
 	"github.com/gridsweep/gridsweep/report"
 	"github.com/gridsweep/gridsweep/report/diff"
 	"github.com/gridsweep/gridsweep/report/diff/render"
-	"github.com/gridsweep/gridsweep/runner/results"
 	"github.com/gridsweep/gridsweep/sweeps"
 )
 
@@ -27,9 +26,8 @@ const (
 
 type checkFlags struct {
 	sweepFlags
-	compareFlags
-	baseline, history string
-	update            bool
+	baseline string
+	update   bool
 }
 
 func (a *app) checkCommand() *cobra.Command {
@@ -46,35 +44,27 @@ or there is no baseline.`,
   gridsweep check mine.yaml --junit check.xml --history history`,
 		Args: cobra.ArbitraryArgs,
 	}
-	newOutcome := func() *outcome {
-		folder := filepath.Join(f.out, checkFolder)
-		o := &outcome{app: a, compareFlags: f.compareFlags, folder: folder, started: time.Now()}
-		if f.history != "" {
-			o.history = &diff.Attempt{Dir: f.history, Version: version(), Started: o.started}
-		}
-		return o
-	}
-	a.runComparison(command, newOutcome, func(ctx context.Context, args []string, o *outcome) (findings, error) {
-		if len(args) == 0 {
-			args = []string{builtInPrefix + sweeps.Papers}
-		}
-		checked, err := a.check(ctx, args, &f, o)
-		return findings{"The old results are the accepted baselines, and the new ones were run afresh.", checked}, err
+	o := &outcome{app: a, out: &f.out, subfolder: checkFolder}
+	o.description = "The old results are the accepted baselines, and the new ones were run afresh."
+	o.addTo(command, func(ctx context.Context, args []string) ([]diff.Checked, error) {
+		return a.check(ctx, args, &f, o)
 	})
-	f.sweepFlags.addTo(command)
+	f.addTo(command)
 	f.addAllowExecTo(command)
-	f.compareFlags.addTo(command)
 	flags := command.Flags()
 	flags.StringVar(&f.baseline, "baseline", "",
 		"keep the baselines in `DIR`, each in a folder named after its sweep; a result folder serves too")
 	flags.BoolVar(&f.update, "update", false, "accept the results as the new baseline, unless a run failed")
-	flags.StringVar(&f.history, "history", "",
+	flags.StringVar(&o.history.Dir, "history", "",
 		"add to the history in `DIR`, whose page shows when each result last moved")
 	return command
 }
 
 func (a *app) check(ctx context.Context, args []string, f *checkFlags, o *outcome) ([]diff.Checked, error) {
-	tolerances, err := diff.ParseTolerances(f.tolerances, a.library.Catalog().Metrics)
+	if len(args) == 0 {
+		args = []string{builtInPrefix + sweeps.Papers}
+	}
+	tolerances, err := diff.ParseTolerances(o.tolerances, a.library.Catalog().Metrics)
 	if err != nil {
 		return nil, err
 	}
@@ -156,19 +146,16 @@ func (a *app) runAfresh(ctx context.Context, s loaded, f *checkFlags) (*diff.Set
 	o.Dir = f.runsFolder(s)
 	o.Scratch = true
 	o.Prune = true
-	if _, err := a.execute(ctx, s, o); err != nil {
+	summary, err := a.execute(ctx, s, o)
+	if err != nil {
 		return nil, err
 	}
 	written, err := report.Judge(o.Dir)
 	if err = cmp.Or(err, written.Fault); err != nil {
 		return nil, err
 	}
-	folder, err := results.Open(o.Dir)
-	if err != nil {
-		return nil, err
-	}
-	a.printNotices(folder.Manifest.Notices)
-	return diff.ReadFolder(folder)
+	a.printNotices(summary.Folder.Manifest.Notices)
+	return diff.ReadFolder(summary.Folder)
 }
 
 // baselineOf finds a sweep's baseline. A built-in one is updated in a checkout.
@@ -182,7 +169,7 @@ func (f *checkFlags) baselineOf(s loaded) (diff.Baseline, error) {
 		folder := baselinesFolder + "/" + s.Name
 		files, err := fs.Sub(data.Files, folder)
 		return diff.Baseline{Files: files, Path: "the built-in data/" + folder}, err
-	case !exists(s.File):
+	case !disk.Exists(s.File):
 		const advice = "update it at the top of a checkout, or keep your own with --baseline DIR"
 		return diff.Baseline{}, param.ErrorAt("--update", 0, "the baseline of %s is built in; %s", s.Name, advice)
 	}

@@ -3,9 +3,7 @@ package cli
 import (
 	"context"
 	"fmt"
-	"path/filepath"
 	"slices"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -16,24 +14,7 @@ import (
 // diffFolder lies in the output folder, and holds diff's page.
 const diffFolder = "_diff"
 
-// compareFlags are those of check and diff.
-type compareFlags struct {
-	tolerances []string
-	junit      string
-	noReport   bool
-}
-
-func (f *compareFlags) addTo(command *cobra.Command) {
-	flags := command.Flags()
-	flags.StringSliceVar(&f.tolerances, "tolerance", nil,
-		"let a metric move by `[METRIC=]AMOUNT`, such as makespan=0.5 or 1%; may be repeated (default: exact)")
-	flags.StringVar(&f.junit, "junit", "", "also write the outcome to `FILE`, as JUnit XML")
-	flags.BoolVar(&f.noReport, "no-report", false, "write no page of the differences")
-}
-
 func (a *app) diffCommand() *cobra.Command {
-	var f compareFlags
-	var out string
 	command := &cobra.Command{
 		Use:   "diff OLD NEW",
 		Short: "Compare two result folders",
@@ -43,43 +24,36 @@ by their parameters. The exit status is 1 if anything differs or nothing matches
   gridsweep diff before out --tolerance makespan=1%`,
 		Args: needs("two folders", 2, 2),
 	}
-	newOutcome := func() *outcome {
-		return &outcome{app: a, compareFlags: f, folder: filepath.Join(out, diffFolder), started: time.Now()}
-	}
-	a.runComparison(command, newOutcome, func(_ context.Context, args []string, _ *outcome) (findings, error) {
-		return a.diff(args[0], args[1], &f)
-	})
-	f.addTo(command)
-	command.Flags().StringVar(&out, "out", "out", "write the page under `DIR`")
+	o := &outcome{app: a, subfolder: diffFolder}
+	o.out = command.Flags().String("out", "out", "write the page under `DIR`")
+	o.addTo(command, o.diff)
 	return command
 }
 
-func (a *app) diff(oldDir, newDir string, f *compareFlags) (found findings, err error) {
-	old, _, err := resultFolders(oldDir)
+func (o *outcome) diff(_ context.Context, dirs []string) ([]diff.Checked, error) {
+	o.description = fmt.Sprintf("The old results are those in `%s`, and the new ones those in `%s`.", dirs[0], dirs[1])
+	old, _, err := resultFolders(dirs[0])
 	if err != nil {
-		return found, err
+		return nil, err
 	}
-	now, _, err := resultFolders(newDir)
+	now, _, err := resultFolders(dirs[1])
 	if err != nil {
-		return found, err
+		return nil, err
 	}
-	metrics := slices.Clone(a.library.Catalog().Metrics)
+	metrics := slices.Clone(o.library.Catalog().Metrics)
 	for _, folder := range now {
 		metrics = append(metrics, folder.Manifest.Catalog.Metrics...) // another program may have made it
 	}
-	tolerances, err := diff.ParseTolerances(f.tolerances, metrics)
+	tolerances, err := diff.ParseTolerances(o.tolerances, metrics)
 	if err != nil {
-		return found, err
+		return nil, err
 	}
-	comparisons, err := diff.Folders(old, now, tolerances)
+	checked, err := diff.Folders(old, now, tolerances)
 	if err != nil {
-		return found, err
+		return nil, err
 	}
-	for _, c := range comparisons {
-		render.WriteText(a.stdout, c)
-		found.checked = append(found.checked, diff.Checked{Comparison: c})
+	for _, c := range checked {
+		render.WriteText(o.stdout, c.Comparison)
 	}
-	const sides = "The old results are those in `%s`, and the new ones those in `%s`."
-	found.description = fmt.Sprintf(sides, oldDir, newDir)
-	return found, nil
+	return checked, nil
 }

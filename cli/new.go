@@ -2,7 +2,6 @@ package cli
 
 import (
 	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -12,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/gridsweep/gridsweep/cli/reference"
+	"github.com/gridsweep/gridsweep/internal/disk"
 	"github.com/gridsweep/gridsweep/model/param"
 	"github.com/gridsweep/gridsweep/sweeps"
 )
@@ -87,13 +87,13 @@ func (a *app) create(folder string, files []sweeps.File) error {
 		return param.ErrorAt(files[0].Path, 0, "new writes another file of this name; choose one that ends in .yaml")
 	}
 	for _, file := range files {
-		if path := filepath.Join(folder, file.Path); exists(path) {
+		if path := filepath.Join(folder, file.Path); disk.Exists(path) {
 			return param.ErrorAt(path, 0, "it already exists, and new never overwrites; choose another name or folder")
 		} else if err := refuseManaged(path); err != nil {
 			return err
 		}
 	}
-	if !exists(filepath.Join(folder, schemaFile)) {
+	if !disk.Exists(filepath.Join(folder, schemaFile)) {
 		schema, err := reference.Schema(a.library.Catalog())
 		if err != nil {
 			return err
@@ -108,11 +108,6 @@ func (a *app) create(folder string, files []sweeps.File) error {
 		a.printf("Wrote %s\n", path)
 	}
 	return nil
-}
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return !errors.Is(err, fs.ErrNotExist)
 }
 
 func writeNew(path string, contents []byte) error {

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -14,6 +15,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/gridsweep/gridsweep/internal/disk"
 	"github.com/gridsweep/gridsweep/model/param"
 	"github.com/gridsweep/gridsweep/report/diff"
 	"github.com/gridsweep/gridsweep/report/diff/render"
@@ -25,55 +27,54 @@ import (
 // finished, so that however it stops, an earlier pass is not taken for its own.
 type outcome struct {
 	*app
-	compareFlags
-	// folder holds the page.
-	folder  string
-	started time.Time
-	// history is nil if none is kept.
-	history *diff.Attempt
+	started    time.Time
+	tolerances []string
+	junit      string
+	noReport   bool
+	// The page lies in a subfolder of the output folder, which a flag sets.
+	out       *string
+	subfolder string
+	// history has no Dir if none is kept.
+	history diff.Attempt
 	// sweeps names those that are being checked, once that is known.
 	sweeps []string
-}
-
-// findings are what a comparison that ran to its end found.
-type findings struct {
 	// description says what was compared with what.
 	description string
-	checked     []diff.Checked
 }
 
 // comparer does the work of check or diff.
-type comparer func(ctx context.Context, args []string, o *outcome) (findings, error)
+type comparer func(ctx context.Context, args []string) ([]diff.Checked, error)
 
-// runComparison makes a command run work, and keeps its outcome true even if
-// the command line is wrong. newOutcome is called once the flags have been read.
-func (a *app) runComparison(command *cobra.Command, newOutcome func() *outcome, work comparer) {
+// addTo makes a command run work, and keeps the outcome true even if the command line is wrong.
+func (o *outcome) addTo(command *cobra.Command, work comparer) {
+	o.started = time.Now()
+	o.history.Started = o.started
+	o.history.Version = version()
+	flags := command.Flags()
+	flags.StringSliceVar(&o.tolerances, "tolerance", nil,
+		"let a metric move by `[METRIC=]AMOUNT`, such as makespan=0.5 or 1%; may be repeated (default: exact)")
+	flags.StringVar(&o.junit, "junit", "", "also write the outcome to `FILE`, as JUnit XML")
+	flags.BoolVar(&o.noReport, "no-report", false, "write no page of the differences")
+
 	validate := cobra.MatchAll(command.Args, refuseEmptyFlags)
-	command.Args = func(command *cobra.Command, args []string) error {
-		if err := validate(command, args); err != nil {
-			return newOutcome().stop(err)
-		}
-		return nil
-	}
-	command.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
-		readPastFaults(command.Flags(), a.args)
-		return newOutcome().stop(err)
+	command.Args = func(command *cobra.Command, args []string) error { return o.stopOn(validate(command, args)) }
+	command.SetFlagErrorFunc(func(_ *cobra.Command, err error) error {
+		readPastFaults(flags, o.args)
+		return o.stopOn(err)
 	})
 	command.RunE = func(command *cobra.Command, args []string) error {
-		ctx, o := command.Context(), newOutcome()
 		if err := o.begin(); err != nil {
-			return o.stop(err)
+			return o.stopOn(err)
 		}
-		found, err := work(ctx, args, o)
-		if err == nil {
-			err = o.finish(ctx, found)
+		checked, err := work(command.Context(), args)
+		if err = cmp.Or(err, command.Context().Err()); err == nil {
+			err = o.finish(checked)
 		}
-		if err != nil && !errors.Is(err, errReported) {
-			return o.stop(err)
-		}
-		return err
+		return o.stopOn(err)
 	}
 }
+
+func (o *outcome) folder() string { return filepath.Join(*o.out, o.subfolder) }
 
 // readPastFaults sets every flag that can be understood, wherever it stands.
 func readPastFaults(flags *pflag.FlagSet, args []string) {
@@ -85,28 +86,29 @@ func readPastFaults(flags *pflag.FlagSet, args []string) {
 	})
 }
 
-const unfinished = "It is still running, or was killed."
-
 func (o *outcome) begin() error {
-	return errors.Join(
-		page.Remove(o.folder),
-		o.writeStoppedJUnit(unfinished, true),
-		o.updateHistory((*diff.Attempt).Begin),
-	)
+	err := page.Remove(o.folder())
+	if !isStream(o.junit) { // where a provisional document could not be replaced
+		err = errors.Join(err, o.writeJUnit(render.StoppedJUnit("It is still running, or was killed.", o.started)))
+	}
+	return errors.Join(err, o.updateHistory((*diff.Attempt).Begin))
 }
 
-// stop records the cause, and returns it with any error in doing so.
-func (o *outcome) stop(cause error) error {
+// stopOn records any cause that keeps the comparison from finishing, and returns it with any error in doing so.
+func (o *outcome) stopOn(cause error) error {
+	if cause == nil || errors.Is(cause, errReported) {
+		return cause
+	}
 	text := cause.Error()
 	if errors.Is(cause, context.Canceled) {
 		text = "It was interrupted."
 	}
-	err := page.Remove(o.folder)
-	if err == nil && !o.noReport && exists(o.folder) {
-		_, err = page.Write(o.folder, render.StoppedPage(text, o.started, o.provenance()))
+	err := page.Remove(o.folder())
+	if err == nil && !o.noReport && disk.Exists(o.folder()) {
+		_, err = page.Write(o.folder(), render.StoppedPage(text, o.started, o.provenance()))
 	}
 	stop := func(attempt *diff.Attempt) (*diff.History, error) { return attempt.Stop(o.sweeps) }
-	for _, err := range []error{err, o.writeStoppedJUnit(text, false), o.updateHistory(stop)} {
+	for _, err := range []error{err, o.writeJUnit(render.StoppedJUnit(text, o.started)), o.updateHistory(stop)} {
 		if err != nil && !strings.Contains(text, err.Error()) { // it may be the cause itself
 			cause = errors.Join(cause, err)
 		}
@@ -115,17 +117,14 @@ func (o *outcome) stop(cause error) error {
 }
 
 // finish fails unless every comparison passed.
-func (o *outcome) finish(ctx context.Context, found findings) error {
-	if err := ctx.Err(); err != nil {
-		return err
-	}
+func (o *outcome) finish(checked []diff.Checked) error {
 	var comparisons []*diff.Comparison
-	for _, c := range found.checked {
+	for _, c := range checked {
 		comparisons = append(comparisons, c.Comparison)
 	}
-	record := func(attempt *diff.Attempt) (*diff.History, error) { return attempt.Finish(found.checked) }
+	record := func(attempt *diff.Attempt) (*diff.History, error) { return attempt.Finish(checked) }
 	if !o.noReport {
-		path, err := page.Write(o.folder, render.Page(found.description, comparisons, o.started, o.provenance()))
+		path, err := page.Write(o.folder(), render.Page(o.description, comparisons, o.started, o.provenance()))
 		if err != nil {
 			return err
 		}
@@ -137,21 +136,13 @@ func (o *outcome) finish(ctx context.Context, found findings) error {
 	if err := o.updateHistory(record); err != nil {
 		return err
 	}
-	if o.history != nil {
+	if o.history.Dir != "" {
 		o.printf("History: %s\n", filepath.Join(o.history.Dir, page.Name))
 	}
 	if slices.ContainsFunc(comparisons, func(c *diff.Comparison) bool { return !c.Passed() }) {
 		return errReported
 	}
 	return nil
-}
-
-// writeStoppedJUnit leaves out a provisional document where it could not be replaced, as in a pipe.
-func (o *outcome) writeStoppedJUnit(cause string, provisional bool) error {
-	if provisional && isStream(o.junit) {
-		return nil
-	}
-	return o.writeJUnit(render.StoppedJUnit(cause, o.started))
 }
 
 // writeJUnit replaces only JUnit XML. That protects the inputs even of a sweep that cannot be loaded.
@@ -179,19 +170,19 @@ func holdsJUnitOrNothing(path string) bool {
 }
 
 func (o *outcome) updateHistory(update func(*diff.Attempt) (*diff.History, error)) error {
-	if o.history == nil {
+	if o.history.Dir == "" {
 		return nil
 	}
 	if err := refuseManaged(filepath.Join(o.history.Dir, page.Name)); err != nil {
 		return param.ErrorAt(o.history.Dir, 0, "it is a result folder; give --history a folder of its own")
 	}
 	// The page goes first, so that it cannot outlive a history that is damaged.
-	if exists(filepath.Join(o.history.Dir, diff.NightsFile)) {
+	if disk.Exists(filepath.Join(o.history.Dir, diff.NightsFile)) {
 		if err := page.Remove(o.history.Dir); err != nil {
 			return err
 		}
 	}
-	history, err := update(o.history)
+	history, err := update(&o.history)
 	if history == nil {
 		return err
 	}

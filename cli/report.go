@@ -7,7 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/gridsweep/gridsweep/internal/disk"
 	"github.com/gridsweep/gridsweep/report"
+	"github.com/gridsweep/gridsweep/report/page"
 	"github.com/gridsweep/gridsweep/runner/results"
 )
 
@@ -43,16 +45,16 @@ func (a *app) report(dir string) error {
 		a.printVerdicts(written.Verdicts)
 		faults = errors.Join(faults, written.Fault)
 	}
-	page := written.Page
+	shown := written.Page
 	if isOutput {
-		page, err = report.Index(dir)
+		shown, err = report.Index(dir)
 	} else {
 		err = refreshFront(dir)
 	}
 	if err != nil {
 		return err
 	}
-	a.printf("Report: %s\n", page)
+	a.printf("Report: %s\n", shown)
 	return faults
 }
 
@@ -77,7 +79,15 @@ func resultFolders(dir string) (folders []*results.Folder, isOutput bool, err er
 	return folders, true, nil
 }
 
-func hasTables(dir string) bool {
-	_, err := os.Stat(filepath.Join(dir, results.RunsFile))
-	return err == nil
+func hasTables(dir string) bool { return disk.Exists(filepath.Join(dir, results.RunsFile)) }
+
+// refreshFront rewrites the front page beside a result folder, if there is one,
+// so that it does not keep verdicts that the folder no longer has.
+func refreshFront(dir string) error {
+	out := filepath.Join(dir, "..")
+	if !page.HasFront(out) {
+		return nil
+	}
+	_, err := report.Index(out)
+	return err
 }

@@ -1,7 +1,7 @@
 // Package chart draws neutral chart values twice: as ECharts options for the
 // interactive page, and as SVG and PDF. It knows nothing of runs.
 //
-// Callers hand over all their data. The package thins or bins what is too
+// Callers hand over all of a series. The package thins or bins what is too
 // large to draw, and says so. NaN and infinities are gaps, as are values that
 // a log axis cannot show.
 package chart

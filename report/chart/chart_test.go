@@ -60,7 +60,7 @@ func filled(kind Kind, n int, value func() float64) *Chart {
 
 func mustDraw(t testing.TB, c *Chart) *Drawing {
 	t.Helper()
-	f, err := Draw(c, &Palette{})
+	f, err := Draw(c, Palette{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -95,7 +95,7 @@ func TestAnyValuesGiveAWellFormedFigure(t *testing.T) {
 		c.Y.Log = random.IntN(2) == 0
 		c.Scale.Log = random.IntN(2) == 0
 		c.Stacked = random.IntN(2) == 0
-		f, err := Draw(c, &Palette{})
+		f, err := Draw(c, Palette{})
 		if err != nil {
 			t.Fatalf("seed %d: %v", seed, err)
 		}
@@ -153,13 +153,13 @@ func TestTextStaysText(t *testing.T) {
 }
 
 func TestASeriesKeepsItsLookAcrossCharts(t *testing.T) {
-	var palette Palette
+	palette := Palette{}
 	swatches := func(names ...string) map[string]string {
 		c := &Chart{Kind: Line, Legend: "Scheduler", Panels: []Panel{{}}}
 		for _, name := range names {
 			c.Panels[0].Series = append(c.Panels[0].Series, Series{Name: name, Points: []Point{{X: 1, Y: 1}}})
 		}
-		f, err := Draw(c, &palette)
+		f, err := Draw(c, palette)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -176,7 +176,7 @@ func TestASeriesKeepsItsLookAcrossCharts(t *testing.T) {
 }
 
 func TestHuesGiveWayOnlyWithinAChart(t *testing.T) {
-	var palette Palette
+	palette := Palette{}
 	series := []Series{{Name: "a", Hue: 4}, {Name: "b", Hue: 14}, {Name: "c", Hue: 1}, {Name: "d"}}
 	palette.admit("", series)
 	var got []string
@@ -189,7 +189,7 @@ func TestHuesGiveWayOnlyWithinAChart(t *testing.T) {
 }
 
 func TestManyVariantsOfOneSchedulerDifferInColour(t *testing.T) {
-	var palette Palette
+	palette := Palette{}
 	var series []Series
 	for i := range 12 {
 		series = append(series, Series{Name: fmt.Sprint(i), Hue: 1})

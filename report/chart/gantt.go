@@ -30,21 +30,15 @@ var (
 	// strips are drawn under each resource's jobs, in this order.
 	strips = [...]phase{
 		{"Input in transit", "in", orange, func(j *Job) (float64, float64) {
-			return j.Dispatch, known(j.Arrival, j.End)
+			if math.IsNaN(j.Arrival) {
+				return j.Dispatch, j.End
+			}
+			return j.Dispatch, j.Arrival
 		}},
-		{"Waiting at the resource", "wait", pink, func(j *Job) (float64, float64) {
-			return j.Arrival, known(j.Start, j.End)
-		}},
+		{"Waiting at the resource", "wait", pink, func(j *Job) (float64, float64) { return j.Arrival, j.Start }},
 		{"Output in transit", "out", green, func(j *Job) (float64, float64) { return j.End, j.Finish }},
 	}
 )
-
-func known(time, otherwise float64) float64 {
-	if math.IsNaN(time) {
-		return otherwise
-	}
-	return time
-}
 
 // lasts reports whether a job spends any time in the phase.
 func (p phase) lasts(j *Job) bool {

@@ -4,10 +4,13 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"gonum.org/v1/plot/vg/draw"
 )
 
 // Limits that keep a figure legible and its page small.
 const (
+	// MaxPanels and MaxSeries, in each panel, are for the caller to keep.
 	MaxPanels = 36
 	MaxSeries = 40
 	// maxShapes bounds the points, bars or cells of a whole chart.
@@ -17,17 +20,20 @@ const (
 // A layout turns a chart into scenes.
 type layout struct {
 	*Chart
-	palette *Palette
+	palette Palette
 	scenes  []*scene
 	columns int
 	// notes say what was thinned or left out.
 	notes []string
 }
 
-func arrange(c *Chart, palette *Palette) (*layout, error) {
+func arrange(c *Chart, palette Palette) (*layout, error) {
 	shown := *c
 	l := &layout{Chart: &shown, palette: palette}
-	l.limit()
+	if len(l.Panels) == 0 {
+		l.Panels = []Panel{{}}
+	}
+	l.chooseColumns()
 	compose, known := map[Kind]func(*scene, Panel){
 		Line: l.lines, Steps: l.steps, Scatter: l.scatter, Bar: l.bars, Box: l.boxes,
 		Heatmap: l.heatmap, Gantt: l.gantt, Tree: l.tree,
@@ -62,21 +68,7 @@ func or(own *Axis, shared Axis) Axis {
 	return shared
 }
 
-// limit drops the panels and series that no reader could tell apart, and sets the grid.
-func (l *layout) limit() {
-	if len(l.Panels) > MaxPanels {
-		l.note("The first %d of %s panels are shown.", MaxPanels, count(len(l.Panels)))
-	}
-	l.Panels = slices.Clone(l.Panels[:min(len(l.Panels), MaxPanels)])
-	if len(l.Panels) == 0 {
-		l.Panels = []Panel{{}}
-	}
-	for i, panel := range l.Panels {
-		if len(panel.Series) > MaxSeries {
-			l.note("The first %d of %s series are shown.", MaxSeries, count(len(panel.Series)))
-			l.Panels[i].Series = panel.Series[:MaxSeries]
-		}
-	}
+func (l *layout) chooseColumns() {
 	switch n := len(l.Panels); {
 	case n == 1, l.Kind == Gantt, l.Kind == Tree, l.Kind == Heatmap && len(l.X.Categories) > 6:
 		l.columns = 1
@@ -195,4 +187,53 @@ func (l *layout) keys() []key {
 // phrase joins the parts that are not empty.
 func phrase(separator string, parts ...string) string {
 	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), separator)
+}
+
+// Drawing is a chart, drawn in every form.
+type Drawing struct {
+	// SVG is an svg element, which is also a valid file.
+	SVG, PDF []byte
+	// Live is JSON for the page's script: the panels' ECharts options.
+	Live []byte
+	// Legend has the entries that the live chart toggles.
+	Legend []Key
+	// Notes say how the data was aggregated.
+	Notes []string
+}
+
+// Key is one entry of a legend.
+type Key struct {
+	Name string
+	// Swatch is an svg element.
+	Swatch []byte
+}
+
+// Draw lays a chart out and renders it. The same chart gives the same bytes.
+func Draw(c *Chart, palette Palette) (*Drawing, error) {
+	l, err := arrange(c, palette)
+	if err != nil {
+		return nil, err
+	}
+	f := &Drawing{Notes: l.notes}
+	keys := l.keys()
+	for _, k := range keys {
+		f.Legend = append(f.Legend, Key{k.name, svg(swatchWidth, keyHeight, k.drawSwatch)})
+	}
+	screen := newStaticFigure(l, keys, forScreen, false)
+	f.SVG = svg(screen.width(), screen.height(), func(c draw.Canvas) {
+		c.SetColor(rgba(paper, 0))
+		c.Fill(c.Path())
+		screen.draw(c)
+	})
+
+	printed := newStaticFigure(l, keys, forPrint, l.fitsColumn(keys))
+	document := newPDF(printed.width(), printed.height())
+	printed.draw(draw.NewCanvas(document, printed.width(), printed.height()))
+	if f.PDF, err = document.bytes(); err != nil {
+		return nil, fmt.Errorf("making the PDF: %w", err)
+	}
+	if f.Live, err = l.live(); err != nil {
+		return nil, fmt.Errorf("making the live chart: %w", err)
+	}
+	return f, nil
 }

@@ -133,7 +133,7 @@ func TestStacksGrowAwayFromZero(t *testing.T) {
 		{Name: "q", Points: []Point{{Y: -1}}},
 		{Name: "r", Points: []Point{{Y: 3}}},
 	}}}}
-	l, _ := arrange(c, &Palette{})
+	l, _ := arrange(c, Palette{})
 	var got []float64
 	for _, layer := range l.scenes[0].layers {
 		if layer.form == boxes {
@@ -188,7 +188,7 @@ func TestJobsThatShareCoresAreStacked(t *testing.T) {
 func TestAnIntervalBelowALogAxisReachesItsFloor(t *testing.T) {
 	points := []Point{{X: 1, Y: 10, Low: -5, High: 25}, {X: 2, Y: 1000}}
 	panel := Panel{Series: []Series{{Points: points}}}
-	l, _ := arrange(&Chart{Kind: Line, Y: Axis{Log: true}, Panels: []Panel{panel}}, &Palette{})
+	l, _ := arrange(&Chart{Kind: Line, Y: Axis{Log: true}, Panels: []Panel{panel}}, Palette{})
 	s := l.scenes[0]
 	whiskers := s.layers[slices.IndexFunc(s.layers, func(l layer) bool { return l.form == rules })]
 	if got, want := whiskers.shapes[0].at, []point{{1, s.y.min}, {1, 25}}; !slices.Equal(got, want) {
@@ -213,7 +213,7 @@ func TestAHeatmapNumbersAllItsCellsOrNone(t *testing.T) {
 	for columns, want := range map[int]string{3: "1", 30: ""} {
 		c := &Chart{Kind: Heatmap, Panels: []Panel{{Cells: []Cell{{Value: 1}, {X: 1, Value: 0.0123}}}}}
 		c.X.Categories, c.Y.Categories = make([]string, columns), []string{"y"}
-		l, _ := arrange(c, &Palette{})
+		l, _ := arrange(c, Palette{})
 		if got := l.scenes[0].layers[0].shapes[0].text; got != want {
 			t.Errorf("of %d columns, the first reads %q, want %q", columns, got, want)
 		}

@@ -62,20 +62,20 @@ func ThemeCSS() string {
 	return css.String()
 }
 
-// Palette remembers the look of each series, so that a scheduler is drawn
-// alike in every chart of a page. The zero value is ready for use.
-type Palette struct {
-	// looks are by legend, then by name.
-	looks map[string]map[string]look
-}
+// Palette remembers the look of each series, by legend and then by name, so that
+// a scheduler is drawn alike in every chart of a page.
+type Palette map[string]map[string]look
 
 // A look indexes the colours, and with its order the markers and dashes.
 type look struct{ colour, order int }
 
 // admit gives a look to each of a chart's series that has none yet. The first
 // with a Hue gets that colour, unless another series has it and some are free.
-func (p *Palette) admit(legend string, all []Series) {
-	known := p.under(legend)
+func (p Palette) admit(legend string, all []Series) {
+	if p[legend] == nil {
+		p[legend] = map[string]look{}
+	}
+	known := p[legend]
 	var taken [len(colours)]bool
 	var newcomers []Series
 	shown, hues := map[string]bool{}, map[int]bool{0: true}
@@ -104,23 +104,13 @@ func (p *Palette) admit(legend string, all []Series) {
 	}
 }
 
-func (p *Palette) under(legend string) map[string]look {
-	if p.looks == nil {
-		p.looks = map[string]map[string]look{}
-	}
-	if p.looks[legend] == nil {
-		p.looks[legend] = map[string]look{}
-	}
-	return p.looks[legend]
-}
-
 func colourOf(hue int) int { return max(0, hue-1) % len(colours) }
 
-func (p *Palette) look(legend string, series Series) look {
+func (p Palette) look(legend string, series Series) look {
 	if series.Name == "" {
 		return look{colour: colourOf(series.Hue)}
 	}
-	return p.looks[legend][series.Name]
+	return p[legend][series.Name]
 }
 
 // style is how a layer is painted. Sizes are in points.

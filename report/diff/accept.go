@@ -35,15 +35,13 @@ const (
 	varies = "(varies)"
 )
 
-func baselineFiles() []string {
-	return []string{columnsFile, runsFile, packedFile, meansFile, verdictsFile}
-}
+var baselineFiles = []string{columnsFile, runsFile, packedFile, meansFile, verdictsFile}
 
 // BelongsToBaseline reports whether a path is one that a baseline keeps for its own files.
 func BelongsToBaseline(path string) bool {
 	columns, _ := os.ReadFile(filepath.Join(filepath.Dir(path), columnsFile)) // most folders have none
 	isInBaseline := bytes.HasPrefix(columns, []byte("column,role,value"))
-	return isInBaseline && slices.Contains(baselineFiles(), filepath.Base(path))
+	return isInBaseline && slices.Contains(baselineFiles, filepath.Base(path))
 }
 
 // Accept makes the results the baseline in a folder. It refuses failed runs.
@@ -52,10 +50,8 @@ func (s *Set) Accept(dir string) error {
 		const cause = "%s is left as it was: %d of the %d runs failed, and a baseline holds no failed run"
 		return fmt.Errorf(cause, dir, len(failed), s.runs)
 	}
-	if entries, err := os.ReadDir(dir); err == nil && len(entries) > 0 {
-		if _, err := os.Stat(filepath.Join(dir, columnsFile)); err != nil {
-			return param.ErrorAt(dir, 0, "holds files that are not a baseline; choose another folder with --baseline")
-		}
+	if entries, _ := os.ReadDir(dir); len(entries) > 0 && !disk.Exists(filepath.Join(dir, columnsFile)) {
+		return param.ErrorAt(dir, 0, "holds files that are not a baseline; choose another folder with --baseline")
 	}
 	tables := map[string][][]string{columnsFile: s.columnRows(), verdictsFile: s.verdictRows()}
 	if points := s.points(); s.runs > mostPlainRuns && len(points) < s.runs {
@@ -63,7 +59,7 @@ func (s *Set) Accept(dir string) error {
 	} else {
 		tables[runsFile] = s.runRows()
 	}
-	for _, name := range baselineFiles() {
+	for _, name := range baselineFiles {
 		if err := replaceTable(filepath.Join(dir, name), tables[name]); err != nil {
 			return err
 		}
@@ -99,13 +95,8 @@ func (c *column) isListed() bool {
 	return !c.isConstant() || c.name == replicationColumn || c.text(0) == varies
 }
 
-func (s *Set) listed() (columns []*column) {
-	for _, c := range s.columns {
-		if c.isListed() {
-			columns = append(columns, c)
-		}
-	}
-	return columns
+func (s *Set) listed() []*column {
+	return slices.DeleteFunc(slices.Clone(s.columns), func(c *column) bool { return !c.isListed() })
 }
 
 func (s *Set) columnRows() [][]string {
@@ -138,12 +129,7 @@ func (s *Set) runRows() [][]string {
 }
 
 func (s *Set) meanRows(points []point) [][]string {
-	var columns []*column
-	for _, c := range s.listed() {
-		if c.role == axis || c.role == metric {
-			columns = append(columns, c)
-		}
-	}
+	columns := slices.DeleteFunc(s.listed(), func(c *column) bool { return c.role != axis && c.role != metric })
 	rows := [][]string{rowOf(columns, func(c *column) string { return c.name })}
 	for _, p := range points {
 		rows = append(rows, rowOf(columns, func(c *column) string {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"math"
+	"path/filepath"
 	"slices"
 
 	"github.com/zeebo/xxh3"
@@ -138,4 +139,41 @@ func appendRow(text []byte, t *frame.Table, row int) []byte {
 		}
 	}
 	return text
+}
+
+// Folders compares two lists of result folders. Those with one name are paired,
+// and so are two lone ones.
+func Folders(old, now []*results.Folder, tolerances Tolerances) (all []Checked, err error) {
+	nameOf := func(f *results.Folder) string { return filepath.Base(f.Dir) }
+	addLone := func(f *results.Folder, side string) {
+		problem := "only the " + side + " results have this sweep"
+		all = append(all, Checked{Comparison: &Comparison{Name: nameOf(f), Problem: problem}})
+	}
+	old = slices.Clone(old)
+	var compared []*Set
+	for _, folder := range now {
+		at := slices.IndexFunc(old, func(f *results.Folder) bool { return nameOf(f) == nameOf(folder) })
+		if len(old) == 1 && len(now) == 1 {
+			at = 0
+		}
+		if at < 0 {
+			addLone(folder, "new")
+			continue
+		}
+		before, err := ReadFolder(old[at])
+		if err != nil {
+			return nil, err
+		}
+		after, err := ReadFolder(folder)
+		if err != nil {
+			return nil, err
+		}
+		compared = append(compared, after)
+		all = append(all, Checked{Compare(nameOf(folder), before, after, tolerances), after})
+		old = slices.Delete(old, at, at+1)
+	}
+	for _, folder := range old {
+		addLone(folder, "old")
+	}
+	return all, tolerances.CheckUsed(compared)
 }

@@ -72,8 +72,6 @@ func formatNumber(x float64) string {
 	return param.Format(x)
 }
 
-func sameNumber(a, b float64) bool { return a == b || math.IsNaN(a) && math.IsNaN(b) }
-
 func (c *column) isConstant() bool { return c.values.Len() == 1 }
 
 func (c *column) hasNumber() bool {

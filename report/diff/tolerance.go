@@ -1,6 +1,7 @@
 package diff
 
 import (
+	"cmp"
 	"maps"
 	"math"
 	"slices"
@@ -64,5 +65,5 @@ func (t Tolerances) of(metric string) param.Tolerance {
 
 // isWithin never lets a value appear or vanish.
 func isWithin(t param.Tolerance, old, now float64) bool {
-	return sameNumber(old, now) || math.Abs(now-old) <= t.Of(old)
+	return cmp.Compare(old, now) == 0 || math.Abs(now-old) <= t.Of(old)
 }

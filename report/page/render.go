@@ -51,7 +51,7 @@ type renderer struct {
 
 // Render returns a page's downloads and, last, the page.
 func Render(p *Page) ([]File, error) {
-	r := &renderer{names: names{}}
+	r := &renderer{palette: chart.Palette{}, names: names{}}
 	view := pageView{Page: p}
 	nested := false
 	for _, item := range p.Items {
@@ -94,7 +94,7 @@ func (r *renderer) item(item Item) (itemView, error) {
 	if item.Chart == nil {
 		return view, nil
 	}
-	drawing, err := chart.Draw(item.Chart, &r.palette)
+	drawing, err := chart.Draw(item.Chart, r.palette)
 	if err != nil {
 		return view, err
 	}
