@@ -8,11 +8,11 @@ package report
 import (
 	"cmp"
 	"errors"
-	"os"
 	"path/filepath"
 	"runtime/debug"
 	"slices"
 
+	"github.com/gridsweep/gridsweep/internal/disk"
 	"github.com/gridsweep/gridsweep/report/analysis"
 	"github.com/gridsweep/gridsweep/report/page"
 	"github.com/gridsweep/gridsweep/report/present"
@@ -187,7 +187,7 @@ func Index(out string) (string, error) {
 	}
 	front := new(page.Front)
 	for _, folder := range folders {
-		if _, err := os.Stat(filepath.Join(folder.Dir, page.Name)); err != nil {
+		if !disk.Exists(filepath.Join(folder.Dir, page.Name)) {
 			continue // it was run without a report
 		}
 		front.Listings = append(front.Listings, present.Listing(source.New(folder)))

@@ -102,6 +102,7 @@ func TestPresetsGiveThePrintedRows(t *testing.T) {
 	} {
 		_, page := c.submit(preset, "", nil)
 		report := c.file(page, "index.html")
+		want = append(want, "nav, #set-up { display: none }")
 		for _, text := range append(want, "With grouping", "Without grouping", `id="groups"`, `id="gantt-chart"`) {
 			if !strings.Contains(report, text) {
 				t.Errorf("%s: the results lack %s", preset, text)

@@ -142,7 +142,7 @@ const (
 	cross
 )
 
-// outline returns the marker's corners around the origin, for a radius near 1.
+// outline returns the corners of any marker but a circle, around the origin and for a radius near 1.
 func (m marker) outline() []point {
 	arms := []point{
 		{.4, .4}, {.4, 1.2}, {-.4, 1.2}, {-.4, .4}, {-1.2, .4}, {-1.2, -.4},
@@ -157,15 +157,12 @@ func (m marker) outline() []point {
 		return []point{{-1.25, 0}, {0, -1.25}, {1.25, 0}, {0, 1.25}}
 	case wedge:
 		return []point{{-1.15, 1}, {1.15, 1}, {0, -1.15}}
-	case plus:
-		return arms
 	case cross:
 		for i, p := range arms {
 			arms[i] = point{(p.x - p.y) / math.Sqrt2, (p.x + p.y) / math.Sqrt2}
 		}
-		return arms
 	}
-	return nil
+	return arms
 }
 
 // heat returns the colour of a share from 0 to 1, on a scale whose lightness

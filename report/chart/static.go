@@ -45,7 +45,8 @@ type placedKey struct {
 }
 
 func newStaticFigure(l *layout, keys []key, spell func(string) string, narrow bool) *staticFigure {
-	s := &staticFigure{layout: l, textHandler: newTextHandler(spell), narrow: narrow}
+	s := &staticFigure{layout: l, narrow: narrow}
+	s.textHandler = textHandler{text.Plain{Fonts: font.DefaultCache}, spell}
 	if len(keys) == 0 {
 		return s
 	}

@@ -14,36 +14,16 @@ import (
 
 var sans = font.Font{Typeface: "Liberation", Variant: "Sans"}
 
-// A textHandler measures and writes text. It is gonum's plain handler, but spells each
-// string for its medium first, and remembers what it has measured.
+// A textHandler measures and writes text. It is gonum's plain handler, but spells each string for its medium first.
 type textHandler struct {
 	text.Plain
 	spell func(string) string
-	// widths and extents are for a font size of 1.
-	widths  map[string]vg.Length
-	extents font.Extents
-}
-
-func newTextHandler(spell func(string) string) textHandler {
-	face := font.DefaultCache.Lookup(sans, 1)
-	return textHandler{text.Plain{Fonts: font.DefaultCache}, spell, map[string]vg.Length{}, face.Extents()}
 }
 
 func (h textHandler) Lines(s string) []string { return []string{s} }
 
-func (h textHandler) Extents(f font.Font) font.Extents {
-	unit := h.extents
-	return font.Extents{Ascent: unit.Ascent * f.Size, Descent: unit.Descent * f.Size, Height: unit.Height * f.Size}
-}
-
 func (h textHandler) Box(s string, f font.Font) (width, height, depth vg.Length) {
-	width, measured := h.widths[s]
-	if !measured {
-		face := h.Fonts.Lookup(sans, 1)
-		width = face.Width(h.spell(s))
-		h.widths[s] = width
-	}
-	return width * f.Size, h.extents.Ascent * f.Size, h.extents.Descent * f.Size
+	return h.Plain.Box(h.spell(s), f)
 }
 
 func (h textHandler) Draw(c vg.Canvas, s string, st text.Style, at vg.Point) {

@@ -44,7 +44,7 @@ var (
 	verdictSigns = map[results.Verdict]string{
 		results.Match: "✓", results.Differs: "≠", results.Holds: "✓", results.Fails: "✗", results.Undecided: "?",
 	}
-	toneSigns = map[Tone]string{Good: "▲", Bad: "▼", Caution: "!"}
+	toneSigns = map[Tone]string{Good: "▲", Bad: "▼"}
 )
 
 // Class returns the classes of the cell's td element.

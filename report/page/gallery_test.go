@@ -142,6 +142,7 @@ func paperTable() *Table {
 // gallery has one of everything, with its texts taken from names.
 func gallery(names []string) *Page {
 	inputs := []*param.File{{Name: names[0], Hash: "0123abcd"}}
+	claim := &Claim{results.Fails, names[0], 2, 3, names[1], true, names[2]}
 	metrics := []param.Metric{{Label: "Time", Unit: "s", Help: names[0], Better: param.Lower}}
 	p := &Page{
 		Title: names[0], Description: names[1] + "\n\nWith `code`.", Source: names[2], Home: "../index.html",
@@ -153,7 +154,7 @@ func gallery(names []string) *Page {
 		Items: []Item{
 			{Title: "Tables", Text: names[0]},
 			{Title: "Paper", Table: paperTable(), Metrics: metrics},
-			{Title: "Claim", Claim: &Claim{results.Fails, names[0], 2, 3, names[1], true, names[2]}, Table: paperTable()},
+			{Title: "Claim", Claim: claim, Table: paperTable()},
 		},
 	}
 	for _, name := range names {

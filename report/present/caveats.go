@@ -143,9 +143,6 @@ func (v *view) withBaselines(cells []int32) []int32 {
 // noteCaveats says what a reader must know about the runs of some cells. If the
 // cells do not show their own counts, it also says whose jobs did not finish.
 func (v *view) noteCaveats(cells []int32, metrics []string, itemise bool) {
-	if !v.analysis.HasCaveats() {
-		return
-	}
 	for _, remark := range Remarks(v.analysis.Caveats(cells, metrics...)) {
 		if itemise && remark.Sign == page.UnfinishedJobs {
 			remark.Text = joined(remark.Text, v.whoseJobs(cells))
@@ -179,9 +176,6 @@ func (v *view) whoseJobs(cells []int32) string {
 
 // signs returns those of a part of a chart.
 func (v *view) signs(sub subset) page.Signs {
-	if !v.analysis.HasCaveats() {
-		return 0
-	}
 	return signsOf(v.analysis.Caveats(sub.cells, sub.metrics()...)) | pick(v.obstacles(sub) != 0, page.NotComparable, 0)
 }
 

@@ -292,7 +292,7 @@ func (v *view) scatter(c *chart.Chart, sub subset) plotter {
 		s := chart.Series{Points: make([]chart.Point, 0, len(series.cells))}
 		across, up := series.measures[0], series.measures[len(series.measures)/2]
 		for _, cell := range series.cells {
-			x, y := v.measurementsOf(across)[cell], v.measurementsOf(up)[cell]
+			x, y := v.analysis.Measurements(*across)[cell], v.analysis.Measurements(*up)[cell]
 			point := chart.Point{X: x.Value, Y: y.Value, OffFront: !x.CanWin() || !y.CanWin()}
 			if len(sub.cells) <= mostLabelled && len(v.item.Points) > 0 {
 				signs := v.signs(subset{[]int32{cell}, series.measures})

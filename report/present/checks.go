@@ -45,9 +45,7 @@ func (v *view) claimCheck(sub subset) results.Check {
 	if check.Because == "" && j.Verdict != results.Holds {
 		check.Because = v.whyNotHeld(j)
 	}
-	if a.HasCaveats() {
-		caveats := a.Caveats(a.ComparedCells(sub.cells), metrics...)
-		check.Because = joined(check.Because, sentences(Remarks(caveats)))
-	}
+	caveats := a.Caveats(a.ComparedCells(sub.cells), metrics...)
+	check.Because = joined(check.Because, sentences(Remarks(caveats)))
 	return check
 }

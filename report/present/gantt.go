@@ -45,8 +45,6 @@ type scheduleReader struct {
 	// returns has the times at which a job's attempts went back to the broker, by its name.
 	returns map[string][]float64
 	bundles map[bundleKey]bundle
-	// allocations lets the many jobs that had the same cores share one list of them.
-	allocations map[string][]chart.CoreRange
 }
 
 // A bundle's killed jobs are drawn apart from its finished ones.
@@ -59,10 +57,7 @@ type bundleKey struct {
 type bundle struct{ index, size int }
 
 func newScheduleReader() *scheduleReader {
-	return &scheduleReader{
-		lanes: map[string]int{}, returns: map[string][]float64{},
-		bundles: map[bundleKey]bundle{}, allocations: map[string][]chart.CoreRange{},
-	}
+	return &scheduleReader{lanes: map[string]int{}, returns: map[string][]float64{}, bundles: map[bundleKey]bundle{}}
 }
 
 func (s *scheduleReader) addResource(name string, cores float64) {
@@ -92,7 +87,7 @@ func (s *scheduleReader) addJobs(jobs *frame.Table) error {
 			Start: start.Float(row), End: end.Float(row), Finish: finish.Float(row),
 			Ending: pick(states.Text(row) == "killed", chart.Killed, chart.Finished),
 		}
-		job.Allocation = s.allocation(allocated.Text(row))
+		job.Allocation = allocation(allocated.Text(row))
 		job.Submit = submit.Float(row)
 		for _, returned := range s.returns[job.Name] {
 			if returned <= job.Dispatch { // a later one was a copy
@@ -135,11 +130,7 @@ func (s *scheduleReader) finish() *chart.Schedule {
 }
 
 // allocation reads a text such as "0-3 7". Any other gives no cores.
-func (s *scheduleReader) allocation(text string) []chart.CoreRange {
-	if ranges, known := s.allocations[text]; known {
-		return ranges
-	}
-	var ranges []chart.CoreRange
+func allocation(text string) (ranges []chart.CoreRange) {
 	for field := range strings.FieldsSeq(text) {
 		first, last, _ := strings.Cut(field, "-")
 		from, firstErr := strconv.Atoi(first)
@@ -149,7 +140,6 @@ func (s *scheduleReader) allocation(text string) []chart.CoreRange {
 		}
 		ranges = append(ranges, chart.CoreRange{From: from, To: to + 1})
 	}
-	s.allocations[text] = ranges
 	return ranges
 }
 

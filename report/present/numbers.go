@@ -127,7 +127,7 @@ func (v *view) decimals(m *spec.Measure, cells []int32) int {
 		return published
 	}
 	const enough = 50_000 // far more than a page shows
-	return commonDecimals(frame.Gather(v.measurementsOf(m), cells[:min(len(cells), enough)]))
+	return commonDecimals(frame.Gather(v.analysis.Measurements(*m), cells[:min(len(cells), enough)]))
 }
 
 // intervalDecimals returns enough places to tell a number's bounds apart.

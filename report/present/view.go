@@ -29,9 +29,8 @@ type view struct {
 	published []analysis.PublishedValue
 
 	// measures are held by pointers, which are cheap to copy and to look up.
-	measures     []*spec.Measure
-	measurements map[*spec.Measure][]analysis.Measurement
-	shows        map[*spec.Measure]func(cell int32) bool
+	measures []*spec.Measure
+	shows    map[*spec.Measure]func(cell int32) bool
 	// caveats holds those of cells that have only unfinished jobs, by their own and their baseline's counts.
 	caveats map[[2]analysis.JobCounts]*page.Caveat
 
@@ -46,9 +45,8 @@ type view struct {
 func newView(a *analysis.Analysis) (v *view, err error) {
 	v = &view{
 		analysis: a, item: a.Item, selection: a.Selection, groups: a.Groups, results: a.Results,
-		measurements: map[*spec.Measure][]analysis.Measurement{},
-		shows:        map[*spec.Measure]func(int32) bool{},
-		caveats:      map[[2]analysis.JobCounts]*page.Caveat{},
+		shows:   map[*spec.Measure]func(int32) bool{},
+		caveats: map[[2]analysis.JobCounts]*page.Caveat{},
 	}
 	for _, m := range a.Selection.Measures {
 		v.measures = append(v.measures, &m)
@@ -144,15 +142,8 @@ func (v *view) note(format string, args ...any) {
 
 func (v *view) fail(err error) { v.err = cmp.Or(v.err, err) }
 
-func (v *view) measurementsOf(m *spec.Measure) []analysis.Measurement {
-	if v.measurements[m] == nil {
-		v.measurements[m] = v.analysis.Measurements(*m)
-	}
-	return v.measurements[m]
-}
-
 func (v *view) measurement(p dataPoint) analysis.Measurement {
-	return v.measurementsOf(p.measure)[p.cell]
+	return v.analysis.Measurements(*p.measure)[p.cell]
 }
 
 func (v *view) hasValue(p dataPoint) bool { return !math.IsNaN(v.measurement(p).Value) }

@@ -75,9 +75,8 @@ func TestAGanttChartHasTheRecordedCores(t *testing.T) {
 }
 
 func TestAllocationsAreReadAsRanges(t *testing.T) {
-	s := newScheduleReader()
 	for text, want := range map[string]string{"0-3 7": "[{0 4} {7 8}]", "": "[]", "1 x": "[]", "3-1": "[]"} {
-		expect(t, want, s.allocation(text))
+		expect(t, want, allocation(text))
 	}
 }
 

@@ -64,9 +64,6 @@ func (q *query) withoutIncomparable(rivals string, scenario []string, rule *anal
 
 // caveats gives the counts behind the marks of each cell, if there are any.
 func (q *query) caveats() string {
-	if !q.analysis.HasCaveats() {
-		return ""
-	}
 	c := q.analysis.Caveats(q.groups.Cells(), q.item.Metrics...)
 	counts := c.Columns()
 	if counts == nil {

@@ -116,12 +116,9 @@ func (r *Results) schedulerTimes() []float64 {
 // rowsByID indexes some runs. Studies that share a run each have a row for it.
 func (r *Results) rowsByID(runs []int32) map[string][]int32 {
 	rows := make(map[string][]int32, len(runs))
-	for at, run := range runs {
-		if id := r.RunID(run); rows[id] == nil {
-			rows[id] = runs[at : at+1 : at+1]
-		} else {
-			rows[id] = append(rows[id], run)
-		}
+	for _, run := range runs {
+		id := r.RunID(run)
+		rows[id] = append(rows[id], run)
 	}
 	return rows
 }
