@@ -1,8 +1,6 @@
 package input
 
-import (
-	"encoding/binary"
-)
+import "encoding/binary"
 
 const (
 	batchRows = 256

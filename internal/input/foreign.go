@@ -2,6 +2,7 @@ package input
 
 import (
 	"bytes"
+	"errors"
 	"regexp"
 
 	"github.com/gridsweep/gridsweep/model/param"
@@ -64,25 +65,25 @@ func textFormats() []foreignFormat {
 	}
 }
 
-func (f foreignFormat) describe() string {
+func (f foreignFormat) Error() string {
 	return "this is " + f.name + ", which is not read; " + f.remedy
 }
 
-// describeBinary says why the start of a file is no text, or returns "".
-func describeBinary(head []byte) string {
+// refuseBinary fails if the start of a file is no text.
+func refuseBinary(head []byte) error {
 	const tarMagicAt = 257
 	for _, f := range binaryFormats() {
 		if bytes.HasPrefix(head, []byte(f.signature)) {
-			return f.describe()
+			return f
 		}
 	}
 	switch {
 	case bytes.IndexByte(head, 0) < 0:
-		return ""
+		return nil
 	case len(head) > tarMagicAt && bytes.HasPrefix(head[tarMagicAt:], []byte("ustar")):
-		return foreignFormat{name: "a tar archive", remedy: "unpack it"}.describe()
+		return foreignFormat{name: "a tar archive", remedy: "unpack it"}
 	}
-	return "this is not a text file; save it as UTF-8 text, plain or compressed with gzip"
+	return errors.New("this is not a text file; save it as UTF-8 text, plain or compressed with gzip")
 }
 
 // Explain returns a reader's fault, or a better one if the text is in a format that no reader takes.
@@ -92,7 +93,7 @@ func (t *Text) Explain(fault error) error {
 	}
 	for _, f := range textFormats() {
 		if regexp.MustCompile(f.signature).Match(t.Head) {
-			return param.ErrorAt(t.Path, 0, "%s", f.describe())
+			return param.ErrorAt(t.Path, 0, "%v", f)
 		}
 	}
 	return fault

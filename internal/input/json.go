@@ -145,22 +145,12 @@ func (s *Skipped) UnmarshalJSONFrom(d *jsontext.Decoder) error {
 	return d.SkipValue()
 }
 
-// KeySet gathers the keys that a reader leaves unused.
-type KeySet map[string]bool
-
-// Add adds an object's other keys.
-func (s KeySet) Add(o Others) {
-	for key := range o {
-		s[key] = true
-	}
-}
-
-// Remark returns a remark on the keys, but for those that only describe, which
+// Remark returns a remark on the keys that had a value, but for those that only describe, which
 // are listed with spaces between them.
-func (s KeySet) Remark(descriptive string) string {
+func (o Others) Remark(descriptive string) string {
 	skipped := strings.Fields(strings.ToLower(descriptive))
-	return NotUsed("key", slices.DeleteFunc(slices.Sorted(maps.Keys(s)), func(key string) bool {
-		return slices.Contains(skipped, Fold(key))
+	return NotUsed("key", slices.DeleteFunc(slices.Sorted(maps.Keys(o)), func(key string) bool {
+		return !bool(o[key]) || slices.Contains(skipped, Fold(key))
 	}))
 }
 

@@ -128,8 +128,14 @@ func (t *Table) applyMap() {
 		position := t.findWritten(mapped.theirs)
 		switch key := m.keyOf(mapped); {
 		case column == unknownColumn:
+			var keys []string
+			for _, c := range t.schema.Columns {
+				if !c.Unused {
+					keys = append(keys, c.mapKey())
+				}
+			}
 			t.FailIn(key, "%s is none of our columns, which are %s; ours comes first and the file's second",
-				Quote(mapped.ours), strings.Join(t.mapKeys(), ", "))
+				Quote(mapped.ours), strings.Join(keys, ", "))
 		case position < 0 && isExpression(mapped.theirs):
 			t.FailIn(key, "%s is no column of %s, and expressions are not supported; compute the column in the file",
 				Quote(mapped.theirs), t.fileName)
@@ -162,15 +168,6 @@ func (t *Table) findIgnored(isFirstHeader bool) []bool {
 }
 
 func (c *Column) mapKey() string { return cmp.Or(c.MapKey, c.Name) }
-
-func (t *Table) mapKeys() (keys []string) {
-	for _, c := range t.schema.Columns {
-		if !c.Unused {
-			keys = append(keys, c.mapKey())
-		}
-	}
-	return keys
-}
 
 func (t *Table) columnForKey(key string) int {
 	if column, ok := t.known[Fold(key)]; ok && column != unknownColumn && !t.columns[column].Unused {

@@ -12,7 +12,7 @@ import (
 )
 
 // Quote returns a piece of input for a message, shortened if it is long.
-func Quote[T string | []byte](text T) string { return param.Quote(string(text)) }
+func Quote[T ~string | []byte](text T) string { return param.Quote(string(text)) }
 
 // DescribeCycle returns "a -> b -> a" for a message, shortened if it is long.
 func DescribeCycle(cycle []int, name func(int) string) string {

@@ -161,12 +161,7 @@ func (t *Table) Names() []string {
 
 // Named returns the schema's column with exactly this name, or -1.
 func (t *Table) Named(name string) int {
-	for column := range t.schema.Columns {
-		if t.schema.Columns[column].Name == name {
-			return column
-		}
-	}
-	return unknownColumn
+	return slices.IndexFunc(t.schema.Columns, func(c Column) bool { return c.Name == name })
 }
 
 // Has reports whether the file has a column.

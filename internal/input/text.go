@@ -6,9 +6,11 @@ package input
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
+	"math"
 
 	"github.com/klauspost/compress/gzip"
 	"golang.org/x/text/encoding/unicode"
@@ -42,10 +44,11 @@ type Text struct {
 	// Head is the start of the text, for telling formats apart.
 	Head []byte
 
-	file             *param.File
-	rest             io.Reader
-	closer           io.Closer
-	stored           counter
+	file   *param.File
+	rest   io.Reader
+	closer io.Closer
+	// stored counts down the bytes that are read from the file.
+	stored           io.LimitedReader
 	delivered, limit int64
 	likelySize       int64
 	// values counts the valueEnd bytes delivered beyond the size of the file.
@@ -64,8 +67,9 @@ func Open(file *param.File) (*Text, error) {
 		return nil, param.ErrorAt(file.Path, 0, "%v", err)
 	}
 	t := &Text{
-		Path: file.Path, Name: file.Name, file: file, closer: stored, stored: counter{source: stored},
-		limit: maxFileBytes, likelySize: file.Size, valueEnd: '\n',
+		Path: file.Path, Name: file.Name, file: file, closer: stored,
+		stored: io.LimitedReader{R: stored, N: math.MaxInt64},
+		limit:  maxFileBytes, likelySize: file.Size, valueEnd: '\n',
 	}
 	if err := t.decode(); err != nil {
 		t.Close()
@@ -74,35 +78,23 @@ func Open(file *param.File) (*Text, error) {
 	return t, nil
 }
 
-func (t *Text) decode() (err error) {
-	t.rest = bufio.NewReaderSize(&t.stored, bufferBytes)
-	if err := t.readHead(); err != nil {
-		return err
-	}
-	if bytes.HasPrefix(t.Head, []byte("\x1f\x8b")) {
+func (t *Text) decode() error {
+	err := t.readFrom(&t.stored)
+	if err == nil && bytes.HasPrefix(t.Head, []byte("\x1f\x8b")) {
 		t.likelySize *= usualExpansion
-		if t.rest, err = gzip.NewReader(bufio.NewReaderSize(t.rest, bufferBytes)); err != nil {
-			return err
-		}
-		if err := t.readHead(); err != nil {
-			return err
+		if t.rest, err = gzip.NewReader(t.rest); err == nil {
+			err = t.readFrom(t.rest)
 		}
 	}
-	if len(t.Head) > 0 && t.Head[0] >= 0xef { // only a byte order mark needs the slower reader
-		t.rest = transform.NewReader(t.rest, unicode.BOMOverride(transform.Nop))
-		if err := t.readHead(); err != nil {
-			return err
-		}
+	if err == nil && len(t.Head) > 0 && t.Head[0] >= 0xef { // only a byte order mark needs the slower reader
+		err = t.readFrom(transform.NewReader(t.rest, unicode.BOMOverride(transform.Nop)))
 	}
-	if cause := describeBinary(t.Head); cause != "" {
-		return errors.New(cause)
-	}
-	return nil
+	return cmp.Or(err, refuseBinary(t.Head))
 }
 
-// readHead copies the start of the text without consuming it.
-func (t *Text) readHead() error {
-	buffered := bufio.NewReaderSize(t.rest, bufferBytes)
+// readFrom takes the text from a source, and copies its start without consuming it.
+func (t *Text) readFrom(source io.Reader) error {
+	buffered := bufio.NewReaderSize(source, bufferBytes)
 	head, err := buffered.Peek(bufferBytes)
 	t.rest = buffered
 	t.Head = append(t.Head[:0], head...)
@@ -119,7 +111,7 @@ func (t *Text) Read(p []byte) (int, error) {
 	switch {
 	case t.delivered > t.limit:
 		return 0, errTooLarge(t.limit)
-	case t.delivered > freeExpansion && t.delivered > maxExpansion*t.stored.bytes:
+	case t.delivered > freeExpansion && t.delivered > maxExpansion*(math.MaxInt64-t.stored.N):
 		const fault = "the file expands more than %d times, the limit for gzip; decompress it if that is intended"
 		return 0, fmt.Errorf(fault, maxExpansion)
 	case t.delivered > t.file.Size:
@@ -167,17 +159,6 @@ func explain(err error) error {
 		return errors.New("the compressed file is truncated")
 	}
 	return err
-}
-
-type counter struct {
-	source io.Reader
-	bytes  int64
-}
-
-func (c *counter) Read(p []byte) (int, error) {
-	n, err := c.source.Read(p)
-	c.bytes += int64(n)
-	return n, err
 }
 
 // Memory returns a file that holds the given contents.

@@ -10,12 +10,12 @@ import (
 	"github.com/gridsweep/gridsweep/model/random"
 )
 
-// bagKind is a bag of independent jobs.
-func bagKind() kind {
+// bagParams describe a bag of independent jobs.
+func bagParams() []param.Param {
 	zero := param.Bound(0)
 	one := param.Bound(1)
 	most := param.Bound(model.MaxAmount)
-	return kind{name: "bag", takesArrivals: true, draws: bagDraws, build: buildBag, params: slices.Concat([]param.Param{
+	return slices.Concat([]param.Param{
 		jobsParam(100),
 		{
 			Key: "workload.mean_mi", Type: param.Float, Unit: "MI", Default: 10_000.0, Min: zero, Max: most,
@@ -51,7 +51,7 @@ func bagKind() kind {
 			Help: "Draws uniform lengths and sizes as GridSim does from java.util.Random with this seed, " +
 				"alike in every replication.",
 		},
-	})}
+	})
 }
 
 func bagDraws(v param.Values) bool {
@@ -62,7 +62,7 @@ func bagDraws(v param.Values) bool {
 	return !v.Has("workload.java_seed") && (lengthsOf(v).vary() || hasSizes && v.Float("workload.bytes_deviation") > 0)
 }
 
-func buildBag(v param.Values, seed random.Seed, _ inputs) (*model.Workload, error) {
+func buildBag(v param.Values, seed random.Seed) (*model.Workload, error) {
 	jobs, lengths := v.Int("workload.jobs"), lengthsOf(v)
 	if err := lengths.check(); err != nil {
 		return nil, err
@@ -93,6 +93,7 @@ func buildBag(v param.Values, seed random.Seed, _ inputs) (*model.Workload, erro
 	if widest := v.Int("workload.max_cores"); widest > 1 {
 		w.Cores = drawWidths(jobs, widest, seed.Stream("workload.widths"))
 	}
+	addArrivals(w, v, seed)
 	return w, nil
 }
 

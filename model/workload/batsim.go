@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"strings"
 
 	"github.com/gridsweep/gridsweep/internal/input"
@@ -40,16 +41,20 @@ type batsimProfile struct {
 }
 
 func readBatsim(text *input.Text, d *document) (*model.Workload, error) {
-	if i := findRepeatedID(d.Jobs); i >= 0 {
-		return nil, text.ErrorAt(item("/jobs", i), "two jobs have the id %s", input.Quote(string(d.Jobs[i].ID)))
-	}
-	log, unused := newLogBuilder(len(d.Jobs)), d.unusedKeys()
-	runs := profileRuns{d.Profiles, make(map[input.ID]profileRun, len(d.Profiles)), unused}
+	seen := make(map[input.ID]bool, len(d.Jobs))
 	for i, j := range d.Jobs {
-		unused.Add(j.Others)
+		if seen[j.ID] {
+			return nil, itemError(text, "/jobs", i, fmt.Errorf("two jobs have the id %s", input.Quote(j.ID)))
+		}
+		seen[j.ID] = true
+	}
+	log := newLogBuilder(len(d.Jobs))
+	runs := profileRuns{d, make(map[input.ID]profileRun, len(d.Profiles))}
+	for i, j := range d.Jobs {
+		maps.Copy(d.Others, j.Others)
 		run, err := runs.of(j.Profile, 0)
 		if err != nil {
-			return nil, text.ErrorAt(item("/jobs", i), "%v", err)
+			return nil, itemError(text, "/jobs", i, err)
 		}
 		rec := logRecord{submit: *j.Submit, wait: unknown, run: run.seconds, requested: j.Walltime, width: *j.Cores}
 		if reason := rec.unusable(); reason != "" {
@@ -58,7 +63,7 @@ func readBatsim(text *input.Text, d *document) (*model.Workload, error) {
 		}
 		job, err := log.add(&rec)
 		if err != nil {
-			return nil, text.ErrorAt(item("/jobs", i), "%v", err)
+			return nil, itemError(text, "/jobs", i, err)
 		}
 		log.ids.addName(job, string(j.ID))
 		log.users.Add(job, []byte(j.User), 0)
@@ -68,25 +73,8 @@ func readBatsim(text *input.Text, d *document) (*model.Workload, error) {
 	}
 	w := log.finish()
 	w.Trace.Cores = int(d.Cores)
-	w.Notices = input.Notice(text.Name, unused.Remark(descriptiveKeys))
+	w.Notices = input.Notice(text.Name, d.Others.Remark(descriptiveKeys))
 	return w, nil
-}
-
-// findRepeatedID returns the first job with an earlier one's id, or -1. Ids that count upwards need no map.
-func findRepeatedID(jobs []batsimJob) int {
-	rising := true
-	for i := 1; i < len(jobs) && rising; i++ {
-		a, b := jobs[i-1].ID, jobs[i].ID
-		rising = cmp.Or(cmp.Compare(len(a), len(b)), cmp.Compare(a, b)) < 0
-	}
-	seen := map[input.ID]bool{}
-	for i := 0; i < len(jobs) && !rising; i++ {
-		seen[jobs[i].ID] = true
-		if len(seen) == i {
-			return i
-		}
-	}
-	return -1
 }
 
 // profileRun is how long a profile runs, and whether it then fails.
@@ -97,24 +85,23 @@ type profileRun struct {
 
 // profileRuns works out each profile's run once.
 type profileRuns struct {
-	profiles map[string]batsimProfile
-	known    map[input.ID]profileRun
-	unused   input.KeySet
+	*document
+	known map[input.ID]profileRun
 }
 
 func (r profileRuns) of(name input.ID, depth int) (run profileRun, err error) {
 	if run, ok := r.known[name]; ok {
 		return run, nil
 	}
-	p, ok := r.profiles[string(name)]
+	p, ok := r.Profiles[string(name)]
 	switch kind := strings.TrimSuffix(input.Fold(p.Type), "profile"); {
 	case !ok:
-		return run, fmt.Errorf("no profile is named %s", input.Quote(string(name)))
+		return run, fmt.Errorf("no profile is named %s", input.Quote(name))
 	case depth == maxProfileDepth:
 		return run, fmt.Errorf("profile %s holds itself, or is nested deeper than the limit of %d", name,
 			maxProfileDepth)
 	case p.Type == "":
-		return run, fmt.Errorf("profile %s: %w", name, errMissing("type"))
+		return run, fmt.Errorf("profile %s: type is missing", name)
 	case kind == "delay":
 		if err := p.checkDelay(); err != nil {
 			return run, fmt.Errorf("profile %s: %w", name, err)
@@ -131,7 +118,7 @@ func (r profileRuns) of(name input.ID, depth int) (run profileRun, err error) {
 	}
 	run.fails = run.fails || p.ExitCode != 0
 	r.known[name] = run
-	r.unused.Add(p.Others)
+	maps.Copy(r.Others, p.Others)
 	return run, err
 }
 

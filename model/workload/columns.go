@@ -1,8 +1,6 @@
 package workload
 
 import (
-	"slices"
-
 	"github.com/gridsweep/gridsweep/internal/input"
 	"github.com/gridsweep/gridsweep/model"
 	"github.com/gridsweep/gridsweep/model/internal/columnar"
@@ -13,17 +11,21 @@ import (
 // estimating memory all follow from it.
 type jobColumn struct {
 	input.Column
-	storage
+	// field points to where a workload holds the column: amounts, counts of cores or labels.
+	// A column that is held in another way has a readFunc instead.
+	field any
 }
+
+type readFunc = func(r *csvReader, s columnar.Source) columnar.Reader
 
 // jobColumns returns the built-in columns, and then the users' own. The hints hold
 // the names that other tools and published traces give these columns.
-func jobColumns(own []model.Column) []jobColumn {
+func jobColumns(w *model.Workload, own []model.Column) []jobColumn {
 	columns := []jobColumn{
 		{input.Column{
 			Name: "id", Aliases: []string{"job_id"}, Help: "Distinct name or number.",
 			Hints: input.Hints{Synonyms: "taskid job task name key index label", NeededBy: "after"},
-		}, storage{readIDs, selectIDs, idBytes}},
+		}, readIDs},
 
 		{input.Column{
 			Name: "mi", Aliases: []string{"length_mi"}, Unit: "MI", Help: "Work per core.",
@@ -34,7 +36,7 @@ func jobColumns(own []model.Column) []jobColumn {
 				Unless:   "name",
 				Meaning:  "is millions of instructions, and runtime seconds",
 			},
-		}, inSlice(func(w *model.Workload) *[]float64 { return &w.Length }, readLengths(false))},
+		}, readLengths(false)},
 
 		// A run time is kept in Length too, and Timed marks it.
 		{input.Column{
@@ -46,7 +48,7 @@ func jobColumns(own []model.Column) []jobColumn {
 					"computetime",
 				Unless: "estimat req expect predict max limit",
 			},
-		}, inSlice(func(w *model.Workload) *[]bool { return &w.Timed }, readLengths(true))},
+		}, readLengths(true)},
 
 		{input.Column{
 			Name: "cores", Aliases: []string{"cpus", "pes", "procs", "processors", "requested_number_of_resources"},
@@ -61,7 +63,7 @@ func jobColumns(own []model.Column) []jobColumn {
 				Unless:  "time hour second sec list name",
 				Meaning: "counts those on all of a job's nodes",
 			},
-		}, counts(func(w *model.Workload) *[]int32 { return &w.Cores }, 1, model.MaxCores)},
+		}, &w.Cores},
 
 		{input.Column{
 			Name: "after", Aliases: []string{"parents", "depends_on", "dependencies"},
@@ -74,7 +76,7 @@ func jobColumns(own []model.Column) []jobColumn {
 				Unless:  "count num",
 				Meaning: "lists a job's parents, not its children",
 			},
-		}, storage{read: readParents, selectJobs: selectEdges}},
+		}, readParents},
 
 		{input.Column{
 			Name: "submit", Aliases: []string{"submit_time", "submission_time", "arrival", "release"},
@@ -87,7 +89,7 @@ func jobColumns(own []model.Column) []jobColumn {
 				Unless:  "by user line dir host",
 				Meaning: "is a moment, in seconds",
 			},
-		}, amounts(func(w *model.Workload) *[]float64 { return &w.Submit })},
+		}, &w.Submit},
 
 		{input.Column{
 			Name: "estimate", Unit: param.Seconds, Help: "The user's guess of the run time, which schedulers see.",
@@ -96,7 +98,7 @@ func jobColumns(own []model.Column) []jobColumn {
 				Stems:    "estimat expected predicted",
 				Unless:   "start end finish cost",
 			},
-		}, amounts(func(w *model.Workload) *[]float64 { return &w.Estimate })},
+		}, &w.Estimate},
 
 		{input.Column{
 			Name: "limit", Aliases: []string{"time_limit", "walltime"},
@@ -106,7 +108,7 @@ func jobColumns(own []model.Column) []jobColumn {
 				Stems: "timelimit walltime wallclock wclimit maxruntime maxduration " +
 					"reqruntime requestedruntime runtimereq requestedduration",
 			},
-		}, amounts(func(w *model.Workload) *[]float64 { return &w.Limit })},
+		}, &w.Limit},
 
 		{input.Column{
 			Name: "in_bytes", Aliases: []string{"input_bytes"}, Unit: param.Bytes, Help: "Size sent to the resource.",
@@ -115,7 +117,7 @@ func jobColumns(own []model.Column) []jobColumn {
 					"inputgb stagein uploadsize transfersize payload",
 				Stems: "inputsize inputfilesize",
 			},
-		}, amounts(func(w *model.Workload) *[]float64 { return &w.InBytes })},
+		}, &w.InBytes},
 
 		{input.Column{
 			Name: "out_bytes", Aliases: []string{"output_bytes"}, Unit: param.Bytes, Help: "Size sent back.",
@@ -124,65 +126,58 @@ func jobColumns(own []model.Column) []jobColumn {
 					"outputgb stageout",
 				Stems: "outputsize outputfilesize",
 			},
-		}, amounts(func(w *model.Workload) *[]float64 { return &w.OutBytes })},
+		}, &w.OutBytes},
 
 		{input.Column{
 			Name: "budget", Unit: "per core-second", Help: "Highest price that the user pays.",
 			Hints: input.Hints{Synonyms: "maxprice maxcost bid", Stems: "budget",
 				Meaning: "is a price per core-second"},
-		}, amounts(func(w *model.Workload) *[]float64 { return &w.Budget })},
+		}, &w.Budget},
 
 		{input.Column{
 			Name: "deadline", Unit: param.Seconds, Help: "Time allowed from contract to completion.",
 			Hints: input.Hints{Synonyms: "due", Stems: "deadline", Meaning: "is seconds from the contract"},
-		}, amounts(func(w *model.Workload) *[]float64 { return &w.Deadline })},
+		}, &w.Deadline},
 
 		{input.Column{
 			Name:  "resource",
 			Help:  "For the `fixed` scheduler: a name, or a number from 0 among the resources in use.",
 			Hints: input.Hints{Synonyms: "targetresource assignedresource"},
-		}, labels(func(w *model.Workload) *model.Labels { return &w.Target })},
+		}, &w.Target},
 
 		{input.Column{
 			Name: "user", Aliases: []string{"user_id", "user_name"}, Help: "Owner.",
 			Fallbacks: []string{"uid", "owner", "submitter", "login"},
 			Hints:     input.Hints{Synonyms: "submittedby", Unless: "time"},
-		}, labels(func(w *model.Workload) *model.Labels { return &w.User })},
+		}, &w.User},
 
 		{input.Column{
 			Name: "arch", Aliases: []string{"architecture"}, Help: "Architecture that a resource must have.",
 			Hints: input.Hints{Synonyms: "cpuarch isa"},
-		}, labels(func(w *model.Workload) *model.Labels { return &w.Arch })},
+		}, &w.Arch},
 
 		{input.Column{
 			Name: "os", Aliases: []string{"operating_system"}, Help: "Operating system that a resource must have.",
 			Hints: input.Hints{Synonyms: "opsys"},
-		}, labels(func(w *model.Workload) *model.Labels { return &w.OS })},
-
-		// Only logs give this one.
-		{storage: inSlice(func(w *model.Workload) *[]float64 { return &w.RecordedWait }, nil)},
+		}, &w.OS},
 	}
 	for _, c := range own {
 		if c.Of == model.OfJobs {
-			columns = append(columns, jobColumn{columnar.InputColumn(c), attribute(c)})
+			read := func(_ *csvReader, s columnar.Source) columnar.Reader { return s.Attribute(c, &w.Attributes) }
+			columns = append(columns, jobColumn{columnar.InputColumn(c), read})
 		}
 	}
 	return columns
 }
 
-// csvColumns returns the jobColumns that a CSV file can have.
-func csvColumns(own []model.Column) []jobColumn {
-	return slices.DeleteFunc(jobColumns(own), func(c jobColumn) bool { return c.read == nil })
-}
-
-func jobSchema(columns []jobColumn, mapping input.Mapping) input.Schema {
+func jobSchema(own []model.Column, mapping input.Mapping) input.Schema {
 	schema := input.Schema{
 		Mapping:  mapping,
 		Ordinary: "bucket codes notes output outputs test tests used",
 		Unrelated: "gpu mem disk energy power usage util efficien priority group account wait " +
 			"type model version host speed freq score",
 	}
-	for _, c := range columns {
+	for _, c := range jobColumns(new(model.Workload), own) {
 		schema.Columns = append(schema.Columns, c.Column)
 	}
 	return schema
@@ -190,5 +185,69 @@ func jobSchema(columns []jobColumn, mapping input.Mapping) input.Schema {
 
 // CheckColumns refuses a user's column of jobs that is malformed, or whose name is taken.
 func CheckColumns(own []model.Column) error {
-	return columnar.Check(jobSchema(csvColumns(nil), input.Mapping{}).Columns, own, model.OfJobs)
+	return columnar.Check(jobSchema(nil, input.Mapping{}).Columns, own, model.OfJobs)
+}
+
+func (c jobColumn) reader(r *csvReader, s columnar.Source) columnar.Reader {
+	switch field := c.field.(type) {
+	case *[]float64:
+		return s.Amounts(field)
+	case *[]int32:
+		return s.Cores(field)
+	case *model.Labels:
+		return s.Labels(field)
+	}
+	return c.field.(readFunc)(r, s)
+}
+
+// selectJobs replaces a workload's jobs with some of them. Unless they depend on
+// each other, they may repeat and be in any order.
+func selectJobs(w *model.Workload, jobs []int32) {
+	for _, c := range jobColumns(w, nil) {
+		switch field := c.field.(type) {
+		case *[]float64:
+			*field = columnar.Select(*field, jobs)
+		case *[]int32:
+			*field = columnar.Select(*field, jobs)
+		case *model.Labels:
+			field.Index = columnar.Select(field.Index, jobs)
+		}
+	}
+	selectEdges(w, jobs)
+	w.Name = columnar.Select(w.Name, jobs)
+	w.Number = columnar.Select(w.Number, jobs)
+	if w.Name == nil && w.Number == nil { // jobs that were known by their positions keep those as numbers
+		w.Number = make([]int64, len(jobs))
+		for i, job := range jobs {
+			w.Number[i] = int64(job)
+		}
+	}
+	w.Length = columnar.Select(w.Length, jobs)
+	w.Timed = columnar.Select(w.Timed, jobs)
+	w.RecordedWait = columnar.Select(w.RecordedWait, jobs)
+	w.Attributes = columnar.SelectAttributes(w.Attributes, jobs)
+	if w.ETC != nil {
+		rows := make([]float64, 0, len(jobs)*w.ETC.Machines)
+		for _, job := range jobs {
+			rows = append(rows, w.ETC.Row(int(job))...)
+		}
+		w.ETC = &model.ETC{Machines: w.ETC.Machines, Seconds: rows}
+	}
+}
+
+// columnBytes estimates the memory of a workload without its edges and its matrix.
+func columnBytes(w *model.Workload) int {
+	bytes := 8*(len(w.Number)+len(w.Length)+len(w.RecordedWait)) + len(w.Timed)
+	bytes += columnar.NameBytes*len(w.Name) + columnar.AttributeBytes(w.Attributes)
+	for _, c := range jobColumns(w, nil) {
+		switch field := c.field.(type) {
+		case *[]float64:
+			bytes += 8 * len(*field)
+		case *[]int32:
+			bytes += 4 * len(*field)
+		case *model.Labels:
+			bytes += columnar.LabelBytes(field)
+		}
+	}
+	return bytes
 }

@@ -1,7 +1,6 @@
 package workload
 
 import (
-	"fmt"
 	"slices"
 	"sort"
 
@@ -13,31 +12,32 @@ import (
 // csvReader reads a table of jobs. It visits only the columns that the file has.
 type csvReader struct {
 	*input.Table
-	text    *input.Text
-	w       *model.Workload
-	readers []columnReader
+	text *input.Text
+	w    *model.Workload
+	// columns has the column that each of the readers takes.
+	readers []columnar.Reader
+	columns []int
 	after   parentLists
-	lines   lineIndex
+	// jumps has only the jobs whose lines do not follow directly on the one before.
+	jumps []lineJump
 }
 
-type columnReader struct {
-	columnar.Reader
-	column int
-}
+// lineJump says that from a job on, each job's line is its position plus an offset.
+type lineJump struct{ job, offset int }
 
 func readCSV(text *input.Text, mapping input.Mapping, own []model.Column) (*model.Workload, error) {
-	columns := csvColumns(own)
 	capacity := text.LikelyLines()
 	w := &model.Workload{Length: make([]float64, 0, capacity)}
-	r := &csvReader{Table: input.NewTable(text, jobSchema(columns, mapping)), text: text, w: w}
+	r := &csvReader{Table: input.NewTable(text, jobSchema(own, mapping)), text: text, w: w}
 	r.Require(r.Named("mi"), r.Named("runtime"))
 	batch := r.NewBatch()
-	for column, c := range columns {
+	for column, c := range jobColumns(w, own) {
 		if !r.Has(column) {
 			continue
 		}
-		reader := c.read(r, columnar.Source{Table: r.Table, Column: column, Capacity: capacity})
-		r.readers = append(r.readers, columnReader{reader, column})
+		reader := c.reader(r, columnar.Source{Table: r.Table, Column: column, Capacity: capacity})
+		r.readers = append(r.readers, reader)
+		r.columns = append(r.columns, column)
 		if reader.WholeOnly {
 			batch.TakeOnlyWhole(column)
 		}
@@ -53,7 +53,8 @@ func readCSV(text *input.Text, mapping input.Mapping, own []model.Column) (*mode
 	}
 	w.Notices = r.Notices()
 	if job, err := link(w, &r.after); err != nil {
-		r.FailAt(r.lines.of(job), "%v", err)
+		next := sort.Search(len(r.jumps), func(i int) bool { return r.jumps[i].job > job })
+		r.FailAt(job+r.jumps[next-1].offset, "%v", err)
 	}
 	return w, r.Err()
 }
@@ -61,9 +62,11 @@ func readCSV(text *input.Text, mapping input.Mapping, own []model.Column) (*mode
 func (r *csvReader) readRow() {
 	job := r.w.Jobs()
 	if job == model.MaxJobs {
-		r.Fail("%v", errTooManyJobs())
+		r.Fail("%v", errTooManyJobs)
 	}
-	r.lines.add(job, r.Line())
+	if last := len(r.jumps) - 1; last < 0 || r.jumps[last].offset != r.Line()-job {
+		r.jumps = append(r.jumps, lineJump{job, r.Line() - job})
+	}
 	for i := range r.readers {
 		r.readers[i].Row(job)
 	}
@@ -74,11 +77,11 @@ func (r *csvReader) readRow() {
 
 func (r *csvReader) readBatch(batch *input.Batch) {
 	first := r.w.Jobs()
-	for _, reader := range r.readers {
-		reader.Batch(first, batch.Column(reader.column))
+	for i, column := range r.columns {
+		r.readers[i].Batch(first, batch.Column(column))
 	}
 	if r.w.Jobs() > model.MaxJobs {
-		r.Fail("%v", errTooManyJobs())
+		r.Fail("%v", errTooManyJobs)
 	}
 }
 
@@ -120,30 +123,4 @@ func addLength(w *model.Workload, length float64, inSeconds bool) {
 		w.InSeconds = false
 	}
 	w.Length = append(w.Length, length)
-}
-
-func errTooManyJobs() error {
-	return fmt.Errorf("there are more jobs than the limit of %d", model.MaxJobs)
-}
-
-// lineIndex finds a job's line. It stores only the jobs that do not follow
-// directly on the one before.
-type lineIndex struct {
-	jumps  []lineJump
-	offset int
-}
-
-// lineJump says that from a job on, each job's line is its position plus an offset.
-type lineJump struct{ job, offset int }
-
-func (x *lineIndex) add(job, line int) {
-	if line-job != x.offset {
-		x.offset = line - job
-		x.jumps = append(x.jumps, lineJump{job, x.offset})
-	}
-}
-
-func (x *lineIndex) of(job int) int {
-	next := sort.Search(len(x.jumps), func(i int) bool { return x.jumps[i].job > job })
-	return job + x.jumps[next-1].offset
 }

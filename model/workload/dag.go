@@ -10,15 +10,15 @@ import (
 	"github.com/gridsweep/gridsweep/model/random"
 )
 
-// dagKind is random layered workflows, after those of Topcuoglu, Hariri and Wu
+// dagParams describe random layered workflows, after those of Topcuoglu, Hariri and Wu
 // (IEEE TPDS 13(3), 2002).
-func dagKind() kind {
+func dagParams() []param.Param {
 	zero := param.Bound(0)
 	one := param.Bound(1)
 	most := param.Bound(model.MaxJobs)
 	jobs := jobsParam(100)
 	jobs.Help = "Tasks in each workflow."
-	return kind{name: "dag", draws: alwaysDraws, build: buildDAG, params: append([]param.Param{
+	return append([]param.Param{
 		jobs,
 		{
 			Key: "workload.workflows", Type: param.Int, Default: int64(1), Min: one, Max: most,
@@ -58,10 +58,10 @@ func dagKind() kind {
 			Key: "workload.deviation", Type: param.Float, Default: 0.5, Min: zero, Max: one,
 			Help: "Half the range of a task's run times in that matrix, as a share of their mean.",
 		},
-	}, gapParams()...)}
+	}, gapParams()...)
 }
 
-func buildDAG(v param.Values, seed random.Seed, _ inputs) (*model.Workload, error) {
+func buildDAG(v param.Values, seed random.Seed) (*model.Workload, error) {
 	size := v.Int("workload.jobs")
 	jobs := size * v.Int("workload.workflows")
 	if v.Has("workload.ccr") && v.Has("workload.edge_bytes") {

@@ -2,6 +2,7 @@ package workload
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -47,29 +48,31 @@ func readTaskGraph(text *input.Text, d *document) (*model.Workload, error) {
 	if len(d.Tasks) == 0 {
 		return &model.Workload{}, nil
 	}
-	unused := d.unusedKeys()
 	etc, names := &model.ETC{Machines: len(d.Tasks[0].Cost)}, make([]string, len(d.Tasks))
 	if etc.Machines > model.MaxResources {
 		return nil, text.ErrorAt("/tasks/0", "there are more processors than the limit of %d", model.MaxResources)
 	}
 	for i, task := range d.Tasks {
 		if processors := cmp.Or(d.Processors, float64(etc.Machines)); float64(len(task.Cost)) != processors {
-			return nil, text.ErrorAt(item("/tasks", i),
-				"task %s has %d costs for %v processors", task.ID, len(task.Cost), processors)
+			return nil, itemError(text, "/tasks", i,
+				fmt.Errorf("task %s has %d costs for %v processors", task.ID, len(task.Cost), processors))
 		}
 		etc.Seconds = append(etc.Seconds, task.Cost...)
 		names[i] = string(task.ID)
-		unused.Add(task.Others)
+		maps.Copy(d.Others, task.Others)
 	}
-	if key := findDependencyKey(unused); key != "" && len(d.Edges) == 0 {
-		return nil, param.ErrorAt(text.Path, 0, "unknown key %s; dependencies are read only from edges, "+
-			`as in [{"from": 1, "to": 2, "comm": 0}]`, input.Quote(key))
+	const edgeKeys = "after parents children deps dependencies dependson predecessors preds successors succs links arcs"
+	for _, key := range slices.Sorted(maps.Keys(d.Others)) {
+		if len(d.Edges) == 0 && slices.Contains(strings.Fields(edgeKeys), input.Fold(key)) {
+			return nil, param.ErrorAt(text.Path, 0, "unknown key %s; dependencies are read only from edges, "+
+				`as in [{"from": 1, "to": 2, "comm": 0}]`, input.Quote(key))
+		}
 	}
 	w := fromETC(etc)
 	w.Name = names
 	index, job, err := indexJobs(w)
 	if err != nil {
-		return nil, text.ErrorAt(item("/tasks", job), "%v", err)
+		return nil, itemError(text, "/tasks", job, err)
 	}
 	edges, listed := make([]model.Edge, len(d.Edges)), make(map[model.Edge]bool, len(d.Edges))
 	for i, e := range d.Edges {
@@ -78,31 +81,22 @@ func readTaskGraph(text *input.Text, d *document) (*model.Workload, error) {
 		ends := model.Edge{Parent: parent, Child: child}
 		switch {
 		case !knownParent:
-			return nil, text.ErrorAt(item("/edges", i), "%v", errNoSuchTask(e.To, "waits for", e.From))
+			return nil, itemError(text, "/edges", i, errNoSuchTask(e.To, "waits for", e.From))
 		case !knownChild:
-			return nil, text.ErrorAt(item("/edges", i), "%v", errNoSuchTask(e.From, "precedes", e.To))
+			return nil, itemError(text, "/edges", i, errNoSuchTask(e.From, "precedes", e.To))
 		case listed[ends]:
-			return nil, text.ErrorAt(item("/edges", i), "the edge from %s to %s is listed twice", e.From, e.To)
+			return nil, itemError(text, "/edges", i,
+				fmt.Errorf("the edge from %s to %s is listed twice", e.From, e.To))
 		}
 		listed[ends], edges[i] = true, model.Edge{Parent: parent, Child: child, Data: *e.Comm}
-		unused.Add(e.Others)
+		maps.Copy(d.Others, e.Others)
 	}
 	if job, err := setGraph(w, edges); err != nil {
-		return nil, text.ErrorAt(item("/tasks", job), "%v", err)
+		return nil, itemError(text, "/tasks", job, err)
 	}
 	if w.Graph != nil {
 		w.Graph.InSeconds = true
 	}
-	w.Notices = input.Notice(text.Name, unused.Remark(descriptiveKeys))
+	w.Notices = input.Notice(text.Name, d.Others.Remark(descriptiveKeys))
 	return w, nil
-}
-
-func findDependencyKey(keys input.KeySet) string {
-	const names = "after parents children deps dependencies dependson predecessors preds successors succs links arcs"
-	for _, key := range slices.Sorted(maps.Keys(keys)) {
-		if slices.Contains(strings.Fields(names), input.Fold(key)) {
-			return key
-		}
-	}
-	return ""
 }

@@ -69,12 +69,18 @@ func link(w *model.Workload, after *parentLists) (job int, err error) {
 		if len(edges)+len(parents) > maxEdges {
 			return list.child, fmt.Errorf("there are more dependencies than the limit of %d", maxEdges)
 		}
-		slices.Sort(parents)
-		for _, parent := range slices.Compact(parents) {
-			edges = append(edges, model.Edge{Parent: parent, Child: int32(list.child)})
-		}
+		edges = appendEdges(edges, parents, list.child)
 	}
 	return setGraph(w, edges)
+}
+
+// appendEdges appends one edge from each of a child's parents, which may repeat.
+func appendEdges(edges []model.Edge, parents []int32, child int) []model.Edge {
+	slices.Sort(parents)
+	for _, parent := range slices.Compact(parents) {
+		edges = append(edges, model.Edge{Parent: parent, Child: int32(child)})
+	}
+	return edges
 }
 
 // setGraph gives the workload its edges, if it has any. With an error it

@@ -90,11 +90,16 @@ func (e edits) apply(original *model.Workload, seed random.Seed) (*model.Workloa
 		}
 	}
 	if e.loadScale != 1 {
-		if first, last := submitRange(w); first == last {
+		first, last := submitRange(w)
+		if first == last {
 			return nil, param.ErrorIn("workload.load_scale",
 				"all jobs are submitted at once, so this would have no effect")
 		}
-		scaleLoad(w, e.loadScale)
+		w.RecordedWait = nil // those belong to the recorded load
+		w.Submit = slices.Clone(w.Submit)
+		for job, submit := range w.Submit {
+			w.Submit[job] = first + (submit-first)/e.loadScale
+		}
 	}
 	if w.Trace != nil {
 		noteLimits(w)
@@ -114,7 +119,7 @@ func (e edits) apply(original *model.Workload, seed random.Seed) (*model.Workloa
 }
 
 func submitRange(w *model.Workload) (first, last float64) {
-	if w.Submit == nil {
+	if len(w.Submit) == 0 {
 		return 0, 0
 	}
 	return slices.Min(w.Submit), slices.Max(w.Submit)
@@ -139,27 +144,14 @@ func (e edits) keepWindow(w *model.Workload) error {
 	note(w.Trace, "outside the time window", w.Jobs()-len(jobs), true)
 	if e.first > 0 && len(jobs) > e.first {
 		note(w.Trace, "after the first jobs", len(jobs)-e.first, true)
-		sortBySubmit(w, jobs)
+		if !slices.IsSorted(w.Submit) {
+			slices.SortStableFunc(jobs, func(a, b int32) int { return cmp.Compare(w.Submit[a], w.Submit[b]) })
+		}
 		jobs = jobs[:e.first]
 		slices.Sort(jobs)
 	}
 	selectJobs(w, jobs)
 	return nil
-}
-
-func sortBySubmit(w *model.Workload, jobs []int32) {
-	if !slices.IsSorted(w.Submit) {
-		slices.SortStableFunc(jobs, func(a, b int32) int { return cmp.Compare(w.Submit[a], w.Submit[b]) })
-	}
-}
-
-// scaleLoad forgets the recorded waits, which belong to the recorded load.
-func scaleLoad(w *model.Workload, scale float64) {
-	first, _ := submitRange(w)
-	w.Submit, w.RecordedWait = slices.Clone(w.Submit), nil
-	for job, submit := range w.Submit {
-		w.Submit[job] = first + (submit-first)/scale
-	}
 }
 
 // makeEstimatesExact relies on this: a job with no estimate is known by its length.
@@ -174,4 +166,63 @@ func makeEstimatesExact(w *model.Workload) {
 			w.Estimate[job] = min(w.Length[job], limit)
 		}
 	}
+}
+
+const (
+	hour     = 3600
+	day      = 24 * hour
+	week     = 7 * day
+	maxWeeks = 100_000
+)
+
+// resample replaces the jobs with whole weeks of them, drawn with replacement.
+// A job keeps its time of the week, and is then known by its position.
+func resample(w *model.Workload, count int, stream *random.Stream) error {
+	first, last := submitRange(w)
+	switch {
+	case w.Graph != nil:
+		return param.ErrorIn("workload.resample", "jobs that depend on each other cannot be resampled")
+	case last-first < 2*week || last-first > maxWeeks*week:
+		return param.ErrorIn("workload.resample",
+			"it needs from 2 to %d whole weeks of jobs, but these span %.1f days", maxWeeks, (last-first)/day)
+	}
+	weekOf := func(submit float64) int { return int((submit - first) / week) }
+	weeks := make([][]int32, weekOf(last)+1)
+	for job, submit := range w.Submit {
+		weeks[weekOf(submit)] = append(weeks[weekOf(submit)], int32(job))
+	}
+	weeks, partial := weeks[:len(weeks)-1], weeks[len(weeks)-1]
+	note(w.Trace, "in the last, partial week", len(partial), true)
+
+	drawn, total := drawWeeks(weeks, cmp.Or(count, len(weeks)), stream)
+	if total > model.MaxJobs {
+		return param.ErrorIn("workload.weeks",
+			"these weeks hold %d jobs, more than the limit of %d", total, model.MaxJobs)
+	}
+	jobs, submits := make([]int32, 0, total), make([]float64, 0, total)
+	for place, source := range drawn {
+		jobs = append(jobs, weeks[source]...)
+		for _, job := range weeks[source] {
+			submits = append(submits, w.Submit[job]+float64((place-source)*week))
+		}
+	}
+	w.Submit, w.RecordedWait = nil, nil
+	selectJobs(w, jobs)
+	w.Submit = submits
+	w.Name = nil
+	w.Number = nil
+	w.SourceWeeks = len(weeks)
+	return nil
+}
+
+// drawWeeks draws again if it gets only empty weeks. The first never is.
+func drawWeeks(weeks [][]int32, count int, stream *random.Stream) (drawn []int, jobs int) {
+	drawn = make([]int, count)
+	for jobs == 0 {
+		for i := range drawn {
+			drawn[i] = stream.Int(len(weeks))
+			jobs += len(weeks[drawn[i]])
+		}
+	}
+	return drawn, jobs
 }

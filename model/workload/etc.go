@@ -9,14 +9,14 @@ import (
 	"github.com/gridsweep/gridsweep/model/random"
 )
 
-// etcKind is a matrix of run times, drawn as by Braun et al. (JPDC 61(6), 2001)
+// etcParams describe a matrix of run times, drawn as by Braun et al. (JPDC 61(6), 2001)
 // or Ali et al. (Tamkang Journal of Science and Engineering 3(3), 2000).
-func etcKind() kind {
+func etcParams() []param.Param {
 	levels, one := []string{"high", "low"}, param.Bound(1)
 	short := map[string]string{"hi": "high", "lo": "low"}
 	mean := meanRunTimeParam(1000, "Mean run time of a task on a machine.")
 	mean.When = &param.Condition{Key: "workload.method", Values: []string{"cvb"}}
-	return kind{name: "etc", takesArrivals: true, draws: alwaysDraws, build: buildETC, params: []param.Param{
+	return []param.Param{
 		jobsParam(512),
 		{
 			Key: "workload.machines", Type: param.Int, Default: int64(16),
@@ -56,7 +56,7 @@ func etcKind() kind {
 				"in place of workload.machine_heterogeneity.",
 		},
 		mean,
-	}}
+	}
 }
 
 func meanRunTimeParam(usual float64, help string) param.Param {
@@ -66,7 +66,7 @@ func meanRunTimeParam(usual float64, help string) param.Param {
 	}
 }
 
-func buildETC(v param.Values, seed random.Seed, _ inputs) (*model.Workload, error) {
+func buildETC(v param.Values, seed random.Seed) (*model.Workload, error) {
 	jobs := v.Int("workload.jobs")
 	etc := newMatrix(jobs, v.Int("workload.machines"))
 	ofTask, taskErr := etcFactor(v, "task", 3000, 100)
@@ -87,7 +87,9 @@ func buildETC(v param.Values, seed random.Seed, _ inputs) (*model.Workload, erro
 	case "semi-consistent":
 		sortColumns(etc, 2)
 	}
-	return fromETC(etc), nil
+	w := fromETC(etc)
+	addArrivals(w, v, seed)
+	return w, nil
 }
 
 func newMatrix(jobs, machines int) *model.ETC {

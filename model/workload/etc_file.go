@@ -43,7 +43,7 @@ func readETC(text *input.Text, s source) (*model.Workload, error) {
 	switch {
 	case err != nil:
 	case tasks > model.MaxJobs:
-		err = errTooManyJobs()
+		err = errTooManyJobs
 	case machines > model.MaxResources:
 		err = fmt.Errorf("there are more machines than the limit of %d", model.MaxResources)
 	case s.machines == 0 && n.startsWithRowNumbers(tasks, machines):

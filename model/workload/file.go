@@ -3,6 +3,7 @@ package workload
 import (
 	"bytes"
 	"math"
+	"path"
 	"slices"
 	"strings"
 
@@ -12,12 +13,11 @@ import (
 	"github.com/gridsweep/gridsweep/model/random"
 )
 
-func fileKind() kind {
+func fileParams() []param.Param {
 	one := param.Bound(1)
-	draws := func(v param.Values) bool { return editsOf(v).resample }
-	return kind{name: "file", takesEdits: true, draws: draws, build: buildFile, params: append([]param.Param{
+	return append([]param.Param{
 		{
-			Key: "workload.file", Type: param.Path, Required: true, Implies: map[string]string{kindKey: "file"},
+			Key: "workload.file", Type: param.Path, Required: true, Implies: map[string]string{kindKey: fileKind},
 			Help: "File of jobs, which may be compressed with gzip.",
 		},
 		{
@@ -46,7 +46,7 @@ func fileKind() kind {
 			Key: "workload.tasks", Type: param.Int, Min: one, Max: param.Bound(model.MaxJobs),
 			Help: "Tasks in an ETC file that does not state its size. Without it, they are counted.",
 		},
-	}, input.MappingParams("workload", "{submit: timestamp, cores: cpu_count}")...)}
+	}, input.MappingParams("workload", "{submit: timestamp, cores: cpu_count}")...)
 }
 
 // source is a file and all that affects how it is read.
@@ -59,7 +59,7 @@ type source struct {
 	mapping            input.Mapping
 }
 
-func buildFile(v param.Values, seed random.Seed, in inputs) (*model.Workload, error) {
+func buildFile(v param.Values, seed random.Seed, files *input.Cache, own []model.Column) (*model.Workload, error) {
 	s := source{
 		file: v.File("workload.file"), format: v.String("workload.format"),
 		columns: strings.Join(v.Strings("workload.columns"), ","), timeZone: v.String("workload.time_zone"),
@@ -68,7 +68,7 @@ func buildFile(v param.Values, seed random.Seed, in inputs) (*model.Workload, er
 	}
 	e := editsOf(v)
 	edit := func() (*model.Workload, error) {
-		w, err := load(in.files, s, func() (*model.Workload, error) { return s.read(in.own) })
+		w, err := load(files, s, func() (*model.Workload, error) { return s.read(own) })
 		if err != nil {
 			return nil, err
 		}
@@ -81,7 +81,7 @@ func buildFile(v param.Values, seed random.Seed, in inputs) (*model.Workload, er
 		source
 		edits
 	}
-	return load(in.files, edited{s, e}, edit)
+	return load(files, edited{s, e}, edit)
 }
 
 func load(files *input.Cache, key any, build func() (*model.Workload, error)) (*model.Workload, error) {
@@ -90,7 +90,12 @@ func load(files *input.Cache, key any, build func() (*model.Workload, error)) (*
 		if err != nil {
 			return nil, 0, err
 		}
-		return w, workloadBytes(w), nil
+		const edgeBytes = 32
+		bytes := columnBytes(w) + edgeBytes*w.Graph.Edges()
+		if w.ETC != nil {
+			bytes += 8 * len(w.ETC.Seconds)
+		}
+		return w, int64(bytes), nil
 	})
 }
 
@@ -167,4 +172,71 @@ func (s source) parse(text *input.Text, own []model.Column) (*model.Workload, er
 		return readETC(text, s)
 	}
 	return readJSON(text, s.format)
+}
+
+// The values of workload.format.
+const (
+	csvFormat      = "csv"
+	swfFormat      = "swf"
+	sacctFormat    = "sacct"
+	etcFormat      = "etc"
+	batsimFormat   = "batsim"
+	workflowFormat = "wfformat"
+	dagFormat      = "dag"
+	// anyJSON stands for the last three until the file's keys tell them apart.
+	anyJSON = "json"
+)
+
+// guessFormat goes by the extension where that is one format's own. Logs and
+// matrices are often saved as .txt, .log, .0 or with none.
+func (s source) guessFormat(text *input.Text, own []model.Column) string {
+	extension := path.Ext(strings.TrimSuffix(strings.ToLower(s.file.Name), ".gz"))
+	isTable, head := extension == ".csv" || extension == ".tsv", bytes.TrimSpace(text.Head)
+	mapsLength := s.mapping.Gives("mi") || s.mapping.Gives("runtime")
+	switch {
+	case extension == ".swf", extension == ".etc", extension == ".sacct", extension == ".json":
+		return extension[1:]
+	case bytes.HasPrefix(head, []byte("{")):
+		return anyJSON
+	case isTable && (hasColumn(text, "", "mi", "runtime") || mapsLength):
+		return csvFormat
+	case s.columns != "", isPaddedSacct(text), hasSacctHeader(text):
+		return sacctFormat
+	case hasColumn(text, "", "mi", "runtime"):
+		return csvFormat
+	case hasColumn(text, findDelimiter(head, nil), "JobIDRaw"), isSeparatedByBars(head) && !mapsLength:
+		return sacctFormat
+	case isTable:
+		return csvFormat
+	}
+	format := guessFromNumbers(head)
+	if format == etcFormat && jobSchema(own, s.mapping).FoundIn(text) {
+		return csvFormat // a table of numbers, whose header an ETC file would have for a title
+	}
+	return format
+}
+
+func isSeparatedByBars(head []byte) bool {
+	return bytes.Count(head, []byte("|")) > 1+bytes.Count(head, []byte("\n"))
+}
+
+func hasColumn(text *input.Text, delimiter string, names ...string) bool {
+	return input.Schema{Columns: []input.Column{{Name: names[0], Aliases: names}}, Delimiter: delimiter}.FoundIn(text)
+}
+
+// guessFromNumbers knows SWF by its comments, or by the -1 of an unknown value.
+func guessFromNumbers(head []byte) string {
+	for line := range bytes.Lines(head) {
+		line = bytes.TrimSpace(line)
+		switch {
+		case bytes.HasPrefix(line, []byte(";")):
+			return swfFormat
+		case len(line) == 0 || len(bytes.Trim(line[:min(len(line), 40)], "0123456789+-.,;eE \t\r")) > 0: // a title
+		case bytes.Contains(line, []byte(" -1")), bytes.Contains(line, []byte("\t-1")):
+			return swfFormat
+		default:
+			return etcFormat
+		}
+	}
+	return csvFormat
 }

@@ -69,18 +69,3 @@ func readIDs(r *csvReader, s columnar.Source) columnar.Reader {
 		WholeOnly: true,
 	}
 }
-
-// selectIDs lets jobs that were known by their positions keep those as numbers.
-func selectIDs(w *model.Workload, jobs []int32) {
-	if w.Name != nil || w.Number != nil {
-		w.Name = columnar.Select(w.Name, jobs)
-		w.Number = columnar.Select(w.Number, jobs)
-		return
-	}
-	w.Number = make([]int64, len(jobs))
-	for i, job := range jobs {
-		w.Number[i] = int64(job)
-	}
-}
-
-func idBytes(w *model.Workload) int { return 8*len(w.Number) + columnar.NameBytes*len(w.Name) }

@@ -1,8 +1,8 @@
 package workload
 
 import (
-	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/gridsweep/gridsweep/internal/input"
 	"github.com/gridsweep/gridsweep/model"
@@ -24,6 +24,7 @@ type document struct {
 	Tasks      input.Items[dagTask] `json:"tasks"`
 	Edges      input.Items[dagEdge] `json:"edges"`
 
+	// Others also gathers the unused keys of the items.
 	Others input.Others `json:",embed"`
 }
 
@@ -31,16 +32,13 @@ type document struct {
 const descriptiveKeys = "name label description comment source model author version date createdAt executedAt " +
 	"command arguments category type wms runtimeSystem metrics makespanInSeconds"
 
-func (d *document) unusedKeys() input.KeySet {
-	unused := input.KeySet{}
-	unused.Add(d.Others)
-	return unused
-}
-
 func readJSON(text *input.Text, format string) (*model.Workload, error) {
-	var d document
+	d := document{Others: input.Others{}}
 	err := text.DecodeJSON(&d)
-	if err := cmp.Or(refuseOldSchema(text, string(d.Version)), err); err != nil {
+	if slices.Contains([]input.ID{"1", "1.0", "1.1", "1.2", "1.3"}, d.Version) {
+		return nil, text.ErrorAt("/schemaVersion", "this is version %s, but %s", d.Version, oldestSchema)
+	}
+	if err != nil {
 		return nil, err
 	}
 	if err := d.Others.RefuseNear("nb_res", "profiles", "workflow", "edges"); err != nil {
@@ -80,7 +78,10 @@ func checkID(key string, id input.ID) error {
 func errMissing(key string) error { return fmt.Errorf("%s is missing", key) }
 
 func errNoSuchTask(task input.ID, relation string, other input.ID) error {
-	return fmt.Errorf("task %s %s %s, but no task has that id", task, relation, input.Quote(string(other)))
+	return fmt.Errorf("task %s %s %s, but no task has that id", task, relation, input.Quote(other))
 }
 
-func item(list string, i int) string { return fmt.Sprintf("%s/%d", list, i) }
+// itemError returns a fault in an item of a list, such as /jobs.
+func itemError(text *input.Text, list string, i int, fault error) error {
+	return text.ErrorAt(fmt.Sprintf("%s/%d", list, i), "%v", fault)
+}

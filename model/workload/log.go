@@ -98,7 +98,7 @@ func (b *logBuilder) add(r *logRecord) (job int, err error) {
 	const most = model.MaxAmount
 	switch {
 	case job == model.MaxJobs:
-		err = errTooManyJobs()
+		err = errTooManyJobs
 	case r.submit > most || r.wait > most || r.run > most || r.requested > most:
 		err = fmt.Errorf("the job has a time above the limit of %v s", most)
 	case r.width > model.MaxCores || r.width != float64(int32(r.width)):

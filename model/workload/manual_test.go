@@ -5,6 +5,8 @@ import (
 	"os"
 	"strings"
 	"testing"
+
+	"github.com/gridsweep/gridsweep/model"
 )
 
 func TestManualListsEveryColumnAsDeclared(t *testing.T) {
@@ -12,7 +14,7 @@ func TestManualListsEveryColumnAsDeclared(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, c := range csvColumns(nil) {
+	for _, c := range jobColumns(new(model.Workload), nil) {
 		aliases := strings.ReplaceAll("`"+strings.Join(c.Aliases, "`, `")+"`", "``", "")
 		row := fmt.Sprintf("| `%s` | %s | %s | %s |", c.Name, c.Help, c.Unit, aliases)
 		if row = strings.Join(strings.Fields(row), " "); !strings.Contains(string(manual), row) {

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/zeebo/xxh3"
+
 	"github.com/gridsweep/gridsweep/internal/input"
 	"github.com/gridsweep/gridsweep/model"
 	"github.com/gridsweep/gridsweep/model/param"
@@ -29,7 +31,13 @@ type sacctReader struct {
 	arrayJobs, arrayTasks int
 	// cutShort is the line of the last row, if that is a job's and is damaged.
 	cutShort int
-	sacctClock
+
+	zone                        zone
+	usesEligible, hasLocalTimes bool
+	// Slurm numbers jobs as they are submitted, so the latest one's time bounds the next one's.
+	latestNumber, latestSubmit int64
+	// suspensions counts the jobs that may have spanned a change of the clocks, and did not.
+	suspensions int
 }
 
 func readSacct(text *input.Text, s source) (*model.Workload, error) {
@@ -49,7 +57,7 @@ func readSacct(text *input.Text, s source) (*model.Workload, error) {
 	r := &sacctReader{
 		Table: input.NewTable(text, schema), source: s, log: newLogBuilder(text.LikelyLines()),
 		clusters: newLogFilter("cluster", s.cluster), partitions: newLogFilter("partition", s.partition),
-		seen: newListings(), sacctClock: sacctClock{zone: zone{location: location}},
+		seen: listings{map[uint64]listing{}, map[int32]int32{}}, zone: zone{location: location},
 	}
 	sameName := func(a, b string) bool { return input.Fold(a) == input.Fold(b) }
 	if s.columns != "" && !slices.EqualFunc(r.Header(), schema.Header, sameName) {
@@ -74,20 +82,13 @@ func readSacct(text *input.Text, s source) (*model.Workload, error) {
 		r.Remark("its times state their own zone, so workload.time_zone is not used")
 	}
 	w := r.log.finish()
-	startAtZero(w.Submit)
+	first, _ := submitRange(w)
+	for job := range w.Submit {
+		w.Submit[job] -= first
+	}
 	r.seen.restoreOrder(w)
 	w.Notices = r.Notices()
 	return w, cmp.Or(r.clusters.finish(w.Trace, s.file), r.partitions.finish(w.Trace, s.file))
-}
-
-func startAtZero(times []float64) {
-	if len(times) == 0 {
-		return
-	}
-	first := slices.Min(times)
-	for i := range times {
-		times[i] -= first
-	}
 }
 
 func (r *sacctReader) checkColumns() {
@@ -164,7 +165,7 @@ func (r *sacctReader) readJob(id jobID) {
 	if id.array != nil && job.unusable != "" && r.arrayTasks+jobs <= maxArrayJobs { // a later dump lists them singly
 		r.arrayTasks += jobs
 		jobs = 0
-		for name := range id.tasks() {
+		for name := range id.tasks {
 			jobs += r.countNew(name, 1, &job)
 		}
 	} else {
@@ -185,8 +186,10 @@ func (r *sacctReader) readJob(id jobID) {
 // countNew returns the jobs of a name, or 0 if an earlier row has said as much of them.
 // If it said less, they are no longer counted as dropped.
 func (r *sacctReader) countNew(name []byte, jobs int, job *sacctJob) int {
-	now := newListing(r.Bytes(sacctCluster), job.ended, job.progress)
-	now.place = int32(r.log.w.Jobs())
+	now := listing{place: int32(r.log.w.Jobs()), end: uint32(max(job.ended, 0)), unfinished: job.progress}
+	if cluster := r.Bytes(sacctCluster); len(cluster) > 0 {
+		now.cluster = max(uint16(xxh3.Hash(cluster)), 1)
+	}
 	earlier, isRepeat := r.seen.add(name, job.submitted, now)
 	if !isRepeat {
 		return jobs
@@ -217,7 +220,7 @@ func (r *sacctReader) keepTasks(job *sacctJob, id jobID) {
 		r.Fail("ranges of array tasks add more jobs than the limit of %d", maxArrayJobs)
 		return
 	}
-	for name := range id.tasks() {
+	for name := range id.tasks {
 		r.keep(job, name)
 	}
 }

@@ -36,9 +36,12 @@ const (
 	sacctColumns
 )
 
-func sacctCoreColumns() []string {
-	return []string{"NCPUS", "AllocCPUS", "AllocTRES", "ReqCPUS", "ReqTRES"}
-}
+// Any one of each list of columns will do.
+var (
+	sacctIDs   = []string{"JobID", "JobIDRaw"}
+	sacctRuns  = []string{"Elapsed", "ElapsedRaw", "End"}
+	sacctCores = []string{"NCPUS", "AllocCPUS", "AllocTRES", "ReqCPUS", "ReqTRES"}
+)
 
 // sacctSchema also names the columns into which users can put a bar or a line
 // break, which sacct does not escape.
@@ -48,26 +51,24 @@ func sacctSchema(s source, head []byte) input.Schema {
 	isDuration := func(text []byte) bool { _, ok := parseDuration(text); return ok }
 	isMinutes := func(text []byte) bool { return isNumber(text) || isUnset(text) }
 	isCount := func(text []byte) bool { _, _, ok := cutNumber(text); return ok }
-	ids, cores := []string{"JobID", "JobIDRaw"}, sacctCoreColumns()
-	runs := []string{"Elapsed", "ElapsedRaw", "End"}
 	limits := []string{"Timelimit", "TimelimitRaw"}
 	columns := []input.Column{
-		sacctJobID:        {Name: "JobID", MapKey: "id", Alternatives: ids, Fits: isID},
-		sacctJobIDRaw:     {Name: "JobIDRaw", Alternatives: ids, Fits: isID},
+		sacctJobID:        {Name: "JobID", MapKey: "id", Alternatives: sacctIDs, Fits: isID},
+		sacctJobIDRaw:     {Name: "JobIDRaw", Alternatives: sacctIDs, Fits: isID},
 		sacctSubmit:       {Name: "Submit", MapKey: "submit", Fits: isTime},
 		sacctEligible:     {Name: "Eligible", Fits: isTime},
 		sacctStart:        {Name: "Start", Fits: isTime},
 		sacctEnd:          {Name: "End", Fits: isTime},
-		sacctElapsed:      {Name: "Elapsed", MapKey: "runtime", Alternatives: runs, Fits: isDuration},
-		sacctElapsedRaw:   {Name: "ElapsedRaw", Alternatives: runs, Fits: isNumber},
+		sacctElapsed:      {Name: "Elapsed", MapKey: "runtime", Alternatives: sacctRuns, Fits: isDuration},
+		sacctElapsedRaw:   {Name: "ElapsedRaw", Alternatives: sacctRuns, Fits: isNumber},
 		sacctSuspended:    {Name: "Suspended", Fits: isDuration},
 		sacctTimelimit:    {Name: "Timelimit", MapKey: "limit", Alternatives: limits, Fits: isDuration},
 		sacctTimelimitRaw: {Name: "TimelimitRaw", Alternatives: limits, Fits: isMinutes},
-		sacctNCPUS:        {Name: "NCPUS", MapKey: "cores", Alternatives: cores, Fits: isNumber},
-		sacctAllocCPUS:    {Name: "AllocCPUS", Alternatives: cores, Fits: isNumber},
-		sacctAllocTRES:    {Name: "AllocTRES", Alternatives: cores, Fits: isTRES},
-		sacctReqCPUS:      {Name: "ReqCPUS", Alternatives: cores, Fits: isNumber},
-		sacctReqTRES:      {Name: "ReqTRES", Alternatives: cores, Fits: isTRES},
+		sacctNCPUS:        {Name: "NCPUS", MapKey: "cores", Alternatives: sacctCores, Fits: isNumber},
+		sacctAllocCPUS:    {Name: "AllocCPUS", Alternatives: sacctCores, Fits: isNumber},
+		sacctAllocTRES:    {Name: "AllocTRES", Alternatives: sacctCores, Fits: isTRES},
+		sacctReqCPUS:      {Name: "ReqCPUS", Alternatives: sacctCores, Fits: isNumber},
+		sacctReqTRES:      {Name: "ReqTRES", Alternatives: sacctCores, Fits: isTRES},
 		sacctState:        {Name: "State", Fits: func(text []byte) bool { return parseState(text) != unknownState }},
 		sacctUser:         {Name: "User", MapKey: "user", Alternatives: []string{"UID"}},
 		sacctUID:          {Name: "UID", Alternatives: []string{"User"}, Fits: isNumber},
@@ -134,9 +135,8 @@ func findDelimiter(head []byte, columns []string) string {
 // hasSacctHeader reports whether a header has a job's id and cores under sacct's names, and one of its times.
 func hasSacctHeader(text *input.Text) bool {
 	delimiter := findDelimiter(text.Head, nil)
-	lacks := func(names []string) bool { return !hasColumn(text, delimiter, names...) }
-	needed := [][]string{{"JobID", "JobIDRaw"}, {"Elapsed", "ElapsedRaw", "End"}, sacctCoreColumns()}
-	return !slices.ContainsFunc(needed, lacks)
+	has := func(names []string) bool { return hasColumn(text, delimiter, names...) }
+	return has(sacctIDs) && has(sacctRuns) && has(sacctCores)
 }
 
 // isPaddedSacct recognises sacct's output for terminals, which cuts values short.

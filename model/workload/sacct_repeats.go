@@ -20,8 +20,6 @@ type listings struct {
 
 const inOrder = -1
 
-func newListings() listings { return listings{map[uint64]listing{}, map[int32]int32{}} }
-
 type listing struct {
 	// place counts the jobs kept before it.
 	place int32
@@ -44,14 +42,6 @@ const (
 
 func (p progress) reason() string {
 	return [...]string{waiting: "never started", running: "still running"}[p]
-}
-
-func newListing(cluster []byte, end int64, p progress) listing {
-	s := listing{end: uint32(max(end, 0)), unfinished: p}
-	if len(cluster) > 0 {
-		s.cluster = max(uint16(xxh3.Hash(cluster)), 1)
-	}
-	return s
 }
 
 func differ[T comparable](a, b T) bool {

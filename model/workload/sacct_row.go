@@ -15,23 +15,13 @@ type sacctJob struct {
 	place int32
 }
 
-// sacctClock is what a reader needs to place a row's times.
-type sacctClock struct {
-	zone                        zone
-	usesEligible, hasLocalTimes bool
-	// Slurm numbers jobs as they are submitted, so the latest one's time bounds the next one's.
-	latestNumber, latestSubmit int64
-	// suspensions counts the jobs that may have spanned a change of the clocks, and did not.
-	suspensions int
-}
-
 func (r *sacctReader) readValues(id jobID) (job sacctJob) {
 	job.place = inOrder
 	job.logRecord = logRecord{
-		wait: unknown, width: r.cores(),
-		run: r.duration(sacctElapsed, sacctElapsedRaw), requested: r.duration(sacctTimelimit, sacctTimelimitRaw),
+		wait: unknown, width: r.cores(), run: r.duration(r.either(sacctElapsed, sacctElapsedRaw)),
+		requested: r.duration(r.either(sacctTimelimit, sacctTimelimitRaw)),
 	}
-	suspended := max(r.durationIn(sacctSuspended), 0)
+	suspended := max(r.duration(sacctSuspended), 0)
 	elapsed := float64(unknown)
 	if job.run != unknown {
 		elapsed = job.run + suspended // the column Elapsed leaves out the time suspended
@@ -132,14 +122,9 @@ func (r *sacctReader) time(column int) instants {
 	return options
 }
 
-// duration reads a column such as Elapsed, or else its twin that is a plain number.
-func (r *sacctReader) duration(column, raw int) float64 {
-	return r.durationIn(r.either(column, raw))
-}
-
-// durationIn takes a plain number for seconds, or for minutes in TimelimitRaw. It
+// duration takes a plain number for seconds, or for minutes in TimelimitRaw. It
 // refuses one where sacct writes none, since the unit is then unknown.
-func (r *sacctReader) durationIn(column int) float64 {
+func (r *sacctReader) duration(column int) float64 {
 	const minute = 60
 	if seconds, ok := parseDuration(r.Bytes(column)); ok {
 		return seconds

@@ -2,7 +2,6 @@ package workload
 
 import (
 	"bytes"
-	"iter"
 	"slices"
 	"strconv"
 	"strings"
@@ -225,15 +224,13 @@ func (id jobID) jobs() int {
 }
 
 // tasks yields the name of each task in the ranges. A name is valid until the next.
-func (id jobID) tasks() iter.Seq[[]byte] {
-	return func(yield func([]byte) bool) {
-		name := slices.Clone(id.array)
-		for _, r := range id.ranges {
-			for task := r.first; task <= r.last; task += r.stride {
-				name = strconv.AppendInt(name[:len(id.array)], task, 10)
-				if !yield(name) {
-					return
-				}
+func (id jobID) tasks(yield func(name []byte) bool) {
+	name := slices.Clone(id.array)
+	for _, r := range id.ranges {
+		for task := r.first; task <= r.last; task += r.stride {
+			name = strconv.AppendInt(name[:len(id.array)], task, 10)
+			if !yield(name) {
+				return
 			}
 		}
 	}

@@ -21,10 +21,10 @@ const (
 	weekendLull = 0.6
 )
 
-// traceKind imitates the log of a cluster.
-func traceKind() kind {
+// traceParams describe an imitation of the log of a cluster.
+func traceParams() []param.Param {
 	zero, one := param.Bound(0), param.Bound(1)
-	return kind{name: "trace", takesEdits: true, draws: alwaysDraws, build: buildTrace, params: []param.Param{
+	return []param.Param{
 		jobsParam(5000),
 		{
 			Key: "workload.machine_cores", Type: param.Int, Default: int64(128),
@@ -59,10 +59,10 @@ func traceKind() kind {
 			Help: "How far the rate of submission swings between afternoon and night, as a share of its mean. " +
 				"Weekends are quieter with it.",
 		},
-	}}
+	}
 }
 
-func buildTrace(v param.Values, seed random.Seed, _ inputs) (*model.Workload, error) {
+func buildTrace(v param.Values, seed random.Seed) (*model.Workload, error) {
 	jobs, cores := v.Int("workload.jobs"), v.Int("workload.machine_cores")
 	w := &model.Workload{InSeconds: true, Trace: &model.Trace{Cores: cores}}
 	repeats := drawRepeats(jobs, seed.Stream("workload.repeats"))

@@ -30,17 +30,17 @@ func TraitsByParameters(v param.Values) Traits {
 	t := Traits{Jobs: float64(v.Int("workload.jobs")), BytesPerJob: plainJob}
 	t.Users = min(float64(v.Int("workload.users")), t.Jobs)
 	switch v.String(kindKey) {
-	case "bag":
+	case bagKind:
 		t.HasData = v.Float("workload.in_bytes")+v.Float("workload.out_bytes") > 0
 		if t.HasData || t.Users > 0 || v.Int("workload.max_cores") > 1 {
 			t.BytesPerJob = richJob
 		}
-	case "trace":
+	case traceKind:
 		t.BytesPerJob, t.HasSeconds = richJob, true
 		return t
-	case "etc":
+	case etcKind:
 		t.Cells = t.Jobs * float64(v.Int("workload.machines"))
-	case "dag":
+	case dagKind:
 		t.Jobs *= float64(v.Int("workload.workflows"))
 		t.Edges = t.Jobs * float64(v.Int("workload.parents"))
 		t.Cells = t.Jobs * float64(v.Int("workload.machines"))
@@ -74,9 +74,12 @@ func TraitsByBuilding(v param.Values, files *input.Cache, own []model.Column) (T
 	}
 	t := Traits{
 		Jobs: float64(w.Jobs()), Users: float64(len(w.User.Names)), Edges: float64(w.Graph.Edges()),
-		BytesPerJob: bytesPerJob(w),
+		BytesPerJob: float64(columnBytes(w)) / float64(w.Jobs()),
 		HasData:     hasData(w), HasTimedEdges: w.Graph != nil && w.Graph.InSeconds,
 		HasSeconds: w.ETC == nil && (w.InSeconds || w.Timed != nil || w.Estimate != nil),
+	}
+	if w.Trace != nil || w.Cores != nil || w.User.Index != nil {
+		t.BytesPerJob += 16 // each job's cost and core-seconds, for the details
 	}
 	if w.ETC != nil {
 		t.Cells = float64(len(w.ETC.Seconds))
@@ -89,14 +92,6 @@ func TraitsByBuilding(v param.Values, files *input.Cache, own []model.Column) (T
 		t.AtOnce = t.Jobs
 	}
 	return t, nil
-}
-
-func bytesPerJob(w *model.Workload) float64 {
-	bytes := float64(columnBytes(w)) / float64(w.Jobs())
-	if w.Trace != nil || w.Cores != nil || w.User.Index != nil {
-		bytes += 16 // each job's cost and core-seconds, for the details
-	}
-	return bytes
 }
 
 func hasData(w *model.Workload) bool {

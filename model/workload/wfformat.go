@@ -3,6 +3,7 @@ package workload
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"math"
 	"path"
 	"slices"
@@ -106,13 +107,6 @@ func (f wfFile) key() input.ID {
 const oldestSchema = "WfFormat is read from schema version 1.4 on; convert older files with " +
 	"wfcommons-migrate-instance.py"
 
-func refuseOldSchema(text *input.Text, version string) error {
-	if slices.Contains([]string{"1", "1.0", "1.1", "1.2", "1.3"}, version) {
-		return text.ErrorAt("/schemaVersion", "this is version %s, but %s", version, oldestSchema)
-	}
-	return nil
-}
-
 func readWorkflow(text *input.Text, d *document) (*model.Workload, error) {
 	wf := d.Workflow
 	tasks := wf.Specification.Tasks
@@ -123,22 +117,22 @@ func readWorkflow(text *input.Text, d *document) (*model.Workload, error) {
 		list = "/workflow/tasks"
 		prepare = wf.nameTasks
 	}
-	unmoved := 0
+	if job, err := prepare(); err != nil {
+		return nil, itemError(text, list, job, err)
+	}
 	w := &model.Workload{InSeconds: true}
 	cores := columnar.NewBuilder(&w.Cores, 1, len(tasks))
-	job, err := prepare()
-	if err == nil {
-		for job, t := range tasks {
-			w.Name = append(w.Name, string(t.Name))
-			w.Length = append(w.Length, *t.Runtime)
-			cores.Add(job, int32(math.Ceil(max(t.CoreCount, t.Cores, 1))))
-		}
-		unmoved, job, err = linkWorkflow(w, tasks)
+	for job, t := range tasks {
+		w.Name = append(w.Name, string(t.Name))
+		w.Length = append(w.Length, *t.Runtime)
+		cores.Add(job, int32(math.Ceil(max(t.CoreCount, t.Cores, 1))))
 	}
+	unmoved, job, err := linkWorkflow(w, tasks)
 	if err != nil {
-		return nil, text.ErrorAt(item(list, job), "%v", err)
+		return nil, itemError(text, list, job, err)
 	}
-	remarks := []string{wf.unusedKeys(d, tasks).Remark(descriptiveKeys + " " + measuredKeys)}
+	wf.addUnusedKeys(d.Others, tasks)
+	remarks := []string{d.Others.Remark(descriptiveKeys + " " + measuredKeys)}
 	if unmoved > 0 {
 		remarks = append(remarks, "input files that no task writes are not transferred")
 	}
@@ -153,27 +147,18 @@ func readWorkflow(text *input.Text, d *document) (*model.Workload, error) {
 // measuredKeys hold what was observed of a recorded run, and not what a task needs.
 const measuredKeys = "avgCPU readBytes writtenBytes bytesRead bytesWritten energy energyInKWh avgPower avgPowerInW"
 
-func (wf *wfWorkflow) unusedKeys(d *document, tasks []wfTask) input.KeySet {
-	unused := d.unusedKeys()
-	unused.Add(wf.Others)
-	unused.Add(wf.Execution.Others)
-	for i := range tasks {
-		unused.Add(tasks[i].Others)
+func (wf *wfWorkflow) addUnusedKeys(unused input.Others, tasks []wfTask) {
+	maps.Copy(unused, wf.Others)
+	maps.Copy(unused, wf.Execution.Others)
+	for _, t := range tasks {
+		maps.Copy(unused, t.Others)
 	}
-	var memory, machines, priority input.Skipped
-	for i := range wf.Execution.Tasks {
-		e := &wf.Execution.Tasks[i]
-		memory = memory || e.Memory
-		machines = machines || e.Machines
-		priority = priority || e.Priority
-		unused.Add(e.Others)
+	for _, e := range wf.Execution.Tasks {
+		maps.Copy(unused, e.Others)
+		unused["memoryInBytes"] = unused["memoryInBytes"] || e.Memory
+		unused["machines"] = unused["machines"] || e.Machines
+		unused["priority"] = unused["priority"] || e.Priority
 	}
-	for key, isPresent := range (input.Others{"memoryInBytes": memory, "machines": machines, "priority": priority}) {
-		if isPresent {
-			unused[key] = true
-		}
-	}
-	return unused
 }
 
 // nameTasks checks the tasks of schema 1.4. They are known by name, unless names repeat.
@@ -189,8 +174,7 @@ func (wf *wfWorkflow) nameTasks() (task int, err error) {
 			if strings.EqualFold(f.Link, "input") {
 				t.InputFiles = append(t.InputFiles, f.key())
 			} else if !strings.EqualFold(f.Link, "output") {
-				return i, fmt.Errorf("the link of the file %s is neither input nor output",
-					input.Quote(string(f.key())))
+				return i, fmt.Errorf("the link of the file %s is neither input nor output", input.Quote(f.key()))
 			}
 		}
 		t.Files = slices.DeleteFunc(t.Files, func(f wfFile) bool { return !strings.EqualFold(f.Link, "output") })
@@ -230,18 +214,14 @@ func (wf *wfWorkflow) joinTasks() (task int, err error) {
 			return i, fmt.Errorf("task %s is listed twice under workflow.execution.tasks", t.Name)
 		}
 		for _, id := range t.OutputFiles {
-			size, ok := sizes[id]
-			if twoSizes[id] {
-				return i, fmt.Errorf("task %s writes %s, which is listed with two sizes", t.Name,
-					input.Quote(string(id)))
-			}
-			if !ok && len(sizes) > 0 {
+			switch {
+			case twoSizes[id]:
+				return i, fmt.Errorf("task %s writes %s, which is listed with two sizes", t.Name, input.Quote(id))
+			case sizes[id] == nil && len(sizes) > 0:
 				const fault = "task %s writes %s, which is not under workflow.specification.files"
-				return i, fmt.Errorf(fault, t.Name, input.Quote(string(id)))
-			} else if !ok {
-				size = new(0.0)
+				return i, fmt.Errorf(fault, t.Name, input.Quote(id))
 			}
-			t.Files = append(t.Files, wfFile{ID: id, Size: size})
+			t.Files = append(t.Files, wfFile{ID: id, Size: cmp.Or(sizes[id], new(0.0))})
 		}
 	}
 	return 0, nil

@@ -2,6 +2,7 @@ package workload
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -18,10 +19,7 @@ func linkWorkflow(w *model.Workload, tasks []wfTask) (unwritten, task int, err e
 	}
 	var listed []model.Edge
 	for child := range tasks {
-		slices.Sort(parents[child])
-		for _, parent := range slices.Compact(parents[child]) {
-			listed = append(listed, model.Edge{Parent: parent, Child: int32(child)})
-		}
+		listed = appendEdges(listed, parents[child], child)
 	}
 	if task, err := setGraph(w, listed); err != nil {
 		return 0, task, err
@@ -37,12 +35,12 @@ func linkWorkflow(w *model.Workload, tasks []wfTask) (unwritten, task int, err e
 			}
 			writer, found, err := ancestors.findWriter(int32(child), writers[file])
 			if err != nil {
-				return 0, child, fmt.Errorf("task %s reads %s, %w", t.Name, input.Quote(string(file)), err)
-			} else if !found {
+				return 0, child, fmt.Errorf("task %s reads %s, %w", t.Name, input.Quote(file), err)
+			} else if found {
+				added = append(added, model.Edge{Parent: writer.Parent, Child: int32(child), Data: writer.Data})
+			} else {
 				unwritten++
-				continue
 			}
-			added = append(added, model.Edge{Parent: writer.Parent, Child: int32(child), Data: writer.Data})
 		}
 		edges = append(edges, mergeEdges(append(own, added...))...)
 	}
@@ -131,3 +129,80 @@ func addFileToEdges(edges, writers []model.Edge) (found bool) {
 	}
 	return found
 }
+
+// maxAncestrySteps bounds the search for the writers of files, which could be quadratic.
+const maxAncestrySteps = 200_000_000
+
+// ancestry tells, from the edges that a workflow lists, whose copy of a file a task reads.
+type ancestry struct {
+	graph *model.Graph
+	// place is a task's position in an order that puts parents first.
+	place []int32
+	// reachedBy holds the number of the last search that came to each task.
+	reachedBy       []int
+	searches, steps int
+}
+
+func newAncestry(w *model.Workload) *ancestry {
+	a := &ancestry{graph: w.Graph, place: make([]int32, w.Jobs()), reachedBy: make([]int, w.Jobs())}
+	for place := 0; w.Graph != nil && place < w.Jobs(); place++ {
+		a.place[w.Graph.Order()[place]] = int32(place)
+	}
+	return a
+}
+
+// findWriter picks among the writers of a file, of which none is the reader's parent: the
+// latest of its ancestors, or else the only one that does not come after it. With
+// none, the reader gets the file as it was before the workflow.
+func (a *ancestry) findWriter(reader int32, writers []model.Edge) (writer model.Edge, found bool, err error) {
+	switch {
+	case len(writers) == 0:
+		return writer, false, nil
+	case len(writers) == 1 && a.place[writers[0].Parent] < a.place[reader]:
+		return writers[0], true, nil
+	case a.steps > maxAncestrySteps:
+		return writer, false, fmt.Errorf("and the search for writers takes more than the limit of %d steps; "+
+			"list each file's writer among its readers' parents", maxAncestrySteps)
+	}
+	a.steps += len(writers)
+	a.search(reader, a.graph.Parents)
+	for _, w := range writers {
+		if a.reached(w.Parent) && (!found || a.place[w.Parent] > a.place[writer.Parent]) {
+			writer, found = w, true
+		}
+	}
+	updatesInPlace := slices.ContainsFunc(writers, func(w model.Edge) bool { return w.Parent == reader })
+	if found || updatesInPlace {
+		return writer, found, nil
+	}
+	a.search(reader, a.graph.Children)
+	switch others := slices.DeleteFunc(slices.Clone(writers), func(w model.Edge) bool { return a.reached(w.Parent) }); {
+	case len(others) > 1:
+		return writer, false, errors.New("which several tasks write; list the one that it needs among its parents")
+	case len(others) == 1:
+		return others[0], true, nil
+	}
+	return writer, false, nil
+}
+
+// search marks all of a task's ancestors or descendants, given the graph's Parents or Children.
+func (a *ancestry) search(from int32, edges func(task int) []model.Edge) {
+	a.searches++
+	for pending := []int32{from}; len(pending) > 0; {
+		task := pending[len(pending)-1]
+		pending = pending[:len(pending)-1]
+		for _, e := range edges(int(task)) {
+			other := e.Parent
+			if other == task {
+				other = e.Child
+			}
+			a.steps++
+			if !a.reached(other) {
+				a.reachedBy[other] = a.searches
+				pending = append(pending, other)
+			}
+		}
+	}
+}
+
+func (a *ancestry) reached(task int32) bool { return a.reachedBy[task] == a.searches }

@@ -2,8 +2,8 @@
 package workload
 
 import (
+	"fmt"
 	"slices"
-	"sync"
 
 	"github.com/gridsweep/gridsweep/internal/input"
 	"github.com/gridsweep/gridsweep/model"
@@ -11,67 +11,46 @@ import (
 	"github.com/gridsweep/gridsweep/model/random"
 )
 
-const kindKey = "workload.kind"
+// The values of workload.kind.
+const (
+	kindKey   = "workload.kind"
+	bagKind   = "bag"
+	fileKind  = "file"
+	traceKind = "trace"
+	etcKind   = "etc"
+	dagKind   = "dag"
+)
 
-// kind declares one value of workload.kind.
-type kind struct {
-	name string
-	// params have full keys. Several kinds may declare the same key.
-	params []param.Param
-	// takesArrivals adds the parameters of arrivals.go, which then give the
-	// built jobs their submit times and users.
-	takesArrivals bool
-	// takesEdits adds the parameters of edits.go, which build must apply.
-	takesEdits bool
-	// draws reports whether build uses the seed with these parameters.
-	draws func(v param.Values) bool
-	build func(v param.Values, seed random.Seed, in inputs) (*model.Workload, error)
-}
-
-// inputs are what reading a file needs besides the run's parameters.
-type inputs struct {
-	files *input.Cache
-	own   []model.Column
-}
-
-var kinds = sync.OnceValue(func() []kind {
-	return []kind{
-		bagKind(),
-		fileKind(),
-		traceKind(),
-		etcKind(),
-		dagKind(),
-	}
-})
-
-func alwaysDraws(param.Values) bool { return true }
-
-// Params declares the workload's parameters.
+// Params declares the workload's parameters. Several kinds may declare the same key.
 func Params() []param.Param {
-	var names, withArrivals, withEdits []string
-	var params []param.Param
-	for _, k := range kinds() {
-		names = append(names, k.name)
-		params = append(params, param.Only(kindKey, []string{k.name}, k.params...)...)
-		if k.takesArrivals {
-			withArrivals = append(withArrivals, k.name)
-		}
-		if k.takesEdits {
-			withEdits = append(withEdits, k.name)
-		}
+	only := func(params []param.Param, kinds ...string) []param.Param {
+		return param.Only(kindKey, kinds, params...)
 	}
-	selector := param.Param{
-		Key: kindKey, Type: param.String, Default: "bag", Choices: names,
-		Help: "Where the jobs come from: a file, or one of the generators.",
-	}
-	return slices.Concat([]param.Param{selector}, params,
-		param.Only(kindKey, withArrivals, arrivalParams()...), param.Only(kindKey, withEdits, editParams()...))
+	return slices.Concat(
+		[]param.Param{{
+			Key: kindKey, Type: param.String, Default: bagKind,
+			Choices: []string{bagKind, fileKind, traceKind, etcKind, dagKind},
+			Help:    "Where the jobs come from: a file, or one of the generators.",
+		}},
+		only(bagParams(), bagKind),
+		only(fileParams(), fileKind),
+		only(traceParams(), traceKind),
+		only(etcParams(), etcKind),
+		only(dagParams(), dagKind),
+		only(arrivalParams(), bagKind, etcKind),
+		only(editParams(), fileKind, traceKind),
+	)
 }
 
 // Draws reports whether the workload differs between replications.
 func Draws(v param.Values) bool {
-	k := kindOf(v)
-	return k.draws(v) || k.takesArrivals && arrivalsDraw(v)
+	switch v.String(kindKey) {
+	case bagKind:
+		return bagDraws(v) || arrivalsDraw(v)
+	case fileKind:
+		return editsOf(v).resample
+	}
+	return true
 }
 
 // Build returns a run's jobs. Other runs may share them, so the caller must not
@@ -80,12 +59,17 @@ func Build(v param.Values, seed random.Seed, files *input.Cache, own []model.Col
 	if err := CheckSize(v); err != nil {
 		return nil, err
 	}
-	k := kindOf(v)
-	w, err := k.build(v, seed, inputs{files, own})
-	if err == nil && k.takesArrivals {
-		addArrivals(w, v, seed)
+	switch v.String(kindKey) {
+	case fileKind:
+		return buildFile(v, seed, files, own)
+	case traceKind:
+		return buildTrace(v, seed)
+	case etcKind:
+		return buildETC(v, seed)
+	case dagKind:
+		return buildDAG(v, seed)
 	}
-	return w, err
+	return buildBag(v, seed)
 }
 
 // CheckSize refuses a generator whose parameters multiply to more than a limit.
@@ -118,16 +102,6 @@ func Shortened(v param.Values) param.Values {
 	return v
 }
 
-func kindOf(v param.Values) *kind {
-	all, name := kinds(), v.String(kindKey)
-	for i := range all {
-		if all[i].name == name {
-			return &all[i]
-		}
-	}
-	panic("no workload kind is named " + name)
-}
-
 // jobsParam declares the number of jobs that a generator makes.
 func jobsParam(usual int64) param.Param {
 	return param.Param{
@@ -147,3 +121,5 @@ func fromETC(etc *model.ETC) *model.Workload {
 	}
 	return w
 }
+
+var errTooManyJobs = fmt.Errorf("there are more jobs than the limit of %d", model.MaxJobs)
