@@ -12,25 +12,24 @@ import (
 
 // This file has the readFunc of each of the resourceColumns.
 
-func amount(field func(*model.Resource) *float64) readFunc {
-	return func(r *csvReader, column int) { *field(&r.resource) = r.Amount(column) }
+func amount(field *float64) readFunc {
+	return func(r *csvReader, column int) { *field = r.Amount(column) }
 }
 
-func text(field func(*model.Resource) *string) readFunc {
-	return func(r *csvReader, column int) { *field(&r.resource) = r.Text(column) }
+func text(field *string) readFunc {
+	return func(r *csvReader, column int) { *field = r.Text(column) }
 }
 
-func rate(field func(*model.Resource) *float64) readFunc {
-	return func(r *csvReader, column int) { *field(&r.resource) = r.rate(column) }
+func rate(field *float64) readFunc {
+	return func(r *csvReader, column int) { *field = r.rate(column) }
 }
 
-func load(field func(*model.Resource) *float64) readFunc {
+func load(field *float64) readFunc {
 	return func(r *csvReader, column int) {
-		share := r.Amount(column)
-		if share >= 1 {
+		*field = r.Amount(column)
+		if *field >= 1 {
 			r.Refuse(column, "is not below 1: a load is a share of the speed, so 20% is 0.2")
 		}
-		*field(&r.resource) = share
 	}
 }
 
@@ -113,23 +112,21 @@ func readSpeed(r *csvReader, column int) {
 	r.resource.MIPS = mips
 }
 
-func readPolicy(r *csvReader, column int) { r.resource.Policy = r.policy(column) }
+// policySpellings are what a file may write besides the policies' own names.
+var policySpellings = map[string]string{
+	"": model.FCFS, "space": model.FCFS, "spaceshared": model.FCFS, "timeshared": model.TimeShared,
+}
 
-func (r *csvReader) policy(column int) string {
+func readPolicy(r *csvReader, column int) {
 	written := input.Fold(r.Text(column))
-	switch written {
-	case "", "space", "spaceshared":
-		return model.FCFS
-	case "timeshared":
-		return model.TimeShared
+	isWritten := func(policy string) bool { return input.Fold(policy) == written }
+	if policy, ok := policySpellings[written]; ok {
+		r.resource.Policy = policy
+	} else if i := slices.IndexFunc(r.policies, isWritten); i >= 0 {
+		r.resource.Policy = r.policies[i]
+	} else {
+		r.Refuse(column, "is not one of "+strings.Join(r.policies, ", "))
 	}
-	for _, policy := range r.policies {
-		if written == input.Fold(policy) {
-			return policy
-		}
-	}
-	r.Refuse(column, "is not one of "+strings.Join(r.policies, ", "))
-	return ""
 }
 
 func readTimeZone(r *csvReader, column int) {

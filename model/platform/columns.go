@@ -28,7 +28,7 @@ const (
 
 // resourceColumns returns the built-in columns in the order in which a row's cells are read,
 // and then the users' own. The hints hold the names that other tools give these columns.
-func resourceColumns(own []model.Column) []resourceColumn {
+func resourceColumns(row *model.Resource, own []model.Column) []resourceColumn {
 	const share = "is a share of the speed"
 	columns := []resourceColumn{
 		{input.Column{
@@ -93,7 +93,7 @@ func resourceColumns(own []model.Column) []resourceColumn {
 				Stems:    "price costper cpucost corecost unitcost",
 				Meaning:  "is per core-second",
 			},
-		}, amount(func(r *model.Resource) *float64 { return &r.Price }), notRouters},
+		}, amount(&row.Price), notRouters},
 
 		{input.Column{
 			Name: "parent", Help: "Name of the node above, in a tree.",
@@ -107,7 +107,7 @@ func resourceColumns(own []model.Column) []resourceColumn {
 				Synonyms: "bw linkbw netbw throughput mbps gbps bitrate datarate transferrate",
 				Stems:    "bandw linkspeed netspeed networkspeed linkrate linkcapacity",
 			},
-		}, rate(func(r *model.Resource) *float64 { return &r.Bandwidth }), allNodes},
+		}, rate(&row.Bandwidth), allNodes},
 
 		{input.Column{
 			Name: "baud_rate", Aliases: []string{"baud", "communication_speed"},
@@ -118,22 +118,22 @@ func resourceColumns(own []model.Column) []resourceColumn {
 		{input.Column{
 			Name: "latency", Unit: param.Seconds, Help: "Delay of that link.",
 			Hints: input.Hints{Synonyms: "rtt ping lag", Stems: "latenc delay", Meaning: "is one way, in seconds"},
-		}, amount(func(r *model.Resource) *float64 { return &r.Latency }), allNodes},
+		}, amount(&row.Latency), allNodes},
 
 		{input.Column{
 			Name: "egress", Unit: param.BytesPerSecond, Help: "Cap on all that the node sends.",
 			Hints: input.Hints{Stems: "egress", Unless: "cost price"},
-		}, rate(func(r *model.Resource) *float64 { return &r.Egress }), allNodes},
+		}, rate(&row.Egress), allNodes},
 
 		{input.Column{
 			Name: "arch", Aliases: []string{"architecture"}, Help: "Architecture, which jobs can require.",
 			Hints: input.Hints{Synonyms: "cpuarch isa"},
-		}, text(func(r *model.Resource) *string { return &r.Arch }), notRouters},
+		}, text(&row.Arch), notRouters},
 
 		{input.Column{
 			Name: "os", Aliases: []string{"operating_system"}, Help: "Operating system, which jobs can require.",
 			Hints: input.Hints{Synonyms: "opsys"},
-		}, text(func(r *model.Resource) *string { return &r.OS }), notRouters},
+		}, text(&row.OS), notRouters},
 
 		{input.Column{
 			Name: "time_zone", Unit: "hours", Help: "How far local time is ahead of UTC.",
@@ -143,17 +143,17 @@ func resourceColumns(own []model.Column) []resourceColumn {
 		{input.Column{
 			Name: "peak_load", Aliases: []string{"peak"}, Help: "Share of the speed lost in peak hours, below 1.",
 			Hints: input.Hints{Synonyms: "load dayload localload backgroundload", Meaning: share},
-		}, load(func(r *model.Resource) *float64 { return &r.PeakLoad }), notRouters},
+		}, load(&row.PeakLoad), notRouters},
 
 		{input.Column{
 			Name: "off_peak_load", Aliases: []string{"off_peak"}, Help: "The same in other hours.",
 			Hints: input.Hints{Synonyms: "nightload", Meaning: share},
-		}, load(func(r *model.Resource) *float64 { return &r.OffPeakLoad }), notRouters},
+		}, load(&row.OffPeakLoad), notRouters},
 
 		{input.Column{
 			Name: "holiday_load", Aliases: []string{"holiday"}, Help: "The same on holidays.",
 			Hints: input.Hints{Synonyms: "weekendload", Meaning: share},
-		}, load(func(r *model.Resource) *float64 { return &r.HolidayLoad }), notRouters},
+		}, load(&row.HolidayLoad), notRouters},
 
 		{input.Column{
 			Name: "seed", Aliases: []string{"random_seed"}, Unused: true,
@@ -182,6 +182,6 @@ func resourceSchema(columns []resourceColumn, mapping input.Mapping) input.Schem
 
 // CheckColumns refuses a user's column of resources that is malformed, or whose name is taken.
 func CheckColumns(own []model.Column) error {
-	builtIn := resourceSchema(resourceColumns(nil), input.Mapping{}).Columns
+	builtIn := resourceSchema(resourceColumns(new(model.Resource), nil), input.Mapping{}).Columns
 	return columnar.Check(builtIn, own, model.OfResources)
 }

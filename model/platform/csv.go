@@ -26,10 +26,10 @@ func readCSV(s source, own Own) (*model.Platform, error) {
 		return nil, err
 	}
 	defer text.Close()
-	columns := resourceColumns(own.Columns)
 	p := &model.Platform{Resources: make([]model.Resource, 0, min(text.LikelyLines(), model.MaxResources))}
-	r := &csvReader{Table: input.NewTable(text, resourceSchema(columns, s.mapping)), p: p, byName: map[string]int{}}
-	r.policies = own.allPolicies()
+	r := &csvReader{p: p, policies: own.allPolicies(), byName: map[string]int{}}
+	columns := resourceColumns(&r.resource, own.Columns)
+	r.Table = input.NewTable(text, resourceSchema(columns, s.mapping))
 	r.Require(r.Named("mips"))
 	for r.Next() {
 		r.readRow(columns)

@@ -30,11 +30,6 @@ func fileParams() []param.Param {
 	}, input.MappingParams("platform", "{cores: cpu_count, mips: speed}"), mipsRange.declare(speed, nil, nil))
 }
 
-func redrawsSpeeds(v param.Values) bool {
-	low, high := mipsRange.bounds(v)
-	return low < high
-}
-
 // source keys a whole file in the cache, and selection the part of it that runs use.
 type (
 	source struct {
@@ -101,13 +96,20 @@ func (s selection) build(only []string, files *input.Cache, own Own) (*model.Pla
 
 // choose marks the resources that first and only leave.
 func (s selection) choose(resources []model.Resource, only []string) ([]bool, error) {
-	chosen := make([]bool, len(resources))
-	if only == nil {
-		for i := range chosen {
-			chosen[i] = s.first == 0 || computes(resources[i])
+	chosen, names := make([]bool, len(resources)), make([]string, len(resources))
+	byName := map[string]int{}
+	for i, r := range resources {
+		chosen[i] = only == nil && (s.first == 0 || computes(r))
+		names[i], byName[r.Name] = r.Name, i
+	}
+	for _, name := range only {
+		i, ok := byName[name]
+		if !ok {
+			nearest, _ := param.Nearest(name, names)
+			return nil, param.ErrorIn("platform.only",
+				"%s has no resource named %s; did you mean %s?", s.file.Name, input.Quote(name), nearest)
 		}
-	} else if err := s.chooseByName(chosen, resources, only); err != nil {
-		return nil, err
+		chosen[i] = true
 	}
 	if s.first == 0 {
 		return chosen, nil
@@ -124,23 +126,6 @@ func (s selection) choose(resources []model.Resource, only []string) ([]bool, er
 			"%d is more than the %d resources to choose from in %s", s.first, count, s.file.Name)
 	}
 	return chosen, nil
-}
-
-func (s selection) chooseByName(chosen []bool, resources []model.Resource, only []string) error {
-	names, byName := make([]string, len(resources)), map[string]int{}
-	for i, r := range resources {
-		names[i], byName[r.Name] = r.Name, i
-	}
-	for _, name := range only {
-		i, ok := byName[name]
-		if !ok {
-			nearest, _ := param.Nearest(name, names)
-			return param.ErrorIn("platform.only",
-				"%s has no resource named %s; did you mean %s?", s.file.Name, input.Quote(name), nearest)
-		}
-		chosen[i] = true
-	}
-	return nil
 }
 
 // subset copies the chosen resources. Others that lie between them and the

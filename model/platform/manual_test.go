@@ -5,6 +5,8 @@ import (
 	"os"
 	"strings"
 	"testing"
+
+	"github.com/gridsweep/gridsweep/model"
 )
 
 func TestManualListsEveryColumnAsDeclared(t *testing.T) {
@@ -12,7 +14,7 @@ func TestManualListsEveryColumnAsDeclared(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, c := range resourceColumns(nil) {
+	for _, c := range resourceColumns(new(model.Resource), nil) {
 		aliases := strings.ReplaceAll("`"+strings.Join(c.Aliases, "`, `")+"`", "``", "")
 		row := fmt.Sprintf("| `%s` | %s | %s | %s |", c.Name, c.Help, c.Unit, aliases)
 		row = strings.Join(strings.Fields(row), " ")

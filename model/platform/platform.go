@@ -2,6 +2,7 @@
 package platform
 
 import (
+	"fmt"
 	"math"
 	"slices"
 	"strconv"
@@ -29,8 +30,6 @@ type Own struct {
 
 func (o Own) allPolicies() []string { return append(model.Policies(), o.Policies...) }
 
-func policyAliases() map[string]string { return map[string]string{"space": model.FCFS} }
-
 // Params declares the platform's parameters.
 func Params(own Own) []param.Param {
 	only := func(params []param.Param, kinds ...string) []param.Param {
@@ -49,8 +48,9 @@ func Params(own Own) []param.Param {
 		only(treeParams(), treeKind),
 		[]param.Param{
 			{
-				Key: "platform.policy", Type: param.String, Choices: own.allPolicies(), Aliases: policyAliases(),
-				Help: "Queue policy of every resource. Without it, each has the one in its file, or else fcfs.",
+				Key: "platform.policy", Type: param.String, Choices: own.allPolicies(),
+				Aliases: map[string]string{"space": model.FCFS},
+				Help:    "Queue policy of every resource. Without it, each has the one in its file, or else fcfs.",
 			},
 			{
 				Key: "platform.scale", Type: param.Float, Default: 1.0,
@@ -63,13 +63,12 @@ func Params(own Own) []param.Param {
 
 // Draws reports whether the platform differs between replications.
 func Draws(v param.Values) bool {
-	switch v.String(kindKey) {
-	case clusterKind:
-		return false
-	case fileKind:
-		return redrawsSpeeds(v)
+	for _, d := range drawnRanges {
+		if low, high := d.bounds(v); low < high {
+			return true
+		}
 	}
-	return randomDraws(v)
+	return v.Int("platform.max_children") > 1
 }
 
 // Build returns the resources on which a run's jobs are to run. Other runs may
@@ -137,4 +136,38 @@ func (o Own) IsAmbiguous(policy string) bool {
 		}
 	}
 	return same > 1 && slices.Contains(o.Policies, policy)
+}
+
+const maxDepth = 1000
+
+// checkDepths fails at a node that is on a cycle or too far below the root.
+func checkDepths(nodes []model.Resource) (node int, err error) {
+	const visiting = -1
+	depths := make([]int, len(nodes))
+	var trail []int
+	for start := range nodes {
+		trail = trail[:0]
+		for node = start; node != model.AtBroker && depths[node] == 0; node = nodes[node].Parent {
+			depths[node] = visiting
+			trail = append(trail, node)
+		}
+		depth := 0
+		if node != model.AtBroker {
+			depth = depths[node]
+			if depth == visiting {
+				nameOf := func(r int) string { return nodes[r].Name }
+				cycle := input.DescribeCycle(trail[slices.Index(trail, node):], nameOf)
+				return node, fmt.Errorf("the parents form a cycle: %s", cycle)
+			}
+		}
+		for _, node := range slices.Backward(trail) {
+			depth++
+			if depth > maxDepth {
+				const fault = "at %s the tree is deeper than the limit of %d levels"
+				return node, fmt.Errorf(fault, nodes[node].Name, maxDepth)
+			}
+			depths[node] = depth
+		}
+	}
+	return 0, nil
 }

@@ -10,42 +10,16 @@ import (
 )
 
 // drawnRange is a quantity that is drawn for each resource between two parameters.
-type drawnRange struct {
-	minKey, maxKey string
-	set            func(r *model.Resource, low, high float64, s *random.Stream)
-}
+type drawnRange struct{ minKey, maxKey string }
 
 var (
-	coresRange     = drawnRange{"platform.min_cores", "platform.max_cores", drawCores}
-	mipsRange      = drawnRange{"platform.min_mips", "platform.max_mips", drawMIPS}
-	priceRange     = drawnRange{"platform.min_price", "platform.max_price", drawPrice}
-	bandwidthRange = drawnRange{"platform.min_bandwidth", "platform.max_bandwidth", drawBandwidth}
-	latencyRange   = drawnRange{"platform.min_latency", "platform.max_latency", drawLatency}
+	coresRange     = drawnRange{"platform.min_cores", "platform.max_cores"}
+	mipsRange      = drawnRange{"platform.min_mips", "platform.max_mips"}
+	priceRange     = drawnRange{"platform.min_price", "platform.max_price"}
+	bandwidthRange = drawnRange{"platform.min_bandwidth", "platform.max_bandwidth"}
+	latencyRange   = drawnRange{"platform.min_latency", "platform.max_latency"}
+	drawnRanges    = []drawnRange{coresRange, mipsRange, priceRange, bandwidthRange, latencyRange}
 )
-
-func drawnRanges() []drawnRange {
-	return []drawnRange{coresRange, mipsRange, priceRange, bandwidthRange, latencyRange}
-}
-
-func drawCores(r *model.Resource, low, high float64, s *random.Stream) {
-	r.Cores = int(low) + s.Int(int(high-low)+1)
-}
-
-func drawMIPS(r *model.Resource, low, high float64, s *random.Stream) {
-	r.MIPS = low + math.Floor(s.Uniform(0, high-low))
-}
-
-func drawPrice(r *model.Resource, low, high float64, s *random.Stream) {
-	r.Price = s.Uniform(low, high)
-}
-
-func drawBandwidth(r *model.Resource, low, high float64, s *random.Stream) {
-	r.Bandwidth = s.Uniform(low, high)
-}
-
-func drawLatency(r *model.Resource, low, high float64, s *random.Stream) {
-	r.Latency = s.Uniform(low, high)
-}
 
 // declare returns the range's two parameters, which are like the one given.
 func (d drawnRange) declare(like param.Param, low, high any) []param.Param {
@@ -77,8 +51,18 @@ func (d drawnRange) draw(p *model.Platform, v param.Values, seed random.Seed) er
 	}
 	stream := seed.Stream(d.minKey)
 	for i := range p.Resources {
-		if r := &p.Resources[i]; r.Cores > 0 {
-			d.set(r, low, high, stream)
+		switch r := &p.Resources[i]; {
+		case r.Cores == 0:
+		case d == coresRange:
+			r.Cores = int(low) + stream.Int(int(high-low)+1)
+		case d == mipsRange:
+			r.MIPS = low + math.Floor(stream.Uniform(0, high-low))
+		case d == priceRange:
+			r.Price = stream.Uniform(low, high)
+		case d == bandwidthRange:
+			r.Bandwidth = stream.Uniform(low, high)
+		case d == latencyRange:
+			r.Latency = stream.Uniform(low, high)
 		}
 	}
 	return nil
@@ -132,22 +116,13 @@ func treeParams() []param.Param {
 	}
 }
 
-func randomDraws(v param.Values) bool {
-	for _, d := range drawnRanges() {
-		if low, high := d.bounds(v); low < high {
-			return true
-		}
-	}
-	return v.Int("platform.max_children") > 1
-}
-
 func buildRandom(v param.Values, seed random.Seed) (*model.Platform, error) {
 	p := &model.Platform{Tree: v.String(kindKey) == treeKind}
 	p.Resources = make([]model.Resource, v.Int("platform.resources"))
 	for i := range p.Resources {
 		p.Resources[i] = newResource(i)
 	}
-	for _, d := range drawnRanges() {
+	for _, d := range drawnRanges {
 		if err := d.draw(p, v, seed); err != nil {
 			return nil, err
 		}
