@@ -1,8 +1,6 @@
 package mapping
 
-import (
-	"github.com/gridsweep/gridsweep/model"
-)
+import "github.com/gridsweep/gridsweep/model"
 
 // Duplex declares Duplex (Braun et al.): of the plans of Min-Min and Max-Min, the
 // one with the lower makespan, or Min-Min's on a tie.

@@ -1,8 +1,6 @@
 package mapping
 
-import (
-	"github.com/gridsweep/gridsweep/model"
-)
+import "github.com/gridsweep/gridsweep/model"
 
 // MaxMin declares Max-Min (Braun et al.). In each round, find every unplaced
 // task's earliest completion over all machines, and place the task for which that

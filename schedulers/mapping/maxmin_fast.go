@@ -4,16 +4,14 @@ package mapping
 // keeps an upper bound for each task.
 func maxMinFast(p *Problem, plan *Plan) {
 	const shortestList = 16 // on average; sorting saves nothing below this
+	var lists []*sortedTasks
 	if !p.IsMatrix() && p.Tasks() >= shortestList*len(p.classes) {
-		if lists := sortByLength(p, falling); p.Tasks() >= shortestList*len(lists) {
-			placeLastOf(lists, plan)
-			return
-		}
+		lists = sortByLength(p, falling)
 	}
-	placeByUpperBounds(p, plan)
-}
-
-func placeLastOf(lists []*sortedTasks, plan *Plan) {
+	if lists == nil || p.Tasks() < shortestList*len(lists) {
+		placeByUpperBounds(p, plan)
+		return
+	}
 	for !plan.done() {
 		best := none(falling)
 		for _, list := range lists {
@@ -37,28 +35,20 @@ func placeByUpperBounds(p *Problem, plan *Plan) {
 	changed := int32(-1) // the machine that got the last task
 	for len(bounds) > 0 {
 		best, winner := none(falling), 0
-		i := nextBoundToRenew(bounds, 0, changed, best.value)
-		for i < len(bounds) {
-			bounds[i] = plan.renewBound(bounds[i], best.value)
-			if bounds[i].beats(best, falling) {
-				best, winner = bounds[i], i
+		for i := range bounds {
+			bound := &bounds[i]
+			if bound.machine != changed && bound.value < best.value {
+				continue
 			}
-			i = nextBoundToRenew(bounds, i+1, changed, best.value)
+			*bound = plan.renewBound(*bound, best.value)
+			if bound.beats(best, falling) {
+				best, winner = *bound, i
+			}
 		}
 		plan.take(best)
 		bounds = without(bounds, winner)
 		changed = best.machine
 	}
-}
-
-// nextBoundToRenew returns the next bound that is out of date or not below the limit.
-func nextBoundToRenew(bounds []choice, from int, changed int32, limit float64) int {
-	for i, bound := range bounds[from:] {
-		if bound.machine == changed || bound.value >= limit {
-			return from + i
-		}
-	}
-	return len(bounds)
 }
 
 // renewBound returns the next machine in a cycle on which a task completes before

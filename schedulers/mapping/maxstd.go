@@ -1,8 +1,6 @@
 package mapping
 
-import (
-	"github.com/gridsweep/gridsweep/model"
-)
+import "github.com/gridsweep/gridsweep/model"
 
 // MaxStd declares Maximum Standard Deviation (section V.F of the heuristics
 // paper). Order the tasks by the falling standard deviation of their run times,

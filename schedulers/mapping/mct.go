@@ -1,8 +1,6 @@
 package mapping
 
-import (
-	"github.com/gridsweep/gridsweep/model"
-)
+import "github.com/gridsweep/gridsweep/model"
 
 // MCT declares Minimum Completion Time (Braun et al.): each job in turn goes to
 // the resource with the least completion time, which is when both its cores and

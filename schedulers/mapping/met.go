@@ -1,8 +1,6 @@
 package mapping
 
-import (
-	"github.com/gridsweep/gridsweep/model"
-)
+import "github.com/gridsweep/gridsweep/model"
 
 // MET declares Minimum Execution Time (Braun et al.): each job in turn goes to the
 // resource with the least run time.

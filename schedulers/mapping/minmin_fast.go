@@ -66,29 +66,17 @@ func columnsOf(p *Problem) []*column {
 	return columns
 }
 
-// transposed returns the tasks' entries machine by machine. It moves a band of
-// rows at a time, which keeps both reading and writing within the cache.
+// transposed returns the tasks' entries machine by machine.
 func transposed(p *Problem, tasks []int) [][]entry {
-	const band = 16
-	machines := p.Machines()
+	entries := make([][]entry, p.Machines())
 	stride := len(tasks) | 8 // a power of two would put every column in one cache set
-	all := make([]entry, machines*stride)
-	rows := make([]float64, 0, min(band, len(tasks))*machines)
-	entries := make([][]entry, machines)
+	all := make([]entry, len(entries)*stride)
 	for m := range entries {
 		entries[m] = all[m*stride:][:len(tasks)]
 	}
-	for from := 0; from < len(tasks); from += band {
-		some := tasks[from:min(from+band, len(tasks))]
-		rows = rows[:0]
-		for _, task := range some {
-			rows = append(rows, p.runTimes(task)...)
-		}
-		for m := range machines {
-			out := entries[m][from:][:len(some)]
-			for i, task := range some {
-				out[i] = newEntry(task, rows[i*machines+m])
-			}
+	for i, task := range tasks {
+		for m, seconds := range p.runTimes(task) {
+			entries[m][i] = newEntry(task, seconds)
 		}
 	}
 	return entries

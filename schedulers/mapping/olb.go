@@ -1,8 +1,6 @@
 package mapping
 
-import (
-	"github.com/gridsweep/gridsweep/model"
-)
+import "github.com/gridsweep/gridsweep/model"
 
 // OLB declares Opportunistic Load Balancing (Braun et al.): each job in turn goes
 // to the resource that first has its cores free.

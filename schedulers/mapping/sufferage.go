@@ -85,7 +85,5 @@ func (s *Plan) allClaims(visit func(choice)) {
 	}
 }
 
-func solveSingly(p *Problem, plan *Plan) {
-	placeSingly(plan, claimsOf(p, plan, false))
-}
+func solveSingly(p *Problem, plan *Plan)   { placeSingly(plan, claimsOf(p, plan, false)) }
 func solveByPasses(p *Problem, plan *Plan) { placeByPasses(plan, claimsOf(p, plan, true)) }

@@ -53,12 +53,9 @@ func newLengthIndex(p *Problem, plan *Plan) *lengthIndex {
 
 func (p *Problem) differOnlyInLength(tasks []int) bool {
 	bytes := p.grid.InBytes(p.jobs[tasks[0]])
-	dataTakesTime := len(p.lastArrival) > 0
 	return !p.IsMatrix() && !slices.ContainsFunc(tasks, func(task int) bool {
-		if p.bindingLimit(task) > 0 {
-			return true
-		}
-		return dataTakesTime && (p.grid.InBytes(p.jobs[task]) != bytes || p.needsParentData(task))
+		dataDiffers := len(p.lastArrival) > 0 && (p.grid.InBytes(p.jobs[task]) != bytes || p.needsParentData(task))
+		return dataDiffers || p.bindingLimit(task) > 0
 	})
 }
 
