@@ -1,6 +1,7 @@
 package workload
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/gridsweep/gridsweep/internal/portable"
@@ -80,6 +81,8 @@ func (l lengths) fill(column []float64, seed random.Seed) {
 }
 
 func (l lengths) sampler() func(s *random.Stream) float64 {
+	const leastVariance = 1e-24                             // keeps the shape finite
+	variance := max(l.deviation*l.deviation, leastVariance) // at a mean of 1
 	switch l.distribution {
 	case "exponential":
 		return func(s *random.Stream) float64 { return s.Exponential(l.mean) }
@@ -88,26 +91,17 @@ func (l lengths) sampler() func(s *random.Stream) float64 {
 	case "lognormal":
 		return func(s *random.Stream) float64 { return s.LogNormal(l.mean, l.deviation) }
 	case "gamma":
-		shape := l.shapeOr(func(variance float64) float64 { return 1 / variance })
+		shape := cmp.Or(l.shape, 1/variance)
 		return func(s *random.Stream) float64 { return s.Gamma(shape, l.mean/shape) }
 	case "weibull":
-		shape := l.shapeOr(weibullShape)
+		shape := cmp.Or(l.shape, weibullShape(variance))
 		scale := l.mean / portable.Exp(logGamma(1+1/shape))
 		return func(s *random.Stream) float64 { return s.Weibull(shape, scale) }
 	case "pareto":
-		shape := l.shapeOr(func(variance float64) float64 { return 1 + math.Sqrt(1+1/variance) })
+		shape := cmp.Or(l.shape, 1+math.Sqrt(1+1/variance))
 		return func(s *random.Stream) float64 { return s.Pareto(shape, l.mean*(shape-1)/shape) }
 	}
 	return func(s *random.Stream) float64 { return around(l.mean, l.deviation, s.Float()) }
-}
-
-// shapeOr returns the shape as given, or else from the variance at a mean of 1.
-func (l lengths) shapeOr(fromVariance func(float64) float64) float64 {
-	const leastVariance = 1e-24 // keeps the shape finite
-	if l.shape > 0 {
-		return l.shape
-	}
-	return fromVariance(max(l.deviation*l.deviation, leastVariance))
 }
 
 // drawNormal cuts both tails alike, so lengths are positive and keep their mean.

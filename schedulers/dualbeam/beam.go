@@ -70,7 +70,7 @@ func (pr *pricing) construct(target float64, work int) []int32 {
 	b := pr.newBeam(len(levels), max(leastWidth, (work-setUp)/perState), target)
 	copy(b.loads, loads)
 	for depth := range levels {
-		pr.checkpoint()
+		pr.stopIfInterrupted()
 		b.prune(b.expand(&levels[depth]))
 		b.advance(&levels[depth], depth)
 	}

@@ -69,7 +69,7 @@ func (e *branchAndBound) branch(depth int, cost float64) {
 		return
 	}
 	if depth%4 == 0 {
-		e.checkpoint()
+		e.stopIfInterrupted()
 	}
 	task := e.order[depth]
 	for machine, seconds := range e.etc.Row(task) {

@@ -20,9 +20,6 @@ type cores struct {
 	start      schedule
 }
 
-// coreID is a core's number as a machine of the instance.
-type coreID int32
-
 // splitIntoCores starts from a plan. It returns nil if a task needs several cores.
 func splitIntoCores(p *mapping.Problem, plan *mapping.Plan) *cores {
 	placed := make([]int, p.Machines())
@@ -36,14 +33,14 @@ func splitIntoCores(p *mapping.Problem, plan *mapping.Plan) *cores {
 	c.instance = instance{
 		tasks: p.Tasks(), time: c.runTime, unrelated: p.IsMatrix(), stopIfInterrupted: p.StopIfInterrupted,
 	}
-	free := make([]minheap.Heap[coreID], p.Machines())
+	free := make([]minheap.Heap[int32], p.Machines())
 	for resource := range free {
 		free[resource] = c.add(resource, placed[resource]+spareCores, plan.Makespan)
 	}
 	machineOf := make([]int32, c.tasks)
 	for _, placement := range plan.Placements {
 		core := free[placement.Machine][0]
-		machineOf[placement.Task] = int32(core.Value)
+		machineOf[placement.Task] = core.Value
 		core.Key += c.runTime(int(placement.Task), int(core.Value))
 		free[placement.Machine].ReplaceLeast(core)
 	}
@@ -53,13 +50,13 @@ func splitIntoCores(p *mapping.Problem, plan *mapping.Plan) *cores {
 
 // add takes up to wanted cores of a resource, earliest first, among those that are
 // free by the deadline. It returns them by when they are free.
-func (c *cores) add(resource, wanted int, deadline float64) (free minheap.Heap[coreID]) {
+func (c *cores) add(resource, wanted int, deadline float64) (free minheap.Heap[int32]) {
 	for ready, count := range c.problem.ReadyTimes(resource) {
 		if ready > deadline || len(free) == wanted {
 			break
 		}
 		for range min(count, wanted-len(free)) {
-			free.Push(minheap.Item[coreID]{Key: ready - c.problem.Now(), Value: coreID(len(c.ready))})
+			free.Push(minheap.Item[int32]{Key: ready - c.problem.Now(), Value: int32(len(c.ready))})
 			c.ready = append(c.ready, ready-c.problem.Now())
 			c.resourceOf = append(c.resourceOf, resource)
 		}

@@ -65,7 +65,7 @@ func tiny(number int) *instance {
 		ready[m] = float64(number / 4 % 2 * stream.Int(10))
 	}
 	time := func(task, m int) float64 { return seconds[task*machines+m] }
-	return &instance{tasks: tasks, ready: ready, unrelated: kind < 3, time: time}
+	return &instance{tasks: tasks, ready: ready, unrelated: kind < 3, time: time, stopIfInterrupted: func() {}}
 }
 
 func bruteForce(p *instance, task int, loads []float64) float64 {

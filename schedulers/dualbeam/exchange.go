@@ -31,7 +31,7 @@ func (p *instance) exchange(start schedule, work int) schedule {
 		e.tasksOn[machine] = append(e.tasksOn[machine], int32(task))
 	}
 	for improved := true; improved && e.work < work; {
-		e.checkpoint()
+		e.stopIfInterrupted()
 		improved = e.lowerLast(work)
 	}
 	machineOf := make([]int32, p.tasks)

@@ -67,7 +67,7 @@ func (pr *pricing) repair(start []int32, best schedule, work int, stream *random
 	t.setTarget()
 	var overloaded []int32
 	for t.work < work {
-		t.checkpoint()
+		t.stopIfInterrupted()
 		t.step++
 		var improved bool
 		overloaded, improved = t.updateRates(overloaded[:0])

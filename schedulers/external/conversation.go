@@ -53,7 +53,13 @@ func (c *conversation) Finish(g *model.Grid) error {
 	return c.process.endRun()
 }
 
-func (c *conversation) Notices() []string { return c.usage.notices() }
+// Notices are no errors, since a program may need a parameter in only some runs.
+func (c *conversation) Notices() (texts []string) {
+	for _, name := range c.usage.Unread {
+		texts = append(texts, paramsPrefix+name+" had no effect: the program never read it")
+	}
+	return texts
+}
 
 func (c *conversation) start(g *model.Grid) error {
 	if c.wanted != nil {

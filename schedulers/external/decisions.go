@@ -1,6 +1,7 @@
 package external
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 
@@ -47,7 +48,7 @@ func (d *decision) carryOut(g *model.Grid) error {
 			d.Bundle = []int{*d.Send}
 		}
 		g.Dispatch(model.Dispatch{
-			Jobs: d.Bundle, Resource: *d.Resource, MI: orDefault(d.MI, 0),
+			Jobs: d.Bundle, Resource: *d.Resource, MI: *cmp.Or(d.MI, new(0.0)),
 			InBytes: d.InBytes, OutBytes: d.OutBytes, Price: d.Price, After: d.After,
 		})
 	}
@@ -65,4 +66,19 @@ func (d *decision) note(g *model.Grid) error {
 	}
 	g.NoteDetail(detail)
 	return nil
+}
+
+func (d *decision) checkKeys() error {
+	var f form
+	switch {
+	case d.Note != nil:
+		f = form{[]string{"value"}, []string{"job"}}
+	case d.Send != nil || d.Bundle != nil:
+		f = form{[]string{"resource"}, []string{"mi", "in_bytes", "out_bytes", "price", "after"}}
+	}
+	return f.check([]key{
+		{"resource", d.Resource != nil}, {"mi", d.MI != nil}, {"in_bytes", d.InBytes != nil},
+		{"out_bytes", d.OutBytes != nil}, {"price", d.Price != nil}, {"after", d.After != nil},
+		{"value", d.Value != nil}, {"job", d.Job != nil},
+	})
 }

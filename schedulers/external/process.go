@@ -124,13 +124,13 @@ func (p *process) exchange(message, reply any) error {
 	}
 	decoder := json.NewDecoder(bytes.NewReader(line))
 	decoder.DisallowUnknownFields()
-	if err := decoder.Decode(reply); err != nil || len(bytes.TrimSpace(line[decoder.InputOffset():])) > 0 {
-		cause := "more follows it"
-		if err != nil {
-			cause = err.Error()
-		}
+	err = decoder.Decode(reply)
+	if err == nil && len(bytes.TrimSpace(line[decoder.InputOffset():])) > 0 {
+		err = errors.New("more follows it")
+	}
+	if err != nil {
 		const format = "the program printed %.200q, which is not a reply (%s); print anything else to stderr"
-		return p.fail(fmt.Errorf(format, line, cause))
+		return p.fail(fmt.Errorf(format, line, err))
 	}
 	return nil
 }

@@ -1,6 +1,11 @@
 package external
 
-import "github.com/gridsweep/gridsweep/model"
+import (
+	"fmt"
+	"slices"
+
+	"github.com/gridsweep/gridsweep/model"
+)
 
 // protocolVersion changes only when a correct program would stop working.
 const protocolVersion = 1
@@ -155,4 +160,26 @@ func present(number int) *int {
 		return nil
 	}
 	return &number
+}
+
+// key is one key of a decision or question. A null counts as not given.
+type key struct {
+	name  string
+	given bool
+}
+
+// form lists the keys of one kind of decision or question.
+type form struct{ required, optional []string }
+
+// check refuses a key that is missing, or that would have no effect.
+func (f form) check(keys []key) error {
+	for _, k := range keys {
+		switch required := slices.Contains(f.required, k.name); {
+		case required && !k.given:
+			return fmt.Errorf("it names no %s", k.name)
+		case k.given && !required && !slices.Contains(f.optional, k.name):
+			return fmt.Errorf("%q does not belong in it", k.name)
+		}
+	}
+	return nil
 }

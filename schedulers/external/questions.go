@@ -1,6 +1,7 @@
 package external
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -24,7 +25,7 @@ func (q *question) formula(g *model.Grid) (func(r int) any, error) {
 	if err := q.checkKeys(); err != nil {
 		return nil, err
 	}
-	from := orDefault(q.From, model.AtBroker)
+	from := *cmp.Or(q.From, new(model.AtBroker))
 	if from < model.AtBroker || from >= g.Resources() {
 		return nil, fmt.Errorf("there is no resource %d", from)
 	}
@@ -34,7 +35,7 @@ func (q *question) formula(g *model.Grid) (func(r int) any, error) {
 	case "outstanding":
 		return func(r int) any { return g.Ledger().Outstanding(r) }, nil
 	case "free":
-		cores := orDefault(q.Cores, 1)
+		cores := *cmp.Or(q.Cores, new(1))
 		if cores < 1 {
 			return nil, fmt.Errorf("it asks about %d cores", cores)
 		}
@@ -86,4 +87,25 @@ func where(applies func(r int) bool, seconds func(r int) float64) func(r int) an
 		}
 		return finite(seconds(r))
 	}
+}
+
+func (q *question) checkKeys() error {
+	var f form
+	switch q.For {
+	case "load", "outstanding":
+	case "free":
+		f = form{optional: []string{"cores"}}
+	case "transfer_time":
+		f = form{[]string{"bytes"}, []string{"from"}}
+	case "run_time", "completion":
+		f = form{required: []string{"job"}}
+	case "edge_time":
+		f = form{[]string{"job", "parent"}, []string{"from"}}
+	default:
+		return fmt.Errorf("it is not run_time, completion, free, outstanding, load, transfer_time or edge_time")
+	}
+	return f.check([]key{
+		{"job", q.Job != nil}, {"parent", q.Parent != nil}, {"cores", q.Cores != nil},
+		{"bytes", q.Bytes != nil}, {"from", q.From != nil},
+	})
 }

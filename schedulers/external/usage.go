@@ -47,11 +47,3 @@ func isTypo(name, meant string) bool {
 	}
 	return edits == 1 && !strings.EqualFold(withoutDigits(name), withoutDigits(meant))
 }
-
-// notices are no errors, since a program may need a parameter in only some runs.
-func (u paramUsage) notices() (texts []string) {
-	for _, name := range u.Unread {
-		texts = append(texts, paramsPrefix+name+" had no effect: the program never read it")
-	}
-	return texts
-}

@@ -1,7 +1,6 @@
 package market
 
 import (
-	"iter"
 	"math"
 
 	"github.com/gridsweep/gridsweep/internal/segtree"
@@ -65,16 +64,14 @@ func (b *book) oldest() int {
 }
 
 // unforced yields the open bids that are not forced, oldest first.
-func (b *book) unforced() iter.Seq[int] {
-	return func(yield func(int) bool) {
-		for entry := b.firstUnforced; entry < len(b.byAge); entry++ {
-			job := int(b.byAge[entry])
-			switch live := b.isOpen(entry) && !b.bids[job].forced; {
-			case live && !yield(job):
-				return
-			case !live && entry == b.firstUnforced:
-				b.firstUnforced++
-			}
+func (b *book) unforced(yield func(job int) bool) {
+	for entry := b.firstUnforced; entry < len(b.byAge); entry++ {
+		job := int(b.byAge[entry])
+		switch live := b.isOpen(entry) && !b.bids[job].forced; {
+		case live && !yield(job):
+			return
+		case !live && entry == b.firstUnforced:
+			b.firstUnforced++
 		}
 	}
 }

@@ -128,7 +128,7 @@ func (a *auction) strikeWaiting() {
 	}
 	if a.strikeAll {
 		// A forced bid is passed over, so each is struck only patience times.
-		for job := range a.book.unforced() {
+		for job := range a.book.unforced {
 			a.strikeInBook(job)
 		}
 		return

@@ -135,3 +135,47 @@ func (x *exchange) setTimer(time float64) {
 	x.timerSet = true
 	x.grid.WakeAt(time)
 }
+
+// terms are a price per core-second and a deadline. The deadline is a stretch:
+// x means within x times the job's run time at the reference speed.
+type terms struct{ price, stretch float64 }
+
+// A bid has the highest price and the loosest deadline that a user accepts.
+type bid struct {
+	terms
+	// A forced bid has waited so long that it accepts any ask.
+	forced bool
+}
+
+// An ask is a provider's offer of its idle cores.
+type ask struct {
+	terms
+	provider int
+}
+
+// strategy says which bids and asks meet, and on what terms.
+type strategy struct {
+	crosses func(ask, bid terms) bool
+	// rank puts the lowest ask and the highest bid first.
+	rank   func(terms) float64
+	settle func(ask, bid terms) terms
+}
+
+func withinPrice(ask, bid terms) bool    { return ask.price <= bid.price }
+func withinDeadline(ask, bid terms) bool { return ask.stretch <= bid.stretch }
+func byPrice(t terms) float64            { return t.price }
+func byDeadline(t terms) float64         { return t.stretch }
+
+// midpoint is never below the ask, even for a forced bid.
+func midpoint(ask, limit float64) float64 { return max(ask, float64((ask+limit)/2)) }
+
+// best returns the best of the usable asks that a bid accepts, the earlier on a tie.
+func (s strategy) best(b bid, asks []ask, usable func(provider int) bool) (best ask, found bool) {
+	for _, a := range asks {
+		accepted := b.forced || s.crosses(a.terms, b.terms)
+		if accepted && (!found || s.rank(a.terms) < s.rank(best.terms)) && usable(a.provider) {
+			best, found = a, true
+		}
+	}
+	return best, found
+}

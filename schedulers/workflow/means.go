@@ -21,24 +21,21 @@ func (p *planner) mean(job int, value func(job, resource int) float64) float64 {
 }
 
 // meanLink is the mean path between two different resources.
-type meanLink struct {
-	measured         bool
-	latency, perByte float64
-}
+type meanLink struct{ latency, perByte float64 }
 
 // meanEdgeTime returns how long an edge's data takes between two different resources.
 func (p *planner) meanEdgeTime(e model.Edge) float64 {
-	if !p.links.measured {
-		p.links = measureLinks(p.grid)
-	}
 	if e.Data == 0 {
 		return 0
+	}
+	if p.links == nil {
+		p.links = new(measureLinks(p.grid))
 	}
 	return p.links.latency + float64(e.Data*p.links.perByte)
 }
 
 // measureLinks takes an even sample of a large platform.
-func measureLinks(g *model.Grid) meanLink {
+func measureLinks(g *model.Grid) (link meanLink) {
 	const sample = 256
 	var computing []int
 	for r := range g.Resources() {
@@ -46,12 +43,11 @@ func measureLinks(g *model.Grid) meanLink {
 			computing = append(computing, r)
 		}
 	}
-	link := meanLink{measured: true}
 	if len(computing) < 2 || g.Network().Model == model.NoNetwork {
 		return link
 	}
 	if g.EdgesInSeconds() {
-		return meanLink{measured: true, perByte: 1}
+		return meanLink{perByte: 1}
 	}
 	step, pairs := int(math.Ceil(float64(len(computing))/sample)), 0.0
 	for from := 0; from < len(computing); from += step {

@@ -58,7 +58,7 @@ type planner struct {
 	// tasks has an entry for every job of the run.
 	tasks     []task
 	timelines []timeline
-	links     meanLink
+	links     *meanLink
 	// queue has the tasks whose parents are placed, by falling priority.
 	queue minheap.Heap[int32]
 	// These are reused from task to task, or from batch to batch.
@@ -132,7 +132,7 @@ func (p *planner) readLedger() {
 	for r := range p.timelines {
 		p.timelines[r].reset()
 		for free, count := range g.Ledger().FreeTimes(r, cores) {
-			p.timelines[r].add(gap{free, never, coreCount(count)})
+			p.timelines[r].add(gap{free, never, int32(count)})
 		}
 	}
 }
@@ -167,7 +167,7 @@ func (p *planner) placeByPriority(penaltiesOf penalties) {
 func (p *planner) place(job int, penalty []float64) {
 	g, t := p.grid, &p.tasks[job]
 	g.StopIfInterrupted()
-	lowest, cores := never, coreCount(g.Cores(job))
+	lowest, cores := never, int32(g.Cores(job))
 	for r, ready := range p.dataReady(job) {
 		seconds, extra := g.RunTime(job, r), model.Optional(penalty, r)
 		if ready+seconds+extra >= lowest || !g.CanRun(job, r) {

@@ -11,7 +11,7 @@ import (
 // Any other's end is padded, so that a job which fits exactly is not kept out by rounding.
 type gap struct {
 	start, end float64
-	cores      coreCount
+	cores      int32
 }
 
 // room is no less than any run time that fits, however its end is rounded.
@@ -24,10 +24,8 @@ type timeline struct {
 	nodes []node
 	root  int32
 	// open has the gaps that a parallel job could use at the start being tried, by their ends.
-	open minheap.Heap[coreCount]
+	open minheap.Heap[int32]
 }
-
-type coreCount int32
 
 type node struct {
 	gap
@@ -47,7 +45,7 @@ func (t *timeline) reset() {
 
 // earliest returns the first time, not before ready, from which enough cores are
 // idle for long enough.
-func (t *timeline) earliest(ready, seconds float64, cores coreCount) (start float64) {
+func (t *timeline) earliest(ready, seconds float64, cores int32) (start float64) {
 	if cores == 1 {
 		t.fitting(t.root, ready, seconds, func(g *gap) bool {
 			start = max(g.start, ready)
@@ -60,7 +58,7 @@ func (t *timeline) earliest(ready, seconds float64, cores coreCount) (start floa
 	t.fitting(t.root, ready, seconds, func(g *gap) bool {
 		start = max(g.start, ready)
 		missing -= g.cores
-		t.open.Push(minheap.Item[coreCount]{Key: g.end, Value: g.cores})
+		t.open.Push(minheap.Item[int32]{Key: g.end, Value: g.cores})
 		for t.open[0].Key < start+seconds {
 			missing += t.open.Pop().Value
 		}
@@ -84,7 +82,7 @@ func (t *timeline) fitting(at int32, ready, seconds float64, visit func(*gap) bo
 
 // book takes cores for a span in which they are idle. It prefers those that fell
 // idle last, which leaves the longest gaps whole.
-func (t *timeline) book(start, end float64, cores coreCount) {
+func (t *timeline) book(start, end float64, cores int32) {
 	for cores > 0 {
 		used := t.cut(t.root, start, end, cores)
 		t.add(gap{end, used.end, used.cores})
@@ -98,7 +96,7 @@ func (t *timeline) book(start, end float64, cores coreCount) {
 // cut takes up to so many cores from the last gap that covers a span, and returns
 // that part of it, or no cores if there is none. If it takes all the gap's cores,
 // it ends the gap at the span's start, and the part's start is never.
-func (t *timeline) cut(at int32, start, end float64, cores coreCount) (used gap) {
+func (t *timeline) cut(at int32, start, end float64, cores int32) (used gap) {
 	n := &t.nodes[at]
 	if n.latestEnd < end {
 		return gap{}
