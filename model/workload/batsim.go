@@ -41,12 +41,8 @@ type batsimProfile struct {
 }
 
 func readBatsim(text *input.Text, d *document) (*model.Workload, error) {
-	seen := make(map[input.ID]bool, len(d.Jobs))
-	for i, j := range d.Jobs {
-		if seen[j.ID] {
-			return nil, itemError(text, "/jobs", i, fmt.Errorf("two jobs have the id %s", input.Quote(j.ID)))
-		}
-		seen[j.ID] = true
+	if i := findRepeatedID(d.Jobs); i >= 0 {
+		return nil, itemError(text, "/jobs", i, fmt.Errorf("two jobs have the id %s", input.Quote(d.Jobs[i].ID)))
 	}
 	log := newLogBuilder(len(d.Jobs))
 	runs := profileRuns{d, make(map[input.ID]profileRun, len(d.Profiles))}
@@ -75,6 +71,23 @@ func readBatsim(text *input.Text, d *document) (*model.Workload, error) {
 	w.Trace.Cores = int(d.Cores)
 	w.Notices = input.Notice(text.Name, d.Others.Remark(descriptiveKeys))
 	return w, nil
+}
+
+// findRepeatedID returns the first job with an earlier one's id, or -1. Ids that count upwards need no map.
+func findRepeatedID(jobs []batsimJob) int {
+	rising := true
+	for i := 1; i < len(jobs) && rising; i++ {
+		a, b := jobs[i-1].ID, jobs[i].ID
+		rising = cmp.Or(cmp.Compare(len(a), len(b)), cmp.Compare(a, b)) < 0
+	}
+	seen := map[input.ID]bool{}
+	for i := 0; i < len(jobs) && !rising; i++ {
+		seen[jobs[i].ID] = true
+		if len(seen) == i {
+			return i
+		}
+	}
+	return -1
 }
 
 // profileRun is how long a profile runs, and whether it then fails.
