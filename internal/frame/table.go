@@ -38,6 +38,9 @@ func (t *Table) Frame() *Frame {
 // Matching returns the rows that meet a filter. Null meets no term. If they are
 // not all of its rows, they are a copy.
 func (t *Table) Matching(filter Filter) *Table {
+	if len(filter) == 0 {
+		return t
+	}
 	f := t.Frame()
 	meets := f.Test(filter, AbsentFails)
 	rows := slices.DeleteFunc(f.All(), func(row int32) bool { return !meets(row) })

@@ -124,15 +124,17 @@ func (e *Encoder) finishPage(p *page, header *format.PageHeader, contents []byte
 // appendLevels appends definition levels in the hybrid encoding, after their
 // length: one repeated run if all are alike, or else one bit-packed run.
 func appendLevels(out, defined []byte, nulls int) []byte {
-	start := len(out)
-	out = append(out, 0, 0, 0, 0)
-	if rows := uint64(len(defined)); nulls == 0 || nulls == len(defined) {
-		out = append(binary.AppendUvarint(out, rows<<1), defined[0])
-	} else {
-		out = appendBits(binary.AppendUvarint(out, (rows+7)/8<<1|1), defined)
+	rows := uint64(len(defined))
+	if nulls == 0 || nulls == len(defined) {
+		return appendRun(out, rows, defined[0])
 	}
-	binary.LittleEndian.PutUint32(out[start:], uint32(len(out)-start-4))
-	return out
+	packed := appendBits(binary.AppendUvarint(nil, (rows+7)/8<<1|1), defined)
+	return append(binary.LittleEndian.AppendUint32(out, uint32(len(packed))), packed...)
+}
+
+func appendRun(out []byte, rows uint64, level byte) []byte {
+	run := append(binary.AppendUvarint(nil, rows<<1), level)
+	return append(binary.LittleEndian.AppendUint32(out, uint32(len(run))), run...)
 }
 
 func appendBits(out, flags []byte) []byte {

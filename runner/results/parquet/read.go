@@ -11,7 +11,6 @@ import (
 	"github.com/xitongsys/parquet-go-source/local"
 	format "github.com/xitongsys/parquet-go/parquet"
 	"github.com/xitongsys/parquet-go/reader"
-	"github.com/xitongsys/parquet-go/schema"
 
 	"github.com/gridsweep/gridsweep/internal/frame"
 	"github.com/gridsweep/gridsweep/model/param"
@@ -96,7 +95,6 @@ type fileReader struct {
 	file   *os.File
 	size   int64
 	footer *format.FileMetaData
-	schema *schema.SchemaHandler
 	fields []frame.Field
 	// chunk is reused for each column chunk's bytes.
 	chunk []byte
@@ -151,7 +149,6 @@ func (r *fileReader) readFooter() (err error) {
 		return err
 	}
 	r.footer = library.Footer
-	r.schema = library.SchemaHandler
 	var rows int64
 	for _, group := range r.footer.RowGroups {
 		rows += group.NumRows
@@ -160,7 +157,7 @@ func (r *fileReader) readFooter() (err error) {
 		return errors.New("its row counts disagree")
 	}
 	for i, element := range r.footer.Schema[1:] {
-		name := r.schema.GetExName(i + 1)
+		name := library.SchemaHandler.GetExName(i + 1)
 		t, ok := typeOf(element)
 		if !ok {
 			return fmt.Errorf("column %s has a type that gridsweep does not write", name)
@@ -207,7 +204,6 @@ func (r *fileReader) readChunk(c *frame.Column, group *format.RowGroup) error {
 		if element := r.footer.Schema[at+1]; meta.Type != element.GetType() || !r.mayHave(element.GetRepetitionType()) {
 			return fmt.Errorf("the footer misdescribes column %s", c.Name)
 		}
-		meta.PathInSchema = []string{r.schema.GetInName(at + 1)} // the library would misread a path that is damaged
 		chunk, err := r.readBytes(cmp.Or(meta.GetDictionaryPageOffset(), meta.DataPageOffset), meta.TotalCompressedSize)
 		if err != nil {
 			return err

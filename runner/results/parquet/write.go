@@ -79,13 +79,11 @@ func Create(path string, rows *Batch) (*Writer, error) {
 		return nil, errors.Join(err, file.Close())
 	}
 	w.library.Footer.CreatedBy = new(createdBy)
-	for range fields {
+	for i, field := range fields {
+		w.library.SchemaHandler.Infos[i+1].ExName = field.Name
 		// Readers trust the bounds only if the footer says how values sort.
 		order := &format.ColumnOrder{TYPE_ORDER: format.NewTypeDefinedOrder()}
 		w.library.Footer.ColumnOrders = append(w.library.Footer.ColumnOrders, order)
-	}
-	for i, field := range fields {
-		w.library.SchemaHandler.Infos[i+1].ExName = field.Name
 	}
 	w.library.SchemaHandler.CreateInExMap()
 	return w, nil
