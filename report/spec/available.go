@@ -29,20 +29,6 @@ func mayBeTrace() *param.Condition {
 	return &param.Condition{Key: workloadKind, Values: []string{"file", "trace"}}
 }
 
-// conditionKeys returns the parameters that decide whether runs have an item's metrics.
-func (c *checker) conditionKeys(it *Item) []string {
-	var keys []string
-	for _, name := range it.Metrics {
-		if metric, _ := FindMetric(c.catalog, it.Scope, name); condition(metric) != nil {
-			keys = append(keys, condition(metric).Key)
-		}
-	}
-	if it.Scope == param.PerTime || it.Scope == param.PerQuantile {
-		keys = append(keys, workloadKind)
-	}
-	return keys
-}
-
 func (c *checker) someRunMeets(s *Selection, when *param.Condition) bool {
 	return slices.ContainsFunc(c.runs.Distinct(s.Groups.Rows, when.Key), func(value string) bool {
 		return slices.Contains(when.Values, value)
@@ -53,11 +39,10 @@ func (c *checker) someRunMeets(s *Selection, when *param.Condition) bool {
 // --set the item stays while it has another, and otherwise counts as having no runs.
 func (c *checker) checkAvailable(s *Selection) error {
 	var causes []string
-	for _, name := range s.Metrics {
-		metric, _ := FindMetric(c.catalog, s.Scope, name)
+	for _, metric := range s.declarations(c.catalog) {
 		if when := condition(metric); when != nil && !c.someRunMeets(s, when) {
 			causes = append(causes, fmt.Sprintf("no run of %q has %s; a run has it only when %s is %s",
-				s.Title, name, when.Key, strings.Join(when.Values, " or ")))
+				s.Title, metric.Name, when.Key, strings.Join(when.Values, " or ")))
 		}
 	}
 	if causes == nil || (c.overridden && len(causes) < len(s.Metrics)) {
@@ -86,10 +71,7 @@ func (c *checker) checkRecords(s *Selection) error {
 }
 
 func (c *checker) unrecorded(it *Item, study sweep.Study) string {
-	builtIn := slices.ContainsFunc(it.Metrics, func(name string) bool {
-		metric, _ := FindMetric(c.catalog, it.Scope, name)
-		return metric.When == nil
-	})
+	builtIn := slices.ContainsFunc(it.declarations(c.catalog), func(m param.Metric) bool { return m.When == nil })
 	onRequest := it.Shape == Tree || (builtIn && (it.Scope == param.PerResource || it.Scope == param.PerBundle))
 	switch {
 	case (it.Shape == Gantt || it.Scope == param.PerJob) && !study.Record.Jobs:

@@ -111,36 +111,11 @@ func newChecker(items []Item, s *sweep.Sweep, catalog *param.Catalog) *checker {
 	for i := range items {
 		c.respellNames(&items[i])
 	}
-	c.runs = c.planned(c.mentioned(items))
+	c.runs = planned(s, c.varied)
 	return c
 }
 
 func (c *checker) notice(fault error) { c.sweep.Notices = append(c.sweep.Notices, fault.Error()) }
-
-// mentioned returns the axes whose values the items need.
-func (c *checker) mentioned(items []Item) []string {
-	var names []string
-	for _, it := range items {
-		if it.Kind == Heading || (it.Kind == Text && len(it.ValueLabels) == 0) {
-			continue
-		}
-		names = append(names, StudyAxis, it.Trend)
-		names = slices.Concat(names, c.varied, it.Placed(), it.Over, c.conditionKeys(&it))
-		for _, filter := range it.filters() {
-			names = append(names, filter.Axes()...)
-		}
-		for axis := range it.ValueLabels {
-			names = append(names, axis)
-		}
-		if it.Published != nil {
-			for _, r := range it.Published.Rows {
-				names = append(names, c.identify(&it, r).Axes()...)
-			}
-		}
-	}
-	slices.Sort(names)
-	return slices.Compact(names)
-}
 
 func (c *checker) check(it *Item, own Wording) error {
 	for _, step := range []func(*Item) error{c.findBaselineAxis, c.checkPlaces, c.checkFilters} {

@@ -55,16 +55,12 @@ func (s *Selection) pairCells() {
 			case s.Limit != nil:
 				s.Comparisons = append(s.Comparisons, Comparison{cell, frame.None})
 			default:
-				s.pairWithAll(cell, peers, isThan)
+				for _, than := range peers {
+					if than != cell && isThan(than) {
+						s.Comparisons = append(s.Comparisons, Comparison{cell, than})
+					}
+				}
 			}
-		}
-	}
-}
-
-func (s *Selection) pairWithAll(subject int32, peers []int32, isThan func(int32) bool) {
-	for _, than := range peers {
-		if than != subject && isThan(than) {
-			s.Comparisons = append(s.Comparisons, Comparison{subject, than})
 		}
 	}
 }

@@ -77,11 +77,11 @@ func (c *checker) respellResource(name string) (string, error) {
 	var names []string
 	for point := range c.sweep.Points() {
 		var err error
-		if names, err = c.sweep.Resources(point); err != nil || slices.Contains(names, name) {
+		if names, err = c.sweep.Resources(point); err != nil {
 			return name, nil // the preflight reports a faulty platform, with its place
 		}
-		if at := slices.IndexFunc(names, func(known string) bool { return strings.EqualFold(known, name) }); at >= 0 {
-			return names[at], nil
+		if spelt := declared(name, names); slices.Contains(names, spelt) {
+			return spelt, nil
 		}
 	}
 	return "", fmt.Errorf("no run has a resource called %s; %s", param.Quote(name), param.Suggest(name, names))

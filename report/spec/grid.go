@@ -8,32 +8,31 @@ import (
 	"github.com/gridsweep/gridsweep/runner/sweep"
 )
 
-// planned returns the sweep's points, with the values of some axes.
-func (c *checker) planned(names []string) *frame.Frame {
-	if len(names) == 0 {
-		return nil
-	}
-	for _, members := range c.zips {
-		names = append(slices.Clip(names), members...)
+// planned returns a sweep's points. One walk reads the axes that vary, since
+// every item needs them. Any other is read when it is first asked for.
+func planned(s *sweep.Sweep, varied []string) *frame.Frame {
+	f := &frame.Frame{Varied: append([]string{StudyAxis}, varied...)}
+	for _, study := range s.Studies {
+		f.Len += study.Points
 	}
 	axes := map[string]*frame.Axis{}
-	var readers []func(*sweep.Run)
-	f := &frame.Frame{
-		Varied: append([]string{StudyAxis}, c.varied...),
-		Load:   func(name string) *frame.Axis { return axes[name] },
-	}
-	for point := range c.sweep.Points() {
-		for _, name := range names {
-			if axes[name] == nil {
+	f.Load = func(wanted string) *frame.Axis {
+		var readers []func(*sweep.Run)
+		for _, name := range append(slices.Clip(f.Varied), wanted) {
+			_, isParameter := s.Layout.Slot(name)
+			if axes[name] == nil && (isParameter || name == StudyAxis || slices.Contains(s.CaseAxes, name)) {
 				axes[name] = new(frame.Axis)
-				readers = append(readers, axisReader(axes[name], name, c.sweep))
+				readers = append(readers, axisReader(axes[name], name, s))
 			}
 		}
-		names = nil
-		for _, read := range readers {
-			read(point)
+		if readers != nil {
+			for point := range s.Points() {
+				for _, read := range readers {
+					read(point)
+				}
+			}
 		}
-		f.Len++
+		return axes[wanted]
 	}
 	return f
 }
@@ -47,16 +46,13 @@ func axisReader(axis *frame.Axis, name string, s *sweep.Sweep) func(*sweep.Run) 
 		}
 		axis.Codes = append(axis.Codes, code)
 	}
-	slot, isParameter := s.Layout.Slot(name)
-	cases := slices.Index(s.CaseAxes, name)
-	switch {
-	case name == StudyAxis:
+	if name == StudyAxis {
 		return func(p *sweep.Run) { add(p.Study.Name) }
-	case cases >= 0:
-		return func(p *sweep.Run) { add(p.Cases[cases]) }
-	case !isParameter:
-		return func(*sweep.Run) { add("") }
 	}
+	if cases := slices.Index(s.CaseAxes, name); cases >= 0 {
+		return func(p *sweep.Run) { add(p.Cases[cases]) }
+	}
+	slot, _ := s.Layout.Slot(name)
 	codes := map[any]int32{nil: frame.None}
 	return func(p *sweep.Run) {
 		value := p.Values.Slots[slot]

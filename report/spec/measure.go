@@ -100,12 +100,6 @@ func Percentile(statistic string) (percent float64, ok bool) {
 	return percent, ok && err == nil && percent >= 0 && percent <= 100
 }
 
-// isStatistic reports whether an item can ask for a statistic.
-func isStatistic(name string) bool {
-	_, isPercentile := Percentile(name)
-	return isPercentile || name == Mean || name == Deviation || name == Count
-}
-
 // Metrics returns all that an item of a scope can name as its metric.
 func Metrics(catalog *param.Catalog, scope param.Scope) []param.Metric {
 	declared := catalog.Of(scope)
@@ -119,6 +113,15 @@ func Metrics(catalog *param.Catalog, scope param.Scope) []param.Metric {
 		return slices.DeleteFunc(declared, func(m param.Metric) bool { return m.Type == param.String })
 	}
 	return declared
+}
+
+// declarations returns those of an item's metrics.
+func (it *Item) declarations(catalog *param.Catalog) (metrics []param.Metric) {
+	for _, name := range it.Metrics {
+		metric, _ := FindMetric(catalog, it.Scope, name)
+		metrics = append(metrics, metric)
+	}
+	return metrics
 }
 
 // FindMetric returns the declaration of a metric.

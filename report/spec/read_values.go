@@ -65,8 +65,10 @@ func readTimeUnit(e yamltree.Entry) (TimeUnit, error) {
 		return "", err
 	}
 	length, err := param.ParseQuantity("1 "+name, param.Seconds)
-	if unit, ok := unitOf(length.InexactFloat64()); ok && err == nil {
-		return unit, nil
+	for _, unit := range []TimeUnit{seconds, minutes, hours, days} {
+		if err == nil && unit.Seconds() == length.InexactFloat64() {
+			return unit, nil
+		}
 	}
 	return "", e.Errorf("%s is not one of s, min, h, days", param.Quote(name))
 }
@@ -75,7 +77,8 @@ func readStatistics(e yamltree.Entry) ([]string, error) {
 	names, err := e.SomeTexts()
 	for i, name := range names {
 		names[i] = strings.ToLower(name)
-		if !isStatistic(names[i]) {
+		_, isPercentile := Percentile(names[i])
+		if !isPercentile && !slices.Contains([]string{Mean, Deviation, Count}, names[i]) {
 			const cause = "%s is not mean, median, min, max, sd, count or a percentile such as p95"
 			return nil, e.Errorf(cause, param.Quote(name))
 		}

@@ -196,7 +196,7 @@ func (it *Item) unplaced(axis string) error {
 	switch {
 	case axis == StudyAxis:
 		advice = "choose one with study, or place it"
-	case it.Shape == Gantt || it.Shape == Tree:
+	case it.DrawsOneRun():
 		advice = "pin it with where, or put it in each"
 	case it.Kind == Chart:
 		advice = "put it in x, series, panels or each, pin it with where, or pool it with over"

@@ -25,22 +25,11 @@ func (u TimeUnit) Seconds() float64 {
 	return 1
 }
 
-// unitOf returns the unit of a length in seconds, if there is one.
-func unitOf(length float64) (TimeUnit, bool) {
-	for _, unit := range []TimeUnit{seconds, minutes, hours, days} {
-		if unit.Seconds() == length {
-			return unit, true
-		}
-	}
-	return "", false
-}
-
 // storedUnit returns the unit that all of an item's figures are stored in, or "" if they share none.
 func (it Item) storedUnit(catalog *param.Catalog) string {
 	it.fillDefaults()
 	unit := ""
-	for i, name := range it.Metrics {
-		metric, _ := FindMetric(catalog, it.Scope, name)
+	for i, metric := range it.declarations(catalog) {
 		if i > 0 && metric.Unit != unit {
 			return ""
 		}

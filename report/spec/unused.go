@@ -38,12 +38,7 @@ func (it *Item) showsAny(shows ...string) bool {
 }
 
 func (c *checker) unusedMeasures(s *Selection) (unused []unusedKey) {
-	anyMetric := func(test func(param.Metric) bool) bool {
-		return slices.ContainsFunc(s.Metrics, func(name string) bool {
-			metric, _ := FindMetric(c.catalog, s.Scope, name)
-			return test(metric)
-		})
-	}
+	anyMetric := func(test func(param.Metric) bool) bool { return slices.ContainsFunc(s.declarations(c.catalog), test) }
 	const harmless, misleading = true, false
 	add := func(applies bool, key, cause string, isHarmless bool) {
 		if applies {

@@ -71,9 +71,8 @@ func (c *checker) noteUnusedWording(it *Item, later []Item) {
 		for _, name := range names {
 			isMetric := slices.Contains(c.metricNames, name) &&
 				!slices.Contains(slices.Concat(c.axisNames, c.scopeNames, Shows()), name)
-			if isMetric && !slices.ContainsFunc(later, func(other Item) bool {
-				return slices.Contains(other.Metrics, name)
-			}) {
+			hasIt := func(other Item) bool { return slices.Contains(other.Metrics, name) }
+			if isMetric && !slices.ContainsFunc(later, hasIt) {
 				c.notice(it.Fault(key, "no item after this entry has the metric %s", name))
 			}
 		}
