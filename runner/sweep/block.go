@@ -59,6 +59,13 @@ func (b *block) bindings() layer {
 	return all
 }
 
+func bindingsOf(blocks []*block) (all layer) {
+	for _, b := range blocks {
+		all = append(all, b.bindings()...)
+	}
+	return all
+}
+
 // withCases returns the block and every case within it.
 func (b *block) withCases() []*block {
 	all := []*block{b}

@@ -16,7 +16,7 @@ func (s *Sweep) Commands() (commands [][]string) {
 	startsOne := func(g *subgrid) bool {
 		return s.library.Command(param.Values{Layout: s.Layout, Slots: g.slots}) != nil
 	}
-	if !slices.ContainsFunc(s.subgrids(), startsOne) {
+	if !slices.ContainsFunc(s.allSubgrids(), startsOne) {
 		return nil
 	}
 	for r := range s.Points() {

@@ -61,7 +61,8 @@ func (l *loader) include(into *document, list yamltree.Entry, chain []source) er
 			return err
 		}
 		from := l.files.sourceOf(n).resolve(path)
-		if at := slices.IndexFunc(chain, func(s source) bool { return l.files.same(s, from) }); at >= 0 {
+		isSame := func(s source) bool { return l.files.address(s) == l.files.address(from) }
+		if at := slices.IndexFunc(chain, isSame); at >= 0 {
 			var cycle []string
 			for _, s := range chain[at:] {
 				cycle = append(cycle, s.path)
@@ -72,7 +73,7 @@ func (l *loader) include(into *document, list yamltree.Entry, chain []source) er
 		if l.includes > maxIncludes {
 			return n.Errorf(list.Name, "the sweep has more than the limit of %d includes", maxIncludes)
 		}
-		text, err := l.files.keep(from)
+		text, err := l.files.keep(from, maxSweepBytes)
 		if err != nil {
 			return n.Errorf(list.Name, "%s: %v", from.path, err)
 		}

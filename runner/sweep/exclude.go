@@ -34,12 +34,7 @@ func readRules(list yamltree.Entry) ([]*rule, error) {
 
 func (s *section) rules() []*rule { return optionIn[[]*rule](s.options, "exclude") }
 
-// readTerms reads a rule once the sweep's axes and inputs are known.
-func (s *Sweep) readTerms(r *rule) error {
-	read := func(e yamltree.Entry) error { return s.readTerm(r, e) }
-	return eachKey(yamltree.Entry{Name: "exclude", Value: r.Node}, "", s.keys.isNested, read)
-}
-
+// readTerm adds to a rule, once the sweep's axes and inputs are known.
 func (s *Sweep) readTerm(r *rule, e yamltree.Entry) error {
 	k := &key{Param: param.Param{Key: e.Name, Type: param.String}}
 	var t term

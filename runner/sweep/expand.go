@@ -21,7 +21,8 @@ func (s *Sweep) Range(from, to int) iter.Seq[*Run] { return s.runs(from, to, max
 
 func (s *Sweep) runs(from, to, mostReplications int) iter.Seq[*Run] {
 	return func(yield func(*Run) bool) {
-		start := s.bookmarkBefore(from)
+		after := sort.Search(len(s.bookmarks), func(i int) bool { return s.bookmarks[i].index > from })
+		start := s.bookmarks[max(0, after-1)]
 		index := start.index
 		s.walk(start, false, func(w *walker) bool {
 			r := &w.run
@@ -56,11 +57,6 @@ type bookmark struct {
 	index int
 	plan  int
 	rows  []int
-}
-
-func (s *Sweep) bookmarkBefore(index int) bookmark {
-	after := sort.Search(len(s.bookmarks), func(i int) bool { return s.bookmarks[i].index > index })
-	return s.bookmarks[max(0, after-1)]
 }
 
 // replicate notes whether a run draws from the seed, and returns its number of replications.

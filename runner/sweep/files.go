@@ -4,7 +4,9 @@ import (
 	"bytes"
 	"fmt"
 	"io"
+	"io/fs"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/zeebo/xxh3"
@@ -15,7 +17,9 @@ import (
 // files finds and hashes a sweep's files, once each. What it has seen goes into
 // a snapshot, and a restored one gives the same answers.
 type files struct {
-	storage
+	// fsys has the packed files, and paths on disk start from working.
+	fsys    fs.FS
+	working string
 	filesRead
 	byAddress map[string]*param.File
 	// ordered has the inputs in the order in which they were first named.
@@ -33,17 +37,15 @@ type filesRead struct {
 	Hashes map[string]string `json:"hashes"`
 }
 
-func newFiles(st storage) *files {
+func newFiles(fsys fs.FS, working string) *files {
 	return &files{
-		storage: st, byAddress: map[string]*param.File{}, addresses: map[*param.File]string{},
+		fsys: fsys, working: working, byAddress: map[string]*param.File{}, addresses: map[*param.File]string{},
 		filesRead: filesRead{Kept: map[string][]byte{}, Globs: map[string][]string{}, Hashes: map[string]string{}},
 	}
 }
 
 // keep reads a file that is part of the sweep itself, and holds its contents for a snapshot.
-func (f *files) keep(s source) ([]byte, error) { return f.keepUpTo(s, maxSweepBytes) }
-
-func (f *files) keepUpTo(s source, limit int64) ([]byte, error) {
+func (f *files) keep(s source, limit int64) ([]byte, error) {
 	if contents, ok := f.Kept[f.address(s)]; ok {
 		return contents, nil
 	}
@@ -107,7 +109,7 @@ func (f *files) input(s source, name string) (*param.File, error) {
 	var err error
 	if s.packed {
 		var contents []byte
-		contents, err = f.keepUpTo(s, maxInputBytes)
+		contents, err = f.keep(s, maxInputBytes)
 		file = inMemory(contents)
 	} else {
 		file, err = f.hashOnDisk(s)
@@ -139,7 +141,7 @@ func (f *files) disambiguateNames() {
 				names[i] = strings.Join(parts[max(0, len(parts)-depth):], "/")
 				f.byAddress[address].Name = names[i]
 			}
-			if len(distinct(names)) == len(addresses) {
+			if len(slices.Compact(slices.Sorted(slices.Values(names)))) == len(addresses) {
 				break
 			}
 		}

@@ -18,8 +18,6 @@ import (
 // part is computed once.
 type digest struct{ high, low uint64 }
 
-func saltOf(key string) uint64 { return xxh3.HashString(key) }
-
 func (d digest) plus(k *key, value any) digest {
 	var buffer [96]byte
 	hash := xxh3.Hash128Seed(appendValue(buffer[:0], value), k.salt)

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/zeebo/xxh3"
+
 	"github.com/gridsweep/gridsweep/internal/yamltree"
 	"github.com/gridsweep/gridsweep/model/param"
 )
@@ -20,9 +22,8 @@ type key struct {
 	selects  bool
 	freeForm bool
 	salt     uint64
-	// useTest is nil for a key that always may have an effect, and until testKnown.
-	useTest   param.UseTest
-	testKnown bool
+	// useTest is nil for a key that always may have an effect.
+	useTest param.UseTest
 }
 
 // keyIndex holds the catalog's keys, and the free-form ones that a sweep has used.
@@ -62,7 +63,7 @@ func newKeyIndex(catalog *param.Catalog) *keyIndex {
 func (r *keyIndex) declare(name string, p *param.Param) *key {
 	k := r.byName[name]
 	if k == nil {
-		k = &key{Param: *p, index: len(r.keys), freeForm: p.Type == param.Any, salt: saltOf(name)}
+		k = &key{Param: *p, index: len(r.keys), freeForm: p.Type == param.Any, salt: xxh3.HashString(name)}
 		k.Key = name
 		k.Choices = nil
 		k.Aliases = map[string]string{}
@@ -79,13 +80,11 @@ func (r *keyIndex) declare(name string, p *param.Param) *key {
 	return k
 }
 
-// resolver returns one whose slots are the keys' indexes. No key may be added afterwards.
-func (r *keyIndex) resolver() *param.Resolver {
-	names := make([]string, len(r.keys))
-	for i, k := range r.keys {
-		names[i] = k.Key
+func (r *keyIndex) names() (names []string) {
+	for _, k := range r.keys {
+		names = append(names, k.Key)
 	}
-	return param.NewResolver(r.catalog.Params, names)
+	return names
 }
 
 // find returns the key with this name, in any letter case, or nil.
@@ -145,14 +144,12 @@ func (r *keyIndex) unknown(e yamltree.Entry) error {
 	if group := r.nearGroup(e); group != "" {
 		return e.Errorf("no such group of parameters; did you mean %s?", group)
 	}
-	names := make([]string, len(r.keys))
-	for i, k := range r.keys {
-		names[i] = k.Key
+	for _, k := range r.keys {
 		if strings.HasSuffix(k.Key, "."+e.Name) {
 			return e.Errorf("no such parameter; did you mean %s?", k.Key)
 		}
 	}
-	nearest, _ := param.Nearest(e.Name, names)
+	nearest, _ := param.Nearest(e.Name, r.names())
 	return e.Errorf("no such parameter; did you mean %s?", nearest)
 }
 
@@ -185,13 +182,9 @@ func (r *keyIndex) checkColumn(e yamltree.Entry) error {
 	taken := []string{
 		"run_id", "study", "seed", "replication", "status", "error", "end_reason", "metric", "show", "statistic",
 	}
-	for _, k := range r.keys {
-		taken = append(taken, k.Key)
-	}
-	for _, m := range r.catalog.Metrics {
-		if m.Scope == param.PerRun {
-			taken = append(taken, m.Name)
-		}
+	taken = append(taken, r.names()...)
+	for _, m := range r.catalog.Of(param.PerRun) {
+		taken = append(taken, m.Name)
 	}
 	for _, name := range taken {
 		if strings.EqualFold(param.Column(name), column) {

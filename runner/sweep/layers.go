@@ -16,19 +16,15 @@ type layer []*binding
 // koanf copies what it holds. A binding must keep its identity, and may have millions of values.
 func init() { copystructure.ShallowCopiers[reflect.TypeFor[*binding]()] = struct{}{} }
 
-func (l layer) provider() koanf.Provider {
-	byName := make(map[string]any, len(l))
-	for _, b := range l {
-		byName[b.Name] = b
-	}
-	return confmap.Provider(byName, "")
-}
-
 // stack lays each layer over those before it, and returns the binding that wins for each name.
 func stack(layers ...layer) layer {
 	settings := koanf.New("\x00") // with a dot, koanf would nest keys, and keep a twin of each
 	for _, l := range layers {
-		_ = settings.Load(l.provider(), nil) // a map always loads
+		byName := make(map[string]any, len(l))
+		for _, b := range l {
+			byName[b.Name] = b
+		}
+		_ = settings.Load(confmap.Provider(byName, ""), nil) // a map always loads
 	}
 	winners := settings.All()
 	// koanf forgets order, so that is taken from the layers.

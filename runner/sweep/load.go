@@ -17,80 +17,66 @@ import (
 // Load reads a sweep file from disk and hashes the inputs that it names.
 // Faults are *param.InputError.
 func Load(path string, library Library, o Options) (*Sweep, error) {
-	return loadFrom(nil, onDisk(path), library, o)
+	return LoadFS(nil, path, library, o)
 }
 
 // LoadFS is Load for a sweep whose files all lie in fsys, such as an embed.FS
 // or an fstest.MapFS. It touches the disk only for paths in o.Set.
 func LoadFS(fsys fs.FS, path string, library Library, o Options) (*Sweep, error) {
-	return loadFrom(fsys, packed(path), library, o)
-}
-
-func loadFrom(fsys fs.FS, root source, library Library, o Options) (*Sweep, error) {
 	working, err := os.Getwd()
 	if err != nil {
 		return nil, err
 	}
-	return load(newFiles(storage{fsys, working}), root, library, o)
+	return load(newFiles(fsys, working), path, library, o)
 }
 
-// loader holds what is needed only while a sweep loads.
+// loader is a sweep, with what is needed only while it loads.
 type loader struct {
-	keys      *keyIndex
-	files     *files
-	root      source
+	*Sweep
 	overrides section
-	// overridden says that the command line has a --set.
-	overridden bool
-	resolver   *param.Resolver
+	resolver  *param.Resolver
 
 	// Counts against the limits.
 	includes, values, subgridsTried int
-
 	// Answers that many subgrids share.
 	rowSets  map[columnSet][]int
 	inBounds map[boundsCheck]bool
 }
 
-func load(f *files, root source, library Library, o Options) (*Sweep, error) {
-	l := &loader{
-		keys: newKeyIndex(library.Catalog()), files: f, root: root, overridden: len(o.Set) > 0,
-		rowSets: map[columnSet][]int{}, inBounds: map[boundsCheck]bool{},
-	}
-	name, err := folderName(root.path, o)
-	if err != nil {
-		return nil, err
-	}
-	d, err := l.read(o.Set)
-	if err != nil {
-		return nil, err
-	}
-	s := &Sweep{
-		Description: l.describe(d, name), Origin: f.address(root),
-		ReportSection: optionIn[yamltree.Node](d.options, "report"),
-		library:       library, keys: l.keys, files: f, root: root, options: o,
-	}
+func load(f *files, path string, library Library, o Options) (_ *Sweep, err error) {
+	root := source{path, f.fsys != nil}
+	s := &Sweep{Origin: f.address(root), library: library, keys: newKeyIndex(library.Catalog()), files: f, options: o}
+	s.File = path
 	s.Overrides = o.Set
-	if err := l.expand(s, d); err != nil {
+	if s.Name, err = folderName(path, o); err != nil {
+		return nil, err
+	}
+	l := &loader{Sweep: s, rowSets: map[columnSet][]int{}, inBounds: map[boundsCheck]bool{}}
+	d, err := l.read(root)
+	if err != nil {
+		return nil, err
+	}
+	l.describe(d)
+	if err := l.expand(d); err != nil {
 		return nil, err
 	}
 	return s, nil
 }
 
 // read returns the sweep file with its includes, overrides and typed values.
-func (l *loader) read(overrides []string) (*document, error) {
-	text, err := l.files.keep(l.root)
+func (l *loader) read(root source) (*document, error) {
+	text, err := l.files.keep(root, maxSweepBytes)
 	if err != nil {
-		return nil, param.ErrorAt(l.root.path, 0, "%v", err)
+		return nil, param.ErrorAt(l.File, 0, "%v", err)
 	}
-	d, err := l.readDocument(l.root, text, nil)
+	d, err := l.readDocument(root, text, nil)
 	if err != nil {
 		return nil, err
 	}
 	if len(d.studies) == 0 {
 		d.studies = []*section{{name: mainStudy}}
 	}
-	if err := l.applyOverrides(d, overrides); err != nil {
+	if err := l.applyOverrides(d); err != nil {
 		return nil, err
 	}
 	if err := l.readValues(append(d.blocks(), &l.overrides.block)); err != nil {
@@ -100,21 +86,23 @@ func (l *loader) read(overrides []string) (*document, error) {
 	return d, nil
 }
 
-// describe returns the part of the description that does not depend on the runs.
-func (l *loader) describe(d *document, name string) Description {
-	file := stack(defaultOptions(name), d.options, l.overrides.options)
-	described := Description{
-		Name: name, File: l.root.path, Inputs: l.files.ordered,
-		Title:  optionIn[string](file, "title"),
-		Prose:  optionIn[string](file, "description"),
-		Source: optionIn[string](file, "source"),
-		Notes:  optionIn[[]Note](file, "notes"),
-		Seed:   optionIn[int64](file, "seed"),
-		Fitted: reasonsIn(d.fitted), Assumed: reasonsIn(d.assumed),
-	}
+// describe fills in the part of the description that does not depend on the runs.
+func (l *loader) describe(d *document) {
+	// The defaults of parameters depend on the run, so param.Resolver supplies those.
+	defaults := layer{bind("title", l.Name), bind("seed", int64(1)), bind("replications", int64(1))}
+	file := stack(defaults, d.options, l.overrides.options)
+	l.Title = optionIn[string](file, "title")
+	l.Prose = optionIn[string](file, "description")
+	l.Source = optionIn[string](file, "source")
+	l.Notes = optionIn[[]Note](file, "notes")
+	l.Seed = optionIn[int64](file, "seed")
+	l.ReportSection = optionIn[yamltree.Node](file, "report")
+	l.Fitted = reasonsIn(d.fitted)
+	l.Assumed = reasonsIn(d.assumed)
+	l.Inputs = l.files.ordered
 	for _, study := range d.studies {
-		inherited := stack(defaultOptions(name), d.options, study.options, l.overrides.options)
-		described.Studies = append(described.Studies, Study{
+		inherited := stack(defaults, d.options, study.options, l.overrides.options)
+		l.Studies = append(l.Studies, Study{
 			Name:         study.name,
 			Title:        optionIn[string](study.options, "title"),
 			Prose:        optionIn[string](study.options, "description"),
@@ -122,36 +110,34 @@ func (l *loader) describe(d *document, name string) Description {
 			Record:       optionIn[Record](inherited, "record"),
 		})
 	}
-	return described
 }
 
 // expand plans, checks and counts the runs of each study.
-func (l *loader) expand(s *Sweep, d *document) error {
-	l.resolver = l.keys.resolver()
+func (l *loader) expand(d *document) error {
+	l.resolver = param.NewResolver(l.keys.catalog.Params, l.keys.names()) // its slots are the keys' indexes
 	for i, study := range d.studies {
-		p, err := l.planStudy(d, study, &s.Studies[i])
-		if err != nil {
+		if err := l.planStudy(d, study, &l.Studies[i]); err != nil {
 			return err
 		}
-		s.plans = append(s.plans, p)
 	}
 	if err := l.checkTaken(d); err != nil {
 		return err
 	}
-	s.layOut()
+	l.layOut()
 	for _, holder := range d.sections() {
 		for _, r := range holder.rules() {
-			if err := s.readTerms(r); err != nil {
+			read := func(e yamltree.Entry) error { return l.readTerm(r, e) }
+			if err := eachKey(yamltree.Entry{Name: "exclude", Value: r.Node}, "", l.keys.isNested, read); err != nil {
 				return err
 			}
 		}
 	}
-	if err := s.count(); err != nil {
+	if err := l.count(); err != nil {
 		return err
 	}
-	s.describeAxes()
-	s.noticeUnusedReplications()
-	return l.checkUsed(s, d)
+	l.describeAxes()
+	l.noticeUnusedReplications()
+	return l.checkUsed(d)
 }
 
 // folderName names the result folder. Overrides get one of their own, so that

@@ -41,7 +41,7 @@ func (s *Sweep) Resources(r *Run) ([]string, error) { return s.library.Resources
 // Attach reads a file that is named at a node, and is no input of any run. It becomes one of the Sources.
 func (s *Sweep) Attach(at yamltree.Node, name string) (*param.File, error) {
 	attached := s.files.sourceOf(at).resolve(name)
-	contents, err := s.files.keep(attached)
+	contents, err := s.files.keep(attached, maxSweepBytes)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", attached.path, err)
 	}

@@ -41,11 +41,6 @@ func optionIn[T any](l layer, name string) (value T) {
 	return value
 }
 
-// defaultOptions is the lowest layer. The defaults of parameters depend on the run, so param.Resolver supplies those.
-func defaultOptions(sweepName string) layer {
-	return layer{bind("title", sweepName), bind("seed", int64(1)), bind("replications", int64(1))}
-}
-
 func readSeed(e yamltree.Entry) (int64, error) { return e.Int(param.Param{}) }
 
 func readReplications(e yamltree.Entry) (int64, error) {

@@ -12,10 +12,10 @@ import (
 const overridesPath = "--set"
 
 // applyOverrides applies the arguments of --set.
-func (l *loader) applyOverrides(d *document, arguments []string) error {
+func (l *loader) applyOverrides(d *document) error {
 	var layers []layer // one for each argument, so that the later of two with one name wins
 	var caseNames []string
-	for _, argument := range arguments {
+	for _, argument := range l.Overrides {
 		name, text, found := strings.Cut(argument, "=")
 		if !found {
 			return param.ErrorAt(overridesPath, 0, "expected KEY=VALUE, found %s", param.Quote(argument))
@@ -72,33 +72,27 @@ func (l *loader) spelling(d *document, name string) string {
 // override applies one argument: to a parameter, a set of cases, or the sweep's
 // seed, replications, record or study.
 func (l *loader) override(d *document, name, text string) error {
-	apply, t := l.overrideFor(d, name)
+	options := &l.overrides.options
+	apply, t := l.overrideParameter, param.Any
+	switch k := l.keys.find(name); {
+	case name == "seed":
+		apply, t = option(options, name, readSeed).Read, param.Int
+	case name == "replications":
+		apply, t = option(options, name, readReplications).Read, param.Int
+	case name == "record":
+		apply, t = option(options, name, readRecord).Read, param.Strings
+	case name == "study":
+		apply, t = d.keepStudies, param.Strings
+	case d.caseAxes(name) != nil:
+		apply, t = d.keepCases, param.Strings
+	case k != nil:
+		t = k.Type
+	}
 	value, err := yamltree.ParseArgument(text, t, overridesPath)
 	if err != nil {
 		return overrideError(name, err.Error())
 	}
 	return apply(yamltree.Entry{Name: name, Value: value})
-}
-
-// overrideFor returns what a name overrides, and the type that it expects.
-func (l *loader) overrideFor(d *document, name string) (func(yamltree.Entry) error, param.Type) {
-	options := &l.overrides.options
-	switch {
-	case name == "seed":
-		return option(options, name, readSeed).Read, param.Int
-	case name == "replications":
-		return option(options, name, readReplications).Read, param.Int
-	case name == "record":
-		return option(options, name, readRecord).Read, param.Strings
-	case name == "study":
-		return d.keepStudies, param.Strings
-	case d.caseAxes(name) != nil:
-		return d.keepCases, param.Strings
-	}
-	if k := l.keys.find(name); k != nil {
-		return l.overrideParameter, k.Type
-	}
-	return l.overrideParameter, param.Any
 }
 
 // overrideParameter pins a parameter, or varies it if given a list, range or glob.
@@ -165,10 +159,12 @@ func (d *document) keepCases(e yamltree.Entry) error {
 	var labels []string
 	for _, a := range axes {
 		for _, c := range a.cases {
-			labels = append(labels, c.label)
+			if !slices.Contains(labels, c.label) {
+				labels = append(labels, c.label)
+			}
 		}
 	}
-	kept, err := readLabels(e, distinct(labels))
+	kept, err := readLabels(e, labels)
 	for _, a := range axes {
 		a.cases = slices.DeleteFunc(a.cases, func(c *caseBlock) bool { return !slices.Contains(kept, c.label) })
 	}

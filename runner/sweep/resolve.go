@@ -1,44 +1,24 @@
 package sweep
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/gridsweep/gridsweep/model/param"
 )
 
-// settings is the outcome of stacking the blocks for one choice of cases in one study.
-type settings struct {
-	// bindings are all that the blocks hold, and winners, by key index, the topmost.
-	bindings []*binding
-	winners  []*binding
-	// folders is for param.Values.
-	folders map[string]string
-}
-
-func (l *settings) varies(k *key) bool {
-	return l.winners[k.index] != nil && l.winners[k.index].axis != nil
+func (g *subgrid) varies(k *key) bool {
+	return g.winners[k.index] != nil && g.winners[k.index].axis != nil
 }
 
 // supplies reports whether a binding gives a run its value.
-func (l *settings) supplies(b *binding, run param.Resolved) bool {
-	return l.winners[b.key.index] == b && run.Declared[b.key.index] != nil
+func (g *subgrid) supplies(b *binding, run param.Resolved) bool {
+	return g.winners[b.key.index] == b && run.Declared[b.key.index] != nil
 }
 
-// stackChosen stacks the file, the study, the chosen cases and --set, once for each choice of cases.
-func (s *splitter) stackChosen() (*settings, error) {
-	var path strings.Builder
-	for _, c := range s.chosen {
-		fmt.Fprintf(&path, "%d:%q", c.axis, c.label)
-	}
-	if known := s.stacked[path.String()]; known != nil {
-		return known, nil
-	}
-	var layers []layer
-	for _, b := range s.belowCases {
-		layers = append(layers, b.bindings())
-	}
+// stackChosen begins a subgrid by stacking the file, the study, the chosen cases and --set.
+func (s *splitter) stackChosen() (*subgrid, error) {
+	layers := []layer{s.file.bindings(), s.written.bindings()}
 	for i, later := range s.chosen {
 		for _, earlier := range s.chosen[:i] {
 			if err := s.checkCrossing(earlier, later); err != nil {
@@ -48,17 +28,17 @@ func (s *splitter) stackChosen() (*settings, error) {
 		layers = append(layers, later.bindings())
 	}
 	layers = append(layers, s.overrides.bindings())
-	stacked := &settings{
-		bindings: slices.Concat(layers...), winners: make([]*binding, len(s.keys.keys)), folders: map[string]string{},
+	g := &subgrid{
+		bindings: slices.Concat(layers...), winners: make([]*binding, len(s.keys.keys)),
+		folders: map[string]string{}, labels: map[string]string{},
 	}
 	for _, b := range stack(layers...) {
-		stacked.winners[b.key.index] = b
+		g.winners[b.key.index] = b
 		if from := s.files.sourceOf(b.Value); b.key.Type == param.Strings && !from.packed {
-			stacked.folders[b.Name] = s.files.address(from.resolve("."))
+			g.folders[b.Name] = s.files.address(from.resolve("."))
 		}
 	}
-	s.stacked[path.String()] = stacked
-	return stacked, nil
+	return g, nil
 }
 
 // checkCrossing refuses two cases that meet in a run and contend for a key:
@@ -82,33 +62,33 @@ func (s *splitter) checkCrossing(earlier, later chosenCase) error {
 }
 
 // resolveFirstRun returns the parameters of the current subgrid's first run, and notes which bindings it takes.
-func (s *splitter) resolveFirstRun(l *settings) (param.Resolved, error) {
+func (s *splitter) resolveFirstRun(g *subgrid) (param.Resolved, error) {
 	given := map[string]any{}
-	for _, b := range l.winners {
+	for _, b := range g.winners {
 		if b != nil {
 			given[b.Name] = b.values[s.rows[b.axis]]
 		}
 	}
 	run, err := s.resolver.Resolve(given)
-	for _, b := range l.bindings {
+	for _, b := range g.bindings {
 		b.taken = b.taken || run.Declared[b.key.index] != nil
 	}
 	return run, err
 }
 
 // checkRequired finds a parameter that has no default and was not given.
-func (s *splitter) checkRequired(l *settings, run param.Resolved) error {
+func (s *splitter) checkRequired(g *subgrid, run param.Resolved) error {
 	for _, k := range s.keys.keys {
 		p := run.Declared[k.index]
 		if p == nil || !p.Required || run.Slots[k.index] != nil {
 			continue
 		}
 		if p.When != nil {
-			if selector := l.winners[s.keys.byName[p.When.Key].index]; selector != nil {
+			if selector := g.winners[s.keys.byName[p.When.Key].index]; selector != nil {
 				return selector.Errorf("%s needs %s, which is not set", run.Get(p.When.Key), k.Key)
 			}
 		}
-		return &param.InputError{File: s.root.path, Key: k.Key, Cause: "it is required, and is not set"}
+		return &param.InputError{File: s.File, Key: k.Key, Cause: "it is required, and is not set"}
 	}
 	return nil
 }
@@ -119,9 +99,9 @@ type boundsCheck struct {
 }
 
 // checkBounds tests the values of keys whose declarations differ against the one that applies.
-func (s *splitter) checkBounds(l *settings, run param.Resolved) error {
-	for _, b := range l.bindings {
-		if len(b.key.declarations) == 1 || !l.supplies(b, run) {
+func (s *splitter) checkBounds(g *subgrid, run param.Resolved) error {
+	for _, b := range g.bindings {
+		if len(b.key.declarations) == 1 || !g.supplies(b, run) {
 			continue
 		}
 		p := run.Declared[b.key.index]

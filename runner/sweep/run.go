@@ -71,7 +71,7 @@ func (s *Sweep) LocateCause(err error, keys ...string) error {
 		return err
 	}
 	var cause *binding
-	for _, g := range s.subgrids() {
+	for _, g := range s.allSubgrids() {
 		for _, name := range keys {
 			k := s.keys.find(name)
 			if k == nil || g.winners[k.index] == nil {

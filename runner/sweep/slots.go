@@ -9,13 +9,14 @@ import (
 // layOut gives a slot to each key that has a value in some subgrid, and to each
 // set of cases, and packs the subgrids to suit.
 func (s *Sweep) layOut() {
-	subgrids := s.subgrids()
+	subgrids := s.allSubgrids()
 	var used []*key
 	var names []string
 	s.slotOf = make([]int, len(s.keys.keys))
 	for _, k := range s.keys.keys {
 		if slices.ContainsFunc(subgrids, func(g *subgrid) bool { return g.slots[k.index] != nil }) {
 			s.slotOf[k.index] = len(used)
+			k.useTest = s.library.UseTest(k.Key)
 			used = append(used, k)
 			names = append(names, k.Key)
 			s.Params = append(s.Params, k.Param)
@@ -31,7 +32,6 @@ func (s *Sweep) layOut() {
 	}
 	for _, g := range subgrids {
 		g.fixed = g.fixed.plusFolder(s, g)
-		s.findTested(g)
 		g.pack(used, s.CaseAxes)
 	}
 	for _, p := range s.plans {
@@ -39,7 +39,7 @@ func (s *Sweep) layOut() {
 	}
 }
 
-func (s *Sweep) subgrids() (all []*subgrid) {
+func (s *Sweep) allSubgrids() (all []*subgrid) {
 	for _, p := range s.plans {
 		all = append(all, p.subgrids...)
 	}
@@ -53,6 +53,9 @@ func (g *subgrid) pack(used []*key, caseAxes []string) {
 		slots[slot] = g.slots[k.index]
 		if slots[slot] != nil && !g.varies(k) {
 			g.fixed = g.fixed.plus(k, slots[slot])
+		}
+		if b := g.winners[k.index]; b != nil && slots[slot] != nil && k.useTest != nil {
+			g.tested = append(g.tested, b)
 		}
 	}
 	g.slots = slots

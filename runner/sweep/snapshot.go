@@ -23,25 +23,23 @@ type snapshot struct {
 // Later edits to the sweep file or its includes do not affect it.
 func (s *Sweep) Snapshot() ([]byte, error) {
 	return json.Marshal(snapshot{
-		Path: s.root.path, Packed: s.root.packed, Working: s.files.working, Options: s.options,
+		Path: s.File, Packed: s.files.fsys != nil, Working: s.files.working, Options: s.options,
 		Seen: s.files.filesRead, Report: s.Report, Notices: s.Notices,
 	})
 }
 
 // Restore loads a snapshot. It fails if an input on disk has changed since.
 func Restore(text []byte, library Library) (*Sweep, error) {
-	saved := snapshot{Seen: newFiles(storage{}).filesRead}
+	saved := snapshot{Seen: newFiles(nil, "").filesRead}
 	if err := json.Unmarshal(text, &saved); err != nil {
 		return nil, fmt.Errorf("the saved sweep is damaged: %w", err)
 	}
-	f := newFiles(storage{working: saved.Working})
+	f := newFiles(nil, saved.Working)
 	f.filesRead = saved.Seen
-	root := onDisk(saved.Path)
 	if saved.Packed {
-		root = packed(saved.Path)
 		f.fsys = embed.FS{} // empty: the snapshot has every packed file
 	}
-	s, err := load(f, root, library, saved.Options)
+	s, err := load(f, saved.Path, library, saved.Options)
 	if err != nil {
 		return nil, err
 	}

@@ -20,19 +20,15 @@ type source struct {
 	packed bool
 }
 
-func onDisk(name string) source { return source{path: name} }
-
-func packed(name string) source { return source{path: name, packed: true} }
-
 // resolve locates a path that the file names.
 func (s source) resolve(name string) source {
 	switch {
 	case s.packed:
-		return packed(path.Join(path.Dir(s.path), name))
+		return source{path: path.Join(path.Dir(s.path), name), packed: true}
 	case filepath.IsAbs(name):
-		return onDisk(filepath.Clean(name))
+		return source{path: filepath.Clean(name)}
 	}
-	return onDisk(joinPhysically(filepath.Dir(s.path), name))
+	return source{path: joinPhysically(filepath.Dir(s.path), name)}
 }
 
 // joinPhysically joins paths as the operating system would follow them: ".."
@@ -47,40 +43,32 @@ func joinPhysically(folder, name string) string {
 	return joined
 }
 
-// storage reads the disk, relative to a working folder, and a sweep's fs.FS.
-type storage struct {
-	fsys    fs.FS
-	working string
-}
-
 // sourceOf returns the file that holds a value. The command line counts as one in the working folder.
-func (st storage) sourceOf(n yamltree.Node) source {
-	return source{path: n.File, packed: st.fsys != nil && n.File != overridesPath}
+func (f *files) sourceOf(n yamltree.Node) source {
+	return source{path: n.File, packed: f.fsys != nil && n.File != overridesPath}
 }
 
 // address tells a file from every other.
-func (st storage) address(s source) string {
+func (f *files) address(s source) string {
 	switch {
 	case s.packed:
 		return "built-in:" + s.path
 	case filepath.IsAbs(s.path):
 		return s.path
 	}
-	return joinPhysically(st.working, s.path)
+	return joinPhysically(f.working, s.path)
 }
 
-func (st storage) same(a, b source) bool { return st.address(a) == st.address(b) }
-
-func (st storage) stat(s source) (fs.FileInfo, error) {
+func (f *files) stat(s source) (fs.FileInfo, error) {
 	if s.packed {
-		return fs.Stat(st.fsys, s.path)
+		return fs.Stat(f.fsys, s.path)
 	}
-	return os.Stat(st.address(s))
+	return os.Stat(f.address(s))
 }
 
 // open opens a regular file of at most limit bytes. Its errors leave out the path.
-func (st storage) open(s source, limit int64) (file fs.File, err error) {
-	info, err := st.stat(s)
+func (f *files) open(s source, limit int64) (file fs.File, err error) {
+	info, err := f.stat(s)
 	switch {
 	case err != nil:
 	case info.IsDir():
@@ -90,9 +78,9 @@ func (st storage) open(s source, limit int64) (file fs.File, err error) {
 	case info.Size() > limit:
 		err = fmt.Errorf("the file has %d bytes, and the limit is %d MiB", info.Size(), limit>>20)
 	case s.packed:
-		file, err = st.fsys.Open(s.path)
+		file, err = f.fsys.Open(s.path)
 	default:
-		file, err = os.Open(st.address(s))
+		file, err = os.Open(f.address(s))
 	}
 	if errors.Is(err, fs.ErrNotExist) {
 		err = errors.New("no such file")
@@ -103,23 +91,23 @@ func (st storage) open(s source, limit int64) (file fs.File, err error) {
 }
 
 // isPattern reports whether a path is a glob, and not a file with an odd name.
-func (st storage) isPattern(from source, name string) bool {
+func (f *files) isPattern(from source, name string) bool {
 	if !strings.ContainsAny(name, "*?[") {
 		return false
 	}
-	_, err := st.stat(from.resolve(name))
+	_, err := f.stat(from.resolve(name))
 	return err != nil
 }
 
 // glob returns the regular files that match, sorted and written as the pattern
 // is. As in a shell, a wildcard does not match a leading dot.
-func (st storage) glob(from source, pattern string) (names []string, err error) {
+func (f *files) glob(from source, pattern string) (names []string, err error) {
 	pattern = path.Clean(filepath.ToSlash(pattern))
 	fixed := pattern[:strings.LastIndexByte(pattern[:max(0, strings.IndexAny(pattern, "*?["))], '/')+1]
 	var folder fs.FS
 	if start := from.resolve(fixed); !start.packed {
-		folder = os.DirFS(st.address(start))
-	} else if folder, err = fs.Sub(st.fsys, start.path); err != nil {
+		folder = os.DirFS(f.address(start))
+	} else if folder, err = fs.Sub(f.fsys, start.path); err != nil {
 		return nil, err
 	}
 	matches, err := fs.Glob(folder, pattern[len(fixed):])

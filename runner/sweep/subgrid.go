@@ -29,7 +29,10 @@ type plannedAxis struct {
 // scheduler.name. It is a plain product of its other axes, so its size is known
 // at once, and a parameter that it does not take costs nothing.
 type subgrid struct {
-	*settings
+	// bindings are all that its layers hold, and winners, by key index, the topmost.
+	bindings, winners []*binding
+	// folders is for param.Values.
+	folders map[string]string
 	// axes are those whose values its runs take, in grid order.
 	axes []subgridAxis
 	// tested are its bindings whose keys may have no effect.
@@ -60,14 +63,12 @@ func (p *subgridAxis) has(row int) bool {
 type splitter struct {
 	*loader
 	*plan
-	// belowCases are the blocks of the file and the study.
-	belowCases []*block
+	// file and written are the blocks of the file and the study.
+	file, written *block
 	// rows has the current row of each splitting axis.
 	rows map[*axis]int
 	// chosen is the path of cases so far, each with the position of its axis.
 	chosen []chosenCase
-	// stacked holds the settings of each path of cases so far.
-	stacked map[string]*settings
 }
 
 type chosenCase struct {
@@ -75,16 +76,16 @@ type chosenCase struct {
 	axis int
 }
 
-func (l *loader) planStudy(d *document, written *section, study *Study) (*plan, error) {
+func (l *loader) planStudy(d *document, written *section, study *Study) error {
 	s := &splitter{
 		loader: l, plan: &plan{study: study, rules: slices.Concat(d.rules(), written.rules())},
-		belowCases: []*block{&d.block, &written.block},
-		rows:       map[*axis]int{}, stacked: map[string]*settings{},
+		file: &d.block, written: &written.block, rows: map[*axis]int{},
 	}
-	for _, b := range append(s.belowCases, &l.overrides.block) {
+	for _, b := range []*block{s.file, s.written, &l.overrides.block} {
 		s.listAxes(b, nil)
 	}
-	return s.plan, s.choose(0)
+	l.plans = append(l.plans, s.plan)
+	return s.choose(0)
 }
 
 func (s *splitter) listAxes(b *block, within *caseBlock) {
@@ -128,18 +129,18 @@ func (s *splitter) addSubgrid() error {
 	s.subgridsTried++
 	if s.subgridsTried > maxSubgrids {
 		const cause = "the sweep has more than the limit of %d combinations of cases, schedulers and kinds"
-		return param.ErrorAt(s.root.path, 0, cause, maxSubgrids)
+		return param.ErrorAt(s.File, 0, cause, maxSubgrids)
 	}
-	layers, err := s.stackChosen()
+	g, err := s.stackChosen()
 	if err != nil {
 		return err
 	}
-	first, err := s.resolveFirstRun(layers)
+	first, err := s.resolveFirstRun(g)
 	if err != nil {
 		return err
 	}
-	g := &subgrid{settings: layers, labels: map[string]string{}, slots: first.Slots}
-	isIdle := func(b *binding) bool { return !layers.supplies(b, first) }
+	g.slots = first.Slots
+	isIdle := func(b *binding) bool { return !g.supplies(b, first) }
 	for at, a := range s.axes {
 		if !s.isChosen(a.within) {
 			continue
@@ -163,10 +164,10 @@ func (s *splitter) addSubgrid() error {
 		}
 	}
 	s.subgrids = append(s.subgrids, g)
-	if err := s.checkRequired(layers, first); err != nil {
+	if err := s.checkRequired(g, first); err != nil {
 		return err
 	}
-	return s.checkBounds(layers, first)
+	return s.checkBounds(g, first)
 }
 
 // distinctRows returns the first row of an axis for each combination of values

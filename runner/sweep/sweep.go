@@ -49,7 +49,6 @@ type Sweep struct {
 	bookmarks []bookmark
 
 	// What a snapshot needs.
-	root    source
 	files   *files
 	options Options
 }

@@ -22,22 +22,6 @@ type effect struct {
 	harmless bool
 }
 
-// findTested lists a subgrid's bindings whose keys may have no effect.
-func (s *Sweep) findTested(g *subgrid) {
-	for _, b := range g.winners {
-		if b == nil || g.slots[b.key.index] == nil {
-			continue
-		}
-		if !b.key.testKnown {
-			b.key.useTest = s.library.UseTest(b.key.Key)
-			b.key.testKnown = true
-		}
-		if b.key.useTest != nil {
-			g.tested = append(g.tested, b)
-		}
-	}
-}
-
 // noteEffects asks about each of the point's bindings that its study has not yet used.
 func (w *walker) noteEffects() {
 	for _, b := range w.run.subgrid.tested {
@@ -88,17 +72,15 @@ func (b *binding) isUnusedBy(p *plan) bool {
 // checkTaken refuses a parameter that no run takes. It spares one that was left
 // behind when --set, or an includer, chose another scheduler or kind.
 func (l *loader) checkTaken(d *document) error {
-	blocks := []*block{&l.overrides.block}
-	if !l.overridden {
-		blocks = d.blocks()
+	checked := l.overrides.bindings()
+	if len(l.Overrides) == 0 {
+		checked = bindingsOf(d.blocks())
 	}
 	reselected := slices.ContainsFunc(d.sections(), func(s *section) bool { return s.reselected })
-	for _, b := range blocks {
-		for _, one := range b.bindings() {
-			leftBehind := reselected && l.mayBeLeftBehind(one)
-			if !one.taken && !leftBehind {
-				return one.Errorf("no run here takes this parameter; it applies only when %s", one.key.conditionText())
-			}
+	for _, b := range checked {
+		leftBehind := reselected && l.mayBeLeftBehind(b)
+		if !b.taken && !leftBehind {
+			return b.Errorf("no run here takes this parameter; it applies only when %s", b.key.conditionText())
 		}
 	}
 	return nil
@@ -106,11 +88,8 @@ func (l *loader) checkTaken(d *document) error {
 
 // checkUsed refuses a parameter that has no effect on any run. One that has a single
 // value gets only a notice, if that is harmless or another study has a use for the key.
-func (l *loader) checkUsed(s *Sweep, d *document) error {
-	var all []*binding
-	for _, block := range append(d.blocks(), &l.overrides.block) {
-		all = append(all, block.bindings()...)
-	}
+func (l *loader) checkUsed(d *document) error {
+	all := append(bindingsOf(d.blocks()), l.overrides.bindings()...)
 	for _, b := range all {
 		isDefault := len(b.values) == 1 && b.key.Default != nil && equal(b.values[0], b.key.Default)
 		if b.effect.unused == nil || len(b.effect.studies) > 0 || isDefault {
@@ -127,8 +106,8 @@ func (l *loader) checkUsed(s *Sweep, d *document) error {
 		if !tolerated && !l.mayBeLeftBehind(b) {
 			return b.Errorf("%s", cause)
 		}
-		if notice := b.key.Key + ": " + cause; !slices.Contains(s.Notices, notice) {
-			s.Notices = append(s.Notices, notice)
+		if notice := b.key.Key + ": " + cause; !slices.Contains(l.Notices, notice) {
+			l.Notices = append(l.Notices, notice)
 		}
 	}
 	return nil
@@ -149,8 +128,8 @@ func (s *Sweep) noticeUnusedReplications() {
 
 // mayBeLeftBehind reports whether --set, or an includer, may have taken away what a binding was for.
 func (l *loader) mayBeLeftBehind(b *binding) bool {
-	if l.overridden {
+	if len(l.Overrides) > 0 {
 		return !slices.Contains(l.overrides.bindings(), b)
 	}
-	return b.Value.File != l.root.path
+	return b.Value.File != l.File
 }

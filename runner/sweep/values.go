@@ -14,10 +14,7 @@ func (k *key) holdsList() bool { return k.Type == param.Strings || k.Type == par
 
 // readValues gives every binding of the blocks its typed values.
 func (l *loader) readValues(blocks []*block) error {
-	var all []*binding
-	for _, b := range blocks {
-		all = append(all, b.bindings()...)
-	}
+	all := bindingsOf(blocks)
 	for _, one := range all {
 		if err := l.readBinding(one); err != nil {
 			return err
@@ -210,14 +207,4 @@ func equal(a, b any) bool {
 		return slices.Equal(a, b)
 	}
 	return a == b
-}
-
-// distinct returns the first of each text, in order.
-func distinct(texts []string) []string {
-	seen := make(map[string]bool, len(texts))
-	return slices.DeleteFunc(texts, func(text string) bool {
-		again := seen[text]
-		seen[text] = true
-		return again
-	})
 }

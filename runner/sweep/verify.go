@@ -56,10 +56,10 @@ func HasContents(path string, input *param.File) bool {
 
 // reopen opens an input that has been hashed. A reader may stop early, so a
 // file that looks different is first read through.
-func (st storage) reopen(s source, input *param.File, hashed stamp) (io.ReadCloser, error) {
-	address := st.address(s)
+func (f *files) reopen(s source, input *param.File, hashed stamp) (io.ReadCloser, error) {
+	address := f.address(s)
 	now := stampOf(address)
-	file, err := st.open(s, maxInputBytes)
+	file, err := f.open(s, maxInputBytes)
 	if err != nil {
 		return nil, err
 	}
