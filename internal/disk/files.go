@@ -66,7 +66,12 @@ func Link(from, to string) error {
 		return err
 	}
 	defer source.Close()
-	target, err := os.OpenFile(to, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	return Copy(source, to, 0o666)
+}
+
+// Copy makes a new file with a reader's contents.
+func Copy(source io.Reader, to string, permissions os.FileMode) error {
+	target, err := os.OpenFile(to, os.O_WRONLY|os.O_CREATE|os.O_EXCL, permissions)
 	if err != nil {
 		return err
 	}

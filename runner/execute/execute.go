@@ -55,9 +55,7 @@ type Progress struct {
 
 // Summary says how a sweep went.
 type Summary struct {
-	// Runs counts the rows of the runs table, and Failed and NotApplicable those
-	// with that status.
-	Runs, Failed, NotApplicable int
+	results.Counts
 	// Simulated and Reused count distinct runs.
 	Simulated, Reused int
 	// Damaged counts the stored files that were found damaged, and made again.
@@ -133,8 +131,7 @@ func (e *execution) end(err *error) {
 	if closing := e.store.Close(); *err == nil {
 		*err = closing
 	}
-	var fault *os.PathError
-	if errors.As(*err, &fault) {
+	if _, ok := errors.AsType[*os.PathError](*err); ok {
 		*err = fmt.Errorf("%w\nFinished runs are kept: once that is put right, run the sweep again to carry on", *err)
 	}
 }
@@ -169,9 +166,7 @@ func (e *execution) publish(ctx context.Context, simulated int) (Summary, error)
 		return summary, err
 	}
 	summary.Folder = &results.Folder{Dir: e.Dir, Manifest: manifest}
-	summary.Runs = manifest.Counts.Runs
-	summary.Failed = manifest.Counts.Failed
-	summary.NotApplicable = manifest.Counts.NotApplicable
+	summary.Counts = manifest.Counts
 	if kept, err := results.Open(filepath.Join(e.Dir, results.LastCleanFolder)); err == nil {
 		summary.LastClean = kept.Dir
 	}

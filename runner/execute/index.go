@@ -105,35 +105,29 @@ func (x *runIndex) keepDistinct(all []store.Wanted) {
 }
 
 // conditionsMet gathers the values taken by the parameters that metrics depend on.
-type conditionsMet []takenValues
-
-type takenValues struct {
-	key    string
-	values []string
-}
+type conditionsMet []param.Condition
 
 func newConditionsMet(catalog *param.Catalog) (c conditionsMet) {
 	for _, metric := range catalog.Metrics {
-		if metric.When != nil && c.find(metric.When.Key) < 0 {
-			c = append(c, takenValues{key: metric.When.Key})
+		hasKey := func(taken param.Condition) bool { return taken.Key == metric.When.Key }
+		if metric.When != nil && !slices.ContainsFunc(c, hasKey) {
+			c = append(c, param.Condition{Key: metric.When.Key})
 		}
 	}
 	return c
 }
 
-func (c conditionsMet) find(key string) int {
-	return slices.IndexFunc(c, func(t takenValues) bool { return t.key == key })
-}
-
 func (c conditionsMet) note(v param.Values) {
 	for i := range c {
-		if value := v.String(c[i].key); !slices.Contains(c[i].values, value) {
-			c[i].values = append(c[i].values, value)
+		if value := v.String(c[i].Key); !slices.Contains(c[i].Values, value) {
+			c[i].Values = append(c[i].Values, value)
 		}
 	}
 }
 
 func (c conditionsMet) meets(when *param.Condition) bool {
 	isWanted := func(value string) bool { return slices.Contains(when.Values, value) }
-	return when == nil || slices.ContainsFunc(c[c.find(when.Key)].values, isWanted)
+	return when == nil || slices.ContainsFunc(c, func(taken param.Condition) bool {
+		return taken.Key == when.Key && slices.ContainsFunc(taken.Values, isWanted)
+	})
 }

@@ -137,7 +137,7 @@ func (e *execution) sample(ctx context.Context, missing []int32, taken chan<- sa
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
 	simulator := newSimulator(e.library)
-	defer simulator.close()
+	defer simulator.worker.Close()
 	strata := min(len(missing), mostSamples)
 	for i := range mostSamples {
 		stratum := int(bits.Reverse8(uint8(i)) ^ mostSamples/2)
@@ -155,7 +155,7 @@ func (e *execution) sample(ctx context.Context, missing []int32, taken chan<- sa
 			if err != nil {
 				return
 			}
-			disk := store.DiskUse(result, e.library.Catalog(), scale)
+			disk := e.store.DiskUse(result, scale)
 			taken <- sample{time.Duration(float64(result.CPU) * scale), disk, scale > 1}
 		}
 	}

@@ -62,7 +62,7 @@ func (p *pool) work(ctx context.Context) (err error) {
 	runtime.LockOSThread() // so that the thread's clock times this worker's runs
 	defer runtime.UnlockOSThread()
 	simulator := newSimulator(p.library)
-	defer simulator.close()
+	defer simulator.worker.Close()
 	recorder := p.store.NewRecorder()
 	defer func() { err = errors.Join(err, recorder.Flush()) }()
 

@@ -28,8 +28,6 @@ func newSimulator(library *scenario.Library) *simulator {
 	return &simulator{library: library, worker: library.NewWorker(), files: sweep.NewWatch(library.Catalog())}
 }
 
-func (s *simulator) close() { s.worker.Close() }
-
 // run returns a result that is valid until the next. It fails only if it is
 // interrupted, or its scheduler's files change: a run's own failure is a result.
 func (s *simulator) run(ctx context.Context, run *sweep.Run, record sweep.Record) (*store.Result, error) {

@@ -13,15 +13,13 @@ import (
 )
 
 // files gives the file or folder of each table.
-func files() map[string]string {
-	return map[string]string{
-		"runs": results.RunsFile, "jobs": results.JobsFolder, "details": results.DetailsFile,
-		"lost_attempts": results.LostAttemptsFile, "timings": results.TimingsFile, "checks": results.ChecksFile,
-	}
+var files = map[string]string{
+	"runs": results.RunsFile, "jobs": results.JobsFolder, "details": results.DetailsFile,
+	"lost_attempts": results.LostAttemptsFile, "timings": results.TimingsFile, "checks": results.ChecksFile,
 }
 
 // Tables names the tables that can be exported.
-func Tables() []string { return slices.Sorted(maps.Keys(files())) }
+func Tables() []string { return slices.Sorted(maps.Keys(files)) }
 
 // Request says what to export.
 type Request struct {
@@ -46,7 +44,7 @@ type Export struct {
 
 // New checks a request. Its faults are *param.InputError.
 func New(folder *results.Folder, r Request) (e *Export, err error) {
-	e = &Export{folder: folder, file: files()[strings.ToLower(r.Table)], evalys: r.Evalys}
+	e = &Export{folder: folder, file: files[strings.ToLower(r.Table)], evalys: r.Evalys}
 	if r.Evalys {
 		e.file = results.JobsFolder
 	}

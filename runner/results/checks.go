@@ -30,14 +30,6 @@ type Check struct {
 	Because  string
 }
 
-func checkFields() []frame.Field {
-	return []frame.Field{
-		textField("item"), textField("cell"), textField("metric"),
-		numberField("published"), numberField("simulated"),
-		textField("verdict"), textField("expected"), textField("because"),
-	}
-}
-
 func writeChecks(path string, checks []Check) error {
 	label := func(text string) any {
 		if text == "" {
@@ -52,7 +44,11 @@ func writeChecks(path string, checks []Check) error {
 			string(c.Verdict), label(string(c.Expected)), label(c.Because),
 		}
 	}
-	return parquet.Write(path, checkFields(), rows)
+	fields := []frame.Field{
+		textField("item"), textField("cell"), textField("metric"), numberField("published"), numberField("simulated"),
+		textField("verdict"), textField("expected"), textField("because"),
+	}
+	return parquet.Write(path, fields, rows)
 }
 
 // Checks reads the verdicts. There are none until a report has been written.

@@ -16,15 +16,6 @@ func textField(name string) frame.Field           { return field(name, param.Str
 func wholeField(name string) frame.Field          { return field(name, param.Int) }
 func numberField(name string) frame.Field         { return field(name, param.Float) }
 
-// runFields are the columns of the runs table that come before the cases, the
-// parameters and the metrics.
-func runFields() []frame.Field {
-	return []frame.Field{
-		parquet.Key, textField("study"), wholeField("seed"), wholeField("replication"),
-		textField("status"), textField("error"), textField("end_reason"),
-	}
-}
-
 // TimingFields are the columns of the timings table.
 func TimingFields() []frame.Field {
 	return []frame.Field{parquet.Key, numberField("cpu_time"), numberField("scheduler_time")}
@@ -86,7 +77,11 @@ type Schema struct {
 // NewSchema lays out the runs table, with those of the catalog's metrics that
 // apply to any run. It refuses names that DuckDB could not tell apart.
 func NewSchema(s *sweep.Sweep, catalog *param.Catalog, applies []bool) (*Schema, error) {
-	schema := &Schema{Sweep: s, Catalog: param.Catalog{Jobs: catalog.Jobs}, Fields: runFields()}
+	schema := &Schema{Sweep: s, Catalog: param.Catalog{Jobs: catalog.Jobs}}
+	schema.Fields = []frame.Field{
+		parquet.Key, textField("study"), wholeField("seed"), wholeField("replication"),
+		textField("status"), textField("error"), textField("end_reason"),
+	}
 	for _, axis := range s.CaseAxes {
 		schema.Fields = append(schema.Fields, field(param.Column(axis), param.String))
 	}

@@ -26,16 +26,14 @@ func Cancel(ctx context.Context, dir string) error {
 
 // cancelUnrecorded stops the jobs of a folder whose record is damaged or deleted. If there are none it returns missing.
 func cancelUnrecorded(ctx context.Context, dir string, missing error) error {
-	s := new(submission)
 	home, homeErr := filepath.Abs(homeOf(dir))
 	request, requestErr := parseRequest(nil, os.Environ(), "", func(string) {})
 	placement, placementErr := newPlacement(ctx, request.Clusters)
 	if err := cmp.Or(homeErr, requestErr, placementErr); err != nil {
 		return errors.Join(missing, err)
 	}
+	s := &submission{Home: home, placement: placement}
 	s.Dir = dir
-	s.Home = home
-	s.placement = placement
 	if q, _ := s.readQueue(ctx, s.clusters()); len(q.jobs) == 0 { // this machine may have no Slurm
 		_ = results.Release(dir) // in case the record went and the reservation stayed
 		return missing

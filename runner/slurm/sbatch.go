@@ -116,8 +116,6 @@ func isOverSubmitLimit(err error) bool {
 	return submitLimit.MatchString(complaint) || namesNoLimit
 }
 
-func isTooLargeAnArray(err error) bool { return invalidArray.MatchString(err.Error()) }
-
 // isUnconfirmed recognises an sbatch that was killed, or sent its request and got no reply.
 func isUnconfirmed(err error) bool {
 	exit, hasEnded := errors.AsType[*exec.ExitError](err)

@@ -9,7 +9,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -88,16 +87,12 @@ func Submit(ctx context.Context, library *scenario.Library, swept *sweep.Sweep, 
 }
 
 func newSubmission(swept *sweep.Sweep, o Options) (s *submission, snapshot []byte, err error) {
-	s = &submission{Options: o, Started: time.Now()}
 	build, buildErr := execute.ThisBuild(o.Version)
 	snapshot, snapshotErr := swept.Snapshot()
 	home, homeErr := filepath.Abs(homeOf(o.Dir))
 	working, workingErr := os.Getwd()
 	request, requestErr := parseRequest(o.Sbatch, os.Environ(), working, o.Notify)
-	s.Build = build.ID
-	s.Home = home
-	s.Working = working
-	s.Request = request
+	s = &submission{Options: o, Request: request, Build: build.ID, Home: home, Working: working, Started: time.Now()}
 	return s, snapshot, cmp.Or(buildErr, snapshotErr, homeErr, workingErr, requestErr)
 }
 
@@ -151,12 +146,7 @@ func (s *submission) copyProgram() error {
 		return err
 	}
 	defer program.Close()
-	copied, err := os.OpenFile(s.path(programFile), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o777)
-	if err != nil {
-		return err
-	}
-	_, err = io.Copy(copied, program)
-	return errors.Join(err, copied.Close())
+	return disk.Copy(program, s.path(programFile), 0o777)
 }
 
 // absentFolders lists dir and its parents, as far as they do not exist.

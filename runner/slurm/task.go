@@ -42,7 +42,8 @@ func RunTask(ctx context.Context, library *scenario.Library, dir, offset string)
 	}
 	shard := execute.Shard{Index: first + index, Count: s.Shards, Resume: true}
 	o := s.Options.Options
-	o.Workers = cmp.Or(o.Workers, allottedCores())
+	cores, _ := strconv.Atoi(os.Getenv("SLURM_CPUS_ON_NODE")) // a task that is not confined sees all of its node's
+	o.Workers = cmp.Or(o.Workers, max(1, cores))
 	var written time.Time
 	o.Progress = func(p execute.Progress) {
 		if p.Done == p.Total || time.Since(written) >= progressInterval {
@@ -53,12 +54,6 @@ func RunTask(ctx context.Context, library *scenario.Library, dir, offset string)
 	}
 	_, err = execute.RunShard(ctx, library, swept, o, shard)
 	return err
-}
-
-// allottedCores asks Slurm, since a task that is not confined sees all of its node's.
-func allottedCores() int {
-	cores, _ := strconv.Atoi(os.Getenv("SLURM_CPUS_ON_NODE"))
-	return max(1, cores)
 }
 
 // progress adds up what the tasks have written.

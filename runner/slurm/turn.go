@@ -69,7 +69,7 @@ func (s *submission) queueWaiting(ctx context.Context) error {
 		case isOverSubmitLimit(err):
 			const advice = "If your other jobs use up the limit, submit again when some have ended"
 			return param.ErrorIn("--slurm", "%v\nEven one task is refused. %s", err, advice)
-		case isTooLargeAnArray(err) && size > 1:
+		case invalidArray.MatchString(err.Error()) && size > 1:
 			highestIndex := s.Waiting[a.tasks-1] - a.offset
 			size = max(1, (highestIndex+1)/2)
 		case isUnconfirmed(err):

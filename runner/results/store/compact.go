@@ -56,7 +56,13 @@ func (s *Store) rewrite() error {
 	s.sequence++
 	var frames []byte
 	reader := s.newReader()
-	for _, e := range s.reusableEntries() {
+	entries := slices.SortedFunc(maps.Values(s.index), func(a, b entry) int { // in their order on disk
+		return cmp.Or(cmp.Compare(a.segment, b.segment), cmp.Compare(a.offset, b.offset))
+	})
+	for _, e := range entries {
+		if s.segments[e.segment].kind != reusable {
+			continue
+		}
 		frame, err := reader.frame(e)
 		if err != nil {
 			return err
@@ -70,16 +76,6 @@ func (s *Store) rewrite() error {
 		}
 	}
 	return errors.Join(s.append(reusable, frames), s.closeSegments())
-}
-
-// reusableEntries lists the index's reusable runs in their order on disk.
-func (s *Store) reusableEntries() []entry {
-	entries := slices.Collect(maps.Values(s.index))
-	entries = slices.DeleteFunc(entries, func(e entry) bool { return s.segments[e.segment].kind != reusable })
-	slices.SortFunc(entries, func(a, b entry) int {
-		return cmp.Or(cmp.Compare(a.segment, b.segment), cmp.Compare(a.offset, b.offset))
-	})
-	return entries
 }
 
 func (s *Store) unusedJobFiles() (paths []string) {

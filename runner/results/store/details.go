@@ -12,26 +12,12 @@ import (
 // not show those. So details are stored in sections, each with the flags that ask for
 // it. A section is published if the sweep records one of its flags, or if it has none.
 
-// detailNeeds tells which details a run has only because of what it records.
-type detailNeeds struct {
-	// ownOutputs are the schedulers' own, which they note whatever is recorded.
-	ownOutputs []param.Metric
-}
-
-func newDetailNeeds(catalog *param.Catalog) (n detailNeeds) {
-	for _, m := range catalog.Metrics {
-		if m.When != nil && m.Scope != param.PerRun {
-			n.ownOutputs = append(n.ownOutputs, m)
-		}
-	}
-	return n
-}
-
-func (n detailNeeds) of(d *model.Detail, isTrace bool) flags {
+// needs returns the flags that ask for a detail, if a run has it only because of what it records.
+func (r *Recorder) needs(d *model.Detail, isTrace bool) flags {
 	isPlacement := d.Scope == param.PerResource || d.Scope == param.PerBundle
 	isSeries := !isTrace && (d.Scope == param.PerTime || d.Scope == param.PerQuantile)
 	declares := func(m param.Metric) bool { return m.Scope == d.Scope && m.Name == d.Metric }
-	if !isPlacement && !isSeries || slices.ContainsFunc(n.ownOutputs, declares) {
+	if !isPlacement && !isSeries || slices.ContainsFunc(r.ownOutputs, declares) {
 		return 0
 	}
 	return hasDetails | flagIf(isPlacement, hasJobs)
@@ -40,8 +26,8 @@ func (n detailNeeds) of(d *model.Detail, isTrace bool) flags {
 // packDetails appends a result's details, in sections.
 func (r *Recorder) packDetails(out []byte, result *Result) []byte {
 	for details := result.Details; len(details) > 0; {
-		needs, end := r.needs.of(&details[0], result.IsTrace), 1
-		for end < len(details) && r.needs.of(&details[end], result.IsTrace) == needs {
+		needs, end := r.needs(&details[0], result.IsTrace), 1
+		for end < len(details) && r.needs(&details[end], result.IsTrace) == needs {
 			end++
 		}
 		results.AddDetails(r.details, details[:end])

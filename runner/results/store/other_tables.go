@@ -30,10 +30,6 @@ type otherTables struct {
 	notices map[string]int
 }
 
-func (s *Store) newOtherTables(dir string) *otherTables {
-	return &otherTables{store: s, dir: dir, writers: map[string]*parquet.Writer{}, notices: map[string]int{}}
-}
-
 func (t *otherTables) write(ctx context.Context, runs []Wanted) ([]parquet.File, error) {
 	defer func() {
 		for _, w := range t.writers {

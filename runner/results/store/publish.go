@@ -73,7 +73,8 @@ func (s *Store) writeTables(ctx context.Context, dir string, p Publication) (*re
 	}
 	var runs parquet.File
 	var others []parquet.File
-	tables, effects := s.newOtherTables(dir), newEffects(p.Schema.Sweep)
+	tables := &otherTables{store: s, dir: dir, writers: map[string]*parquet.Writer{}, notices: map[string]int{}}
+	effects := newEffects(p.Schema.Sweep)
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(p.Workers)
 	group.Go(func() (err error) {

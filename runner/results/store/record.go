@@ -129,7 +129,8 @@ func (r *record) decode(frame []byte) (values []byte) {
 	return body
 }
 
-func (r *record) decodeValues(values []byte) {
+// outcome takes the values that decode returned.
+func (r *record) outcome(values []byte) results.Outcome {
 	r.values = r.values[:0]
 	for len(values) > 0 {
 		code, size := binary.Uvarint(values)
@@ -140,10 +141,6 @@ func (r *record) decodeValues(values []byte) {
 		r.values = append(r.values, value)
 		values = values[size:]
 	}
-}
-
-// outcome needs decodeValues to have been called.
-func (r *record) outcome() results.Outcome {
 	return results.Outcome{Status: r.status(), Cause: string(r.cause), EndReason: string(r.endReason), Values: r.values}
 }
 

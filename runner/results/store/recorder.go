@@ -4,6 +4,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -53,7 +54,8 @@ type Recorder struct {
 	packer
 	record                      record
 	details, lostAttempts, jobs *parquet.Batch
-	needs                       detailNeeds
+	// ownOutputs are the schedulers' own details, which they note whatever is recorded.
+	ownOutputs []param.Metric
 	// section is scratch memory for packDetails.
 	section []byte
 	// pending holds frames for each kind of segment.
@@ -63,17 +65,13 @@ type Recorder struct {
 
 // NewRecorder returns a recorder for one goroutine. Flush it when done.
 func (s *Store) NewRecorder() *Recorder {
-	r := newRecorder(s.catalog)
-	r.store = s
-	return r
-}
-
-func newRecorder(catalog *param.Catalog) *Recorder {
+	isOther := func(m param.Metric) bool { return m.When == nil || m.Scope == param.PerRun }
 	return &Recorder{
+		store:        s,
+		ownOutputs:   slices.DeleteFunc(slices.Clone(s.catalog.Metrics), isOther),
 		details:      parquet.NewBatch(results.DetailFields()),
 		lostAttempts: parquet.NewBatch(results.LostAttemptFields()),
-		jobs:         parquet.NewBatch(results.JobFields(catalog)),
-		needs:        newDetailNeeds(catalog),
+		jobs:         parquet.NewBatch(results.JobFields(s.catalog)),
 		lastFlush:    time.Now(),
 	}
 }
@@ -164,13 +162,13 @@ func (r *Recorder) Flush() error {
 
 // DiskUse estimates the bytes that a result takes in the store and the tables,
 // if it had scale times as many jobs.
-func DiskUse(result *Result, catalog *param.Catalog, scale float64) int64 {
+func (s *Store) DiskUse(result *Result, scale float64) int64 {
 	const (
 		copies   = 2  // one in the store, one in the tables
 		labels   = 30 // its rows in the runs and timings tables, apart from the metrics
 		sampling = 4096
 	)
-	r := newRecorder(catalog)
+	r := s.NewRecorder()
 	r.fill(result, true)
 	size := copies*int64(len(r.record.appendFrame(nil))) + labels
 	if result.Jobs == nil || result.Jobs.Workload.Jobs() == 0 {

@@ -94,8 +94,7 @@ func (e *runEncoder) encodeRuns(from, to int) (_ parquet.RowGroup, counts result
 		if err != nil {
 			return nil, counts, err
 		}
-		r.decodeValues(values)
-		if err := e.schema.AddRun(e.batch, run, r.outcome()); err != nil {
+		if err := e.schema.AddRun(e.batch, run, r.outcome(values)); err != nil {
 			return nil, counts, err
 		}
 		switch r.status() {

@@ -88,36 +88,31 @@ func Open(dir string, s *sweep.Sweep, catalog *param.Catalog, buildID string, mo
 	if err != nil {
 		return nil, err
 	}
+	claim.Shared = mode == Shard
+	claim.TakeOver = mode == Scratch
+	if err := claim.Check(); err != nil {
+		return nil, err
+	}
+	if err := results.CheckReservation(dir); err != nil && mode.runsAlone() {
+		return nil, err
+	}
 	store := &Store{
-		dir: dir, mode: mode, build: buildID, catalog: catalog, origin: claim.Origin(),
+		dir: dir, mode: mode, build: buildID, catalog: catalog, origin: claim.Origin(), unlock: func() {},
 		index: make(map[sweep.ID]entry, s.Size), jobFiles: map[sweep.ID]parquet.File{},
 	}
 	for _, path := range s.Sources() {
 		store.sources = append(store.sources, results.RelativeTo(dir, path))
 	}
-	if store.unlock, err = takeFolder(dir, claim, mode); err != nil {
-		return nil, err
+	if mode != Inspect {
+		if store.unlock, err = claim.Take(); err != nil {
+			return nil, err
+		}
 	}
 	if err := store.load(); err != nil {
 		store.unlock()
 		return nil, err
 	}
 	return store, nil
-}
-
-func takeFolder(dir string, claim *results.Claim, mode Mode) (unlock func(), err error) {
-	claim.Shared = mode == Shard
-	claim.TakeOver = mode == Scratch
-	if err := claim.Check(); err != nil {
-		return nil, err
-	}
-	if mode == Inspect {
-		return func() {}, nil
-	}
-	if err := results.CheckReservation(dir); err != nil && mode.runsAlone() {
-		return nil, err
-	}
-	return claim.Take()
 }
 
 // path returns the path of a file of the store.
