@@ -1,8 +1,14 @@
 package param
 
 import (
+	"encoding/json"
+	"fmt"
 	"io"
 	"iter"
+	"math"
+	"os"
+	"path/filepath"
+	"strconv"
 	"strings"
 )
 
@@ -77,4 +83,57 @@ func as[T any](held any) (value T) {
 		value = held.(T)
 	}
 	return value
+}
+
+// FilesNamedIn returns the paths of the existing files that a command names: as
+// an argument, or within one, as in --config=a.json or a line for a shell.
+func (v Values) FilesNamedIn(key string) (paths []string) {
+	isSeparator := func(letter rune) bool { return strings.ContainsRune(" \t\n=,;:&|<>()'\"", letter) }
+	for _, argument := range v.Strings(key) {
+		for _, path := range append([]string{argument}, strings.FieldsFunc(argument, isSeparator)...) {
+			if !filepath.IsAbs(path) {
+				path = filepath.Join(v.Folders[key], path)
+			}
+			if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
+				paths = append(paths, path)
+			}
+		}
+	}
+	return paths
+}
+
+// FilesIn returns the files that a parameter's value holds, if any.
+func FilesIn(value any) []*File {
+	if file, ok := value.(*File); ok {
+		return []*File{file}
+	}
+	files, _ := value.([]*File)
+	return files
+}
+
+// Format writes a parameter's value as filters, labels and columns of text hold
+// it: a file by its name, and a list as a JSON array.
+func Format(value any) string {
+	switch value := value.(type) {
+	case float64:
+		if size := math.Abs(value); size != 0 && (size < 1e-6 || size >= 1e21) {
+			return strconv.FormatFloat(value, 'g', -1, 64)
+		}
+		return strconv.FormatFloat(value, 'f', -1, 64)
+	case []string:
+		var text strings.Builder
+		encoder := json.NewEncoder(&text)
+		encoder.SetEscapeHTML(false)
+		_ = encoder.Encode(value) // strings always encode
+		return strings.TrimSuffix(text.String(), "\n")
+	case *File:
+		return value.Name
+	case []*File:
+		names := make([]string, len(value))
+		for i, file := range value {
+			names[i] = file.Name
+		}
+		return Format(names)
+	}
+	return fmt.Sprint(value)
 }

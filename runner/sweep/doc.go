@@ -11,7 +11,7 @@
 //  2. Stack the layers with koanf: includes, the file, a study, its cases and --set (layers.go).
 //  3. Split each study into subgrids, within which every run takes the same parameters: here one for
 //     mct and one for grouping (subgrid.go). param.Resolver gives each its defaults (resolve.go).
-//  4. Walk the subgrids once, to count the runs and find parameters with no effect (count.go, unused.go).
+//  4. Walk the subgrids once, to count the runs and find parameters with no effect (expand.go, unused.go).
 //
 // No run is stored. Sweep.Runs walks the subgrids again, and gives each run an ID that hashes its
 // parameters. A point is a combination of parameters; a run is one replication of a point.
