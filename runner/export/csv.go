@@ -64,7 +64,15 @@ func plain(c *frame.Column) column {
 	case param.Float:
 		return numbers(c.Name, c.Float)
 	case param.String:
-		return column{c.Name, func(line []byte, row int) []byte { return appendText(line, c.Text(row)) }}
+		var last string // texts mostly come in stretches, and are slow to escape
+		var escaped []byte
+		return column{c.Name, func(line []byte, row int) []byte {
+			if text := c.Text(row); text != last {
+				last = text
+				escaped = appendText(escaped[:0], text)
+			}
+			return append(line, escaped...)
+		}}
 	}
 	return column{c.Name, func(line []byte, row int) []byte {
 		switch value := c.Value(row).(type) {
