@@ -1,6 +1,7 @@
 package sweep
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -17,7 +18,15 @@ func (g *subgrid) supplies(b *binding, run param.Resolved) bool {
 }
 
 // stackChosen begins a subgrid by stacking the file, the study, the chosen cases and --set.
+// It does that once for each choice of cases, since stacking costs more than a tiny run.
 func (s *splitter) stackChosen() (*subgrid, error) {
+	var path string
+	for _, c := range s.chosen {
+		path += fmt.Sprintf("%d:%q", c.axis, c.label)
+	}
+	if known, ok := s.stacked[path]; ok {
+		return &known, nil
+	}
 	layers := []layer{s.file.bindings(), s.written.bindings()}
 	for i, later := range s.chosen {
 		for _, earlier := range s.chosen[:i] {
@@ -29,8 +38,7 @@ func (s *splitter) stackChosen() (*subgrid, error) {
 	}
 	layers = append(layers, s.overrides.bindings())
 	g := &subgrid{
-		bindings: slices.Concat(layers...), winners: make([]*binding, len(s.keys.keys)),
-		folders: map[string]string{}, labels: map[string]string{},
+		bindings: slices.Concat(layers...), winners: make([]*binding, len(s.keys.keys)), folders: map[string]string{},
 	}
 	for _, b := range stack(layers...) {
 		g.winners[b.key.index] = b
@@ -38,6 +46,7 @@ func (s *splitter) stackChosen() (*subgrid, error) {
 			g.folders[b.Name] = s.files.address(from.resolve("."))
 		}
 	}
+	s.stacked[path] = *g
 	return g, nil
 }
 

@@ -69,6 +69,8 @@ type splitter struct {
 	rows map[*axis]int
 	// chosen is the path of cases so far, each with the position of its axis.
 	chosen []chosenCase
+	// stacked has the subgrid that stackChosen began for each path of cases so far.
+	stacked map[string]subgrid
 }
 
 type chosenCase struct {
@@ -79,7 +81,7 @@ type chosenCase struct {
 func (l *loader) planStudy(d *document, written *section, study *Study) error {
 	s := &splitter{
 		loader: l, plan: &plan{study: study, rules: slices.Concat(d.rules(), written.rules())},
-		file: &d.block, written: &written.block, rows: map[*axis]int{},
+		file: &d.block, written: &written.block, rows: map[*axis]int{}, stacked: map[string]subgrid{},
 	}
 	for _, b := range []*block{s.file, s.written, &l.overrides.block} {
 		s.listAxes(b, nil)
@@ -140,6 +142,7 @@ func (s *splitter) addSubgrid() error {
 		return err
 	}
 	g.slots = first.Slots
+	g.labels = map[string]string{}
 	isIdle := func(b *binding) bool { return !g.supplies(b, first) }
 	for at, a := range s.axes {
 		if !s.isChosen(a.within) {
