@@ -247,7 +247,8 @@ func randomChangingGrid(r *rand.Rand) grid {
 	}
 	policies, widest := append(model.Policies(), "own", "own"), 1
 	if r.IntN(2) == 0 {
-		policies, widest = slices.DeleteFunc(policies, func(p string) bool { return strings.Contains(p, "gridsim") }), 3
+		policies = slices.DeleteFunc(policies, func(p string) bool { return strings.Contains(p, "gridsim") })
+		widest = 3
 	}
 	for range 3 {
 		g.resources = append(g.resources, model.Resource{Cores: widest + r.IntN(2), MIPS: float64(1 + r.IntN(3)),
@@ -271,7 +272,9 @@ func TestEveryAttemptEndsOnceWhateverIsDoneToIt(t *testing.T) {
 		g := randomChangingGrid(r)
 		chance := &fickle{Rand: r, whims: 40, bundled: map[int]bool{}}
 		audit := &auditor{last: map[model.AttemptID]model.Transition{}, coreSeconds: map[model.Reason]float64{}}
-		g.decide, g.own, g.listeners = chance.decide, ownPolicy(chance.schedule), []model.Listener{audit}
+		g.decide = chance.decide
+		g.own = ownPolicy(chance.schedule)
+		g.listeners = []model.Listener{audit}
 		outcome, err := g.try(t)
 		if err != nil || audit.faults != nil {
 			t.Fatalf("seed %d: %v %v", seed, err, audit.faults)

@@ -131,7 +131,7 @@ func (e *Engine) Next() []model.Event {
 			e.endRound()
 		}
 	}
-	e.setup.View.Now = e.now
+	e.setup.Now = e.now
 	return nil
 }
 
@@ -264,7 +264,7 @@ func (e *Engine) tellEvents() []model.Event {
 		e.shared.Attempts.Reserve(b.told)
 		e.deliveries = slices.Grow(e.deliveries, b.told)
 	}
-	e.setup.View.Now = e.now
+	e.setup.Now = e.now
 	e.stalls.lastDecision = e.now
 	return slices.Clip(b.events)
 }

@@ -86,7 +86,7 @@ type eventListener struct {
 }
 
 func (l *eventListener) listen(kind model.Transition, id attempt.ID) {
-	l.engine.setup.View.Now = l.engine.now // which the ledger reads
+	l.engine.setup.Now = l.engine.now // which the ledger reads
 	l.Listen(l.engine.describe(kind, id))
 }
 

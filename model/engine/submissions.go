@@ -70,7 +70,7 @@ func (e *Engine) submitDue() {
 		e.submit(s.jobAt(position))
 	}
 	if s.taken == len(e.state) {
-		e.setup.View.HidesJobs = false
+		e.setup.HidesJobs = false
 	}
 }
 
