@@ -36,13 +36,14 @@ func (p highestFirst) Schedule(c model.Cluster) {
 func ownProgram(t *testing.T, line string, want int) string {
 	t.Helper()
 	column := model.Column{Name: "priority", Help: "The highest goes first."}
+	rack := model.Column{Of: model.OfResources, Name: "rack", Type: param.String}
 	policy := model.PolicyType{
 		Name: "by-priority", Help: "The highest priority starts first.",
 		Params: []param.Param{{Key: "column", Type: param.String, Default: "priority", Help: "What to go by."}},
 		New:    func(p param.Values) model.Policy { return highestFirst{p.String("platform.column")} },
 	}
 	var output strings.Builder
-	status := cli.Run(t.Context(), strings.Fields(line), &output, &output, schedulers.With(column, policy)...)
+	status := cli.Run(t.Context(), strings.Fields(line), &output, &output, schedulers.With(column, rack, policy)...)
 	if status != want {
 		t.Fatalf("%s: status %d: %s", line, status, &output)
 	}
@@ -52,9 +53,12 @@ func ownProgram(t *testing.T, line string, want int) string {
 func writePrioritySweep(t *testing.T) {
 	t.Chdir(t.TempDir())
 	for name, text := range map[string]string{
-		"jobs.csv":  "id,runtime,Priority\nlow,10,1\nnone,10,\nhigh,10,5\n",
-		"grid.csv":  "name,cores,mips,policy\nR0,1,1,By Priority\n",
-		"mine.yaml": "set: {workload.file: jobs.csv, platform.file: grid.csv}\nrecord: [jobs]\n",
+		"jobs.csv":   "id,runtime,Priority\nlow,10,1\nnone,10,\nhigh,10,5\n",
+		"plain.csv":  "runtime\n10\n",
+		"racks.csv":  "name,cores,mips,rack\nR0,1,1,west\n",
+		"racks.yaml": "set: {platform.file: racks.csv}\n",
+		"grid.csv":   "name,cores,mips,policy\nR0,1,1,By Priority\n",
+		"mine.yaml":  "set: {workload.file: jobs.csv, platform.file: grid.csv}\nrecord: [jobs]\n",
 	} {
 		if err := os.WriteFile(name, []byte(text), 0o666); err != nil {
 			t.Fatal(err)
@@ -85,6 +89,8 @@ func TestAPolicyOfOnesOwnIsCheckedAndListedLikeTheBuiltInOnes(t *testing.T) {
 		status int
 		text   string
 	}{
+		"run mine.yaml --set workload.file=plain.csv": {0, "priority was read, but the jobs do not have it"},
+		"run racks.yaml":         {0, "no scheduler or policy read the resources' column rack"},
 		"list by-priority":       {0, "platform.column"},
 		"plan mine.yaml " + vary: {0, "3 runs"},
 		"plan mine.yaml --set platform.policy=fcfs --set platform.column=a": {2, "only the policy by-priority"},

@@ -43,7 +43,8 @@ func BenchmarkTypicalUse(b *testing.B) {
 		fmt.Fprintf(&jobs, "%.4f,%d,%d,%d,%d\n", submit, r.IntN(60_000), r.IntN(2e7), r.IntN(4e6), r.IntN(60))
 	}
 	files := map[string]string{
-		"jobs.csv": jobs.String(), "replay.yaml": typicalSweep, "trace.yaml": typicalTrace, "stream.yaml": typicalStream,
+		"jobs.csv": jobs.String(), "replay.yaml": typicalSweep, "trace.yaml": typicalTrace,
+		"stream.yaml": typicalStream,
 	}
 	for name, text := range files {
 		if err := os.WriteFile(name, []byte(text), 0o666); err != nil {

@@ -12,7 +12,8 @@ type CoreRange struct{ First, End int32 }
 // shares its cores it is all of them.
 type Allocation []CoreRange
 
-// AttemptID numbers an attempt while it lasts. A later attempt may get the same number.
+// AttemptID numbers an attempt while it lasts. A later attempt may get the same number,
+// and one that replaces a preempted attempt always does.
 type AttemptID int32
 
 // NoAttempt stands where there is no attempt.

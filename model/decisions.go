@@ -33,9 +33,10 @@ func (g *Grid) Send(job, resource int) { g.broker.Send(job, resource) }
 // Dispatch sends a bundle, or one job on terms of its own.
 func (g *Grid) Dispatch(d Dispatch) { g.broker.Dispatch(d) }
 
-// Copy sends a job that is already sent, but not in a bundle, to one more resource.
-// The first copy to come back ends the job and cancels the others. The job is Lost
-// only with its last copy.
+// Copy sends a job that is already sent, but not in a bundle, to one more resource,
+// with the job's own sizes and at that resource's price. The first copy to come back
+// ends the job and cancels the others. The job is lost or killed only with its last
+// copy; each other one gives a CopyEnded event.
 func (g *Grid) Copy(job, resource int) { g.broker.Copy(job, resource) }
 
 // Cancel takes a job back from a resource, wherever it has got to: its transfers

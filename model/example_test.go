@@ -61,3 +61,19 @@ func ExampleListener() {
 	// at 16 jobs [2] completed after 5 core-seconds
 	// at 30 jobs [0] completed after 30 core-seconds
 }
+
+func ExampleColumn() {
+	rack := model.Column{Of: model.OfResources, Name: "rack", Type: param.String}
+	racks := model.Attributes{{Name: "rack", Texts: model.Labels{Index: []int32{0}, Names: []string{"west"}}}}
+	stepper, err := scenario.Trial{
+		Extensions: []model.Extension{rack},
+		Platform: &model.Platform{
+			Resources: []model.Resource{{Name: "R0", Cores: 1, MIPS: 1, Parent: model.AtBroker}}, Attributes: racks,
+		},
+	}.Start()
+	if err != nil {
+		panic(err)
+	}
+	fmt.Println(stepper.Grid().ResourceText(0, "rack"))
+	// Output: west
+}

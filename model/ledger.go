@@ -128,6 +128,9 @@ func (l *Ledger) Listen(e *AttemptEvent) {
 	case OnDispatch:
 		l.book(e)
 	case OnReturn:
+		if e.Reason == Cancelled {
+			l.unbook(e)
+		}
 		for _, job := range e.Jobs {
 			l.correct(int(job), e)
 		}
@@ -159,23 +162,41 @@ func (l *Ledger) book(e *AttemptEvent) {
 	}
 }
 
+// dueOf returns when one of an attempt's jobs should be back, before drift.
+func (l *Ledger) dueOf(job int, e *AttemptEvent) float64 {
+	if e.IsCopy {
+		return l.copyDue[jobOnResource{job, e.Resource}]
+	}
+	return l.due[job]
+}
+
+// unbook gives back the time that a cancelled attempt would still have taken: to its own
+// cores if nothing is booked after it on those, and otherwise to the whole resource.
+func (l *Ledger) unbook(e *AttemptEvent) {
+	g, a := l.grid, &l.accounts[e.Resource]
+	seconds := 0.0
+	for _, job := range e.Jobs {
+		seconds += g.RunTime(int(job), e.Resource)
+	}
+	end := l.dueOf(int(e.Jobs[0]), e) - g.TransferTime(e.OutBytes, e.Resource, AtBroker)
+	spared := min(max(end+a.drift-g.view.Now, 0), seconds)
+	isItsEnd := func(free float64) bool { return free <= Padded(end) && end <= Padded(free) }
+	if !a.free.Advance(int(e.Demand.Cores), spared, isItsEnd) {
+		a.drift -= spared * float64(e.Demand.Cores) / float64(a.cores)
+	}
+}
+
 // correct takes a job that is back off its resource's account.
 func (l *Ledger) correct(job int, e *AttemptEvent) {
-	a, due := &l.accounts[e.Resource], l.due[job]
+	a, due := &l.accounts[e.Resource], l.dueOf(job, e)
 	if e.IsCopy {
-		due = l.copyDue[jobOnResource{job, e.Resource}]
 		delete(l.copyDue, jobOnResource{job, e.Resource})
 	}
 	a.occupied -= int(e.Demand.Cores)
 	a.sent--
-	lateness := l.grid.view.Now - (due + a.drift)
-	switch {
-	case a.sent == 0:
+	if a.sent == 0 {
 		a.clear()
-	case e.Reason.EndsJob():
-		a.drift += lateness / float64(a.cores)
-	case e.Reason == Cancelled:
-		spared := min(max(-lateness, 0), l.grid.RunTime(job, e.Resource))
-		a.drift -= spared * float64(e.Demand.Cores) / float64(a.cores)
+	} else if e.Reason.EndsJob() {
+		a.drift += (l.grid.view.Now - (due + a.drift)) / float64(a.cores)
 	}
 }

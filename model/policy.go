@@ -16,7 +16,8 @@ type Policy interface {
 }
 
 // Tracker is a Policy that keeps an index of its own, so that a long queue need
-// not be searched. Its Schedule is called even if nothing waits.
+// not be searched. Its Schedule is called even if nothing waits, and is the only
+// method that may start or preempt.
 type Tracker interface {
 	Policy
 	// Queued is called when an attempt has joined the queue.
@@ -35,8 +36,13 @@ type Tracker interface {
 // An illegal decision fails the run at once.
 type Cluster interface {
 	Now() float64
+	// Epoch is what turns its times into those of the inputs and tables, when added.
+	Epoch() float64
 	// Resource describes the resource. The caller must not change it.
 	Resource() *Resource
+	// ResourceNumber and ResourceText read a resource Column that the program has declared.
+	ResourceNumber(column string) (value float64, given bool)
+	ResourceText(column string) string
 	FreeCores() int32
 
 	// Queue yields the waiting attempts in order of arrival. The loop may start any of them.
@@ -56,7 +62,7 @@ type Cluster interface {
 	Number(id AttemptID, column string) (value float64, given bool)
 	Text(id AttemptID, column string) string
 
-	// Fits reports whether an attempt's Demand can be met now.
+	// Fits reports whether an attempt's Demand can be met now. It is false of NoAttempt.
 	Fits(id AttemptID) bool
 	// Start starts a waiting attempt that Fits.
 	Start(id AttemptID)
@@ -66,11 +72,12 @@ type Cluster interface {
 	// Preempt frees a running attempt's cores at once. Its work is lost, and after
 	// Schedule returns its jobs join the end of the queue as a new attempt.
 	Preempt(id AttemptID)
-	// WakeAt asks for Schedule to be called at a time that is not past. The request
-	// lapses when Schedule is next called.
+	// WakeAt asks for Schedule to be called at a time that is not past; for the present,
+	// an instant later. The request lapses if Schedule is called before then.
 	WakeAt(time float64)
-	// AwaitsEnd reports whether an attempt ends now but for rounding. A policy that
-	// then does nothing is called again at that end, and sees all the instant's ends together.
+	// AwaitsEnd reports whether a running attempt will end so soon that only rounding
+	// parts that from now, as 0.1 + 0.2 is parted from 0.3. A policy that then does
+	// nothing is called again at that end, and so sees both moments as one.
 	AwaitsEnd() bool
 }
 
@@ -100,7 +107,7 @@ func (t *PolicyType) TraitsWith(p param.Values) PolicyTraits {
 
 // PolicyTraits are promises that spare the simulator work. The zero value is always safe.
 type PolicyTraits struct {
-	// IgnoresEstimates says that it never reads Attempt.Estimate.
+	// IgnoresEstimates says that it never reads Attempt.Estimate, which may then be NaN.
 	IgnoresEstimates bool
 	// NeverPreempts also spares it the calls in which no core is free, unless it is a Tracker.
 	NeverPreempts bool

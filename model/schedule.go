@@ -70,6 +70,8 @@ type LostAttempt struct {
 	// Start is NaN if the job had not begun to compute.
 	Dispatch, Start, Loss float64
 	CoreSeconds           float64
+	// Cores is nil if it had not started, or if cores are not recorded.
+	Cores Allocation
 }
 
 // Allocations holds the cores that each job had.
@@ -94,6 +96,9 @@ func (a *Allocations) Add(jobs []int32, cores Allocation) {
 		a.ofJob[job].to = uint32(len(a.ranges))
 	}
 }
+
+// Ranges returns the number of ranges that are recorded.
+func (a *Allocations) Ranges() int { return len(a.ranges) }
 
 // Of returns the cores of a job that ran.
 func (a *Allocations) Of(job int) Allocation { return a.ranges[a.ofJob[job].from:a.ofJob[job].to] }

@@ -51,11 +51,15 @@ const (
 	Refreshed
 	// Timer: a time given to WakeAt has come.
 	Timer
-	// Started: Job has begun to compute on Resource. Only a scheduler that Wants it is told.
+	// CopyEnded: Job's copy on Resource is gone, though the scheduler did not cancel it.
+	// It was lost or reached its limit while the job had another, or another ended the job.
+	CopyEnded
+	// Started: Job, or the bundle that it is in, has begun to compute on Resource.
+	// Only a scheduler that Wants it is told.
 	Started
 
 	// UsualEvents is what a scheduler is told of unless it Wants otherwise.
-	UsualEvents = Submitted | Ready | Done | Lost | Up | Down | Refreshed | Timer
+	UsualEvents = Submitted | Ready | Done | Lost | Up | Down | Refreshed | Timer | CopyEnded
 )
 
 // Event is one thing that happened. Job and Resource are -1 where they do not apply.

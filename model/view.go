@@ -3,6 +3,7 @@ package model
 import (
 	"fmt"
 	"slices"
+	"sync/atomic"
 
 	"github.com/gridsweep/gridsweep/internal/abort"
 	"github.com/gridsweep/gridsweep/model/param"
@@ -23,6 +24,8 @@ type View struct {
 	Overhead float64
 	// Columns are those that the program has declared.
 	Columns []Column
+	// ColumnsRead has an entry for each. Any goroutine of the scheduler may set one.
+	ColumnsRead []atomic.Bool
 	// Speed is Jobs.Speed of each resource, and 0 for a router.
 	Speed []float64
 	// LocalUsers says that resources also run jobs of their own.
@@ -53,9 +56,13 @@ func (v *View) Text(of ColumnOwner, column string, row int) string {
 // attributes fails the run if a column is not declared, since a silent zero would give wrong results.
 func (v *View) attributes(of ColumnOwner, name string, isText bool) Attributes {
 	matches := func(c Column) bool { return c.Name == name && c.Of == of && (c.Type == param.String) == isText }
-	if !slices.ContainsFunc(v.Columns, matches) {
+	at := slices.IndexFunc(v.Columns, matches)
+	if at < 0 {
 		const fault = "the column %q was read, but no model.Column of that name, owner and type is declared"
 		panic(abort.Signal{Err: fmt.Errorf(fault, name)})
+	}
+	if !v.ColumnsRead[at].Load() {
+		v.ColumnsRead[at].Store(true)
 	}
 	if of == OfResources {
 		return v.Platform.Attributes

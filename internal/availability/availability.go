@@ -43,6 +43,19 @@ func (c *Cores) Take(cores int) (free float64) {
 	return free
 }
 
+// Advance has some cores of a group free earlier, by so many seconds. It takes a group
+// of exactly that size whose time passes a test, and reports whether there was one.
+func (c *Cores) Advance(cores int, seconds float64, matches func(free float64) bool) bool {
+	for at, group := range c.groups {
+		if int(group.Value) == cores && matches(group.Key) {
+			group.Key -= seconds
+			c.groups.Raise(at, group)
+			return true
+		}
+	}
+	return false
+}
+
 // Free returns when this many cores are free, or all of them if there are fewer.
 func (c *Cores) Free(cores int) float64 {
 	if first := &c.groups[0]; cores <= int(first.Value) {

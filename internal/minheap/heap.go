@@ -27,18 +27,21 @@ func (h Heap[T]) Least() float64 {
 
 // Push adds an item.
 func (h *Heap[T]) Push(item Item[T]) {
-	items := append(*h, item)
-	*h = items
-	at := len(items) - 1
+	*h = append(*h, item)
+	h.Raise(len(*h)-1, item)
+}
+
+// Raise replaces the item at an index by one that leaves no later.
+func (h Heap[T]) Raise(at int, item Item[T]) {
 	for at > 0 {
 		parent := (at - 1) / 2
-		if !item.Before(items[parent]) {
+		if !item.Before(h[parent]) {
 			break
 		}
-		items[at] = items[parent]
+		h[at] = h[parent]
 		at = parent
 	}
-	items[at] = item
+	h[at] = item
 }
 
 // Pop removes and returns the least item.

@@ -56,7 +56,8 @@ type Attempt struct {
 
 	// Work is per core, in the units of the resource's speed.
 	Work float64
-	// Estimate is the expected run time, and Limit the time after which it is killed, or infinity.
+	// Estimate is the expected run time, or NaN if no policy reads it. Limit is the time
+	// after which it is killed, or infinity.
 	Estimate, Limit float64
 	// Start is NaN until it starts. End is when it stops computing.
 	Start, End float64
@@ -99,6 +100,8 @@ type Extras struct {
 	Leader, Follower ID
 	// NextCopy is the next younger attempt at the same job.
 	NextCopy ID
+	// Preemptions counts the attempts that this one has replaced.
+	Preemptions int32
 	// ParentTransfers are the network's numbers for its parents' data.
 	ParentTransfers []int32
 }
@@ -158,6 +161,7 @@ func (p *Pool) Add(job, resource int) (ID, *Attempt) {
 	a.Resource = int32(resource)
 	a.Demand.Cores = 1
 	a.Limit = math.Inf(1)
+	a.Estimate = math.NaN()
 	a.Start = math.NaN()
 	return id, a
 }

@@ -43,25 +43,28 @@ func New(sharing model.Sharing) Cluster {
 	return new(spaceShared)
 }
 
-// Shared is what all the clusters of a run have in common.
-type Shared struct {
+// Common is what all the clusters of a run have in common.
+type Common struct {
 	Attempts attempt.Pool
 	// View is what policies may know of the jobs and resources.
 	View *model.View
 	// RecordsCores has clusters note which cores each attempt gets. Otherwise they only count them.
 	RecordsCores bool
-	// OnStart, if set, is told of each attempt as it starts. It must not call a cluster.
-	OnStart func(id attempt.ID)
+	// Epoch is the tables' time at the engine's time 0.
+	Epoch float64
+	// ReportsStarts has clusters add each attempt that starts to Started, for the engine to take.
+	ReportsStarts bool
+	Started       []attempt.ID
 
 	// allocations is by attempt.
 	allocations []model.Allocation
 }
 
 // Allocation returns the cores that a started attempt got, in a run that RecordsCores.
-func (s *Shared) Allocation(id attempt.ID) model.Allocation { return s.allocations[id] }
+func (s *Common) Allocation(id attempt.ID) model.Allocation { return s.allocations[id] }
 
 // newAllocation returns an attempt's allocation, emptied.
-func (s *Shared) newAllocation(id attempt.ID) *model.Allocation {
+func (s *Common) newAllocation(id attempt.ID) *model.Allocation {
 	if missing := int(id) + 1 - len(s.allocations); missing > 0 {
 		s.allocations = append(s.allocations, make([]model.Allocation, missing)...)
 	}
@@ -71,8 +74,10 @@ func (s *Shared) newAllocation(id attempt.ID) *model.Allocation {
 
 // Config describes the resource of one cluster.
 type Config struct {
-	*Shared
+	*Common
 	Resource *model.Resource
+	// Row is the resource's number.
+	Row int
 	// Speed is the work that a core does in a second without calendar load.
 	Speed float64
 	Week  *calendar.Week
@@ -86,8 +91,8 @@ func (c *Config) markStarted(now float64, id attempt.ID, a *attempt.Attempt) {
 	a.Phase = attempt.Running
 	a.Start = now
 	a.Sequence = c.Attempts.NextSequence()
-	if c.OnStart != nil {
-		c.OnStart(id)
+	if c.ReportsStarts {
+		c.Started = append(c.Started, id)
 	}
 }
 

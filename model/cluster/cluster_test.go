@@ -26,12 +26,12 @@ type job struct {
 // run adds the jobs at time 0, cancels the first at time 2 if asked, and describes how each stops.
 func run(sharing model.Sharing, cores int, cancel bool, jobs ...job) string {
 	platform := &model.Platform{Resources: []model.Resource{{Cores: cores}}}
-	shared := &cluster.Shared{View: &model.View{Platform: platform}, RecordsCores: true}
-	shared.Attempts.Reset()
+	common := &cluster.Common{View: &model.View{Platform: platform}, RecordsCores: true}
+	common.Attempts.Reset()
 	c := cluster.New(sharing)
-	c.Reset(&cluster.Config{Shared: shared, Resource: &platform.Resources[0], Speed: 1, Policy: inOrder{}})
+	c.Reset(&cluster.Config{Common: common, Resource: &platform.Resources[0], Speed: 1, Policy: inOrder{}})
 	for number, j := range jobs {
-		id, a := shared.Attempts.Add(number, 0)
+		id, a := common.Attempts.Add(number, 0)
 		a.Demand.Cores, a.Work = j.cores, j.work
 		if j.limit > 0 {
 			a.Limit = j.limit
@@ -43,13 +43,13 @@ func run(sharing model.Sharing, cores int, cancel bool, jobs ...job) string {
 		c.Cancel(2, 0)
 		now = c.Pass(2)
 	}
-	for ; len(shared.Attempts.Stopped) < len(jobs) && !math.IsInf(now, 1); now = c.Pass(now) {
+	for ; len(common.Attempts.Stopped) < len(jobs) && !math.IsInf(now, 1); now = c.Pass(now) {
 		c.Wake(now)
 	}
 	var stops []string
-	for _, id := range shared.Attempts.Stopped {
-		a := shared.Attempts.At(id)
-		stops = append(stops, fmt.Sprintf("%d %s %v-%v on %v", id, a.Reason, a.Start, a.End, shared.Allocation(id)))
+	for _, id := range common.Attempts.Stopped {
+		a := common.Attempts.At(id)
+		stops = append(stops, fmt.Sprintf("%d %s %v-%v on %v", id, a.Reason, a.Start, a.End, common.Allocation(id)))
 	}
 	return strings.Join(stops, "; ")
 }

@@ -25,7 +25,7 @@ func (p *corePool) reset(c *Config) {
 func (p *corePool) fits(d model.Demand) bool { return d.Cores <= p.free }
 
 // take meets a demand that fits.
-func (p *corePool) take(s *Shared, id attempt.ID, d model.Demand) {
+func (p *corePool) take(s *Common, id attempt.ID, d model.Demand) {
 	p.free -= d.Cores
 	if s.RecordsCores {
 		p.takeRanges(s.newAllocation(id), d.Cores)
@@ -47,7 +47,7 @@ func (p *corePool) takeRanges(allocation *model.Allocation, needed int32) {
 	p.freeRanges = slices.Delete(p.freeRanges, 0, emptied)
 }
 
-func (p *corePool) release(s *Shared, id attempt.ID, d model.Demand) {
+func (p *corePool) release(s *Common, id attempt.ID, d model.Demand) {
 	p.free += d.Cores
 	if s.RecordsCores {
 		p.releaseRanges(s.allocations[id])

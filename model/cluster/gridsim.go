@@ -50,7 +50,7 @@ func (g *gridSim) start(now float64, id attempt.ID) (length float64) {
 	if g.cores == nil {
 		g.shareAllCores(id)
 	} else {
-		g.cores.take(g.Shared, id, model.Demand{Cores: 1})
+		g.cores.take(g.Common, id, model.Demand{Cores: 1})
 	}
 	g.markStarted(now, id, a)
 	g.running = append(g.running, progress{length: length, id: id})
@@ -59,7 +59,7 @@ func (g *gridSim) start(now float64, id attempt.ID) (length float64) {
 
 func (g *gridSim) stop(id attempt.ID, reason model.Reason) {
 	if g.cores != nil {
-		g.cores.release(g.Shared, id, model.Demand{Cores: 1})
+		g.cores.release(g.Common, id, model.Demand{Cores: 1})
 	}
 	g.markStopped(g.updated, id, g.Attempts.At(id), reason)
 }

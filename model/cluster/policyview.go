@@ -12,14 +12,26 @@ import (
 	"github.com/gridsweep/gridsweep/model/attempt"
 )
 
-// policyView is a space-shared cluster as its policy sees it: a model.Cluster.
+// policyView is a space-common cluster as its policy sees it: a model.Cluster.
 type policyView spaceShared
 
 func (v *policyView) Now() float64              { return v.now }
 func (v *policyView) Resource() *model.Resource { return v.Config.Resource }
 func (v *policyView) FreeCores() int32          { return v.cores.free }
 func (v *policyView) Head() attempt.ID          { return v.queue.First() }
-func (v *policyView) Fits(id attempt.ID) bool   { return v.cores.fits(v.Attempts.At(id).Demand) }
+func (v *policyView) Epoch() float64            { return v.Common.Epoch }
+
+func (v *policyView) Fits(id attempt.ID) bool {
+	return id != attempt.None && v.cores.fits(v.at(id).Demand)
+}
+
+// at returns an attempt that the policy names.
+func (v *policyView) at(id attempt.ID) *attempt.Attempt {
+	if !v.Attempts.Holds(id) {
+		panic(v.fault("it asked about attempt %d, which does not exist", id))
+	}
+	return v.Attempts.At(id)
+}
 
 func (v *policyView) Queue() iter.Seq[attempt.ID] {
 	return func(yield func(attempt.ID) bool) {
@@ -47,36 +59,44 @@ func (v *policyView) Running() []attempt.ID {
 }
 
 func (v *policyView) Attempt(id attempt.ID) model.Attempt {
-	a := v.Attempts.At(id)
+	a := v.at(id)
 	return model.Attempt{Job: a.Job(), Demand: a.Demand, Sequence: a.Sequence, Estimate: a.Estimate, Start: a.Start}
 }
 
 func (v *policyView) SubmitTime(id attempt.ID) float64 {
-	if a := v.Attempts.At(id); !a.IsLocal() {
+	if a := v.at(id); !a.IsLocal() {
 		return v.View.Jobs.SubmitTime(a.Job())
 	}
 	return math.NaN()
 }
 
 func (v *policyView) User(id attempt.ID) string {
-	if a := v.Attempts.At(id); !a.IsLocal() {
+	if a := v.at(id); !a.IsLocal() {
 		return v.View.Jobs.User.Of(a.Job())
 	}
 	return ""
 }
 
 func (v *policyView) Number(id attempt.ID, column string) (value float64, given bool) {
-	if a := v.Attempts.At(id); !a.IsLocal() {
+	if a := v.at(id); !a.IsLocal() {
 		return v.View.Number(model.OfJobs, column, a.Job())
 	}
 	return 0, false
 }
 
 func (v *policyView) Text(id attempt.ID, column string) string {
-	if a := v.Attempts.At(id); !a.IsLocal() {
+	if a := v.at(id); !a.IsLocal() {
 		return v.View.Text(model.OfJobs, column, a.Job())
 	}
 	return ""
+}
+
+func (v *policyView) ResourceNumber(column string) (value float64, given bool) {
+	return v.View.Number(model.OfResources, column, v.Row)
+}
+
+func (v *policyView) ResourceText(column string) string {
+	return v.View.Text(model.OfResources, column, v.Row)
 }
 
 func (v *policyView) Start(id attempt.ID) { (*spaceShared)(v).start(id, v.dequeue(id)) }
@@ -92,34 +112,50 @@ func (v *policyView) StartAsPlanned(id attempt.ID, end float64) {
 // dequeue readies an attempt that the policy has chosen to start.
 func (v *policyView) dequeue(id attempt.ID) *attempt.Attempt {
 	c := (*spaceShared)(v)
-	if !c.holds(id, attempt.Queued) {
-		v.refuse("it started attempt %d, which is not waiting there", id)
+	if !c.holds(id, attempt.Queued) || !v.scheduling {
+		panic(v.fault("it started attempt %d, which is not waiting there, or did so outside Schedule", id))
 	}
 	a := c.Attempts.At(id)
 	if !c.cores.fits(a.Demand) {
-		v.refuse("it started a job of %d cores while %d were free", a.Demand.Cores, c.cores.free)
+		panic(v.fault("it started a job of %d cores while %d were free", a.Demand.Cores, c.cores.free))
 	}
 	c.queue.Remove(&c.Attempts, id)
+	c.wakeUpsAtOnce = 0
 	c.planEnd(a)
 	return a
 }
+
+// mostRepeats bounds what a policy may do again and again without getting anywhere.
+const mostRepeats = 10_000
 
 func (v *policyView) Preempt(id attempt.ID) {
 	c := (*spaceShared)(v)
 	switch {
 	case v.Traits.NeverPreempts:
-		v.refuse("it preempted an attempt, but its traits say NeverPreempts")
-	case !c.holds(id, attempt.Running):
-		v.refuse("it preempted attempt %d, which is not running there", id)
+		panic(v.fault("it preempted an attempt, but its traits say NeverPreempts"))
+	case !c.holds(id, attempt.Running) || !v.scheduling:
+		panic(v.fault("it preempted attempt %d, which is not running there, or did so outside Schedule", id))
+	}
+	extras := v.Attempts.OwnExtras(v.Attempts.At(id))
+	extras.Preemptions++
+	if extras.Preemptions > mostRepeats {
+		panic(v.fault("it has preempted one job %d times, and the job starts from nothing each time", mostRepeats))
 	}
 	c.leave(id, c.takeOut(id), model.Preempted)
 }
 
 func (v *policyView) WakeAt(time float64) {
 	if !(time >= v.now) {
-		v.refuse("it asked to be woken at %v", time)
+		panic(v.fault("it asked to be woken at %v", time))
 	}
-	v.wakeUp = min(v.wakeUp, max(time, v.now)) // max turns -0 into 0
+	if time == v.now { // most likely by rounding, which the next instant cures
+		time = math.Nextafter(v.now, math.Inf(1))
+		v.wakeUpsAtOnce++
+		if v.wakeUpsAtOnce > mostRepeats {
+			panic(v.fault("it has asked %d times to be woken at once, and has started nothing", mostRepeats))
+		}
+	}
+	v.wakeUp = min(v.wakeUp, time)
 }
 
 func (v *policyView) AwaitsEnd() bool {
@@ -127,8 +163,8 @@ func (v *policyView) AwaitsEnd() bool {
 	return next > v.now && next <= model.Padded(v.now)
 }
 
-func (v *policyView) refuse(format string, args ...any) {
-	r := v.Config.Resource
-	cause := fmt.Sprintf(format, args...)
-	panic(abort.Signal{Err: fmt.Errorf("policy %s on %s: illegal decision: %s", r.Policy, r.Name, cause)})
+// fault returns the panic that ends the run.
+func (v *policyView) fault(format string, args ...any) abort.Signal {
+	r, cause := v.Config.Resource, fmt.Sprintf(format, args...)
+	return abort.Signal{Err: fmt.Errorf("policy %s on %s at %v s: %s", r.Policy, r.Name, v.Epoch()+v.now, cause)}
 }

@@ -20,6 +20,10 @@ type spaceShared struct {
 	running minheap.Removable[attempt.ID]
 	// now is the time of the current call, and wakeUp what the policy last asked for.
 	now, wakeUp float64
+	// scheduling holds during the policy's Schedule.
+	scheduling bool
+	// wakeUpsAtOnce counts the requests for the present since the last start.
+	wakeUpsAtOnce int
 }
 
 func (c *spaceShared) Reset(config *Config) {
@@ -28,6 +32,9 @@ func (c *spaceShared) Reset(config *Config) {
 	c.cores.reset(config)
 	c.queue = attempt.List{}
 	c.running.Clear()
+	c.wakeUp = math.Inf(1)
+	c.scheduling = false
+	c.wakeUpsAtOnce = 0
 }
 
 func (c *spaceShared) Add(now float64, id attempt.ID) {
@@ -73,7 +80,7 @@ func (c *spaceShared) applyLimit(a *attempt.Attempt) {
 }
 
 func (c *spaceShared) start(id attempt.ID, a *attempt.Attempt) {
-	c.cores.take(c.Shared, id, a.Demand)
+	c.cores.take(c.Common, id, a.Demand)
 	c.markStarted(c.now, id, a)
 	c.running.Push(runningItem(id, a))
 }
@@ -87,7 +94,7 @@ func (c *spaceShared) Wake(now float64) {
 	for c.running.Least() <= now {
 		id := c.running.Pop().Value
 		a := c.Attempts.At(id)
-		c.cores.release(c.Shared, id, a.Demand)
+		c.cores.release(c.Common, id, a.Demand)
 		c.leave(id, a, a.Reason)
 	}
 }
@@ -98,9 +105,12 @@ func (c *spaceShared) Pass(now float64) float64 {
 		return c.running.Least()
 	}
 	c.now = now
-	c.wakeUp = math.Inf(1)
+	c.scheduling = true
 	c.Policy.Schedule((*policyView)(c))
-	return minheap.Earlier(c.wakeUp, c.running.Least())
+	c.scheduling = false
+	next := minheap.Earlier(c.wakeUp, c.running.Least())
+	c.wakeUp = math.Inf(1)
+	return next
 }
 
 func (c *spaceShared) Cancel(now float64, id attempt.ID) {
@@ -116,7 +126,7 @@ func (c *spaceShared) takeOut(id attempt.ID) *attempt.Attempt {
 		return a
 	}
 	c.running.Remove(runningItem(id, a))
-	c.cores.release(c.Shared, id, a.Demand)
+	c.cores.release(c.Common, id, a.Demand)
 	a.Used = c.Week.Usable(a.Start, c.now)
 	return a
 }
@@ -124,7 +134,10 @@ func (c *spaceShared) takeOut(id attempt.ID) *attempt.Attempt {
 func (c *spaceShared) leave(id attempt.ID, a *attempt.Attempt, reason model.Reason) {
 	if c.tracker != nil {
 		a.Phase = attempt.Stopped
+		wasScheduling := c.scheduling
+		c.scheduling = false
 		c.tracker.Left((*policyView)(c), id)
+		c.scheduling = wasScheduling
 	}
 	c.markStopped(c.now, id, a, reason)
 }
@@ -155,7 +168,7 @@ func (c *spaceShared) holds(id attempt.ID, phase attempt.Phase) bool {
 		return false
 	}
 	a := c.Attempts.At(id)
-	return a.Phase == phase && &c.View.Platform.Resources[a.Resource] == c.Resource
+	return a.Phase == phase && int(a.Resource) == c.Row
 }
 
 func (c *spaceShared) Load() (busyCores, queued int) {

@@ -37,8 +37,8 @@ func (e *Engine) newCopy(job, r int) attempt.ID {
 		youngest = e.nextCopy(youngest)
 	}
 	id := e.addAttempt(job, r)
-	e.shared.Attempts.OwnExtras(e.attempt(id)).IsCopy = true
-	e.shared.Attempts.OwnExtras(e.attempt(youngest)).NextCopy = id
+	e.common.Attempts.OwnExtras(e.attempt(id)).IsCopy = true
+	e.common.Attempts.OwnExtras(e.attempt(youngest)).NextCopy = id
 	e.copies++
 	if e.copies%growthPerInspection == 0 {
 		_ = e.checkMemory() // the loop tests e.err
@@ -47,7 +47,7 @@ func (e *Engine) newCopy(job, r int) attempt.ID {
 }
 
 func (e *Engine) addAttempt(job, r int) attempt.ID {
-	id, a := e.shared.Attempts.Add(job, r)
+	id, a := e.common.Attempts.Add(job, r)
 	a.Work = e.jobs.Work(job, r)
 	a.Demand = e.jobs.Demand(job)
 	if e.jobs.Limit != nil {
@@ -75,8 +75,11 @@ func (e *Engine) newDispatch(d *model.Dispatch) (id attempt.ID) {
 }
 
 func (e *Engine) newBundle(jobs []int, r int) attempt.ID {
-	id, a := e.shared.Attempts.Add(jobs[0], r)
-	bundle := e.shared.Attempts.AddBundle(a, len(jobs))
+	id, a := e.common.Attempts.Add(jobs[0], r)
+	bundle := e.common.Attempts.AddBundle(a, len(jobs))
+	if e.needsEstimates {
+		a.Estimate = 0
+	}
 	for _, job := range jobs {
 		work, _ := e.bundledWork(job, r)
 		a.Work += work
@@ -107,7 +110,7 @@ func (e *Engine) unlist(id attempt.ID, job int) (hasCopy bool) {
 		for e.nextCopy(before) != id {
 			before = e.nextCopy(before)
 		}
-		e.shared.Attempts.OwnExtras(e.attempt(before)).NextCopy = next
+		e.common.Attempts.OwnExtras(e.attempt(before)).NextCopy = next
 		return true
 	}
 	e.oldestAttempt[job] = next + 1
@@ -140,5 +143,5 @@ func (e *Engine) price(a *attempt.Attempt) float64 {
 	if a.OwnTerms {
 		return e.extras(a).Price
 	}
-	return e.sites[a.Resource].price
+	return e.resources[a.Resource].price
 }

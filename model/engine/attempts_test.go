@@ -84,6 +84,23 @@ func TestHandWorkedEndsOfAttempts(t *testing.T) {
 			grid{resources: one(1, 1, model.TimeShared), jobs: []job{{mi: 10}, {mi: 50}},
 				decide: script(acts{0: sendAll, 4: drop(1)})},
 			[]float64{12}, values{"cancelled_work": 2}},
+		"a cancelled attempt's number does not jump the queue": {
+			grid{resources: slowAndFast(), jobs: []job{{mi: 10}, {mi: 10}, {mi: 10}},
+				decide: script(acts{0: func(g *model.Grid) {
+					g.Send(2, 0)
+					g.Send(0, 1)
+					drop(2)(g)
+					g.Send(1, 1)
+				}})},
+			[]float64{5, 10}, nil},
+		"a chain keeps its order without its middle": {
+			grid{resources: one(2, 1, model.FCFS), jobs: []job{{mi: 100}, {mi: 10}, {mi: 10}},
+				decide: script(acts{5: drop(1), 0: func(g *model.Grid) {
+					g.Send(0, 0)
+					g.Dispatch(model.Dispatch{Jobs: []int{1}, After: new(0)})
+					g.Dispatch(model.Dispatch{Jobs: []int{2}, After: new(1)})
+				}})},
+			[]float64{100, 0, 110}, nil},
 		"cancelling frees bandwidth": {
 			grid{resources: linked, jobs: []job{{in: 100}, {in: 100}}, decide: script(acts{0: sendAll, 4: drop(1)})},
 			[]float64{12}, nil},
@@ -106,6 +123,38 @@ func TestHandWorkedEndsOfAttempts(t *testing.T) {
 			expectTimes(t, "finish", outcome.Schedule.Finish[:len(c.finish)], c.finish)
 			expectMetrics(t, outcome, c.metrics)
 		})
+	}
+}
+
+func TestTheLedgerForgetsACancelledJob(t *testing.T) {
+	var free []float64
+	decide := script(acts{0: func(g *model.Grid) {
+		ledger := g.Ledger()
+		sendAll(g)
+		drop(1)(g)
+		free = []float64{ledger.Free(0, 1), ledger.Free(0, 2), float64(ledger.Outstanding(0))}
+	}})
+	grid{resources: one(2, 1, model.FCFS), jobs: []job{{mi: 100}, {mi: 1000}}, decide: decide}.run(t)
+	expectTimes(t, "free", free, []float64{0, 100, 1})
+}
+
+func TestASchedulerHearsOfEachCopyThatEndsUnasked(t *testing.T) {
+	var heard []string
+	decide := script(acts{0: sendAll, 3: func(g *model.Grid) { g.Copy(0, 1); g.Copy(0, 2) }})
+	grid{
+		resources: []model.Resource{{Cores: 1, MIPS: 1}, {Cores: 1, MIPS: 4}, {Cores: 1, MIPS: 1}},
+		jobs:      []job{{mi: 20, limit: 6}},
+		decide: func(g *model.Grid, events []model.Event) error {
+			for _, e := range events {
+				if e.Kind == model.CopyEnded {
+					heard = append(heard, fmt.Sprint(e.Resource, " at ", g.Now()))
+				}
+			}
+			return decide(g, events)
+		},
+	}.run(t)
+	if want := []string{"0 at 6", "2 at 8"}; !slices.Equal(heard, want) {
+		t.Errorf("got %q, want %q", heard, want)
 	}
 }
 
@@ -142,9 +191,22 @@ func TestFaultyPoliciesFailTheRunWithTheCause(t *testing.T) {
 		"which is not waiting there":        func(c model.Cluster) { c.Start(99) },
 		"which is not running there":        func(c model.Cluster) { c.Preempt(c.Head()) },
 		"woken at -1":                       func(c model.Cluster) { c.WakeAt(-1) },
-		"no job has moved":                  func(c model.Cluster) { c.WakeAt(c.Now()) },
+		"to be woken at once":               func(c model.Cluster) { c.WakeAt(c.Now()) },
+		"attempt -1, which does not exist":  func(c model.Cluster) { c.Attempt(model.NoAttempt) },
+		"preempted one job 10000 times":     func(c model.Cluster) { c.Start(c.Head()); c.Preempt(c.Running()[0]) },
+		"the limit of 5200 events":          func(c model.Cluster) { c.WakeAt(c.Now() + 1) },
 	} {
-		_, err := grid{resources: one(1, 1, "own"), jobs: []job{{mi: 1}, {mi: 1}}, own: ownPolicy(schedule)}.try(t)
+		g := grid{resources: one(1, 1, "own"), jobs: []job{{mi: 1}, {mi: 1}}, own: ownPolicy(schedule)}
+		if strings.Contains(want, "limit") { // also while the resource runs behind the clock
+			traits := func(param.Values) model.PolicyTraits { return model.PolicyTraits{NeverPreempts: true} }
+			policy := g.own[0].(model.PolicyType)
+			policy.Traits = traits
+			g.own[0] = policy
+			g.wants = model.Ready
+			g.jobs[1].submit = 1e12
+			g.set = settings{"simulator.max_events": 5000}
+		}
+		_, err := g.try(t)
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want an error with %q", err, want)
 		}
@@ -212,6 +274,8 @@ type auditor struct {
 	time        float64
 	coreSeconds map[model.Reason]float64
 	faults      []string
+	// free counts the cores of each resource that gives attempts theirs to themselves.
+	free map[int]int32
 }
 
 func (a *auditor) Listen(e *model.AttemptEvent) {
@@ -221,7 +285,7 @@ func (a *auditor) Listen(e *model.AttemptEvent) {
 	if !isOpen {
 		isLegal = e.Kind == model.OnDispatch || isLocal && e.Kind == model.OnQueue
 	}
-	if !isLegal || e.Time < a.time {
+	if !isLegal || e.Time < a.time || !a.hasCores(e, isOpen && last == model.OnStart) {
 		a.faults = append(a.faults, fmt.Sprintf("%+v after %d", *e, last))
 	}
 	a.last[e.ID], a.time = e.Kind, e.Time
@@ -234,6 +298,18 @@ func (a *auditor) Listen(e *model.AttemptEvent) {
 	if e.Kind == model.OnEnd && !isLocal {
 		a.coreSeconds[e.Reason] += e.CoreSeconds
 	}
+}
+
+func (a *auditor) hasCores(e *model.AttemptEvent, wasRunning bool) bool {
+	if _, isCounted := a.free[e.Resource]; !isCounted {
+		return true
+	}
+	if wasRunning {
+		a.free[e.Resource] += e.Demand.Cores
+	} else if e.Kind == model.OnStart {
+		a.free[e.Resource] -= e.Demand.Cores
+	}
+	return a.free[e.Resource] >= 0
 }
 
 func randomChangingGrid(r *rand.Rand) grid {
@@ -275,6 +351,12 @@ func TestEveryAttemptEndsOnceWhateverIsDoneToIt(t *testing.T) {
 		g.decide = chance.decide
 		g.own = ownPolicy(chance.schedule)
 		g.listeners = []model.Listener{audit}
+		audit.free = map[int]int32{}
+		for i, resource := range g.resources {
+			if !model.SharingOf(resource.Policy).Oversubscribes() {
+				audit.free[i] = int32(resource.Cores)
+			}
+		}
 		outcome, err := g.try(t)
 		if err != nil || audit.faults != nil {
 			t.Fatalf("seed %d: %v %v", seed, err, audit.faults)

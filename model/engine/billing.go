@@ -15,7 +15,7 @@ func (b *billing) listen(kind model.Transition, id attempt.ID) {
 	case a.IsLocal():
 	case kind == model.OnStop:
 		b.addToTotals(a, 1)
-	case kind == onInterrupt:
+	case kind == onCutShort:
 		b.writeOff(a)
 	case a.Reason.EndsJob():
 		b.itemise(a)
@@ -24,7 +24,7 @@ func (b *billing) listen(kind model.Transition, id attempt.ID) {
 
 // billedSeconds returns what an attempt's price is paid for.
 func (b *billing) billedSeconds(a *attempt.Attempt) float64 {
-	if b.engine.sites[a.Resource].sharing.ImitatesGridSim() {
+	if b.engine.resources[a.Resource].sharing.ImitatesGridSim() {
 		return a.End - a.Start
 	}
 	return a.CoreSeconds()
@@ -34,7 +34,7 @@ func (b *billing) billedSeconds(a *attempt.Attempt) float64 {
 func (b *billing) addToTotals(a *attempt.Attempt, sign int) {
 	e := b.engine
 	seconds, price := float64(sign)*b.billedSeconds(a), e.price(a)
-	if usual := e.sites[a.Resource].price; price < usual {
+	if usual := e.resources[a.Resource].price; price < usual {
 		e.result.UnpaidCost += float64(seconds * (usual - price))
 	}
 	totals := &e.result.Resources[a.Resource]

@@ -25,7 +25,7 @@ type broker struct {
 	notes   Notes
 	// schedulerBytes is the most that the scheduler has said it needs.
 	schedulerBytes float64
-	claims         uint
+	sends          uint
 	// err is the first illegal decision.
 	err error
 }

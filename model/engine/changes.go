@@ -12,14 +12,14 @@ import (
 type changes struct {
 	// next has an infinite time once the changes have run out.
 	next Change
-	// unnoticed holds lost attempts until the launcher notices them, in order of loss.
+	// unnoticed holds lost attempts until the broker notices them, in order of loss.
 	unnoticed minheap.Heap[attempt.ID]
 	losses    uint32
 	// timesLost is by job.
 	timesLost map[int32]int
 	coresDown int
 	localJobs int
-	// mostLocalEnds is the greatest of the sites' localEnds.
+	// mostLocalEnds is the greatest of the resources' localEnds.
 	mostLocalEnds int
 }
 
@@ -38,7 +38,7 @@ func (e *Engine) resetChanges() {
 	e.changes.timesLost = map[int32]int{}
 	for _, r := range e.setup.Absent {
 		e.setUp(r, false)
-		e.sites[r].announced = true
+		e.resources[r].announced = true
 	}
 	e.drawChange()
 }
@@ -57,7 +57,7 @@ func (e *Engine) applyChanges() {
 		case c.Kind == Join:
 			e.setUp(c.Resource, true)
 			e.report(c.Resource, true)
-		case !e.sites[c.Resource].up:
+		case !e.resources[c.Resource].up:
 		case c.Kind == LocalJob:
 			e.submitLocal(c)
 		default:
@@ -67,7 +67,7 @@ func (e *Engine) applyChanges() {
 }
 
 func (e *Engine) setUp(r int, up bool) {
-	s := &e.sites[r]
+	s := &e.resources[r]
 	if s.up == up {
 		return
 	}
@@ -91,7 +91,7 @@ func (e *Engine) setUp(r int, up bool) {
 // downInMakespan returns the seconds that a resource was down between the first
 // submit and the last finish so far.
 func (e *Engine) downInMakespan(r int) float64 {
-	switch s := &e.sites[r]; {
+	switch s := &e.resources[r]; {
 	case s.downtime.since > e.result.LastFinish:
 		return s.downtime.inMakespan
 	case s.up:
@@ -103,7 +103,7 @@ func (e *Engine) downInMakespan(r int) float64 {
 
 func (e *Engine) takeDown(r int, announced bool) {
 	e.setUp(r, false)
-	s := &e.sites[r]
+	s := &e.resources[r]
 	s.announced = announced
 	s.cluster.Evict(e.now)
 	e.markDirty(int32(r))
@@ -115,32 +115,32 @@ func (e *Engine) takeDown(r int, announced bool) {
 }
 
 func (e *Engine) submitLocal(c Change) {
-	id, a := e.shared.Attempts.Add(model.LocalJob, c.Resource)
+	id, a := e.common.Attempts.Add(model.LocalJob, c.Resource)
 	a.Work = c.Seconds * e.speed[c.Resource]
 	a.Estimate = c.Seconds
 	a.Demand.Cores = int32(c.Cores)
 	e.changes.localJobs++
-	e.sites[c.Resource].localWork += float64(c.Seconds * float64(c.Cores))
+	e.resources[c.Resource].localWork += float64(c.Seconds * float64(c.Cores))
 	e.enqueue(id, a.Resource)
 	e.collectStopped()
 }
 
 func (e *Engine) endLocal(id attempt.ID) {
 	a := e.attempt(id)
-	s := &e.sites[a.Resource]
+	s := &e.resources[a.Resource]
 	s.localWork = max(0, s.localWork-float64(a.Estimate*float64(a.Demand.Cores)))
 	e.changes.localJobs--
 	if s.mayStarve {
 		s.localEnds++
 		e.changes.mostLocalEnds = max(e.changes.mostLocalEnds, s.localEnds)
 	}
-	e.shared.Attempts.Remove(id)
+	e.common.Attempts.Remove(id)
 }
 
-// awaitNotice keeps a lost attempt from the broker until the launcher notices it.
+// awaitNotice keeps a lost attempt from the broker until the broker notices it.
 func (e *Engine) awaitNotice(id attempt.ID) {
 	noticed := e.now
-	if !e.sites[e.attempt(id).Resource].announced {
+	if !e.resources[e.attempt(id).Resource].announced {
 		noticed += e.setup.Detection
 	}
 	e.changes.losses++
@@ -153,16 +153,20 @@ func (e *Engine) noticeLosses() {
 		id := e.changes.unnoticed.Pop().Value
 		a := e.attempt(id)
 		r := int(a.Resource)
-		if !e.sites[r].up {
+		if !e.resources[r].up {
 			e.report(r, false)
 		}
 		wasCancelled := e.attemptOn(a.Job(), r) != id
-		if !wasCancelled && e.returnToBroker(id) {
+		switch {
+		case wasCancelled:
+		case e.returnToBroker(id):
 			for _, job := range e.jobsOf(a) {
 				e.resubmit(int(job), r)
 			}
+		default:
+			e.emit(model.CopyEnded, a.Job(), r)
 		}
-		e.shared.Attempts.Remove(id)
+		e.released = append(e.released, id)
 	}
 }
 

@@ -13,7 +13,7 @@ import (
 // These methods check a scheduler's decisions, and carry out those that are legal.
 
 func (b *broker) Send(job, r int) {
-	if e := b.engine; b.claim(job, r) {
+	if e := b.engine; b.markSent(job, r) {
 		e.launch(e.newAttempt(job, r))
 	}
 }
@@ -26,7 +26,7 @@ func (b *broker) Dispatch(d model.Dispatch) {
 	e := b.engine
 	ownIn, ownOut := 0.0, 0.0
 	for _, job := range d.Jobs {
-		if len(d.Jobs) > 1 && !b.mayBundle(job) || !b.claim(job, d.Resource) {
+		if len(d.Jobs) > 1 && !b.mayBundle(job) || !b.markSent(job, d.Resource) {
 			return
 		}
 		ownIn += model.Optional(e.jobs.InBytes, job)
@@ -34,14 +34,14 @@ func (b *broker) Dispatch(d model.Dispatch) {
 	}
 	inBytes := b.term("input size", d.InBytes, ownIn)
 	outBytes := b.term("output size", d.OutBytes, ownOut)
-	price := b.term("price", d.Price, e.sites[d.Resource].price)
+	price := b.term("price", d.Price, e.resources[d.Resource].price)
 	leader := b.findLeader(&d)
 	if b.err != nil {
 		return
 	}
 	id := e.newDispatch(&d)
 	e.attempt(id).OwnTerms = true
-	extras := e.shared.Attempts.OwnExtras(e.attempt(id))
+	extras := e.common.Attempts.OwnExtras(e.attempt(id))
 	extras.InBytes = inBytes
 	extras.OutBytes = outBytes
 	extras.Price = price
@@ -126,6 +126,7 @@ func (b *broker) Cancel(job, r int) {
 		return
 	}
 	if id := e.attemptOn(job, r); id != attempt.None {
+		e.leaveChain(id)
 		e.cancel(id)
 	} else {
 		b.refuse("it cancelled job %s on resource %d, which does not have it", e.jobs.ID(job), r)
@@ -149,16 +150,16 @@ func (b *broker) WakeAt(time float64) {
 	e.nextControlEvent = min(e.nextControlEvent, time)
 }
 
-// claim marks a job as sent, if that is legal.
-func (b *broker) claim(job, r int) bool {
-	const claimsPerInterruption = 64
-	b.claims++
-	if b.claims%claimsPerInterruption == 0 {
+// markSent marks a job as sent, if that is legal.
+func (b *broker) markSent(job, r int) bool {
+	const sendsPerCheck = 64
+	b.sends++
+	if b.sends%sendsPerCheck == 0 {
 		b.StopIfInterrupted()
 	}
 	e := b.engine
 	isLegal := uint(job) < uint(len(e.state)) && isAtBroker(e.state[job]) &&
-		uint(r) < uint(len(e.sites)) && e.fits(job, r)
+		uint(r) < uint(len(e.resources)) && e.fits(job, r)
 	if !isLegal {
 		return b.isAtBroker(job, "sent") && b.fits(job, r) // to say why
 	}
@@ -198,9 +199,9 @@ func (b *broker) isSent(job int, verb string) bool {
 
 func (b *broker) fits(job, r int) bool {
 	e := b.engine
-	if r < 0 || r >= len(e.sites) {
+	if r < 0 || r >= len(e.resources) {
 		const fault = "it sent job %s to resource %d, but resources are numbered 0 to %d"
-		return b.refuse(fault, e.jobs.ID(job), r, len(e.sites)-1)
+		return b.refuse(fault, e.jobs.ID(job), r, len(e.resources)-1)
 	}
 	const fault = "it sent job %s to %s, which lacks the cores, architecture or OS for it"
 	return e.fits(job, r) || b.refuse(fault, e.jobs.ID(job), e.resourceName(r))

@@ -20,11 +20,14 @@ func (e *Engine) mayDefer() bool {
 // catchUp replays a cluster's wake-ups until the present, with the clock set back to
 // each. The pass after one that is due just now waits for the end of this round, as usual.
 func (e *Engine) catchUp(r int32) {
-	s, now := &e.sites[r], e.now
+	s, now := &e.resources[r], e.now
 	for s.wakeUp <= now {
 		e.now = s.wakeUp
 		s.wakeUp = math.Inf(1)
 		s.cluster.Wake(e.now)
+		if len(e.common.Attempts.Stopped) == 0 && !e.mayWakeAgain() {
+			break
+		}
 		e.collectStopped()
 		if e.now == now {
 			e.markDirty(r)
@@ -35,6 +38,16 @@ func (e *Engine) catchUp(r int32) {
 	e.now = now
 }
 
+// mayWakeAgain counts a wake-up that stopped nothing as an event, since a policy may ask for those without end.
+func (e *Engine) mayWakeAgain() bool {
+	e.idleWakeUps++
+	if e.idleWakeUps%roundsPerInspection == 0 {
+		e.fail(e.ctx.Err())
+		e.checkEvents()
+	}
+	return e.err == nil
+}
+
 func (e *Engine) stopDeferring() {
 	if e.deferring {
 		e.catchUpAll()
@@ -43,8 +56,8 @@ func (e *Engine) stopDeferring() {
 
 func (e *Engine) catchUpAll() {
 	e.deferring = false
-	for r := range int32(len(e.sites)) {
+	for r := range int32(len(e.resources)) {
 		e.catchUp(r)
-		e.wakeUps.Set(r, e.sites[r].wakeUp)
+		e.wakeUps.Set(r, e.resources[r].wakeUp)
 	}
 }

@@ -58,7 +58,7 @@ func (e *Engine) fetch(edge model.Edge, id attempt.ID) {
 	} else {
 		number, _ = e.network.Send(e.now, from, int(a.Resource), edge.Data, id)
 	}
-	extras := e.shared.Attempts.OwnExtras(a)
+	extras := e.common.Attempts.OwnExtras(a)
 	extras.ParentTransfers = append(extras.ParentTransfers, number)
 	e.awaitTransfer(id, a)
 }

@@ -10,12 +10,22 @@ import (
 	"github.com/gridsweep/gridsweep/model/cluster"
 )
 
-// collectStopped deals with the attempts that have left their clusters.
+// hasTransitions reports whether clusters have stopped or started attempts that the engine has yet to deal with.
+func (e *Engine) hasTransitions() bool {
+	return len(e.common.Attempts.Stopped)+len(e.common.Started) > 0
+}
+
+// collectStopped deals with the attempts that have left their clusters. Starts are
+// reported after those, so that no listener sees a core in use twice.
 func (e *Engine) collectStopped() {
-	pool := &e.shared.Attempts
+	pool := &e.common.Attempts
 	for i := 0; i < len(pool.Stopped); i++ { // cancelling a copy may stop more
 		id := pool.Stopped[i]
-		switch a := pool.At(id); {
+		a := pool.At(id)
+		if len(e.common.Started) > 0 && a.Phase == attempt.Stopped && a.Reason.EndsJob() && e.takeUnreportedStart(id) {
+			e.notify(model.OnStart, id)
+		}
+		switch {
 		case a.Phase != attempt.Stopped: // it has been cancelled since
 		case !a.Reason.EndsJob():
 			e.end(id, a.Reason)
@@ -23,7 +33,7 @@ func (e *Engine) collectStopped() {
 			e.notify(model.OnStop, id)
 			e.end(id, a.Reason)
 		case a.Reason == model.OverLimit && e.hasLiveCopy(id):
-			e.cancel(id)
+			e.cancelCopy(id)
 		default:
 			e.notify(model.OnStop, id)
 			if a.HasExtras() {
@@ -35,6 +45,9 @@ func (e *Engine) collectStopped() {
 		}
 	}
 	pool.Stopped = pool.Stopped[:0]
+	if len(e.common.Started) > 0 {
+		e.reportStarts()
+	}
 }
 
 // sendOutput starts an attempt's output on its way, and reports whether that takes time.
@@ -54,7 +67,7 @@ func (e *Engine) sendOutput(id attempt.ID, a *attempt.Attempt) bool {
 func (e *Engine) end(id attempt.ID, reason model.Reason) {
 	a := e.attempt(id)
 	if !reason.EndsJob() {
-		e.interrupt(id, reason)
+		e.cutShort(id, reason)
 	}
 	a.Phase = attempt.Ended
 	e.notify(model.OnEnd, id)
@@ -67,20 +80,23 @@ func (e *Engine) end(id attempt.ID, reason model.Reason) {
 		e.awaitNotice(id)
 	case reason == model.Cancelled:
 		e.returnToBroker(id)
-		e.shared.Attempts.Remove(id)
+		e.released = append(e.released, id)
 	default:
 		e.finishJobs(id, a)
 	}
 }
 
-// interrupt takes an attempt out of whatever it is doing.
-func (e *Engine) interrupt(id attempt.ID, reason model.Reason) {
+// cutShort takes an attempt out of whatever it is doing.
+func (e *Engine) cutShort(id attempt.ID, reason model.Reason) {
+	if len(e.common.Started) > 0 {
+		e.takeUnreportedStart(id) // it is as if it had never started
+	}
 	a := e.attempt(id)
 	switch a.Phase {
 	case attempt.Staging:
 		e.abandonStaging(id)
 	case attempt.Queued, attempt.Running:
-		e.sites[a.Resource].cluster.Cancel(e.now, id)
+		e.resources[a.Resource].cluster.Cancel(e.now, id)
 		e.markDirty(a.Resource)
 	case attempt.Returning:
 		e.network.Cancel(e.now, a.Transfer, id)
@@ -89,7 +105,7 @@ func (e *Engine) interrupt(id attempt.ID, reason model.Reason) {
 		e.releaseFollower(a)
 	}
 	a.Reason = reason
-	e.notify(onInterrupt, id)
+	e.notify(onCutShort, id)
 }
 
 // cancel ends an attempt and has the broker know at once.
@@ -99,6 +115,21 @@ func (e *Engine) cancel(id attempt.ID) {
 		return
 	}
 	e.returnToBroker(id) // it is lost, and keeps its number until that would have been noticed
+}
+
+// cancelCopy cancels one of a job's attempts although the scheduler has not asked, and tells it.
+func (e *Engine) cancelCopy(id attempt.ID) {
+	e.leaveChain(id)
+	e.cancel(id)
+	a := e.attempt(id)
+	e.emit(model.CopyEnded, a.Job(), int(a.Resource))
+}
+
+func (e *Engine) freeReleased() {
+	for _, id := range e.released {
+		e.common.Attempts.Remove(id)
+	}
+	e.released = e.released[:0]
 }
 
 // cancelAll cancels every attempt at a job.
@@ -149,7 +180,7 @@ func (e *Engine) finishJobs(id attempt.ID, a *attempt.Attempt) {
 	} else {
 		e.finishJob(a.Job(), a.Resource, stateAfter(a.Reason), a.Start, a.End)
 	}
-	e.shared.Attempts.Remove(id)
+	e.common.Attempts.Remove(id)
 	e.result.LastFinish = minheap.Later(e.result.LastFinish, e.now)
 }
 
@@ -164,7 +195,7 @@ func (e *Engine) cancelOtherCopies(id attempt.ID) {
 	for other := e.oldestAttemptAt(e.attempt(id).Job()); other != attempt.None; {
 		next := e.nextCopy(other)
 		if other != id {
-			e.cancel(other)
+			e.cancelCopy(other)
 		}
 		other = next
 	}
@@ -173,7 +204,7 @@ func (e *Engine) cancelOtherCopies(id attempt.ID) {
 func (e *Engine) finishBundle(a *attempt.Attempt, bundle *attempt.Bundle) {
 	start := a.Start
 	for position, job := range bundle.Jobs {
-		end := max(start, cluster.EndOfBundled(e.sites[a.Resource].cluster, a, bundle, position))
+		end := max(start, cluster.EndOfBundled(e.resources[a.Resource].cluster, a, bundle, position))
 		_, state := e.bundledWork(int(job), int(a.Resource))
 		e.finishJob(int(job), a.Resource, state, start, end)
 		start = end

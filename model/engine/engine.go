@@ -37,10 +37,13 @@ type Engine struct {
 	submissions  submissions
 	dependencies dependencies
 
-	// shared holds the attempts.
-	shared cluster.Shared
+	// common holds the attempts.
+	common cluster.Common
 	// deliveries are attempts that have all they need and reach their queue in this instant.
 	deliveries []attempt.ID
+	// released are attempts that ended early. Their numbers are freed only after the
+	// round, since deliveries may still hold them.
+	released []attempt.ID
 
 	routes     model.Routes
 	network    network.Network
@@ -48,16 +51,17 @@ type Engine struct {
 	// arrived holds the owners of the transfers of this round.
 	arrived []attempt.ID
 
-	sites []site
+	resources []resourceState
 	// speed is as in model.View.
 	speed []float64
-	// wakeUps holds when each site's cluster must next be woken, and woken those of this round.
+	// wakeUps holds when each resource's cluster must next be woken, and woken those of this round.
 	wakeUps minheap.Indexed
 	woken   []int32
-	// dirty lists the sites whose clusters need a pass in this round.
+	// dirty lists the resources whose clusters need a pass in this round.
 	dirty []int32
-	// deferring says that sites run behind the clock; see deferral.go.
-	deferring bool
+	// deferring says that resources run behind the clock; see deferral.go.
+	deferring   bool
+	idleWakeUps int
 	// widest is the most cores of any resource.
 	widest int
 	// needsEstimates says that some policy reads them.
@@ -76,15 +80,15 @@ type Engine struct {
 	sums        []resourceSums
 }
 
-// site is a resource at run time.
-type site struct {
+// resourceState is a resource at run time.
+type resourceState struct {
 	cluster cluster.Cluster
 	sharing model.Sharing
 	price   float64
 	// wakeUp is what the cluster's last pass returned.
 	wakeUp    float64
 	up, dirty bool
-	// announced says that the site is down and has said so.
+	// announced says that the resource is down and has said so.
 	announced bool
 	mayStarve bool
 	// staging lists the attempts that hold data for it, on a grid that changes.
@@ -141,7 +145,7 @@ func (e *Engine) Finish() (*Result, error) {
 		return nil, err
 	}
 	e.closeResult()
-	e.sums = buffer.Zeroed(e.sums, len(e.sites))
+	e.sums = buffer.Zeroed(e.sums, len(e.resources))
 	if err := check(e.jobs, e.setup.Platform, &e.result, e.sums); err != nil {
 		return nil, fmt.Errorf("self-check: %w", err)
 	}
@@ -199,8 +203,11 @@ func (e *Engine) endRound() {
 	if len(e.deliveries) > 0 {
 		e.deliverAll()
 	}
+	if len(e.released) > 0 {
+		e.freeReleased()
+	}
 	for _, r := range e.dirty {
-		s := &e.sites[r]
+		s := &e.resources[r]
 		s.dirty = false
 		s.wakeUp = s.cluster.Pass(e.now)
 		if !e.deferring {
@@ -211,7 +218,7 @@ func (e *Engine) endRound() {
 		e.outdate(e.dirty...)
 	}
 	e.dirty = e.dirty[:0]
-	if len(e.shared.Attempts.Stopped) > 0 { // by preemption
+	if e.hasTransitions() {
 		e.collectStopped()
 	}
 }
@@ -219,14 +226,14 @@ func (e *Engine) endRound() {
 func (e *Engine) wakeClusters() {
 	e.woken = e.wakeUps.AppendFirst(e.woken[:0])
 	for _, r := range e.woken {
-		e.sites[r].cluster.Wake(e.now)
+		e.resources[r].cluster.Wake(e.now)
 		e.markDirty(r)
 	}
 	e.collectStopped()
 }
 
 func (e *Engine) markDirty(r int32) {
-	if s := &e.sites[r]; !s.dirty {
+	if s := &e.resources[r]; !s.dirty {
 		s.dirty = true
 		e.dirty = append(e.dirty, r)
 	}
@@ -261,7 +268,7 @@ func (e *Engine) tellEvents() []model.Event {
 	b := &e.broker
 	b.told = len(b.events)
 	if b.told > manyEvents {
-		e.shared.Attempts.Reserve(b.told)
+		e.common.Attempts.Reserve(b.told)
 		e.deliveries = slices.Grow(e.deliveries, b.told)
 	}
 	e.setup.Now = e.now
@@ -288,12 +295,12 @@ func (e *Engine) fail(err error) {
 	}
 }
 
-func (e *Engine) attempt(id attempt.ID) *attempt.Attempt { return e.shared.Attempts.At(id) }
+func (e *Engine) attempt(id attempt.ID) *attempt.Attempt { return e.common.Attempts.At(id) }
 
 // extras returns an attempt's extras, to be read only.
-func (e *Engine) extras(a *attempt.Attempt) *attempt.Extras { return e.shared.Attempts.Extras(a) }
+func (e *Engine) extras(a *attempt.Attempt) *attempt.Extras { return e.common.Attempts.Extras(a) }
 
 // jobsOf returns an attempt's job, or its bundle's.
-func (e *Engine) jobsOf(a *attempt.Attempt) []int32 { return e.shared.Attempts.Jobs(a) }
+func (e *Engine) jobsOf(a *attempt.Attempt) []int32 { return e.common.Attempts.Jobs(a) }
 
 func (e *Engine) resourceName(r int) string { return e.setup.Platform.Resources[r].Name }

@@ -20,13 +20,13 @@ type information struct {
 }
 
 func (e *Engine) resetInformation() {
-	i, count := &e.information, len(e.sites)
+	i, count := &e.information, len(e.resources)
 	i.up = buffer.Zeroed(i.up, count)
 	i.outdated = i.outdated[:0]
 	i.last = -1
 	i.next = math.Inf(1)
-	for r := range e.sites {
-		i.up[r] = e.sites[r].up
+	for r := range e.resources {
+		i.up[r] = e.resources[r].up
 	}
 	if e.setup.Refresh > 0 {
 		i.loads = buffer.Zeroed(i.loads, count)
@@ -37,7 +37,7 @@ func (e *Engine) resetInformation() {
 // report passes on whether a resource is up: at once, or if it can wait, with the next refresh.
 func (e *Engine) report(r int, canWait bool) {
 	i := &e.information
-	switch up := e.sites[r].up; {
+	switch up := e.resources[r].up; {
 	case canWait && e.setup.Refresh > 0:
 		e.outdate(int32(r))
 	case i.up[r] == up:
@@ -93,6 +93,6 @@ func (e *Engine) reportedLoad(r int) model.Load {
 }
 
 func (e *Engine) trueLoad(r int) model.Load {
-	busyCores, queued := e.sites[r].cluster.Load()
-	return model.Load{BusyCores: busyCores, Queued: queued, LocalWork: e.sites[r].localWork}
+	busyCores, queued := e.resources[r].cluster.Load()
+	return model.Load{BusyCores: busyCores, Queued: queued, LocalWork: e.resources[r].localWork}
 }

@@ -19,7 +19,7 @@ func (s *Setup) EventLimit() int { return s.MaxEvents + EventsPerJob*s.Truth.Job
 
 func (e *Engine) checkEvents() {
 	const fault = "it reached the limit of %d events at %v s, with %d jobs left; simulator.max_events raises that"
-	if limit := e.setup.EventLimit(); e.rounds > limit {
+	if limit := e.setup.EventLimit(); e.rounds+e.idleWakeUps > limit {
 		e.fail(fmt.Errorf(fault, limit, e.simulatorTime(), e.unended))
 	}
 }
@@ -34,7 +34,7 @@ type Held struct {
 	// Jobs, their further Copies and LocalJobs are in the system now, and Timers are set.
 	Jobs, Copies, LocalJobs, Timers int
 	// These have been recorded.
-	LostAttempts, Outages, Bundles, Notes int
+	LostAttempts, Outages, Bundles, CoreRanges, Notes int
 	// SchedulerBytes is what the scheduler has said that it needs.
 	SchedulerBytes float64
 }
@@ -53,6 +53,7 @@ func (h Held) String() string {
 	add(h.LostAttempts, "recorded lost attempts")
 	add(h.Outages, "recorded outages")
 	add(h.Bundles, "recorded bundles")
+	add(h.CoreRanges, "recorded ranges of cores beyond one for each job")
 	add(h.Notes, "notes")
 	add(int(h.SchedulerBytes/1e6), "MB of the scheduler's own")
 	return strings.Join(parts, " and ")
@@ -67,6 +68,7 @@ func (e *Engine) held() Held {
 		LostAttempts:   len(e.result.Schedule.Lost),
 		Outages:        len(e.result.Outages),
 		Bundles:        int(e.listeners.recorder.bundles),
+		CoreRanges:     max(e.result.Schedule.Allocations.Ranges()-len(e.state), 0),
 		Notes:          len(e.broker.notes.Details),
 		SchedulerBytes: e.broker.schedulerBytes,
 	}

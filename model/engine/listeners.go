@@ -11,16 +11,19 @@ type listener interface {
 	listen(kind model.Transition, id attempt.ID)
 }
 
-// onInterrupt comes just before the OnEnd of an attempt that gives no result, while that
+// onCutShort comes just before the OnEnd of an attempt that gives no result, while that
 // still has its Phase. It spares a listener the other ends.
-const onInterrupt = model.OnReturn + 1
+const onCutShort = model.OnReturn + 1
 
 // listeners holds those of each transition, so that a run pays only for what is listened to.
 type listeners struct {
-	of       [onInterrupt + 1][]listener
-	any      [onInterrupt + 1]bool
+	of       [onCutShort + 1][]listener
+	any      [onCutShort + 1]bool
 	billing  billing
 	recorder recorder
+	// unreported holds the attempts among the first listed of Started whose start is yet to be reported.
+	unreported map[attempt.ID]bool
+	listed     int
 	// event is the memory for what a model.Listener is told.
 	event model.AttemptEvent
 }
@@ -31,9 +34,12 @@ func (e *Engine) resetListeners() {
 		l.of[kind] = l.of[kind][:0]
 		l.any[kind] = false
 	}
-	e.shared.OnStart = nil
+	e.common.ReportsStarts = false
+	e.common.Started = e.common.Started[:0]
+	clear(l.unreported)
+	l.listed = 0
 	l.billing.engine = e
-	e.subscribe(&l.billing, model.OnStop, onInterrupt)
+	e.subscribe(&l.billing, model.OnStop, onCutShort)
 	if e.result.Schedule.Cost != nil {
 		e.subscribe(&l.billing, model.OnEnd)
 	}
@@ -42,7 +48,7 @@ func (e *Engine) resetListeners() {
 		e.subscribe(&l.recorder, model.OnDispatch, model.OnQueue, model.OnEnd)
 	}
 	if e.broker.wants&model.Started != 0 {
-		e.subscribe(&e.broker, model.OnStart)
+		e.subscribe(startTeller{e}, model.OnStart)
 	}
 	for _, own := range e.setup.Listeners {
 		e.listen(own, model.OnDispatch, model.OnQueue, model.OnStart, model.OnStop, model.OnEnd, model.OnReturn)
@@ -53,9 +59,7 @@ func (e *Engine) subscribe(l listener, kinds ...model.Transition) {
 	for _, kind := range kinds {
 		e.listeners.of[kind] = append(e.listeners.of[kind], l)
 		e.listeners.any[kind] = true
-		if kind == model.OnStart {
-			e.shared.OnStart = func(id attempt.ID) { e.notify(model.OnStart, id) }
-		}
+		e.common.ReportsStarts = e.listeners.any[model.OnStart]
 	}
 }
 
@@ -112,9 +116,39 @@ func (e *Engine) describe(kind model.Transition, id attempt.ID) *model.AttemptEv
 	return event
 }
 
-// listen tells a scheduler that its jobs have started.
-func (b *broker) listen(_ model.Transition, id attempt.ID) {
-	e := b.engine
+// reportStarts tells the listeners of the attempts that clusters have started.
+func (e *Engine) reportStarts() {
+	l := &e.listeners
+	for i, id := range e.common.Started {
+		if i >= l.listed || l.unreported[id] {
+			delete(l.unreported, id)
+			e.notify(model.OnStart, id)
+		}
+	}
+	e.common.Started = e.common.Started[:0]
+	l.listed = 0
+}
+
+// takeUnreportedStart reports whether an attempt's start was yet to be reported, and leaves that to the caller.
+func (e *Engine) takeUnreportedStart(id attempt.ID) bool {
+	l := &e.listeners
+	if l.unreported == nil {
+		l.unreported = map[attempt.ID]bool{}
+	}
+	for _, started := range e.common.Started[l.listed:] {
+		l.unreported[started] = true
+	}
+	l.listed = len(e.common.Started)
+	wasUnreported := l.unreported[id]
+	delete(l.unreported, id)
+	return wasUnreported
+}
+
+// startTeller is the listener that gives a scheduler its Started events.
+type startTeller struct{ engine *Engine }
+
+func (t startTeller) listen(_ model.Transition, id attempt.ID) {
+	e := t.engine
 	if a := e.attempt(id); !a.IsLocal() {
 		for _, job := range e.jobsOf(a) {
 			e.emit(model.Started, int(job), int(a.Resource))

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"math"
+	"slices"
 
 	"github.com/gridsweep/gridsweep/model"
 	"github.com/gridsweep/gridsweep/model/attempt"
@@ -31,7 +32,9 @@ func (r *recorder) listen(kind model.Transition, id attempt.ID) {
 	case kind == model.OnDispatch:
 		r.recordDispatch(id)
 	case kind == model.OnQueue:
-		r.pending[id].arrival = e.now
+		if e.extras(a).Preemptions == 0 {
+			r.pending[id].arrival = e.now
+		}
 	case a.Reason.EndsJob():
 		r.recordResult(id)
 	case a.Reason == model.ResourceDown || a.HasStarted():
@@ -60,7 +63,7 @@ func (r *recorder) recordResult(id attempt.ID) {
 		s.Bundle[job] = record.bundle
 	}
 	if e.setup.RecordCores {
-		s.Allocations.Add(jobs, e.shared.Allocation(id))
+		s.Allocations.Add(jobs, e.common.Allocation(id))
 	}
 }
 
@@ -71,6 +74,9 @@ func (r *recorder) recordLoss(id attempt.ID) {
 	lost := model.LostAttempt{
 		Job: a.Job(), Resource: int(a.Resource), Reason: a.Reason,
 		Dispatch: r.pending[id].dispatch, Start: a.Start, Loss: e.now, CoreSeconds: a.CoreSeconds(),
+	}
+	if e.setup.RecordCores && a.HasStarted() {
+		lost.Cores = slices.Clone(e.common.Allocation(id))
 	}
 	bundle := e.extras(a).Bundle
 	if bundle == nil {
@@ -86,7 +92,7 @@ func (r *recorder) recordLoss(id attempt.ID) {
 		before = reached
 		lost.Start = math.NaN()
 		if reached < a.Used {
-			lost.Start = cluster.EndOfBundled(e.sites[a.Resource].cluster, a, bundle, position)
+			lost.Start = cluster.EndOfBundled(e.resources[a.Resource].cluster, a, bundle, position)
 		}
 	}
 }

@@ -17,13 +17,15 @@ func (e *Engine) Start(ctx context.Context, s *Setup) {
 	e.setup = s
 	e.now = 0
 	e.rounds = 0
+	e.idleWakeUps = 0
+	e.released = e.released[:0]
 	e.err = nil
 	e.stalls = stallWatch{}
 	e.deliveries = e.deliveries[:0]
 	e.resetJobs()
 	e.resetNetwork()
 	e.resetResult()
-	mayPreempt := e.resetSites()
+	mayPreempt := e.resetResources()
 	e.resetChanges()
 	e.resetInformation()
 	e.nextControlEvent = e.changes.next.Time
@@ -56,28 +58,30 @@ func (e *Engine) resetNetwork() {
 	e.network.Reset(s.Network.Model, s.Platform, &e.routes, graph != nil && !graph.InSeconds)
 }
 
-func (e *Engine) resetSites() (mayPreempt bool) {
+func (e *Engine) resetResources() (mayPreempt bool) {
 	resources := e.setup.Platform.Resources
-	e.sites = slices.Grow(e.sites[:0], len(resources))[:len(resources)]
+	e.resources = slices.Grow(e.resources[:0], len(resources))[:len(resources)]
 	e.speed = buffer.Zeroed(e.speed, len(resources))
 	e.wakeUps.Reset(len(resources))
 	e.dirty = e.dirty[:0]
 	e.widest = 0
 	e.needsEstimates = false
-	e.shared.Attempts.Reset()
-	e.shared.View = &e.setup.View
-	e.shared.RecordsCores = e.setup.RecordCores
-	config := cluster.Config{Shared: &e.shared}
+	e.common.Attempts.Reset()
+	e.common.Epoch = e.setup.Epoch
+	e.common.View = &e.setup.View
+	e.common.RecordsCores = e.setup.RecordCores
+	config := cluster.Config{Common: &e.common}
 	for r := range resources {
-		resource, s := &resources[r], &e.sites[r]
+		resource, s := &resources[r], &e.resources[r]
 		sharing := model.SharingOf(resource.Policy)
 		if s.cluster == nil || s.sharing != sharing {
 			s.cluster = cluster.New(sharing)
 		}
-		*s = site{cluster: s.cluster, sharing: sharing, price: resource.Price, up: resource.Cores > 0}
+		*s = resourceState{cluster: s.cluster, sharing: sharing, price: resource.Price, up: resource.Cores > 0}
 		s.wakeUp = math.Inf(1)
 		s.downtime.since = e.result.FirstSubmit
 		config.Resource = resource
+		config.Row = r
 		config.Speed = e.jobs.Speed(resource)
 		config.Week = calendar.NewWeek(&e.setup.Calendar, resource)
 		if sharing == model.SpaceSharing {

@@ -28,7 +28,7 @@ type Setup struct {
 	// Changes may be nil. Absent lists the resources that start out down.
 	Changes Changes
 	Absent  []int
-	// Detection is how long the launcher takes to notice a silent failure.
+	// Detection is how long the broker takes to notice a silent failure.
 	Detection   float64
 	MaxAttempts int
 	// Refresh is the information service's interval; 0 keeps it current.

@@ -37,9 +37,9 @@ func (e *Engine) awaitTransfer(id attempt.ID, a *attempt.Attempt) {
 	a.Awaits++
 	switch {
 	case e.setup.Changes == nil || a.HoldsData:
-	case e.sites[a.Resource].up:
+	case e.resources[a.Resource].up:
 		a.HoldsData = true
-		e.sites[a.Resource].staging.Push(&e.shared.Attempts, id)
+		e.resources[a.Resource].staging.Push(&e.common.Attempts, id)
 	default:
 		e.end(id, model.ResourceDown)
 	}
@@ -47,8 +47,8 @@ func (e *Engine) awaitTransfer(id attempt.ID, a *attempt.Attempt) {
 
 // follow keeps an attempt from its queue until another has stopped computing.
 func (e *Engine) follow(leader, follower attempt.ID) {
-	e.shared.Attempts.OwnExtras(e.attempt(leader)).Follower = follower
-	e.shared.Attempts.OwnExtras(e.attempt(follower)).Leader = leader
+	e.common.Attempts.OwnExtras(e.attempt(leader)).Follower = follower
+	e.common.Attempts.OwnExtras(e.attempt(follower)).Leader = leader
 	e.attempt(follower).Awaits++
 }
 
@@ -61,9 +61,22 @@ func (e *Engine) releaseFollower(a *attempt.Attempt) {
 }
 
 func (e *Engine) unfollow(follower attempt.ID) {
-	extras := e.shared.Attempts.OwnExtras(e.attempt(follower))
-	e.shared.Attempts.OwnExtras(e.attempt(extras.Leader)).Follower = attempt.None
+	extras := e.common.Attempts.OwnExtras(e.attempt(follower))
+	e.common.Attempts.OwnExtras(e.attempt(extras.Leader)).Follower = attempt.None
 	extras.Leader = attempt.None
+}
+
+// leaveChain has an attempt's follower wait for its leader instead, if it has both.
+func (e *Engine) leaveChain(id attempt.ID) {
+	extras := e.extras(e.attempt(id))
+	leader, follower := extras.Leader, extras.Follower
+	if leader == attempt.None || follower == attempt.None {
+		return
+	}
+	e.unfollow(id)
+	e.unfollow(follower)
+	e.attempt(follower).Awaits--
+	e.follow(leader, follower)
 }
 
 // satisfyNeed gives an attempt one of the things that it awaits.
@@ -91,7 +104,7 @@ func (e *Engine) abandonStaging(id attempt.ID) {
 func (e *Engine) leaveStaging(id attempt.ID, a *attempt.Attempt) {
 	if a.HoldsData {
 		a.HoldsData = false
-		e.sites[a.Resource].staging.Remove(&e.shared.Attempts, id)
+		e.resources[a.Resource].staging.Remove(&e.common.Attempts, id)
 	}
 }
 
@@ -110,8 +123,8 @@ func (e *Engine) deliverAll() {
 	for i := 0; i < len(e.deliveries); i++ { // a loss may release more
 		id := e.deliveries[i]
 		switch a := e.attempt(id); {
-		case a.Phase != attempt.Staging || a.Awaits > 0: // it has ended since, and its number may be another's
-		case !e.sites[a.Resource].up:
+		case a.Phase != attempt.Staging: // it has ended since
+		case !e.resources[a.Resource].up:
 			e.end(id, model.ResourceDown)
 		default:
 			e.leaveStaging(id, a)
@@ -119,7 +132,7 @@ func (e *Engine) deliverAll() {
 				e.catchUp(a.Resource)
 			}
 			e.enqueue(id, a.Resource)
-			if len(e.shared.Attempts.Stopped) > 0 { // GridSim's clusters stop attempts on any event
+			if e.hasTransitions() {
 				e.collectStopped()
 			}
 		}
@@ -129,6 +142,6 @@ func (e *Engine) deliverAll() {
 
 func (e *Engine) enqueue(id attempt.ID, r int32) {
 	e.notify(model.OnQueue, id)
-	e.sites[r].cluster.Add(e.now, id)
+	e.resources[r].cluster.Add(e.now, id)
 	e.markDirty(r)
 }

@@ -76,8 +76,8 @@ func (w *stallWatch) inspectStarvation(e *Engine, moves int) {
 	}
 	w.movesAtCount = moves
 	e.changes.mostLocalEnds = 0
-	for r := range e.sites {
-		e.sites[r].localEnds = 0
+	for r := range e.resources {
+		e.resources[r].localEnds = 0
 	}
 }
 
@@ -100,7 +100,7 @@ func (e *Engine) failIfStarved() {
 		if a.Phase == attempt.Running {
 			return
 		}
-		localEnds := e.sites[a.Resource].localEnds
+		localEnds := e.resources[a.Resource].localEnds
 		if fault == nil && a.Phase == attempt.Queued && localEnds > starvingJobs/2 {
 			fault = fmt.Errorf("stall at %v s with %d jobs left; job %s is starved on %s: "+
 				"%d local jobs have run there, and the queue's order still keeps it waiting for %d cores",
@@ -127,7 +127,7 @@ func (e *Engine) isAnyJobUnderWay() bool {
 
 // willWakeScheduler reports whether a timer is set or a resource will come back.
 func (e *Engine) willWakeScheduler() bool {
-	for r := range e.sites {
+	for r := range e.resources {
 		if e.broker.wants&model.Up != 0 && e.isDown(r) && !e.isGone(r) {
 			return true
 		}
@@ -144,7 +144,9 @@ func (e *Engine) giveUp(why string) {
 	}
 }
 
-func (e *Engine) isDown(r int) bool { return !e.sites[r].up && e.setup.Platform.Resources[r].Cores > 0 }
+func (e *Engine) isDown(r int) bool {
+	return !e.resources[r].up && e.setup.Platform.Resources[r].Cores > 0
+}
 
 func (e *Engine) isGone(r int) bool {
 	if !e.isDown(r) {
@@ -156,7 +158,7 @@ func (e *Engine) isGone(r int) bool {
 }
 
 func (e *Engine) isStranded(job int) bool {
-	for r := range e.sites {
+	for r := range e.resources {
 		if e.fits(job, r) && !e.isGone(r) {
 			return false
 		}
@@ -168,7 +170,7 @@ func (e *Engine) isStranded(job int) bool {
 // some resource is gone, and reports whether there were any.
 func (e *Engine) failWaiting(chosen func(job int) bool) (found bool) {
 	var gone []string
-	for r := range e.sites {
+	for r := range e.resources {
 		if e.isGone(r) {
 			gone = append(gone, e.resourceName(r))
 		}
@@ -207,7 +209,7 @@ func (e *Engine) stuckJob() (job int, cause string) {
 		return job, "the scheduler has neither sent nor rejected it"
 	}
 	for job, a := range e.brokersAttempts {
-		if busyCores, _ := e.sites[a.Resource].cluster.Load(); a.Phase == attempt.Queued && busyCores == 0 {
+		if busyCores, _ := e.resources[a.Resource].cluster.Load(); a.Phase == attempt.Queued && busyCores == 0 {
 			r := &e.setup.Platform.Resources[a.Resource]
 			return job, fmt.Sprintf("the policy %s has not started it, though %s is idle", r.Policy, r.Name)
 		}

@@ -95,7 +95,7 @@ func (e *Engine) fitsSomewhere(job int) bool {
 	if e.setup.Features&model.Requirements == 0 {
 		return e.jobs.Width(job) <= e.widest
 	}
-	for r := range e.sites {
+	for r := range e.resources {
 		if e.fits(job, r) {
 			return true
 		}

@@ -171,7 +171,7 @@ func (n *Network) Cancel(now float64, number int32, owner model.AttemptID) {
 		n.nextShare = n.sharing.next(now)
 		n.free(number)
 	case n.serial:
-		n.interrupt(now, number)
+		n.freeChannel(now, number)
 	}
 	n.findNext()
 }

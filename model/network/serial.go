@@ -68,8 +68,8 @@ func (n *Network) takeTurns(now float64) {
 	}
 }
 
-// interrupt frees the channel that a cancelled transfer is on, if any.
-func (n *Network) interrupt(now float64, number int32) {
+// freeChannel frees the channel that a cancelled transfer is on, if any.
+func (n *Network) freeChannel(now float64, number int32) {
 	for i := range n.channels {
 		if c := &n.channels[i]; c.current == number && c.free > now {
 			c.free = now

@@ -49,7 +49,8 @@ type conservative struct {
 	// same in order. Entries of attempts that have left are skipped.
 	plannedEnd  map[model.AttemptID]float64
 	plannedEnds minheap.Heap[model.AttemptID]
-	gainedTime  bool
+	// These say that, since the last pass, the plan has gained room, and a waiting attempt has left.
+	gainedTime, lostWaiting bool
 }
 
 type reservation struct {
@@ -68,6 +69,9 @@ func (p *conservative) Schedule(c model.Cluster) {
 		p.plannedEnd = map[model.AttemptID]float64{}
 	}
 	p.plan.forget(now)
+	if p.lostWaiting {
+		p.dropCancelled(c)
+	}
 	if p.extendOverdue(c) {
 		p.replan(c)
 	} else if p.gainedTime {
@@ -210,11 +214,18 @@ func (p *conservative) Left(c model.Cluster, id model.AttemptID) {
 		delete(p.plannedEnd, id)
 		return
 	}
-	if at := slices.IndexFunc(p.reservations, func(r reservation) bool { return r.place.Tie == a.Sequence }); at >= 0 {
-		r := &p.reservations[at]
-		r.over = true
-		p.giveBack(now, r.start, r.end, r.cores)
+	p.lostWaiting = true
+}
+
+// dropCancelled gives up the reservations of attempts that have left the queue.
+func (p *conservative) dropCancelled(c model.Cluster) {
+	for i := range p.reservations {
+		if r := &p.reservations[i]; !r.over && !isCurrent(c, r.place) {
+			r.over = true
+			p.giveBack(c.Now(), r.start, r.end, r.cores)
+		}
 	}
+	p.lostWaiting = false
 }
 
 // giveBack returns to the plan the cores that it had in use between two times.

@@ -47,7 +47,7 @@ func (p *easy) Schedule(c model.Cluster) {
 		return
 	}
 	head := p.queue.head(c)
-	for head != model.NoAttempt && c.Fits(head) {
+	for c.Fits(head) {
 		p.start(c, head)
 		head = p.queue.head(c)
 	}

@@ -42,7 +42,7 @@ func traitsOfOrder(o order) model.PolicyTraits {
 type firstCome struct{}
 
 func (firstCome) Schedule(c model.Cluster) {
-	for head := c.Head(); head != model.NoAttempt && c.Fits(head); head = c.Head() {
+	for head := c.Head(); c.Fits(head); head = c.Head() {
 		c.Start(head)
 	}
 }
@@ -54,7 +54,7 @@ func (p *inOrder) Schedule(c model.Cluster) {
 	if c.AwaitsEnd() {
 		return
 	}
-	for head := p.queue.head(c); head != model.NoAttempt && c.Fits(head); head = p.queue.head(c) {
+	for head := p.queue.head(c); c.Fits(head); head = p.queue.head(c) {
 		c.Start(head)
 	}
 }

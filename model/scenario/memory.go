@@ -81,14 +81,15 @@ func (l *Library) Memory(v param.Values, o Options) Memory {
 // neededFor returns the bytes that a run needs while it holds this much.
 func (m *Memory) neededFor(held engine.Held) float64 {
 	// Jobs that accumulate take more than a burst does, since their slices are copied as they grow.
-	const growth, perLostAttempt, perOutageOrTimer = 2.5, 400, 40
+	const growth, perLostAttempt, perEntry = 2.5, 400, 40
 	jobs := float64(held.Jobs)
 	if jobs > m.burst {
 		jobs *= growth
 	}
 	active := jobs + float64(float64(held.LocalJobs+2*held.Copies)*growth)
 	details := held.Bundles*detailsPerBundle + held.Notes
-	records := held.LostAttempts*perLostAttempt + (held.Outages+held.Timers)*perOutageOrTimer + details*perDetail
+	entries := held.Outages + held.Timers + held.CoreRanges
+	records := held.LostAttempts*perLostAttempt + entries*perEntry + details*perDetail
 	return m.fixed + float64(active*m.perActiveJob) + held.SchedulerBytes + float64(records)
 }
 
@@ -109,7 +110,11 @@ func (l *Library) queueBytes(v param.Values) float64 {
 	if name, isKnown := commonPolicy(v); isKnown && l.policies[name] != nil {
 		return float64(l.policies[name].TraitsWith(v).BytesPerJob)
 	}
-	return 80
+	bytes := 80 // a file may choose any
+	for _, name := range l.own.Policies {
+		bytes = max(bytes, l.policies[name].TraitsWith(v).BytesPerJob)
+	}
+	return float64(bytes)
 }
 
 // Err returns an error if the run surely cannot fit.

@@ -9,6 +9,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/gridsweep/gridsweep/internal/abort"
@@ -143,7 +144,7 @@ func (w *Worker) simulate(
 		outcome.SchedulerTime = timed.total
 	}
 	if notifier, ok := scheduler.(model.Notifier); ok {
-		outcome.Notices = notifier.Notices()
+		outcome.Notices = append(outcome.Notices, notifier.Notices()...)
 	}
 	return outcome, nil
 }
@@ -168,6 +169,7 @@ func (w *Worker) setUp(v param.Values, seed random.Seed, o Options, in trialInpu
 	run.estimates = estimated(run.Truth, v.Float(estimateErrorKey), seed)
 	run.Jobs = &run.estimates
 	run.Columns = w.library.own.Columns
+	run.ColumnsRead = make([]atomic.Bool, len(run.Columns))
 	run.Memory = (*memoryGate)(w)
 	w.policies = policyMaker{worker: w, values: v}
 	run.Policies = &w.policies
@@ -226,7 +228,7 @@ func (w *Worker) measure(v param.Values, o Options, result *engine.Result) (*Out
 	w.outcome = Outcome{
 		Values: values, EndReason: result.EndReason, Details: append(details, result.Notes.Details...),
 		Workload: run.Truth, Platform: run.Platform, Schedule: &result.Schedule,
-		JobColumns: result.Notes.Jobs, catalog: catalog,
+		JobColumns: result.Notes.Jobs, Notices: run.columnNotices(o), catalog: catalog,
 	}
 	if o.Jobs {
 		run.restoreClock(&result.Schedule)
