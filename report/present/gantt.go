@@ -159,6 +159,7 @@ func (s *scheduleReader) addLostAttempts(lost *frame.Table) error {
 		if math.IsNaN(attempt.Start) { // otherwise its input had arrived, but the table does not say when
 			attempt.Dispatch = number("dispatch_time")
 		}
+		attempt.Allocation = allocation(lost.Column("allocated_resources").Text(row))
 		cores := math.Round(number("core_seconds") / (attempt.End - attempt.Start))
 		if cores > 1 && !math.IsInf(cores, 0) {
 			attempt.Cores = int(cores)

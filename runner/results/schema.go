@@ -170,14 +170,17 @@ func (s *Schema) AddRun(b *parquet.Batch, run *sweep.Run, o Outcome) error {
 func LostAttemptFields() []frame.Field {
 	return []frame.Field{
 		parquet.Key, textField("job_id"), textField("resource"), numberField("dispatch_time"),
-		numberField("starting_time"), numberField("loss_time"), numberField("core_seconds"), textField("reason"),
+		numberField("starting_time"), numberField("loss_time"), numberField("core_seconds"),
+		textField("reason"), textField("allocated_resources"),
 	}
 }
 
 // AddLostAttempts adds a run's rows, but for their key.
 func AddLostAttempts(b *parquet.Batch, jobs *metrics.Jobs) {
 	c := b.Columns
-	for _, lost := range jobs.Schedule.Lost {
+	all, numbers := jobs.Schedule.Lost, jobs.NumberCores()
+	appendCores := func(text []byte, i int) []byte { return numbers.Append(text, all[i].Resource, all[i].Cores) }
+	for i, lost := range all {
 		c[1].Built(jobs.Workload.AppendID, lost.Job)
 		c[2].Text(jobs.Platform.Resources[lost.Resource].Name)
 		c[3].Float(lost.Dispatch)
@@ -185,6 +188,7 @@ func AddLostAttempts(b *parquet.Batch, jobs *metrics.Jobs) {
 		c[5].Float(lost.Loss)
 		c[6].Float(lost.CoreSeconds)
 		c[7].Text(lost.Reason.String())
+		c[8].Built(appendCores, i)
 	}
 }
 
