@@ -87,11 +87,10 @@ func (g *Grid) NeedMemory(bytes float64) { g.broker.NeedMemory(bytes) }
 
 // Err returns the first illegal decision or question, or nil.
 func (g *Grid) Err() error {
-	err := g.broker.Err()
-	if job := g.readEarly.Load(); job > 0 && err == nil {
+	if job := g.readEarly.Load(); job > 0 && g.view.Refusal == nil {
 		return readEarlyError(job - 1)
 	}
-	return err
+	return g.view.Refusal
 }
 
 // readEarlyError holds the number of a job.

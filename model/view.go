@@ -41,6 +41,8 @@ type View struct {
 	Up []bool
 	// HidesJobs holds while some job is unsubmitted and may not be read.
 	HidesJobs bool
+	// Refusal says why the first illegal decision was refused.
+	Refusal error
 }
 
 // Number returns a job's or resource's value in a declared Column of numbers.
@@ -94,7 +96,6 @@ type Broker interface {
 
 	StopIfInterrupted()
 	NeedMemory(bytes float64)
-	Err() error
 }
 
 // NewGrid returns the Grid through which a scheduler sees a view and commands a broker.

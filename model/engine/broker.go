@@ -26,8 +26,6 @@ type broker struct {
 	// schedulerBytes is the most that the scheduler has said it needs.
 	schedulerBytes float64
 	sends          uint
-	// err is the first illegal decision.
-	err error
 }
 
 func (b *broker) reset(e *Engine) {
@@ -40,7 +38,6 @@ func (b *broker) reset(e *Engine) {
 	clear(b.streams)
 	b.notes.reset(len(e.setup.Outputs))
 	b.schedulerBytes = 0
-	b.err = nil
 }
 
 func (b *broker) dropToldEvents() {

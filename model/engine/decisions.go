@@ -36,7 +36,7 @@ func (b *broker) Dispatch(d model.Dispatch) {
 	outBytes := b.term("output size", d.OutBytes, ownOut)
 	price := b.term("price", d.Price, e.resources[d.Resource].price)
 	leader := b.findLeader(&d)
-	if b.err != nil {
+	if b.engine.setup.Refusal != nil {
 		return
 	}
 	id := e.newDispatch(&d)
@@ -62,7 +62,7 @@ func (b *broker) mayBundle(job int) bool {
 	if state := e.state[job]; state == model.Blocked || state == model.Waiting && e.jobs.Width(job) > 1 {
 		b.refuse("it bundled job %s, which is not a ready one-core job", e.jobs.ID(job))
 	}
-	return b.err == nil
+	return b.engine.setup.Refusal == nil
 }
 
 // term returns a value that a dispatch may replace.
@@ -190,7 +190,7 @@ func (b *broker) isAtBroker(job int, verb string) bool {
 func (b *broker) isSent(job int, verb string) bool {
 	e := b.engine
 	e.stopDeferring()
-	if b.err != nil { // a refused dispatch leaves its jobs sent, without an attempt
+	if b.engine.setup.Refusal != nil { // a refused dispatch leaves its jobs sent, without an attempt
 		return false
 	}
 	return b.isJob(job) && (e.state[job] == model.Sent ||
@@ -209,10 +209,8 @@ func (b *broker) fits(job, r int) bool {
 
 // refuse notes an illegal decision, and returns false.
 func (b *broker) refuse(format string, args ...any) bool {
-	if b.err == nil {
-		b.err = fmt.Errorf("illegal decision: "+format, args...)
+	if b.engine.setup.Refusal == nil {
+		b.engine.setup.Refusal = fmt.Errorf("illegal decision: "+format, args...)
 	}
 	return false
 }
-
-func (b *broker) Err() error { return b.err }

@@ -278,12 +278,16 @@ func (e *Engine) tellEvents() []model.Event {
 
 // CheckScheduler fails the run if the scheduler has returned an error or done something illegal.
 func (e *Engine) CheckScheduler(err error) {
+	if err != nil || e.broker.grid.Err() != nil {
+		e.failScheduler(err)
+	}
+}
+
+func (e *Engine) failScheduler(err error) {
 	if illegal := e.broker.grid.Err(); illegal != nil && !errors.Is(err, illegal) {
 		err = illegal // the likely cause of any other
 	}
-	if err != nil {
-		e.fail(fmt.Errorf("scheduler at %v s: %w", e.simulatorTime(), err))
-	}
+	e.fail(fmt.Errorf("scheduler at %v s: %w", e.simulatorTime(), err))
 }
 
 // simulatorTime returns the present on the clock that users know.

@@ -109,6 +109,7 @@ func (e *Engine) completeView() {
 	v.Speed = e.speed
 	v.Start = e.result.FirstSubmit
 	v.Now = 0
+	v.Refusal = nil
 	v.State = e.state
 	v.Place = e.place
 	v.Up = e.information.up

@@ -16,10 +16,14 @@ type Resolver struct {
 // NewResolver returns a resolver for some distinct keys, which may be free-form.
 func NewResolver(params []Param, keys []string) *Resolver {
 	r := &Resolver{layout: NewLayout(keys), declarations: make([][]*Param, len(keys))}
-	for slot, key := range keys {
-		for i := range params {
-			if params[i].Covers(key) {
-				r.declarations[slot] = append(r.declarations[slot], &params[i])
+	for i := range params {
+		p := &params[i]
+		if slot, known := r.layout.Slot(p.Key); known && !p.IsWildcard() {
+			r.declarations[slot] = append(r.declarations[slot], p)
+		}
+		for slot := 0; p.IsWildcard() && slot < len(keys); slot++ {
+			if p.Covers(keys[slot]) {
+				r.declarations[slot] = append(r.declarations[slot], p)
 			}
 		}
 	}

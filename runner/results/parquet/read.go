@@ -144,8 +144,9 @@ func (r *fileReader) readFooter() (err error) {
 	if magic, err := r.readBytes(r.size-4, 4); err != nil || string(magic) != "PAR1" {
 		return errors.New("it has no Parquet footer")
 	}
-	library, err := reader.NewParquetColumnReader(&local.LocalFile{File: r.file}, 1)
-	if err != nil {
+	// NewParquetColumnReader would also rename every column for Go, which takes longer than reading a small table.
+	library := reader.ParquetReader{PFile: &local.LocalFile{File: r.file}}
+	if err := library.ReadFooter(); err != nil {
 		return err
 	}
 	r.footer = library.Footer
@@ -156,8 +157,8 @@ func (r *fileReader) readFooter() (err error) {
 	if rows != r.footer.NumRows || rows < 0 {
 		return errors.New("its row counts disagree")
 	}
-	for i, element := range r.footer.Schema[1:] {
-		name := library.SchemaHandler.GetExName(i + 1)
+	for _, element := range r.footer.Schema[1:] {
+		name := element.Name
 		t, ok := typeOf(element)
 		if !ok {
 			return fmt.Errorf("column %s has a type that gridsweep does not write", name)
