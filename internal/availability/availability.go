@@ -49,7 +49,8 @@ func (c *Cores) Advance(cores int, seconds float64, matches func(free float64) b
 	for at, group := range c.groups {
 		if int(group.Value) == cores && matches(group.Key) {
 			group.Key -= seconds
-			c.groups.Raise(at, group)
+			before := c.groups[:at] // a heap too, so Push moves the group up from its place
+			before.Push(group)
 			return true
 		}
 	}

@@ -27,21 +27,18 @@ func (h Heap[T]) Least() float64 {
 
 // Push adds an item.
 func (h *Heap[T]) Push(item Item[T]) {
-	*h = append(*h, item)
-	h.Raise(len(*h)-1, item)
-}
-
-// Raise replaces the item at an index by one that leaves no later.
-func (h Heap[T]) Raise(at int, item Item[T]) {
+	items := append(*h, item)
+	*h = items
+	at := len(items) - 1
 	for at > 0 {
 		parent := (at - 1) / 2
-		if !item.Before(h[parent]) {
+		if !item.Before(items[parent]) {
 			break
 		}
-		h[at] = h[parent]
+		items[at] = items[parent]
 		at = parent
 	}
-	h[at] = item
+	items[at] = item
 }
 
 // Pop removes and returns the least item.

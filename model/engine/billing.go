@@ -31,15 +31,17 @@ func (b *billing) billedSeconds(a *attempt.Attempt) float64 {
 }
 
 // addToTotals bills an attempt, or with the sign -1 takes that back.
-func (b *billing) addToTotals(a *attempt.Attempt, sign int) {
+func (b *billing) addToTotals(a *attempt.Attempt, sign float64) {
 	e := b.engine
-	seconds, price := float64(sign)*b.billedSeconds(a), e.price(a)
-	if usual := e.resources[a.Resource].price; price < usual {
-		e.result.UnpaidCost += float64(seconds * (usual - price))
+	seconds, usual := sign*b.billedSeconds(a), e.resources[a.Resource].price
+	price, jobs := usual, 1
+	if a.HasExtras() {
+		price, jobs = e.price(a), len(e.jobsOf(a))
+		e.result.UnpaidCost += float64(seconds * max(usual-price, 0))
 	}
 	totals := &e.result.Resources[a.Resource]
-	totals.Jobs += sign * len(e.jobsOf(a))
-	totals.CoreSeconds += float64(float64(sign) * a.CoreSeconds())
+	totals.Jobs += int(sign) * jobs
+	totals.CoreSeconds += float64(sign * a.CoreSeconds())
 	totals.Cost += float64(seconds * price)
 }
 

@@ -13,12 +13,10 @@ const rounding = 1e-9
 
 // check verifies a result against the laws that every schedule obeys.
 func check(w *model.Workload, p *model.Platform, result *Result, sums []resourceSums) error {
-	s := &result.Schedule
-	for job, state := range s.State {
-		if fault := checkJob(w, result, job, sums); fault != "" {
-			return fmt.Errorf("job %s %s: it is %s, with submit %v, start %v, end %v and finish %v",
-				w.ID(job), fault, state, w.SubmitTime(job), s.Start[job], s.End[job], s.Finish[job])
-		}
+	if job, fault := checkJobs(w, result, sums); fault != "" {
+		s := &result.Schedule
+		return fmt.Errorf("job %s %s: it is %s, with submit %v, start %v, end %v and finish %v",
+			w.ID(job), fault, s.State[job], w.SubmitTime(job), s.Start[job], s.End[job], s.Finish[job])
 	}
 	for r := range result.Resources {
 		if err := checkResource(&p.Resources[r], &result.Resources[r], sums[r], result.LastFinish); err != nil {
@@ -36,43 +34,43 @@ type resourceSums struct {
 	finished, limits float64
 }
 
-func checkJob(w *model.Workload, result *Result, job int, sums []resourceSums) (fault string) {
-	s := &result.Schedule
-	state := s.State[job]
-	if !state.Ran() {
+// checkJobs returns the first job that breaks a law, and adds up the others' rows.
+func checkJobs(w *model.Workload, result *Result, sums []resourceSums) (job int, fault string) {
+	s, count := &result.Schedule, w.Jobs()
+	starts, ends, finishes := s.Start[:count], s.End[:count], s.Finish[:count]
+	for job, state := range s.State[:count] {
 		if !state.Ended() {
-			return "has not ended"
+			return job, "has not ended"
 		}
-		return ""
+		if !state.Ran() {
+			continue
+		}
+		start, end, finish := starts[job], ends[job], finishes[job]
+		r := int(s.Resource[job])
+		totals, sum := &result.Resources[r], &sums[r]
+		cores := float64(w.Width(job))
+		runTime, limit := w.Work(job, r)/totals.Speed, w.TimeLimit(job, totals.Speed)
+		if state == model.Killed {
+			runTime = limit
+			sum.limits += float64(limit * cores)
+		} else {
+			sum.finished += float64(runTime * cores)
+		}
+		sum.held += float64((end - start) * cores)
+		switch slack := float64(rounding * finish); {
+		case !(w.SubmitTime(job) <= start && start <= end && end <= finish && finish <= result.LastFinish):
+			return job, "has its times out of order"
+		case end-start+slack < runTime || finish > math.MaxFloat64:
+			return job, "ended too soon for its length and limit"
+		case totals.Dedicated && end-start-slack > runTime:
+			return job, "took longer than its run time, with its cores to itself"
+		case runTime > limit*(1+rounding):
+			return job, "finished although it is longer than its limit"
+		case w.Graph != nil && !followsParents(w.Graph, s, job):
+			return job, "started before its parents had finished"
+		}
 	}
-	start := s.Start[job]
-	end := s.End[job]
-	finish := s.Finish[job]
-	r := int(s.Resource[job])
-	totals := &result.Resources[r]
-	sum := &sums[r]
-	cores := float64(w.Width(job))
-	runTime, limit := w.Work(job, r)/totals.Speed, w.TimeLimit(job, totals.Speed)
-	if state == model.Killed {
-		runTime = limit
-		sum.limits += float64(limit * cores)
-	} else {
-		sum.finished += float64(runTime * cores)
-	}
-	sum.held += float64((end - start) * cores)
-	switch slack := float64(rounding * finish); {
-	case !(w.SubmitTime(job) <= start && start <= end && end <= finish && finish <= result.LastFinish):
-		return "has its times out of order"
-	case end-start+slack < runTime || math.IsInf(finish, 1):
-		return "ended too soon for its length and limit"
-	case totals.Dedicated && end-start-slack > runTime:
-		return "took longer than its run time, with its cores to itself"
-	case runTime > limit*(1+rounding):
-		return "finished although it is longer than its limit"
-	case w.Graph != nil && !followsParents(w.Graph, s, job):
-		return "started before its parents had finished"
-	}
-	return ""
+	return 0, ""
 }
 
 func checkResource(resource *model.Resource, totals *ResourceTotals, sum resourceSums, lastFinish float64) error {
