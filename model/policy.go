@@ -66,6 +66,8 @@ type Cluster interface {
 	Fits(id AttemptID) bool
 	// Start starts a waiting attempt that Fits.
 	Start(id AttemptID)
+	// StartInOrder starts the waiting attempts in order of arrival, until one does not fit.
+	StartInOrder()
 	// StartAsPlanned is Start for a policy that plans ahead. If the attempt's end
 	// differs from the planned one only by rounding, it ends exactly then.
 	StartAsPlanned(id AttemptID, end float64)

@@ -101,6 +101,23 @@ func (v *policyView) ResourceText(column string) string {
 
 func (v *policyView) Start(id attempt.ID) { (*spaceShared)(v).start(id, v.dequeue(id)) }
 
+func (v *policyView) StartInOrder() {
+	if !v.scheduling {
+		panic(v.fault("it started attempts outside Schedule"))
+	}
+	c := (*spaceShared)(v)
+	for c.cores.free > 0 && c.queue.Len() > 0 {
+		id := c.queue.First()
+		a := c.Attempts.At(id)
+		if !c.cores.fits(a.Demand) {
+			return
+		}
+		c.queue.Remove(&c.Attempts, id)
+		c.planEnd(a)
+		c.start(id, a)
+	}
+}
+
 func (v *policyView) StartAsPlanned(id attempt.ID, end float64) {
 	a := v.dequeue(id)
 	if a.End > v.now && a.End <= model.Padded(end) && end <= model.Padded(a.End) && end > v.now {
@@ -120,7 +137,6 @@ func (v *policyView) dequeue(id attempt.ID) *attempt.Attempt {
 		panic(v.fault("it started a job of %d cores while %d were free", a.Demand.Cores, c.cores.free))
 	}
 	c.queue.Remove(&c.Attempts, id)
-	c.wakeUpsAtOnce = 0
 	c.planEnd(a)
 	return a
 }

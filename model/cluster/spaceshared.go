@@ -81,6 +81,7 @@ func (c *spaceShared) applyLimit(a *attempt.Attempt) {
 
 func (c *spaceShared) start(id attempt.ID, a *attempt.Attempt) {
 	c.cores.take(c.Common, id, a.Demand)
+	c.wakeUpsAtOnce = 0
 	c.markStarted(c.now, id, a)
 	c.running.Push(runningItem(id, a))
 }

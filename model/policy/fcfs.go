@@ -41,11 +41,7 @@ func traitsOfOrder(o order) model.PolicyTraits {
 // firstCome starts attempts in order of arrival, until one does not fit.
 type firstCome struct{}
 
-func (firstCome) Schedule(c model.Cluster) {
-	for head := c.Head(); c.Fits(head); head = c.Head() {
-		c.Start(head)
-	}
-}
+func (firstCome) Schedule(c model.Cluster) { c.StartInOrder() }
 
 // inOrder does the same in another order.
 type inOrder struct{ queue orderedQueue }
