@@ -175,6 +175,10 @@ func TestNoArrivalOrFailureLeavesAJobWaiting(t *testing.T) {
 			trial.Set["grid.mean_uptime"], trial.Set["grid.mean_downtime"] = 60, 20
 			trial.Set["launcher.detection"], trial.Set["information.refresh"] = number%7, number%11
 			trial.Set["launcher.max_attempts"] = 100_000
+			// On slower links, inputs would seldom arrive between two outages.
+			for r := range trial.Platform.Resources {
+				trial.Platform.Resources[r].Bandwidth *= 20
+			}
 		}
 		outcome := fixture.Run(t, trial)
 		finished, gap := outcome.Value("finished"), outcome.Value("gap")
