@@ -54,10 +54,16 @@ type Common struct {
 	Epoch float64
 	// ReportsStarts has clusters add each attempt that starts to Started, for the engine to take.
 	ReportsStarts bool
-	Started       []attempt.ID
+	Started       []Start
 
 	// allocations is by attempt.
 	allocations []model.Allocation
+}
+
+// Start names an attempt that has started. It still runs as long as it has this Sequence.
+type Start struct {
+	ID       attempt.ID
+	Sequence uint32
 }
 
 // Allocation returns the cores that a started attempt got, in a run that RecordsCores.
@@ -92,7 +98,7 @@ func (c *Config) markStarted(now float64, id attempt.ID, a *attempt.Attempt) {
 	a.Start = now
 	a.Sequence = c.Attempts.NextSequence()
 	if c.ReportsStarts {
-		c.Started = append(c.Started, id)
+		c.Started = append(c.Started, Start{ID: id, Sequence: a.Sequence})
 	}
 }
 

@@ -12,7 +12,7 @@ import (
 	"github.com/gridsweep/gridsweep/model/attempt"
 )
 
-// policyView is a space-common cluster as its policy sees it: a model.Cluster.
+// policyView is a space-shared cluster as its policy sees it: a model.Cluster.
 type policyView spaceShared
 
 func (v *policyView) Now() float64              { return v.now }

@@ -22,7 +22,7 @@ func (e *Engine) collectStopped() {
 	for i := 0; i < len(pool.Stopped); i++ { // cancelling a copy may stop more
 		id := pool.Stopped[i]
 		a := pool.At(id)
-		if len(e.common.Started) > 0 && a.Phase == attempt.Stopped && a.Reason.EndsJob() && e.takeUnreportedStart(id) {
+		if len(e.common.Started) > 0 && e.ranAtOnce(id) {
 			e.notify(model.OnStart, id)
 		}
 		switch {
@@ -88,9 +88,6 @@ func (e *Engine) end(id attempt.ID, reason model.Reason) {
 
 // cutShort takes an attempt out of whatever it is doing.
 func (e *Engine) cutShort(id attempt.ID, reason model.Reason) {
-	if len(e.common.Started) > 0 {
-		e.takeUnreportedStart(id) // it is as if it had never started
-	}
 	a := e.attempt(id)
 	switch a.Phase {
 	case attempt.Staging:

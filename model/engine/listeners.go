@@ -1,8 +1,11 @@
 package engine
 
 import (
+	"slices"
+
 	"github.com/gridsweep/gridsweep/model"
 	"github.com/gridsweep/gridsweep/model/attempt"
+	"github.com/gridsweep/gridsweep/model/cluster"
 )
 
 // listener follows attempts inside the engine, where it needs no AttemptEvent. It
@@ -21,9 +24,6 @@ type listeners struct {
 	any      [onCutShort + 1]bool
 	billing  billing
 	recorder recorder
-	// unreported holds the attempts among the first listed of Started whose start is yet to be reported.
-	unreported map[attempt.ID]bool
-	listed     int
 	// event is the memory for what a model.Listener is told.
 	event model.AttemptEvent
 }
@@ -36,8 +36,6 @@ func (e *Engine) resetListeners() {
 	}
 	e.common.ReportsStarts = false
 	e.common.Started = e.common.Started[:0]
-	clear(l.unreported)
-	l.listed = 0
 	l.billing.engine = e
 	e.subscribe(&l.billing, model.OnStop, onCutShort)
 	if e.result.Schedule.Cost != nil {
@@ -116,32 +114,24 @@ func (e *Engine) describe(kind model.Transition, id attempt.ID) *model.AttemptEv
 	return event
 }
 
-// reportStarts tells the listeners of the attempts that clusters have started.
+// reportStarts tells the listeners of the attempts that clusters have started. One that
+// has been cut short since is as if it had never started.
 func (e *Engine) reportStarts() {
-	l := &e.listeners
-	for i, id := range e.common.Started {
-		if i >= l.listed || l.unreported[id] {
-			delete(l.unreported, id)
-			e.notify(model.OnStart, id)
+	for _, start := range e.common.Started {
+		if e.attempt(start.ID).Sequence == start.Sequence {
+			e.notify(model.OnStart, start.ID)
 		}
 	}
 	e.common.Started = e.common.Started[:0]
-	l.listed = 0
 }
 
-// takeUnreportedStart reports whether an attempt's start was yet to be reported, and leaves that to the caller.
-func (e *Engine) takeUnreportedStart(id attempt.ID) bool {
-	l := &e.listeners
-	if l.unreported == nil {
-		l.unreported = map[attempt.ID]bool{}
-	}
-	for _, started := range e.common.Started[l.listed:] {
-		l.unreported[started] = true
-	}
-	l.listed = len(e.common.Started)
-	wasUnreported := l.unreported[id]
-	delete(l.unreported, id)
-	return wasUnreported
+// ranAtOnce reports whether an attempt has run to its end before its start was reported,
+// as one of no length does in GridSim's time sharing.
+func (e *Engine) ranAtOnce(id attempt.ID) bool {
+	a := e.attempt(id)
+	isItsStart := func(start cluster.Start) bool { return start.ID == id }
+	return a.Phase == attempt.Stopped && a.Reason.EndsJob() && a.Start == e.now &&
+		slices.ContainsFunc(e.common.Started, isItsStart)
 }
 
 // startTeller is the listener that gives a scheduler its Started events.
