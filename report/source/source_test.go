@@ -6,16 +6,12 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
-	"testing/fstest"
 
 	"github.com/gridsweep/gridsweep/internal/frame"
+	"github.com/gridsweep/gridsweep/internal/sweeptest"
 	"github.com/gridsweep/gridsweep/model/param"
-	"github.com/gridsweep/gridsweep/model/scenario"
 	"github.com/gridsweep/gridsweep/report/source"
-	"github.com/gridsweep/gridsweep/runner/execute"
 	"github.com/gridsweep/gridsweep/runner/results"
-	"github.com/gridsweep/gridsweep/runner/sweep"
-	"github.com/gridsweep/gridsweep/schedulers"
 )
 
 func must(t *testing.T, err error) {
@@ -41,14 +37,7 @@ record: [jobs, details, scheduler_time]
 set: {workload.file: jobs.csv, platform: {mips: 10, resources: 1}}
 vary: {platform.cores: [1, 2]}
 `
-	library, err := scenario.New(schedulers.All())
-	must(t, err)
-	files := fstest.MapFS{"s.yaml": {Data: []byte(text)}, "jobs.csv": {Data: []byte(jobs)}}
-	s, err := sweep.LoadFS(files, "s.yaml", library, sweep.Options{})
-	must(t, err)
-	summary, err := execute.Run(t.Context(), library, s, execute.Options{Dir: t.TempDir()})
-	must(t, err)
-	return source.New(summary.Folder)
+	return sweeptest.Run(t, text, "jobs.csv", jobs)
 }
 
 func labels(rows *source.Rows, axis string) (labels []string) {

@@ -9,33 +9,12 @@ import (
 	"testing"
 
 	"github.com/gridsweep/gridsweep/internal/disk"
+	"github.com/gridsweep/gridsweep/internal/testenv"
 )
 
-func listing(t *testing.T, dir string) (files []string) {
+func listing(t *testing.T, dir string) []string {
 	t.Helper()
-	err := fs.WalkDir(os.DirFS(dir), ".", func(path string, _ fs.DirEntry, err error) error {
-		if path == privateFolder {
-			return fs.SkipDir
-		}
-		isListed := path != ManifestFile && path != ChecksFile
-		if text, err := os.ReadFile(filepath.Join(dir, path)); err == nil && isListed {
-			files = append(files, path+"="+string(text))
-		}
-		return err
-	})
-	if err != nil {
-		t.Fatal(err)
-	}
-	return files
-}
-
-func writeAll(text string, paths ...string) func(dir string) error {
-	return func(dir string) (err error) {
-		for _, path := range paths {
-			err = errors.Join(err, disk.WriteFile(filepath.Join(dir, path), []byte(text)))
-		}
-		return err
-	}
+	return testenv.Listing(t, dir, privateFolder, ManifestFile, ChecksFile)
 }
 
 func emptyFolder(t *testing.T) *Folder {
@@ -51,12 +30,12 @@ func emptyFolder(t *testing.T) *Folder {
 func TestReportReplacesOnlyItsOwnFiles(t *testing.T) {
 	f := emptyFolder(t)
 	err := errors.Join(
-		f.WriteReport(nil, writeAll("1", "index.html", "charts/a.svg", "tables/a.csv")),
-		writeAll("mine", "charts/mine.svg")(f.Dir),
-		f.WriteReport(nil, writeAll("2", "index.html", "charts/b.svg")),
+		f.WriteReport(nil, testenv.WriteAll("1", "index.html", "charts/a.svg", "tables/a.csv")),
+		testenv.WriteAll("mine", "charts/mine.svg")(f.Dir),
+		f.WriteReport(nil, testenv.WriteAll("2", "index.html", "charts/b.svg")),
 		f.WriteReport(nil, nil))
 	failed := f.WriteReport(nil, func(dir string) error {
-		return errors.Join(writeAll("3", "index.html")(dir), fs.ErrInvalid)
+		return errors.Join(testenv.WriteAll("3", "index.html")(dir), fs.ErrInvalid)
 	})
 	want := []string{"charts/b.svg=2", "charts/mine.svg=mine", "index.html=2"}
 	if got := listing(t, f.Dir); err != nil || failed == nil || !slices.Equal(got, want) {
@@ -67,8 +46,8 @@ func TestReportReplacesOnlyItsOwnFiles(t *testing.T) {
 func TestReportRemovesNothingOutsideItsFolder(t *testing.T) {
 	f, outside := emptyFolder(t), t.TempDir()
 	path, err := filepath.Rel(f.Dir, filepath.Join(outside, "thesis"))
-	err = errors.Join(err, writeAll("mine", "thesis")(outside),
-		disk.WriteJSON(filepath.Join(f.Dir, reportList), []string{path}), f.WriteReport(nil, writeAll("")))
+	err = errors.Join(err, testenv.WriteAll("mine", "thesis")(outside),
+		disk.WriteJSON(filepath.Join(f.Dir, reportList), []string{path}), f.WriteReport(nil, testenv.WriteAll("")))
 	if got := listing(t, outside); err != nil || len(got) != 1 {
 		t.Errorf("%v, %v", got, err)
 	}
@@ -76,8 +55,10 @@ func TestReportRemovesNothingOutsideItsFolder(t *testing.T) {
 
 func TestFileInTheWayChangesNothing(t *testing.T) {
 	f := emptyFolder(t)
-	err := errors.Join(f.WriteReport(nil, writeAll("1", "index.html")), writeAll("mine", "charts")(f.Dir))
-	refused := f.WriteReport(nil, writeAll("2", "index.html", "charts/a.svg"))
+	err := errors.Join(
+		f.WriteReport(nil, testenv.WriteAll("1", "index.html")),
+		testenv.WriteAll("mine", "charts")(f.Dir))
+	refused := f.WriteReport(nil, testenv.WriteAll("2", "index.html", "charts/a.svg"))
 	_, opening := Open(f.Dir)
 	want := []string{"charts=mine", "index.html=1"}
 	if got := listing(t, f.Dir); errors.Join(err, opening) != nil || refused == nil || !slices.Equal(got, want) {
@@ -91,8 +72,8 @@ func TestFolderOfTheReportMayBeALink(t *testing.T) {
 		t.Skip(err)
 	}
 	err := errors.Join(
-		f.WriteReport(nil, writeAll("1", "charts/a.svg")),
-		f.WriteReport(nil, writeAll("2", "charts/a.svg")))
+		f.WriteReport(nil, testenv.WriteAll("1", "charts/a.svg")),
+		f.WriteReport(nil, testenv.WriteAll("2", "charts/a.svg")))
 	if got := listing(t, paper); err != nil || !slices.Equal(got, []string{"a.svg=2"}) {
 		t.Errorf("%v, %v", got, err)
 	}

@@ -2,7 +2,6 @@ package transaction
 
 import (
 	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -10,32 +9,12 @@ import (
 	"testing"
 
 	"github.com/gridsweep/gridsweep/internal/disk"
+	"github.com/gridsweep/gridsweep/internal/testenv"
 )
 
-func listing(t *testing.T, dir string) (files []string) {
+func listing(t *testing.T, dir string) []string {
 	t.Helper()
-	err := fs.WalkDir(os.DirFS(dir), ".", func(path string, _ fs.DirEntry, err error) error {
-		if path == PrivateFolder {
-			return fs.SkipDir
-		}
-		if text, err := os.ReadFile(filepath.Join(dir, path)); err == nil {
-			files = append(files, path+"="+string(text))
-		}
-		return err
-	})
-	if err != nil {
-		t.Fatal(err)
-	}
-	return files
-}
-
-func writeAll(text string, paths ...string) func(dir string) error {
-	return func(dir string) (err error) {
-		for _, path := range paths {
-			err = errors.Join(err, disk.WriteFile(filepath.Join(dir, path), []byte(text)))
-		}
-		return err
-	}
+	return testenv.Listing(t, dir, PrivateFolder)
 }
 
 // stopAfter stages new tables over old ones, and does so many of the renames.
@@ -43,8 +22,8 @@ func stopAfter(t *testing.T, done int, mine ...string) (dir string, finished boo
 	dir = t.TempDir()
 	s := journal{Anchor: "runs", Old: []string{"details", "gone", "jobs/1", "jobs/2", "runs"}}
 	err := errors.Join(
-		writeAll("old", s.Old...)(dir), writeAll("mine", mine...)(dir),
-		writeAll("new", "details", "jobs/2", "jobs/3", "runs")(filepath.Join(dir, stagingFolder)),
+		testenv.WriteAll("old", s.Old...)(dir), testenv.WriteAll("mine", mine...)(dir),
+		testenv.WriteAll("new", "details", "jobs/2", "jobs/3", "runs")(filepath.Join(dir, stagingFolder)),
 		os.Mkdir(filepath.Join(dir, retiredFolder), 0o777),
 		disk.WriteJSON(filepath.Join(dir, journalFile), s))
 	root, opening := os.OpenRoot(dir)
