@@ -26,7 +26,8 @@ const LocalJob = -1
 // resource, as that resource's policy sees it.
 type Attempt struct {
 	// Job is its first job, or LocalJob.
-	Job    int
+	Job int
+	// Demand counts all the cores that it holds once it runs, which on nodes may be more than it asked for.
 	Demand Demand
 	// Sequence orders waiting attempts by arrival, and running ones by start. No
 	// two attempts of a run ever have the same, and it is 0 once the attempt has left.
@@ -52,14 +53,18 @@ const (
 	Cancelled
 	// Preempted: the policy took its cores away. A new attempt joins the same queue.
 	Preempted
+	// Terminated: the policy killed it.
+	Terminated
+	// Refused: the policy rejected it while it waited.
+	Refused
 )
 
 func (r Reason) String() string {
-	return [...]string{"", "completed", "killed", "lost", "cancelled", "preempted"}[r]
+	return [...]string{"", "completed", "killed", "lost", "cancelled", "preempted", "terminated", "refused"}[r]
 }
 
 // EndsJob reports whether an attempt that ends for this reason gives its jobs their results.
-func (r Reason) EndsJob() bool { return r == Completed || r == OverLimit }
+func (r Reason) EndsJob() bool { return r == Completed || r == OverLimit || r == Terminated }
 
 // Transition is a step in the life of an attempt.
 type Transition uint8

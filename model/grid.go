@@ -4,6 +4,7 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"github.com/gridsweep/gridsweep/model/nodes"
 	"github.com/gridsweep/gridsweep/model/random"
 )
 
@@ -152,6 +153,9 @@ func (g *Grid) Requirements(job int) (arch, os string) {
 	return jobs.Arch.Of(job), jobs.OS.Of(job)
 }
 
+// Request returns what a job asks of nodes. Without nodes in the platform, that is only its cores.
+func (g *Grid) Request(job int) nodes.Request { return g.read(job).Request(job) }
+
 // Length returns a job's estimated work per core in the units of Speed. RunTime is
 // their quotient, unless the job has a Limit or a MatrixRow.
 func (g *Grid) Length(job int) float64 { return g.read(job).Length[job] }
@@ -254,7 +258,7 @@ type Load struct {
 	LocalWork  float64
 }
 
-// Fits reports whether a resource has the cores, architecture and operating
+// Fits reports whether a resource has the cores, nodes, architecture and operating
 // system that a job needs.
 func (g *Grid) Fits(job, r int) bool {
 	if g.Has(ParallelJobs | Requirements) {

@@ -5,7 +5,9 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/gridsweep/gridsweep/model/nodes"
 	"github.com/gridsweep/gridsweep/model/param"
+	"github.com/gridsweep/gridsweep/model/site"
 )
 
 // Limits on a platform.
@@ -21,7 +23,7 @@ const (
 // AtBroker stands for the broker where a resource's number is expected.
 const AtBroker = -1
 
-// Resource is a pool of equal cores under one policy, or a router.
+// Resource is equal cores under one policy, as one pool or in nodes. Or it is a router.
 type Resource struct {
 	Name string
 	// A router has no Cores.
@@ -30,6 +32,13 @@ type Resource struct {
 	Policy   string
 	Price    float64 // per core-second
 	Arch, OS string
+
+	// Nodes is nil for a pool. Otherwise their cores add up to Cores.
+	Nodes *nodes.Machine
+	// Shapes has the jobs' shapes on them. Each run sets it, on its own copy.
+	Shapes *nodes.Shapes
+	// Slurm is what the policy slurm follows. Without it, that has Slurm's defaults.
+	Slurm *site.Site
 
 	// Parent is the node above this one, or AtBroker.
 	Parent int
@@ -43,10 +52,11 @@ type Resource struct {
 	PeakLoad, OffPeakLoad, HolidayLoad float64
 }
 
-// Fits reports whether the resource has the cores, architecture and operating
-// system that a job needs.
+// Fits reports whether the resource has the cores, nodes, architecture and operating
+// system that a job needs. A pool has any memory and partition, but no GPUs or features.
 func (r *Resource) Fits(w *Workload, job int) bool {
-	return w.Width(job) <= r.Cores && meets(r.Arch, &w.Arch, job) && meets(r.OS, &w.OS, job)
+	return w.Width(job) <= r.Cores && meets(r.Arch, &w.Arch, job) && meets(r.OS, &w.OS, job) &&
+		(w.Requests.Index == nil || r.meetsRequest(w, job))
 }
 
 func meets(offered string, requirements *Labels, job int) bool {
@@ -68,6 +78,16 @@ type Platform struct {
 	Tree bool
 	// Notices tell the user what the reader left unused, each naming its file.
 	Notices []string
+	// Settings lists those of a slurm.conf, and of the files that go with it, that affect scheduling.
+	Settings []Setting
+}
+
+// Setting is one of a site's, with how the simulator treats it.
+type Setting struct {
+	Name, Value string
+	// Honoured is false if it is not modelled, or only in part. Note then says what is done instead.
+	Honoured bool
+	Note     string
 }
 
 // Children lists each node's children, as declared.

@@ -3,6 +3,7 @@ package model
 import (
 	"iter"
 
+	"github.com/gridsweep/gridsweep/model/nodes"
 	"github.com/gridsweep/gridsweep/model/param"
 )
 
@@ -44,6 +45,11 @@ type Cluster interface {
 	ResourceNumber(column string) (value float64, given bool)
 	ResourceText(column string) string
 	FreeCores() int32
+	// Nodes returns what is free on each node, or nil for a pool. The policy may ask it
+	// anything, but must undo any Take or Release before it decides.
+	Nodes() *nodes.State
+	// UnixTime turns its times into dates, when added. If the jobs have none, it turns them into the jobs' own.
+	UnixTime() float64
 
 	// Queue yields the waiting attempts in order of arrival. The loop may start any of them.
 	Queue() iter.Seq[AttemptID]
@@ -52,20 +58,27 @@ type Cluster interface {
 	// Running returns the running attempts in order of start.
 	Running() []AttemptID
 	Attempt(id AttemptID) Attempt
+	// Shape is what an attempt needs of the nodes, and Placement what it holds of them once it
+	// has started. Both are nil in a pool. The caller must not change them.
+	Shape(id AttemptID) *nodes.Shape
+	Placement(id AttemptID) nodes.Placement
 
 	// These describe an attempt's first job. A local user's job has no values, and
 	// its submit time is NaN.
 
 	SubmitTime(id AttemptID) float64
 	User(id AttemptID) string
+	Submission(id AttemptID) Submission
 	// Number and Text read a job Column that the program has declared.
 	Number(id AttemptID, column string) (value float64, given bool)
 	Text(id AttemptID, column string) string
 
-	// Fits reports whether an attempt's Demand can be met now. It is false of NoAttempt.
+	// Fits reports whether there is room for an attempt now. It is false of NoAttempt.
 	Fits(id AttemptID) bool
 	// Start starts a waiting attempt that Fits.
 	Start(id AttemptID)
+	// StartOn starts a waiting attempt on free nodes of the policy's choice, as Nodes().Place gives them.
+	StartOn(id AttemptID, p nodes.Placement)
 	// StartInOrder starts the waiting attempts in order of arrival, until one does not fit.
 	StartInOrder()
 	// StartAsPlanned is Start for a policy that plans ahead. If the attempt's end
@@ -74,6 +87,10 @@ type Cluster interface {
 	// Preempt frees a running attempt's cores at once. Its work is lost, and after
 	// Schedule returns its jobs join the end of the queue as a new attempt.
 	Preempt(id AttemptID)
+	// Kill ends a running attempt, and its job as Killed. A bundle is preempted instead.
+	Kill(id AttemptID)
+	// Reject ends a waiting attempt that can never start, and its jobs as Rejected.
+	Reject(id AttemptID)
 	// WakeAt asks for Schedule to be called at a time that is not past; for the present,
 	// an instant later. The request lapses if Schedule is called before then.
 	WakeAt(time float64)
@@ -81,6 +98,20 @@ type Cluster interface {
 	// parts that from now, as 0.1 + 0.2 is parted from 0.3. A policy that then does
 	// nothing is called again at that end, and so sees both moments as one.
 	AwaitsEnd() bool
+
+	// NoteWait says why an attempt has waited, and NoteIdle why cores have stood idle.
+	NoteWait(id AttemptID, seconds *ByCause)
+	NoteIdle(cause Cause, coreSeconds float64)
+}
+
+// Submission is what a job's user told the resource, besides its Shape.
+type Submission struct {
+	// TimeLimit is the time that it requested, or unless HasLimit its estimate.
+	TimeLimit float64
+	HasLimit  bool
+	// Held is as in a Workload.
+	Held                      float64
+	Account, QOS, Reservation string
 }
 
 // PolicyType declares a policy.
@@ -97,6 +128,8 @@ type PolicyType struct {
 	SelfContained bool
 	// New returns a policy for one resource in one run.
 	New func(p param.Values) Policy
+	// NewOnNodes takes the place of New for a resource that has nodes. It may be nil.
+	NewOnNodes func(p param.Values) Policy
 }
 
 // TraitsWith returns the policy's traits with a run's parameters.
@@ -122,19 +155,20 @@ type PolicyTraits struct {
 	BytesPerJob int
 }
 
-// The built-in values of platform.policy. The first four are policies, and the
+// The built-in values of platform.policy. The first five are policies, and the
 // rest select another way of Sharing.
 const (
 	FCFS         = "fcfs"
 	SJF          = "sjf"
 	EASY         = "easy"
 	Conservative = "conservative"
+	Slurm        = "slurm"
 	TimeShared   = "time"
 	GridSimTime  = "gridsim-time"
 	GridSimSpace = "gridsim-space"
 )
 
-// Policies returns the built-in values of platform.policy.
+// Policies returns the built-in values of platform.policy, but for Slurm, which needs nodes.
 func Policies() []string {
 	return []string{FCFS, TimeShared, SJF, EASY, Conservative, GridSimTime, GridSimSpace}
 }

@@ -19,9 +19,9 @@ const (
 	Waiting
 	Sent
 	Finished
-	// Killed jobs ran until their limit.
+	// Killed jobs ran until their limit, or until a policy killed them.
 	Killed
-	// Rejected jobs fit no resource, or the scheduler refused them.
+	// Rejected jobs fit no resource, or the scheduler or a policy refused them.
 	Rejected
 	// Failed jobs were lost too often, had a parent that did not finish, or were
 	// left without a resource.
@@ -51,6 +51,12 @@ type Schedule struct {
 	// Start and End bound the computing; at Finish the output is back.
 	Start, End, Finish []float64
 
+	// HeldCores is nil unless the platform has nodes, on which a job may hold more cores than it asks for.
+	HeldCores []int32
+	// Terminated marks the Killed jobs that a policy killed. It is nil if there are none.
+	Terminated  []bool
+	Explanation Explanation
+
 	// The rest are nil unless jobs are recorded.
 
 	// Dispatch is when the broker sent the job, and Arrival when the resource had
@@ -66,6 +72,14 @@ type Schedule struct {
 
 	// Allocations is empty unless cores are recorded.
 	Allocations Allocations
+}
+
+// Cores returns the cores that a job held while it ran.
+func (s *Schedule) Cores(w *Workload, job int) int {
+	if s.HeldCores == nil {
+		return w.Width(job)
+	}
+	return int(s.HeldCores[job])
 }
 
 // LostAttempt is a job's stay on a resource, ended by an outage, a cancellation or a preemption.

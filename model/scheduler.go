@@ -79,7 +79,8 @@ const (
 	ETCMatrices
 	// ChangingGrids have resources that join, leave or fail.
 	ChangingGrids
-	// Requirements are jobs' demands for an architecture or operating system.
+	// Requirements are jobs' demands for an architecture or operating system, or for nodes
+	// that some resource with enough cores lacks.
 	Requirements
 	// UntargetedJobs name no resource.
 	UntargetedJobs
@@ -94,7 +95,8 @@ func (f Feature) String() string {
 	var words []string
 	for bit, name := range []string{
 		"parallel jobs", "dependent jobs", "ETC matrices", "resources that join, leave or fail",
-		"jobs that require an architecture or OS", "jobs that name no resource", "several brokers", "copies of a job",
+		"jobs that require an architecture, OS or kind of node", "jobs that name no resource", "several brokers",
+		"copies of a job",
 	} {
 		if f&(1<<bit) != 0 {
 			words = append(words, name)

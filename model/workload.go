@@ -54,6 +54,13 @@ type Workload struct {
 	User   Labels
 	// Arch and OS are what a job requires of a resource.
 	Arch, OS Labels
+	// These are read only for a platform that has nodes. Reservation names one that the job runs in.
+	Requests                  Requests
+	Account, QOS, Reservation Labels
+	// Held is how long before its Submit, which is when it became eligible, a job took its place in the queue.
+	Held []float64
+	// UnixTime is the date at which Submit is 0, or 0 if the jobs have no dates.
+	UnixTime float64
 	// Attributes are the columns that users declare.
 	Attributes Attributes
 

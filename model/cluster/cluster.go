@@ -55,9 +55,12 @@ type Common struct {
 	// ReportsStarts has clusters add each attempt that starts to Started, for the engine to take.
 	ReportsStarts bool
 	Started       []Start
+	// Explanation takes what policies note.
+	Explanation *model.Explanation
 
-	// allocations is by attempt.
+	// These are by attempt.
 	allocations []model.Allocation
+	onNodes     []onNodes
 }
 
 // Start names an attempt that has started. It still runs as long as it has this Sequence.

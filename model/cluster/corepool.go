@@ -28,12 +28,22 @@ func (p *corePool) fits(d model.Demand) bool { return d.Cores <= p.free }
 func (p *corePool) take(s *Common, id attempt.ID, d model.Demand) {
 	p.free -= d.Cores
 	if s.RecordsCores {
-		p.takeRanges(s.newAllocation(id), d.Cores)
+		p.takeRanges(s.newAllocation(id), 0, d.Cores)
 	}
 }
 
-func (p *corePool) takeRanges(allocation *model.Allocation, needed int32) {
-	emptied := 0
+// takeRanges takes the lowest free cores from a number on.
+func (p *corePool) takeRanges(allocation *model.Allocation, from, needed int32) {
+	first := 0
+	if from > 0 {
+		first, _ = slices.BinarySearchFunc(p.freeRanges, from+1, byEnd)
+		if below := (model.CoreRange{First: p.freeRanges[first].First, End: from}); below.First < from {
+			p.freeRanges[first].First = from
+			p.freeRanges = slices.Insert(p.freeRanges, first, below)
+			first++
+		}
+	}
+	emptied := first
 	for needed > 0 {
 		free := &p.freeRanges[emptied]
 		taken := model.CoreRange{First: free.First, End: min(free.End, free.First+needed)}
@@ -44,8 +54,10 @@ func (p *corePool) takeRanges(allocation *model.Allocation, needed int32) {
 			emptied++
 		}
 	}
-	p.freeRanges = slices.Delete(p.freeRanges, 0, emptied)
+	p.freeRanges = slices.Delete(p.freeRanges, first, emptied)
 }
+
+func byEnd(r model.CoreRange, core int32) int { return cmp.Compare(r.End, core) }
 
 func (p *corePool) release(s *Common, id attempt.ID, d model.Demand) {
 	p.free += d.Cores
@@ -56,7 +68,6 @@ func (p *corePool) release(s *Common, id attempt.ID, d model.Demand) {
 
 // releaseRanges joins each range with the free ones next to it.
 func (p *corePool) releaseRanges(allocation model.Allocation) {
-	byEnd := func(r model.CoreRange, core int32) int { return cmp.Compare(r.End, core) }
 	for _, joined := range allocation {
 		from, _ := slices.BinarySearchFunc(p.freeRanges, joined.First, byEnd)
 		to := from

@@ -22,7 +22,7 @@ func (v *policyView) Head() attempt.ID          { return v.queue.First() }
 func (v *policyView) Epoch() float64            { return v.Common.Epoch }
 
 func (v *policyView) Fits(id attempt.ID) bool {
-	return id != attempt.None && v.cores.fits(v.at(id).Demand)
+	return id != attempt.None && (*spaceShared)(v).fits(id, v.at(id))
 }
 
 // at returns an attempt that the policy names.
@@ -109,7 +109,7 @@ func (v *policyView) StartInOrder() {
 	for c.cores.free > 0 && c.queue.Len() > 0 {
 		id := c.queue.First()
 		a := c.Attempts.At(id)
-		if !c.cores.fits(a.Demand) {
+		if !c.fits(id, a) {
 			return
 		}
 		c.queue.Remove(&c.Attempts, id)
@@ -129,29 +129,40 @@ func (v *policyView) StartAsPlanned(id attempt.ID, end float64) {
 // dequeue readies an attempt that the policy has chosen to start.
 func (v *policyView) dequeue(id attempt.ID) *attempt.Attempt {
 	c := (*spaceShared)(v)
-	if !c.holds(id, attempt.Queued) || !v.scheduling {
-		panic(v.fault("it started attempt %d, which is not waiting there, or did so outside Schedule", id))
-	}
+	v.checkWaiting(id)
 	a := c.Attempts.At(id)
-	if !c.cores.fits(a.Demand) {
+	switch {
+	case !c.cores.fits(a.Demand):
 		panic(v.fault("it started a job of %d cores while %d were free", a.Demand.Cores, c.cores.free))
+	case !c.fits(id, a):
+		panic(v.fault("it started a job for which the nodes have no room"))
 	}
 	c.queue.Remove(&c.Attempts, id)
 	c.planEnd(a)
 	return a
 }
 
+func (v *policyView) checkWaiting(id attempt.ID) {
+	if !(*spaceShared)(v).holds(id, attempt.Queued) || !v.scheduling {
+		panic(v.fault("it started attempt %d, which is not waiting there, or did so outside Schedule", id))
+	}
+}
+
 // mostRepeats bounds what a policy may do again and again without getting anywhere.
 const mostRepeats = 10_000
 
-func (v *policyView) Preempt(id attempt.ID) {
-	c := (*spaceShared)(v)
-	switch {
+func (v *policyView) checkPreemption(id attempt.ID) {
+	switch c := (*spaceShared)(v); {
 	case v.Traits.NeverPreempts:
 		panic(v.fault("it preempted an attempt, but its traits say NeverPreempts"))
 	case !c.holds(id, attempt.Running) || !v.scheduling:
 		panic(v.fault("it preempted attempt %d, which is not running there, or did so outside Schedule", id))
 	}
+}
+
+func (v *policyView) Preempt(id attempt.ID) {
+	c := (*spaceShared)(v)
+	v.checkPreemption(id)
 	extras := v.Attempts.OwnExtras(v.Attempts.At(id))
 	extras.Preemptions++
 	if extras.Preemptions > mostRepeats {

@@ -6,6 +6,7 @@ import (
 	"github.com/gridsweep/gridsweep/internal/minheap"
 	"github.com/gridsweep/gridsweep/model"
 	"github.com/gridsweep/gridsweep/model/attempt"
+	"github.com/gridsweep/gridsweep/model/nodes"
 )
 
 // spaceShared carries out the choices of any policy. An attempt that starts has
@@ -15,7 +16,9 @@ type spaceShared struct {
 	// tracker is the policy, if it is one.
 	tracker model.Tracker
 	cores   corePool
-	queue   attempt.List
+	// nodes is nil for a pool.
+	nodes *nodes.State
+	queue attempt.List
 	// running is ordered by true end, and then by start.
 	running minheap.Removable[attempt.ID]
 	// now is the time of the current call, and wakeUp what the policy last asked for.
@@ -30,6 +33,10 @@ func (c *spaceShared) Reset(config *Config) {
 	c.Config = *config
 	c.tracker, _ = c.Policy.(model.Tracker)
 	c.cores.reset(config)
+	c.nodes = nil
+	if machine := c.Resource.Nodes; machine != nil {
+		c.nodes = machine.NewState()
+	}
 	c.queue = attempt.List{}
 	c.running.Clear()
 	c.wakeUp = math.Inf(1)
@@ -40,7 +47,10 @@ func (c *spaceShared) Reset(config *Config) {
 func (c *spaceShared) Add(now float64, id attempt.ID) {
 	c.now = now
 	a := c.Attempts.At(id)
-	if c.Traits.StartsOnArrival && c.queue.Len() == 0 && c.cores.fits(a.Demand) {
+	if c.nodes != nil {
+		c.findShape(id)
+	}
+	if c.Traits.StartsOnArrival && c.queue.Len() == 0 && c.fits(id, a) {
 		c.planEnd(a)
 		c.start(id, a)
 		return
@@ -79,8 +89,29 @@ func (c *spaceShared) applyLimit(a *attempt.Attempt) {
 	}
 }
 
+func (c *spaceShared) fits(id attempt.ID, a *attempt.Attempt) bool {
+	return c.cores.fits(a.Demand) && (c.nodes == nil || c.fitsNodes(id))
+}
+
 func (c *spaceShared) start(id attempt.ID, a *attempt.Attempt) {
-	c.cores.take(c.Common, id, a.Demand)
+	if c.nodes == nil {
+		c.cores.take(c.Common, id, a.Demand)
+	} else {
+		c.choosePlacement(id)
+		c.takeNodes(id, a)
+	}
+	c.run(id, a)
+}
+
+func (c *spaceShared) release(id attempt.ID, a *attempt.Attempt) {
+	c.cores.release(c.Common, id, a.Demand)
+	if c.nodes != nil {
+		c.nodes.Release(c.onNodes[id].placement)
+	}
+}
+
+// run starts an attempt that has its cores.
+func (c *spaceShared) run(id attempt.ID, a *attempt.Attempt) {
 	c.wakeUpsAtOnce = 0
 	c.markStarted(c.now, id, a)
 	c.running.Push(runningItem(id, a))
@@ -95,7 +126,7 @@ func (c *spaceShared) Wake(now float64) {
 	for c.running.Least() <= now {
 		id := c.running.Pop().Value
 		a := c.Attempts.At(id)
-		c.cores.release(c.Common, id, a.Demand)
+		c.release(id, a)
 		c.leave(id, a, a.Reason)
 	}
 }
@@ -127,7 +158,7 @@ func (c *spaceShared) takeOut(id attempt.ID) *attempt.Attempt {
 		return a
 	}
 	c.running.Remove(runningItem(id, a))
-	c.cores.release(c.Common, id, a.Demand)
+	c.release(id, a)
 	a.Used = c.Week.Usable(a.Start, c.now)
 	return a
 }

@@ -25,5 +25,5 @@ func ExampleCase_Check() {
 	}
 	// Output:
 	// parallel jobs 1
-	// scheduler at 9 s: illegal decision: it sent job 0 to R0, which lacks the cores, architecture or OS for it
+	// scheduler at 9 s: illegal decision: it sent job 0 to R0, which lacks the cores, nodes, architecture or OS for it
 }

@@ -48,8 +48,11 @@ func checkJobs(w *model.Workload, result *Result, sums []resourceSums) (job int,
 		start, end, finish := starts[job], ends[job], finishes[job]
 		r := int(s.Resource[job])
 		totals, sum := &result.Resources[r], &sums[r]
-		cores := float64(w.Width(job))
+		cores := float64(s.Cores(w, job))
 		runTime, limit := w.Work(job, r)/totals.Speed, w.TimeLimit(job, totals.Speed)
+		if s.Terminated != nil && s.Terminated[job] {
+			limit = min(limit, end-start)
+		}
 		if state == model.Killed {
 			runTime = limit
 			sum.limits += float64(limit * cores)

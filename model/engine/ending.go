@@ -33,14 +33,14 @@ func (e *Engine) collectStopped() {
 		case a.IsLocal():
 			e.notify(model.OnStop, id)
 			e.end(id, a.Reason)
-		case a.Reason == model.OverLimit && e.hasLiveCopy(id):
+		case a.Reason != model.Completed && e.hasLiveCopy(id):
 			e.cancelCopy(id)
 		default:
 			e.notify(model.OnStop, id)
 			if a.HasExtras() {
 				e.releaseFollower(a)
 			}
-			if a.Reason == model.OverLimit || !e.hasNetwork || !e.sendOutput(id, a) {
+			if a.Reason != model.Completed || !e.hasNetwork || !e.sendOutput(id, a) {
 				e.end(id, a.Reason)
 			}
 		}
@@ -86,6 +86,8 @@ func (e *Engine) end(id attempt.ID, reason model.Reason) {
 	case reason == model.Cancelled:
 		e.returnToBroker(id)
 		e.released = append(e.released, id)
+	case reason == model.Refused:
+		e.rejectJobs(id)
 	default:
 		e.finishJobs(id, a)
 	}
@@ -169,6 +171,21 @@ func (e *Engine) returnToBroker(id attempt.ID) (areBack bool) {
 	return true
 }
 
+// rejectJobs ends the jobs of an attempt that a policy has refused, unless they have a copy elsewhere.
+func (e *Engine) rejectJobs(id attempt.ID) {
+	a := e.attempt(id)
+	a.Reason = model.Cancelled // to a broker's ledger, it is time that was booked in vain
+	if e.returnToBroker(id) {
+		for _, job := range e.jobsOf(a) {
+			e.emit(model.Done, int(job), model.AtBroker)
+			e.endAtBroker(int(job), model.Rejected)
+		}
+	} else {
+		e.emit(model.CopyEnded, a.Job(), int(a.Resource))
+	}
+	e.released = append(e.released, id)
+}
+
 // finishJobs gives an attempt's jobs their results, now that it is back at the broker.
 func (e *Engine) finishJobs(id attempt.ID, a *attempt.Attempt) {
 	e.notify(model.OnReturn, id)
@@ -187,7 +204,7 @@ func (e *Engine) finishJobs(id attempt.ID, a *attempt.Attempt) {
 }
 
 func stateAfter(reason model.Reason) model.State {
-	if reason == model.OverLimit {
+	if reason != model.Completed {
 		return model.Killed
 	}
 	return model.Finished

@@ -66,6 +66,8 @@ type Engine struct {
 	widest int
 	// needsEstimates says that some policy reads them.
 	needsEstimates bool
+	// These say that some resource has nodes, and that some policy may preempt.
+	hasNodes, mayPreempt bool
 
 	changes     changes
 	information information

@@ -24,6 +24,7 @@ type listeners struct {
 	any      [onCutShort + 1]bool
 	billing  billing
 	recorder recorder
+	nodes    nodeChecker
 	// event is the memory for what a model.Listener is told.
 	event model.AttemptEvent
 }
@@ -44,6 +45,13 @@ func (e *Engine) resetListeners() {
 	l.recorder.reset(e)
 	if e.setup.RecordJobs {
 		e.subscribe(&l.recorder, model.OnDispatch, model.OnQueue, model.OnEnd)
+	}
+	if e.hasNodes {
+		l.nodes.reset(e)
+		e.subscribe(&l.nodes, model.OnStart, model.OnStop, onCutShort)
+	}
+	if e.hasNodes || e.mayPreempt {
+		e.subscribe(resultMarker{e}, model.OnEnd)
 	}
 	if e.broker.wants&model.Started != 0 {
 		e.subscribe(startTeller{e}, model.OnStart)
@@ -106,6 +114,9 @@ func (e *Engine) describe(kind model.Transition, id attempt.ID) *model.AttemptEv
 	} else {
 		event.Jobs = e.jobsOf(a)
 		event.InBytes, event.OutBytes = e.sizes(a)
+		if e.hasNodes { // what it asked for, so that a ledger takes off what it booked
+			event.Demand = e.jobs.Demand(a.Job())
+		}
 	}
 	event.Reason, event.CoreSeconds = 0, 0 // the true ones would tell the future
 	if kind >= model.OnStop {
@@ -142,6 +153,28 @@ func (t startTeller) listen(_ model.Transition, id attempt.ID) {
 	if a := e.attempt(id); !a.IsLocal() {
 		for _, job := range e.jobsOf(a) {
 			e.emit(model.Started, int(job), int(a.Resource))
+		}
+	}
+}
+
+// resultMarker is the listener that fills in the schedule's HeldCores and Terminated.
+type resultMarker struct{ engine *Engine }
+
+func (m resultMarker) listen(_ model.Transition, id attempt.ID) {
+	e := m.engine
+	a, s := e.attempt(id), &e.result.Schedule
+	if a.IsLocal() || !a.Reason.EndsJob() {
+		return
+	}
+	if a.Reason == model.Terminated {
+		if s.Terminated == nil {
+			s.Terminated = make([]bool, len(s.State))
+		}
+		s.Terminated[a.Job()] = true
+	}
+	if s.HeldCores != nil {
+		for _, job := range e.jobsOf(a) {
+			s.HeldCores[job] = a.Demand.Cores
 		}
 	}
 }

@@ -45,7 +45,7 @@ func (r Referee) Fits(job, resource int) bool {
 		const fault = "it sent job %s to resource %d, but resources are numbered 0 to %d"
 		return r.Refuse(fault, r.View.Jobs.ID(job), resource, count-1)
 	}
-	const fault = "it sent job %s to %s, which lacks the cores, architecture or OS for it"
+	const fault = "it sent job %s to %s, which lacks the cores, nodes, architecture or OS for it"
 	return r.Grid.Fits(job, resource) || r.Refuse(fault, r.View.Jobs.ID(job), r.Grid.Resource(resource).Name)
 }
 

@@ -25,14 +25,15 @@ func (e *Engine) Start(ctx context.Context, s *Setup) {
 	e.deliveries = e.deliveries[:0]
 	e.resetJobs()
 	e.resetNetwork()
+	e.hasNodes = s.Platform.HasNodes()
 	e.resetResult()
-	mayPreempt := e.resetResources()
+	e.mayPreempt = e.resetResources()
 	e.resetChanges()
 	e.resetInformation()
 	e.nextControlEvent = e.changes.next.Time
 	e.completeView()
 	e.broker.reset(e)
-	e.deferring = !mayPreempt && e.mayDefer()
+	e.deferring = !e.mayPreempt && !e.hasNodes && e.mayDefer()
 	e.resetListeners()
 }
 
@@ -71,6 +72,7 @@ func (e *Engine) resetResources() (mayPreempt bool) {
 	e.common.Epoch = e.setup.Epoch
 	e.common.View = &e.setup.View
 	e.common.RecordsCores = e.setup.RecordCores
+	e.common.Explanation = &e.result.Schedule.Explanation
 	config := cluster.Config{Common: &e.common}
 	for r := range resources {
 		resource, s := &resources[r], &e.resources[r]
@@ -86,7 +88,7 @@ func (e *Engine) resetResources() (mayPreempt bool) {
 		config.Speed = e.jobs.Speed(resource)
 		config.Week = calendar.NewWeek(&e.setup.Calendar, resource)
 		if sharing == model.SpaceSharing {
-			config.Policy, config.Traits = e.setup.Policies.NewPolicy(resource.Policy)
+			config.Policy, config.Traits = e.setup.Policies.NewPolicy(resource)
 			s.mayStarve = !config.Traits.NeverStarves
 			mayPreempt = mayPreempt || !config.Traits.NeverPreempts
 			e.needsEstimates = e.needsEstimates || !config.Traits.IgnoresEstimates
@@ -123,6 +125,9 @@ func (e *Engine) resetResult() {
 	s.Start = buffer.Zeroed(old.Start, jobs)
 	s.End = buffer.Zeroed(old.End, jobs)
 	s.Finish = s.End // until some output takes time to return
+	if e.hasNodes {
+		s.HeldCores = buffer.Zeroed(old.HeldCores, jobs)
+	}
 	if e.setup.Itemise || e.setup.RecordJobs {
 		s.Cost = buffer.Zeroed(old.Cost, jobs)
 		s.CoreSeconds = buffer.Zeroed(old.CoreSeconds, jobs)

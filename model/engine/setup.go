@@ -45,9 +45,9 @@ type Setup struct {
 	RecordOutages                    bool
 }
 
-// PolicyMaker makes the policy of each space-shared resource, by its name.
+// PolicyMaker makes the policy of each space-shared resource.
 type PolicyMaker interface {
-	NewPolicy(name string) (model.Policy, model.PolicyTraits)
+	NewPolicy(r *model.Resource) (model.Policy, model.PolicyTraits)
 }
 
 // Changes yields what happens to the grid, in order of time. It may never end.

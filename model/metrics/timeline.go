@@ -83,7 +83,7 @@ func (m *Meter) busyShares(a axis, cores float64) []float64 {
 		if !state.Ran() || s.End[job] == s.Start[job] {
 			continue
 		}
-		r, width := s.Resource[job], m.Workload.Width(job)
+		r, width := s.Resource[job], s.Cores(m.Workload, job)
 		if m.Result.Resources[r].Dedicated {
 			busy.Add(a.position(s.Start[job]), a.position(s.End[job]), float64(width)/cores)
 		} else {

@@ -27,6 +27,12 @@ const (
 	PerTime     Scope = "time"
 	PerQuantile Scope = "quantile"
 	PerReason   Scope = "reason"
+
+	PerPartition Scope = "partition"
+	PerAccount   Scope = "account"
+	PerWeek      Scope = "week"
+	PerCause     Scope = "cause"
+	PerSetting   Scope = "setting"
 )
 
 // Metric declares one output. Its name is unique within its scope.

@@ -53,6 +53,7 @@ func (c *Checker) Check(v param.Values) error {
 	}
 	c.notice(run.jobs.Notices...)
 	c.notice(run.Platform.Notices...)
+	c.notice(run.misfitNotices()...)
 	if run.changes != nil {
 		c.notice(run.changes.Notices...)
 	}

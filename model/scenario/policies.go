@@ -107,8 +107,8 @@ type policyMaker struct {
 	traits  model.PolicyTraits
 }
 
-func (m *policyMaker) NewPolicy(name string) (model.Policy, model.PolicyTraits) {
-	name = cmp.Or(name, model.FCFS)
+func (m *policyMaker) NewPolicy(r *model.Resource) (model.Policy, model.PolicyTraits) {
+	name := cmp.Or(r.Policy, model.FCFS)
 	if m.last == nil || m.last.Name != name {
 		l := m.worker.library
 		m.last = l.policies[name]
@@ -117,6 +117,9 @@ func (m *policyMaker) NewPolicy(name string) (model.Policy, model.PolicyTraits) 
 		}
 		m.watched = m.worker.watcher.watch(l, &m.last.declared, m.values)
 		m.traits = m.last.TraitsWith(m.watched)
+	}
+	if r.Nodes != nil && m.last.NewOnNodes != nil {
+		return m.last.NewOnNodes(m.watched), m.traits
 	}
 	return m.last.New(m.watched), m.traits
 }

@@ -84,6 +84,7 @@ func (l *Library) prepare(run *preparedRun, v param.Values, seed random.Seed, in
 	run.Truth = &run.jobs
 	run.Platform = in.platform
 	run.Seed = seed
+	run.shapeJobs()
 	run.jobs.SetReferenceMIPS(referenceMIPS(v, in.workload, in.platform))
 	if err := workload.AddDeadlinesAndBudgets(&run.jobs, v, seed); err != nil {
 		return err
@@ -93,6 +94,9 @@ func (l *Library) prepare(run *preparedRun, v param.Values, seed random.Seed, in
 		run.jobs.Target = brokers.WithHomes(&run.jobs, in.platform, seed)
 	}
 	run.Features = featuresOf(&run.jobs)
+	if run.requestsMatter() {
+		run.Features |= model.Requirements
+	}
 	if err := configure(&run.Setup, v); err != nil {
 		return err
 	}

@@ -224,6 +224,7 @@ func selectJobs(w *model.Workload, jobs []int32) {
 	}
 	w.Length = columnar.Select(w.Length, jobs)
 	w.Timed = columnar.Select(w.Timed, jobs)
+	w.Requests.Index = columnar.Select(w.Requests.Index, jobs)
 	w.RecordedWait = columnar.Select(w.RecordedWait, jobs)
 	w.Attributes = columnar.SelectAttributes(w.Attributes, jobs)
 	if w.ETC != nil {

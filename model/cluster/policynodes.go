@@ -1,0 +1,86 @@
+package cluster
+
+import (
+	"math"
+
+	"github.com/gridsweep/gridsweep/model"
+	"github.com/gridsweep/gridsweep/model/attempt"
+	"github.com/gridsweep/gridsweep/model/nodes"
+)
+
+// This file has the methods of model.Cluster that concern nodes, and a site's rules.
+
+func (v *policyView) Nodes() *nodes.State { return v.nodes }
+
+func (v *policyView) Shape(id attempt.ID) *nodes.Shape {
+	if v.at(id); v.nodes == nil {
+		return nil
+	}
+	return v.onNodes[id].shape
+}
+
+func (v *policyView) Placement(id attempt.ID) nodes.Placement {
+	if !v.at(id).HasStarted() || v.nodes == nil {
+		return nil
+	}
+	return v.onNodes[id].placement
+}
+
+func (v *policyView) StartOn(id attempt.ID, p nodes.Placement) {
+	c := (*spaceShared)(v)
+	v.checkWaiting(id)
+	if v.nodes == nil || !v.nodes.Holds(p) {
+		panic(v.fault("it started a job on nodes that the resource does not have free"))
+	}
+	a := c.Attempts.At(id)
+	c.onNodes[id].placement = append(c.onNodes[id].placement[:0], p...)
+	c.queue.Remove(&c.Attempts, id)
+	c.planEnd(a)
+	c.takeNodes(id, a)
+	c.run(id, a)
+}
+
+func (v *policyView) Kill(id attempt.ID) {
+	c := (*spaceShared)(v)
+	if v.checkPreemption(id); v.Attempts.Extras(v.at(id)).Bundle != nil {
+		v.Preempt(id)
+		return
+	}
+	c.leave(id, c.takeOut(id), model.Terminated)
+}
+
+func (v *policyView) Reject(id attempt.ID) {
+	c := (*spaceShared)(v)
+	v.checkWaiting(id)
+	c.leave(id, c.takeOut(id), model.Refused)
+}
+
+func (v *policyView) Submission(id attempt.ID) model.Submission {
+	a, jobs := v.at(id), v.View.Jobs
+	s := model.Submission{TimeLimit: a.Estimate}
+	if a.IsLocal() {
+		return s
+	}
+	job := a.Job()
+	s.Held = model.Optional(jobs.Held, job)
+	s.Account, s.QOS, s.Reservation = jobs.Account.Of(job), jobs.QOS.Of(job), jobs.Reservation.Of(job)
+	s.HasLimit = jobs.Trace != nil || a.HasLimit()
+	if jobs.Trace == nil && !math.IsInf(a.Limit, 1) {
+		s.TimeLimit = a.Limit
+	}
+	return s
+}
+
+func (v *policyView) UnixTime() float64 { return v.View.Jobs.UnixTime - v.View.Jobs.Origin }
+
+func (v *policyView) NoteWait(id attempt.ID, seconds *model.ByCause) {
+	if a := v.at(id); !a.IsLocal() {
+		for _, job := range v.Attempts.Jobs(a) {
+			v.Explanation.AddWait(len(v.View.State), int(job), seconds)
+		}
+	}
+}
+
+func (v *policyView) NoteIdle(cause model.Cause, coreSeconds float64) {
+	v.Explanation.Idle[cause] += coreSeconds
+}

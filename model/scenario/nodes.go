@@ -1,0 +1,78 @@
+package scenario
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/dustin/go-humanize/english"
+
+	"github.com/gridsweep/gridsweep/model"
+	"github.com/gridsweep/gridsweep/model/nodes"
+)
+
+// shapeJobs gives a run its own copy of a platform that has nodes, which knows the jobs' shapes.
+func (run *preparedRun) shapeJobs() {
+	if !run.Platform.HasNodes() {
+		return
+	}
+	run.jobs.AddPlainRequests()
+	run.Platform = new(*run.Platform)
+	run.Platform.Resources = slices.Clone(run.Platform.Resources)
+	// The resources of one run take turns, so those with the same machine can share its shapes.
+	byMachine := map[*nodes.Machine]*nodes.Shapes{}
+	for i := range run.Platform.Resources {
+		if r := &run.Platform.Resources[i]; r.Nodes != nil {
+			if byMachine[r.Nodes] == nil {
+				byMachine[r.Nodes] = r.Nodes.NewShapes(run.jobs.Requests.Distinct)
+			}
+			r.Shapes = byMachine[r.Nodes]
+		}
+	}
+}
+
+// requestsMatter reports whether some job does not fit a resource that has enough cores for it.
+func (run *preparedRun) requestsMatter() bool {
+	requests := run.jobs.Requests.Distinct
+	return requests != nil && run.hasResource(func(r *model.Resource) bool {
+		for i := range requests {
+			fits := r.Shapes == nil && !requests[i].NeedsNodes() || r.Shapes != nil && r.Shapes.ByRequest[i] != nil
+			if !fits && requests[i].AllCores() <= r.Cores {
+				return true
+			}
+		}
+		return false
+	})
+}
+
+// misfitNotices say why jobs are rejected that fit no resource's nodes.
+func (run *preparedRun) misfitNotices() (notices []string) {
+	resources, requests := run.Platform.Resources, &run.jobs.Requests
+	first := slices.IndexFunc(resources, func(r model.Resource) bool { return r.Shapes != nil })
+	if first < 0 {
+		return nil
+	}
+	type misfit struct{ jobs, first int }
+	byCause, causes, isKnown := map[string]misfit{}, map[int32]string{}, make([]bool, len(requests.Distinct))
+	for job, request := range requests.Index {
+		if !isKnown[request] && !run.hasResource(func(r *model.Resource) bool { return r.Fits(&run.jobs, job) }) &&
+			resources[first].Shapes.ByRequest[request] == nil {
+			causes[request] = resources[first].Shapes.Misfit(requests.Distinct[request]).Error()
+		}
+		isKnown[request] = true
+		if cause := causes[request]; cause != "" {
+			byCause[cause] = misfit{byCause[cause].jobs + 1, cmp.Or(byCause[cause].first, job+1)}
+		}
+	}
+	for cause, m := range byCause {
+		const notice = "%s rejected, as %s; the first is %s"
+		jobs := english.Plural(m.jobs, "job is", "jobs are")
+		notices = append(notices, fmt.Sprintf(notice, jobs, cause, run.jobs.ID(m.first-1)))
+	}
+	slices.Sort(notices)
+	const most = 10
+	if len(notices) > most {
+		notices = append(notices[:most], fmt.Sprintf("jobs are rejected for %d more such causes", len(notices)-most))
+	}
+	return notices
+}
