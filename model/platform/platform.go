@@ -28,7 +28,9 @@ type Own struct {
 	Policies []string
 }
 
-func (o Own) allPolicies() []string { return append(model.Policies(), o.Policies...) }
+func (o Own) allPolicies() []string {
+	return slices.Concat(model.Policies(), []string{model.Slurm}, o.Policies)
+}
 
 // Params declares the platform's parameters.
 func Params(own Own) []param.Param {

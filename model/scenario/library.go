@@ -17,6 +17,7 @@ import (
 	"github.com/gridsweep/gridsweep/model/param"
 	"github.com/gridsweep/gridsweep/model/platform"
 	"github.com/gridsweep/gridsweep/model/policy"
+	"github.com/gridsweep/gridsweep/model/slurm"
 	"github.com/gridsweep/gridsweep/model/workload"
 )
 
@@ -61,7 +62,7 @@ func New[T model.Extension](extensions []T) (*Library, error) {
 	l.catalog.Jobs = metrics.JobDeclarations(columns)
 	l.catalog.Metrics = metrics.Declarations()
 	l.catalog.Params = slices.Concat(workload.Params(), workloadParams(), platform.Params(l.own), platformParams())
-	if err := l.registerPolicies(append(policy.All(), policies...)); err != nil {
+	if err := l.registerPolicies(slices.Concat(policy.All(), []model.PolicyType{slurm.Type()}, policies)); err != nil {
 		return nil, err
 	}
 	l.catalog.Params = slices.Concat(l.catalog.Params, simulatorParams(), churn.Params(), brokerParams())
