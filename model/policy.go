@@ -84,6 +84,8 @@ type Cluster interface {
 	// StartAsPlanned is Start for a policy that plans ahead. If the attempt's end
 	// differs from the planned one only by rounding, it ends exactly then.
 	StartAsPlanned(id AttemptID, end float64)
+	// StartOnAsPlanned is the same for StartOn.
+	StartOnAsPlanned(id AttemptID, p nodes.Placement, end float64)
 	// Preempt frees a running attempt's cores at once. Its work is lost, and after
 	// Schedule returns its jobs join the end of the queue as a new attempt.
 	Preempt(id AttemptID)

@@ -26,7 +26,9 @@ func (v *policyView) Placement(id attempt.ID) nodes.Placement {
 	return v.onNodes[id].placement
 }
 
-func (v *policyView) StartOn(id attempt.ID, p nodes.Placement) {
+func (v *policyView) StartOn(id attempt.ID, p nodes.Placement) { v.StartOnAsPlanned(id, p, v.now) }
+
+func (v *policyView) StartOnAsPlanned(id attempt.ID, p nodes.Placement, end float64) {
 	c := (*spaceShared)(v)
 	v.checkWaiting(id)
 	if v.nodes == nil || !v.nodes.Holds(p) {
@@ -36,6 +38,7 @@ func (v *policyView) StartOn(id attempt.ID, p nodes.Placement) {
 	c.onNodes[id].placement = append(c.onNodes[id].placement[:0], p...)
 	c.queue.Remove(&c.Attempts, id)
 	c.planEnd(a)
+	v.endAsPlanned(a, end)
 	c.takeNodes(id, a)
 	c.run(id, a)
 }

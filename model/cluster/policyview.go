@@ -120,10 +120,15 @@ func (v *policyView) StartInOrder() {
 
 func (v *policyView) StartAsPlanned(id attempt.ID, end float64) {
 	a := v.dequeue(id)
+	v.endAsPlanned(a, end)
+	(*spaceShared)(v).start(id, a)
+}
+
+// endAsPlanned moves an attempt's end to a planned one that differs only by rounding.
+func (v *policyView) endAsPlanned(a *attempt.Attempt, end float64) {
 	if a.End > v.now && a.End <= model.Padded(end) && end <= model.Padded(a.End) && end > v.now {
 		a.End = end
 	}
-	(*spaceShared)(v).start(id, a)
 }
 
 // dequeue readies an attempt that the policy has chosen to start.
