@@ -88,6 +88,8 @@ type Setting struct {
 	// Honoured is false if it is not modelled, or only in part. Note then says what is done instead.
 	Honoured bool
 	Note     string
+	// Changed says that the sweep makes it differ from the site's own files.
+	Changed bool
 }
 
 // Children lists each node's children, as declared.

@@ -157,14 +157,23 @@ func (t startTeller) listen(_ model.Transition, id attempt.ID) {
 	}
 }
 
-// resultMarker is the listener that fills in the schedule's HeldCores and Terminated.
+// resultMarker is the listener that notes preemptions, and what jobs held of nodes.
 type resultMarker struct{ engine *Engine }
 
 func (m resultMarker) listen(_ model.Transition, id attempt.ID) {
 	e := m.engine
 	a, s := e.attempt(id), &e.result.Schedule
+	if a.Reason == model.Preempted && !a.IsLocal() {
+		e.result.Preemptions += len(e.jobsOf(a))
+	}
 	if a.IsLocal() || !a.Reason.EndsJob() {
 		return
+	}
+	if e.setup.Platform.Resources[a.Resource].Nodes != nil {
+		for _, share := range e.common.Placement(id) {
+			e.result.GPUSeconds += float64(float64(share.GPUs) * (a.End - a.Start))
+			e.result.ByteSeconds += float64(float64(share.Memory) * (a.End - a.Start))
+		}
 	}
 	if a.Reason == model.Terminated {
 		if s.Terminated == nil {

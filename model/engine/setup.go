@@ -93,6 +93,10 @@ type Result struct {
 	ProviderSurplus float64
 	// LostWork is the core-seconds of lost attempts, and CancelledWork of cancelled or preempted ones.
 	LostWork, CancelledWork float64
+	// Preemptions counts the times that a policy sent a running job back to its queue.
+	Preemptions int
+	// GPUSeconds and ByteSeconds add up what the jobs that ran held of nodes' GPUs and memory.
+	GPUSeconds, ByteSeconds float64
 	// Outages is in order of time, and empty unless they are recorded.
 	Outages []Outage
 	// SendTime and ReceiveTime add up what each message would take by itself.
