@@ -1,9 +1,8 @@
 package metrics
 
 import (
-	"fmt"
 	"math"
-	"math/bits"
+	"slices"
 	"strconv"
 
 	"github.com/gridsweep/gridsweep/model"
@@ -46,24 +45,7 @@ func detailMetrics() []param.Metric {
 		{Scope: param.PerReason, Name: "jobs", Type: param.Int, Label: "Jobs",
 			Help: "Jobs of the trace that were dropped, cut or noted for this reason."},
 	}
-	for _, scope := range []param.Scope{param.PerUser, param.PerSize} {
-		all = append(all,
-			param.Metric{Scope: scope, Name: "jobs", Type: param.Int, Label: "Jobs",
-				Help: "Jobs of the group that ran."},
-			param.Metric{Scope: scope, Name: "mean_wait", Label: "Mean wait", Unit: seconds, Better: lower,
-				Help: "Their mean wait."},
-			param.Metric{Scope: scope, Name: "p95_wait", Label: "95th percentile wait", Unit: seconds, Better: lower,
-				Help: "The wait that 95% of them stay within."},
-			param.Metric{Scope: scope, Name: "mean_bounded_slowdown", Label: "Mean bounded slowdown",
-				Better: lower, Help: "Their mean of max(1, turnaround / max(run time, 10 s))."},
-			param.Metric{Scope: scope, Name: "core_seconds", Label: "Computing time", Unit: coreSeconds,
-				Help: "Core-seconds that they consumed."},
-			param.Metric{Scope: scope, Name: "cost", Label: "Cost", Better: lower, Help: "What they paid."},
-			param.Metric{Scope: scope, Name: "mean_recorded_wait", Label: "Mean recorded wait", Unit: seconds,
-				Help: "Mean of the waits that the trace logged for them."},
-		)
-	}
-	return all
+	return slices.Concat(all, groupMetrics(), causeMetrics(), settingMetrics())
 }
 
 func (m *Meter) addDetails() {
@@ -81,12 +63,9 @@ func (m *Meter) addDetails() {
 		m.addQuantiles()
 		m.addTimeline()
 	}
-	if w.User.Index != nil {
-		m.addGroups(param.PerUser, w.User.Names, func(job int) int { return int(w.User.Index[job]) })
-	}
-	if w.Cores != nil {
-		m.addGroups(param.PerSize, sizeClasses(), func(job int) int { return bits.Len(uint(w.Cores[job] - 1)) })
-	}
+	m.addAllGroups()
+	m.addCauses()
+	m.addSettings()
 }
 
 // detailWriter adds the details of one resource, bundle, interval or group of jobs.
@@ -110,7 +89,9 @@ func (d detailWriter) text(metric, text string) {
 	d.Metric = metric
 	d.Value = math.NaN()
 	d.Text = text
-	d.meter.details = append(d.meter.details, d.Detail)
+	if text != "" {
+		d.meter.details = append(d.meter.details, d.Detail)
+	}
 }
 
 func (m *Meter) addResources() {
@@ -188,62 +169,5 @@ func (m *Meter) addQuantiles() {
 		d := m.detailsOf(param.PerQuantile, strconv.FormatFloat(share, 'g', -1, 64), share)
 		d.number("wait", simulated[i])
 		d.number("recorded_wait", recorded[i])
-	}
-}
-
-// sizeClasses names the jobs of 1, 2, 3-4, 5-8 cores and so on.
-func sizeClasses() []string {
-	names := []string{"1", "2"}
-	for top := 4; top/2 < math.MaxInt32; top *= 2 {
-		names = append(names, fmt.Sprintf("%d-%d", top/2+1, top))
-	}
-	return names
-}
-
-// addGroups measures the jobs of each group; groupOf returns -1 for a job in none.
-func (m *Meter) addGroups(scope param.Scope, names []string, groupOf func(job int) int) {
-	type group struct {
-		waitTotals
-		coreSeconds, cost float64
-		waits             []float64
-	}
-	groups := make([]group, len(names))
-	s := &m.Result.Schedule
-	// The groups' waits are slices of the meter's buffer, each with room for all its jobs.
-	sizes := make([]int, len(names))
-	memory := m.waits[:cap(m.waits)]
-	for job := range s.State {
-		if at := groupOf(job); at >= 0 {
-			sizes[at]++
-		}
-	}
-	for at, size := range sizes {
-		groups[at].waits, memory = memory[:0:size], memory[size:]
-	}
-	for job := range s.State {
-		if at := groupOf(job); at >= 0 && m.isMeasured(job) {
-			g := &groups[at]
-			g.coreSeconds += s.CoreSeconds[job]
-			g.cost += s.Cost[job]
-			if wait := g.add(m.Workload, m.Result, job); wait > 0 {
-				g.waits = append(g.waits, wait)
-			}
-		}
-	}
-	for at := range groups {
-		g := &groups[at]
-		if g.jobs == 0 {
-			continue
-		}
-		var p95 [1]float64
-		quantiles(g.waits, g.jobs-len(g.waits), []int{950}, p95[:])
-		d := m.detailsOf(scope, names[at], float64(at))
-		d.number("jobs", float64(g.jobs))
-		d.number("mean_wait", g.mean(g.wait))
-		d.number("p95_wait", p95[0])
-		d.number("mean_bounded_slowdown", g.mean(g.slowdown))
-		d.number("core_seconds", g.coreSeconds)
-		d.number("cost", g.cost)
-		d.number("mean_recorded_wait", g.meanRecordedWait())
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"slices"
 	"sync"
 
 	"github.com/gridsweep/gridsweep/model"
@@ -17,6 +18,9 @@ type Jobs struct {
 	Schedule *model.Schedule
 	// Outputs are the scheduler's own.
 	Outputs []model.JobColumn
+
+	// partitions is worked out when it is first asked for.
+	partitions *model.Labels
 }
 
 // JobValues gives a column's values in one of four ways, or in none if no job has one.
@@ -40,7 +44,7 @@ type jobColumn struct {
 // jobColumns are named as evalys and Batsim do, where they have the column.
 var jobColumns = sync.OnceValue(func() []jobColumn {
 	const seconds = param.Seconds
-	return []jobColumn{
+	return slices.Concat([]jobColumn{
 		{param.Metric{Name: "job_id", Type: param.String, Help: "The job's id, or its position from 0."},
 			func(j *Jobs) JobValues { return JobValues{Append: j.Workload.AppendID} }},
 		{param.Metric{Name: "resource", Type: param.String, Help: "Where the job ran."},
@@ -79,7 +83,15 @@ var jobColumns = sync.OnceValue(func() []jobColumn {
 			func(j *Jobs) JobValues { return JobValues{Numbers: j.Schedule.Cost, IfRan: true} }},
 		{param.Metric{Name: "final_state", Type: param.String, Help: "finished, killed, rejected or failed."},
 			func(j *Jobs) JobValues { return JobValues{Text: j.state} }},
-
+		{param.Metric{Name: "recorded_start", Label: "Recorded start", Unit: seconds,
+			Help: "When the log says that the job started: its submission plus its recorded wait."}, recordedStarts},
+		{param.Metric{Name: "allocated_nodes", Type: param.String,
+			Help: "The names of the job's nodes, with spaces between them."}, allocatedNodes},
+		{param.Metric{Name: "partition", Type: param.String,
+			Help: "On nodes: the partition that the job asked for, or else the default one."}, partitions},
+		{param.Metric{Name: "account", Type: param.String, Help: "On nodes: the job's account."},
+			func(j *Jobs) JobValues { return labelValues(&j.Workload.Account) }},
+	}, waitColumns(), []jobColumn{
 		{Metric: param.Metric{Name: "wait", From: "submission_time", To: "starting_time",
 			Label: "Wait", Unit: seconds, Better: param.Lower, Help: "Start of computing minus submission."}},
 		{Metric: param.Metric{Name: "turnaround", From: "submission_time", To: "finish_time",
@@ -88,7 +100,7 @@ var jobColumns = sync.OnceValue(func() []jobColumn {
 			Label: "Run time", Unit: seconds, Help: "End minus start of computing."}},
 		{Metric: param.Metric{Name: "lateness", From: "due_time", To: "finish_time",
 			Label: "Lateness", Unit: seconds, Better: param.Lower, Help: "Finish minus due time; negative if early."}},
-	}
+	})
 })
 
 // JobDeclarations lists what every job has, whatever the scheduler: the built-in columns of the

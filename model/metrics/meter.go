@@ -37,7 +37,8 @@ type Run struct {
 
 // Itemised reports whether a workload's metrics or details need each job's cost and core-seconds.
 func Itemised(w *model.Workload) bool {
-	return w.Trace != nil || w.Cores != nil || w.User.Index != nil || w.Budget != nil
+	return w.Trace != nil || w.Cores != nil || w.User.Index != nil || w.Budget != nil ||
+		w.Requests.Index != nil || w.RecordedWait != nil
 }
 
 // HasTimeline reports whether a run gets the details per time and quantile.
@@ -47,6 +48,7 @@ func HasTimeline(w *model.Workload, perTime bool) bool { return w.Trace != nil |
 type Meter struct {
 	Run
 	formulas []runMetric
+	onNodes  bool
 
 	ran, finished, rejected    int
 	unfinishedJobs, killedJobs digest
@@ -72,6 +74,7 @@ func (m *Meter) Measure(run Run, values []float64) ([]model.Detail, error) {
 	}
 	*m = Meter{Run: run, formulas: m.formulas, waits: m.waits, details: m.details[:0]}
 	m.idleEnds, m.trimmedUtilisation = math.NaN(), math.NaN()
+	m.onNodes = run.Platform.HasNodes()
 	m.countJobs()
 	m.countDeadlines()
 	m.countBudgets()

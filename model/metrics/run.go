@@ -46,7 +46,7 @@ const (
 
 func runMetrics() []runMetric {
 	return slices.Concat(countMetrics(), scheduleMetrics(), waitMetrics(),
-		deadlineMetrics(), budgetMetrics(), comparabilityMetrics())
+		deadlineMetrics(), budgetMetrics(), comparabilityMetrics(), replayMetrics(), nodeMetrics())
 }
 
 // comparabilityMetrics tell the report how far a run may be set against others.
@@ -80,7 +80,7 @@ func countMetrics() []runMetric {
 			func(m *Meter) int { return m.Workload.Jobs() }),
 		count("finished", "Finished", higher, "Jobs that ran to their full length.",
 			func(m *Meter) int { return m.finished }),
-		count("killed", "Killed", lower, "Jobs stopped at their limit.",
+		count("killed", "Killed", lower, "Jobs stopped at their limit, or by the policy.",
 			func(m *Meter) int { return m.ran - m.finished }),
 		count("rejected", "Rejected", lower, "Jobs that fit no resource or that the scheduler refused.",
 			func(m *Meter) int { return m.rejected }),

@@ -16,6 +16,8 @@ type waitTotals struct {
 	jobs, recorded                           int
 	wait, turnaround, slowdown, recordedWait float64
 	longestWait, longestTurnaround           float64
+	// replayedWait is the wait of the jobs that have a recorded one.
+	replayedWait float64
 }
 
 func (t *waitTotals) add(w *model.Workload, result *engine.Result, job int) (wait float64) {
@@ -32,6 +34,7 @@ func (t *waitTotals) add(w *model.Workload, result *engine.Result, job int) (wai
 	if w.RecordedWait != nil && w.RecordedWait[job] >= 0 {
 		t.recorded++
 		t.recordedWait += w.RecordedWait[job]
+		t.replayedWait += wait
 	}
 	return wait
 }
@@ -50,6 +53,8 @@ func runTime(w *model.Workload, result *engine.Result, job int) float64 {
 func (t *waitTotals) mean(sum float64) float64 { return ratio(sum, float64(t.jobs)) }
 
 func (t *waitTotals) meanRecordedWait() float64 { return ratio(t.recordedWait, float64(t.recorded)) }
+
+func (t *waitTotals) waitRatio() float64 { return ratio(t.replayedWait, t.recordedWait) }
 
 // ifAny is null for an empty set of jobs.
 func (t *waitTotals) ifAny(value float64) float64 {

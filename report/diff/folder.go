@@ -125,10 +125,11 @@ func (s *Set) addDigests(f *results.Folder) error {
 }
 
 // appendRow leaves out nulls, so that another scheduler's new column changes
-// nothing, and the run_id, which changes with any new parameter.
+// nothing, and the run_id, which changes with any new parameter. It leaves out
+// recorded_start too, which only repeats the log, and which older baselines lack.
 func appendRow(text []byte, t *frame.Table, row int) []byte {
 	for _, c := range t.Columns {
-		if c.Name == "run_id" || c.IsNull(row) {
+		if c.Name == "run_id" || c.Name == "recorded_start" || c.IsNull(row) {
 			continue
 		}
 		text = append(text, c.Name...)
