@@ -75,7 +75,7 @@ func number() object { return anyOf(object{"type": "number"}, ref("quantity")) }
 
 func studyProperties() object {
 	count := object{"type": "integer", "minimum": 1}
-	record := object{"enum": []string{"jobs", "details", "scheduler_time"}}
+	record := object{"enum": []string{"jobs", "first_jobs", "details", "scheduler_time"}}
 	rule := object{"type": "object"}
 	return object{
 		"title": text("Shown above the results."), "description": text("Prose."),

@@ -74,7 +74,7 @@ func (c *checker) unrecorded(it *Item, study sweep.Study) string {
 	builtIn := slices.ContainsFunc(it.declarations(c.catalog), func(m param.Metric) bool { return m.When == nil })
 	onRequest := it.Shape == Tree || (builtIn && (it.Scope == param.PerResource || it.Scope == param.PerBundle))
 	switch {
-	case (it.Shape == Gantt || it.Scope == param.PerJob) && !study.Record.Jobs:
+	case it.Shape == Gantt && !study.Record.In(0).Jobs, it.Scope == param.PerJob && !study.Record.Jobs:
 		return "jobs"
 	case onRequest && !study.Record.Jobs && !study.Record.Details:
 		return "details"

@@ -49,7 +49,7 @@ func indexRuns(ctx context.Context, library *scenario.Library, s *sweep.Sweep, w
 		group.Go(func() error {
 			met[task] = newConditionsMet(catalog)
 			for run := range s.Range(task*rowsPerTask, (task+1)*rowsPerTask) {
-				all[run.Index] = store.Wanted{ID: run.ID, Record: run.Study.Record}
+				all[run.Index] = store.Wanted{ID: run.ID, Record: run.Study.Record.In(run.Seed.Replication)}
 				checker.CheckReplication(run.Values, run.Seed)
 				if run.Seed.Replication > 0 {
 					continue

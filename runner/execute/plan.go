@@ -61,7 +61,7 @@ func Plan(ctx context.Context, library *scenario.Library, s *sweep.Sweep, o Opti
 
 func (e *Estimate) measureMemory(library *scenario.Library, s *sweep.Sweep) {
 	for run := range s.Points() {
-		record := run.Study.Record
+		record := run.Study.Record.In(0)
 		m := library.Memory(run.Values, scenario.Options{Jobs: record.Jobs, Details: record.Details})
 		if m.Least > m.Limit {
 			e.Memory = m

@@ -101,6 +101,14 @@ type Record struct {
 	Jobs          bool `json:"jobs,omitempty"`
 	Details       bool `json:"details,omitempty"`
 	SchedulerTime bool `json:"scheduler_time,omitempty"`
+	// FirstJobs keeps the jobs of replication 0 alone.
+	FirstJobs bool `json:"first_jobs,omitempty"`
+}
+
+// In returns what is kept in one replication.
+func (r Record) In(replication int) Record {
+	r.Jobs, r.FirstJobs = r.Jobs || r.FirstJobs && replication == 0, false
+	return r
 }
 
 // Setting is a parameter's value. Default says that the sweep did not give it.

@@ -209,12 +209,14 @@ func readRecord(e yamltree.Entry) (record Record, err error) {
 		switch strings.ToLower(text) {
 		case "jobs":
 			record.Jobs = true
+		case "first_jobs":
+			record.FirstJobs = true
 		case "details":
 			record.Details = true
 		case "scheduler_time":
 			record.SchedulerTime = true
 		default:
-			hint := param.Suggest(text, []string{"jobs", "details", "scheduler_time"})
+			hint := param.Suggest(text, []string{"jobs", "first_jobs", "details", "scheduler_time"})
 			return record, n.Errorf(e.Name, "%s cannot be recorded; %s", param.Quote(text), hint)
 		}
 	}

@@ -149,6 +149,7 @@ func (l *loader) expand(d *document) error {
 		return err
 	}
 	l.describeAxes()
+	l.recordReplays(d)
 	l.noticeUnusedReplications()
 	l.noticeReplaced(d)
 	return l.checkUsed(d)
