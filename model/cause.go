@@ -1,5 +1,7 @@
 package model
 
+import "slices"
+
 // Cause is why a job waits, or why cores stand idle.
 type Cause uint8
 
@@ -45,7 +47,24 @@ type Explanation struct {
 	// Waits has each job's seconds in a queue. It is nil if no policy has said.
 	Waits []ByCause
 	// Idle is in core-seconds.
-	Idle ByCause
+	Idle       ByCause
+	Rejections []Rejection
+}
+
+// Rejection counts the jobs that policies have rejected for one cause.
+type Rejection struct {
+	Cause       string
+	Jobs, First int
+}
+
+// AddRejection counts some jobs.
+func (e *Explanation) AddRejection(cause string, jobs []int32) {
+	at := slices.IndexFunc(e.Rejections, func(r Rejection) bool { return r.Cause == cause })
+	if at < 0 {
+		at = len(e.Rejections)
+		e.Rejections = append(e.Rejections, Rejection{Cause: cause, First: int(jobs[0])})
+	}
+	e.Rejections[at].Jobs += len(jobs)
 }
 
 // AddWait adds to the wait of one of so many jobs.

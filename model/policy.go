@@ -89,10 +89,11 @@ type Cluster interface {
 	// Preempt frees a running attempt's cores at once. Its work is lost, and after
 	// Schedule returns its jobs join the end of the queue as a new attempt.
 	Preempt(id AttemptID)
-	// Kill ends a running attempt, and its job as Killed. A bundle is preempted instead.
-	Kill(id AttemptID)
-	// Reject ends a waiting attempt that can never start, and its jobs as Rejected.
-	Reject(id AttemptID)
+	// Kill ends a running attempt, and its job as Killed. It preempts a bundle instead, and then reports false.
+	Kill(id AttemptID) bool
+	// Reject ends a waiting attempt that can never start, and its jobs as Rejected. The user is
+	// told how many were, "as" and the cause, such as "they are too long".
+	Reject(id AttemptID, cause string)
 	// WakeAt asks for Schedule to be called at a time that is not past; for the present,
 	// an instant later. The request lapses if Schedule is called before then.
 	WakeAt(time float64)
@@ -111,9 +112,10 @@ type Submission struct {
 	// TimeLimit is the time that it requested, or unless HasLimit its estimate.
 	TimeLimit float64
 	HasLimit  bool
-	// Held is as in a Workload.
-	Held                      float64
-	Account, QOS, Reservation string
+	// The rest are as in a Workload.
+	Held                             float64
+	Account, QOS, Reservation, Array string
+	Throttle                         int
 }
 
 // PolicyType declares a policy.

@@ -57,6 +57,9 @@ type Workload struct {
 	// These are read only for a platform that has nodes. Reservation names one that the job runs in.
 	Requests                  Requests
 	Account, QOS, Reservation Labels
+	// Array names the job array that a job is a task of, and Throttle is how many of its tasks may run at once, or 0.
+	Array    Labels
+	Throttle []int32
 	// Held is how long before its Submit, which is when it became eligible, a job took its place in the queue.
 	Held []float64
 	// UnixTime is the date at which Submit is 0, or 0 if the jobs have no dates.

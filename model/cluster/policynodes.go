@@ -43,18 +43,22 @@ func (v *policyView) StartOnAsPlanned(id attempt.ID, p nodes.Placement, end floa
 	c.run(id, a)
 }
 
-func (v *policyView) Kill(id attempt.ID) {
+func (v *policyView) Kill(id attempt.ID) bool {
 	c := (*spaceShared)(v)
 	if v.checkPreemption(id); v.Attempts.Extras(v.at(id)).Bundle != nil {
 		v.Preempt(id)
-		return
+		return false
 	}
 	c.leave(id, c.takeOut(id), model.Terminated)
+	return true
 }
 
-func (v *policyView) Reject(id attempt.ID) {
+func (v *policyView) Reject(id attempt.ID, cause string) {
 	c := (*spaceShared)(v)
 	v.checkWaiting(id)
+	if a := v.at(id); !a.IsLocal() {
+		v.Explanation.AddRejection(cause, v.Attempts.Jobs(a))
+	}
 	c.leave(id, c.takeOut(id), model.Refused)
 }
 
@@ -67,6 +71,9 @@ func (v *policyView) Submission(id attempt.ID) model.Submission {
 	job := a.Job()
 	s.Held = model.Optional(jobs.Held, job)
 	s.Account, s.QOS, s.Reservation = jobs.Account.Of(job), jobs.QOS.Of(job), jobs.Reservation.Of(job)
+	if s.Array = jobs.Array.Of(job); jobs.Throttle != nil {
+		s.Throttle = int(jobs.Throttle[job])
+	}
 	s.HasLimit = jobs.Trace != nil || a.HasLimit()
 	if jobs.Trace == nil && !math.IsInf(a.Limit, 1) {
 		s.TimeLimit = a.Limit

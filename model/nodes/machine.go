@@ -71,6 +71,7 @@ type Machine struct {
 	// SharesMemory says that a job only needs a node with enough memory, and takes none from others.
 	SharesMemory bool
 
+	all   Set
 	kinds []kind
 	// firstCore numbers the cores across the nodes, and ends with their count.
 	firstCore []int32
@@ -88,7 +89,7 @@ type kind struct {
 // NewMachine indexes nodes whose cores add up to less than 2^31.
 func NewMachine(nodes []Node, partitions []Partition) *Machine {
 	m := &Machine{Nodes: nodes, Partitions: partitions, firstCore: make([]int32, len(nodes)+1)}
-	m.weightChanges, m.kindChanges = m.NewSet(), m.NewSet()
+	m.all, m.weightChanges, m.kindChanges = m.NewSet(), m.NewSet(), m.NewSet()
 	memberships := make([][]int, len(nodes))
 	for p := range partitions {
 		for _, node := range partitions[p].Nodes {
@@ -98,6 +99,7 @@ func NewMachine(nodes []Node, partitions []Partition) *Machine {
 	kindByKey, current := map[string]int{}, 0
 	for i := range int32(len(nodes)) {
 		n := &nodes[i]
+		m.all.Add(i)
 		n.Threads = max(n.Threads, 1)
 		if n.Memory == 0 {
 			n.Memory = Unlimited
@@ -127,6 +129,9 @@ func (n *Node) isLike(other *Node) bool {
 
 // NewSet returns an empty set of the machine's nodes.
 func (m *Machine) NewSet() Set { return make(Set, (len(m.Nodes)+wordSize-1)/wordSize) }
+
+// AllNodes returns a new set of all the machine's nodes.
+func (m *Machine) AllNodes() Set { return slices.Clone(m.all) }
 
 // SetOf returns a set of these nodes.
 func (m *Machine) SetOf(nodes []int32) Set {

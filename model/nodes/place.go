@@ -39,6 +39,12 @@ func (s *State) Place(shape *Shape, without Set, p Placement) (_ Placement, fits
 		return p, true
 	}
 	end := len(p)
+	if shape.apart {
+		taken := s.machine.NewSet()
+		taken.AddAll(without)
+		taken.AddNodesOf(p[start:end])
+		without = taken
+	}
 	s.Take(p[start:end])
 	p, fits = s.Place(shape.With, without, p)
 	s.Release(p[start:end])

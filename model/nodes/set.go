@@ -25,6 +25,13 @@ func (s Set) AddAll(other Set) {
 	}
 }
 
+// AddNodesOf adds the nodes of a placement.
+func (s Set) AddNodesOf(p Placement) {
+	for i := range p {
+		s.Add(p[i].Node)
+	}
+}
+
 // RemoveAll removes the nodes of another set.
 func (s Set) RemoveAll(other Set) {
 	for i, word := range other {

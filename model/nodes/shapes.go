@@ -31,10 +31,15 @@ type Shape struct {
 	even *need
 	// hosts joins those of all the parts.
 	hosts Set
+	// apart keeps the later parts off this one's nodes, as Slurm does. It holds unless that leaves no room.
+	apart bool
 }
 
 // Hosts returns the nodes on which it could run if they were idle. The caller must not change them.
 func (s *Shape) Hosts() Set { return s.hosts }
+
+// Need returns a number that is the same for the shapes that ask the same of each node.
+func (s *Shape) Need() int { return int(s.need.id) }
 
 // Shapes makes the shapes of one machine in one run. Only ByRequest is safe for concurrent use.
 type Shapes struct {
@@ -128,10 +133,15 @@ func (s *Shapes) inPartition(r Request, partition int) *Shape {
 		}
 	}
 	whole.hosts = hosts
-	if !s.idle.Fits(whole, nil) {
-		return nil
+	for _, apart := range []bool{true, false} {
+		for _, part := range parts {
+			part.apart = apart
+		}
+		if s.idle.Fits(whole, nil) {
+			return whole
+		}
 	}
-	return whole
+	return nil
 }
 
 // part returns a new shape for the first part of a request, or nil.

@@ -1,7 +1,6 @@
 package scenario
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
@@ -52,27 +51,34 @@ func (run *preparedRun) misfitNotices() (notices []string) {
 	if first < 0 {
 		return nil
 	}
-	type misfit struct{ jobs, first int }
-	byCause, causes, isKnown := map[string]misfit{}, map[int32]string{}, make([]bool, len(requests.Distinct))
+	var misfits model.Explanation
+	causes, isKnown := map[int32]string{}, make([]bool, len(requests.Distinct))
 	for job, request := range requests.Index {
-		if !isKnown[request] && !run.hasResource(func(r *model.Resource) bool { return r.Fits(&run.jobs, job) }) &&
+		isNew := !isKnown[request] && len(causes) < mostMisfits
+		if isNew && !run.hasResource(func(r *model.Resource) bool { return r.Fits(&run.jobs, job) }) &&
 			resources[first].Shapes.ByRequest[request] == nil {
 			causes[request] = resources[first].Shapes.Misfit(requests.Distinct[request]).Error()
 		}
 		isKnown[request] = true
 		if cause := causes[request]; cause != "" {
-			byCause[cause] = misfit{byCause[cause].jobs + 1, cmp.Or(byCause[cause].first, job+1)}
+			misfits.AddRejection(cause, []int32{int32(job)})
 		}
 	}
-	for cause, m := range byCause {
+	return run.rejectionNotices(misfits.Rejections)
+}
+
+// mostMisfits bounds the distinct requests whose rejections are explained.
+const mostMisfits = 10_000
+
+func (run *preparedRun) rejectionNotices(rejections []model.Rejection) (notices []string) {
+	const mostNotices = 10
+	for _, r := range rejections[:min(len(rejections), mostNotices)] {
 		const notice = "%s rejected, as %s; the first is %s"
-		jobs := english.Plural(m.jobs, "job is", "jobs are")
-		notices = append(notices, fmt.Sprintf(notice, jobs, cause, run.jobs.ID(m.first-1)))
+		jobs := english.Plural(r.Jobs, "job is", "jobs are")
+		notices = append(notices, fmt.Sprintf(notice, jobs, r.Cause, run.jobs.ID(r.First)))
 	}
-	slices.Sort(notices)
-	const most = 10
-	if len(notices) > most {
-		notices = append(notices[:most], fmt.Sprintf("jobs are rejected for %d more such causes", len(notices)-most))
+	if len(rejections) > mostNotices {
+		notices = append(notices, "more jobs are rejected, for other such causes")
 	}
 	return notices
 }

@@ -249,6 +249,7 @@ func (w *Worker) measure(v param.Values, o Options, result *engine.Result) (*Out
 		Workload: run.Truth, Platform: run.Platform, Schedule: &result.Schedule,
 		JobColumns: result.Notes.Jobs, Notices: run.columnNotices(o), catalog: catalog,
 	}
+	w.outcome.Notices = append(w.outcome.Notices, run.rejectionNotices(result.Schedule.Explanation.Rejections)...)
 	if o.Jobs {
 		run.restoreClock(&result.Schedule)
 	}

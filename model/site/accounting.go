@@ -45,8 +45,10 @@ type QOS struct {
 	ExemptTime float64
 	// OverridesPartition is the flag OverPartQOS, and NoReserve the flag of that name.
 	OverridesPartition, NoReserve bool
-	Group, PerUser, PerAccount    Limits
-	PerJob                        JobLimits
+	// IgnoresMaxTime is the flag PartitionTimeLimit.
+	IgnoresMaxTime             bool
+	Group, PerUser, PerAccount Limits
+	PerJob                     JobLimits
 }
 
 // NoLimit stands where a limit is not set. A limit of 0 lets nothing run.

@@ -8,7 +8,9 @@ package site
 // Site is one cluster's set-up. Runs share it, so it must not change once it is built.
 type Site struct {
 	// Started is when the controller was started, from which its timers count. It is 0 if unknown.
-	Started    float64
+	Started float64
+	// Release is the year in Slurm's version, such as 24 for 24.11, or 0 if unknown.
+	Release    int
 	Scheduler  Scheduler
 	Priority   Priority
 	Preemption Preemption
@@ -25,7 +27,9 @@ func Default(partitions int) *Site {
 	s := &Site{
 		Scheduler: Scheduler{
 			Interval: minute, BatchDelay: 3, QueueDepth: 100,
-			Backfill: Backfill{Enabled: true, Interval: 30, Resolution: minute, Window: day, MaxJobs: 500},
+			Backfill: Backfill{
+				Enabled: true, Interval: 30, Resolution: minute, Window: day, MaxJobs: 500, MaxPerArray: 20,
+			},
 		},
 		Priority:   Priority{CalcPeriod: 5 * minute, HalfLife: 7 * day, MaxAge: 7 * day, Dampening: 1},
 		Preemption: Preemption{Requeues: true},
@@ -54,6 +58,8 @@ type Backfill struct {
 	Interval, Resolution, Window float64
 	// These are bf_max_job_test, bf_max_job_user, _part, _user_part, _assoc and _start.
 	MaxJobs, MaxPerUser, MaxPerPartition, MaxPerUserAndPartition, MaxPerAssociation, MaxStarts int
+	// MaxPerArray is bf_max_job_array_resv.
+	MaxPerArray int
 	// A job gets a reservation only from this age and priority on: bf_min_age_reserve and bf_min_prio_reserve.
 	MinAgeToReserve, MinPriorityToReserve float64
 }

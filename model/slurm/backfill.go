@@ -1,0 +1,205 @@
+package slurm
+
+import (
+	"math"
+	"slices"
+
+	"github.com/gridsweep/gridsweep/model/nodes"
+	"github.com/gridsweep/gridsweep/model/site"
+)
+
+// backfill is Slurm's second pass. It starts from an empty plan, and takes the waiting jobs in
+// order. One that can run now, beside all that is reserved so far, starts. Any other reserves
+// whole nodes, from the time at which they should be free.
+type backfill struct {
+	*controller
+	*site.Backfill
+	plan     plan
+	forecast forecast
+	// hasForecast is false until this pass first needs one.
+	hasForecast bool
+	// tested lists the jobs of this pass so far. The plan has those before planned.
+	tested  []*option
+	planned int
+	// counts holds how many jobs of each user, partition and so on have been tested.
+	counts map[group]int
+	passes int
+	// These are memory.
+	none, barred, chosen, wanted nodes.Set
+	reservation                  nodes.Placement
+}
+
+// group is one whose jobs a parameter limits. The fields that do not matter to that are -1.
+type group struct{ user, partition, association int }
+
+func newBackfill(p *controller) backfill {
+	m := p.machine
+	return backfill{
+		controller: p, Backfill: &p.site.Scheduler.Backfill, counts: map[group]int{},
+		none: m.NewSet(), barred: m.NewSet(), chosen: m.NewSet(), wanted: m.NewSet(),
+	}
+}
+
+func (b *backfill) run() {
+	if b.queue.jobs == 0 || !b.plain && !b.mayStartAny() {
+		return
+	}
+	b.plan.reset(b.now, b.none)
+	b.tested, b.planned, b.hasForecast = b.tested[:0], 0, false
+	clear(b.counts)
+	b.passes++
+	position, starts := 0, 0
+	for ; position < len(b.queue.options); position++ {
+		if isPast(len(b.tested)+1, b.MaxJobs) || isPast(starts+1, b.MaxStarts) {
+			break
+		}
+		if o := b.queue.options[position]; b.isEligible(o) && !b.isOverLimit(o) && b.count(o) && b.test(o) {
+			starts++
+			if o.job.array != nil {
+				o.job.array.tested--
+			}
+		}
+	}
+	b.queue.tidy(position)
+}
+
+// count counts a job towards the limits on how many of one kind are tested, unless it would pass one.
+func (b *backfill) count(o *option) bool {
+	if a := o.job.array; a != nil {
+		if a.pass != b.passes {
+			a.pass, a.tested = b.passes, 0
+		}
+		if a.tested++; isPast(a.tested, b.MaxPerArray) {
+			return false
+		}
+	}
+	user, partition := o.terms.User, o.shape.Partition+1
+	limits := [...]struct {
+		group
+		most int
+	}{
+		{group{user, -1, -1}, b.MaxPerUser},
+		{group{-1, partition, -1}, b.MaxPerPartition},
+		{group{user, partition, -1}, b.MaxPerUserAndPartition},
+		{group{-1, -1, o.terms.Association}, b.MaxPerAssociation},
+	}
+	for _, l := range limits {
+		if l.most > 0 && b.counts[l.group] >= l.most {
+			return false
+		}
+	}
+	for _, l := range limits {
+		if l.most > 0 {
+			b.counts[l.group]++
+		}
+	}
+	return true
+}
+
+// test gives a job its turn, and reports whether it has started. Its reservation is made only once
+// a later job depends on it.
+func (b *backfill) test(o *option) (hasStarted bool) {
+	if b.plain {
+		b.planUntil(len(b.tested))
+	} else if !b.planAllThatMatters(o) {
+		b.tested = append(b.tested, o)
+		return false
+	}
+	b.barFrom(o, b.now)
+	running := len(b.running)
+	switch b.startIfRoom(o, b.barred) {
+	case noRoom:
+		b.tested = append(b.tested, o)
+	case overLimit:
+		b.tested = append(b.tested, nil)
+	case started:
+		b.tested = append(b.tested, o)
+		b.hasForecast = b.hasForecast && len(b.running) > running // or else it has preempted others
+		return true
+	}
+	return false
+}
+
+// planUntil brings the plan up to a position among the tested jobs.
+func (b *backfill) planUntil(position int) {
+	for ; b.planned < position; b.planned++ {
+		switch o := b.tested[b.planned]; {
+		case o == nil:
+		case o.hasStarted() && b.hasForecast:
+			b.forecast.add(o.job)
+		case b.reserves(o):
+			b.prepareForecast()
+			b.reserve(o)
+		}
+	}
+}
+
+func (o *option) hasStarted() bool { return o.job.chosen == o }
+
+// reserves reports whether a job that could not start in its turn gets a reservation.
+func (b *backfill) reserves(o *option) bool {
+	return o != nil && !o.hasStarted() && b.mayReserve(o) && (o.terms.QOS == nil || !o.terms.QOS.NoReserve)
+}
+
+// prepareForecast leaves out the jobs that have started, but whose turn the plan has yet to reach.
+func (b *backfill) prepareForecast() {
+	if !b.hasForecast {
+		b.forecast.reset(b.controller, func(j *job) bool {
+			return j.start == b.now && slices.Contains(b.tested[b.planned:], j.chosen)
+		})
+		b.hasForecast = true
+	}
+}
+
+// barFrom finds the nodes that a job cannot have if it starts at a time. It returns when the calendar next frees some.
+func (b *backfill) barFrom(o *option, start float64) (later float64) {
+	clear(b.barred)
+	b.plan.addReserved(b.barred, start, start+o.limit)
+	return b.calendar.addBarred(b.barred, o, start)
+}
+
+// reserve tries one start after another, from now on, until it finds nodes for the job's whole limit.
+func (b *backfill) reserve(o *option) {
+	resolution := max(b.Resolution, 1)
+	for tried := b.now; tried <= b.now+b.Window; {
+		later := min(b.barFrom(o, tried), b.plan.nextRelease(o.shape.Hosts(), tried))
+		if !b.plain && !b.mayFitBy(o, later) {
+			tried = later
+			continue
+		}
+		// A job that has outrun its limit is expected to end at any moment.
+		start := max(b.forecast.earliest(o.shape, b.barred, b.endedBefore(tried), b.unixTime), tried, math.Floor(b.now)+1)
+		if start > later || math.IsInf(start, 1) {
+			tried = later
+			continue
+		}
+		if start > b.now+b.Window {
+			return
+		}
+		b.reservation, _ = b.forecast.state.Place(o.shape, b.barred, b.reservation[:0])
+		clear(b.chosen)
+		b.chosen.AddNodesOf(b.reservation)
+		from, to := roundDown(start, resolution, b.unixTime), roundDown(start+o.limit, resolution, b.unixTime)
+		if b.isRecent() && to < start+o.limit {
+			to += resolution
+		}
+		if start > tried && b.plan.collides(b.chosen, from, to) {
+			tried = start
+			continue
+		}
+		from = max(from, b.now)
+		b.plan.reserve(b.chosen, from, max(to, from+resolution))
+		return
+	}
+}
+
+// isRecent reports whether Slurm rounds a reservation's end up, and looks at a later start as it will be by then.
+func (b *backfill) isRecent() bool { return b.site.Release >= 24 }
+
+// endedBefore returns up to when running jobs are taken to have ended, before a start is tried.
+func (b *backfill) endedBefore(start float64) float64 {
+	if b.isRecent() && start > b.now {
+		return math.Nextafter(start, math.Inf(-1))
+	}
+	return math.Inf(-1)
+}

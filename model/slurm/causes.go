@@ -1,0 +1,165 @@
+package slurm
+
+import (
+	"github.com/gridsweep/gridsweep/model"
+	"github.com/gridsweep/gridsweep/model/nodes"
+	"github.com/gridsweep/gridsweep/model/slurm/accounts"
+)
+
+// causes keeps account of why each job waits, moment by moment. Jobs that would always get
+// the same answer form a class, so a long queue costs no more than its classes.
+type causes struct {
+	*controller
+	classes map[classKey]*class
+	// waiting lists the classes that have jobs.
+	waiting []*class
+	// isStale says that something has changed since they were assessed.
+	isStale bool
+	barred  nodes.Set
+	idleCores
+}
+
+type classKey struct {
+	shape       *nodes.Shape
+	reservation *namedReservation
+	// These are zero where they cannot matter.
+	array *array
+	terms *accounts.Terms
+	limit float64
+}
+
+type class struct {
+	key classKey
+	// options are those of one of its jobs.
+	options        []option
+	jobs, position int
+	// The cause has held since a time, and total is the seconds of each cause until then.
+	cause model.Cause
+	since float64
+	total model.ByCause
+}
+
+func newCauses(p *controller) causes {
+	return causes{
+		controller: p, classes: map[classKey]*class{}, barred: p.machine.NewSet(), isStale: true,
+		idleCores: newIdleCores(p),
+	}
+}
+
+func (c *causes) join(j *job) {
+	first := &j.options[0]
+	key := classKey{shape: first.shape, reservation: j.reservation}
+	if first.terms.HasLimits() || len(j.options) > 1 {
+		key.terms, key.limit = first.terms, first.limit
+	}
+	if len(c.calendar.reservations) > 0 {
+		key.limit = first.limit
+	}
+	if j.array != nil && j.array.throttle > 0 {
+		key.array = j.array
+	}
+	own := c.classes[key]
+	if own == nil {
+		sample := &job{reservation: j.reservation, array: key.array}
+		own = &class{key: key, position: len(c.waiting), cause: model.NextPass, since: c.now}
+		for _, o := range j.options {
+			o.job = sample
+			own.options = append(own.options, o)
+		}
+		c.classes[key] = own
+		c.waiting = append(c.waiting, own)
+		c.isStale = true
+	}
+	own.jobs++
+	own.settle(c.now)
+	j.class, j.waitedBefore = own, own.total
+}
+
+func (own *class) settle(now float64) {
+	own.total[own.cause] += now - own.since
+	own.since = now
+}
+
+func (c *causes) leave(j *job) {
+	own := j.class
+	own.settle(c.now)
+	for cause, before := range j.waitedBefore {
+		j.waitedBefore[cause] = own.total[cause] - before
+	}
+	c.cluster.NoteWait(j.id, &j.waitedBefore)
+	if own.jobs--; own.jobs == 0 {
+		last := c.waiting[len(c.waiting)-1]
+		c.waiting[own.position], last.position = last, own.position
+		c.waiting = c.waiting[:len(c.waiting)-1]
+		delete(c.classes, own.key)
+		c.isStale = true
+	}
+}
+
+// noteRequeue accounts for a job's lost run, and the delay after it.
+func (c *causes) noteRequeue(j *job) {
+	c.cluster.NoteWait(j.id, &model.ByCause{model.Requeuing: c.now - j.start})
+}
+
+// assess finds the causes that hold from now on. After a pass, a job that has room has been passed over.
+func (c *causes) assess(isAfterPass bool) {
+	if !c.isStale && !(isAfterPass && c.awaitsPass) {
+		return
+	}
+	c.isStale, c.awaitsPass = false, false
+	for _, own := range c.waiting {
+		cause := c.causeOf(&own.options[0])
+		for i := 1; i < len(own.options); i++ {
+			if other := c.causeOf(&own.options[i]); nearness[other] > nearness[cause] {
+				cause = other
+			}
+		}
+		if cause == model.Priority && own.cause != model.Priority && !isAfterPass {
+			cause, c.awaitsPass = model.NextPass, true
+		}
+		if cause != own.cause {
+			own.settle(c.now)
+			own.cause = cause
+		}
+	}
+	c.assessIdle()
+}
+
+// nearness ranks the causes by how near a job is to starting. It decides among a job's partitions.
+var nearness = [model.Causes]int{
+	model.LackOfCores: 1, model.LackOfGPUs: 2, model.LackOfMemory: 3, model.NodeOutage: 4, model.Reservation: 5,
+	model.Priority: 6,
+}
+
+// barredFor returns the nodes that the calendar keeps from a job now, or nil.
+func (c *causes) barredFor(o *option) nodes.Set {
+	if c.calendar.isEmpty() {
+		return nil
+	}
+	clear(c.barred)
+	c.calendar.addBarred(c.barred, o, c.now)
+	return c.barred
+}
+
+func (c *causes) causeOf(o *option) model.Cause {
+	if c.isOverLimit(o) {
+		return model.UsageLimit
+	}
+	barred, closed := c.barredFor(o), c.calendar.closed
+	switch {
+	case c.free.Fits(o.shape, barred):
+		return model.Priority
+	case barred == nil:
+	case c.free.Fits(o.shape, closed) || !c.idle.Fits(o.shape, barred) && c.idle.Fits(o.shape, closed):
+		return model.Reservation
+	case c.free.Fits(o.shape, nil) || !c.idle.Fits(o.shape, closed):
+		return model.NodeOutage
+	}
+	switch {
+	case !c.free.Fits(o.onlyCores, barred):
+		return model.LackOfCores
+	case c.free.Fits(o.withoutMemory, barred):
+		return model.LackOfMemory
+	}
+	return model.LackOfGPUs
+}

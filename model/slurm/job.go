@@ -1,0 +1,277 @@
+package slurm
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/gridsweep/gridsweep/internal/minheap"
+	"github.com/gridsweep/gridsweep/model"
+	"github.com/gridsweep/gridsweep/model/nodes"
+	"github.com/gridsweep/gridsweep/model/site"
+	"github.com/gridsweep/gridsweep/model/slurm/accounts"
+)
+
+// requeueDelay is how long Slurm keeps a requeued job back, so that its old credential expires.
+const requeueDelay = 121
+
+type state uint8
+
+const (
+	arrived state = iota
+	waiting
+	running
+	// preempted jobs come back as delayed ones, and wait again after the requeueDelay.
+	preempted
+	delayed
+	gone
+)
+
+// job is an attempt as the controller knows it.
+type job struct {
+	id       model.AttemptID
+	sequence uint32
+	state    state
+	// number breaks ties, as Slurm's job id does.
+	number int
+	// submitted orders it in the queue, and its age counts from eligible.
+	submitted, eligible float64
+	reservation         *namedReservation
+	// array is nil unless it is a task of one.
+	array *array
+	// options has an entry for each partition that it may run in.
+	options []option
+
+	class *class
+	// waitedBefore is its class's total when it joined.
+	waitedBefore model.ByCause
+
+	// These hold once it has started. The end is the expected one.
+	chosen     *option
+	placement  nodes.Placement
+	start, end float64
+	charge     accounts.Charge
+}
+
+// array is what the tasks of a job array share.
+type array struct {
+	// throttle is how many may run at once, or 0.
+	throttle, running int
+	// tested counts its waiting tasks that backfill has looked at, in one of its passes.
+	tested, pass int
+}
+
+// option is a job in one partition. The queue holds these.
+type option struct {
+	job *job
+	*shapeFacts
+	terms *accounts.Terms
+	// limit is the time that it requests. If isDefaultLimit, the controller must enforce that.
+	limit          float64
+	isDefaultLimit bool
+	// isQueued turns false for good, since a job that is queued again has new options.
+	isQueued, mayPreempt bool
+	// precedence comes before all else in the queue's order.
+	precedence                    int
+	tier, priority, fixedPriority float64
+}
+
+// shapeFacts are worked out once for all the jobs of a shape.
+type shapeFacts struct {
+	shape *nodes.Shape
+	// size is what it holds on the idle machine, and asked what counts for its priority at first.
+	size  accounts.Size
+	asked site.TRES
+	// These ask for less, to tell what is lacking.
+	withoutMemory, onlyCores *nodes.Shape
+}
+
+func (p *controller) factsOf(shape *nodes.Shape) *shapeFacts {
+	for shape.ID >= len(p.shapes) {
+		p.shapes = append(p.shapes, nil)
+	}
+	if p.shapes[shape.ID] != nil {
+		return p.shapes[shape.ID]
+	}
+	shapes := p.cluster.Resource().Shapes
+	facts := &shapeFacts{shape: shape, withoutMemory: shapes.Relaxed(shape, true)}
+	facts.onlyCores = shapes.Relaxed(shape, false)
+	p.placement, _ = p.idle.Place(shape, nil, p.placement[:0])
+	facts.size = accounts.SizeOf(p.machine, p.placement)
+	facts.asked = facts.size.All
+	facts.asked.Cores, facts.asked.Nodes = 0, 0
+	for part := shape; part != nil; part = part.With {
+		facts.asked.Cores += float64(part.Request.Cores)
+		facts.asked.Nodes += float64(part.LeastNodes)
+	}
+	p.shapes[shape.ID] = facts
+	return facts
+}
+
+func (p *controller) newJob(id model.AttemptID) *job {
+	a, s := p.cluster.Attempt(id), p.cluster.Submission(id)
+	j := &job{id: id, sequence: a.Sequence, number: a.Job, submitted: p.now - s.Held, eligible: p.now}
+	if s.Array != "" {
+		j.array = cmp.Or(p.arrays[s.Array], &array{throttle: s.Throttle})
+		p.arrays[s.Array] = j.array
+	}
+	if p.site.Priority.AccrueAlways {
+		j.eligible = j.submitted
+	}
+	return j
+}
+
+// readmit queues a requeued job, which Slurm takes to be submitted anew.
+func (p *controller) readmit(j *job) {
+	j.eligible = p.now
+	if p.site.Priority.Multifactor {
+		j.submitted = p.now - requeueDelay
+	}
+	p.admit(j)
+}
+
+// admit queues a job in each of its partitions in which it could ever start, or else rejects it.
+func (p *controller) admit(j *job) {
+	j.state, j.options = arrived, nil
+	submission, refusal := p.cluster.Submission(j.id), ""
+	j.reservation = p.calendar.reservationFor(submission.Reservation, p.cluster.Shape(j.id), p.idle, p.now)
+	for shape := p.cluster.Shape(j.id); shape != nil; shape = shape.Or {
+		o := option{job: j, shapeFacts: p.factsOf(shape), limit: submission.TimeLimit, isQueued: true}
+		o.terms = p.accounts.Terms(p.cluster.User(j.id), submission.Account, submission.QOS, shape.Partition)
+		if usual := cmp.Or(o.terms.Partition.DefaultTime, o.terms.MaxTime()); !submission.HasLimit && usual < year {
+			o.limit, o.isDefaultLimit = min(usual, o.terms.MaxTime()), true
+		}
+		if refusal = p.refusal(&o); refusal == "" {
+			o.limit = min(o.limit, year)
+			o.tier, o.mayPreempt = o.terms.Partition.Tier, p.preemption.mayPreempt(&o)
+			o.precedence = p.preemption.precedence(&o)
+			o.priority = p.accounts.Priority(o.terms, p.accounts.FixedPriority(o.terms, o.asked, o.limit), p.now-j.eligible)
+			// Once Slurm has tested an exclusive job, it counts the cores of its nodes.
+			later := o.asked
+			later.Cores = o.size.All.Cores
+			o.fixedPriority = p.accounts.FixedPriority(o.terms, later, o.limit)
+			j.options = append(j.options, o)
+		}
+	}
+	if len(j.options) == 0 {
+		p.cluster.Reject(j.id, refusal)
+		return
+	}
+	j.state = waiting
+	p.queue.add(j)
+	p.causes.join(j)
+	p.timers.request(p.now)
+}
+
+// year is what Slurm plans with for a job without a time limit.
+const year = 365 * 86400
+
+func (p *controller) refusal(o *option) string {
+	switch {
+	case o.limit > model.Padded(o.terms.MaxTime()) && o.job.reservation == nil:
+		return "they request more time than their partition, association or QOS allows; " +
+			"workload.max_limit would lower their requests"
+	case p.calendar.lostForGood != nil && !p.idle.Fits(o.shape, p.calendar.lostForGood):
+		return "nodes that they need never come back"
+	}
+	return p.accounts.Refusal(o.terms, &o.size, min(o.limit, year))
+}
+
+func (p *controller) dequeue(j *job) {
+	p.queue.remove(j)
+	p.causes.leave(j)
+}
+
+// isEligible reports whether the passes look at a job.
+func (p *controller) isEligible(o *option) bool {
+	return o.isQueued && (o.job.reservation == nil || o.job.reservation.holdsAt(p.now))
+}
+
+func (p *controller) isOverLimit(o *option) bool {
+	if a := o.job.array; a != nil && isPast(a.running+1, a.throttle) {
+		return true
+	}
+	return o.terms.HasLimits() && !p.accounts.Allows(o.terms, &o.size, o.limit, p.now)
+}
+
+// outcome is what came of an attempt to start a job.
+type outcome uint8
+
+const (
+	noRoom outcome = iota
+	// overLimit: the nodes that it would get take it past a limit.
+	overLimit
+	started
+)
+
+// startIfRoom starts a job without some nodes, preempting others if it must and may.
+func (p *controller) startIfRoom(o *option, without nodes.Set) outcome {
+	var victims []*job
+	placement, fits := p.free.Place(o.shape, without, p.placement[:0])
+	if !fits && o.mayPreempt {
+		placement, victims, fits = p.preemption.makeRoom(o, without, placement)
+	}
+	if p.placement = placement; !fits {
+		return noRoom
+	}
+	size := accounts.SizeOf(p.machine, placement)
+	if !p.accounts.Allows(o.terms, &size, o.limit, p.now) {
+		return overLimit
+	}
+	for _, victim := range victims {
+		p.evict(victim, p.preemption.modeOf(victim.chosen) == site.Requeue && p.site.Preemption.Requeues)
+	}
+	p.start(o, placement, &size)
+	return started
+}
+
+func (p *controller) start(o *option, placement nodes.Placement, size *accounts.Size) {
+	j := o.job
+	p.dequeue(j)
+	p.cluster.StartOn(j.id, placement)
+	j.state, j.chosen, j.placement = running, o, p.cluster.Placement(j.id)
+	j.sequence, j.start, j.end = p.cluster.Attempt(j.id).Sequence, p.now, p.now+o.limit
+	p.running = slices.Insert(p.running, endingAfter(p.running, j.end), j)
+	p.accounts.Start(&j.charge, o.terms, size, p.now, j.end)
+	if j.array != nil {
+		j.array.running++
+	}
+	p.preemption.started(j)
+	if o.isDefaultLimit {
+		p.kills.Push(minheap.Item[model.AttemptID]{Key: j.end, Tie: j.sequence, Value: j.id})
+	}
+	p.timers.noteChange(p.now)
+	p.causes.isStale = true
+}
+
+// endingAfter returns the position of the first job that is expected to end after a time.
+func endingAfter(jobs []*job, time float64) int {
+	at, _ := slices.BinarySearchFunc(jobs, math.Nextafter(time, math.Inf(1)), func(j *job, time float64) int {
+		return cmp.Compare(j.end, time)
+	})
+	return at
+}
+
+func (p *controller) stopped(j *job) {
+	at := endingAfter(p.running, j.end) - 1
+	for p.running[at] != j {
+		at--
+	}
+	p.running = slices.Delete(p.running, at, at+1)
+	p.accounts.Stop(&j.charge, p.now)
+	if j.array != nil {
+		j.array.running--
+	}
+	p.preemption.stopped(j)
+	p.causes.isStale = true
+}
+
+// evict takes a running job off its nodes, for good or to be queued again.
+func (p *controller) evict(j *job, requeue bool) {
+	if requeue {
+		p.cluster.Preempt(j.id)
+	} else if p.cluster.Kill(j.id) {
+		return
+	}
+	j.state = preempted
+}

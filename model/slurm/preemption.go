@@ -1,0 +1,190 @@
+package slurm
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/gridsweep/gridsweep/model/nodes"
+	"github.com/gridsweep/gridsweep/model/site"
+)
+
+// preemption finds the running jobs that must make room for another.
+type preemption struct {
+	*controller
+	// firm is what would be free if every job that can be preempted were. It is nil if none can.
+	firm *nodes.State
+	// tierAbove has, by partition, the highest tier of those that share its nodes, and tierBelow the lowest.
+	tierAbove, tierBelow []float64
+	// prey has the QOS that some other may preempt.
+	prey map[*site.QOS]bool
+	// levels has the longest chain of QOS below each, of which each may preempt the next.
+	levels map[*site.QOS]int
+}
+
+func newPreemption(p *controller) preemption {
+	found := preemption{controller: p, prey: map[*site.QOS]bool{}, levels: map[*site.QOS]int{}}
+	if p.site.Preemption.By == site.NoPreemption {
+		return found
+	}
+	found.firm = p.machine.NewState()
+	for i, own := range p.site.Partitions {
+		above, below := own.Tier, own.Tier
+		for k, other := range p.site.Partitions {
+			if p.main.members[i+1].Overlaps(p.main.members[k+1]) {
+				above, below = max(above, other.Tier), min(below, other.Tier)
+			}
+		}
+		found.tierAbove, found.tierBelow = append(found.tierAbove, above), append(found.tierBelow, below)
+	}
+	if p.site.Preemption.By == site.ByQOS {
+		found.orderQOS()
+	}
+	return found
+}
+
+func (p *preemption) orderQOS() {
+	var pairs [][2]*site.QOS
+	for i := range p.site.QOS {
+		for k := range p.site.QOS {
+			if above, below := &p.site.QOS[i], &p.site.QOS[k]; preempts(above, below) {
+				pairs = append(pairs, [2]*site.QOS{above, below})
+				p.prey[below] = true
+			}
+		}
+	}
+	for range p.prey { // no chain is longer, and Slurm allows no cycle
+		for _, pair := range pairs {
+			p.levels[pair[0]] = max(p.levels[pair[0]], p.levels[pair[1]]+1)
+		}
+	}
+}
+
+func preempts(a, b *site.QOS) bool {
+	return a != nil && b != nil &&
+		slices.ContainsFunc(a.Preempts, func(name string) bool { return strings.EqualFold(name, b.Name) })
+}
+
+// mayPreempt reports whether a job could ever preempt another.
+func (p *preemption) mayPreempt(o *option) bool {
+	switch p.site.Preemption.By {
+	case site.ByPartition:
+		return o.shape.Partition != nodes.AnyPartition && p.tierBelow[o.shape.Partition] < o.terms.Partition.Tier
+	case site.ByQOS:
+		return o.terms.QOS != nil && len(o.terms.QOS.Preempts) > 0
+	}
+	return false
+}
+
+// precedence puts a job before those whose QOS it may preempt, and then one in a reservation before others.
+func (p *preemption) precedence(o *option) int {
+	precedence := 2 * p.levels[o.terms.QOS]
+	if o.job.reservation != nil {
+		precedence++
+	}
+	return precedence
+}
+
+// modeOf returns what happens to a job if it is preempted, which is site.Off if nothing can preempt it.
+func (p *preemption) modeOf(o *option) site.PreemptMode {
+	switch by := p.site.Preemption.By; {
+	case by == site.ByPartition && o.shape.Partition != nodes.AnyPartition && p.tierAbove[o.shape.Partition] > o.tier:
+		return cmp.Or(o.terms.Partition.Mode, p.site.Preemption.Mode, site.Off)
+	case by == site.ByQOS && p.prey[o.terms.QOS]:
+		return cmp.Or(o.terms.QOS.Mode, p.site.Preemption.Mode, site.Off)
+	}
+	return site.Off
+}
+
+func (p *preemption) started(j *job) {
+	if p.firm != nil && p.modeOf(j.chosen) == site.Off {
+		p.firm.Take(j.placement)
+	}
+}
+
+func (p *preemption) stopped(j *job) {
+	if p.firm != nil && p.modeOf(j.chosen) == site.Off {
+		p.firm.Release(j.placement)
+	}
+}
+
+// rank orders the jobs that could be preempted: the lowest goes first.
+func (p *preemption) rank(j *job) float64 {
+	if p.site.Preemption.By == site.ByQOS {
+		return j.chosen.terms.QOS.Priority
+	}
+	return j.chosen.tier
+}
+
+func (p *preemption) candidates(o *option) (found []*job) {
+	for _, j := range p.running {
+		exempt, qos := p.site.Preemption.ExemptTime, j.chosen.terms.QOS
+		isBelow := j.chosen.tier < o.tier
+		if p.site.Preemption.By == site.ByQOS {
+			isBelow = preempts(o.terms.QOS, qos)
+		}
+		if qos != nil {
+			exempt = cmp.Or(qos.ExemptTime, exempt)
+		}
+		if isBelow && p.modeOf(j.chosen) != site.Off && p.now-j.start >= exempt && j.placement.Touches(o.shape.Hosts()) {
+			found = append(found, j)
+		}
+	}
+	slices.SortFunc(found, func(a, b *job) int {
+		return cmp.Or(cmp.Compare(p.rank(a), p.rank(b)), len(a.placement)-len(b.placement),
+			a.number-b.number, cmp.Compare(a.sequence, b.sequence))
+	})
+	return found
+}
+
+// makeRoom removes jobs in thought until one that has no room fits. It then puts the last one
+// removed first, and the rest by their overlap with the chosen nodes, and tries again. The victims
+// are those that were removed and are on the chosen nodes.
+func (p *preemption) makeRoom(o *option, without nodes.Set, memory nodes.Placement) (nodes.Placement, []*job, bool) {
+	const reorderings = 2
+	if !p.plain && !p.firm.MayFit(o.shape, without) {
+		return memory, nil, false
+	}
+	candidates, chosen := p.candidates(o), p.machine.NewSet()
+	for turn := 0; ; turn++ {
+		placement, removed, fits := p.removeUntilFit(o, without, candidates, memory)
+		if !fits {
+			return memory, nil, false
+		}
+		clear(chosen)
+		chosen.AddNodesOf(placement)
+		if turn == reorderings || turn+1 >= len(candidates) {
+			isSpared := func(j *job) bool { return !j.placement.Touches(chosen) }
+			return placement, slices.DeleteFunc(candidates[:removed], isSpared), true
+		}
+		last := candidates[removed-1]
+		copy(candidates[1:removed], candidates)
+		candidates[0] = last
+		slices.SortStableFunc(candidates[1:removed], func(a, b *job) int {
+			return overlap(b.placement, chosen) - overlap(a.placement, chosen)
+		})
+	}
+}
+
+func (p *preemption) removeUntilFit(
+	o *option, without nodes.Set, candidates []*job, memory nodes.Placement,
+) (placement nodes.Placement, removed int, fits bool) {
+	for removed < len(candidates) && !fits {
+		p.free.Release(candidates[removed].placement)
+		removed++
+		placement, fits = p.free.Place(o.shape, without, memory[:0])
+	}
+	for _, j := range candidates[:removed] {
+		p.free.Take(j.placement)
+	}
+	return placement, removed, fits
+}
+
+func overlap(p nodes.Placement, set nodes.Set) (count int) {
+	for _, share := range p {
+		if set.Has(share.Node) {
+			count++
+		}
+	}
+	return count
+}
