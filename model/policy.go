@@ -73,6 +73,10 @@ type Cluster interface {
 	Number(id AttemptID, column string) (value float64, given bool)
 	Text(id AttemptID, column string) string
 
+	// Withdrawn returns the log's jobs that never started, and what turns their times into its own
+	// when added. There are none unless the resource is the platform's only one.
+	Withdrawn() (jobs []Withdrawn, origin float64)
+
 	// Fits reports whether there is room for an attempt now. It is false of NoAttempt.
 	Fits(id AttemptID) bool
 	// Start starts a waiting attempt that Fits.

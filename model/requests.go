@@ -56,3 +56,12 @@ func (p *Platform) HasNodes() bool {
 	}
 	return false
 }
+
+// Withdrawn is a job that waited in a real queue, and held others up, until it was cancelled or the log ended.
+type Withdrawn struct {
+	// These are as a Workload's Submit.
+	Submit, Until float64
+	User          string
+	Request       nodes.Request
+	Submission
+}

@@ -62,6 +62,10 @@ type Workload struct {
 	Throttle []int32
 	// Held is how long before its Submit, which is when it became eligible, a job took its place in the queue.
 	Held []float64
+	// RecordedNodes is where a log says that each job ran, as a host list.
+	RecordedNodes Labels
+	// Withdrawn are a log's jobs that never started, in order of Submit. They are not among the jobs.
+	Withdrawn []Withdrawn
 	// UnixTime is the date at which Submit is 0, or 0 if the jobs have no dates.
 	UnixTime float64
 	// Attributes are the columns that users declare.

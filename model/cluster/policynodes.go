@@ -81,6 +81,13 @@ func (v *policyView) Submission(id attempt.ID) model.Submission {
 	return s
 }
 
+func (v *policyView) Withdrawn() (jobs []model.Withdrawn, origin float64) {
+	if len(v.View.Platform.Resources) > 1 {
+		return nil, 0
+	}
+	return v.View.Jobs.Withdrawn, v.View.Jobs.Origin
+}
+
 func (v *policyView) UnixTime() float64 { return v.View.Jobs.UnixTime - v.View.Jobs.Origin }
 
 func (v *policyView) NoteWait(id attempt.ID, seconds *model.ByCause) {

@@ -12,6 +12,7 @@ import (
 func estimated(truth *model.Workload, variation float64, seed random.Seed) model.Workload {
 	w := *truth
 	w.Estimate, w.RecordedWait = nil, nil // a user's estimate could give away the true time
+	w.RecordedNodes = model.Labels{}
 	if truth.Estimate == nil && variation == 0 {
 		return w
 	}

@@ -110,7 +110,7 @@ func (b *backfill) test(o *option) (hasStarted bool) {
 	switch b.startIfRoom(o, b.barred) {
 	case noRoom:
 		b.tested = append(b.tested, o)
-	case overLimit:
+	case overLimit, vanished:
 		b.tested = append(b.tested, nil)
 	case started:
 		b.tested = append(b.tested, o)

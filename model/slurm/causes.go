@@ -86,7 +86,9 @@ func (c *causes) leave(j *job) {
 	for cause, before := range j.waitedBefore {
 		j.waitedBefore[cause] = own.total[cause] - before
 	}
-	c.cluster.NoteWait(j.id, &j.waitedBefore)
+	if j.id != model.NoAttempt {
+		c.cluster.NoteWait(j.id, &j.waitedBefore)
+	}
 	if own.jobs--; own.jobs == 0 {
 		last := c.waiting[len(c.waiting)-1]
 		c.waiting[own.position], last.position = last, own.position

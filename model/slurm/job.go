@@ -29,11 +29,15 @@ const (
 
 // job is an attempt as the controller knows it.
 type job struct {
+	// id is model.NoAttempt for a withdrawn job.
 	id       model.AttemptID
 	sequence uint32
 	state    state
 	// number breaks ties, as Slurm's job id does.
-	number int
+	number     int
+	user       string
+	shape      *nodes.Shape
+	submission model.Submission
 	// submitted orders it in the queue, and its age counts from eligible.
 	submitted, eligible float64
 	reservation         *namedReservation
@@ -109,8 +113,14 @@ func (p *controller) factsOf(shape *nodes.Shape) *shapeFacts {
 }
 
 func (p *controller) newJob(id model.AttemptID) *job {
-	a, s := p.cluster.Attempt(id), p.cluster.Submission(id)
-	j := &job{id: id, sequence: a.Sequence, number: a.Job, submitted: p.now - s.Held, eligible: p.now}
+	a := p.cluster.Attempt(id)
+	j := &job{id: id, sequence: a.Sequence, number: a.Job, user: p.cluster.User(id), shape: p.cluster.Shape(id)}
+	p.submit(j, p.cluster.Submission(id), p.now)
+	return j
+}
+
+func (p *controller) submit(j *job, s model.Submission, time float64) {
+	j.submission, j.submitted, j.eligible = s, time-s.Held, time
 	if s.Array != "" {
 		j.array = cmp.Or(p.arrays[s.Array], &array{throttle: s.Throttle})
 		p.arrays[s.Array] = j.array
@@ -118,7 +128,6 @@ func (p *controller) newJob(id model.AttemptID) *job {
 	if p.site.Priority.AccrueAlways {
 		j.eligible = j.submitted
 	}
-	return j
 }
 
 // readmit queues a requeued job, which Slurm takes to be submitted anew.
@@ -133,11 +142,11 @@ func (p *controller) readmit(j *job) {
 // admit queues a job in each of its partitions in which it could ever start, or else rejects it.
 func (p *controller) admit(j *job) {
 	j.state, j.options = arrived, nil
-	submission, refusal := p.cluster.Submission(j.id), ""
-	j.reservation = p.calendar.reservationFor(submission.Reservation, p.cluster.Shape(j.id), p.idle, p.now)
-	for shape := p.cluster.Shape(j.id); shape != nil; shape = shape.Or {
+	submission, refusal := &j.submission, ""
+	j.reservation = p.calendar.reservationFor(submission.Reservation, j.shape, p.idle, p.now)
+	for shape := j.shape; shape != nil; shape = shape.Or {
 		o := option{job: j, shapeFacts: p.factsOf(shape), limit: submission.TimeLimit, isQueued: true}
-		o.terms = p.accounts.Terms(p.cluster.User(j.id), submission.Account, submission.QOS, shape.Partition)
+		o.terms = p.accounts.Terms(j.user, submission.Account, submission.QOS, shape.Partition)
 		if usual := cmp.Or(o.terms.Partition.DefaultTime, o.terms.MaxTime()); !submission.HasLimit && usual < year {
 			o.limit, o.isDefaultLimit = min(usual, o.terms.MaxTime()), true
 		}
@@ -154,7 +163,9 @@ func (p *controller) admit(j *job) {
 		}
 	}
 	if len(j.options) == 0 {
-		p.cluster.Reject(j.id, refusal)
+		if j.id != model.NoAttempt {
+			p.cluster.Reject(j.id, refusal)
+		}
 		return
 	}
 	j.state = waiting
@@ -201,6 +212,8 @@ const (
 	noRoom outcome = iota
 	// overLimit: the nodes that it would get take it past a limit.
 	overLimit
+	// vanished: it is a withdrawn job, of which nobody knows how long it would have run.
+	vanished
 	started
 )
 
@@ -217,6 +230,10 @@ func (p *controller) startIfRoom(o *option, without nodes.Set) outcome {
 	size := accounts.SizeOf(p.machine, placement)
 	if !p.accounts.Allows(o.terms, &size, o.limit, p.now) {
 		return overLimit
+	}
+	if o.job.id == model.NoAttempt {
+		p.withdraw(o.job)
+		return vanished
 	}
 	for _, victim := range victims {
 		p.evict(victim, p.preemption.modeOf(victim.chosen) == site.Requeue && p.site.Preemption.Requeues)

@@ -91,7 +91,7 @@ func (m *mainPass) try(o *option) (hasStarted bool) {
 	switch {
 	case result == started:
 		return true
-	case result == overLimit && !m.site.Scheduler.LimitStops:
+	case result == vanished, result == overLimit && !m.site.Scheduler.LimitStops:
 	case reservation != nil:
 		m.closedReservations = append(m.closedReservations, reservation)
 	case result == overLimit || m.holdsUpPartition(o):

@@ -133,6 +133,11 @@ func (d dice) workload(m *nodes.Machine, jobs int) *model.Workload {
 		w.User.Index, w.QOS.Index = append(w.User.Index, d.Int32N(3)), append(w.QOS.Index, d.Int32N(2))
 		w.Reservation.Index = append(w.Reservation.Index, -min(d.Int32N(15), 1))
 		w.Array.Index = append(w.Array.Index, -min(d.Int32N(10), 1))
+		if d.oneIn(20) {
+			w.Withdrawn = append(w.Withdrawn, model.Withdrawn{
+				Submit: now, Until: now + length, Request: d.request(m), Submission: model.Submission{TimeLimit: limit},
+			})
+		}
 	}
 	return w
 }

@@ -59,6 +59,7 @@ type controller struct {
 	accounts   *accounts.Accounts
 	timers     timers
 	calendar   calendar
+	withdrawn  withdrawn
 	main       mainPass
 	backfill   backfill
 	preemption preemption
@@ -83,6 +84,7 @@ func (p *controller) begin(c model.Cluster) {
 	p.timers = newTimers(p.site, p.now, p.unixTime)
 	p.accounts = accounts.New(p.site, p.machine, p.timers.lastPriorities)
 	p.calendar = newCalendar(p.site, p.machine, p.unixTime)
+	p.withdrawn.coming, p.withdrawn.origin = c.Withdrawn()
 	p.arrays = map[string]*array{}
 	p.queue.inPartition = make([]int, len(p.machine.Partitions)+1)
 	p.main = newMainPass(p)
@@ -140,7 +142,7 @@ func (p *controller) Down(c model.Cluster) (waitingInOrder []model.AttemptID) {
 		return nil
 	}
 	for _, o := range p.queue.options {
-		if o.isQueued && o == &o.job.options[0] {
+		if o.isQueued && o == &o.job.options[0] && o.job.id != model.NoAttempt {
 			waitingInOrder = append(waitingInOrder, o.job.id)
 		}
 	}
@@ -173,6 +175,7 @@ func (p *controller) Schedule(c model.Cluster) {
 		}
 	}
 	p.arrivals = p.arrivals[:0]
+	p.followWithdrawn()
 
 	isFull, isMainDue := p.timers.takeMainPass(p.now)
 	if isMainDue {
@@ -200,7 +203,7 @@ func (p *controller) wakeUp() {
 		next = min(next, p.timers.next())
 	}
 	if p.queue.jobs > 0 || len(p.running) > 0 {
-		next = min(next, p.calendar.next)
+		next = min(next, p.calendar.next, p.withdrawn.next())
 	}
 	if !math.IsInf(next, 1) {
 		p.cluster.WakeAt(max(next, p.now))
