@@ -38,7 +38,11 @@ func (t *Table) realign() bool {
 	for _, slot := range t.slots {
 		t.cells[slot] = cell{form: lost}
 	}
-	return t.lineUp(false) || t.lineUp(true)
+	isLinedUp := t.lineUp(false) || t.lineUp(true)
+	if isLinedUp && t.schema.usesFreeColumns() {
+		t.recoverFreeCells()
+	}
+	return isLinedUp
 }
 
 // lineUp finds the shifts. They never fall along the row, and each must make its

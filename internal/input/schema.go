@@ -29,6 +29,8 @@ type Column struct {
 	// then lined up by the columns that have Fits.
 	Free bool
 	Fits func(cell []byte) bool
+	// Starts, if set, tells where a Free column begins that follows another.
+	Starts func(cell []byte) bool
 }
 
 // IsSpelt reports whether a header may give the column under a name.

@@ -74,7 +74,7 @@ func (v *policyView) Submission(id attempt.ID) model.Submission {
 	if s.Array = jobs.Array.Of(job); jobs.Throttle != nil {
 		s.Throttle = int(jobs.Throttle[job])
 	}
-	s.HasLimit = jobs.Trace != nil || a.HasLimit()
+	s.HasLimit = a.HasLimit()
 	if jobs.Trace == nil && !math.IsInf(a.Limit, 1) {
 		s.TimeLimit = a.Limit
 	}

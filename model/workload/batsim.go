@@ -44,7 +44,7 @@ func readBatsim(text *input.Text, d *document) (*model.Workload, error) {
 	if i := findRepeatedID(d.Jobs); i >= 0 {
 		return nil, itemError(text, "/jobs", i, fmt.Errorf("two jobs have the id %s", input.Quote(d.Jobs[i].ID)))
 	}
-	log := newLogBuilder(len(d.Jobs))
+	log := newLogBuilder(len(d.Jobs), false)
 	runs := profileRuns{d, make(map[input.ID]profileRun, len(d.Profiles))}
 	for i, j := range d.Jobs {
 		maps.Copy(d.Others, j.Others)

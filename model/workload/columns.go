@@ -1,6 +1,8 @@
 package workload
 
 import (
+	"slices"
+
 	"github.com/gridsweep/gridsweep/internal/input"
 	"github.com/gridsweep/gridsweep/model"
 	"github.com/gridsweep/gridsweep/model/internal/columnar"
@@ -18,10 +20,10 @@ type jobColumn struct {
 
 type readFunc = func(r *csvReader, s columnar.Source) columnar.Reader
 
-// jobColumns returns the built-in columns, and then the users' own. The hints hold
+// commonColumns returns those that are read for any platform. The hints hold
 // the names that other tools and published traces give these columns.
-func jobColumns(w *model.Workload, own []model.Column) []jobColumn {
-	columns := []jobColumn{
+func commonColumns(w *model.Workload) []jobColumn {
+	return []jobColumn{
 		{input.Column{
 			Name: "id", Aliases: []string{"job_id"}, Help: "Distinct name or number.",
 			Hints: input.Hints{Synonyms: "taskid job task name key index label", NeededBy: "after"},
@@ -161,6 +163,16 @@ func jobColumns(w *model.Workload, own []model.Column) []jobColumn {
 			Hints: input.Hints{Synonyms: "opsys"},
 		}, &w.OS},
 	}
+}
+
+// jobColumns returns the built-in columns, and then the users' own, which on nodes may take the name of one.
+func jobColumns(w *model.Workload, own []model.Column, onNodes bool) []jobColumn {
+	columns := commonColumns(w)
+	if onNodes {
+		cores := &columns[slices.IndexFunc(columns, func(c jobColumn) bool { return c.Name == "cores" })]
+		cores.Fallbacks = nil
+		columns = append(nodeColumns(w), columns...) // of two columns that a name is as like, it is taken for the first
+	}
 	for _, c := range own {
 		if c.Of == model.OfJobs {
 			read := func(_ *csvReader, s columnar.Source) columnar.Reader { return s.Attribute(c, &w.Attributes) }
@@ -170,14 +182,17 @@ func jobColumns(w *model.Workload, own []model.Column) []jobColumn {
 	return columns
 }
 
-func jobSchema(own []model.Column, mapping input.Mapping) input.Schema {
+func jobSchema(own []model.Column, s source) input.Schema {
 	schema := input.Schema{
-		Mapping:  mapping,
+		Mapping:  s.mapping,
 		Ordinary: "bucket codes notes output outputs test tests used",
-		Unrelated: "gpu mem disk energy power usage util efficien priority group account wait " +
+		Unrelated: "disk energy power usage util efficien priority group account wait " +
 			"type model version host speed freq score",
 	}
-	for _, c := range jobColumns(new(model.Workload), own) {
+	if !s.onNodes {
+		schema.Unrelated += " gpu mem"
+	}
+	for _, c := range jobColumns(new(model.Workload), own, s.onNodes) {
 		schema.Columns = append(schema.Columns, c.Column)
 	}
 	return schema
@@ -185,7 +200,7 @@ func jobSchema(own []model.Column, mapping input.Mapping) input.Schema {
 
 // CheckColumns refuses a user's column of jobs that is malformed, or whose name is taken.
 func CheckColumns(own []model.Column) error {
-	return columnar.Check(jobSchema(nil, input.Mapping{}).Columns, own, model.OfJobs)
+	return columnar.Check(jobSchema(nil, source{}).Columns, own, model.OfJobs)
 }
 
 func (c jobColumn) reader(r *csvReader, s columnar.Source) columnar.Reader {
@@ -203,7 +218,7 @@ func (c jobColumn) reader(r *csvReader, s columnar.Source) columnar.Reader {
 // selectJobs replaces a workload's jobs with some of them. Unless they depend on
 // each other, they may repeat and be in any order.
 func selectJobs(w *model.Workload, jobs []int32) {
-	for _, c := range jobColumns(w, nil) {
+	for _, c := range jobColumns(w, nil, true) {
 		switch field := c.field.(type) {
 		case *[]float64:
 			*field = columnar.Select(*field, jobs)
@@ -224,7 +239,10 @@ func selectJobs(w *model.Workload, jobs []int32) {
 	}
 	w.Length = columnar.Select(w.Length, jobs)
 	w.Timed = columnar.Select(w.Timed, jobs)
-	w.Requests.Index = columnar.Select(w.Requests.Index, jobs)
+	w.Requests = selectRequests(w.Requests, jobs)
+	w.Array.Index = columnar.Select(w.Array.Index, jobs)
+	w.Throttle = columnar.Select(w.Throttle, jobs)
+	w.Held = columnar.Select(w.Held, jobs)
 	w.RecordedWait = columnar.Select(w.RecordedWait, jobs)
 	w.Attributes = columnar.SelectAttributes(w.Attributes, jobs)
 	if w.ETC != nil {
@@ -238,9 +256,10 @@ func selectJobs(w *model.Workload, jobs []int32) {
 
 // columnBytes estimates the memory of a workload without its edges and its matrix.
 func columnBytes(w *model.Workload) int {
-	bytes := 8*(len(w.Number)+len(w.Length)+len(w.RecordedWait)) + len(w.Timed)
+	bytes := 8*(len(w.Number)+len(w.Length)+len(w.RecordedWait)+len(w.Held)) + len(w.Timed)
+	bytes += requestBytes(&w.Requests) + columnar.LabelBytes(&w.Array) + 4*len(w.Throttle)
 	bytes += columnar.NameBytes*len(w.Name) + columnar.AttributeBytes(w.Attributes)
-	for _, c := range jobColumns(w, nil) {
+	for _, c := range jobColumns(w, nil, true) {
 		switch field := c.field.(type) {
 		case *[]float64:
 			bytes += 8 * len(*field)

@@ -18,6 +18,8 @@ type csvReader struct {
 	readers []columnar.Reader
 	columns []int
 	after   parentLists
+	// requests is nil unless a column says what jobs ask of nodes.
+	requests *csvRequests
 	// jumps has only the jobs whose lines do not follow directly on the one before.
 	jumps []lineJump
 }
@@ -25,13 +27,13 @@ type csvReader struct {
 // lineJump says that from a job on, each job's line is its position plus an offset.
 type lineJump struct{ job, offset int }
 
-func readCSV(text *input.Text, mapping input.Mapping, own []model.Column) (*model.Workload, error) {
+func readCSV(text *input.Text, s source, own []model.Column) (*model.Workload, error) {
 	capacity := text.LikelyLines()
 	w := &model.Workload{Length: make([]float64, 0, capacity)}
-	r := &csvReader{Table: input.NewTable(text, jobSchema(own, mapping)), text: text, w: w}
+	r := &csvReader{Table: input.NewTable(text, jobSchema(own, s)), text: text, w: w}
 	r.Require(r.Named("mi"), r.Named("runtime"))
 	batch := r.NewBatch()
-	for column, c := range jobColumns(w, own) {
+	for column, c := range jobColumns(w, own, s.onNodes) {
 		if !r.Has(column) {
 			continue
 		}
@@ -44,7 +46,7 @@ func readCSV(text *input.Text, mapping input.Mapping, own []model.Column) (*mode
 	}
 	for r.Next() {
 		r.readRow()
-		for batch.Next() > 0 {
+		for r.requests == nil && batch.Next() > 0 {
 			r.readBatch(batch)
 		}
 	}
@@ -52,7 +54,11 @@ func readCSV(text *input.Text, mapping input.Mapping, own []model.Column) (*mode
 		return nil, r.Err()
 	}
 	w.Notices = r.Notices()
-	if job, err := link(w, &r.after); err != nil {
+	job, err := link(w, &r.after)
+	if err == nil && r.requests != nil {
+		job, err = joinByLabel(w, r.requests.builder, &r.requests.partOf)
+	}
+	if err != nil {
 		next := sort.Search(len(r.jumps), func(i int) bool { return r.jumps[i].job > job })
 		r.FailAt(job+r.jumps[next-1].offset, "%v", err)
 	}
@@ -72,6 +78,9 @@ func (r *csvReader) readRow() {
 	}
 	if r.w.Jobs() == job {
 		r.Fail("the job has no length: mi or runtime is needed")
+	}
+	if r.requests != nil {
+		r.addRequest(job)
 	}
 }
 

@@ -62,6 +62,7 @@ type edits struct {
 	loadScale      float64
 	exactEstimates bool
 	warmUp         float64
+	onNodes        bool
 }
 
 func editsOf(v param.Values) edits {
@@ -71,6 +72,7 @@ func editsOf(v param.Values) edits {
 		resample: resample || !stated && v.Has("workload.weeks"),
 		weeks:    v.Int("workload.weeks"), loadScale: v.Float("workload.load_scale"),
 		exactEstimates: v.Bool("workload.exact_estimates"), warmUp: v.Float("workload.warm_up"),
+		onNodes: onNodes(v),
 	}
 }
 
@@ -103,9 +105,13 @@ func (e edits) apply(original *model.Workload, seed random.Seed) (*model.Workloa
 		for job, submit := range w.Submit {
 			w.Submit[job] = first + (submit-first)/e.loadScale
 		}
+		w.Held = slices.Clone(w.Held)
+		for job := range w.Held {
+			w.Held[job] /= e.loadScale
+		}
 	}
 	if w.Trace != nil {
-		noteLimits(w)
+		noteLimits(w, e.onNodes)
 	}
 	if e.exactEstimates {
 		makeEstimatesExact(w)

@@ -57,6 +57,8 @@ type source struct {
 	cluster, partition string
 	machines, tasks    int
 	mapping            input.Mapping
+	// onNodes says that the platform has nodes, so that what jobs ask of them is read.
+	onNodes bool
 }
 
 func buildFile(v param.Values, seed random.Seed, files *input.Cache, own []model.Column) (*model.Workload, error) {
@@ -65,6 +67,7 @@ func buildFile(v param.Values, seed random.Seed, files *input.Cache, own []model
 		columns: strings.Join(v.Strings("workload.columns"), ","), timeZone: v.String("workload.time_zone"),
 		cluster: v.String("workload.cluster"), partition: v.String("workload.partition"),
 		machines: v.Int("workload.machines"), tasks: v.Int("workload.tasks"), mapping: input.MappingOf(v, "workload"),
+		onNodes: onNodes(v),
 	}
 	e := editsOf(v)
 	edit := func() (*model.Workload, error) {
@@ -122,6 +125,10 @@ func (s source) read(own []model.Column) (*model.Workload, error) {
 		return nil, text.Explain(err)
 	}
 	rebase(w)
+	const earliestDate = 1e9 // in 2001. A clock that starts later is taken for Unix time.
+	if s.onNodes && (w.UnixTime > 0 || w.Origin >= earliestDate) {
+		w.UnixTime += w.Origin
+	}
 	return w, nil
 }
 
@@ -163,7 +170,7 @@ func (s source) checkOptions() error {
 func (s source) parse(text *input.Text, own []model.Column) (*model.Workload, error) {
 	switch s.format {
 	case csvFormat:
-		return readCSV(text, s.mapping, own)
+		return readCSV(text, s, own)
 	case swfFormat:
 		return readSWF(text, s)
 	case sacctFormat:
@@ -210,7 +217,7 @@ func (s source) guessFormat(text *input.Text, own []model.Column) string {
 		return csvFormat
 	}
 	format := guessFromNumbers(head)
-	if format == etcFormat && jobSchema(own, s.mapping).FoundIn(text) {
+	if format == etcFormat && jobSchema(own, s).FoundIn(text) {
 		return csvFormat // a table of numbers, whose header an ETC file would have for a title
 	}
 	return format

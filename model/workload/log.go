@@ -1,6 +1,7 @@
 package workload
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -42,6 +43,19 @@ func (r *logRecord) replayValues() (length, limit, estimate float64) {
 	return length, limit, estimate
 }
 
+// valuesOnNodes is replayValues for a job that holds its nodes for as long as the log says, even past its request.
+// Its estimate is that request, or 0 like its limit if it made none.
+func (r *logRecord) valuesOnNodes() (length, limit, estimate float64) {
+	estimate = max(r.requested, 0)
+	switch {
+	case r.ending == killed:
+		return r.run + 1, r.run, cmp.Or(estimate, r.run)
+	case r.ending == endedByItself && estimate > 0:
+		return r.run, max(estimate, r.run), estimate
+	}
+	return r.run, estimate, estimate
+}
+
 // logBuilder cleans the records of any log in the same way, and counts what it drops.
 type logBuilder struct {
 	w             *model.Workload
@@ -49,20 +63,22 @@ type logBuilder struct {
 	users         *columnar.LabelBuilder
 	cores         columnar.Builder[int32]
 	waits, limits columnar.Builder[float64]
+	onNodes       bool
 }
 
-func newLogBuilder(capacity int) *logBuilder {
+func newLogBuilder(capacity int, onNodes bool) *logBuilder {
 	w := &model.Workload{
 		InSeconds: true, Trace: &model.Trace{},
 		Length: make([]float64, 0, capacity), Submit: make([]float64, 0, capacity),
 	}
 	return &logBuilder{
-		w:      w,
-		ids:    idBuilder{w, capacity},
-		users:  columnar.NewLabelBuilder(&w.User, capacity),
-		cores:  columnar.NewBuilder(&w.Cores, 1, capacity),
-		waits:  columnar.NewBuilder(&w.RecordedWait, unknown, capacity),
-		limits: columnar.NewBuilder(&w.Limit, 0, capacity),
+		w:       w,
+		onNodes: onNodes,
+		ids:     idBuilder{w, capacity},
+		users:   columnar.NewLabelBuilder(&w.User, capacity),
+		cores:   columnar.NewBuilder(&w.Cores, 1, capacity),
+		waits:   columnar.NewBuilder(&w.RecordedWait, unknown, capacity),
+		limits:  columnar.NewBuilder(&w.Limit, 0, capacity),
 	}
 }
 
@@ -84,12 +100,16 @@ func (b *logBuilder) add(r *logRecord) (job int, err error) {
 	w := b.w
 	job = w.Jobs()
 	length, limit, estimate := r.replayValues()
+	if b.onNodes {
+		length, limit, estimate = r.valuesOnNodes()
+	}
 	w.Length = append(w.Length, length)
 	w.Submit = append(w.Submit, r.submit)
 	b.cores.Add(job, int32(min(r.width, model.MaxCores)))
 	b.waits.Add(job, max(r.wait, unknown))
 	if w.Estimate == nil && estimate != limit { // until now, each job's estimate was its limit
-		w.Estimate = append(make([]float64, 0, cap(w.Length)), w.Limit...)
+		w.Estimate = make([]float64, job, cap(w.Length))
+		copy(w.Estimate, w.Limit)
 	}
 	b.limits.Add(job, limit)
 	if w.Estimate != nil {
@@ -135,21 +155,25 @@ func note(t *model.Trace, reason string, jobs int, dropped bool) {
 }
 
 // noteLimits counts the jobs of a trace that are cut, or have no limit.
-func noteLimits(w *model.Workload) {
+func noteLimits(w *model.Workload, onNodes bool) {
 	cut, overran, unlimited := 0, 0, 0
 	for job, run := range w.Length {
-		switch limit := model.Optional(w.Limit, job); {
-		case limit == 0 && w.Estimate != nil && w.Estimate[job] < run:
+		switch limit, estimate := model.Optional(w.Limit, job), model.Optional(w.Estimate, job); {
+		case limit > 0 && run > limit:
+			cut++
+		case estimate > 0 && estimate < run:
 			overran++
 		case limit == 0:
 			unlimited++
-		case run > limit:
-			cut++
 		}
 	}
 	note(w.Trace, "cut at the requested time", cut, false)
 	note(w.Trace, "ran past the requested time, as the log says", overran, false)
-	note(w.Trace, "no requested time, so the estimate is exact", unlimited, false)
+	if onNodes {
+		note(w.Trace, "no requested time, so the estimate is exact, or under slurm the partition's", unlimited, false)
+	} else {
+		note(w.Trace, "no requested time, so the estimate is exact", unlimited, false)
+	}
 }
 
 func listDropped(t *model.Trace) string {

@@ -8,7 +8,7 @@ import (
 )
 
 func TestManualListsEveryColumnAsDeclared(t *testing.T) {
-	for _, c := range jobColumns(new(model.Workload), nil) {
+	for _, c := range jobColumns(new(model.Workload), nil, false) {
 		testenv.ExpectColumnInManual(t, c.Name, c.Help, c.Unit, c.Aliases)
 	}
 }

@@ -27,6 +27,8 @@ type sacctReader struct {
 	// folded has the header's name of each column that it has, as input.Fold gives it.
 	folded [sacctColumns]string
 	seen   listings
+	// nodes is nil unless the platform has them.
+	nodes *sacctNodes
 	// arrayJobs counts the jobs that ranges have added, and arrayTasks the others that were looked up one by one.
 	arrayJobs, arrayTasks int
 	// cutShort is the line of the last row, if that is a job's and is damaged.
@@ -55,9 +57,12 @@ func readSacct(text *input.Text, s source) (*model.Workload, error) {
 		return nil, param.ErrorAt(text.Path, 1, "the sacct log has no header; list its columns in workload.columns")
 	}
 	r := &sacctReader{
-		Table: input.NewTable(text, schema), source: s, log: newLogBuilder(text.LikelyLines()),
+		Table: input.NewTable(text, schema), source: s, log: newLogBuilder(text.LikelyLines(), s.onNodes),
 		clusters: newLogFilter("cluster", s.cluster), partitions: newLogFilter("partition", s.partition),
 		seen: listings{map[uint64]listing{}, map[int32]int32{}}, zone: zone{location: location},
+	}
+	if s.onNodes {
+		r.nodes = newSacctNodes(r.log.w, text.LikelyLines())
 	}
 	sameName := func(a, b string) bool { return input.Fold(a) == input.Fold(b) }
 	if s.columns != "" && !slices.EqualFunc(r.Header(), schema.Header, sameName) {
@@ -78,17 +83,30 @@ func readSacct(text *input.Text, s source) (*model.Workload, error) {
 	if r.Err() != nil {
 		return nil, r.Err()
 	}
+	return r.finish()
+}
+
+func (r *sacctReader) finish() (*model.Workload, error) {
+	s, order := r.source, r.seen.order(r.log.w.Jobs())
 	if s.timeZone != "" && !r.hasLocalTimes {
 		r.Remark("its times state their own zone, so workload.time_zone is not used")
 	}
+	if r.nodes != nil {
+		order = r.joinRows(order)
+	}
 	w := r.log.finish()
+	if len(order) < w.Jobs() || !slices.IsSorted(order) {
+		selectJobs(w, order)
+	}
 	first, _ := submitRange(w)
 	for job := range w.Submit {
 		w.Submit[job] -= first
 	}
-	r.seen.restoreOrder(w)
+	if r.nodes != nil {
+		w.UnixTime = first
+	}
 	w.Notices = r.Notices()
-	return w, cmp.Or(r.clusters.finish(w.Trace, s.file), r.partitions.finish(w.Trace, s.file))
+	return w, cmp.Or(r.Err(), r.clusters.finish(w.Trace, s.file), r.partitions.finish(w.Trace, s.file))
 }
 
 func (r *sacctReader) checkColumns() {
@@ -160,6 +178,8 @@ func (r *sacctReader) readJob(id jobID) {
 		reason = r.clusters.reason
 	} else if job.progress == finished && !inPartition {
 		reason = r.partitions.reason
+	} else if job.progress == running && r.nodes != nil && inCluster && inPartition && job.assumeEnd() {
+		reason = "" // it held its nodes
 	}
 	jobs := id.jobs()
 	if id.array != nil && job.unusable != "" && r.arrayTasks+jobs <= maxArrayJobs { // a later dump lists them singly
@@ -171,12 +191,15 @@ func (r *sacctReader) readJob(id jobID) {
 	} else {
 		jobs = r.countNew(r.Bytes(r.idColumn), jobs, &job)
 	}
+	if jobs > 0 && reason == "" && r.nodes != nil {
+		r.readRequest(&job, id)
+	}
 	switch {
 	case jobs == 0:
 	case reason != "":
 		r.log.drop(reason, jobs)
 	case id.array == nil:
-		r.keep(&job, nil)
+		r.keep(&job, id, nil)
 		r.noteHeterogeneous(id)
 	default:
 		r.keepTasks(&job, id)
@@ -206,6 +229,9 @@ func (r *sacctReader) countNew(name []byte, jobs int, job *sacctJob) int {
 // noteHeterogeneous counts the first component with the second, which shows that there are several.
 func (r *sacctReader) noteHeterogeneous(id jobID) {
 	const reason = "parts of a heterogeneous job, each scheduled alone"
+	if r.nodes != nil {
+		return
+	}
 	if id.component == 1 {
 		r.log.note(reason, 2)
 		r.Remark("the parts of a heterogeneous job are not made to start together")
@@ -221,12 +247,13 @@ func (r *sacctReader) keepTasks(job *sacctJob, id jobID) {
 		return
 	}
 	for name := range id.tasks {
-		r.keep(job, name)
+		task, _ := parseJobID(name)
+		r.keep(job, task, name)
 	}
 }
 
 // keep adds a job under a name, or if that is nil under the row's id.
-func (r *sacctReader) keep(kept *sacctJob, name []byte) {
+func (r *sacctReader) keep(kept *sacctJob, id jobID, name []byte) {
 	job, err := r.log.add(&kept.logRecord)
 	if err != nil {
 		r.Fail("%v", err)
@@ -236,6 +263,9 @@ func (r *sacctReader) keep(kept *sacctJob, name []byte) {
 	}
 	if kept.timesGuessed {
 		r.log.note("times in a repeated hour, taken as its first pass", 1)
+	}
+	if r.nodes != nil {
+		r.keepRequest(job, kept, id)
 	}
 	r.clusters.keep()
 	r.partitions.keep()

@@ -50,7 +50,6 @@ func sacctSchema(s source, head []byte) input.Schema {
 	isTime := func(text []byte) bool { _, ok := parseTime(text); return ok }
 	isDuration := func(text []byte) bool { _, ok := parseDuration(text); return ok }
 	isMinutes := func(text []byte) bool { return isNumber(text) || isUnset(text) }
-	isCount := func(text []byte) bool { _, _, ok := cutNumber(text); return ok }
 	limits := []string{"Timelimit", "TimelimitRaw"}
 	columns := []input.Column{
 		sacctJobID:        {Name: "JobID", MapKey: "id", Alternatives: sacctIDs, Fits: isID},
@@ -75,23 +74,32 @@ func sacctSchema(s source, head []byte) input.Schema {
 		sacctCluster:      {Name: "Cluster"},
 		sacctPartition:    {Name: "Partition"},
 	}
+	ordinary := "allocgres reqgres"
+	if s.onNodes {
+		columns, ordinary = append(columns, sacctNodeColumns()...), "qosraw qosreq reservationid"
+	}
+	addUnused := func(c input.Column) {
+		if c.Unused = true; !slices.ContainsFunc(columns, func(used input.Column) bool { return used.Name == c.Name }) {
+			columns = append(columns, c)
+		}
+	}
 	for i, c := range columns {
 		if c.MapKey != "" && s.mapping.Gives(c.MapKey) { // such a column may be written otherwise
 			columns[i].Fits = nil
 		}
 	}
 	for name := range strings.FieldsSeq("GID NNodes AllocNodes ReqNodes") { // these help to line a row up
-		columns = append(columns, input.Column{Name: name, Unused: true, Fits: isCount})
+		addUnused(input.Column{Name: name, Fits: startsWithNumber})
 	}
 	const freeText = "JobName Comment AdminComment SystemComment Constraints Container Extra Licenses McsLabel " +
 		"SubmitLine WCKey WorkDir StdIn StdOut StdErr"
 	for name := range strings.FieldsSeq(freeText) {
-		columns = append(columns, input.Column{Name: name, Unused: true, Free: true})
+		addUnused(input.Column{Name: name, Free: true})
 	}
 	header := splitFormat(s.columns)
 	return input.Schema{
 		Columns: columns, Header: header, Delimiter: findDelimiter(head, header), Mapping: s.mapping,
-		Ordinary: "allocgres reqgres",
+		Ordinary: ordinary,
 	}
 }
 

@@ -5,8 +5,6 @@ import (
 	"slices"
 
 	"github.com/zeebo/xxh3"
-
-	"github.com/gridsweep/gridsweep/model"
 )
 
 // listings finds the jobs that a log lists again, as dumps of adjacent periods do.
@@ -74,12 +72,9 @@ func (s listing) supersedes(earlier listing) bool {
 	return earlier.unfinished != finished && s.unfinished != waiting && s.unfinished != earlier.unfinished
 }
 
-// restoreOrder moves each job to where it was first listed, since the order decides among equal submit times.
-func (s *listings) restoreOrder(w *model.Workload) {
-	if len(s.places) == 0 {
-		return
-	}
-	jobs, ranks := make([]int32, w.Jobs()), make([]int, w.Jobs())
+// order returns the jobs as they were first listed, since that decides among equal submit times.
+func (s *listings) order(count int) []int32 {
+	jobs, ranks := make([]int32, count), make([]int, count)
 	for job := range jobs {
 		jobs[job], ranks[job] = int32(job), 2*job+1
 		if place, ok := s.places[int32(job)]; ok {
@@ -87,5 +82,5 @@ func (s *listings) restoreOrder(w *model.Workload) {
 		}
 	}
 	slices.SortStableFunc(jobs, func(a, b int32) int { return cmp.Compare(ranks[a], ranks[b]) })
-	selectJobs(w, jobs)
+	return jobs
 }

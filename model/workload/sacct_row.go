@@ -11,6 +11,9 @@ type sacctJob struct {
 	// submitted and ended are those times as every dump would give them.
 	submitted, ended int64
 	timesGuessed     bool
+	// queued is the time of Submit, where submit may be that of Eligible.
+	queued  int64
+	remarks remarks
 	// place is where an earlier dump listed the job unfinished, or inOrder.
 	place int32
 }
@@ -28,6 +31,7 @@ func (r *sacctReader) readValues(id jobID) (job sacctJob) {
 	}
 	times := r.readTimes(id, elapsed, &job)
 	job.submit = float64(max(times.submit, times.eligible))
+	job.queued = times.submit
 	state := parseState(r.Bytes(sacctState))
 	switch {
 	case state == revokedState:
@@ -44,12 +48,12 @@ func (r *sacctReader) readValues(id jobID) (job sacctJob) {
 	case state == runningState, r.Has(sacctEnd) && times.end == unknown:
 		job.progress = running
 	}
+	if times.start != unknown {
+		job.wait = max(0, float64(times.start)-job.submit)
+	}
 	if job.progress != finished {
 		job.unusable = job.progress.reason()
 		return job
-	}
-	if times.start != unknown {
-		job.wait = max(0, float64(times.start)-job.submit)
 	}
 	if times.start != unknown && times.end != unknown {
 		r.checkClocks(times, elapsed)
@@ -60,11 +64,23 @@ func (r *sacctReader) readValues(id jobID) (job sacctJob) {
 	switch state {
 	case timeoutState:
 		job.ending = killed
-	case endedState:
+	case interruptedState:
+		job.ending, job.remarks = endedByItself, wasInterrupted
+	case cancelledState, endedState:
 		job.ending = endedByItself
+	}
+	// Older versions give a job that was cancelled in the queue a start.
+	if r.nodes != nil && job.run == 0 && state != cancelledState && state != unknownState && !r.hasNoNodes() {
+		job.run, job.remarks = 1, job.remarks|wasInstant
 	}
 	job.unusable = job.logRecord.unusable()
 	return job
+}
+
+// assumeEnd gives a job that is still running a length, and reports whether it can then be replayed.
+func (job *sacctJob) assumeEnd() bool {
+	job.run, job.ending, job.remarks = max(job.run, job.requested), endedByItself, wasRunning
+	return job.logRecord.unusable() == ""
 }
 
 func (r *sacctReader) readTimes(id jobID, elapsed float64, job *sacctJob) jobTimes {

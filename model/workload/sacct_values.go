@@ -4,8 +4,8 @@ import (
 	"bytes"
 	"slices"
 	"strconv"
-	"strings"
-	"time"
+
+	"github.com/gridsweep/gridsweep/internal/slurmtext"
 )
 
 // unknown stands for a time or duration that a log does not have.
@@ -38,6 +38,8 @@ func isNumber(text []byte) bool {
 	_, rest, ok := cutNumber(text)
 	return ok && len(rest) == 0
 }
+
+func startsWithNumber(text []byte) bool { return len(text) > 0 && text[0]-'0' < 10 }
 
 // parseDuration reads [DD-[HH:]]MM:SS as seconds.
 func parseDuration(text []byte) (seconds float64, ok bool) {
@@ -73,33 +75,11 @@ type timestamp struct {
 
 // parseTime reads seconds since 1970, or a date whose order is beyond doubt.
 func parseTime(text []byte) (s timestamp, ok bool) {
-	const (
-		standard   = "2006-01-02T15:04:05"
-		unixDigits = 9
-	)
 	if isUnset(text) {
 		return timestamp{seconds: unknown}, true
 	}
-	number, rest, ok := cutNumber(text)
-	if !ok || len(rest) == 0 {
-		return timestamp{seconds: number}, ok && len(text) >= unixDigits
-	}
-	if len(text) == len(standard) && text[10] == 'T' { // the library has a fast path for UTC
-		var t time.Time
-		var zoned [len(standard) + 1]byte
-		if t.UnmarshalText(append(append(zoned[:0], text...), 'Z')) == nil {
-			return timestamp{t.Unix(), true}, true
-		}
-	}
-	for _, layout := range []string{
-		"2006-01-02 15:04:05", time.RFC3339, "2006-01-02T15:04:05Z0700", "2006-01-02 15:04:05Z07:00", standard,
-		"2006/1/2 15:04:05", "2.1.2006 15:04:05", "2 Jan 2006 15:04:05",
-	} {
-		if t, err := time.Parse(layout, string(text)); err == nil {
-			return timestamp{t.Unix(), !strings.Contains(layout, "Z07")}, true
-		}
-	}
-	return timestamp{}, false
+	s.seconds, s.isLocal, ok = slurmtext.Time(text)
+	return s, ok
 }
 
 // state is what the State column says that matters here.
@@ -111,6 +91,10 @@ const (
 	runningState
 	revokedState
 	timeoutState
+	// interruptedState ends a run after which the job may have been requeued.
+	interruptedState
+	// cancelledState is also that of a job that never started.
+	cancelledState
 	// endedState is any other end, be it a success or not.
 	endedState
 )
@@ -134,8 +118,11 @@ func parseState(text []byte) state {
 		return revokedState
 	case "TIMEOUT":
 		return timeoutState
-	case "COMPLETED", "COMPLETING", "CANCELLED", "FAILED", "NODE_FAIL", "BOOT_FAIL", "OUT_OF_MEMORY", "OUT_OF_ME",
-		"DEADLINE", "PREEMPTED", "REQUEUED", "RESIZING", "SPECIAL_EXIT":
+	case "PREEMPTED", "NODE_FAIL", "BOOT_FAIL", "REQUEUED", "SPECIAL_EXIT":
+		return interruptedState
+	case "CANCELLED", "DEADLINE":
+		return cancelledState
+	case "COMPLETED", "COMPLETING", "FAILED", "OUT_OF_MEMORY", "OUT_OF_ME", "RESIZING":
 		return endedState
 	}
 	return unknownState
@@ -159,13 +146,22 @@ func parseCPUs(list []byte) (count int64, ok bool) {
 
 // jobID is sacct's 12, 12_3, 12+1 or 12_[3-9,20%4], with any step after a point.
 type jobID struct {
-	// number is the 12, and component the 1 of a heterogeneous job.
-	number, component int64
-	isStep            bool
+	// number is the 12, task the 3, and component the 1 of a heterogeneous job.
+	number, task, component int64
+	kind                    idKind
+	isStep                  bool
 	// array is 12_ for a row that stands for the tasks in ranges.
 	array  []byte
 	ranges []taskRange
 }
+
+type idKind uint8
+
+const (
+	plainID idKind = iota
+	taskID
+	partID
+)
 
 type taskRange struct{ first, last, stride int64 }
 
@@ -178,8 +174,10 @@ func parseJobID(text []byte) (id jobID, ok bool) {
 		return id, ok
 	}
 	if ok && len(rest) > 0 && rest[0] == '_' {
-		_, rest, ok = cutNumber(rest[1:])
+		id.kind = taskID
+		id.task, rest, ok = cutNumber(rest[1:])
 	} else if ok && len(rest) > 0 && rest[0] == '+' {
+		id.kind = partID
 		id.component, rest, ok = cutNumber(rest[1:])
 	}
 	id.isStep = len(rest) > 1 && rest[0] == '.'

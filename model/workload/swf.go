@@ -82,7 +82,7 @@ func readSplitSWF(s source) (*model.Workload, error) {
 
 func newSWFReader(text *input.Text, s source) *swfReader {
 	r := &swfReader{
-		Fields: input.NewFields(text), log: newLogBuilder(text.LikelyLines()),
+		Fields: input.NewFields(text), log: newLogBuilder(text.LikelyLines(), s.onNodes),
 		partitions: newLogFilter("partition", s.partition),
 	}
 	r.OnComment = r.readComment

@@ -44,6 +44,15 @@ func Params() []param.Param {
 	)
 }
 
+// PlatformKeys are the parameters, besides its own, on which a workload depends.
+var PlatformKeys = []string{"platform.nodes", slurmConfKey, "platform.policy"}
+
+const slurmConfKey = "platform.slurm_conf"
+
+func onNodes(v param.Values) bool {
+	return v.Has("platform.nodes") || v.Has(slurmConfKey) || v.String("platform.policy") == "slurm"
+}
+
 // Draws reports whether the workload differs between replications.
 func Draws(v param.Values) bool {
 	if rangeOf(v, stretchKeys).varies() || rangeOf(v, budgetKeys).varies() {
