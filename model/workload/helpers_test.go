@@ -21,7 +21,7 @@ import (
 	"github.com/gridsweep/gridsweep/model/workload"
 )
 
-// settings are parameters without their "workload." prefix.
+// settings are parameters without their "workload." prefix, or the platform's.
 type settings map[string]any
 
 func (s settings) with(more settings) settings {
@@ -31,11 +31,16 @@ func (s settings) with(more settings) settings {
 	return both
 }
 
+func (s settings) onNodes() settings { return s.with(settings{"platform.policy": "slurm"}) }
+
 func (s settings) values(t testing.TB) param.Values {
 	t.Helper()
 	set := map[string]any{}
 	for key, value := range s {
-		set["workload."+key] = value
+		if !strings.HasPrefix(key, "platform.") {
+			key = "workload." + key
+		}
+		set[key] = value
 	}
 	library, err := scenario.New[model.Extension](nil)
 	if err != nil {
