@@ -58,7 +58,7 @@ func build(folder string, embedded bool) (Summary, error) {
 }
 
 // Judge writes a result folder's checks.parquet alone. For a sweep with no
-// report section it reads no run.
+// report section it reads only what tells a replay.
 func Judge(folder string) (Summary, error) {
 	r, err := open(folder)
 	if err != nil {

@@ -22,6 +22,8 @@ type JobCounts struct {
 	// Runs counts those with results, and Jobs their jobs. Both are 0 if no run of the folder has a caveat.
 	Runs, Jobs               int
 	Rejected, Failed, Killed Fate
+	// ByPolicy says that a policy killed some of those that were killed.
+	ByPolicy bool
 }
 
 // Fate counts the jobs that ended in one way.
@@ -76,7 +78,7 @@ func nullIsResult(metric string) bool {
 // caveatColumns holds metrics by run. A column that no run has is nil.
 type caveatColumns struct {
 	results                                        *source.Results
-	jobs, rejected, failed, killed                 []float64
+	jobs, rejected, failed, killed, terminated     []float64
 	unsent, ownSizes, unpaid, ownPrices, foresight []float64
 }
 
@@ -90,6 +92,7 @@ func readCaveats(r *source.Results) *caveatColumns {
 		c.rejected = r.Recorded("rejected")
 		c.failed = r.Recorded("failed")
 		c.killed = r.Recorded("killed")
+		c.terminated = r.Recorded("terminated")
 	} else if c.unsent == nil && c.unpaid == nil && c.foresight == nil {
 		return nil
 	}
@@ -119,6 +122,7 @@ func (columns *caveatColumns) add(c *Caveats, run int32, cost bool) {
 	count(&c.Rejected, columns.rejected)
 	count(&c.Failed, columns.failed)
 	count(&c.Killed, columns.killed)
+	c.ByPolicy = c.ByPolicy || has(columns.terminated, run)
 	save := func(s *Saving, saved, declared []float64) {
 		if has(saved, run) {
 			s.Runs++

@@ -39,3 +39,32 @@ func isSampled(p param.Param) bool {
 func dependsOnPrices(m param.Metric) bool {
 	return strings.Contains(m.Name, "cost") || strings.Contains(m.Name, "price")
 }
+
+const slurmConf = "platform.slurm_conf"
+
+// role says what a parameter does to a replay of a site's log.
+type role uint8
+
+const (
+	keepsSite role = iota
+	changesSite
+	// setsSetting may repeat what the site's own files say. The metric changed_settings tells.
+	setsSetting
+	replacesPolicy
+)
+
+func siteRole(key string) role {
+	switch key {
+	case "workload.max_limit", "workload.load_scale", "workload.resample", "workload.weeks",
+		"workload.exact_estimates", "information.estimate_error", "platform.scale":
+		return changesSite
+	case "platform.add_nodes", "platform.remove_nodes":
+		return setsSetting
+	case "platform.policy":
+		return replacesPolicy
+	}
+	if strings.HasPrefix(key, "platform.slurm.") {
+		return setsSetting
+	}
+	return keepsSite
+}

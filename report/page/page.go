@@ -20,6 +20,8 @@ type Page struct {
 	Description, Source string
 	// Warning says, before all else, that the runs are not those of the source.
 	Warning string
+	// Replay says how well the runs match the log that they replay, if they do.
+	Replay *Finding
 	// Problem, Method and Found are the prose of the opening.
 	Problem, Method, Found string
 	// Conclusion goes before the counts, and ByCase, which lacks its full stop, after them.

@@ -16,6 +16,8 @@ type Table struct {
 	Source string
 	// Signs shows each verdict as its sign alone.
 	Signs bool
+	// Hidden marks the rows that SetRows keeps for the CSV file alone. It may be nil.
+	Hidden []bool
 
 	// whole has the texts of every row, if SetRows has made them.
 	whole *csvTexts
@@ -28,7 +30,7 @@ func (t *Table) SetRows(count int, makeRow func(i int) Row) {
 	for i := range count {
 		row := makeRow(i)
 		t.whole.add(row)
-		if i < rowsShown(len(t.Columns)) {
+		if (t.Hidden == nil || !t.Hidden[i]) && len(t.Rows) < rowsShown(len(t.Columns)) {
 			t.Rows = append(t.Rows, row)
 		}
 	}

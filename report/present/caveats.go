@@ -72,7 +72,7 @@ func fates(c analysis.Caveats) []fate {
 	return slices.DeleteFunc([]fate{
 		{c.Rejected, "rejected", were(c.Rejected) + "rejected"},
 		{c.Failed, "failed", "failed"},
-		{c.Killed, "killed", were(c.Killed) + "killed at the time limit"},
+		{c.Killed, "killed", were(c.Killed) + "killed at the time limit" + pick(c.ByPolicy, " or by the policy", "")},
 	}, func(f fate) bool { return f.Jobs == 0 })
 }
 

@@ -154,6 +154,9 @@ func (c counts) byRepeat(lead string) string {
 func Summary(r *source.Results, checks []results.Check) []string {
 	c := countsOf(r, checks)
 	lines := []string{c.warning()}
+	if replay := replayOf(r); replay != nil {
+		lines = append(lines, replay.Text)
+	}
 	if c.Values() > 0 {
 		line := fmt.Sprintf("Published values: %d of %d match", c.Match, c.Values())
 		if c.WithinTolerance > 0 {

@@ -28,6 +28,7 @@ func (v *view) gantt(c *chart.Chart) plotter {
 		v.fail(v.results.ScanRun(results.JobsFolder, runID, []string{
 			"job_id", "resource", "requested_number_of_resources", "allocated_resources", "bundle", "final_state",
 			"submission_time", "dispatch_time", "arrival_time", "starting_time", "end_time", "finish_time",
+			"allocated_nodes",
 		}, s.addJobs))
 		if s.neverRan > 0 {
 			v.note("%s never ran to an end, and only lost attempts are drawn for them.", count(s.neverRan, "job"))
@@ -75,7 +76,7 @@ func (s *scheduleReader) addResource(name string, cores float64) {
 func (s *scheduleReader) addJobs(jobs *frame.Table) error {
 	ids, resources := jobs.Column("job_id"), jobs.Column("resource")
 	cores := jobs.Column("requested_number_of_resources")
-	allocated := jobs.Column("allocated_resources")
+	allocated, nodes := jobs.Column("allocated_resources"), jobs.Column("allocated_nodes")
 	submit, dispatch := jobs.Column("submission_time"), jobs.Column("dispatch_time")
 	arrival, finish := jobs.Column("arrival_time"), jobs.Column("finish_time")
 	start, end := jobs.Column("starting_time"), jobs.Column("end_time")
@@ -93,6 +94,13 @@ func (s *scheduleReader) addJobs(jobs *frame.Table) error {
 			Ending: pick(states.Text(row) == "killed", chart.Killed, chart.Finished),
 		}
 		job.Allocation = allocation(allocated.Text(row))
+		held := 0 // on nodes, a job may hold more cores than it asks for
+		for _, cores := range job.Allocation {
+			held += cores.To - cores.From
+		}
+		if nodes != nil && !nodes.IsNull(row) {
+			job.Cores = held
+		}
 		job.Submit = submit.Float(row)
 		for _, returned := range s.returns[job.Name] {
 			if returned <= job.Dispatch { // a later one was a copy

@@ -156,3 +156,23 @@ func exact(x float64) string {
 	}
 	return param.Format(x + 0) // which turns -0 into 0
 }
+
+// Duration writes seconds in the two largest units that they need, as in "2 h 5 min".
+func Duration(seconds float64) string {
+	if seconds < 59.95 || math.IsNaN(seconds) {
+		return brief(seconds) + " s"
+	}
+	units := []struct {
+		name    string
+		seconds float64
+	}{{"d", 86400}, {"h", 3600}, {"min", 60}, {"s", 1}}
+	for i := 0; ; i++ {
+		large, small := units[i], units[i+1]
+		rounded := math.Round(seconds/small.seconds) * small.seconds
+		if seconds >= large.seconds-units[min(i+2, 3)].seconds/2 || small.seconds == 1 {
+			text := brief(math.Floor(rounded/large.seconds)) + " " + large.name
+			rest := math.Mod(rounded, large.seconds) / small.seconds
+			return text + pick(rest == 0, "", " "+brief(rest)+" "+small.name)
+		}
+	}
+}

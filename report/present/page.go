@@ -51,7 +51,7 @@ func top(r *source.Results, checks []results.Check) page.Page {
 	p := page.Page{
 		Title: r.Sweep.Title, Description: r.Sweep.Prose, Source: r.Sweep.Source,
 		Problem: r.Sweep.Problem, Found: r.Sweep.Findings,
-		Warning: verdicts.warning(), Conclusion: verdicts.conclusion(),
+		Warning: verdicts.warning(), Replay: replayOf(r), Conclusion: verdicts.conclusion(),
 		ByCase: verdicts.byRepeat("Case by case, the paper's claims hold as follows: "),
 		Glance: glance(r, verdicts, caveats), Findings: findings(r, checks, caveats),
 	}

@@ -40,6 +40,11 @@ func (v *view) table(sub subset) (*page.Table, error) {
 		return nil, ErrTableTooLarge
 	}
 	t := v.emptyTable(columns.firsts)
+	if v.item.SortsRows() {
+		t.Hidden = v.largestFirst(rows, leading(sub))
+		v.note("The rows are in order of the size of the %s.",
+			lowered(pick(leading(sub).Show == spec.Value, "first figure", v.showLabel(leading(sub)))))
+	}
 	decimals := map[*spec.Measure]int{}
 	for _, m := range sub.measures {
 		decimals[m] = v.decimals(m, sub.cells)

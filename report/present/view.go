@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/gridsweep/gridsweep/internal/frame"
 	"github.com/gridsweep/gridsweep/model/param"
@@ -74,6 +75,9 @@ func Items(a *analysis.Analysis) ([]page.Item, error) {
 		}
 		if i == 0 {
 			shown.Text = v.item.Text
+		}
+		if v.item.InWords && v.item.Baseline != nil {
+			shown.Text = strings.TrimSpace(shown.Text + "\n\n" + v.inWords(sub))
 		}
 		if i == maxRepeats-1 && len(repeats) > maxRepeats {
 			v.note("The page shows the first %d of this item's %s.", maxRepeats, count(len(repeats), "repeat"))

@@ -86,6 +86,10 @@ type Layout struct {
 	Rows      []string   `json:"rows,omitempty"`
 	Columns   []string   `json:"columns,omitempty"`
 	Published *Published `json:"published,omitempty"`
+	// Largest, unless it is 0, sorts the innermost rows by size, and shows so many under each outer heading.
+	Largest int `json:"largest,omitempty"`
+	// InWords says above the table how the first metric differs from the baseline's.
+	InWords bool `json:"in_words,omitempty"`
 }
 
 // Shape is a kind of chart.
@@ -189,6 +193,11 @@ func (it *Item) ComparedValues() int {
 		return 0
 	}
 	return len(it.Published.Rows)
+}
+
+// SortsRows reports whether the key largest has rows to sort.
+func (it *Item) SortsRows() bool {
+	return it.Largest > 0 && len(it.Rows) > 0 && it.Listed(it.Rows[len(it.Rows)-1]) == nil
 }
 
 // filters returns the item's filters, but for those of published numbers.

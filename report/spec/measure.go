@@ -139,7 +139,8 @@ type TimeUnit string
 
 const (
 	seconds TimeUnit = param.Seconds
-	minutes TimeUnit = "min"
+	// Minutes is one that UnitFor never picks.
+	Minutes TimeUnit = "min"
 	hours   TimeUnit = "h"
 	days    TimeUnit = "days"
 )
@@ -147,7 +148,7 @@ const (
 // Seconds returns the unit's length.
 func (u TimeUnit) Seconds() float64 {
 	switch u {
-	case minutes:
+	case Minutes:
 		return 60
 	case hours:
 		return 3600

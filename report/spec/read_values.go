@@ -65,7 +65,7 @@ func readTimeUnit(e yamltree.Entry) (TimeUnit, error) {
 		return "", err
 	}
 	length, err := param.ParseQuantity("1 "+name, param.Seconds)
-	for _, unit := range []TimeUnit{seconds, minutes, hours, days} {
+	for _, unit := range []TimeUnit{seconds, Minutes, hours, days} {
 		if err == nil && unit.Seconds() == length.InexactFloat64() {
 			return unit, nil
 		}

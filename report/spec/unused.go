@@ -54,9 +54,11 @@ func (c *checker) unusedMeasures(s *Selection) (unused []unusedKey) {
 	add(!hasStatistic, "statistic", "wins, p and rank have no statistic", onlyMean)
 	isNumeric := anyMetric(func(m param.Metric) bool { return m.Type != param.String })
 	add(!isNumeric, "statistic", "text has no statistic", harmless)
-	add(!s.showsAny(Shows()[1:]...), "baseline", "show asks for nothing but values", harmless)
+	add(!s.showsAny(Shows()[1:]...) && !s.InWords, "baseline", "show asks for nothing but values", harmless)
 	add(len(s.Among) > 0 && !anyMetric(func(m param.Metric) bool { return m.Better != "" }),
 		"among", "no metric here is better when higher or lower", harmless)
+	add(s.Baseline == nil && s.InWords, "in_words", "there is no baseline to compare with", harmless)
+	add(s.Largest > 0 && !s.SortsRows(), "largest", "the innermost rows are not those of an axis of the runs or the scope", harmless)
 	omitsMeasures := slices.ContainsFunc(s.Omit, func(f frame.Filter) bool {
 		return len(f.Without(MeasureAxes()...)) < len(f)
 	})

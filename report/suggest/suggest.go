@@ -36,7 +36,7 @@ func Items(r *source.Results) []spec.Item {
 			if len(r.Sweep.Studies) > 1 {
 				it.Where = slices.Concat(frame.Is(spec.StudyAxis, s.Name), it.Where)
 			}
-			if it.Metrics != nil || it.DrawsOneRun() {
+			if it.Metrics != nil || it.DrawsOneRun() || it.Kind == spec.Heading {
 				items = append(items, it)
 			}
 		}
@@ -55,9 +55,18 @@ type study struct {
 }
 
 func newStudy(r *source.Results, declared sweep.Study) *study {
-	s := &study{Study: declared, data: r, runs: r.Runs.All(), values: map[string][]string{}}
+	runs := r.Runs.All()
 	if len(r.Sweep.Studies) > 1 {
-		s.runs = r.Runs.Keep(s.runs, frame.Is(spec.StudyAxis, s.Name))
+		runs = r.Runs.Keep(runs, frame.Is(spec.StudyAxis, declared.Name))
+	}
+	return studyOf(r, declared, runs)
+}
+
+// studyOf returns some or all of a study's runs as a study.
+func studyOf(r *source.Results, declared sweep.Study, runs []int32) *study {
+	s := &study{Study: declared, data: r, runs: runs, values: map[string][]string{}}
+	if len(runs) < s.Size {
+		s.Size, s.Points = len(runs), len(r.Runs.Keep(runs, frame.Is(spec.ReplicationAxis, "0")))
 	}
 	s.axes = r.Runs.Splitting(s.runs, nil, s.Axes)
 	for _, axis := range s.axes {
@@ -72,6 +81,13 @@ func newStudy(r *source.Results, declared sweep.Study) *study {
 }
 
 func (s *study) items() []spec.Item {
+	if items := s.twinItems(); items != nil {
+		return items
+	}
+	return s.plainItems()
+}
+
+func (s *study) plainItems() []spec.Item {
 	if s.replaysTrace() {
 		items := slices.Concat(s.totals(s.traceTables), s.comparison(), s.trends(), s.traceItems())
 		return append(s.inReadableUnits(items), s.schedules()...)

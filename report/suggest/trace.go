@@ -29,14 +29,15 @@ func (s *study) inReadableUnits(items []spec.Item) []spec.Item {
 	return items
 }
 
-func (s *study) unitFor(metric string) spec.TimeUnit {
-	longest := 0.0
-	for _, seconds := range frame.Gather(s.data.Runs.Numbers(metric), s.runs) {
-		if seconds > longest { // which passes over NaN
-			longest = seconds
+func (s *study) unitFor(metric string) spec.TimeUnit { return spec.UnitFor(s.greatest(metric)) }
+
+func (s *study) greatest(metric string) (most float64) {
+	for _, value := range frame.Gather(s.data.Runs.Numbers(metric), s.runs) {
+		if value > most { // which passes over NaN
+			most = value
 		}
 	}
-	return spec.UnitFor(longest)
+	return most
 }
 
 func (s *study) idleEnds() []string {

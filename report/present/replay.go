@@ -1,0 +1,104 @@
+package present
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/gridsweep/gridsweep/report/analysis"
+	"github.com/gridsweep/gridsweep/report/page"
+	"github.com/gridsweep/gridsweep/report/source"
+)
+
+// ReplayVerdict says how well a replay matches its log, in a line, and what follows from that.
+func ReplayVerdict(r *source.Results, p *analysis.Replay) page.Finding {
+	const unchecked = "Take the results as those of a model that has not been checked against the site."
+	grade, isJudged := p.Grade()
+	f := page.Finding{Tone: page.Caution}
+	switch {
+	case p.Changes != nil:
+		f.Text = "No run replays the site as it is, so the match with the log is not known."
+		f.Because = fmt.Sprintf("Even the baseline changes it, by `%s`. Add a case that changes nothing, and put it first.",
+			p.Changes[0])
+		if r.Manifest.Counts.Failed > 0 {
+			f.Because += " If there is one, it is among the runs that failed."
+		}
+	case math.IsNaN(p.Share):
+		f.Text = "The log has no recorded waits, so the replay cannot be checked against it."
+		f.Because = unchecked
+	case !isJudged:
+		f.Text = "No job of the log waited, so the replay cannot be checked against it."
+		f.Because = fmt.Sprintf("The simulated mean wait is %s. %s", Duration(r.Runs.Numbers("mean_wait")[p.Run]), unchecked)
+	default:
+		f.Tone = map[analysis.Grade]page.Tone{
+			analysis.Good: page.Good, analysis.Rough: page.Caution, analysis.Poor: page.Bad,
+		}[grade]
+		f.Text = fmt.Sprintf("The replay's match with the log is %s: %s.", grade.Name, matchFigures(p))
+		f.Because = joined(trust(grade), whichRun(p), poolAdvice(p, grade))
+	}
+	return f
+}
+
+func matchFigures(p *analysis.Replay) string {
+	if p.Share == 0 {
+		return "none of its jobs ran"
+	}
+	var figures []string
+	if !math.IsNaN(p.Ratio) {
+		figures = append(figures, "the mean wait is "+fixed(p.Ratio, 2)+" of the recorded one")
+	}
+	if !math.IsNaN(p.Correlation) {
+		figures = append(figures, "jobs' waits correlate at "+fixed(p.Correlation, 2))
+	}
+	if p.Share < 1 {
+		figures = append(figures, brief(math.Floor(1000*p.Share)/10)+"% of the jobs ran")
+	}
+	return list(figures)
+}
+
+func trust(g analysis.Grade) string {
+	switch g {
+	case analysis.Good:
+		return "The direction of a what-if's effect can be trusted, and roughly its size, if it lies outside the noise."
+	case analysis.Rough:
+		return "Trust the direction of a large effect of a what-if, but not its size, nor any small effect."
+	}
+	return "Something that drives the site's waits is missing from the model. Base no decision on its what-ifs."
+}
+
+func whichRun(p *analysis.Replay) string {
+	return pick(p.Baseline == nil, "", "This is for the baseline, `"+analysis.Describe(p.Baseline)+"`.")
+}
+
+func poolAdvice(p *analysis.Replay, g analysis.Grade) string {
+	const advice = "The jobs ran on a plain pool of cores; `platform.slurm_conf` gives them the site's nodes and rules."
+	return pick(p.OnNodes || g == analysis.Good, "", advice)
+}
+
+// ReplayBasis says what the verdict on a replay rests on. It is empty if there is none.
+func ReplayBasis(p *analysis.Replay) string {
+	if _, isJudged := p.Grade(); !isJudged {
+		return ""
+	}
+	rule := func(g analysis.Grade) string {
+		return fmt.Sprintf("%s if the simulated mean wait is %s to %s of the recorded one, "+
+			"the correlation is at least %s, and %s%% of the jobs ran",
+			g.Name, brief(1/g.Factor), brief(g.Factor), brief(g.Correlation), brief(100*g.Share))
+	}
+	text := "By our rule of thumb, a match is " + rule(analysis.Good) + "; " + rule(analysis.Rough) +
+		"; and otherwise poor."
+	if len(p.Ratios) > 1 {
+		text += fmt.Sprintf(" The verdict is on the first replication. Over all %d, the ratio runs from %s to %s.",
+			len(p.Ratios), fixed(slices.Min(p.Ratios), 2), fixed(slices.Max(p.Ratios), 2))
+	}
+	return text
+}
+
+// replayOf returns the verdict on a sweep's replay, or nil if it has none.
+func replayOf(r *source.Results) *page.Finding {
+	p := analysis.ReplayOf(r, nil)
+	if p == nil {
+		return nil
+	}
+	return new(ReplayVerdict(r, p))
+}

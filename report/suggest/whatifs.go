@@ -1,0 +1,90 @@
+package suggest
+
+import (
+	"slices"
+
+	"github.com/gridsweep/gridsweep/internal/frame"
+	"github.com/gridsweep/gridsweep/model/param"
+	"github.com/gridsweep/gridsweep/report/analysis"
+	"github.com/gridsweep/gridsweep/report/spec"
+)
+
+// mostGroups is how many users, accounts or the like are listed for one run.
+const mostGroups = 8
+
+// baseline picks the runs that the what-ifs are set against.
+func (t twin) baseline() frame.Filter { return t.replay.Baseline.Without(spec.StudyAxis) }
+
+func (t twin) whatIfs() []spec.Item {
+	if t.axes == nil || t.baseline() == nil {
+		return nil
+	}
+	items := []spec.Item{heading("What if", paragraphs(
+		"Each case is set against the simulated baseline, `"+analysis.Describe(t.baseline())+
+			"`, replication for replication, and never against the recorded waits.", t.aboutIntervals()))}
+	if t.Points > fewRows {
+		return slices.Concat(items, t.totals(nil), t.trends())
+	}
+	items = append(items, t.effects(), t.sideEffects())
+	if t.Points > fewSeries {
+		return append(items, t.trends()...)
+	}
+	for _, scope := range []param.Scope{param.PerPartition, param.PerSize, param.PerAccount, param.PerUser} {
+		if len(t.names(scope, "jobs", t.first, nil)) > 1 {
+			items = append(items, t.gainsAndLosses(scope))
+		}
+	}
+	return items
+}
+
+func (t twin) aboutIntervals() string {
+	switch {
+	case t.Size == t.Points:
+		return "One replay is no answer. Backfill is chaotic: a job that ends a second later can move others by hours, " +
+			"so the differences below may be chance. For intervals, set `replications: 10`, " +
+			"and without `platform.slurm_conf` also `workload.jitter`."
+	case t.nonNull("source_weeks") != nil:
+		return "The intervals come from resampling the log's weeks. They do not cover errors of the model, " +
+			"or users who would submit other jobs under other rules."
+	}
+	return "The replications differ by a small jitter of the log's times, whose size is assumed. " +
+		"So an interval covers the scheduler's own chaos on these very jobs. It does not cover another month's jobs, " +
+		"errors of the model, or users who would submit other jobs under other rules."
+}
+
+// compared tabulates a metric and its change from the baseline, beside the plain values of some counts.
+func (t twin) compared(title, metric string, counts []string) spec.Item {
+	it := spec.Item{Kind: spec.Table, Title: title, Baseline: t.baseline(), Among: []string{}}
+	it.Metrics = slices.Concat([]string{metric}, counts)
+	it.Show = []string{spec.Value, spec.Difference, spec.Change}
+	it.Rows, it.Columns, it.InWords = t.axes, []string{spec.MetricAxis, spec.ShowAxis}, true
+	if counts != nil {
+		changes := frame.Is(spec.ShowAxis, spec.Difference, spec.Change)
+		it.Omit = []frame.Filter{slices.Concat(frame.Is(spec.MetricAxis, counts...), changes)}
+		it.Common = counts
+	}
+	return it
+}
+
+// effects has the jobs that did not finish beside the waits, since killing jobs shortens the others' waits.
+func (t twin) effects() spec.Item {
+	counts := t.nonZero("killed", "terminated", "preemptions", "rejected", "failed")
+	return t.compared("Mean wait against the baseline", "mean_wait", counts)
+}
+
+func (t twin) sideEffects() spec.Item {
+	metrics := slices.Concat([]string{"median_wait", "p95_wait", "mean_bounded_slowdown", "utilisation"},
+		t.nonZero("gpu_utilisation"))
+	it := t.table("Other figures of each case", metrics, t.axes)
+	it.Among = []string{}
+	return it
+}
+
+func (t twin) gainsAndLosses(scope param.Scope) spec.Item {
+	counts := append([]string{"jobs"}, t.nonZero("killed")...)
+	it := t.compared("Who gains and who loses, by "+t.groupName(scope), "mean_wait", counts)
+	it.Scope, it.Largest = scope, mostGroups
+	it.Rows = slices.Concat(t.axes, []string{string(scope)})
+	it.Omit = append(it.Omit, t.baseline())
+	return it
+}
