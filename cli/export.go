@@ -11,6 +11,7 @@ import (
 
 	"github.com/gridsweep/gridsweep/model/param"
 	"github.com/gridsweep/gridsweep/runner/export"
+	"github.com/gridsweep/gridsweep/runner/results"
 )
 
 func (a *app) exportCommand() *cobra.Command {
@@ -35,23 +36,38 @@ a spreadsheet would take for a formula gets a leading apostrophe.`,
 	flags := command.Flags()
 	flags.StringVar(&request.Table, "table", "runs", "write this `TABLE`: "+strings.Join(export.Tables(), ", "))
 	flags.BoolVar(&request.Evalys, "evalys", false, "write one run's jobs in the form that evalys reads")
-	flags.StringVar(&request.Run, "run", "", "only the run whose run_id begins with `ID`")
-	flags.StringArrayVar(&request.Where, "where", nil, "only the runs with `COLUMN=VALUE`; may be repeated")
+	addChoiceFlags(command, &request)
 	flags.StringVarP(&output, "output", "o", "", "write to `FILE` instead of standard output")
 	tables := cobra.FixedCompletions(export.Tables(), cobra.ShellCompDirectiveNoFileComp)
 	_ = command.RegisterFlagCompletionFunc("table", tables) // the flag exists
 	return command
 }
 
-func (a *app) export(dir string, request export.Request, output string) error {
+func addChoiceFlags(command *cobra.Command, request *export.Request) {
+	flags := command.Flags()
+	flags.StringVar(&request.Run, "run", "", "only the run whose run_id begins with `ID`")
+	flags.StringArrayVar(&request.Where, "where", nil, "only the runs with `COLUMN=VALUE`; may be repeated")
+}
+
+// resultFolder opens a result folder, or the only one in an output folder.
+func resultFolder(dir string) (*results.Folder, error) {
 	folders, _, err := resultFolders(dir)
+	if err != nil {
+		return nil, err
+	}
+	if len(folders) > 1 {
+		const cause = "it holds %d result folders; name one, such as %s"
+		return nil, param.ErrorAt(dir, 0, cause, len(folders), folders[0].Dir)
+	}
+	return folders[0], nil
+}
+
+func (a *app) export(dir string, request export.Request, output string) error {
+	folder, err := resultFolder(dir)
 	if err != nil {
 		return err
 	}
-	if len(folders) > 1 {
-		return param.ErrorAt(dir, 0, "it holds %d result folders; name one, such as %s", len(folders), folders[0].Dir)
-	}
-	e, err := export.New(folders[0], request)
+	e, err := export.New(folder, request)
 	if err != nil {
 		return err
 	}
@@ -63,7 +79,7 @@ func (a *app) export(dir string, request export.Request, output string) error {
 	switch {
 	case output == "" || output == "-":
 		err = write(a.stdout)
-	case folders[0].IsSource(output):
+	case folder.IsSource(output):
 		return param.ErrorAt(output, 0, "it is an input of the sweep; choose another name")
 	case slices.Contains([]string{".parquet", ".yaml", ".yml", ".html"}, strings.ToLower(filepath.Ext(output))):
 		return param.ErrorAt(output, 0, "export writes CSV; choose a name that ends in .csv")

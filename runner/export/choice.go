@@ -79,11 +79,20 @@ func spell(folder *results.Folder, column, text string) (string, error) {
 	return best, err
 }
 
-// runIDs returns those of the chosen runs.
+// Choose returns the IDs of the runs that a request's Run and Where ask for, or nil if it has neither.
+func Choose(folder *results.Folder, r Request) (map[string]bool, error) {
+	c, err := readChoice(folder, r)
+	if err != nil || len(c.terms) == 0 {
+		return nil, err
+	}
+	return c.runIDs(folder)
+}
+
+// runIDs returns those of the chosen runs, of which there must be some.
 func (c *choice) runIDs(folder *results.Folder) (map[string]bool, error) {
 	ids := map[string]bool{}
 	columns := slices.Concat([]string{runID}, c.filter.Axes(), c.nulls.Axes())
-	return ids, folder.Scan(results.RunsFile, columns, func(t *frame.Table) error {
+	err := folder.Scan(results.RunsFile, columns, func(t *frame.Table) error {
 		isChosen, id := c.test(t), t.Column(runID)
 		for row := range t.Rows {
 			if isChosen(row) {
@@ -92,6 +101,10 @@ func (c *choice) runIDs(folder *results.Folder) (map[string]bool, error) {
 		}
 		return nil
 	})
+	if err == nil && len(ids) == 0 {
+		err = param.ErrorAt(folder.Dir, 0, "no run has %s", strings.Join(c.terms, " and "))
+	}
+	return ids, err
 }
 
 // test returns the test of whether a row of the runs table is chosen.

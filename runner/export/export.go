@@ -10,6 +10,7 @@ import (
 	"github.com/gridsweep/gridsweep/internal/frame"
 	"github.com/gridsweep/gridsweep/model/param"
 	"github.com/gridsweep/gridsweep/runner/results"
+	"github.com/gridsweep/gridsweep/runner/sweep"
 )
 
 // files gives the file or folder of each table.
@@ -59,12 +60,10 @@ func New(folder *results.Folder, r Request) (e *Export, err error) {
 	}
 	e.ids, err = e.choice.runIDs(folder)
 	switch {
-	case err != nil:
-		return nil, err
 	case e.file == results.ChecksFile:
 		return nil, param.ErrorIn("--table", "checks belong to no single run, so --run and --where do not apply")
-	case len(e.ids) == 0:
-		return nil, param.ErrorAt(folder.Dir, 0, "no run has %s", strings.Join(e.choice.terms, " and "))
+	case err != nil:
+		return nil, err
 	case len(e.ids) > 1 && r.Evalys:
 		const cause = "evalys reads one run, and there are %d; choose one with --where COLUMN=VALUE or --run ID"
 		return nil, param.ErrorAt(folder.Dir, 0, cause, len(e.ids))
@@ -107,7 +106,15 @@ func (e *Export) Write(out io.Writer) (counts Counts, err error) {
 		}
 		return err
 	})
+	if err == nil && e.file == results.JobsFolder && !w.started && e.keepsFirstJobs() {
+		const cause = "only replication 0 of a run that succeeds has job rows; record: [jobs] keeps those of all"
+		return counts, param.ErrorAt(e.folder.Dir, 0, cause)
+	}
 	return counts, err
+}
+
+func (e *Export) keepsFirstJobs() bool {
+	return slices.ContainsFunc(e.folder.Manifest.Sweep.Studies, func(s sweep.Study) bool { return s.Record.FirstJobs })
 }
 
 func (e *Export) keep(t *frame.Table) func(row int) bool {
