@@ -39,7 +39,7 @@ const (
 	// Submitted or Lost, at once if nothing holds the job back.
 	Ready
 	// Done: Job has ended, in the State that the grid now gives. Resource is
-	// where it ran, or AtBroker. There is none for a job the scheduler rejects.
+	// where it ran or a policy rejected it, or AtBroker. There is none for a job the scheduler rejects.
 	Done
 	// Lost: Resource went down with Job, which is back at the broker.
 	Lost

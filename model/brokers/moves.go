@@ -112,8 +112,10 @@ func (g *Group) finish(job, resource int) {
 		return
 	}
 	winner, reason := g.legTo(job, resource), model.ResourceDown
-	if g.relay.Setup.State[job].Ran() {
+	if state := g.relay.Setup.State[job]; state.Ran() {
 		reason = model.Completed
+	} else if state == model.Rejected { // all its time was booked in vain
+		winner = none
 	}
 	g.endFrom(first, func(id int32) model.Reason {
 		if g.legs.leadsTo(id, winner) {

@@ -177,7 +177,7 @@ func (e *Engine) rejectJobs(id attempt.ID) {
 	a.Reason = model.Cancelled // to a broker's ledger, it is time that was booked in vain
 	if e.returnToBroker(id) {
 		for _, job := range e.jobsOf(a) {
-			e.emit(model.Done, int(job), model.AtBroker)
+			e.emit(model.Done, int(job), int(a.Resource))
 			e.endAtBroker(int(job), model.Rejected)
 		}
 	} else {
