@@ -1,5 +1,6 @@
 // Package cluster runs the attempts of one resource. There is one cluster type
-// for each model.Sharing. The space-shared one asks a model.Policy what to start.
+// for each model.Sharing, and another for time sharing on nodes. The space-shared
+// one asks a model.Policy what to start.
 package cluster
 
 import (
@@ -31,9 +32,12 @@ type Cluster interface {
 }
 
 // New returns a cluster, which needs a Reset.
-func New(sharing model.Sharing) Cluster {
+func New(sharing model.Sharing, onNodes bool) Cluster {
 	switch sharing {
 	case model.TimeSharing:
+		if onNodes {
+			return new(timeOnNodes)
+		}
 		return new(timeShared)
 	case model.GridSimTimeSharing:
 		return new(gridSimTime)

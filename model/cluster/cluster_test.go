@@ -28,7 +28,7 @@ func run(sharing model.Sharing, cores int, cancel bool, jobs ...job) string {
 	platform := &model.Platform{Resources: []model.Resource{{Cores: cores}}}
 	common := &cluster.Common{View: &model.View{Platform: platform}, RecordsCores: true}
 	common.Attempts.Reset()
-	c := cluster.New(sharing)
+	c := cluster.New(sharing, false)
 	c.Reset(&cluster.Config{Common: common, Resource: &platform.Resources[0], Speed: 1, Policy: inOrder{}})
 	for number, j := range jobs {
 		id, a := common.Attempts.Add(number, 0)

@@ -15,6 +15,8 @@ type onNodes struct {
 	placement nodes.Placement
 	// askedCores is its Demand while it waits. Once it runs, that counts the cores that it holds.
 	askedCores int32
+	// isExclusive is for time sharing, where any other attempt shares its cores.
+	isExclusive bool
 }
 
 // Placement returns what a started attempt holds, on a resource that has nodes.

@@ -88,6 +88,7 @@ type Engine struct {
 type resourceState struct {
 	cluster cluster.Cluster
 	sharing model.Sharing
+	onNodes bool
 	price   float64
 	// wakeUp is what the cluster's last pass returned.
 	wakeUp    float64

@@ -77,10 +77,12 @@ func (e *Engine) resetResources() (mayPreempt bool) {
 	for r := range resources {
 		resource, s := &resources[r], &e.resources[r]
 		sharing := model.SharingOf(resource.Policy)
-		if s.cluster == nil || s.sharing != sharing {
-			s.cluster = cluster.New(sharing)
+		onNodes := resource.Nodes != nil
+		if s.cluster == nil || s.sharing != sharing || s.onNodes != onNodes {
+			s.cluster = cluster.New(sharing, onNodes)
 		}
 		*s = resourceState{cluster: s.cluster, sharing: sharing, price: resource.Price, up: resource.Cores > 0}
+		s.onNodes = onNodes
 		s.wakeUp = math.Inf(1)
 		s.downtime.since = e.result.FirstSubmit
 		config.Resource = resource
