@@ -169,7 +169,7 @@ func (m resultMarker) listen(_ model.Transition, id attempt.ID) {
 	if a.IsLocal() || !a.Reason.EndsJob() {
 		return
 	}
-	if e.setup.Platform.Resources[a.Resource].Nodes != nil {
+	if r := &e.resources[a.Resource]; r.onNodes && !r.sharing.ImitatesGridSim() {
 		for _, share := range e.common.Placement(id) {
 			e.result.GPUSeconds += float64(float64(share.GPUs) * (a.End - a.Start))
 			e.result.ByteSeconds += float64(float64(share.Memory) * (a.End - a.Start))
