@@ -109,10 +109,12 @@ func (f Feature) String() string {
 type NotApplicableError struct {
 	Subject  string
 	Features Feature
+	// Other says what it does not handle, if that is no Feature.
+	Other string
 }
 
 func (e *NotApplicableError) Error() string {
-	return e.Subject + " does not handle " + e.Features.String()
+	return e.Subject + " does not handle " + e.Features.String() + e.Other
 }
 
 // Terms are the parts of a Dispatch that replace what the workload and platform

@@ -200,12 +200,14 @@ func (run *preparedRun) checkApplicable(scheduler *registeredScheduler) error {
 	if run.Features&model.ETCMatrices != 0 && run.layout.HasLower() {
 		return &model.NotApplicableError{Subject: "a tree of brokers", Features: model.ETCMatrices}
 	}
-	if run.Features&model.ParallelJobs == 0 {
-		return nil
-	}
 	for i := range run.Platform.Resources {
-		if name := run.Platform.Resources[i].Policy; model.SharingOf(name).ImitatesGridSim() {
-			return &model.NotApplicableError{Subject: "the policy " + name, Features: model.ParallelJobs}
+		switch r := &run.Platform.Resources[i]; {
+		case !model.SharingOf(r.Policy).ImitatesGridSim():
+		case run.Features&model.ParallelJobs != 0:
+			return &model.NotApplicableError{Subject: "the policy " + r.Policy, Features: model.ParallelJobs}
+		case r.Shapes != nil && !r.Shapes.AreLikePool():
+			const other = "nodes, unless every job needs only one core and can have any; fcfs and time do"
+			return &model.NotApplicableError{Subject: "the policy " + r.Policy, Other: other}
 		}
 	}
 	return nil
