@@ -11,6 +11,8 @@
 //	 3. Search for the deadline and the limit with the least total (search.go).
 //	 4. Send each bundle when its turn on the links comes. Plan the unsent ones again
 //	    when resources come or go, or the last jobs arrive.
+//
+// Jobs that fit different resources are planned apart (kinds.go).
 package autogrouping
 
 import (
@@ -33,17 +35,17 @@ func AutoGrouping() model.SchedulerType {
 		Params:      []param.Param{kit.BundleBytesParam()},
 		OwnTerms:    kit.BundleTerms,
 		Wants:       model.ReadyEvents | model.Submitted | model.Down,
-		Cannot:      model.ParallelJobs | model.ETCMatrices | model.Requirements,
+		Cannot:      model.ParallelJobs | model.ETCMatrices,
 		BytesPerJob: 280, RelativeTime: true, Ignores: model.Incidentals,
-		New: func(v param.Values) model.Scheduler { return &scheduler{bundleBytes: kit.BundleBytes(v)} },
+		New: func(v param.Values) model.Scheduler { return &byKind{run: run{bundleBytes: kit.BundleBytes(v)}} },
 	}
 }
 
 // scheduler decides when to plan, and sends each planned bundle when it is due.
+// Its jobs all fit the same resources.
 type scheduler struct {
-	bundleBytes *float64
-	grid        *model.Grid
-	platform    *platform
+	*run
+	platform *platform
 
 	// held jobs are ready and in no plan.
 	held   []int
@@ -56,11 +58,6 @@ type scheduler struct {
 	// one, and for one made while jobs are still arriving.
 	replanAt, gatherUntil float64
 	timerAt               float64
-
-	// What the run has shown since its start: the jobs submitted, and the resources lost.
-	start                          float64
-	seenSize                       size
-	seen, firstUnsubmitted, losses int
 }
 
 // dispatch is a planned bundle.
@@ -72,28 +69,8 @@ type dispatch struct {
 	after int
 }
 
-func (s *scheduler) Decide(g *model.Grid, events []model.Event) error {
-	if s.grid == nil {
-		s.grid = g
-		s.platform = newPlatform(g)
-		s.start = g.Now()
-	}
-	for _, e := range events {
-		switch e.Kind {
-		case model.Ready:
-			s.hold(e.Job)
-		case model.Submitted:
-			s.seen++
-			s.seenSize = s.seenSize.plus(jobSize(g, e.Job))
-		case model.Down:
-			s.losses++
-			fallthrough
-		case model.Up:
-			s.platform.refresh()
-			s.stale = true
-			s.gatherUntil = 0
-		}
-	}
+func (s *scheduler) decide() {
+	g := s.grid
 	s.sendDue()
 	for s.planTime() <= g.Now() {
 		s.plan()
@@ -107,7 +84,6 @@ func (s *scheduler) Decide(g *model.Grid, events []model.Event) error {
 		s.timerAt = next
 		g.WakeAt(next)
 	}
-	return nil
 }
 
 func (s *scheduler) hold(jobs ...int) {
@@ -183,7 +159,7 @@ func (s *scheduler) goal(streaming bool) goal {
 
 func (s *scheduler) sendDue() {
 	for len(s.unsent) > 0 && s.unsent[0].at <= s.grid.Now() {
-		if d := s.unsent[0]; s.grid.Up(d.resource.number) {
+		if d := s.unsent[0]; s.platform.isUp(d.resource) {
 			s.send(d)
 		} else {
 			s.hold(d.jobs...)

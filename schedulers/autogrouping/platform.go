@@ -13,7 +13,9 @@ var never = math.Inf(1)
 // platform is the grid as the planner sees it.
 type platform struct {
 	grid *model.Grid
-	// all has every resource, and resources those that are up, fastest first.
+	// example is one of the jobs to be planned, or anyJob.
+	example int
+	// all has every resource that they fit, and resources those that are up, fastest first.
 	all, resources []*resource
 	// mips and cores are their sums.
 	mips, cores, fastest float64
@@ -42,10 +44,13 @@ type route struct {
 // turns, which ends the last of them when fair sharing would, and the rest sooner.
 type hopTimes []float64
 
-func newPlatform(g *model.Grid) *platform {
-	p := &platform{grid: g, busy: make(hopTimes, g.Routes().Hops())}
+// anyJob is the example of jobs that fit every resource.
+const anyJob = -1
+
+func newPlatform(g *model.Grid, example int, busy hopTimes) *platform {
+	p := &platform{grid: g, example: example, busy: busy}
 	for r := range g.Resources() {
-		if spec := g.Resource(r); spec.Cores > 0 {
+		if spec := g.Resource(r); spec.Cores > 0 && (example == anyJob || g.Fits(example, r)) {
 			down, up := newRoute(g, model.AtBroker, r), newRoute(g, r, model.AtBroker)
 			p.all = append(p.all, &resource{r, spec.MIPS, spec.Policy, down, up})
 		}
@@ -70,6 +75,10 @@ func newRoute(g *model.Grid, from, to int) route {
 	return r
 }
 
+func (p *platform) isUp(r *resource) bool {
+	return p.grid.Up(r.number) && (p.example == anyJob || p.grid.CanRun(p.example, r.number))
+}
+
 // refresh finds the resources that are up.
 func (p *platform) refresh() {
 	p.resources = p.resources[:0]
@@ -78,7 +87,7 @@ func (p *platform) refresh() {
 	p.fastest = 0
 	p.rounding = 0
 	for _, r := range p.all {
-		if cores := float64(p.grid.Resource(r.number).Cores); p.grid.Up(r.number) {
+		if cores := float64(p.grid.Resource(r.number).Cores); p.isUp(r) {
 			p.resources = append(p.resources, r)
 			p.mips += float64(cores * r.mips)
 			p.cores += cores

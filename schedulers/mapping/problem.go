@@ -7,6 +7,7 @@ import (
 
 	"github.com/gridsweep/gridsweep/internal/buffer"
 	"github.com/gridsweep/gridsweep/model"
+	"github.com/gridsweep/gridsweep/schedulers/kit"
 )
 
 // never is the time of what cannot happen.
@@ -22,6 +23,7 @@ type Problem struct {
 	ledger *model.Ledger
 	jobs   []int
 
+	kinds   kit.Kinds
 	classes []class
 	classOf []int32
 	// cores is the sum of the tasks' widths.
@@ -44,14 +46,15 @@ type class struct {
 }
 
 type needs struct {
-	cores    int
-	arch, os string
+	cores, kind int
 }
 
 // Reset makes p the problem of mapping ready jobs now, reusing its memory. At
 // least one resource CanRun each job.
 func (p *Problem) Reset(g *model.Grid, jobs []int) {
-	p.grid = g
+	if g != p.grid {
+		p.grid, p.kinds = g, kit.Kinds{}
+	}
 	p.ledger = g.Ledger()
 	p.jobs = jobs
 	p.speed = buffer.Zeroed(p.speed, g.Resources())
@@ -72,10 +75,12 @@ func (p *Problem) classify() {
 	p.classOf = buffer.Zeroed(p.classOf, len(p.jobs))
 	p.cores = 0
 	known := map[needs]int{}
-	c := 0
+	c, hasKinds := 0, p.grid.Has(model.Requirements)
 	for task, job := range p.jobs {
 		n := needs{cores: p.grid.Cores(job)}
-		n.arch, n.os = p.grid.Requirements(job)
+		if hasKinds {
+			n.kind = p.kinds.Of(p.grid, job)
+		}
 		if task == 0 || n != p.classes[c].needs {
 			var ok bool
 			c, ok = known[n]

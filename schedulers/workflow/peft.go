@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/gridsweep/gridsweep/model"
+	"github.com/gridsweep/gridsweep/model/nodes"
 )
 
 // PEFT declares Predict Earliest Finish Time, of Arabnejad and Barbosa (IEEE TPDS
@@ -44,6 +45,7 @@ func (o *optimisticCosts) findKinds() {
 		mips          float64
 		cores, column int
 		arch, os      string
+		nodes         *nodes.Machine
 		up            bool
 	}
 	g, known := o.grid, map[kind]int{}
@@ -51,6 +53,7 @@ func (o *optimisticCosts) findKinds() {
 	for r := range o.kindOf {
 		resource := g.Resource(r)
 		k := kind{mips: resource.MIPS, cores: resource.Cores, arch: resource.Arch, os: resource.OS, up: g.Up(r)}
+		k.nodes = resource.Nodes
 		if g.Has(model.ETCMatrices) {
 			k.column = r
 		}
