@@ -8,6 +8,7 @@ import (
 	"github.com/gridsweep/gridsweep/internal/input"
 	"github.com/gridsweep/gridsweep/model"
 	"github.com/gridsweep/gridsweep/model/brokers"
+	"github.com/gridsweep/gridsweep/model/internal/randomnodes"
 	"github.com/gridsweep/gridsweep/model/random"
 	"github.com/gridsweep/gridsweep/model/scenario"
 )
@@ -53,6 +54,16 @@ func Cases() (cases []Case) {
 		{"peers", []trait{stream, links, parallel, failures, peerBrokers}},
 		{"peers on a matrix", []trait{stream, matrix, peerBrokers}},
 		{"everything", []trait{stream, links, parallel, limits, requirements, dag, failures, deadlines}},
+		{"nodes and plain jobs", []trait{stream, onNodes}},
+		{"one-core jobs on nodes", []trait{links, onNodes, requests}},
+		{"parallel jobs on nodes", []trait{stream, parallel, limits, onNodes, requests}},
+		{"nodes and pools with failures", []trait{stream, links, failures, onNodes, somePools, requests}},
+		{"users' brokers on nodes", []trait{stream, parallel, deadlines, userBrokers, onNodes, requests}},
+		{"masters' brokers on nodes", []trait{stream, links, onNodes, tree, failures, masterBrokers, requests}},
+		{"peers on nodes", []trait{stream, links, parallel, failures, peerBrokers, onNodes, somePools, requests}},
+		{"everything on nodes", []trait{
+			stream, links, parallel, limits, requirements, dag, failures, deadlines, onNodes, somePools, requests,
+		}},
 	} {
 		const instances = 3
 		for seed := range int64(instances) {
@@ -139,7 +150,7 @@ func tree(b *builder) {
 		b.resources[r].Parent = b.Int(r)
 	}
 	router := &b.resources[b.Int(2)]
-	router.Cores, router.MIPS = 0, 0
+	router.Cores, router.MIPS, router.Nodes = 0, 0, nil
 }
 
 // parallel includes jobs that are too wide for any resource.
@@ -163,6 +174,24 @@ func requirements(b *builder) {
 		b.jobs.Arch.Index = append(b.jobs.Arch.Index, int32(b.Int(3)-1))
 	}
 }
+
+func onNodes(b *builder) {
+	policies := []string{model.FCFS, model.SJF, model.TimeShared, model.EASY, model.Conservative}
+	for i := range b.resources {
+		r := &b.resources[i]
+		r.Nodes = randomnodes.Machine(b.Stream)
+		r.Cores, r.Policy = r.Nodes.Cores(), policies[b.Int(len(policies))]
+	}
+}
+
+func somePools(b *builder) {
+	for r := 1; r < len(b.resources); r += 3 {
+		b.resources[r].Nodes = nil
+	}
+}
+
+// requests includes jobs that fit no resource's nodes.
+func requests(b *builder) { randomnodes.AddRequests(b.jobs, b.Stream, randomnodes.InParts) }
 
 // deadlines gives some jobs a deadline or a budget that they cannot keep, and some none.
 func deadlines(b *builder) {

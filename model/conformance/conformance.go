@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"maps"
 	"math"
+	"slices"
 	"testing"
 
 	"github.com/gridsweep/gridsweep/model"
@@ -34,7 +35,8 @@ func Test(t *testing.T, scheduler model.SchedulerType, set map[string]any) {
 
 // Check runs a scheduler on the case twice. Every decision must be legal, every
 // job must end, none may be given up while a resource could run it, no makespan
-// may beat the lower bound, and the two schedules must be the same.
+// may beat the lower bound, no node may give more than it has, and the two
+// schedules must be the same.
 func (c Case) Check(scheduler model.SchedulerType, set map[string]any) error {
 	first, err := c.Run(scheduler, set)
 	if err != nil {
@@ -47,6 +49,9 @@ func (c Case) Check(scheduler model.SchedulerType, set map[string]any) error {
 		return fmt.Errorf("the makespan %v is below the lower bound %v",
 			first.Value("makespan"), first.Value("lower_bound"))
 	}
+	if err := CheckNodes(first); err != nil {
+		return err
+	}
 	second, err := c.Run(scheduler, set)
 	if err == nil {
 		err = SameSchedule(first, second)
@@ -57,6 +62,23 @@ func (c Case) Check(scheduler model.SchedulerType, set map[string]any) error {
 	}
 	return nil
 }
+
+// Under returns the case with one policy on its resources that have nodes, or if none has on
+// all. A policy of one's own must be among the extensions.
+func (c Case) Under(policy string, extensions ...model.Extension) Case {
+	c.trial.Platform = new(*c.trial.Platform)
+	c.trial.Platform.Resources = slices.Clone(c.trial.Platform.Resources)
+	for i := range c.trial.Platform.Resources {
+		if r := &c.trial.Platform.Resources[i]; r.Nodes != nil || !c.HasNodes() {
+			r.Policy = policy
+		}
+	}
+	c.trial.Extensions = extensions
+	return c
+}
+
+// HasNodes reports whether any of the case's resources has.
+func (c Case) HasNodes() bool { return c.trial.Platform.HasNodes() }
 
 // Run simulates the case once.
 func (c Case) Run(scheduler model.SchedulerType, set map[string]any) (*scenario.Outcome, error) {
