@@ -35,9 +35,7 @@ type conservative struct {
 	order            order
 	mostReservations int
 	// plan is nil until the first pass.
-	plan profile
-	// known spares most of the search for a start while the plan only fills up.
-	known lowerBounds
+	plan plan
 	// reservations keeps those that are over until compact is called. starts has the
 	// index of each other one, by its start.
 	reservations []reservation
@@ -53,6 +51,29 @@ type conservative struct {
 	gainedTime, lostWaiting bool
 }
 
+// plan knows what the running attempts and the reservations leave free, from now on.
+type plan interface {
+	// reset frees everything, and forget drops the past.
+	reset(now float64)
+	forget(now float64)
+	// reserveEarliest sets a reservation's start and end.
+	reserveEarliest(c model.Cluster, r *reservation)
+	// compress moves each reservation in turn as early as it can go.
+	compress(reservations []reservation)
+	start(c model.Cluster, r *reservation)
+	// hold takes a running attempt's cores again after a reset, and giveBack returns those of one that has left.
+	hold(id model.AttemptID, cores int32, from, to float64)
+	giveBack(id model.AttemptID, cores int32, from, to float64)
+}
+
+// newPlan reserves particular nodes only if they matter, since that leaves gaps which counting does not.
+func newPlan(r *model.Resource) plan {
+	if r.Nodes != nil && !r.Shapes.AreLikePool() {
+		return newNodePlan(r.Nodes)
+	}
+	return &poolPlan{cores: int32(r.Cores), known: lowerBounds{}}
+}
+
 type reservation struct {
 	place               ranked
 	start, end, seconds float64
@@ -64,8 +85,8 @@ type reservation struct {
 func (p *conservative) Schedule(c model.Cluster) {
 	now := c.Now()
 	if p.plan == nil {
-		p.plan.reset(0, int32(c.Resource().Cores))
-		p.known = lowerBounds{}
+		p.plan = newPlan(c.Resource())
+		p.plan.reset(0)
 		p.plannedEnd = map[model.AttemptID]float64{}
 	}
 	p.plan.forget(now)
@@ -81,7 +102,7 @@ func (p *conservative) Schedule(c model.Cluster) {
 	for {
 		for len(p.unreserved) > 0 && (p.mostReservations == 0 || len(p.starts) < p.mostReservations) {
 			if item := p.unreserved.Pop(); isCurrent(c, item) {
-				p.addReservation(item, c.Attempt(item.Value))
+				p.addReservation(c, item)
 			}
 		}
 		if p.starts.Least() > now {
@@ -92,27 +113,12 @@ func (p *conservative) Schedule(c model.Cluster) {
 	}
 }
 
-func (p *conservative) addReservation(place ranked, a model.Attempt) {
-	added := reservation{place: place, seconds: a.Estimate, cores: a.Demand.Cores}
-	p.reserveEarliest(&added)
-	p.starts.Push(minheap.Item[int32]{Key: added.start, Value: int32(len(p.reservations))})
-	p.reservations = append(p.reservations, added)
-}
-
-func (p *conservative) reserveEarliest(r *reservation) {
-	if !p.plan.isLong() {
-		p.reserve(r, p.plan.earliest(r.cores, r.seconds, 0, math.Inf(1)))
-		return
-	}
-	notBefore := p.known.of(r.cores, r.seconds)
-	p.reserve(r, p.plan.earliest(r.cores, r.seconds, notBefore, math.Inf(1)))
-	p.known.add(r.cores, r.seconds, r.start)
-}
-
-func (p *conservative) reserve(r *reservation, start float64) {
-	r.start = start
-	r.end = p.plan.endOf(start, r.seconds)
-	p.plan.change(start, r.end, -r.cores)
+func (p *conservative) addReservation(c model.Cluster, place ranked) {
+	a := c.Attempt(place.Value)
+	at := len(p.reservations)
+	p.reservations = append(p.reservations, reservation{place: place, seconds: a.Estimate, cores: a.Demand.Cores})
+	p.plan.reserveEarliest(c, &p.reservations[at])
+	p.starts.Push(minheap.Item[int32]{Key: p.reservations[at].start, Value: int32(at)})
 }
 
 // compact leaves the reservations of the waiting attempts, in queue order.
@@ -123,9 +129,7 @@ func (p *conservative) compact() {
 	}
 }
 
-func byQueueOrder(a, b reservation) int {
-	return cmp.Or(cmp.Compare(a.place.Key, b.place.Key), cmp.Compare(a.place.Tie, b.place.Tie))
-}
+func byQueueOrder(a, b reservation) int { return compareRanked(a.place, b.place) }
 
 func (p *conservative) listStarts() {
 	p.starts = p.starts[:0]
@@ -137,14 +141,7 @@ func (p *conservative) listStarts() {
 // compress moves each reservation as early as it can go.
 func (p *conservative) compress() {
 	p.compact()
-	clear(p.known)
-	for i := range p.reservations {
-		r := &p.reservations[i]
-		if start := p.plan.earliest(r.cores, r.seconds, 0, r.start); start < r.start {
-			p.plan.change(r.start, r.end, r.cores)
-			p.reserve(r, start)
-		}
-	}
+	p.plan.compress(p.reservations)
 	p.listStarts()
 }
 
@@ -156,8 +153,9 @@ func (p *conservative) startDue(c model.Cluster) {
 		p.due = append(p.due, *r)
 	}
 	slices.SortFunc(p.due, byQueueOrder)
-	for _, r := range p.due {
-		c.StartAsPlanned(r.place.Value, r.end)
+	for i := range p.due {
+		r := &p.due[i]
+		p.plan.start(c, r)
 		p.planEnd(c, r.place.Value, r.end)
 	}
 	if len(p.reservations) > 2*len(p.starts) {
@@ -185,11 +183,10 @@ func (p *conservative) extendOverdue(c model.Cluster) (found bool) {
 // replan makes every reservation anew, in the order of their old starts.
 func (p *conservative) replan(c model.Cluster) {
 	p.compact()
-	clear(p.known)
-	p.plan.reset(c.Now(), int32(c.Resource().Cores))
+	p.plan.reset(c.Now())
 	for _, item := range p.plannedEnds {
 		if a := c.Attempt(item.Value); a.Sequence == item.Tie {
-			p.plan.change(c.Now(), item.Key, -a.Demand.Cores)
+			p.plan.hold(item.Value, a.Demand.Cores, c.Now(), item.Key)
 		}
 	}
 	byStart := make([]*reservation, len(p.reservations))
@@ -198,7 +195,7 @@ func (p *conservative) replan(c model.Cluster) {
 	}
 	slices.SortStableFunc(byStart, func(a, b *reservation) int { return cmp.Compare(a.start, b.start) })
 	for _, r := range byStart {
-		p.reserveEarliest(r)
+		p.plan.reserveEarliest(c, r)
 	}
 	p.listStarts()
 }
@@ -210,7 +207,7 @@ func (p *conservative) Queued(c model.Cluster, id model.AttemptID) {
 func (p *conservative) Left(c model.Cluster, id model.AttemptID) {
 	now, a := c.Now(), c.Attempt(id)
 	if !math.IsNaN(a.Start) {
-		p.giveBack(now, now, p.plannedEnd[id], a.Demand.Cores)
+		p.giveBack(now, id, a.Demand.Cores, now, p.plannedEnd[id])
 		delete(p.plannedEnd, id)
 		return
 	}
@@ -222,19 +219,17 @@ func (p *conservative) dropCancelled(c model.Cluster) {
 	for i := range p.reservations {
 		if r := &p.reservations[i]; !r.over && !isCurrent(c, r.place) {
 			r.over = true
-			p.giveBack(c.Now(), r.start, r.end, r.cores)
+			p.giveBack(c.Now(), r.place.Value, r.cores, r.start, r.end)
 		}
 	}
 	p.lostWaiting = false
 }
 
 // giveBack returns to the plan the cores that it had in use between two times.
-func (p *conservative) giveBack(now, from, to float64, cores int32) {
+func (p *conservative) giveBack(now float64, id model.AttemptID, cores int32, from, to float64) {
 	p.plan.forget(now)
-	if from < to {
-		p.plan.change(from, to, cores)
-		p.gainedTime = true
-	}
+	p.plan.giveBack(id, cores, from, to)
+	p.gainedTime = p.gainedTime || from < to
 }
 
 func (p *conservative) Down(c model.Cluster) (waiting []model.AttemptID) {

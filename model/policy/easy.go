@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/gridsweep/gridsweep/model"
+	"github.com/gridsweep/gridsweep/model/nodes"
 	"github.com/gridsweep/gridsweep/model/param"
 )
 
@@ -16,6 +17,9 @@ func easyType() model.PolicyType {
 		Params: []param.Param{orderParam()},
 		Traits: backfillingTraits,
 		New:    func(p param.Values) model.Policy { return &easy{queue: orderedQueue{order: orderOf(p)}} },
+		NewOnNodes: func(p param.Values) model.Policy {
+			return &easy{queue: orderedQueue{order: orderOf(p)}, room: &headRoom{}}
+		},
 	}
 }
 
@@ -37,13 +41,23 @@ type easy struct {
 	widths       []sameWidth
 	treaps       treaps
 	expectedEnds releases
+	// room takes the place of expectedEnds on nodes, and is nil on a pool.
+	room *headRoom
 }
 
 // sameWidth is a treap of waiting attempts in queue order, valued by their estimates.
-type sameWidth struct{ cores, root int32 }
+// On nodes they also have the same shape.
+type sameWidth struct {
+	cores, root int32
+	shape       *nodes.Shape
+}
 
 func (p *easy) Schedule(c model.Cluster) {
 	if p.waiting == 0 || c.AwaitsEnd() {
+		return
+	}
+	if p.room != nil {
+		p.scheduleOnNodes(c)
 		return
 	}
 	head := p.queue.head(c)
@@ -94,7 +108,7 @@ func (p *easy) firstHarmless(now, shadow float64, free, spare int32) (first rank
 }
 
 func (p *easy) start(c model.Cluster, id model.AttemptID) model.Attempt {
-	p.forget(id, c.Attempt(id))
+	p.forget(c, id, c.Attempt(id))
 	c.Start(id)
 	started := c.Attempt(id)
 	p.expectedEnds.add(expectedEnd(started))
@@ -113,21 +127,38 @@ func (p *easy) Queued(c model.Cluster, id model.AttemptID) {
 }
 
 func (p *easy) Left(c model.Cluster, id model.AttemptID) {
-	if a := c.Attempt(id); math.IsNaN(a.Start) {
-		p.forget(id, a)
-	} else {
+	switch a := c.Attempt(id); {
+	case math.IsNaN(a.Start):
+		p.forget(c, id, a)
+	case p.room != nil:
+		p.room.remove(c, id)
+	default:
 		p.expectedEnds.remove(expectedEnd(a))
 	}
 }
 
 func (p *easy) Down(c model.Cluster) []model.AttemptID {
 	waiting := drain(c, &p.queue.heap, nil)
-	*p = easy{queue: p.queue}
+	*p = easy{queue: p.queue, room: p.room}
+	if p.room != nil {
+		*p.room = headRoom{}
+	}
 	return waiting
 }
 
-func (p *easy) findWidth(cores int32) (at int, found bool) {
+// shapeOf is nil on a pool.
+func (p *easy) shapeOf(c model.Cluster, id model.AttemptID) *nodes.Shape {
+	if p.room == nil {
+		return nil
+	}
+	return c.Shape(id)
+}
+
+func (p *easy) findWidth(cores int32, shape *nodes.Shape) (at int, found bool) {
 	for at < len(p.widths) && p.widths[at].cores < cores { // a pass scans them anyway
+		at++
+	}
+	for at < len(p.widths) && p.widths[at].cores == cores && p.widths[at].shape != shape {
 		at++
 	}
 	return at, at < len(p.widths) && p.widths[at].cores == cores
@@ -139,9 +170,10 @@ func (p *easy) indexArrivals(c model.Cluster) {
 		if a.Sequence != item.Tie {
 			continue
 		}
-		at, found := p.findWidth(a.Demand.Cores)
+		shape := p.shapeOf(c, item.Value)
+		at, found := p.findWidth(a.Demand.Cores, shape)
 		if !found {
-			p.widths = slices.Insert(p.widths, at, sameWidth{cores: a.Demand.Cores})
+			p.widths = slices.Insert(p.widths, at, sameWidth{cores: a.Demand.Cores, shape: shape})
 		}
 		p.widths[at].root = p.treaps.insert(p.widths[at].root, item, a.Estimate)
 	}
@@ -149,7 +181,7 @@ func (p *easy) indexArrivals(c model.Cluster) {
 }
 
 // forget takes an attempt that waits no more out of the count and the index.
-func (p *easy) forget(id model.AttemptID, a model.Attempt) {
+func (p *easy) forget(c model.Cluster, id model.AttemptID, a model.Attempt) {
 	p.waiting--
 	if len(p.arrivals) > 0 && a.Sequence >= p.arrivals[0].Tie { // it is not indexed yet
 		if p.waiting == 0 {
@@ -157,7 +189,7 @@ func (p *easy) forget(id model.AttemptID, a model.Attempt) {
 		}
 		return
 	}
-	at, _ := p.findWidth(a.Demand.Cores)
+	at, _ := p.findWidth(a.Demand.Cores, p.shapeOf(c, id))
 	p.widths[at].root = p.treaps.remove(p.widths[at].root, p.queue.order.place(id, a))
 	if p.widths[at].root == 0 {
 		p.widths = slices.Delete(p.widths, at, at+1)

@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/gridsweep/gridsweep/internal/minheap"
@@ -44,6 +45,10 @@ func (o order) readsEstimates() bool {
 
 // ranked is a waiting attempt's place in an order: its rank, then its Sequence.
 type ranked = minheap.Item[model.AttemptID]
+
+func compareRanked(a, b ranked) int {
+	return cmp.Or(cmp.Compare(a.Key, b.Key), cmp.Compare(a.Tie, b.Tie))
+}
 
 func (o order) place(id model.AttemptID, a model.Attempt) ranked {
 	return ranked{Key: o.rank(a), Tie: a.Sequence, Value: id}
