@@ -128,6 +128,7 @@ func (c *conversation) add(g *model.Grid, e model.Event) {
 	switch e.Kind {
 	case model.Submitted:
 		c.next.Jobs = append(c.next.Jobs, describeJob(g, e.Job))
+		c.next.Requests = appendRequest(c.next.Requests, g, e.Job)
 	case model.Up, model.Down:
 		c.upChanged = true
 	}
@@ -198,7 +199,7 @@ func describeRun(g *model.Grid, p param.Values) *startMessage {
 		m.Resources = append(m.Resources, resourceInfo{
 			Name: r.Name, Cores: r.Cores, MIPS: r.MIPS, Policy: r.Policy, Price: r.Price, Arch: r.Arch, OS: r.OS,
 			Parent: r.Parent, Bandwidth: r.Bandwidth, Latency: r.Latency, Egress: r.Egress, Up: g.Up(number),
-			Forwards: g.Forwards(number),
+			Forwards: g.Forwards(number), Nodes: describeNodes(g, number),
 		})
 	}
 	return m

@@ -14,6 +14,7 @@ import (
 	"github.com/gridsweep/gridsweep/internal/testenv"
 	"github.com/gridsweep/gridsweep/model"
 	"github.com/gridsweep/gridsweep/model/conformance"
+	"github.com/gridsweep/gridsweep/model/nodes"
 	"github.com/gridsweep/gridsweep/model/random"
 	"github.com/gridsweep/gridsweep/model/scenario"
 	"github.com/gridsweep/gridsweep/schedulers/basic"
@@ -74,6 +75,45 @@ func TestPythonEASYGivesTheBuiltInSchedule(t *testing.T) {
 	}
 	if conformance.SameSchedule(got, run(basic.RoundRobin(), settings{})) == nil {
 		t.Error("the trace needs no backfilling")
+	}
+}
+
+func TestProgramSeesNodesAndRequests(t *testing.T) {
+	m := nodes.NewMachine([]nodes.Node{
+		{Name: "a", Amount: nodes.Amount{Cores: 2}},
+		{Name: "b", Amount: nodes.Amount{Cores: 2, GPUs: 1, Memory: 8}, Features: []string{"ib"}},
+	}, []nodes.Partition{{Name: "gpu", Nodes: []int32{1}}})
+	requests := []nodes.Request{
+		{Cores: 1}, {Cores: 1, GPUs: 1, Memory: 8, Partition: "gpu", With: &nodes.Request{Cores: 2, Exclusive: true}},
+	}
+	outcome, err := scenario.Trial{
+		Scheduler: external.External(),
+		Workload: &model.Workload{
+			Length: []float64{1, 1}, Cores: []int32{1, 3},
+			Requests: model.Requests{Index: []int32{0, 1}, Distinct: requests},
+		},
+		Platform: &model.Platform{Resources: []model.Resource{
+			{Name: "pool", Cores: 4, MIPS: 1, Parent: model.AtBroker},
+			{Name: "nodes", Cores: 4, MIPS: 1, Parent: model.AtBroker, Nodes: m},
+		}},
+		Set: settings{"scheduler.command": script(t, `
+from gridsweep import Request
+class S(gridsweep.Immediate):
+    def choose(self, job):
+        g = self.grid
+        assert "nodes" not in g.resources[0] and g.resources[1]["nodes"] == [
+            dict(name="a", cores=2, memory=0, gpus=0, features=[], partitions=[]),
+            dict(name="b", cores=2, memory=8, gpus=1, features=["ib"], partitions=["gpu"])]
+        assert g.requests(0) == [Request(1)]
+        assert g.requests(1) == [Request(1, gpus=1, memory=8, partition="gpu"), Request(2, exclusive=True)]
+        return min(g.run_times(job))
+gridsweep.serve(S)`)},
+	}.Run()
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := outcome.Schedule.Resource; !slices.Equal(got, []int32{0, 1}) {
+		t.Errorf("the jobs ran on %v", got)
 	}
 }
 

@@ -46,19 +46,20 @@ type networkInfo struct {
 }
 
 type resourceInfo struct {
-	Name      string  `json:"name"`
-	Cores     int     `json:"cores"`
-	MIPS      float64 `json:"mips"`
-	Policy    string  `json:"policy"`
-	Price     float64 `json:"price"`
-	Arch      string  `json:"arch"`
-	OS        string  `json:"os"`
-	Parent    int     `json:"parent"`
-	Bandwidth float64 `json:"bandwidth"`
-	Latency   float64 `json:"latency"`
-	Egress    float64 `json:"egress"`
-	Up        bool    `json:"up"`
-	Forwards  bool    `json:"forwards,omitempty"`
+	Name      string     `json:"name"`
+	Cores     int        `json:"cores"`
+	MIPS      float64    `json:"mips"`
+	Policy    string     `json:"policy"`
+	Price     float64    `json:"price"`
+	Arch      string     `json:"arch"`
+	OS        string     `json:"os"`
+	Parent    int        `json:"parent"`
+	Bandwidth float64    `json:"bandwidth"`
+	Latency   float64    `json:"latency"`
+	Egress    float64    `json:"egress"`
+	Up        bool       `json:"up"`
+	Forwards  bool       `json:"forwards,omitempty"`
+	Nodes     []nodeInfo `json:"nodes,omitempty"`
 }
 
 // eventsMessage also ends a run, with the type "end".
@@ -67,6 +68,8 @@ type eventsMessage struct {
 	Time float64 `json:"time"`
 	// Jobs are those submitted since the last message.
 	Jobs []jobInfo `json:"jobs,omitempty"`
+	// Requests are of those that ask for more than cores. Older helpers refuse a job with an unknown key.
+	Requests []requestInfo `json:"requests,omitempty"`
 	// Up is given when it has changed.
 	Up      []bool      `json:"up,omitempty"`
 	Events  []eventInfo `json:"events"`

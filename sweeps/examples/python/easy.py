@@ -1,4 +1,4 @@
-"""EASY backfilling at the broker of one fcfs cluster.
+"""EASY backfilling at the broker of one fcfs pool of cores.
 
 It gives the same schedule as the built-in easy policy.
 """

@@ -78,6 +78,19 @@ for _method in ("__iter__", "__eq__", "keys", "values", "items", "copy", "popite
     _note_lookups(_method, of_all=True)
 
 
+class Request(NamedTuple):
+    """What one part of a job asks of nodes. gpus and memory, in bytes, are for each node."""
+
+    cores: int
+    nodes: int = 0
+    memory: int = 0
+    memory_per_core: int = 0
+    gpus: int = 0
+    exclusive: bool = False
+    features: str = ""
+    partition: str = ""
+
+
 class Job(NamedTuple):
     """What the broker knows of a job. mi is an estimate."""
 
@@ -148,6 +161,7 @@ class Grid:
         self.resources: list[dict[str, Any]] = start["resources"]
         self.up: list[bool] = [r["up"] for r in self.resources]
         self.jobs: dict[int, Job] = {}
+        self._requests: dict[int, list[Request]] = {}
         self.now = 0.0
         self._replies = replies
         self._decisions: list[dict[str, Any]] = []
@@ -175,6 +189,10 @@ class Grid:
     def note(self, name: str, value: float, job: int | None = None) -> None:
         """Keep a value in the run's details."""
         self._decisions.append({"note": name, "value": value, "job": job})
+
+    def requests(self, job: int) -> list[Request]:
+        """Return what a job asks of nodes: one request for each of the parts that start together."""
+        return self._requests.get(job) or [Request(self.jobs[job].cores)]
 
     def run_times(self, job: int) -> dict[int, float]:
         """Return a job's estimated run time on each resource that it fits."""
@@ -205,6 +223,8 @@ class Grid:
         self._outlook = _Outlook(message["outlook"], self.now, self.up) if "outlook" in message else None
         for job in message.get("jobs", ()):
             self.jobs[job["job"]] = Job(**job)
+        for part in message.get("requests", ()):
+            self._requests.setdefault(part.pop("job"), []).append(Request(**part))
         return [Event(**event) for event in message["events"]]
 
 

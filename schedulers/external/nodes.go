@@ -1,0 +1,63 @@
+package external
+
+import (
+	"github.com/gridsweep/gridsweep/model"
+	"github.com/gridsweep/gridsweep/model/nodes"
+)
+
+type nodeInfo struct {
+	Name  string `json:"name"`
+	Cores int32  `json:"cores"`
+	// Memory is 0 if it is not known.
+	Memory     int64    `json:"memory"`
+	GPUs       int32    `json:"gpus"`
+	Features   []string `json:"features"`
+	Partitions []string `json:"partitions"`
+}
+
+// requestInfo is one part of a job.
+type requestInfo struct {
+	Job           int    `json:"job"`
+	Cores         int32  `json:"cores"`
+	Nodes         int32  `json:"nodes,omitempty"`
+	Memory        int64  `json:"memory,omitempty"`
+	MemoryPerCore int64  `json:"memory_per_core,omitempty"`
+	GPUs          int32  `json:"gpus,omitempty"`
+	Exclusive     bool   `json:"exclusive,omitempty"`
+	Features      string `json:"features,omitempty"`
+	Partition     string `json:"partition,omitempty"`
+}
+
+func describeNodes(g *model.Grid, r int) (list []nodeInfo) {
+	m := g.Resource(r).Nodes
+	if m == nil || g.Forwards(r) {
+		return nil
+	}
+	for _, n := range m.Nodes {
+		list = append(list, nodeInfo{
+			Name: n.Name, Cores: n.Cores, Memory: n.Memory % nodes.Unlimited, GPUs: n.GPUs,
+			Features: append([]string{}, n.Features...), Partitions: []string{},
+		})
+	}
+	for _, p := range m.Partitions {
+		for _, node := range p.Nodes {
+			list[node].Partitions = append(list[node].Partitions, p.Name)
+		}
+	}
+	return list
+}
+
+// appendRequest adds nothing for a job that asks only for cores.
+func appendRequest(list []requestInfo, g *model.Grid, job int) []requestInfo {
+	whole := g.Request(job)
+	if whole == (nodes.Request{Cores: whole.Cores}) {
+		return list
+	}
+	for r := &whole; r != nil; r = r.With {
+		list = append(list, requestInfo{
+			Job: job, Cores: r.Cores, Nodes: r.Nodes, Memory: r.Memory, MemoryPerCore: r.MemoryPerCore, GPUs: r.GPUs,
+			Exclusive: r.Exclusive, Features: r.Features, Partition: r.Partition,
+		})
+	}
+	return list
+}
