@@ -108,6 +108,9 @@ func (l *Lines) unread(lines []byte) {
 // stopsHere reports whether the file stops within the current line, as a truncated one does.
 func (l *Lines) stopsHere() bool { return l.unended && len(l.block) == 0 && len(l.later) == 0 }
 
+// Content returns the line, without its ending. It is valid until the next.
+func (l *Lines) Content() []byte { return l.line }
+
 // Line returns the line's number, from 1.
 func (l *Lines) Line() int { return l.number }
 
