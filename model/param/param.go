@@ -61,6 +61,10 @@ type Param struct {
 	// Implies gives other keys a default whenever a sweep sets this one, as
 	// workload.file does for workload.kind.
 	Implies map[string]string `json:"implies,omitempty"`
+	// Includes, for a file that may name others, opens each of those. They then count as part of it.
+	Includes func(file *File, open Opener) error `json:"-"`
+	// Loose is for a wildcard whose names hold in any letter case, and whose values may be numbers and text alike.
+	Loose bool `json:"-"`
 }
 
 // IsWildcard reports whether the key ends in ".*", so that a sweep may set any name under it.

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"io/fs"
 	"iter"
 	"math"
 	"os"
@@ -24,6 +25,19 @@ type File struct {
 	// Hash is the 128-bit XXH3 of the contents, as xxh128sum prints it.
 	Hash string                        `json:"xxh128"`
 	Open func() (io.ReadCloser, error) `json:"-"`
+	// Included has the files that Param.Includes opened, by their paths within its folder.
+	Included map[string]*File `json:"-"`
+}
+
+// Opener finds a file by its path, with slashes, within the folder of another. It may give fs.ErrNotExist.
+type Opener func(name string) (*File, error)
+
+// OpenIncluded is the Opener of the files that it includes.
+func (f *File) OpenIncluded(name string) (*File, error) {
+	if included := f.Included[name]; included != nil {
+		return included, nil
+	}
+	return nil, fs.ErrNotExist
 }
 
 // Values holds one run's parameters by their full keys. A slot is nil when the

@@ -1,6 +1,7 @@
 package sweep
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -31,6 +32,8 @@ type keyIndex struct {
 	catalog *param.Catalog
 	keys    []*key
 	byName  map[string]*key
+	// loose has, in lower case, the keys that keep the letter case in which a sweep first wrote them.
+	loose map[string]*key
 	// groups holds the proper prefixes of keys, such as "workload".
 	groups map[string]bool
 	// wildcards are the declarations whose keys end in ".*".
@@ -38,7 +41,7 @@ type keyIndex struct {
 }
 
 func newKeyIndex(catalog *param.Catalog) *keyIndex {
-	r := &keyIndex{catalog: catalog, byName: map[string]*key{}, groups: map[string]bool{}}
+	r := &keyIndex{catalog: catalog, byName: map[string]*key{}, loose: map[string]*key{}, groups: map[string]bool{}}
 	for i := range catalog.Params {
 		p := &catalog.Params[i]
 		for end, letter := range p.Key {
@@ -69,6 +72,9 @@ func (r *keyIndex) declare(name string, p *param.Param) *key {
 		k.Aliases = map[string]string{}
 		r.keys = append(r.keys, k)
 		r.byName[name] = k
+		if p.Loose {
+			r.loose[strings.ToLower(name)] = k
+		}
 	}
 	k.declarations = append(k.declarations, p)
 	maps.Copy(k.Aliases, p.Aliases)
@@ -92,7 +98,8 @@ func (r *keyIndex) find(name string) *key {
 	if k := r.byName[name]; k != nil {
 		return k
 	}
-	return r.byName[strings.ToLower(name)]
+	lower := strings.ToLower(name)
+	return cmp.Or(r.byName[lower], r.loose[lower])
 }
 
 // wildcardsOver returns the free-form declarations that cover a name.
@@ -113,7 +120,7 @@ func (r *keyIndex) isGroup(name string) bool {
 // lookUp returns the key that an entry names, and adds it if it is free-form.
 func (r *keyIndex) lookUp(e yamltree.Entry) (*key, error) {
 	wildcards := r.wildcardsOver(e.Name)
-	if k := r.find(e.Name); k != nil && (k.Key == e.Name || len(wildcards) == 0) {
+	if k := r.find(e.Name); k != nil && (k.Key == e.Name || k.Loose || len(wildcards) == 0) {
 		return k, nil
 	}
 	if len(wildcards) == 0 {

@@ -4,9 +4,11 @@ import (
 	"encoding/binary"
 	"encoding/hex"
 	"errors"
+	"maps"
 	"math"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/zeebo/xxh3"
@@ -173,5 +175,11 @@ func appendText(text []byte, value string) []byte {
 // appendFile encodes a file's contents, and the extension that decides its format.
 func appendFile(text []byte, file *param.File) []byte {
 	extension := path.Ext(strings.TrimSuffix(strings.ToLower(file.Name), ".gz"))
-	return appendText(appendText(append(text, 'p'), file.Hash), extension)
+	text = appendText(appendText(append(text, 'p'), file.Hash), extension)
+	if len(file.Included) > 0 {
+		for _, name := range slices.Sorted(maps.Keys(file.Included)) {
+			text = appendText(appendText(append(text, 'n'), name), file.Included[name].Hash)
+		}
+	}
+	return text
 }

@@ -129,6 +129,11 @@ func (l *loader) readFiles(k *key, n yamltree.Node) ([]*param.File, error) {
 	if err != nil {
 		return nil, n.Errorf(k.Key, "%v", err)
 	}
+	for i := 0; k.Includes != nil && i < len(files); i++ {
+		if err := l.files.addIncluded(source{files[i].Path, l.files.sourceOf(n).packed}, files[i], &k.Param); err != nil {
+			return nil, err
+		}
+	}
 	return files, nil
 }
 
@@ -179,6 +184,8 @@ func typeFreeForm(all []*binding) error {
 			switch known, t := b.key.Type, param.TypeOf(value); {
 			case known == param.Any || known == param.Int && t == param.Float:
 				b.key.Type = t
+			case known != t && b.key.Loose && (known != param.Float || t != param.Int):
+				b.key.Type = param.String
 			case known != t && (known != param.Float || t != param.Int):
 				const cause = "its values must have one type, but %s is a %s and another is a %s; " +
 					"quote them all to make them text"
@@ -190,6 +197,10 @@ func typeFreeForm(all []*binding) error {
 		for i, value := range b.values {
 			if whole, isWhole := value.(int64); isWhole && b.key.Type == param.Float {
 				b.values[i] = float64(whole)
+			} else if items, isList := value.([]string); isList && b.key.Type == param.String {
+				b.values[i] = strings.Join(items, ",")
+			} else if b.key.Type == param.String {
+				b.values[i] = param.Format(value)
 			}
 		}
 	}
