@@ -80,6 +80,9 @@ func readCores(r *csvReader, column int) {
 	eachColumn := r.Named("cores_per_machine")
 	machines := r.Count(machinesColumn, 1, model.MaxCores)
 	product := machines * r.Count(eachColumn, 1, model.MaxCores/machines)
+	if r.Given(column) || r.Given(eachColumn) {
+		r.coresLines[len(r.coresLines)-1] = int32(r.Line())
+	}
 	if !r.Given(column) {
 		r.resource.Cores = product
 		return

@@ -55,7 +55,7 @@ func buildClusters(v param.Values, w *model.Workload) (*model.Platform, error) {
 		count = w.ETC.Machines
 		cores = 1
 		mips = 1 // its times are not divided by a speed
-	case w.Trace != nil:
+	case w.Trace != nil && !HasNodeFile(v):
 		cores = w.Trace.Cores
 	}
 	count = cmp.Or(v.Int("platform.resources"), count)

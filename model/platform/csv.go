@@ -14,16 +14,24 @@ type csvReader struct {
 	policies []string
 	// resource is the current row's.
 	resource model.Resource
-	// lines and parents are by resource.
-	lines   []int
-	parents []string
-	byName  map[string]int
+	// These are by resource.
+	coresLines []int32
+	lines      []int
+	parents    []string
+	byName     map[string]int
 }
 
-func readCSV(s source, own Own) (*model.Platform, error) {
+// resourceTable is a whole file of resources.
+type resourceTable struct {
+	*model.Platform
+	// coresLines has the line of each resource that states its cores, and otherwise 0.
+	coresLines []int32
+}
+
+func readCSV(s source, own Own) (resourceTable, error) {
 	text, err := input.Open(s.file)
 	if err != nil {
-		return nil, err
+		return resourceTable{}, err
 	}
 	defer text.Close()
 	p := &model.Platform{Resources: make([]model.Resource, 0, min(text.LikelyLines(), model.MaxResources))}
@@ -42,7 +50,7 @@ func readCSV(s source, own Own) (*model.Platform, error) {
 		r.linkTree()
 	}
 	p.Notices = r.Notices()
-	return p, text.Explain(r.Err())
+	return resourceTable{p, r.coresLines}, text.Explain(r.Err())
 }
 
 func computes(r model.Resource) bool { return r.Cores > 0 }
@@ -52,6 +60,7 @@ func (r *csvReader) readRow(columns []resourceColumn) {
 		r.Fail("there are more resources than the limit of %d", model.MaxResources)
 	}
 	r.resource = newResource(len(r.p.Resources))
+	r.coresLines = append(r.coresLines, 0)
 	for column := range columns {
 		c := &columns[column]
 		isUsed := c.users == allNodes || computes(r.resource)

@@ -44,13 +44,24 @@ type (
 	}
 )
 
+func sourceOf(v param.Values) source {
+	return source{v.File("platform.file"), input.MappingOf(v, "platform")}
+}
+
+func (s source) read(files *input.Cache, own Own) (resourceTable, error) {
+	return input.Load(files, s, func() (resourceTable, int64, error) {
+		whole, err := readCSV(s, own)
+		_, bytes, err := withBytes(whole.Platform, err)
+		return whole, bytes, err
+	})
+}
+
 func buildFile(v param.Values, seed random.Seed, files *input.Cache, own Own) (*model.Platform, error) {
 	only := v.Strings("platform.only")
 	if len(only) == 0 && v.Has("platform.only") {
 		return nil, param.ErrorIn("platform.only", "the list is empty")
 	}
-	file := source{v.File("platform.file"), input.MappingOf(v, "platform")}
-	s := selection{file, overridesOf(v), v.Int("platform.first"), strings.Join(only, "\x00")}
+	s := selection{sourceOf(v), overridesOf(v), v.Int("platform.first"), strings.Join(only, "\x00")}
 	p, err := input.Load(files, s, func() (*model.Platform, int64, error) {
 		return withBytes(s.build(only, files, own))
 	})
@@ -77,9 +88,7 @@ func withBytes(p *model.Platform, err error) (*model.Platform, int64, error) {
 }
 
 func (s selection) build(only []string, files *input.Cache, own Own) (*model.Platform, error) {
-	whole, err := input.Load(files, s.source, func() (*model.Platform, int64, error) {
-		return withBytes(readCSV(s.source, own))
-	})
+	whole, err := s.read(files, own)
 	if err != nil {
 		return nil, err
 	}
@@ -87,7 +96,7 @@ func (s selection) build(only []string, files *input.Cache, own Own) (*model.Pla
 	if err != nil {
 		return nil, err
 	}
-	p := subset(whole, chosen)
+	p := subset(whole.Platform, chosen)
 	if !slices.ContainsFunc(p.Resources, computes) {
 		return nil, param.ErrorIn("platform.only", "it names only routers")
 	}

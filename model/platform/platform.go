@@ -46,6 +46,7 @@ func Params(own Own) []param.Param {
 		}},
 		only(clusterParams(), clusterKind),
 		only(fileParams(), fileKind),
+		only(nodeParams(), clusterKind, fileKind),
 		only(randomParams(), randomKind, treeKind),
 		only(treeParams(), treeKind),
 		[]param.Param{
@@ -57,9 +58,11 @@ func Params(own Own) []param.Param {
 			{
 				Key: "platform.scale", Type: param.Float, Default: 1.0,
 				Above: param.Bound(0), Max: param.Bound(model.MaxCores),
-				Help: "Multiplies every resource's cores, which are then rounded and at least 1.",
+				Help: "Multiplies every resource's cores, or its count of each kind of node, " +
+					"which are then rounded and at least 1.",
 			},
 		},
+		siteParams(),
 	)
 }
 
@@ -86,6 +89,9 @@ func Build(
 		p, err = buildFile(v, seed, files, own)
 	default:
 		p, err = buildRandom(v, seed)
+	}
+	if err == nil {
+		p, err = withNodes(p, v, w, files, own)
 	}
 	if err == nil && w.ETC != nil && len(p.Resources) != w.ETC.Machines {
 		return nil, param.ErrorIn(kindKey, "the platform has %d resources but the ETC matrix has %d machines; "+

@@ -11,6 +11,7 @@ import (
 	"github.com/gridsweep/gridsweep/model/churn"
 	"github.com/gridsweep/gridsweep/model/engine"
 	"github.com/gridsweep/gridsweep/model/param"
+	"github.com/gridsweep/gridsweep/model/platform"
 )
 
 const (
@@ -44,7 +45,7 @@ func (l *Library) Memory(v param.Values, o Options) Memory {
 	var m Memory
 	size := l.summarise(v)
 	const (
-		perEdge, perCell = 90, 24
+		perEdge, perCell, perNode = 90, 24, 500
 		// A scheduler that searches takes more for each cell of a matrix, up to a size.
 		perSearchedCell, mostSearchedCells = 32, 32 << 20
 	)
@@ -71,6 +72,7 @@ func (l *Library) Memory(v param.Values, o Options) Memory {
 	resources := float64(max(v.Int("platform.resources"), v.Int("workload.machines")))
 	m.fixed = float64(size.Jobs*perJob) + float64(resources*perResource) +
 		float64(size.Edges*perEdge) + float64(size.Cells*perCell)
+	m.fixed += float64(perNode * float64(platform.CountNodes(v, l.files)) * max(resources, 1))
 	m.fixed += float64(size.Users * detailsPerUser * perDetail)
 	if schedulerBytes > 0 {
 		m.fixed += float64(min(size.Cells, mostSearchedCells) * perSearchedCell)

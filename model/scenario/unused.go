@@ -10,6 +10,7 @@ import (
 	"github.com/gridsweep/gridsweep/model/brokers"
 	"github.com/gridsweep/gridsweep/model/churn"
 	"github.com/gridsweep/gridsweep/model/param"
+	"github.com/gridsweep/gridsweep/model/platform/slurmconf"
 )
 
 // useRule says that some parameters have no effect unless a condition holds.
@@ -20,7 +21,9 @@ type useRule struct {
 }
 
 // useRules lists the rules. Of several that a key fails, the user is told of the first.
-func useRules() []useRule { return slices.Concat(networkRules(), gridRules(), workloadRules()) }
+func useRules() []useRule {
+	return slices.Concat(networkRules(), gridRules(), workloadRules(), siteRules())
+}
 
 func networkRules() []useRule {
 	links := []string{
@@ -107,6 +110,9 @@ func (l *Library) UseTest(key string) param.UseTest {
 	}
 	if strings.HasPrefix(key, param.LowerPrefix) {
 		return l.lowerUseTest(key)
+	}
+	if name, isSetting := strings.CutPrefix(key, slurmconf.Prefix); isSetting {
+		return l.settingUseTest(name)
 	}
 	if names := l.policiesTaking(key); len(names) > 0 {
 		return l.policyUseTest(key, names)
