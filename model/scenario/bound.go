@@ -20,9 +20,10 @@ type instanceKey struct {
 	seed       random.Seed
 }
 
-// lowerBound returns NaN if there is none, or if some job did not run.
+// lowerBound returns NaN if there is none, or if some job did not run or a policy cut it short.
 func (l *Library) lowerBound(v param.Values, run *preparedRun, result *engine.Result) float64 {
-	if slices.ContainsFunc(result.Schedule.State, func(state model.State) bool { return !state.Ran() }) {
+	s := &result.Schedule
+	if s.Terminated != nil || slices.ContainsFunc(s.State, func(state model.State) bool { return !state.Ran() }) {
 		return math.NaN()
 	}
 	var makespan float64
