@@ -74,7 +74,8 @@ func (v *policyView) Submission(id attempt.ID) model.Submission {
 	if s.Array = jobs.Array.Of(job); jobs.Throttle != nil {
 		s.Throttle = int(jobs.Throttle[job])
 	}
-	s.HasLimit = a.HasLimit()
+	// A bundle cannot be killed, so it asks for its estimate and does not get a default.
+	s.HasLimit = a.HasLimit() || v.Attempts.Extras(a).Bundle != nil
 	if jobs.Trace == nil && !math.IsInf(a.Limit, 1) {
 		s.TimeLimit = a.Limit
 	}
