@@ -2,6 +2,7 @@ package schedulers_test
 
 import (
 	"errors"
+	"fmt"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -10,6 +11,7 @@ import (
 	"github.com/gridsweep/gridsweep/model/conformance"
 	"github.com/gridsweep/gridsweep/model/param"
 	"github.com/gridsweep/gridsweep/schedulers"
+	"github.com/gridsweep/gridsweep/schedulers/mapping"
 )
 
 // forEachScheduler checks those that need no program on some cases, and counts the runs that were applicable.
@@ -49,7 +51,10 @@ func TestEverySchedulerConformsUnderEveryPolicyOnNodes(t *testing.T) {
 }
 
 // capricious rejects, kills and preempts at random, and otherwise serves in order of arrival.
-type capricious struct{ *rand.Rand }
+type capricious struct {
+	*rand.Rand
+	rejects bool
+}
 
 func (p capricious) Schedule(c model.Cluster) {
 	for _, id := range c.Running() {
@@ -61,22 +66,48 @@ func (p capricious) Schedule(c model.Cluster) {
 		}
 	}
 	for _, id := range slices.Collect(c.Queue()) {
-		if p.IntN(8) == 0 {
+		if p.rejects && p.IntN(8) == 0 {
 			c.Reject(id, "it is unlucky")
 		}
 	}
 	c.StartInOrder()
 }
 
-func TestEverySchedulerCopesWithAPolicyThatRejectsAndKills(t *testing.T) {
-	policy := model.PolicyType{
-		Name: "capricious", New: func(param.Values) model.Policy { return capricious{rand.New(rand.NewPCG(1, 2))} },
-	}
+// capriciousCases has some in which jobs are only killed, since a rejection rules out a lower bound by itself.
+func capriciousCases() []conformance.Case {
 	cases := conformance.Cases()
 	for i, c := range cases {
-		cases[i] = c.Under(policy.Name, policy)
+		cases[i] = c.Under("capricious", model.PolicyType{Name: "capricious", New: func(param.Values) model.Policy {
+			return capricious{rand.New(rand.NewPCG(1, 2)), i%3 > 0}
+		}})
 	}
-	if forEachScheduler(t, cases) == 0 {
+	return cases
+}
+
+func TestEverySchedulerCopesWithAPolicyThatRejectsAndKills(t *testing.T) {
+	if forEachScheduler(t, capriciousCases()) == 0 {
 		t.Error("no run was applicable")
+	}
+}
+
+// auditor expects nothing to be booked once every job has ended.
+type auditor struct{ model.Scheduler }
+
+func (auditor) Finish(g *model.Grid) error {
+	for r := range g.Resources() {
+		if cores := g.Ledger().Outstanding(r); cores != 0 {
+			return fmt.Errorf("%d cores of resource %d are still booked", cores, r)
+		}
+	}
+	return nil
+}
+
+func TestTheLedgerForgetsJobsThatAPolicyEnds(t *testing.T) {
+	audited := mapping.MCT()
+	audited.New = func(p param.Values) model.Scheduler { return auditor{mapping.MCT().New(p)} }
+	for _, c := range capriciousCases() {
+		if _, err := c.Run(audited, nil); err != nil {
+			t.Errorf("%s: %v", c.Name, err)
+		}
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/gridsweep/gridsweep/model/internal/randomnodes"
 	"github.com/gridsweep/gridsweep/model/random"
 	"github.com/gridsweep/gridsweep/model/scenario"
+	"github.com/gridsweep/gridsweep/model/site"
 )
 
 // Case is one generated workload and platform.
@@ -181,7 +182,16 @@ func onNodes(b *builder) {
 		r := &b.resources[i]
 		r.Nodes = randomnodes.Machine(b.Stream)
 		r.Cores, r.Policy = r.Nodes.Cores(), policies[b.Int(len(policies))]
+		r.Slurm = strictSite(b, len(r.Nodes.Partitions))
 	}
+}
+
+// strictSite has the policy slurm, if a test chooses it, reject long jobs and preempt others.
+func strictSite(b *builder, partitions int) *site.Site {
+	s := site.Default(partitions)
+	s.Preemption.By, s.Preemption.Mode = site.ByPartition, []site.PreemptMode{site.Cancel, site.Requeue}[b.Int(2)]
+	s.Partitions[0].Tier, s.Partitions[0].MaxTime = 2, 60
+	return s
 }
 
 func somePools(b *builder) {
