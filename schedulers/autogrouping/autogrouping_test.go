@@ -121,3 +121,23 @@ func TestEveryJobEndsWhateverTheRun(t *testing.T) {
 		t.Errorf("only %d trials applied", ran)
 	}
 }
+
+// Jobs that fit different resources do not compete, so each kind takes as long as it would alone.
+func TestKindsOfJobAreBundledOnTheirOwnResources(t *testing.T) {
+	const jobs, cores = 400, 8
+	alone := fixture.Run(t, bag(jobs, cores, map[string]any{"workload.deviation": 0, "platform.overhead": 0.5}))
+	w := &model.Workload{Arch: model.Labels{Names: []string{"x86", "arm"}}}
+	for job := range int32(2 * jobs) {
+		w.Length, w.Arch.Index = append(w.Length, 1), append(w.Arch.Index, job%2)
+	}
+	p := fixture.Flat(cores, 1, cores, 1)
+	p.Resources[0].Arch, p.Resources[1].Arch = "arm", "x86"
+	set := map[string]any{"platform.overhead": 0.5}
+	both := fixture.Run(t, scenario.Trial{Scheduler: AutoGrouping(), Workload: w, Platform: p, Set: set})
+	makespan := alone.Value("makespan")
+	overhead := alone.Value("total_time") - makespan
+	if both.Value("makespan") != makespan || both.Value("total_time") != makespan+2*overhead {
+		t.Errorf("both kinds take %v s, and %v s with overhead; one takes %v s and %v s more",
+			both.Value("makespan"), both.Value("total_time"), makespan, overhead)
+	}
+}
