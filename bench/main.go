@@ -27,6 +27,7 @@ func suites() []suite {
 		{"sweeps", "Sweeping, against GNU parallel", againstParallel},
 		{"textbook", "Against the textbook heuristics", againstTextbook},
 		{"commands", "Whole commands", wholeCommands},
+		{"twin", "Replays under Slurm's rules", twin},
 		{"growth", "Growth of every part", growth},
 	}
 }
@@ -41,7 +42,11 @@ func main() {
 func run() error {
 	program := flag.String("program", "./gridsweep", "the program to time")
 	only := flag.String("only", "", "time only the rows whose names match this `regexp`")
+	sites := flag.String("sites", "", "only write the inputs of the suite twin into this `folder`")
 	flag.Parse()
+	if *sites != "" {
+		return saveSites(*sites)
+	}
 	for _, name := range flag.Args() {
 		if !slices.ContainsFunc(suites(), func(s suite) bool { return s.name == name }) {
 			return fmt.Errorf("no suite is named %s", name)
