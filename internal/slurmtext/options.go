@@ -74,11 +74,11 @@ func firstOption(word string) (o Option, rest string) {
 }
 
 func fullName(abbreviation string) string {
+	if slices.Contains(optionsWithValue, abbreviation) || slices.Contains(optionsWithoutValue, abbreviation) {
+		return abbreviation
+	}
 	var matches []string
 	for _, name := range slices.Concat(optionsWithValue, optionsWithoutValue) {
-		if name == abbreviation {
-			return name
-		}
 		if strings.HasPrefix(name, abbreviation) {
 			matches = append(matches, name)
 		}
