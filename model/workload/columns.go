@@ -241,6 +241,7 @@ func selectJobs(w *model.Workload, jobs []int32) {
 	w.Timed = columnar.Select(w.Timed, jobs)
 	w.Requests = selectRequests(w.Requests, jobs)
 	w.Array.Index = columnar.Select(w.Array.Index, jobs)
+	w.RecordedNodes.Index = columnar.Select(w.RecordedNodes.Index, jobs)
 	w.Throttle = columnar.Select(w.Throttle, jobs)
 	w.Held = columnar.Select(w.Held, jobs)
 	w.RecordedWait = columnar.Select(w.RecordedWait, jobs)
@@ -256,8 +257,10 @@ func selectJobs(w *model.Workload, jobs []int32) {
 
 // columnBytes estimates the memory of a workload without its edges and its matrix.
 func columnBytes(w *model.Workload) int {
+	const withdrawnBytes = 250
 	bytes := 8*(len(w.Number)+len(w.Length)+len(w.RecordedWait)+len(w.Held)) + len(w.Timed)
 	bytes += requestBytes(&w.Requests) + columnar.LabelBytes(&w.Array) + 4*len(w.Throttle)
+	bytes += columnar.LabelBytes(&w.RecordedNodes) + withdrawnBytes*len(w.Withdrawn)
 	bytes += columnar.NameBytes*len(w.Name) + columnar.AttributeBytes(w.Attributes)
 	for _, c := range jobColumns(w, nil, true) {
 		switch field := c.field.(type) {

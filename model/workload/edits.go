@@ -39,6 +39,15 @@ func editParams() []param.Param {
 			Help: "Multiplies the load, by dividing the times between submissions.",
 		},
 		{
+			Key: "workload.max_limit", Type: param.Float, Unit: param.Seconds, Min: zero,
+			Help: "Lowers every requested time and estimate above this, and kills longer jobs there. 0 is no cap.",
+		},
+		{
+			Key: jitterKey, Type: param.Float, Min: zero, Max: param.Bound(0.5),
+			Help: "Moves each run time by up to this share of it, in every replication but the first. " +
+				"Without it, 0.01 if platform.slurm_conf is set, and otherwise 0.",
+		},
+		{
 			Key: "workload.exact_estimates", Type: param.Bool, Default: false,
 			Help: "Replaces users' estimates with the true run times. Limits stay.",
 		},
@@ -55,14 +64,15 @@ func warmUpParam() param.Param {
 
 // edits are what a sweep does to a trace, in the order of the fields.
 type edits struct {
-	from, until    float64
-	first          int
-	resample       bool
-	weeks          int
-	loadScale      float64
-	exactEstimates bool
-	warmUp         float64
-	onNodes        bool
+	from, until      float64
+	first            int
+	resample         bool
+	weeks            int
+	loadScale        float64
+	maxLimit, jitter float64
+	exactEstimates   bool
+	warmUp           float64
+	onNodes          bool
 }
 
 func editsOf(v param.Values) edits {
@@ -72,15 +82,21 @@ func editsOf(v param.Values) edits {
 		resample: resample || !stated && v.Has("workload.weeks"),
 		weeks:    v.Int("workload.weeks"), loadScale: v.Float("workload.load_scale"),
 		exactEstimates: v.Bool("workload.exact_estimates"), warmUp: v.Float("workload.warm_up"),
-		onNodes: onNodes(v),
+		maxLimit: v.Float("workload.max_limit"), jitter: jitterOf(v), onNodes: onNodes(v),
 	}
 }
+
+// jitters leaves the first replication as the log has it, so that the two can be compared.
+func (e edits) jitters(seed random.Seed) bool { return e.jitter > 0 && seed.Replication > 0 }
 
 // apply returns an edited copy, which shares the columns that stay the same.
 func (e edits) apply(original *model.Workload, seed random.Seed) (*model.Workload, error) {
 	if e.until > 0 && e.until <= e.from {
 		return nil, param.ErrorIn("workload.until",
 			"it must be above workload.from: both count from the first submission")
+	}
+	if e.jitter > 0 && original.ETC != nil {
+		return nil, param.ErrorIn(jitterKey, "it does not apply to an ETC matrix")
 	}
 	w := new(*original)
 	if w.Trace != nil {
@@ -95,28 +111,44 @@ func (e edits) apply(original *model.Workload, seed random.Seed) (*model.Workloa
 		}
 	}
 	if e.loadScale != 1 {
-		first, last := submitRange(w)
-		if first == last {
-			return nil, param.ErrorIn("workload.load_scale",
-				"all jobs are submitted at once, so this would have no effect")
-		}
-		w.RecordedWait = nil // those belong to the recorded load
-		w.Submit = slices.Clone(w.Submit)
-		for job, submit := range w.Submit {
-			w.Submit[job] = first + (submit-first)/e.loadScale
-		}
-		w.Held = slices.Clone(w.Held)
-		for job := range w.Held {
-			w.Held[job] /= e.loadScale
+		if err := scaleLoad(w, e.loadScale); err != nil {
+			return nil, err
 		}
 	}
 	if w.Trace != nil {
 		noteLimits(w, e.onNodes)
 	}
+	if e.maxLimit > 0 {
+		e.capLimits(w)
+	}
+	if e.jitters(seed) {
+		jitter(w, e.jitter, seed.Stream(jitterKey))
+	}
 	if e.exactEstimates {
 		makeEstimatesExact(w)
 	}
 	return w, setWarmUp(w, e.warmUp)
+}
+
+func scaleLoad(w *model.Workload, scale float64) error {
+	first, last := submitRange(w)
+	if first == last {
+		return param.ErrorIn("workload.load_scale", "all jobs are submitted at once, so this would have no effect")
+	}
+	w.RecordedWait, w.RecordedNodes = nil, model.Labels{} // those belong to the recorded load
+	w.Submit, w.Held, w.Withdrawn = slices.Clone(w.Submit), slices.Clone(w.Held), slices.Clone(w.Withdrawn)
+	for job, submit := range w.Submit {
+		w.Submit[job] = first + (submit-first)/scale
+	}
+	for job := range w.Held {
+		w.Held[job] /= scale
+	}
+	for i := range w.Withdrawn { // a user's patience stays the same
+		job := &w.Withdrawn[i]
+		submit := first + max(job.Submit-first, 0)/scale
+		job.Submit, job.Until, job.Held = submit, submit+(job.Until-job.Submit), job.Held/scale
+	}
+	return nil
 }
 
 func setWarmUp(w *model.Workload, seconds float64) error {
@@ -164,7 +196,12 @@ func (e edits) keepWindow(w *model.Workload) error {
 		jobs = jobs[:e.first]
 		slices.Sort(jobs)
 	}
+	isCutShort := e.first > 0 && len(jobs) == e.first
 	selectJobs(w, jobs)
+	_, last = submitRange(w)
+	w.Withdrawn = slices.DeleteFunc(slices.Clone(w.Withdrawn), func(job model.Withdrawn) bool {
+		return job.Submit-first < e.from || job.Submit-first >= until || isCutShort && job.Submit > last
+	})
 	return nil
 }
 
@@ -220,7 +257,7 @@ func resample(w *model.Workload, count int, stream *random.Stream) error {
 			submits = append(submits, w.Submit[job]+float64((place-source)*week))
 		}
 	}
-	w.Submit, w.RecordedWait = nil, nil
+	w.Submit, w.RecordedWait, w.Withdrawn, w.RecordedNodes = nil, nil, nil, model.Labels{}
 	selectJobs(w, jobs)
 	w.Submit = submits
 	w.Name = nil

@@ -59,6 +59,10 @@ type source struct {
 	mapping            input.Mapping
 	// onNodes says that the platform has nodes, so that what jobs ask of them is read.
 	onNodes bool
+	// needsHosts says that the run has outages, whose starts are found from where jobs ran.
+	needsHosts bool
+	// sharesZone says that the platform's files are read in timeZone too.
+	sharesZone bool
 }
 
 func buildFile(v param.Values, seed random.Seed, files *input.Cache, own []model.Column) (*model.Workload, error) {
@@ -67,7 +71,8 @@ func buildFile(v param.Values, seed random.Seed, files *input.Cache, own []model
 		columns: strings.Join(v.Strings("workload.columns"), ","), timeZone: v.String("workload.time_zone"),
 		cluster: v.String("workload.cluster"), partition: v.String("workload.partition"),
 		machines: v.Int("workload.machines"), tasks: v.Int("workload.tasks"), mapping: input.MappingOf(v, "workload"),
-		onNodes: onNodes(v),
+		onNodes: onNodes(v), needsHosts: v.Has(nodeEventsKey),
+		sharesZone: v.Has(slurmConfKey) || v.Has(nodeEventsKey) || v.Has(reservationsKey),
 	}
 	e := editsOf(v)
 	edit := func() (*model.Workload, error) {
@@ -77,7 +82,7 @@ func buildFile(v param.Values, seed random.Seed, files *input.Cache, own []model
 		}
 		return e.apply(w, seed)
 	}
-	if e.resample {
+	if e.resample || e.jitters(seed) {
 		return edit()
 	}
 	type edited struct {
@@ -153,7 +158,7 @@ func (s source) checkOptions() error {
 	}{
 		{"workload.cluster", "a sacct log", s.cluster != "" && s.format != sacctFormat},
 		{"workload.columns", "a sacct log", s.columns != "" && s.format != sacctFormat},
-		{"workload.time_zone", "a sacct log", s.timeZone != "" && s.format != sacctFormat},
+		{"workload.time_zone", "a sacct log", s.timeZone != "" && s.format != sacctFormat && !s.sharesZone},
 		{"workload.partition", "a sacct or SWF log",
 			s.partition != "" && s.format != sacctFormat && s.format != swfFormat},
 		{mapKey, "a table with named columns", mapKey != "" && s.format != csvFormat && s.format != sacctFormat},

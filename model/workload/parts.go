@@ -1,6 +1,7 @@
 package workload
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
@@ -30,7 +31,7 @@ func joinParts(w *model.Workload, requests *requestBuilder, parts []int32) error
 	requests.join(parts)
 	for _, part := range parts[1:] {
 		if w.Timed != nil && w.Timed[part] != w.Timed[whole] {
-			return fmt.Errorf("some of the job's parts have mi and others runtime")
+			return errors.New("some of the job's parts have mi and others runtime")
 		}
 		joinTimes(w, whole, int(part))
 		for _, bytes := range [][]float64{w.InBytes, w.OutBytes} {

@@ -88,7 +88,7 @@ func readSacct(text *input.Text, s source) (*model.Workload, error) {
 
 func (r *sacctReader) finish() (*model.Workload, error) {
 	s, order := r.source, r.seen.order(r.log.w.Jobs())
-	if s.timeZone != "" && !r.hasLocalTimes {
+	if s.timeZone != "" && !r.hasLocalTimes && !s.sharesZone {
 		r.Remark("its times state their own zone, so workload.time_zone is not used")
 	}
 	if r.nodes != nil {
@@ -103,7 +103,7 @@ func (r *sacctReader) finish() (*model.Workload, error) {
 		w.Submit[job] -= first
 	}
 	if r.nodes != nil {
-		w.UnixTime = first
+		w.UnixTime, w.Withdrawn = first, r.nodes.withdrawals.since(first)
 	}
 	w.Notices = r.Notices()
 	return w, cmp.Or(r.Err(), r.clusters.finish(w.Trace, s.file), r.partitions.finish(w.Trace, s.file))
@@ -198,6 +198,9 @@ func (r *sacctReader) readJob(id jobID) {
 	case jobs == 0:
 	case reason != "":
 		r.log.drop(reason, jobs)
+		if job.leftQueue > 0 && inCluster && inPartition {
+			r.withdraw(&job, id)
+		}
 	case id.array == nil:
 		r.keep(&job, id, nil)
 		r.noteHeterogeneous(id)
@@ -223,6 +226,9 @@ func (r *sacctReader) countNew(name []byte, jobs int, job *sacctJob) int {
 	}
 	r.log.drop(earlier.unfinished.reason(), -jobs)
 	job.place = earlier.place
+	if r.nodes != nil {
+		r.nodes.withdrawals.forget(name, job.submitted)
+	}
 	return jobs
 }
 
@@ -266,9 +272,10 @@ func (r *sacctReader) keep(kept *sacctJob, id jobID, name []byte) {
 	}
 	if r.nodes != nil {
 		r.keepRequest(job, kept, id)
+	} else { // which mixes the partitions
+		r.partitions.keep()
 	}
 	r.clusters.keep()
-	r.partitions.keep()
 	r.log.users.AddCell(job, r.Table, r.userColumn)
 	if name == nil {
 		r.log.ids.addCell(job, r.Table, r.idColumn)

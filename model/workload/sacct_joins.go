@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/zeebo/xxh3"
 
@@ -24,19 +25,24 @@ type sacctRow struct {
 	number, member int64
 	// submitted is the time of Submit, and listed what tells this run from the job's others in every dump.
 	submitted, listed int64
-	throttle          int32
-	remarks           remarks
-	kind              idKind
+	// hosts is empty unless the run needs them.
+	hosts    string
+	throttle int32
+	remarks  remarks
+	kind     idKind
 	// hold says that it was submitted with --hold, and isGone that another row stands for it.
 	hold, isGone bool
 }
 
 func (r *sacctReader) newRow(job *sacctJob, id jobID) sacctRow {
-	line := &r.nodes.facts.line
+	line, hosts := &r.nodes.facts.line, ""
+	if r.source.needsHosts && r.Given(sacctNodeList) && !r.hasNoNodes() {
+		hosts = r.Text(sacctNodeList)
+	}
 	return sacctRow{
 		family: xxh3.HashSeed(r.Bytes(sacctCluster), uint64(id.number)), number: id.number,
 		member: id.component + id.task, kind: id.kind, submitted: job.queued, listed: job.submitted,
-		throttle: line.throttle, remarks: job.remarks, hold: line.hold,
+		throttle: line.throttle, remarks: job.remarks, hold: line.hold, hosts: hosts,
 	}
 }
 
@@ -57,14 +63,10 @@ func (r *sacctReader) joinRows(order []int32) []int32 {
 			family = family[count:]
 		}
 	}
-	held := columnar.NewBuilder(&w.Held, 0, len(rows))
+	held, hosts := columnar.NewBuilder(&w.Held, 0, len(rows)), columnar.NewLabelBuilder(&w.RecordedNodes, len(rows))
 	for job := range rows {
-		// A job that its user held gets its place in the queue when it is released.
-		if row := &rows[job]; row.hold || row.submitted == unknown {
-			held.Add(job, 0)
-		} else {
-			held.Add(job, max(w.Submit[job]-float64(row.submitted), 0))
-		}
+		held.Add(job, heldFor(w.Submit[job], rows[job].submitted, rows[job].hold))
+		hosts.Add(job, []byte(rows[job].hosts), 0)
 	}
 	order = slices.DeleteFunc(order, func(job int32) bool { return rows[job].isGone })
 	labelArrays(w, rows)
@@ -112,7 +114,8 @@ func (r *sacctReader) joinRuns(family []int32) {
 			if w.RecordedWait != nil {
 				w.RecordedWait[first] = w.RecordedWait[job]
 			}
-			whole.remarks, run.isGone, last = run.remarks|wasRequeued, true, job
+			whole.remarks, whole.hosts = run.remarks|wasRequeued, run.hosts
+			run.isGone, last = true, job
 		default:
 			first, last = job, job
 		}
@@ -137,6 +140,7 @@ func (r *sacctReader) joinMembers(members []int32) {
 		w.Name[members[0]] = strconv.FormatInt(whole.number, 10)
 		for _, part := range members[1:] {
 			whole.remarks, rows[part].isGone = whole.remarks|rows[part].remarks|hasParts, true
+			whole.hosts = strings.Trim(whole.hosts+","+rows[part].hosts, ",")
 		}
 	}
 }

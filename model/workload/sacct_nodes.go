@@ -54,7 +54,8 @@ type sacctNodes struct {
 	requests                    *requestBuilder
 	accounts, qos, reservations *columnar.LabelBuilder
 	// rows has one for each job that is kept.
-	rows []sacctRow
+	rows        []sacctRow
+	withdrawals withdrawals
 	// The rest is of the current row.
 	facts   shapeFacts
 	request nodes.Request
@@ -65,11 +66,12 @@ func newSacctNodes(w *model.Workload, capacity int) *sacctNodes {
 	return &sacctNodes{
 		requests: newRequestBuilder(&w.Requests), rows: make([]sacctRow, 0, capacity),
 		accounts: columnar.NewLabelBuilder(&w.Account, capacity), qos: columnar.NewLabelBuilder(&w.QOS, capacity),
+		withdrawals:  withdrawals{pending: map[uint64]int{}},
 		reservations: columnar.NewLabelBuilder(&w.Reservation, capacity),
 	}
 }
 
-// readRequest reads what a job that will be kept asked of nodes.
+// readRequest reads what a job asked of nodes.
 func (r *sacctReader) readRequest(job *sacctJob, id jobID) {
 	f := &r.nodes.facts
 	*f = shapeFacts{

@@ -35,7 +35,7 @@ var remarkTexts = [...]struct{ reason, subject string }{
 	{"assumed to share its cores evenly among its nodes", "the cores on each node"},
 	{"assumed exclusive, since it got more cores than it asked for", "whole nodes"},
 	{"assumed to ask for the cores that it got, which were more", "the cores"},
-	{"assumed to need the same number of GPUs on each node", "the GPUs on each node"},
+	{"assumed to need an equal share of its GPUs on each node that it got", "the GPUs on each node"},
 	{"assumed to ask for the memory that it got", "the memory"},
 	{"no memory, so the partition's default is assumed", "the memory"},
 	{"constraints that cannot be read, so any node will do", "the constraints"},

@@ -1,6 +1,9 @@
 package workload
 
-import "bytes"
+import (
+	"bytes"
+	"math"
+)
 
 // sacctJob is what one row says of a job.
 type sacctJob struct {
@@ -14,6 +17,8 @@ type sacctJob struct {
 	// queued is the time of Submit, where submit may be that of Eligible.
 	queued  int64
 	remarks remarks
+	// leftQueue is when a job that became eligible and never started stopped waiting, or 0. It may be infinite.
+	leftQueue float64
 	// place is where an earlier dump listed the job unfinished, or inOrder.
 	place int32
 }
@@ -33,6 +38,9 @@ func (r *sacctReader) readValues(id jobID) (job sacctJob) {
 	job.submit = float64(max(times.submit, times.eligible))
 	job.queued = times.submit
 	state := parseState(r.Bytes(sacctState))
+	if r.nodes != nil && state != revokedState {
+		r.findWithdrawal(&job, times, state)
+	}
 	switch {
 	case state == revokedState:
 		job.unusable = "revoked, since another cluster ran it"
@@ -69,12 +77,30 @@ func (r *sacctReader) readValues(id jobID) (job sacctJob) {
 	case cancelledState, endedState:
 		job.ending = endedByItself
 	}
-	// Older versions give a job that was cancelled in the queue a start.
-	if r.nodes != nil && job.run == 0 && state != cancelledState && state != unknownState && !r.hasNoNodes() {
+	if r.nodes != nil && job.run == 0 && state != unknownState && !r.wasCancelledInQueue(&job, state) {
 		job.run, job.remarks = 1, job.remarks|wasInstant
 	}
 	job.unusable = job.logRecord.unusable()
 	return job
+}
+
+// wasCancelledInQueue knows such a job in the logs of older versions, which give it a start.
+func (r *sacctReader) wasCancelledInQueue(job *sacctJob, s state) bool {
+	return job.run == 0 && (s == cancelledState || s != runningState && r.hasNoNodes())
+}
+
+func (r *sacctReader) findWithdrawal(job *sacctJob, times jobTimes, s state) {
+	latest := &r.nodes.withdrawals.latest
+	if *latest = max(*latest, times.submit); s != pendingState { // whose start is a forecast
+		*latest = max(*latest, times.start, times.end)
+	}
+	switch hasNoStart := r.Has(sacctStart) && times.start == unknown; {
+	case r.usesEligible && times.eligible == unknown || job.submit < 0 || job.width <= 0:
+	case s == pendingState || hasNoStart && times.end == unknown && s == unknownState:
+		job.leftQueue = math.Inf(1)
+	case hasNoStart || r.wasCancelledInQueue(job, s):
+		job.leftQueue = float64(max(times.end, 0))
+	}
 }
 
 // assumeEnd gives a job that is still running a length, and reports whether it can then be replayed.

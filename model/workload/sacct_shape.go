@@ -34,8 +34,8 @@ type shapeFacts struct {
 func (f *shapeFacts) request() (r nodes.Request, assumed remarks) {
 	assumed = f.findCores(&r)
 	assumed |= f.findNodes(&r)
-	gpus, isUneven := f.findGPUs(&r)
-	if r.GPUs = gpus.count; isUneven {
+	gpus, isAssumed := f.findGPUs(&r)
+	if r.GPUs = gpus.count; isAssumed {
 		assumed |= assumedGPUs
 	}
 	assumed |= f.findMemory(&r)
@@ -110,7 +110,7 @@ func (f *shapeFacts) findNodes(r *nodes.Request) (assumed remarks) {
 }
 
 // findGPUs returns those on each node. A job that asks for a total is kept to the nodes that it got.
-func (f *shapeFacts) findGPUs(r *nodes.Request) (gpus gpuCount, isUneven bool) {
+func (f *shapeFacts) findGPUs(r *nodes.Request) (gpus gpuCount, isAssumed bool) {
 	line, onNodes := &f.line, max(cmp.Or(r.Nodes, f.given.nodes), 1)
 	total := f.asked.gpus
 	if total.count == 0 {
@@ -130,8 +130,10 @@ func (f *shapeFacts) findGPUs(r *nodes.Request) (gpus gpuCount, isUneven bool) {
 	case r.Nodes == 0 && (line.gpusPerNode.count > 0 || f.given.gpus.count == total.count*onNodes && onNodes > 1):
 		return total, false // ReqTRES has one node's
 	}
+	isPinned := r.Nodes == 0
 	r.Nodes = min(onNodes, r.Cores)
-	return gpuCount{(total.count + r.Nodes - 1) / r.Nodes, total.kind}, total.count%r.Nodes != 0
+	r.Uneven = r.Uneven || isPinned && r.Nodes > 1
+	return gpuCount{(total.count + r.Nodes - 1) / r.Nodes, total.kind}, isPinned || total.count%r.Nodes != 0
 }
 
 func (f *shapeFacts) findMemory(r *nodes.Request) (assumed remarks) {

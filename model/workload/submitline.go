@@ -2,6 +2,7 @@ package workload
 
 import (
 	"bytes"
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -25,58 +26,53 @@ type submitOptions struct {
 	features, partition, account, qos, reservation string
 }
 
-// submitOption is an option that is read. Slurm has accepted the line, so a value that makes no sense here is
-// one that sacct has garbled by dropping its quotes, and is passed over.
-type submitOption struct {
-	long  string
-	short byte
-	read  func(o *submitOptions, value string)
-}
-
-var submitOptionList = []submitOption{
-	{"nodes", 'N', func(o *submitOptions, v string) {
-		least, most, _ := strings.Cut(v, "-")
+// set takes an option. Slurm has accepted the line, so a value that makes no sense here is one that sacct has
+// garbled by dropping its quotes, and is passed over.
+func (o *submitOptions) set(name, value string) {
+	switch name {
+	case "nodes":
+		least, most, _ := strings.Cut(value, "-")
 		o.leastNodes = slurmCount(least)
 		o.mostNodes = max(o.leastNodes, slurmCount(most))
-	}},
-	{"ntasks", 'n', func(o *submitOptions, v string) { o.tasks = slurmCount(v) }},
-	{"ntasks-per-node", 0, func(o *submitOptions, v string) { o.tasksPerNode = slurmCount(v) }},
-	{"tasks-per-node", 0, func(o *submitOptions, v string) { o.tasksPerNode = slurmCount(v) }},
-	{"cpus-per-task", 'c', func(o *submitOptions, v string) { o.coresPerTask = slurmCount(v) }},
-	{"mem", 0, func(o *submitOptions, v string) {
-		if bytes, ok := slurmtext.Memory(v); ok && bytes == 0 {
-			o.memory = nodes.AllMemory
-		} else {
-			o.memory = bytes
+	case "ntasks":
+		o.tasks = slurmCount(value)
+	case "ntasks-per-node", "tasks-per-node":
+		o.tasksPerNode = slurmCount(value)
+	case "cpus-per-task":
+		o.coresPerTask = slurmCount(value)
+	case "mem":
+		if bytes, ok := slurmtext.Memory(value); ok {
+			o.memory = cmp.Or(bytes, nodes.AllMemory)
 		}
-	}},
-	{"mem-per-cpu", 0, func(o *submitOptions, v string) { o.memoryPerCore, _ = slurmtext.Memory(v) }},
-	{"gres", 0, func(o *submitOptions, v string) { o.gpusPerNode = parseGRES(v) }},
-	{"gpus", 'G', func(o *submitOptions, v string) { o.gpus, _ = parseGPUs(v) }},
-	{"gpus-per-node", 0, func(o *submitOptions, v string) { o.gpusPerNode, _ = parseGPUs(v) }},
-	{"gpus-per-task", 0, func(o *submitOptions, v string) { o.gpusPerTask, _ = parseGPUs(v) }},
-	// With a value, as in --exclusive=user, a job still gets only the cores that it asks for.
-	{"exclusive", 0, func(o *submitOptions, v string) { o.exclusive = v == "" }},
-	{"hold", 'H', func(o *submitOptions, _ string) { o.hold = true }},
-	{"array", 'a', func(o *submitOptions, v string) {
-		_, throttle, _ := strings.Cut(v, "%")
+	case "mem-per-cpu":
+		o.memoryPerCore, _ = slurmtext.Memory(value)
+	case "gres":
+		o.gpusPerNode = cmp.Or(parseGRES(value), o.gpusPerNode)
+	case "gpus":
+		o.gpus, _ = parseGPUs(value)
+	case "gpus-per-node":
+		o.gpusPerNode, _ = parseGPUs(value)
+	case "gpus-per-task":
+		o.gpusPerTask, _ = parseGPUs(value)
+	case "exclusive": // with a value, as in --exclusive=user, a job still gets only the cores that it asks for
+		o.exclusive = value == ""
+	case "hold":
+		o.hold = true
+	case "array":
+		_, throttle, _ := strings.Cut(value, "%")
 		o.throttle = slurmCount(throttle)
-	}},
-	{"constraint", 'C', func(o *submitOptions, v string) { o.features = v }},
-	{"partition", 'p', func(o *submitOptions, v string) { o.partition = v }},
-	{"account", 'A', func(o *submitOptions, v string) { o.account = v }},
-	{"qos", 'q', func(o *submitOptions, v string) { o.qos = v }},
-	{"reservation", 0, func(o *submitOptions, v string) { o.reservation = v }},
+	case "constraint":
+		o.features = value
+	case "partition":
+		o.partition = value
+	case "account":
+		o.account = value
+	case "qos":
+		o.qos = value
+	case "reservation":
+		o.reservation = value
+	}
 }
-
-// longFlags are the options of sbatch, srun and salloc that take no value, or one only after an equals sign.
-var longFlags = strings.Fields(`bell compress contiguous disable-status exact exclusive external-launcher
-	get-user-env hold ignore-pbs immediate interactive kill-command kill-on-bad-exit label multi-prog nice no-allocate
-	no-bell no-kill no-requeue no-shell overcommit overlap oversubscribe parsable preserve-env propagate pty quiet
-	quit-on-interrupt reboot requeue spread-job stepmgr test-only unbuffered use-min-nodes verbose whole x11 bcast`)
-
-// Of the short options, these take no value, and those one only if it is attached.
-const shortFlags, shortOptionals = "EHlOQsuvXZ", "IkK"
 
 // submitCommand returns the program of a command line, if it is one that submits, and its arguments.
 func submitCommand(line string) (program, arguments string) {
@@ -94,88 +90,34 @@ func startsSubmitLine(cell []byte) bool {
 	return program != ""
 }
 
-// parseSubmitLine returns the options of one part of a job, which count from 0 and are separated by colons.
+// parseSubmitLine returns the options of one part of a job. Parts count from 0, and colons separate them.
 func parseSubmitLine(line string, part int) (o submitOptions) {
 	program, arguments := submitCommand(line)
-	p := submitParser{rest: arguments, isBatch: program == "sbatch"}
-	for current := 0; program != "" && current <= part; current++ {
-		o = submitOptions{}
-		if !p.readPart(&o) && current < part {
-			return submitOptions{}
-		}
+	if program == "" {
+		return o
 	}
-	o.isWhole = program != "" && (!p.isBatch || strings.Contains(line, " --wrap"))
-	return o
-}
-
-type submitParser struct {
-	rest    string
-	isBatch bool
-}
-
-func (p *submitParser) word() (word string) {
-	word, p.rest, _ = strings.Cut(strings.TrimLeft(p.rest, " "), " ")
-	return word
-}
-
-// value returns the next word, unless that is an option: an empty value leaves no trace in the line.
-func (p *submitParser) value() string {
-	if next := strings.TrimLeft(p.rest, " "); len(next) > 1 && next[0] == '-' && next[1]-'0' > 9 {
-		return ""
-	}
-	return p.word()
-}
-
-// readPart reads options up to the script or program, and reports whether another part follows.
-func (p *submitParser) readPart(o *submitOptions) (hasMore bool) {
-	for {
-		switch word := p.word(); {
-		case word == ":":
-			return true
-		case len(word) < 2 || word[0] != '-' || word == "--" || strings.HasPrefix(word, "--wrap"):
-			if !p.isBatch { // each part of srun names its program
-				_, p.rest, hasMore = strings.Cut(" "+p.rest, " : ")
+	words := strings.Fields(arguments)
+	for current := 0; len(words) > 0 && current <= part; {
+		switch {
+		case slurmtext.IsOption(words[0]):
+			var option slurmtext.Option
+			if option, words = slurmtext.NextOption(words); option.Name == "wrap" { // sacct drops the command's quotes
+				o.isWhole = true
+				return o
 			}
-			return hasMore
-		case word[1] == '-':
-			p.readLong(o, word[2:])
+			if current == part {
+				o.set(option.Name, option.Value)
+			}
+		case words[0] == ":":
+			current, words = current+1, words[1:]
+		case program == "srun" && slices.Contains(words, ":"): // each of its parts names a program
+			words = words[slices.Index(words, ":"):]
 		default:
-			p.readShort(o, word[1:])
+			words = nil
 		}
 	}
-}
-
-func (p *submitParser) readLong(o *submitOptions, word string) {
-	name, value, hasValue := strings.Cut(word, "=")
-	i := slices.IndexFunc(submitOptionList, func(s submitOption) bool { return s.long == name })
-	if i < 0 && name != "" { // a name may be shortened
-		i = slices.IndexFunc(submitOptionList, func(s submitOption) bool { return strings.HasPrefix(s.long, name) })
-	}
-	if i >= 0 {
-		name = submitOptionList[i].long
-	}
-	if !hasValue && !slices.Contains(longFlags, name) && (name != "wait" || !p.isBatch) {
-		value = p.value()
-	}
-	if i >= 0 {
-		submitOptionList[i].read(o, value)
-	}
-}
-
-func (p *submitParser) readShort(o *submitOptions, letters string) {
-	for letters != "" && strings.IndexByte(shortOptionals, letters[0]) < 0 {
-		letter, value := letters[0], ""
-		letters = letters[1:]
-		if isFlag := strings.IndexByte(shortFlags, letter) >= 0 || letter == 'W' && p.isBatch; !isFlag {
-			if value, letters = letters, ""; value == "" {
-				value = p.value()
-			}
-		}
-		i := slices.IndexFunc(submitOptionList, func(s submitOption) bool { return s.short == letter })
-		if i >= 0 && letter != 0 {
-			submitOptionList[i].read(o, value)
-		}
-	}
+	o.isWhole = program != "sbatch" || len(words) > 0 && strings.Contains(arguments, " --wrap")
+	return o
 }
 
 // slurmCount reads a count, which Slurm may write as 2K, or returns 0.

@@ -43,6 +43,8 @@ type swfReader struct {
 	// procs and nodes are the header's sizes, and preempts says that it has "Preemption: Yes".
 	procs, nodes int
 	preempts     bool
+	// unixStart is the header's date of time 0, or 0.
+	unixStart int64
 	// unused marks the fields that would matter if they were modelled, and that some job has.
 	// The last stands for any beyond the format's.
 	unused [swfFields + 1]bool
@@ -97,6 +99,9 @@ func (r *swfReader) finish(s source) (*model.Workload, error) {
 	if s.partition == "" { // the header's size is that of all partitions
 		w.Trace.Cores = cmp.Or(r.procs, r.nodes)
 	}
+	if s.onNodes {
+		w.UnixTime = float64(r.unixStart)
+	}
 	var unused []string
 	for field, name := range [...]string{
 		swfRequestedMemory: "10 (requested memory)", swfPreceding: "17 (preceding job)",
@@ -120,6 +125,9 @@ func (r *swfReader) readComment(comment []byte) {
 		size = &r.procs
 	case bytes.EqualFold(label, []byte("MaxNodes")):
 		size = &r.nodes
+	case bytes.EqualFold(label, []byte("UnixStartTime")):
+		r.unixStart, _, _ = cutNumber(bytes.TrimSpace(value))
+		return
 	case bytes.EqualFold(label, []byte("Preemption")):
 		r.preempts = input.Fold(string(value)) == "yes"
 		return

@@ -45,9 +45,13 @@ func Params() []param.Param {
 }
 
 // PlatformKeys are the parameters, besides its own, on which a workload depends.
-var PlatformKeys = []string{"platform.nodes", slurmConfKey, "platform.policy"}
+var PlatformKeys = []string{"platform.nodes", slurmConfKey, "platform.policy", nodeEventsKey, reservationsKey}
 
-const slurmConfKey = "platform.slurm_conf"
+const (
+	slurmConfKey    = "platform.slurm_conf"
+	nodeEventsKey   = "platform.node_events"
+	reservationsKey = "platform.slurm_reservations"
+)
 
 func onNodes(v param.Values) bool {
 	return v.Has("platform.nodes") || v.Has(slurmConfKey) || v.String("platform.policy") == "slurm"
@@ -62,7 +66,8 @@ func Draws(v param.Values) bool {
 	case bagKind:
 		return bagDraws(v) || arrivalsDraw(v)
 	case fileKind:
-		return editsOf(v).resample
+		e := editsOf(v)
+		return e.resample || e.jitter > 0
 	}
 	return true
 }

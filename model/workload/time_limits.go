@@ -1,0 +1,61 @@
+package workload
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/dustin/go-humanize/english"
+
+	"github.com/gridsweep/gridsweep/model"
+)
+
+// capLimits lowers the requested times that are above workload.max_limit.
+func (e edits) capLimits(w *model.Workload) {
+	most := e.maxLimit
+	limits, estimates := make([]float64, w.Jobs()), slices.Clone(w.Estimate)
+	lowered, killed := 0, 0
+	for job, length := range w.Length {
+		limit, estimate := model.Optional(w.Limit, job), model.Optional(w.Estimate, job)
+		isLonger := isTimed(w, job) && length > most
+		isCapped := limit == 0 || limit > most
+		switch {
+		case w.Trace != nil: // the estimate is the request, and the limit may be where the log ended the job
+			isCapped = isCapped && cmp.Or(estimate, length) > most
+		case limit == 0 && e.onNodes && isTimed(w, job): // a partition might refuse the cap as a request
+			isCapped = isLonger
+		}
+		if limits[job] = limit; isCapped {
+			limits[job] = most
+		}
+		if estimate > most || isCapped && w.Trace != nil && estimates != nil {
+			estimates[job] = most
+		}
+		if estimate > most || isCapped && limit > most {
+			lowered++
+		}
+		if isCapped && isLonger {
+			killed++
+		}
+	}
+	if w.Trace != nil && estimates == nil {
+		estimates = limits
+	}
+	w.Limit, w.Estimate = limits, estimates
+	w.Withdrawn = slices.Clone(w.Withdrawn)
+	for i := range w.Withdrawn {
+		w.Withdrawn[i].TimeLimit = min(w.Withdrawn[i].TimeLimit, most)
+	}
+	note(w.Trace, "requested time lowered to workload.max_limit", lowered, false)
+	note(w.Trace, "cut at workload.max_limit", killed, false)
+	if w.Trace == nil && lowered+killed > 0 {
+		const notice = "workload.max_limit of %v s lowers the requested time of %s, and cuts %s short"
+		jobs := func(count int) string { return english.Plural(count, "job", "") }
+		w.Notices = append(slices.Clip(w.Notices), fmt.Sprintf(notice, most, jobs(lowered), jobs(killed)))
+	}
+}
+
+// isTimed reports whether a job's Length is its run time in seconds.
+func isTimed(w *model.Workload, job int) bool {
+	return w.ETC == nil && (w.InSeconds || w.Timed != nil && w.Timed[job])
+}
