@@ -37,6 +37,9 @@ func readCSV(text *input.Text, s source, own []model.Column) (*model.Workload, e
 		if !r.Has(column) {
 			continue
 		}
+		if r.Named(c.Name) != column { // it has the name of a column for nodes
+			r.Remark(c.Name + " is this program's own column, so it has no bearing on where jobs run")
+		}
 		reader := c.reader(r, columnar.Source{Table: r.Table, Column: column, Capacity: capacity})
 		r.readers = append(r.readers, reader)
 		r.columns = append(r.columns, column)

@@ -146,6 +146,9 @@ func readPartition(r *csvRequests, s columnar.Source) func(int) {
 // addRequest completes the request of the row that was just read.
 func (r *csvReader) addRequest(job int) {
 	request, w := r.requests.row, r.w
+	if w.Cores != nil && len(w.Cores) == job { // the file has no such column
+		w.Cores = append(w.Cores, 1)
+	}
 	request.Cores = int32(w.Width(job))
 	request.Features = withGPUType(request.Features, r.requests.gpuType)
 	switch {
@@ -159,9 +162,6 @@ func (r *csvReader) addRequest(job int) {
 			w.Cores = append(w.Cores, 1)
 		}
 		w.Cores[job] = request.Cores
-	}
-	if w.Cores != nil && len(w.Cores) == job { // the file has no such column
-		w.Cores = append(w.Cores, 1)
 	}
 	r.requests.builder.add(request)
 	r.requests.row, r.requests.gpuType = nodes.Request{}, ""

@@ -145,6 +145,7 @@ func checkSound(t *testing.T, w *model.Workload) {
 			t.Fatalf("job %d has width %d, id %q and user %q", job, w.Width(job), w.ID(job), w.User.Of(job))
 		}
 	}
+	checkSoundOnNodes(t, w)
 	if w.Jobs() == 0 || w.ETC != nil && len(w.ETC.Seconds) != w.Jobs()*w.ETC.Machines {
 		t.Fatalf("%d jobs with the matrix %v", w.Jobs(), w.ETC)
 	}

@@ -8,7 +8,7 @@ import (
 )
 
 func TestManualListsEveryColumnAsDeclared(t *testing.T) {
-	for _, c := range jobColumns(new(model.Workload), nil, false) {
+	for _, c := range jobColumns(new(model.Workload), nil, true) {
 		testenv.ExpectColumnInManual(t, c.Name, c.Help, c.Unit, c.Aliases)
 	}
 }

@@ -93,7 +93,7 @@ func families(rows []sacctRow, order []int32) (all [][]int32) {
 	return all
 }
 
-// joinRuns leaves one row for each job in a family: its first, with the length and start of its last.
+// joinRuns leaves one row for each job in a family: its first, with the request, length and start of its last.
 func (r *sacctReader) joinRuns(family []int32) {
 	w, rows := r.log.w, r.nodes.rows
 	slices.SortStableFunc(family, func(a, b int32) int {
@@ -110,6 +110,9 @@ func (r *sacctReader) joinRuns(family []int32) {
 			r.log.drop(running.reason(), 1) // which that dump's row has taken back
 		case isSame && whole.remarks&wasInterrupted != 0 && float64(run.submitted) <= end+sameJobWithin:
 			copyRun(w, int(first), int(job))
+			if w.Requests.Index[first] = w.Requests.Index[job]; w.Cores != nil {
+				w.Cores[first] = w.Cores[job]
+			}
 			moveSubmit(w, int(job), w.Submit[first])
 			if w.RecordedWait != nil {
 				w.RecordedWait[first] = w.RecordedWait[job]
