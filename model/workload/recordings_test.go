@@ -43,7 +43,7 @@ func readAllocations(t *testing.T, folder string) map[string][]held {
 
 // allows reports whether a request could have been given these nodes. Unless it isExact, a job may have
 // divided its cores and memory in another way.
-func allows(r *nodes.Request, allocation []held, isExact bool) bool {
+func allows(r *nodes.Request, allocation []held, isExact, showsMemory bool) bool {
 	var cores, memory, asked int64
 	for _, h := range allocation {
 		wanted := r.Memory + r.MemoryPerCore*h.cores
@@ -54,7 +54,7 @@ func allows(r *nodes.Request, allocation []held, isExact bool) bool {
 			return false
 		}
 	}
-	isSameMemory := r.Memory == nodes.AllMemory || asked <= memory && memory-asked < cores*mebibyte
+	isSameMemory := r.Memory == nodes.AllMemory || asked <= memory && (!showsMemory || memory-asked < cores*mebibyte)
 	hasWholeNodes := cores == 16*int64(len(allocation))
 	return (r.Nodes == 0 || int(r.Nodes) == len(allocation)) && isSameMemory &&
 		(r.Exclusive && hasWholeNodes || !r.Exclusive && cores == int64(r.Cores))
@@ -105,7 +105,9 @@ func TestRequestsAgreeWithTheRecordedAllocations(t *testing.T) {
 					if !isKnown {
 						continue
 					}
-					if checked++; !allows(part, allocation, cut == nil) {
+					// ReqMem alone hides --mem=0, and memory that grew with the nodes.
+					showsMemory := !slices.Contains(cut, "AllocTRES")
+					if checked++; !allows(part, allocation, cut == nil, showsMemory) {
 						t.Errorf("%s without %v: job %s asks for %+v and got %v", folder, cut, id, *part, allocation)
 					}
 				}
