@@ -112,7 +112,8 @@ func TestTimeSharingOnOneNodeIsThePools(t *testing.T) {
 		}
 		pool, got := schedules[0], schedules[1]
 		for job, state := range pool.State {
-			if got.State[job] != state || got.Start[job] != pool.Start[job] || math.Abs(got.End[job]-pool.End[job]) > 1e-9 {
+			apart := math.Abs(got.End[job] - pool.End[job])
+			if got.State[job] != state || got.Start[job] != pool.Start[job] || apart > 1e-9 {
 				t.Fatalf("seed %d: job %d is %s at %v, but on a pool %s at %v",
 					seed, job, got.State[job], got.End[job], state, pool.End[job])
 			}
@@ -120,7 +121,35 @@ func TestTimeSharingOnOneNodeIsThePools(t *testing.T) {
 	}
 }
 
-// Each job has the same cores on all its nodes, so the record tells each node's load at each time.
+// workDone adds up each job's rate over time. Each has the same cores on all its nodes,
+// so the record tells each node's load.
+func workDone(m *nodes.Machine, s *model.Schedule, perNode []int32) []float64 {
+	times, done := slices.Sorted(slices.Values(slices.Concat(s.Start, s.End))), make([]float64, len(perNode))
+	cores := m.Nodes[0].Cores
+	for i, time := range times[:len(times)-1] {
+		demand, nodesOf := make([]int32, len(m.Nodes)), make([][]int32, len(done))
+		for job := range done {
+			if time < s.Start[job] || s.End[job] <= time {
+				continue
+			}
+			for _, r := range s.Allocations.Of(job) {
+				for node := r.First / cores; node < r.End/cores; node++ {
+					nodesOf[job] = append(nodesOf[job], node)
+					demand[node] += perNode[job]
+				}
+			}
+		}
+		for job, own := range nodesOf {
+			rate := float64(min(len(own), 1))
+			for _, node := range own {
+				rate = min(rate, float64(cores)/float64(demand[node]))
+			}
+			done[job] += float64(rate * (times[i+1] - time))
+		}
+	}
+	return done
+}
+
 func TestTimeSharedJobsGoAtTheRateOfTheirSlowestNode(t *testing.T) {
 	for seed := range int64(300) {
 		s := random.Seed{Seed: seed}.Stream("rates")
@@ -135,25 +164,7 @@ func TestTimeSharedJobsGoAtTheRateOfTheirSlowestNode(t *testing.T) {
 			w.Requests.Distinct = append(w.Requests.Distinct, request)
 		}
 		got := mustRun(t, trialOn(model.TimeShared, m, true, w)).Schedule
-		times, done := slices.Sorted(slices.Values(slices.Concat(got.Start, got.End))), make([]float64, w.Jobs())
-		for i, time := range times[:len(times)-1] {
-			demand, nodesOf := make([]int32, count), make([][]int32, w.Jobs())
-			for job := range w.Jobs() {
-				for _, r := range got.Allocations.Of(job) {
-					for core := r.First; core < r.End && got.Start[job] <= time && time < got.End[job]; core += int32(cores) {
-						nodesOf[job] = append(nodesOf[job], m.NodeOfCore(core))
-						demand[m.NodeOfCore(core)] += perNode[job]
-					}
-				}
-			}
-			for job, own := range nodesOf {
-				rate := float64(min(len(own), 1))
-				for _, node := range own {
-					rate = min(rate, float64(cores)/float64(demand[node]))
-				}
-				done[job] += float64(rate * (times[i+1] - time))
-			}
-		}
+		done := workDone(m, got, perNode)
 		for job, length := range w.Length {
 			if math.Abs(done[job]-length) > 1e-9 {
 				t.Fatalf("seed %d: job %d is %v long, but its nodes gave it %v", seed, job, length, done[job])
@@ -177,7 +188,8 @@ func TestTimeSharingKeepsToTheNodesOfRandomMachines(t *testing.T) {
 func TestGridSimRunsOnNodesOnlyIfTheyMakeNoDifference(t *testing.T) {
 	m, plain := equalNodes(2, 2), slices.Repeat([]nodes.Request{{Cores: 1}}, 7)
 	for _, policy := range []string{model.GridSimTime, model.GridSimSpace} {
-		pool, got := mustRun(t, trialOn(policy, m, false, burst(plain...))), mustRun(t, trialOn(policy, m, true, burst(plain...)))
+		pool := mustRun(t, trialOn(policy, m, false, burst(plain...)))
+		got := mustRun(t, trialOn(policy, m, true, burst(plain...)))
 		if err := conformance.SameSchedule(pool, got); err != nil {
 			t.Errorf("%s: %v", policy, err)
 		}

@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"os"
 	"slices"
 	"testing"
 
 	"github.com/gridsweep/gridsweep/internal/input"
+	"github.com/gridsweep/gridsweep/internal/testenv"
 	"github.com/gridsweep/gridsweep/model"
 	"github.com/gridsweep/gridsweep/model/conformance"
 	"github.com/gridsweep/gridsweep/model/internal/randomnodes"
@@ -38,16 +40,20 @@ func drawOrder(s *random.Stream) string {
 	return orders[s.Int(2)*s.Int(len(orders))]
 }
 
+func toFirst() model.SchedulerType {
+	return model.SchedulerType{Name: "first", New: func(param.Values) model.Scheduler {
+		return model.Immediate(func(*model.Grid, int) int { return 0 })
+	}}
+}
+
 // simulate runs jobs on a machine, or if that is nil on a pool.
 func simulate(
 	t *testing.T, name string, m *nodes.Machine, cores int, w *model.Workload, set map[string]any,
 ) *scenario.Outcome {
 	t.Helper()
 	r := model.Resource{Name: "R", Cores: cores, MIPS: 1, Policy: name, Parent: model.AtBroker, Nodes: m}
-	toFirst := func(param.Values) model.Scheduler { return model.Immediate(func(*model.Grid, int) int { return 0 }) }
 	o, err := scenario.Trial{
-		Scheduler: model.SchedulerType{Name: "first", New: toFirst},
-		Workload:  w, Platform: &model.Platform{Resources: []model.Resource{r}}, Set: set,
+		Scheduler: toFirst(), Workload: w, Platform: &model.Platform{Resources: []model.Resource{r}}, Set: set,
 	}.Run()
 	if err == nil {
 		err = conformance.CheckNodes(o)
@@ -100,7 +106,7 @@ type naive struct {
 	order          string
 	now            float64
 	queue, running []int
-	// A job has a start and a placement once it runs or has a reservation. promised is the first start that it was given.
+	// A job has a start and a placement once it runs or has a reservation. promised is its first such start.
 	start, promised map[int]float64
 	placement       map[int]nodes.Placement
 }
@@ -312,5 +318,33 @@ func TestLaterJobsDoNotDelayPartsThatStartTogether(t *testing.T) {
 	}
 	if checked < 50 {
 		t.Errorf("only %d jobs in parts had to wait", checked)
+	}
+}
+
+func TestEveryPolicyReplaysARealWeekOnItsNodes(t *testing.T) {
+	read := func(name string) any {
+		contents, err := os.ReadFile(testenv.Shared(t, "data/clusters/"+name))
+		if err != nil {
+			t.Fatal(err)
+		}
+		return input.Memory(name, contents)
+	}
+	conf, jobs := read("ubhpc.slurm.conf"), read("ubhpc-week.csv.gz")
+	waits := map[string]float64{}
+	for _, name := range []string{model.FCFS, model.SJF, model.EASY, model.Conservative, model.TimeShared} {
+		set := map[string]any{"platform.slurm_conf": conf, "platform.policy": name, "workload.file": jobs}
+		o, err := scenario.Trial{Scheduler: toFirst(), Set: set}.Run()
+		if err == nil {
+			err = conformance.CheckNodes(o)
+		}
+		if err != nil {
+			t.Fatalf("%s: %v", name, err)
+		}
+		if waits[name] = o.Value("mean_wait"); o.Value("rejected")+o.Value("failed") > 0 {
+			t.Errorf("%s: some jobs did not run", name)
+		}
+	}
+	if max(waits[model.EASY], waits[model.Conservative]) > waits[model.FCFS]/2 {
+		t.Errorf("backfilling gains little: the mean waits are %v", waits)
 	}
 }
