@@ -20,19 +20,27 @@ const schemaFile = "gridsweep.schema.json"
 
 func (a *app) newCommand() *cobra.Command {
 	var from, language string
+	var twin twinFlags
 	command := &cobra.Command{
 		Use:   "new FILE",
-		Short: "Write a starter sweep, or a copy of a built-in one",
+		Short: "Write a starter sweep, a copy of a built-in one, or a twin of this Slurm cluster",
 		Long: `Write a commented sweep file that runs as it is, and beside it the JSON Schema
-that gives editors completion. No existing file is ever overwritten.`,
+that gives editors completion. No existing file is ever overwritten.
+
+With --slurm, on a login node, the sweep replays this cluster's own jobs under its
+own configuration. They are collected by Slurm commands that only read.`,
 		Example: `  gridsweep new mine.yaml
   gridsweep new mine.yaml --scheduler python
-  gridsweep new mine.yaml --from grouping`,
-		Args: cobra.MatchAll(needs("one file name", 1, 1), refuseEmptyFlags),
-		RunE: func(_ *cobra.Command, args []string) error {
+  gridsweep new mine.yaml --from grouping
+  gridsweep new site.yaml --slurm --since 2026-03-01 --until 2026-04-01`,
+		Args: cobra.MatchAll(needs("one file name", 1, 1), refuseEmptyFlags, twin.check),
+		RunE: func(command *cobra.Command, args []string) error {
 			path := args[0]
 			if filepath.Ext(path) == "" {
 				path += ".yaml"
+			}
+			if twin.wanted {
+				return a.newTwin(command.Context(), path, &twin)
 			}
 			files, err := startingFiles(filepath.Base(path), from, strings.ToLower(language))
 			if err != nil {
@@ -49,7 +57,8 @@ that gives editors completion. No existing file is ever overwritten.`,
 	_ = command.RegisterFlagCompletionFunc("from", completeWith("")) // the flag exists
 	command.Flags().StringVar(&language, "scheduler", "",
 		"also write a scheduler to start from, in `LANGUAGE`: python or go")
-	command.MarkFlagsMutuallyExclusive("from", "scheduler")
+	twin.addTo(command)
+	command.MarkFlagsMutuallyExclusive("from", "scheduler", "slurm")
 	return command
 }
 
@@ -82,6 +91,31 @@ func startingFiles(name, from, language string) ([]sweeps.File, error) {
 // sweep. Sweeps in one folder share a schema.
 func (a *app) create(folder string, files []sweeps.File) error {
 	files[0].Contents = append([]byte("# yaml-language-server: $schema="+schemaFile+"\n"), files[0].Contents...)
+	if err := checkFree(folder, files); err != nil {
+		return err
+	}
+	if !disk.Exists(filepath.Join(folder, schemaFile)) {
+		schema, err := reference.Schema(a.library.Catalog())
+		if err != nil {
+			return err
+		}
+		files = append(files, sweeps.File{Path: schemaFile, Contents: schema})
+	}
+	var made creations
+	for _, file := range files {
+		if err := made.write(filepath.Join(folder, file.Path), file); err != nil {
+			made.undo()
+			return err
+		}
+	}
+	for _, file := range files {
+		a.printf("Wrote %s\n", filepath.Join(folder, file.Path))
+	}
+	return nil
+}
+
+// checkFree refuses files that would take the place of others. The first is the sweep.
+func checkFree(folder string, files []sweeps.File) error {
 	isSweep := func(file sweeps.File) bool { return strings.EqualFold(file.Path, files[0].Path) }
 	if isSweep(sweeps.File{Path: schemaFile}) || slices.ContainsFunc(files[1:], isSweep) {
 		return param.ErrorAt(files[0].Path, 0, "new writes another file of this name; choose one that ends in .yaml")
@@ -93,33 +127,47 @@ func (a *app) create(folder string, files []sweeps.File) error {
 			return err
 		}
 	}
-	if !disk.Exists(filepath.Join(folder, schemaFile)) {
-		schema, err := reference.Schema(a.library.Catalog())
-		if err != nil {
-			return err
-		}
-		files = append(files, sweeps.File{Path: schemaFile, Contents: schema})
-	}
-	for _, file := range files {
-		path := filepath.Join(folder, file.Path)
-		if err := writeNew(path, file.Contents); err != nil {
-			return err
-		}
-		a.printf("Wrote %s\n", path)
-	}
 	return nil
 }
 
-func writeNew(path string, contents []byte) error {
+// creations lists the folders and files that were made, in order.
+type creations []string
+
+func (c *creations) write(path string, file sweeps.File) error {
+	for _, folder := range slices.Backward(missingFolders(filepath.Dir(path))) {
+		*c = append(*c, folder)
+	}
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return err
 	}
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	permissions := os.FileMode(0o666)
+	if file.Private {
+		permissions = 0o600
+	}
+	opened, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, permissions)
 	if err != nil {
 		return err
 	}
-	_, err = file.Write(contents)
-	return errors.Join(err, file.Close())
+	*c = append(*c, path)
+	_, err = opened.Write(file.Contents)
+	return errors.Join(err, opened.Close())
+}
+
+func (c *creations) undo() {
+	for _, path := range slices.Backward(*c) {
+		_ = os.Remove(path) // a folder stays if another process has put a file in it
+	}
+}
+
+// missingFolders returns a folder and those above it, up to the first that exists.
+func missingFolders(folder string) (missing []string) {
+	for ; folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
+		if _, err := os.Lstat(folder); !errors.Is(err, os.ErrNotExist) {
+			break
+		}
+		missing = append(missing, folder)
+	}
+	return missing
 }
 
 func (a *app) schemaCommand() *cobra.Command {

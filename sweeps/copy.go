@@ -17,18 +17,24 @@ import (
 type File struct {
 	Path     string
 	Contents []byte
+	// Private keeps it from other users of the machine.
+	Private bool
+}
+
+// DataFolder names the folder, beside a sweep file of this name, for the files that it needs.
+func DataFolder(name string) string {
+	return strings.Map(func(letter rune) rune {
+		if unicode.IsLetter(letter) || unicode.IsDigit(letter) {
+			return letter
+		}
+		return '-' // so that paths need no quotes in YAML
+	}, strings.TrimSuffix(name, path.Ext(name))) + "-data"
 }
 
 // Copy returns the sweep, to be saved as name, and after it the files that it
 // names, in a folder of their own.
 func (b BuiltIn) Copy(name string) ([]File, error) {
-	stem := strings.Map(func(letter rune) rune {
-		if unicode.IsLetter(letter) || unicode.IsDigit(letter) {
-			return letter
-		}
-		return '-' // so that paths need no quotes in YAML
-	}, strings.TrimSuffix(name, path.Ext(name)))
-	c := &copier{folder: stem + "-data"}
+	c := &copier{folder: DataFolder(name)}
 	err := c.copy(b.Path, name)
 	return c.files, err
 }
@@ -49,7 +55,7 @@ func (c *copier) copy(source, target string) error {
 	}
 	contents, err := fs.ReadFile(Checkout{}, source)
 	at := len(c.files)
-	c.files = append(c.files, File{target, contents})
+	c.files = append(c.files, File{Path: target, Contents: contents})
 	if err != nil || path.Ext(source) != ".yaml" {
 		return err
 	}

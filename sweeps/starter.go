@@ -33,8 +33,8 @@ func Starter(name, language string) ([]File, error) {
 		if err != nil {
 			return nil, err
 		}
-		starter = append(starter, File{source, contents})
+		starter = append(starter, File{Path: source, Contents: contents})
 	}
-	starter[0] = File{name, []byte(strings.ReplaceAll(string(starter[0].Contents), "FILE", name))}
+	starter[0] = File{Path: name, Contents: []byte(strings.ReplaceAll(string(starter[0].Contents), "FILE", name))}
 	return starter, nil
 }

@@ -32,7 +32,7 @@ func command(ctx context.Context, name, cluster string, args ...string) *exec.Cm
 // isSlurmDefault recognises the variables that would hide jobs, or send a command to another cluster. Those meant for
 // sbatch are read once, by parseRequest.
 func isSlurmDefault(variable string) bool {
-	prefixes := []string{"SBATCH_", "SQUEUE_", "SCANCEL_", "SCONTROL_", "SLURM_CLUSTERS="}
+	prefixes := []string{"SBATCH_", "SQUEUE_", "SCANCEL_", "SCONTROL_", "SACCT_", "SLURM_CLUSTERS="}
 	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(variable, prefix) })
 }
 
@@ -51,6 +51,14 @@ func call(ctx context.Context, c *exec.Cmd) (string, error) {
 	}
 	reason := cmp.Or(strings.TrimSpace(complaint.String()), strings.TrimSpace(string(output)))
 	return string(output), fmt.Errorf("%s failed (%w): %s", c.Args[0], err, reason)
+}
+
+// Ask runs one of Slurm's commands on this machine's own cluster, and returns its output. Whatever the user's
+// environment says, times are in UTC and in the standard form, and lists of array tasks are not cut short.
+func Ask(ctx context.Context, name string, args ...string) (string, error) {
+	c := command(ctx, name, "", args...)
+	c.Env = append(c.Env, "TZ=UTC", "SLURM_TIME_FORMAT=standard", "SLURM_BITSTR_LEN=0", "LC_ALL=C")
+	return call(ctx, c)
 }
 
 // checkInstalled refuses a machine on which jobs could not be both submitted and followed.

@@ -1,0 +1,129 @@
+package collect
+
+import (
+	"context"
+	"errors"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/gridsweep/gridsweep/internal/slurmtext"
+)
+
+// mostNodes is far more than Slurm can manage.
+const mostNodes = 1 << 20
+
+const allNodes = "ALL"
+
+// socketsOfGres is what scontrol adds to a node's Gres, as in gpu:4(S:0-1).
+var socketsOfGres = regexp.MustCompile(`\([^)]*\)`)
+
+// readMachine reads the nodes and the partitions, hidden ones included.
+func (c *collector) readMachine(ctx context.Context) (err error) {
+	show := func(entity, key string) ([]record, error) {
+		output, err := ask(ctx, usualPatience, "scontrol", "--local", "--all", "--oneliner", "show", entity)
+		records := parseRecords(output, key)
+		if err == nil && len(records) == 0 {
+			err = errors.New("scontrol shows no " + entity + "; if PrivateData hides them, ask an operator to run this")
+		}
+		return records, err
+	}
+	if c.nodes, err = show("nodes", "NodeName"); err != nil {
+		return err
+	}
+	if c.partitions, err = show("partitions", "PartitionName"); err != nil {
+		return err
+	}
+	for _, node := range c.nodes {
+		node["cpus"], node["features"] = node.get("CPUTot"), node.get("AvailableFeatures")
+		node["gres"] = socketsOfGres.ReplaceAllString(node.get("Gres"), "")
+		c.isNode[node.get("NodeName")] = true
+	}
+	unseen := map[string]bool{}
+	for _, partition := range c.partitions {
+		partition.spreadJobDefaults()
+		known, others := c.splitNodes(partition.get("Nodes"))
+		partition["nodes"] = known
+		for _, name := range others {
+			unseen[name] = true
+		}
+		if partition.get("PreemptMode") == c.settings.get("PreemptMode") { // inherited, so that a sweep can change both
+			delete(partition, "preemptmode")
+		}
+	}
+	if len(unseen) > 0 {
+		c.lack(nil, "Partitions name %s that scontrol does not show, such as future ones or cloud nodes that are "+
+			"off. They are left out.", count(len(unseen), "node"))
+	}
+	return nil
+}
+
+// splitNodes parts a host list into a list of the machine's nodes, and the names of others.
+func (c *collector) splitNodes(list string) (known string, others []string) {
+	if list == allNodes {
+		return list, nil
+	}
+	names, err := slurmtext.Hosts(list, mostNodes)
+	if err != nil {
+		return "", []string{list}
+	}
+	names = slices.DeleteFunc(names, func(name string) bool {
+		if !c.isNode[name] {
+			others = append(others, name)
+		}
+		return !c.isNode[name]
+	})
+	return hostList(names), others
+}
+
+// hostList writes names, in their order, with ranges such as n[08-11,14].
+func hostList(names []string) string {
+	var patterns []string
+	for len(names) > 0 {
+		stem, _ := splitNumber(names[0])
+		var numbers []string
+		for _, name := range names {
+			other, number := splitNumber(name)
+			if other != stem || number == "" {
+				break
+			}
+			numbers = append(numbers, number)
+		}
+		if len(numbers) < 2 {
+			patterns, names = append(patterns, names[0]), names[1:]
+		} else {
+			patterns, names = append(patterns, stem+"["+ranges(numbers)+"]"), names[len(numbers):]
+		}
+	}
+	return strings.Join(patterns, ",")
+}
+
+func splitNumber(name string) (stem, number string) {
+	const mostDigits = 9
+	stem = name[:max(len(strings.TrimRight(name, "0123456789")), len(name)-mostDigits)]
+	return stem, name[len(stem):]
+}
+
+// ranges joins numbers that follow each other, if padding them to the first one's width spells them rightly.
+func ranges(numbers []string) string {
+	var spans []string
+	for len(numbers) > 0 {
+		first, _ := strconv.Atoi(numbers[0]) // they are digits
+		length := 1
+		for length < len(numbers) && numbers[length] == padded(first+length, len(numbers[0])) {
+			length++
+		}
+		span := numbers[0]
+		if length > 1 {
+			span += "-" + numbers[length-1]
+		}
+		spans, numbers = append(spans, span), numbers[length:]
+	}
+	return strings.Join(spans, ",")
+}
+
+func padded(number, width int) string {
+	digits := strconv.Itoa(number)
+	return strings.Repeat("0", max(0, width-len(digits))) + digits
+}
