@@ -36,7 +36,9 @@ func nodeColumns(w *model.Workload) []jobColumn {
 
 		{input.Column{
 			Name: "gpus", Aliases: []string{"gpus_per_node"}, Help: "GPUs on each node: `2`, or with a type `a100:2`.",
-			Hints: input.Hints{Synonyms: "gpu gres", Unless: measured + " id name", Meaning: "counts those on each node"},
+			Hints: input.Hints{
+				Synonyms: "gpu gres", Unless: measured + " id name", Meaning: "counts those on each node",
+			},
 		}, requestColumn(readGPUs)},
 
 		{input.Column{Name: "exclusive", Help: "Whether it takes all the cores of its nodes."},

@@ -10,6 +10,7 @@ import (
 	"github.com/gridsweep/gridsweep/internal/input"
 	"github.com/gridsweep/gridsweep/model"
 	"github.com/gridsweep/gridsweep/model/param"
+	"github.com/gridsweep/gridsweep/model/platform"
 	"github.com/gridsweep/gridsweep/model/random"
 )
 
@@ -71,8 +72,8 @@ func buildFile(v param.Values, seed random.Seed, files *input.Cache, own []model
 		columns: strings.Join(v.Strings("workload.columns"), ","), timeZone: v.String("workload.time_zone"),
 		cluster: v.String("workload.cluster"), partition: v.String("workload.partition"),
 		machines: v.Int("workload.machines"), tasks: v.Int("workload.tasks"), mapping: input.MappingOf(v, "workload"),
-		onNodes: onNodes(v), needsHosts: v.Has(nodeEventsKey),
-		sharesZone: v.Has(slurmConfKey) || v.Has(nodeEventsKey) || v.Has(reservationsKey),
+		onNodes: onNodes(v), needsHosts: v.Has(platform.EventsKey),
+		sharesZone: v.Has(platform.ConfKey) || v.Has(platform.EventsKey) || v.Has(platform.ReservationsKey),
 	}
 	e := editsOf(v)
 	edit := func() (*model.Workload, error) {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/gridsweep/gridsweep/model"
 	"github.com/gridsweep/gridsweep/model/param"
+	"github.com/gridsweep/gridsweep/model/platform"
 	"github.com/gridsweep/gridsweep/model/random"
 )
 
@@ -16,7 +17,7 @@ const (
 )
 
 func jitterOf(v param.Values) float64 {
-	if !v.Has(jitterKey) && v.Has(slurmConfKey) {
+	if !v.Has(jitterKey) && v.Has(platform.ConfKey) {
 		return twinJitter
 	}
 	return v.Float(jitterKey)

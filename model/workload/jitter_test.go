@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/gridsweep/gridsweep/internal/input"
 	"github.com/gridsweep/gridsweep/model/random"
 	"github.com/gridsweep/gridsweep/model/workload"
 )
@@ -25,7 +26,8 @@ func TestMaxLimitOnATable(t *testing.T) {
 
 func TestMaxLimitOnALog(t *testing.T) {
 	log := sacctLog("JobID|Submit|NCPUS|Elapsed|Timelimit|State",
-		"1|@10:00:00|1|02:15|02:00|TIMEOUT", "2|@10:00:00|1|01:00|09:00|COMPLETED", "3|@10:00:00|1|05:00|09:00|COMPLETED",
+		"1|@10:00:00|1|02:15|02:00|TIMEOUT",
+		"2|@10:00:00|1|01:00|09:00|COMPLETED", "3|@10:00:00|1|05:00|09:00|COMPLETED",
 		"4|@10:00:00|1|05:00|UNLIMITED|COMPLETED", "5|@10:00:00|1|01:00|UNLIMITED|COMPLETED",
 	).with(settings{"max_limit": 120})
 	w := log.onNodes().jobs(t)
@@ -33,7 +35,8 @@ func TestMaxLimitOnALog(t *testing.T) {
 	same(t, "counts", []int{reasons(w)["requested time lowered to workload.max_limit"],
 		reasons(w)["cut at workload.max_limit"]}, []int{2, 2})
 	w = log.jobs(t)
-	same(t, "on a pool", [][]float64{w.Limit, w.Estimate}, [][]float64{{120, 120, 120, 120, 0}, {120, 120, 120, 120, 60}})
+	same(t, "on a pool", [][]float64{w.Limit, w.Estimate},
+		[][]float64{{120, 120, 120, 120, 0}, {120, 120, 120, 120, 60}})
 }
 
 func TestMaxLimitOnAGeneratedTrace(t *testing.T) {
@@ -49,7 +52,8 @@ func TestJitterKeepsEachEnding(t *testing.T) {
 	stream, lines := random.Seed{Seed: 3}.Stream("jobs"), []string{"runtime,limit"}
 	for range 5000 {
 		length := float64(stream.Int(400)) / float64(1+3*stream.Int(2))
-		lines = append(lines, fmt.Sprintf("%.2f,%.2f", length, float64(stream.Int(2))*max(length+stream.Uniform(-5, 30), 0)))
+		limit := float64(stream.Int(2)) * max(length+stream.Uniform(-5, 30), 0)
+		lines = append(lines, fmt.Sprintf("%.2f,%.2f", length, limit))
 	}
 	file := saved("j.csv", strings.Join(lines, "\n")+"\n")
 	plain, jittered := file.jobs(t), file.with(settings{"jitter": 0.1})
@@ -74,7 +78,9 @@ func TestJitterKeepsEachEnding(t *testing.T) {
 func TestJitterKeepsTheMean(t *testing.T) {
 	const jobs = 40_000
 	// The last is moved by up to 0.2 s, which only rounding at random can keep.
-	for row, deviation := range map[string]float64{"1000,": 10 / math.Sqrt(3), "1000,1003": 1.8, "20,": math.Sqrt(0.1)} {
+	for row, deviation := range map[string]float64{
+		"1000,": 10 / math.Sqrt(3), "1000,1003": 1.8, "20,": math.Sqrt(0.1),
+	} {
 		file := saved("j.csv", "runtime,limit\n"+strings.Repeat(row+"\n", jobs))
 		mean, variation := meanAndVariation(file.with(settings{"jitter": 0.01}).replicate(t, 1).Length)
 		within(t, "mean of "+row, mean, file.jobs(t).Length[0], 4*deviation/math.Sqrt(jobs))
@@ -90,4 +96,13 @@ func TestJitterOnALog(t *testing.T) {
 	same(t, "draws", []bool{workload.Draws(log.values(t)), workload.Draws(log.with(settings{"jitter": 0.1}).values(t))},
 		[]bool{false, true})
 	saved("dag.json", dagSample).with(settings{"jitter": 0.1}).refused(t, "does not apply to an ETC matrix")
+}
+
+func TestJitterIsUsualUnderASlurmConf(t *testing.T) {
+	twin := saved("j.csv", "runtime\n100000\n").with(settings{
+		"platform.slurm_conf": input.Memory("slurm.conf", nil), "time_zone": "Europe/Paris", // which its files are in
+	})
+	same(t, "lengths", twin.replicate(t, 1).Length, twin.with(settings{"jitter": 0.01}).replicate(t, 1).Length)
+	same(t, "draws", []bool{workload.Draws(twin.values(t)), workload.Draws(twin.with(settings{"jitter": 0}).values(t))},
+		[]bool{true, false})
 }

@@ -6,8 +6,11 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/gridsweep/gridsweep/internal/input"
 	"github.com/gridsweep/gridsweep/model"
 	"github.com/gridsweep/gridsweep/model/nodes"
+	"github.com/gridsweep/gridsweep/model/random"
+	"github.com/gridsweep/gridsweep/model/workload"
 )
 
 const mebibyte, gibibyte = 1 << 20, 1 << 30
@@ -81,7 +84,8 @@ func TestCSVRequests(t *testing.T) {
 		{"exclusive", "0", nodes.Request{Cores: 1}},
 	} {
 		w := table("runtime,"+c.header, "5,"+c.row).jobs(t)
-		same(t, c.header+" "+c.row, []any{w.Request(0), w.Width(0), len(w.Notices)}, []any{c.want, int(c.want.Cores), 0})
+		same(t, c.header+" "+c.row, []any{w.Request(0), w.Width(0), len(w.Notices)},
+			[]any{c.want, int(c.want.Cores), 0})
 	}
 }
 
@@ -141,7 +145,8 @@ func TestNodesAloneGiveEachJobItsCores(t *testing.T) {
 
 func TestPartsBecomeOneJob(t *testing.T) {
 	w := table("id,submit,runtime,limit,cores,gpus,in_bytes,part_of,after",
-		"a,0,10,20,4,,1,x,", "b,1,5,,1,,0,,", "c,2,30,40,2,1,2,x,b", "d,3,5,,1,,0,,c a", "e,4,9,,4,,0,y,", "f,4,9,,2,1,0,y,",
+		"a,0,10,20,4,,1,x,", "b,1,5,,1,,0,,", "c,2,30,40,2,1,2,x,b", "d,3,5,,1,,0,,c a",
+		"e,4,9,,4,,0,y,", "f,4,9,,2,1,0,y,",
 	).jobs(t)
 	same(t, "jobs", []any{jobIDs(w), w.Submit, w.Length, w.Limit, w.Cores, w.InBytes}, []any{
 		"a b d e", []float64{2, 1, 3, 4}, []float64{30, 5, 5, 9}, []float64{40, 0, 0, 0}, []int32{6, 1, 1, 6},
@@ -169,7 +174,8 @@ func TestRequestsAndLabelsStayWithTheirJobs(t *testing.T) {
 			same(t, "job", fmt.Sprint(w.Request(job).GPUs, w.Account.Of(job), w.QOS.Of(job), w.Reservation.Of(job)),
 				fmt.Sprintf("%va%[1]vq%[1]vr%[1]v", length))
 		}
-		same(t, "requests in use", len(w.Requests.Distinct), len(slices.Compact(slices.Sorted(slices.Values(w.Length)))))
+		same(t, "requests in use", len(w.Requests.Distinct),
+			len(slices.Compact(slices.Sorted(slices.Values(w.Length)))))
 	}
 }
 
@@ -201,7 +207,29 @@ func TestBuffaloWeek(t *testing.T) {
 }
 
 func FuzzCSVOnNodes(f *testing.F) {
-	f.Add([]byte("id,runtime,nodes,cores,memory,memory_per_core,gpus,exclusive,features,partition,account,part_of,after\n" +
+	f.Add([]byte("id,runtime,nodes,cores,memory,memory_per_core,gpus,exclusive,features," +
+		"partition,account,part_of,after\n" +
 		"a,5,2,8,4G,,a100:2,true,a|b,p,x,1,\nb,6,3,,,1GB,0,no,,,,1,\nc,1,,,all,,,,,,,,b\n"))
 	fuzzReader(f, "jobs.csv", settings{}.onNodes())
+}
+
+func TestOneCacheReadsAFileForAPoolAndForNodes(t *testing.T) {
+	files, file := input.NewCache(), saved("j.csv", "runtime,gpus\n5,2\n")
+	for _, c := range []struct {
+		settings
+		gpus int32
+	}{{file, 0}, {file.onNodes(), 2}, {file, 0}} {
+		w, err := workload.Build(c.values(t), random.Seed{}, files, nil)
+		same(t, "GPUs", []any{err, w.Request(0).GPUs}, []any{nil, c.gpus})
+	}
+}
+
+func TestOwnColumnTakesThePlaceOfOneForNodes(t *testing.T) {
+	v := table("runtime,gpus,nodes", "5,0.5,2").values(t)
+	w, err := workload.Build(v, random.Seed{}, input.NewCache(), []model.Column{{Name: "gpus"}})
+	gpus, _ := w.Attributes.Number("gpus", 0)
+	same(t, "job", []any{err, gpus, w.Request(0), w.Notices}, []any{
+		nil, 0.5, nodes.Request{Cores: 2, Nodes: 2},
+		[]string{"j.csv: gpus is this program's own column, so it has no bearing on where jobs run"},
+	})
 }

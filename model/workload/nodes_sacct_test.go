@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/gridsweep/gridsweep/internal/input"
 	"github.com/gridsweep/gridsweep/model/nodes"
 )
 
@@ -69,13 +70,15 @@ func TestShapeFromColumns(t *testing.T) {
 			request{Cores: 4, Nodes: 2, Uneven: true, GPUs: 3, Memory: 8 * gibibyte}, "the GPUs on each node"},
 		{"NCPUS|NNodes|ReqMem|ReqGRES", "2|2|2800Mc|gpu:2",
 			request{Cores: 2, Nodes: 2, GPUs: 2, MemoryPerCore: 2800 * mebibyte}, "the number of nodes"},
-		{"NCPUS|ReqMem|AllocGRES", "1|500000Mn|gpu:1", request{Cores: 1, Nodes: 1, GPUs: 1, Memory: 500000 * mebibyte}, ""},
+		{"NCPUS|ReqMem|AllocGRES", "1|500000Mn|gpu:1",
+			request{Cores: 1, Nodes: 1, GPUs: 1, Memory: 500000 * mebibyte}, ""},
 		{"NCPUS|ReqMem", "1|2147486648Mn", request{Cores: 1, Nodes: 1, MemoryPerCore: 3000 * mebibyte}, ""},
 		// A node of 187000M prints so under --units=G.
 		{"NCPUS|ReqMem", "1|182.62G", request{Cores: 1, Nodes: 1, Memory: 186997 * mebibyte}, ""},
 		{"NCPUS|ReqMem", "1|0?", request{Cores: 1, Nodes: 1}, "the memory"},
 		{"NCPUS|ReqMem", "8|8G", request{Cores: 8, MemoryPerCore: gibibyte}, "the number of nodes"},
-		{"NCPUS|NodeList|ReqMem", "8|a[1-3],b|8G", request{Cores: 8, Nodes: 4, Memory: 2 * gibibyte}, "the number of nodes"},
+		{"NCPUS|NodeList|ReqMem", "8|a[1-3],b|8G",
+			request{Cores: 8, Nodes: 4, Memory: 2 * gibibyte}, "the number of nodes"},
 		{"NCPUS|ReqNodes|NNodes|ReqMem", "2048|2K|2K|2T", request{Cores: 2048, Nodes: 2048, Memory: gibibyte}, ""},
 		{"NCPUS|ReqMem|Constraints", "1|1G|(a", request{Cores: 1, Nodes: 1, Memory: gibibyte}, "the constraints"},
 		{"NCPUS|ReqMem|Partition|SubmitLine", "1|1G|c|sbatch -p a,b job.sh",
@@ -132,8 +135,8 @@ func TestBarsInConstraintsAndSubmitLine(t *testing.T) {
 			request{Cores: 1, Nodes: 1, Memory: gibibyte, Features: "a|b|c"})
 	}
 	w := oneJob("NCPUS|JobName|Constraints", "1|x|y|a").jobs(t)
-	same(t, "in doubt", []any{w.Request(0).Features, reasons(w)["constraints that cannot be read, so any node will do"]},
-		[]any{"", 1})
+	const unread = "constraints that cannot be read, so any node will do"
+	same(t, "in doubt", []any{w.Request(0).Features, reasons(w)[unread]}, []any{"", 1})
 }
 
 func timesLog(rows ...string) settings {
@@ -195,7 +198,8 @@ func TestRequeuedJobIsOne(t *testing.T) {
 		for job := range w.Jobs() {
 			got[fmt.Sprintln(w.ID(job), w.Submit[job], w.RecordedWait[job], w.Length[job], w.Held[job])] = true
 		}
-		same(t, "jobs", slices.Sorted(maps.Keys(got)), []string{"1 0 600 600 10\n", "2 10 40 60 0\n", "2 36000 0 180 0\n"})
+		same(t, "jobs", slices.Sorted(maps.Keys(got)),
+			[]string{"1 0 600 600 10\n", "2 10 40 60 0\n", "2 36000 0 180 0\n"})
 		same(t, "counts", []int{w.Jobs(), reasons(w)["requeued, replayed as its last run"]}, []int{3, 1})
 	}
 }
@@ -216,10 +220,13 @@ func TestLaterDumpEndsAJobOnNodes(t *testing.T) {
 
 func TestHeterogeneousJobIsOne(t *testing.T) {
 	const times = "|@10:00:00|@10:00:00|@10:01:00|"
-	for _, line := range []string{"sbatch -c 4 --mem=1G : -N 2 --gres=gpu s", "srun -c 4 --mem=1G a -N 9 : -N2 --gres gpu b"} {
+	for _, line := range []string{
+		"sbatch -c 4 --mem=1G : -N 2 --gres=gpu s", "srun -c 4 --mem=1G a -N 9 : -N2 --gres gpu b",
+	} {
 		w := timesLog("5+1"+times+"@10:04:00|03:00|09:00|COMPLETED|2|4G|"+line,
 			"5+0"+times+"@10:03:00|02:00|05:00|COMPLETED|4|1G|"+line).jobs(t)
-		same(t, line, []any{jobIDs(w), w.Cores, w.Length, w.Limit}, []any{"5", []int32{6}, []float64{180}, []float64{540}})
+		same(t, line, []any{jobIDs(w), w.Cores, w.Length, w.Limit},
+			[]any{"5", []int32{6}, []float64{180}, []float64{540}})
 		same(t, line, w.Request(0), request{
 			Cores: 4, Nodes: 1, CoresPerTask: 4, Memory: gibibyte,
 			With: &request{Cores: 2, Nodes: 2, GPUs: 1, Memory: 2 * gibibyte},
@@ -253,7 +260,8 @@ func TestJobsThatNeverStartedAreWithdrawn(t *testing.T) {
 	)
 	describe := func(s settings) (jobs []string) {
 		for _, job := range log.with(s).jobs(t).Withdrawn {
-			jobs = append(jobs, fmt.Sprint(job.Submit, job.Until, job.Held, job.TimeLimit, job.HasLimit, job.Request.Cores))
+			jobs = append(jobs,
+				fmt.Sprint(job.Submit, job.Until, job.Held, job.TimeLimit, job.HasLimit, job.Request.Cores))
 		}
 		return jobs
 	}
@@ -284,7 +292,8 @@ func TestRealSacctLogsOnNodes(t *testing.T) {
 	}, []int{22, 13, 8, 500})
 
 	w = sharedFile(t, "traces/sacct-all-columns.txt").onNodes().jobs(t)
-	same(t, "bars", slices.ContainsFunc(requests(w), func(r request) bool { return r.Features == "cpu-a|cpu-b|gpu" }), true)
+	hasBars := func(r request) bool { return r.Features == "cpu-a|cpu-b|gpu" }
+	same(t, "bars", slices.ContainsFunc(requests(w), hasBars), true)
 	w = sharedFile(t, "traces/sacct-steps-and-pipes.txt").onNodes().jobs(t)
 	same(t, "two threads", []any{w.Request(0).Cores, w.Request(0).Exclusive, w.Request(0).Memory},
 		[]any{int32(2), false, int64(4000 * mebibyte)})
@@ -292,19 +301,33 @@ func TestRealSacctLogsOnNodes(t *testing.T) {
 
 func FuzzSacctOnNodes(f *testing.F) {
 	const job = "|1700000000|1700000001|1700000002|1700000062|01:00|02:00|"
-	f.Add([]byte("JobID|Submit|Eligible|Start|End|Elapsed|Timelimit|State|ReqTRES|AllocTRES|ReqMem|Constraints|SubmitLine\n" +
-		"1+0" + job + "PREEMPTED|cpu=2,gres/gpu:a=3,node=2|cpu=8,mem=1.25G,node=2|2Gn|a|b|sbatch -N2 : -n 4 --wrap=a|b\n" +
+	f.Add([]byte("JobID|Submit|Eligible|Start|End|Elapsed|Timelimit|State|" +
+		"ReqTRES|AllocTRES|ReqMem|Constraints|SubmitLine\n" +
+		"1+0" + job + "PREEMPTED|cpu=2,gres/gpu:a=3,node=2|cpu=8,mem=1.25G,node=2|2Gn|" +
+		"a|b|sbatch -N2 : -n 4 --wrap=a|b\n" +
 		"1+1" + job + "RUNNING|cpu=4,mem=1G,node=1|cpu=4,mem=2G,node=2|0?||srun --gres=gpu:1 a : -G 2 b\n" +
 		"2_[1-3]" + job + "PENDING|cpu=4||1Gc||sbatch -a 1-3%2 -H\n"))
 	fuzzReader(f, "sacct.txt", settings{"format": "sacct"}.onNodes())
 }
 
 func FuzzSubmitLine(f *testing.F) {
-	f.Add("sbatch -N 2-3 -n8 -c 2 --mem=1G --gres=gpu:a100:2 -C a&b -p a,b --exclusive : -G 3 --wrap=x", uint8(8), uint8(2))
+	f.Add("sbatch -N 2-3 -n8 -c 2 --mem=1G --gres=gpu:a100:2 -C a&b -p a,b --exclusive : -G 3 --wrap=x",
+		uint8(8), uint8(2))
 	f.Fuzz(func(t *testing.T, line string, cores, count uint8) {
 		line = strings.Map(func(r rune) rune { return max(r, ' ') }, line)
 		if len(line) < 1000 && strings.HasPrefix(line, "s") {
-			checkSound(t, oneJob("NCPUS|NNodes|SubmitLine", fmt.Sprintf("%d|%d|%s", max(cores, 1), count, line)).jobs(t))
+			cells := fmt.Sprintf("%d|%d|%s", max(cores, 1), count, line)
+			checkSound(t, oneJob("NCPUS|NNodes|SubmitLine", cells).jobs(t))
 		}
 	})
+}
+
+func TestRecordedNodesAreReadForOutages(t *testing.T) {
+	log := sacctLog("JobID|Submit|Elapsed|NCPUS|State|NodeList",
+		"1|@10:00:00|01:00|1|NODE_FAIL|a", "1|@10:01:00|01:00|1|FAILED|b",
+		"2+0|@10:00:00|01:00|2|FAILED|c[1-2]", "2+1|@10:00:00|01:00|1|FAILED|d").
+		with(settings{"platform.slurm_conf": input.Memory("slurm.conf", nil)})
+	same(t, "without outages", log.jobs(t).RecordedNodes.Index, []int32(nil))
+	w := log.with(settings{"platform.node_events": input.Memory("events.txt", nil)}).jobs(t)
+	same(t, "hosts", []string{w.RecordedNodes.Of(0), w.RecordedNodes.Of(1)}, []string{"b", "c[1-2],d"})
 }

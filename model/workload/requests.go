@@ -33,7 +33,8 @@ func (b *requestBuilder) add(r nodes.Request) { b.Index = append(b.Index, b.inde
 func (b *requestBuilder) indexOf(r nodes.Request) int32 {
 	index, known := b.byValue[r]
 	if !known {
-		r.Features, r.Partition = strings.Clone(r.Features), strings.Clone(r.Partition) // each may be part of a long line
+		// Each may be part of a long line.
+		r.Features, r.Partition = strings.Clone(r.Features), strings.Clone(r.Partition)
 		index = int32(len(b.Distinct))
 		b.byValue[r] = index
 		b.Distinct = append(b.Distinct, r)

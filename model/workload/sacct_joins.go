@@ -80,7 +80,8 @@ func families(rows []sacctRow, order []int32) (all [][]int32) {
 	places := map[uint64]int{}
 	for _, job := range order {
 		row := &rows[job]
-		if _, known := places[row.family]; !known && (row.kind != plainID || row.remarks&(wasInterrupted|wasRunning) != 0) {
+		isAlone := row.kind == plainID && row.remarks&(wasInterrupted|wasRunning) == 0
+		if _, known := places[row.family]; !known && !isAlone {
 			places[row.family] = len(places)
 		}
 	}

@@ -1,11 +1,11 @@
 package workload
 
 import (
-	"bytes"
 	"cmp"
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/gridsweep/gridsweep/internal/slurmtext"
 	"github.com/gridsweep/gridsweep/model/nodes"
@@ -76,7 +76,11 @@ func (o *submitOptions) set(name, value string) {
 
 // submitCommand returns the program of a command line, if it is one that submits, and its arguments.
 func submitCommand(line string) (program, arguments string) {
-	path, arguments, _ := strings.Cut(line, " ")
+	end := strings.IndexFunc(line, unicode.IsSpace)
+	if end < 0 {
+		end = len(line)
+	}
+	path, arguments := line[:end], line[end:]
 	switch program = path[strings.LastIndexByte(path, '/')+1:]; program {
 	case "sbatch", "srun", "salloc":
 		return program, arguments
@@ -85,8 +89,7 @@ func submitCommand(line string) (program, arguments string) {
 }
 
 func startsSubmitLine(cell []byte) bool {
-	path, _, _ := bytes.Cut(cell, []byte(" "))
-	program, _ := submitCommand(string(path))
+	program, _ := submitCommand(string(cell))
 	return program != ""
 }
 

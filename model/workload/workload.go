@@ -8,6 +8,7 @@ import (
 	"github.com/gridsweep/gridsweep/internal/input"
 	"github.com/gridsweep/gridsweep/model"
 	"github.com/gridsweep/gridsweep/model/param"
+	"github.com/gridsweep/gridsweep/model/platform"
 	"github.com/gridsweep/gridsweep/model/random"
 )
 
@@ -45,16 +46,14 @@ func Params() []param.Param {
 }
 
 // PlatformKeys are the parameters, besides its own, on which a workload depends.
-var PlatformKeys = []string{"platform.nodes", slurmConfKey, "platform.policy", nodeEventsKey, reservationsKey}
+var PlatformKeys = []string{
+	platform.NodesKey, platform.ConfKey, platform.EventsKey, platform.ReservationsKey, policyKey,
+}
 
-const (
-	slurmConfKey    = "platform.slurm_conf"
-	nodeEventsKey   = "platform.node_events"
-	reservationsKey = "platform.slurm_reservations"
-)
+const policyKey = "platform.policy"
 
 func onNodes(v param.Values) bool {
-	return v.Has("platform.nodes") || v.Has(slurmConfKey) || v.String("platform.policy") == "slurm"
+	return v.Has(platform.NodesKey) || v.Has(platform.ConfKey) || v.String(policyKey) == "slurm"
 }
 
 // Draws reports whether the workload differs between replications.
