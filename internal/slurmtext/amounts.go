@@ -5,6 +5,8 @@ import (
 	"math"
 	"strconv"
 	"strings"
+
+	"github.com/gridsweep/gridsweep/model/param"
 )
 
 // Megabyte is Slurm's unit of memory.
@@ -36,6 +38,14 @@ func Scaled(text string, unit float64) (amount float64, ok bool) {
 func Memory(text string) (bytes int64, ok bool) {
 	amount, ok := Scaled(text, Megabyte)
 	return int64(math.Round(amount)), ok
+}
+
+// Size reads a table's 64GB as sweeps do, in powers of 1000, and 64G as Slurm does. A bare number is bytes.
+func Size(text string) (bytes float64, ok bool) {
+	if number, err := param.ParseQuantity(text, param.Bytes); err == nil {
+		return number.InexactFloat64(), !number.IsNegative()
+	}
+	return Scaled(text, 1)
 }
 
 // Pairs yields the names and values of a list such as cpu=4,mem=8G,gres/gpu:a100=2.

@@ -73,6 +73,7 @@ func TestCSVRequests(t *testing.T) {
 		{"memory", "1.5 GiB", nodes.Request{Cores: 1, Memory: 1536 * mebibyte}},
 		{"memory", "4GB", nodes.Request{Cores: 1, Memory: 4e9}},
 		{"mem", "8e9", nodes.Request{Cores: 1, Memory: 8e9}},
+		{"memory", "0", nodes.Request{Cores: 1}},
 		{"memory", "NA", nodes.Request{Cores: 1}},
 		{"memory", "All", nodes.Request{Cores: 1, Memory: nodes.AllMemory}},
 		{"mem-per-cpu", "1G", nodes.Request{Cores: 1, MemoryPerCore: gibibyte}},
@@ -103,6 +104,7 @@ func TestCSVRequestsThatAreRefused(t *testing.T) {
 		{"nodes", "1.5", `j.csv:2: nodes: "1.5" is not a whole number`},
 		{"memory", "4X", `j.csv:2: memory: "4X" is not a size`},
 		{"memory", "-4G", "is not a size"},
+		{"memory", "4000", `j.csv:2: memory: "4000" is under a megabyte`},
 		{"memory", "-4", "is negative"},
 		{"memory", "1e20", "is too large"},
 		{"memory,memory_per_core", "1G,1G", "both memory and memory_per_core"},
@@ -116,13 +118,6 @@ func TestCSVRequestsThatAreRefused(t *testing.T) {
 	} {
 		table("runtime,"+c[0], "5,"+c[1]).refused(t, c[2])
 	}
-}
-
-func TestMemoryThatLooksLikeMegabytesIsPointedOut(t *testing.T) {
-	w := table("runtime,memory", "5,0", "5,4000", "5,8000").jobs(t)
-	same(t, "notices", w.Notices, []string{
-		`j.csv: memory "4000" on line 3 is read as bytes, like every plain number; for megabytes write 4000M`,
-	})
 }
 
 func TestPoolLeavesTheColumnsOfNodesUnused(t *testing.T) {

@@ -1,18 +1,14 @@
 package columnar
 
 import (
-	"fmt"
 	"math"
 
-	"github.com/gridsweep/gridsweep/internal/input"
 	"github.com/gridsweep/gridsweep/internal/slurmtext"
-	"github.com/gridsweep/gridsweep/model/param"
 )
 
 // Memory returns a function that reads the current row's size in bytes. 4G is Slurm's, and so the same as 4GiB.
 func (s Source) Memory() func() int64 {
-	const megabytesAtMost = 1_000_000
-	withUnits, isNoted := map[string]int64{}, false
+	withUnits := map[string]int64{}
 	return func() int64 {
 		text := s.Bytes(s.Column)
 		if s.Given(s.Column) && text[len(text)-1] > '9' {
@@ -22,26 +18,20 @@ func (s Source) Memory() func() int64 {
 			return withUnits[string(text)]
 		}
 		bytes := s.Amount(s.Column)
-		if bytes > 0 && bytes < megabytesAtMost && !isNoted {
-			const remark = "%s %s on line %d is read as bytes, like every plain number; for megabytes write %sM"
-			s.Remark(fmt.Sprintf(remark, s.Subject(s.Column), input.Quote(text), s.Line(), text))
-			isNoted = true
+		if bytes > 0 && bytes < 1e6 {
+			s.Refuse(s.Column, "is under a megabyte, as a bare number is bytes; add a unit, as in 4G or 2800M")
 		}
 		return s.wholeBytes(bytes)
 	}
 }
 
 func (s Source) sizeWithUnit(text string) int64 {
-	_, unit := param.SplitUnit(text)
-	if bytes, ok := slurmtext.Memory(text); ok && len(unit) == 1 {
-		return s.wholeBytes(float64(bytes))
-	}
-	bytes, err := param.ParseQuantity(text, param.Bytes)
-	if err != nil || bytes.IsNegative() {
+	bytes, ok := slurmtext.Size(text)
+	if !ok {
 		s.Refuse(s.Column, "is not a size such as 2800M, 4G or 4GB")
 		return 0
 	}
-	return s.wholeBytes(bytes.InexactFloat64())
+	return s.wholeBytes(bytes)
 }
 
 func (s Source) wholeBytes(bytes float64) int64 {

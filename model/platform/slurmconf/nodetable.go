@@ -144,23 +144,14 @@ func (r *nodeReader) memory() int64 {
 	if !r.Given(memoryColumn) {
 		return 0
 	}
-	bytes, ok := parseSize(r.Numeral(memoryColumn))
+	bytes, ok := slurmtext.Size(r.Numeral(memoryColumn))
 	switch {
-	case !ok:
+	case !ok || bytes > nodes.Unlimited:
 		r.Refuse(memoryColumn, "is not a size such as 64G, 187GiB or 192000M")
 	case bytes < slurmtext.Megabyte:
 		r.Refuse(memoryColumn, "is under a megabyte, as a bare number is bytes; add a unit, as in 64G or 192000M")
 	}
-	return bytes
-}
-
-// parseSize takes 64GB as sweeps do, in powers of 1000, and 64G as Slurm does, in powers of 1024.
-func parseSize(text string) (bytes int64, ok bool) {
-	if number, err := param.ParseQuantity(text, param.Bytes); err == nil {
-		size := number.InexactFloat64()
-		return int64(min(max(size, 0), nodes.Unlimited)), size >= 0 && size <= nodes.Unlimited
-	}
-	return slurmtext.Memory(text)
+	return int64(math.Round(min(max(bytes, 0), nodes.Unlimited)))
 }
 
 func (r *nodeReader) readGPUs(h *hardware) {
