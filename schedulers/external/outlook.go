@@ -32,7 +32,8 @@ func outlookFor(g *model.Grid, events []model.Event) *outlook {
 			o.Jobs = append(o.Jobs, e.Job)
 		}
 	}
-	if len(o.Jobs) == 0 || len(o.Jobs)*resources > maxOutlook {
+	if len(o.Jobs) == 0 || len(o.Jobs)*resources > maxOutlook ||
+		slices.ContainsFunc(o.Jobs, func(job int) bool { return isPartlyDown(g, job) }) {
 		return nil
 	}
 	for _, job := range o.Jobs {
@@ -48,6 +49,17 @@ func outlookFor(g *model.Grid, events []model.Event) *outlook {
 		}
 	}
 	return o
+}
+
+// isPartlyDown reports whether a job fits a subtree that is up, but only where that is down.
+// An outlook cannot say so.
+func isPartlyDown(g *model.Grid, job int) bool {
+	for r := range g.Resources() {
+		if g.CoresDown(r) > 0 && g.Up(r) && g.Fits(job, r) && !g.CanRun(job, r) {
+			return true
+		}
+	}
+	return false
 }
 
 func (o *outlook) addJob(g *model.Grid, job int) {
