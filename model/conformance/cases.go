@@ -9,6 +9,7 @@ import (
 	"github.com/gridsweep/gridsweep/model"
 	"github.com/gridsweep/gridsweep/model/brokers"
 	"github.com/gridsweep/gridsweep/model/internal/randomnodes"
+	"github.com/gridsweep/gridsweep/model/nodes"
 	"github.com/gridsweep/gridsweep/model/random"
 	"github.com/gridsweep/gridsweep/model/scenario"
 	"github.com/gridsweep/gridsweep/model/site"
@@ -55,7 +56,7 @@ func Cases() (cases []Case) {
 		{"peers", []trait{stream, links, parallel, failures, peerBrokers}},
 		{"peers on a matrix", []trait{stream, matrix, peerBrokers}},
 		{"everything", []trait{stream, links, parallel, limits, requirements, dag, failures, deadlines}},
-		{"nodes and plain jobs", []trait{stream, onNodes}},
+		{"nodes and plain jobs", []trait{stream, onNodes, noThreads}},
 		{"one-core jobs on nodes", []trait{links, onNodes, requests}},
 		{"parallel jobs on nodes", []trait{stream, parallel, limits, onNodes, requests}},
 		{"nodes and pools with failures", []trait{stream, links, failures, onNodes, somePools, requests}},
@@ -192,6 +193,17 @@ func strictSite(b *builder, partitions int) *site.Site {
 	s.Preemption.By, s.Preemption.Mode = site.ByPartition, []site.PreemptMode{site.Cancel, site.Requeue}[b.Int(2)]
 	s.Partitions[0].Tier, s.Partitions[0].MaxTime = 2, 60
 	return s
+}
+
+// noThreads makes the nodes like a pool, to jobs that ask only for cores.
+func noThreads(b *builder) {
+	for i := range b.resources {
+		m := b.resources[i].Nodes
+		for node := range m.Nodes {
+			m.Nodes[node].Threads = 1
+		}
+		b.resources[i].Nodes = nodes.NewMachine(m.Nodes, m.Partitions)
+	}
 }
 
 func somePools(b *builder) {
