@@ -83,6 +83,8 @@ func TestShapeFromColumns(t *testing.T) {
 		{"NCPUS|ReqMem|Constraints", "1|1G|(a", request{Cores: 1, Nodes: 1, Memory: gibibyte}, "the constraints"},
 		{"NCPUS|ReqMem|Partition|SubmitLine", "1|1G|c|sbatch -p a,b job.sh",
 			request{Cores: 1, Nodes: 1, Memory: gibibyte, Partition: "c"}, ""},
+		{"NCPUS|ReqMem|SubmitLine", "1|1G|sbatch -w n7 job.sh",
+			request{Cores: 1, Nodes: 1, Memory: gibibyte}, "no effect of some option"},
 		// The script asked for more than the command line shows.
 		{lists + "|SubmitLine", "cpu=8,gres/gpu=2,mem=8G,node=2|cpu=8,mem=8G,node=2|sbatch -n 8 job.sh",
 			request{Cores: 8, Nodes: 2, GPUs: 1, Memory: 4 * gibibyte}, "the cores on each node"},

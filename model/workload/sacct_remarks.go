@@ -21,6 +21,7 @@ const (
 	assumedMemory
 	noMemory
 	unreadFeatures
+	unmodelledOption
 	wasRunning
 	wasInstant
 	wasInterrupted
@@ -39,6 +40,7 @@ var remarkTexts = [...]struct{ reason, subject string }{
 	{"assumed to ask for the memory that it got", "the memory"},
 	{"no memory, so the partition's default is assumed", "the memory"},
 	{"constraints that cannot be read, so any node will do", "the constraints"},
+	{"an option that is not modelled, such as --nodelist, --licenses or --nice", "no effect of some option"},
 	{"still running, so assumed to run to its limit, if it has one", "the run time"},
 	{"ran for less than a second, replayed as one", ""},
 	{"preempted or lost a node, replayed for as long as it ran", ""},

@@ -39,6 +39,9 @@ func (f *shapeFacts) request() (r nodes.Request, assumed remarks) {
 		assumed |= assumedGPUs
 	}
 	assumed |= f.findMemory(&r)
+	if f.line.hasUnmodelled {
+		assumed |= unmodelledOption
+	}
 	r.Features = cmp.Or(f.features, f.line.features)
 	if nodes.CheckFeatures(r.Features) != nil {
 		r.Features, assumed = "", assumed|unreadFeatures

@@ -15,6 +15,8 @@ import (
 type submitOptions struct {
 	// isWhole says that there was no script.
 	isWhole bool
+	// hasUnmodelled says that some option would have changed where or when the job ran.
+	hasUnmodelled bool
 	// leastNodes and mostNodes differ for -N 2-4.
 	leastNodes, mostNodes             int32
 	tasks, tasksPerNode, coresPerTask int32
@@ -71,6 +73,8 @@ func (o *submitOptions) set(name, value string) {
 		o.qos = value
 	case "reservation":
 		o.reservation = value
+	case "nodelist", "nodefile", "exclude", "contiguous", "switches", "prefer", "licenses", "nice", "time-min":
+		o.hasUnmodelled = true
 	}
 }
 
