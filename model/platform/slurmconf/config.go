@@ -46,11 +46,11 @@ type Config struct {
 type group struct {
 	names []string
 	place
-	// settings are those of a line of slurm.conf, which are applied to hardware.
-	settings   record
-	hardware   hardware
-	partitions []string
-	resource   string
+	// These are from slurm.conf, and are applied to hardware.
+	defaults, settings record
+	hardware           hardware
+	partitions         []string
+	resource           string
 }
 
 // Bytes estimates the memory that it holds.
@@ -94,7 +94,7 @@ func Read(file *param.File) (*Config, error) {
 		case head.is("NodeName") && strings.EqualFold(head.value, "DEFAULT"):
 			nodeDefaults, err = withDefaults(nodeDefaults, line)
 		case head.is("NodeName"):
-			err = c.addNodeLine(head, slices.Concat(nodeDefaults, line[1:]))
+			err = c.addNodeLine(line, nodeDefaults)
 		case head.is("PartitionName") && strings.EqualFold(head.value, "DEFAULT"):
 			partitionDefaults, err = withDefaults(partitionDefaults, line)
 		case head.is("PartitionName"):
@@ -126,7 +126,8 @@ func withDefaults(earlier, line record) (record, error) {
 	return append(kept, line[1:]...), nil
 }
 
-func (c *Config) addNodeLine(head entry, settings record) error {
+func (c *Config) addNodeLine(line, defaults record) error {
+	head := line[0]
 	names, err := hosts(head, nodes.MaxNodes)
 	switch {
 	case err != nil:
@@ -134,7 +135,9 @@ func (c *Config) addNodeLine(head entry, settings record) error {
 	case len(names) == 0:
 		return head.errorf("NodeName is empty")
 	}
-	return c.addGroup(group{names: names, place: head.place, settings: settings, hardware: hardware{weight: 1}})
+	return c.addGroup(group{
+		names: names, place: head.place, defaults: defaults, settings: line[1:], hardware: hardware{weight: 1},
+	})
 }
 
 func (c *Config) addGroup(g group) error {
@@ -158,6 +161,9 @@ func (c *Config) addPartition(r record) error {
 		return head.refuse("is already defined on line " + strconv.Itoa(c.partitions[earlier][0].line))
 	case len(c.partitions) == maxPartitions:
 		return head.errorf("there are more partitions than the limit of %d", maxPartitions)
+	}
+	if both := r.find("Priority"); both.name != "" { // in Slurm it overrides the tier and the factor, wherever it stands
+		r = append(r, both)
 	}
 	c.partitions = append(c.partitions, r)
 	return nil

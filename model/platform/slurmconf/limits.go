@@ -22,10 +22,20 @@ func groupLimits[T any](jobs, tres, runMinutes string, of func(*T) *site.Limits)
 	settings := []setting[T]{{names: jobs, set: field(count, func(t *T) *float64 { return &of(t).Jobs })}}
 	if tres != "" {
 		settings = append(settings,
-			setting[T]{names: tres, set: tresLimit(func(t *T) *site.TRES { return &of(t).TRES })},
+			setting[T]{names: tres, set: warningOfNodes(of, tresLimit(func(t *T) *site.TRES { return &of(t).TRES }))},
 			setting[T]{names: runMinutes, set: tresLimit(func(t *T) *site.TRES { return &of(t).RunMinutes })})
 	}
 	return enforced(settings)
+}
+
+func warningOfNodes[T any](of func(*T) *site.Limits, set func(*T, string) error) func(*T, string) error {
+	return func(target *T, text string) error {
+		err := set(target, text)
+		if err == nil && of(target).TRES.Nodes != site.NoLimit {
+			return inPart("a limit on nodes counts the parts of nodes that jobs hold")
+		}
+		return err
+	}
 }
 
 // commonLimits declares those that associations and QOS both have.
@@ -46,7 +56,8 @@ func commonLimits[T any](group func(*T) *site.Limits, job func(*T) *site.JobLimi
 		single("MaxCPUs MaxCPUsPerJob", 1, func(t *T) *float64 { return &job(t).TRES.Cores }),
 		single("MaxNodes MaxNodesPerJob", 1, func(t *T) *float64 { return &job(t).TRES.Nodes }),
 		single("GrpCPUs", 1, func(t *T) *float64 { return &group(t).TRES.Cores }),
-		single("GrpNodes", 1, func(t *T) *float64 { return &group(t).TRES.Nodes }),
+		{names: "GrpNodes",
+			set: warningOfNodes(group, single("", 1, func(t *T) *float64 { return &group(t).TRES.Nodes }).set)},
 		single("GrpMem GrpMemory", slurmtext.Megabyte, func(t *T) *float64 { return &group(t).TRES.Memory }),
 		single("GrpCPURunMins", 1, func(t *T) *float64 { return &group(t).RunMinutes.Cores }),
 	})

@@ -40,13 +40,14 @@ func (l *listing) add(r row) {
 		return
 	}
 	if r.candidates != nil {
-		r.Note = "The name is unknown, so it is ignored."
-		if len(l.unknown) < mostUnknown {
-			name := r.Name[strings.LastIndexByte(r.Name, '.')+1:]
-			nearest, _ := param.Nearest(name, r.candidates)
-			r.Note += " The nearest is " + nearest + "."
-			l.unknown = append(l.unknown, fmt.Sprintf("%s (did you mean %s?)", param.Quote(name), nearest))
+		if len(l.unknown) >= mostUnknown {
+			l.unknown = append(l.unknown, "") // only counted
+			return
 		}
+		name := r.Name[strings.LastIndexByte(r.Name, '.')+1:]
+		nearest, _ := param.Nearest(name, r.candidates)
+		r.Note = "The name is unknown, so it is ignored. The nearest is " + nearest + "."
+		l.unknown = append(l.unknown, fmt.Sprintf("%s (did you mean %s?)", param.Quote(name), nearest))
 	} else if r.Note != "" {
 		r.Note = sentence(r.Note)
 	}

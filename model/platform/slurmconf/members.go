@@ -26,7 +26,7 @@ func (m *member) serves() bool { return !m.removed && !m.hardware.outOfService }
 
 func (m *member) join(partition int) {
 	if at, isIn := slices.BinarySearch(m.partitions, int32(partition)); !isIn {
-		m.partitions = slices.Insert(slices.Clip(m.partitions), at, int32(partition))
+		m.partitions = slices.Insert(m.partitions, at, int32(partition))
 	}
 }
 
@@ -34,7 +34,7 @@ func (m *member) join(partition int) {
 func (b *builder) addGroup(g *group) error {
 	h := g.hardware
 	list := b.listing.counting("node", len(g.names))
-	if err := nodeTable().apply(&h, g.settings, list); err != nil {
+	if err := nodeTable().apply(&h, slices.Concat(g.defaults, g.settings), list); err != nil {
 		return err
 	}
 	if _, _, _, isReset := h.layout(); isReset {
@@ -80,7 +80,7 @@ func (b *builder) partitionsNamed(wanted []string, at place) ([]int32, error) {
 		}
 		m.join(p)
 	}
-	return m.partitions, nil
+	return slices.Clip(m.partitions), nil // so that a node which joins another gets its own
 }
 
 // spend counts work that a few short lines could otherwise make endless.

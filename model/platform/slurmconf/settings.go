@@ -37,6 +37,11 @@ type notModelled string
 
 func (n notModelled) Error() string { return "is not modelled: " + string(n) }
 
+// inPart is the error of a value that is followed, but not quite as Slurm does. A sweep may give it.
+type inPart string
+
+func (p inPart) Error() string { return string(p) }
+
 // table declares the settings of one kind of line.
 type table[T any] struct {
 	settings []setting[T]
@@ -148,6 +153,8 @@ func (t *table[T]) apply(target *T, r record, list func(row)) error {
 		err := s.apply(target, e.value)
 		if instead, is := errors.AsType[notModelled](err); is && (e.key == "" || e.list != "") {
 			listed.Honoured, listed.Note = false, string(instead)
+		} else if how, is := errors.AsType[inPart](err); is {
+			listed.Honoured, listed.Note = false, string(how)
 		} else if err != nil {
 			return e.refuse(err)
 		}

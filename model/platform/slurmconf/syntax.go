@@ -125,7 +125,7 @@ func (s *scanner) scan(file *param.File, name string) error {
 			continue
 		}
 		if err := s.add(joined.String(), at); err != nil {
-			return text.Explain(err)
+			return err
 		}
 		joined.Reset()
 	}

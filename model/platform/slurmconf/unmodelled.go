@@ -13,6 +13,7 @@ const (
 	tightestFit  = "jobs go to the nodes that they fit most tightly"
 	noLicenses   = "no job waits for a license"
 	noGrace      = "a preempted job ends at once"
+	usualVictims = "jobs are chosen for preemption in Slurm's usual order"
 	noSharing    = "no two jobs share a core"
 )
 
@@ -39,11 +40,11 @@ func unmodelledGlobals() []global {
 		u("RequeueExit RequeueExitHold", "", "no job is requeued for its exit code"),
 		u("MaxBatchRequeue", "", "a job may be requeued any number of times"),
 		u("FederationParameters", "", "the cluster runs only the jobs that it is given"),
-		[]global{{names: "PreemptParameters", isList: true, needs: needsPreemption}},
+		u("PreemptParameters", "", usualVictims),
 	)
 }
 
-// unmodelledItems are those of SchedulerParameters, SelectTypeParameters, PriorityFlags and PreemptParameters.
+// unmodelledItems are those of SchedulerParameters, SelectTypeParameters and PriorityFlags.
 func unmodelledItems() []global {
 	u := unmodelled[globals]
 	return slices.Concat(
@@ -64,9 +65,7 @@ func unmodelledItems() []global {
 		u("reduce_completing_frag", "", "a job's nodes are free as soon as it ends"),
 		u("enable_user_top", "", "users do not reorder their jobs"),
 		u("time_min_as_soft_limit", "", "backfill plans with a job's full limit"),
-		u("preempt_reorder_count/reorder_count preempt_strict_order/strict_order "+
-			"preempt_youngest_first/youngest_first min_exempt_priority reclaim_licenses suspend_grace_time", "",
-			"jobs are chosen for preemption in Slurm's usual order"),
+		u("preempt_reorder_count preempt_strict_order preempt_youngest_first", "", usualVictims),
 		u("CR_ONE_TASK_PER_CORE", "", askedIsGiven),
 		u("ENFORCE_BINDING_GRES", "", "any core of a node may use any of its GPUs"),
 		u("CALCULATE_RUNNING", "", "a job's priority is not computed again once it runs"),
@@ -111,6 +110,6 @@ bb_array_stage_cnt correspond_after_task_cnt disable_hetjob_steps disable_job_sh
 enable_job_state_cache extra_constraints ignore_constraint_validation Ignore_NUMA ignore_prefer_validation
 kill_invalid_depend max_array_tasks max_depend_depth max_script_size max_submit_line_size no_backup_scheduling
 no_env_cache nohold_on_prolog_fail permit_job_expansion requeue_setup_env_fail salloc_wait_nodes sbatch_wait_nodes
-send_user_signal spec_cores_first step_retry_count step_retry_time whole_hetjob
+spec_cores_first step_retry_count step_retry_time whole_hetjob
 CR_CORE_DEFAULT_DIST_BLOCK MULTIPLE_SHARING_GRES_PJ ONE_TASK_PER_SHARING_GRES FAIR_TREE NONE
 `

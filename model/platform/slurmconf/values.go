@@ -127,7 +127,7 @@ func bounded[V int | float64](least, most int64) parser[V] {
 			return 0, errors.New("is not a whole number")
 		}
 		if number < least || number > most {
-			return 0, notModelled(fmt.Sprintf("the default holds, as only %d to %d is valid", least, most))
+			return 0, notModelled(fmt.Sprintf("Slurm takes only %d to %d, and otherwise keeps its default", least, most))
 		}
 		return V(number), nil
 	}
