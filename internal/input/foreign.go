@@ -54,7 +54,7 @@ func textFormats() []foreignFormat {
 		{`(?ms)^jobs:\s*$.*^[ -]+job_id: `, "Slurm's YAML (sacct --yaml)", runSacct},
 		{`^\s*JobId=\d`, "the output of scontrol, or a log of job completions", runSacct},
 		{`^\s*JOBID\s+PARTITION\s`, "the output of squeue", runSacct},
-		{`(?m)^NodeName=`, "a Slurm configuration", "list its nodes in CSV"},
+		{`(?m)^NodeName=`, "a Slurm configuration", "give it as platform.slurm_conf"},
 		{`^\s*\{.*\}\s*\n\s*\{`, "JSON Lines", convert},
 		{`^\s*\[\s*[{\[]`, "a JSON list", convert},
 		{`(?m)^\s*(strict\s+)?digraph\b.*\{`, "a Graphviz graph", "convert it to CSV with an after column"},
