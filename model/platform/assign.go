@@ -118,7 +118,8 @@ func (a *assigner) assignByName(b builtSite, v param.Values, own Own) error {
 		}
 		r := &whole.Resources[row]
 		if _, isTaken := byName[r.Name]; isTaken {
-			return config.ErrorAbout(c.Resource, "%s is another spelling of %s; use one", input.Quote(c.Resource), r.Name)
+			return config.ErrorAbout(c.Resource, "%s is another spelling of %s; use one",
+				input.Quote(c.Resource), r.Name)
 		}
 		if line := whole.coresLines[row]; line > 0 && asWritten.Built != nil {
 			if m := asWritten.Clusters[i].Machine; m != nil && m.Cores() != r.Cores {
@@ -142,6 +143,10 @@ func (a *assigner) describe(b builtSite) {
 	if underSlurm && b.UsesDates && a.jobs.UnixTime == 0 && a.jobs.Jobs() > 0 {
 		p.Notices = append(p.Notices, "reservations and node events have dates and the jobs have none, "+
 			"so the jobs' times are taken as seconds since 1970")
+	}
+	if underSlurm && b.UsesSeconds && a.jobs.UnixTime != 0 {
+		p.Notices = append(p.Notices, "the jobs have dates, so the numbers in reservations and node events "+
+			"are taken as seconds since 1970; write dates there too")
 	}
 	for _, notice := range b.notices {
 		if !slices.Contains(p.Notices, notice) {

@@ -31,13 +31,17 @@ func nodeParams() []param.Param {
 		{Key: NodesKey, Type: param.Path, Help: "CSV file of nodes, with their cores, memory, GPUs and partitions."},
 		{
 			Key: ConfKey, Type: param.Path, Implies: map[string]string{policyKey: model.Slurm},
-			Includes: slurmconf.Includes, Help: "A site's slurm.conf, which gives the nodes and the scheduler's settings.",
+			Includes: slurmconf.Includes,
+			Help:     "A site's slurm.conf, which gives the nodes and the scheduler's settings.",
 		},
 		{
 			Key: slurmconf.AddKey, Type: param.String,
 			Help: "Nodes to add: `8 like g001`, a NodeName line with Partitions, or none. Separate several with `;`.",
 		},
-		{Key: slurmconf.RemoveKey, Type: param.String, Help: "Nodes to remove: a host range such as `n[01-08]`, or none."},
+		{
+			Key: slurmconf.RemoveKey, Type: param.String,
+			Help: "Nodes to remove: a host range such as `n[01-08]`, or none.",
+		},
 	}
 }
 
@@ -108,7 +112,8 @@ func sized[T interface{ Bytes() int64 }](value T, err error) (T, int64, error) {
 func (s siteSource) config(files *input.Cache) (*slurmconf.Config, error) {
 	switch {
 	case s.conf != nil && s.table != nil:
-		return nil, param.ErrorIn(NodesKey, "%s gives the nodes already; keep one, or see %s", ConfKey, slurmconf.AddKey)
+		return nil, param.ErrorIn(NodesKey, "%s gives the nodes already; keep one, or see %s",
+			ConfKey, slurmconf.AddKey)
 	case s.conf != nil:
 		return parsed(files, ConfKey, s.conf, slurmconf.Read)
 	case s.table != nil:

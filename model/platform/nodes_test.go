@@ -39,14 +39,30 @@ func summary(p *model.Platform) string {
 func TestResourcesGetTheirNodes(t *testing.T) {
 	const sites = "name,cores,mips,policy\nEast,8,1,slurm\nwest,,2,easy\npool,5,3,\n"
 	for want, r := range map[string]run{
-		"east:8:2:fcfs:7 west:16:1:fcfs:7":                    {set: set{"nodes": file(twoSites), "mips": 7}},
-		"R0:6:3:slurm:1000 R1:6:3:slurm:1000":                 {set: set{"slurm_conf": file(oneSite), "resources": 2}},
-		"R0:12:6:easy:1000":                                   {set: set{"slurm_conf": file(oneSite), "policy": "easy", "scale": 2}},
-		"R0:6:6:slurm:1000":                                   {set: set{"policy": "slurm", "cores": 3, "scale": 2}},
-		"west:16:1:easy:2":                                    {file: sites, set: set{"nodes": file(twoSites), "only": []string{"west"}}},
-		"East:8:8:slurm:1 west:1:0:easy:2":                    {file: sites, set: set{"first": 2}},
-		"East:8:0:fcfs:1 west:6:3:fcfs:2":                     {file: sites, set: set{"slurm_conf": file(oneSite), "policy": "fcfs", "first": 2}},
-		"East:16:4:slurm:1 west:32:2:easy:2 pool:10:0:fcfs:3": {file: sites, set: set{"nodes": file(twoSites), "scale": 2}},
+		"east:8:2:fcfs:7 west:16:1:fcfs:7": {
+			set: set{"nodes": file(twoSites), "mips": 7},
+		},
+		"R0:6:3:slurm:1000 R1:6:3:slurm:1000": {
+			set: set{"slurm_conf": file(oneSite), "resources": 2},
+		},
+		"R0:12:6:easy:1000": {
+			set: set{"slurm_conf": file(oneSite), "policy": "easy", "scale": 2},
+		},
+		"R0:6:6:slurm:1000": {
+			set: set{"policy": "slurm", "cores": 3, "scale": 2},
+		},
+		"west:16:1:easy:2": {
+			file: sites, set: set{"nodes": file(twoSites), "only": []string{"west"}},
+		},
+		"East:8:8:slurm:1 west:1:0:easy:2": {
+			file: sites, set: set{"first": 2},
+		},
+		"East:8:0:fcfs:1 west:6:3:fcfs:2": {
+			file: sites, set: set{"slurm_conf": file(oneSite), "policy": "fcfs", "first": 2},
+		},
+		"East:16:4:slurm:1 west:32:2:easy:2 pool:10:0:fcfs:3": {
+			file: sites, set: set{"nodes": file(twoSites), "scale": 2},
+		},
 	} {
 		if got := summary(r.build(t)); got != want {
 			t.Errorf("got %s, want %s", got, want)
@@ -60,13 +76,27 @@ func TestResourcesGetTheirNodes(t *testing.T) {
 
 func TestConflictsAboutNodes(t *testing.T) {
 	for want, r := range map[string]run{
-		"platform.cores: platform.nodes gives the cores":     {set: set{"nodes": file(twoSites), "cores": 4}},
-		"platform.resources: the column resource":            {set: set{"nodes": file(twoSites), "resources": 4}},
-		"platform.nodes: platform.slurm_conf gives":          {set: set{"nodes": file(twoSites), "slurm_conf": file(oneSite)}},
-		"platform.policy: under slurm each core":             {set: set{"policy": "slurm", "cores": 2_000_000}},
-		"r.csv:3: west has 1 cores here, but its nodes have": {file: "name,cores,mips\neast,8,1\nwest,1,1\n", set: set{"nodes": file(twoSites)}},
-		`n.txt:3: no resource is named "west"`:               {file: "name,mips\neast,1\n", set: set{"nodes": file(twoSites)}},
-		"n.txt:2: platform.file has several resources":       {file: "mips\n1\n1\n", set: set{"nodes": file("cores\n1\n")}},
+		"platform.cores: platform.nodes gives the cores": {
+			set: set{"nodes": file(twoSites), "cores": 4},
+		},
+		"platform.resources: the column resource": {
+			set: set{"nodes": file(twoSites), "resources": 4},
+		},
+		"platform.nodes: platform.slurm_conf gives": {
+			set: set{"nodes": file(twoSites), "slurm_conf": file(oneSite)},
+		},
+		"platform.policy: under slurm each core": {
+			set: set{"policy": "slurm", "cores": 2_000_000},
+		},
+		"r.csv:3: west has 1 cores here, but its nodes have": {
+			file: "name,cores,mips\neast,8,1\nwest,1,1\n", set: set{"nodes": file(twoSites)},
+		},
+		`n.txt:3: no resource is named "west"`: {
+			file: "name,mips\neast,1\n", set: set{"nodes": file(twoSites)},
+		},
+		"n.txt:2: platform.file has several resources": {
+			file: "mips\n1\n1\n", set: set{"nodes": file("cores\n1\n")},
+		},
 	} {
 		if _, err := r.try(t); !strings.HasPrefix(fmt.Sprint(err), want) {
 			t.Errorf("got %v, want %s", err, want)
@@ -111,7 +141,8 @@ func TestAnIncludedFileIsPartOfTheRun(t *testing.T) {
 	if err := os.Symlink(filepath.Join(folder, "s.yaml"), filepath.Join(folder, "site", "link")); err != nil {
 		t.Skip("there are no symbolic links here:", err)
 	}
-	if _, err := load("\nInclude link"); !strings.Contains(fmt.Sprint(err), `nodes.conf:2: Include "link": it is a link`) {
+	_, err := load("\nInclude link")
+	if !strings.Contains(fmt.Sprint(err), `nodes.conf:2: Include "link": it is a link`) {
 		t.Errorf("a link out of the folder gives %v", err)
 	}
 }

@@ -130,7 +130,8 @@ func (l *loader) readFiles(k *key, n yamltree.Node) ([]*param.File, error) {
 		return nil, n.Errorf(k.Key, "%v", err)
 	}
 	for i := 0; k.Includes != nil && i < len(files); i++ {
-		if err := l.files.addIncluded(source{files[i].Path, l.files.sourceOf(n).packed}, files[i], &k.Param); err != nil {
+		at := source{path: files[i].Path, packed: l.files.sourceOf(n).packed}
+		if err := l.files.addIncluded(at, files[i], &k.Param); err != nil {
 			return nil, err
 		}
 	}

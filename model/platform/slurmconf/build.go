@@ -44,8 +44,8 @@ type Cluster struct {
 type Built struct {
 	// Clusters has one for each of the Config's Resources. Its Machine is nil if no node is left.
 	Clusters []Cluster
-	// UsesDates says that a reservation or outage is given by date.
-	UsesDates bool
+	// UsesDates says that a reservation or outage is given by date, and UsesSeconds that one is not.
+	UsesDates, UsesSeconds bool
 
 	name    string
 	listing listing

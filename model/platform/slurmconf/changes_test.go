@@ -24,7 +24,8 @@ func TestASweptSettingIsAsIfTheFileHadIt(t *testing.T) {
 		{"partition.GPU.maxtime=36h", "Nodes=g1", "Nodes=g1 MaxTime=1-12"},
 		{"partition.gpu.Nodes=c[1-2]", "Nodes=g1", "Nodes=c1,c2"},
 		{"partition.gpu.Default=yes", "Nodes=g1", "Nodes=g1 Default=YES"},
-		{"partition.gpu.MaxNodes=1 partition.all.MaxNodes=2", "YES\nPartitionName=gpu", "YES MaxNodes=2\nPartitionName=gpu MaxNodes=1"},
+		{"partition.gpu.MaxNodes=1 partition.all.MaxNodes=2",
+			"YES\nPartitionName=gpu", "YES MaxNodes=2\nPartitionName=gpu MaxNodes=1"},
 		{"node.gpu.Gres=gpu:h100:8", "gpu:2", "gpu:h100:8"},
 		{"node.g1.CPUs=8 node.main.CPUs=6", "CPUs=4", "CPUs=6"},
 	} {
@@ -52,7 +53,8 @@ func TestAddingAndRemovingNodes(t *testing.T) {
 	}{
 		{texts{add: "0", remove: "none"}, "main*=c1,c2,g1 gpu=g1"},
 		{texts{add: "0 like g1"}, "main*=c1,c2,g1 gpu=g1"},
-		{texts{add: "2 like g1; 1 like c1 Partitions=gpu"}, "main*=c1,c2,g1,g1-new1,g1-new2 gpu=c1-new1,g1,g1-new1,g1-new2"},
+		{texts{add: "2 like g1; 1 like c1 Partitions=gpu"},
+			"main*=c1,c2,g1,g1-new1,g1-new2 gpu=c1-new1,g1,g1-new1,g1-new2"},
 		{texts{add: "NodeName=a[1-2] CPUs=2 Partitions=gpu"}, "main*=a1,a2,c1,c2,g1 gpu=a1,a2,g1"},
 		{texts{add: "1 like g1", remove: "c2,g1"}, "main*=c1,g1-new1 gpu=g1-new1"},
 		{texts{scale: 1.5}, "main*=c1,c2,c2-new1,g1,g1-new1 gpu=g1,g1-new1"},

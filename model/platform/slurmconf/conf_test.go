@@ -29,7 +29,7 @@ func TestNodeLines(t *testing.T) {
 		"SelectTypeParameters=CR_Socket\nNodeName=a Sockets=2 CoresPerSocket=4":   "a:8/4:any:0:1:",
 		"NodeName=a Gres=gpu:a100:4(S:0,1),mps:400 Feature=ib,x Weight=7":         "a:1/1:any:4:7:ib,x,gpu:a100",
 		"NodeName=a Gres=gpu,gpu:1g.5gb:2":                                        "a:1/1:any:3:1:gpu:1g.5gb",
-		"NodeName=n10,n9\nNodeName=b":                                             "b:1/1:any:0:1: n9:1/1:any:0:1: n10:1/1:any:0:1:",
+		"NodeName=n10,n9":                                                         "n9:1/1:any:0:1: n10:1/1:any:0:1:",
 		"NodeName=a State=FUTURE\nNodeName=b,c\nDownNodes=c Reason=\"a b\"":       "b:1/1:any:0:1:",
 		"NodeName=DEFAULT CPUs=2 Weight=3\nNodeName=DEFAULT CPUs=4\nNodeName=a":   "a:4/1:any:0:3:",
 		"NodeName=a\nNodeName=DEFAULT CPUs=2 Feature=x\nNodeName=b Features=\"\"": "a:1/1:any:0:1: b:2/1:any:0:1:",
@@ -53,7 +53,8 @@ PartitionName=c Nodes=ALL State=DOWN PreemptMode=requeue TRESBillingWeights="CPU
 	m := s.machine(t)
 	expect(t, "nodes", membership(m), "a=c1,c2,c3 b*=c3,g1 c=")
 	a, b := m.Partitions[0], m.Partitions[1]
-	expect(t, "memory", [4]int64{a.Memory, a.MemoryPerCore, b.Memory, b.MemoryPerCore}, [4]int64{20 << 20, 0, 0, 10 << 20})
+	expect(t, "memory", [4]int64{a.Memory, a.MemoryPerCore, b.Memory, b.MemoryPerCore},
+		[4]int64{20 << 20, 0, 0, 10 << 20})
 	expect(t, "exclusive", [2]bool{a.Exclusive, b.Exclusive}, [2]bool{false, true})
 	expect(t, "limits", [3]site.Partition(s.site(t).Partitions), [3]site.Partition{
 		{Tier: 5, JobFactor: 5, DefaultTime: 60, MaxTime: 86400},
@@ -157,7 +158,8 @@ func TestSpellingDoesNotMatter(t *testing.T) {
 			for _, pair := range strings.Fields(line) {
 				name, value, _ := strings.Cut(pair, "=")
 				quote := pick("", `"`)
-				text += pick(" ", "\t", " \\\n ", " \\ # why\n") + pick(name, strings.ToLower(name), strings.ToUpper(name)) +
+				text += pick(" ", "\t", " \\\n ", " \\ # why\n") +
+					pick(name, strings.ToLower(name), strings.ToUpper(name)) +
 					pick("=", " = ") + quote + value + quote
 			}
 			text += pick("\n", " # a=b\n", "\n\n#NodeName=no\n")

@@ -162,7 +162,8 @@ func (c *Config) addPartition(r record) error {
 	case len(c.partitions) == maxPartitions:
 		return head.errorf("there are more partitions than the limit of %d", maxPartitions)
 	}
-	if both := r.find("Priority"); both.name != "" { // in Slurm it overrides the tier and the factor, wherever it stands
+	// In Slurm, Priority overrides the tier and the factor wherever it stands.
+	if both := r.find("Priority"); both.name != "" {
 		r = append(r, both)
 	}
 	c.partitions = append(c.partitions, r)

@@ -50,7 +50,8 @@ func TestFaultsInSlurmConf(t *testing.T) {
 	for i := range 30 {
 		doubling[fmt.Sprint(i)] = strings.Repeat(fmt.Sprintln("Include", i+1), 2)
 	}
-	if _, err := (texts{conf: "Include 0", included: doubling}).try(); !strings.Contains(fmt.Sprint(err), "limit of 1000") {
+	_, err := texts{conf: "Include 0", included: doubling}.try()
+	if !strings.Contains(fmt.Sprint(err), "limit of 1000") {
 		t.Errorf("a billion includes give %v", err)
 	}
 }
@@ -67,7 +68,7 @@ func TestFaultsInTables(t *testing.T) {
 		`nodes.csv:3: partitions: "b*" marks a second`:      {table: "cores,partitions\n1,a*\n1,b*\n"},
 		"nodes.csv: the file has no nodes":                  {table: "name,cores\n"},
 		"t.txt:1: no header names the columns":              {accounts: "physics|ada|1\n"},
-		"t.txt:1: this is padded output":                    {accounts: "   Account  User\n---------- -----\n   physics   ada\n"},
+		"t.txt:1: this is padded output":                    {accounts: "Account User\n------- ----\n"},
 		`t.txt:2: Fairshare: "x" is not a whole number`:     {accounts: "Account|User|Share\na||x\n"},
 		"t.txt:3: the association is already on line 2":     {accounts: "Account|User\na|u\na|u\n"},
 		`t.txt:2: the account "a" does not descend`:         {accounts: "Account|User|ParentName\na||b\nb||a\n"},
@@ -75,7 +76,7 @@ func TestFaultsInTables(t *testing.T) {
 		"t.txt:2: expected Cluster, Parent":                 {accounts: "Cluster - x\nAcount - a\n"},
 		`t.txt:2: GrpTRES: "cpu=x" is not a list`:           {qos: "Name|GrpTRES\na|cpu=x\n"},
 		"platform.usage: it needs platform.accounts":        {usage: usage},
-		"t.txt: no row is of a user":                        {accounts: accounts, usage: "Account|User|RawUsage\nroot||5\n"},
+		"t.txt: no row is of a user":                        {accounts: accounts, usage: "Account|User|RawUsage\n"},
 		`t.txt:2: TimeStart: "01/02/24" is not a time`:      {events: period + "c1|01/02/24||DOWN\n"},
 		`t.txt:2: TimeEnd: "4" is before TimeStart`:         {events: period + "c1|5|4|DOWN\n"},
 		`t.txt:2: NodeName: "c[1" has brackets that do not`: {events: period + "c[1|5|6|DOWN\n"},

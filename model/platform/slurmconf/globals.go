@@ -32,10 +32,12 @@ var globalTable = sync.OnceValue(func() *table[globals] {
 })
 
 func schedulerSettings() []global {
-	schedulers := oneOf("sched/", map[string]bool{"backfill": true, "builtin": false}, "sched/backfill or sched/builtin")
+	schedulers := oneOf("sched/", map[string]bool{"backfill": true, "builtin": false},
+		"sched/backfill or sched/builtin")
 	depth := bounded[int](0, math.MaxInt32)
 	return []global{
-		{names: "SchedulerType", set: field(schedulers, func(g *globals) *bool { return &g.Scheduler.Backfill.Enabled })},
+		{names: "SchedulerType",
+			set: field(schedulers, func(g *globals) *bool { return &g.Scheduler.Backfill.Enabled })},
 		{names: versionName, ofNodes: true, set: func(_ *globals, text string) error { // see readGlobals
 			_, err := parseVersion(text)
 			return err
@@ -92,7 +94,8 @@ type priority = site.Priority
 
 func prioritySettings() []global {
 	number := func(name string, parse parser[float64], needs need, of func(*priority) *float64) global {
-		return global{names: name, needs: needs, set: field(parse, func(g *globals) *float64 { return of(&g.Priority) })}
+		return global{names: name, needs: needs,
+			set: field(parse, func(g *globals) *float64 { return of(&g.Priority) })}
 	}
 	weight := func(factor string, needs need, of func(*priority) *float64) global {
 		return number("PriorityWeight"+factor, whole[float64](0, math.MaxUint32), needs, of)
@@ -156,7 +159,8 @@ func selectSettings() []global {
 			return err
 		}}
 	}
-	types := oneOf("select/", map[string]bool{"linear": true, "cons_tres": false, "cons_res": false, "cray_aries": false},
+	types := oneOf("select/",
+		map[string]bool{"linear": true, "cons_tres": false, "cons_res": false, "cray_aries": false},
 		"select/cons_tres, select/cons_res or select/linear")
 	return []global{
 		{names: "SelectType", ofNodes: true, set: field(types, func(g *globals) *bool { return &g.wholeNodes })},

@@ -105,7 +105,8 @@ func setGres(h *hardware, text string) (partial error) {
 		if number, isCount := slurmtext.Scaled(parts[len(parts)-1], 1); isCount {
 			count, types = number, types[:len(types)-1]
 		}
-		if len(types) > 1 || slices.Contains(types, "") || count != math.Floor(count) || float64(h.gpus)+count > maxGPUs ||
+		if len(types) > 1 || slices.Contains(types, "") || count != math.Floor(count) ||
+			float64(h.gpus)+count > maxGPUs ||
 			len(types) == 1 && strings.HasPrefix(types[0], "-") {
 			return errors.New("is not a list such as gpu:4 or gpu:a100:4")
 		}

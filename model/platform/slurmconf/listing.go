@@ -84,6 +84,7 @@ func (l *listing) settings(underSlurm bool) (settings []model.Setting) {
 		if r.noun != "" {
 			r.Value = "set on " + english.Plural(r.owners, r.noun, "")
 		}
+		r.Name, r.Value = strings.ToValidUTF8(r.Name, "?"), strings.ToValidUTF8(r.Value, "?") // tables hold only UTF-8
 		if r.Honoured && !r.ofNodes && !underSlurm {
 			r.Honoured, r.Changed, r.Note = false, false, "Only the policy slurm follows it."
 		}
@@ -119,7 +120,7 @@ func brief(names []string) string {
 	return english.WordSeries(names, "and")
 }
 
-// noted returns a row about nodes, for counting.
+// noted returns a row for counting, which holds under every policy.
 func noted(name string, honoured bool, note string) row {
 	return row{Setting: model.Setting{Name: name, Honoured: honoured, Note: note}, ofNodes: true}
 }

@@ -3,6 +3,9 @@ package slurmconf
 import (
 	"cmp"
 	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/gridsweep/gridsweep/internal/input"
 	"github.com/gridsweep/gridsweep/internal/slurmtext"
@@ -48,6 +51,9 @@ func (b *builder) addGroup(g *group) error {
 		return err
 	}
 	for _, name := range g.names {
+		if !utf8.ValidString(name) || strings.ContainsFunc(name, unicode.IsControl) {
+			return g.errorf("the name %s is not plain text", input.Quote(name))
+		}
 		for _, earlier := range b.byName[name] {
 			if other := b.nodes[earlier].group; other.resource == g.resource {
 				return g.errorf("the node %s is already defined on line %d", input.Quote(name), other.line)
@@ -150,7 +156,8 @@ func (b *builder) nodeSet(r record) ([]int32, error) {
 	}
 	found, err := b.named(r.find("Nodes"), false)
 	if feature := r.find("Feature").value; feature != "" && err == nil {
-		found = append(found, b.nodesWhere(func(m *member) bool { return slices.Contains(m.hardware.features, feature) })...)
+		hasFeature := func(m *member) bool { return slices.Contains(m.hardware.features, feature) }
+		found = append(found, b.nodesWhere(hasFeature)...)
 		err = b.spend(len(b.nodes), r[0].place)
 	}
 	return found, err

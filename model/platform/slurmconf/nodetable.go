@@ -7,6 +7,7 @@ import (
 
 	"github.com/gridsweep/gridsweep/internal/input"
 	"github.com/gridsweep/gridsweep/internal/slurmtext"
+	"github.com/gridsweep/gridsweep/model/internal/columnar"
 	"github.com/gridsweep/gridsweep/model/nodes"
 	"github.com/gridsweep/gridsweep/model/param"
 )
@@ -53,6 +54,7 @@ type nodeReader struct {
 	*input.Table
 	config *Config
 	path   string
+	memory func() int64
 	// numbered counts the nodes so far of each resource and name that a count has numbered.
 	numbered map[[2]string]int
 }
@@ -62,7 +64,9 @@ func ReadNodes(file *param.File) (*Config, error) {
 	r := &nodeReader{config: &Config{name: file.Name}, path: file.Path, numbered: map[[2]string]int{}}
 	var err error
 	r.config.notices, err = input.ReadTable(file, input.Schema{Columns: nodeColumns()}, func(row *input.Table) {
-		r.Table = row
+		if r.Table == nil {
+			r.Table, r.memory = row, columnar.Source{Table: row, Column: memoryColumn}.Memory()
+		}
 		r.readRow()
 	})
 	if err == nil && r.config.count == 0 {
@@ -95,15 +99,21 @@ func (r *nodeReader) readRow() {
 func (r *nodeReader) addPartition(word string, at place) string {
 	c := r.config
 	name, isDefault := strings.CutSuffix(word, "*")
-	if c.findPartition(name) < 0 && c.addPartition(record{{name: "PartitionName", value: name, place: at}}) != nil {
-		r.Refuse(partitionsColumn, "has an empty name, or makes too many partitions")
-	} else if p := &c.partitions[c.findPartition(name)]; isDefault && len(*p) == 1 {
+	known := slices.IndexFunc(c.partitions, func(p record) bool { return strings.EqualFold(p[0].value, name) })
+	if known < 0 {
+		if known = len(c.partitions); c.addPartition(record{{name: "PartitionName", value: name, place: at}}) != nil {
+			r.Refuse(partitionsColumn, "has an empty name, or makes too many partitions")
+			return name
+		}
+	}
+	p := &c.partitions[known]
+	if isDefault && len(*p) == 1 {
 		if slices.ContainsFunc(c.partitions, func(other record) bool { return len(other) > 1 }) {
 			r.Refuse(partitionsColumn, "marks a second default partition")
 		}
 		*p = append(*p, entry{name: "Default", value: "YES", place: at})
 	}
-	return name
+	return (*p)[0].value
 }
 
 func (r *nodeReader) names(resource string) []string {
@@ -136,22 +146,8 @@ func (r *nodeReader) words(column int) []string {
 	if !r.Given(column) {
 		return nil
 	}
-	words := strings.FieldsFunc(r.Text(column), func(letter rune) bool { return strings.ContainsRune(",;|& \t", letter) })
+	words := strings.FieldsFunc(r.Text(column), func(c rune) bool { return strings.ContainsRune(",;|& \t", c) })
 	return commaList(strings.Join(words, ","))
-}
-
-func (r *nodeReader) memory() int64 {
-	if !r.Given(memoryColumn) {
-		return 0
-	}
-	bytes, ok := slurmtext.Size(r.Numeral(memoryColumn))
-	switch {
-	case !ok || bytes > nodes.Unlimited:
-		r.Refuse(memoryColumn, "is not a size such as 64G, 187GiB or 192000M")
-	case bytes < slurmtext.Megabyte:
-		r.Refuse(memoryColumn, "is under a megabyte, as a bare number is bytes; add a unit, as in 64G or 192000M")
-	}
-	return int64(math.Round(min(max(bytes, 0), nodes.Unlimited)))
 }
 
 func (r *nodeReader) readGPUs(h *hardware) {

@@ -31,7 +31,8 @@ func ReadReservations(file *param.File) (*Rows, error) {
 	return format{
 		command: "sacctmgr -P show reservations", required: 4, other: readShown,
 		columns: []string{
-			"Name", "TimeStart Start StartTime", "TimeEnd End EndTime", "NodeName Nodes NodeList", "Flags", "TRES", "Cluster",
+			"Name", "TimeStart Start StartTime", "TimeEnd End EndTime", "NodeName Nodes NodeList",
+			"Flags", "TRES", "Cluster",
 		},
 		ignored: "ID Assocs UnusedWall Comment",
 	}.read(file)
@@ -56,7 +57,8 @@ func (b *builder) moment(e entry) (float64, error) {
 		b.UsesDates = true
 		return float64(seconds), nil
 	}
-	if seconds, err := strconv.ParseFloat(e.value, 64); err == nil && seconds >= 0 && seconds <= param.MaxAmount {
+	if seconds, err := factor(e.value); err == nil {
+		b.UsesSeconds = true
 		return seconds, nil
 	}
 	return 0, e.refuse("is not a time such as 2024-03-01T08:00:00")
@@ -116,11 +118,11 @@ func (b *builder) readReservations() error {
 		list(row{Setting: model.Setting{Name: "Reservations", Honoured: true}})
 		for _, flag := range commaList(r.find("Flags").value) {
 			if !isAmong(flag, "MAINT SPEC_NODES ALL_NODES PART_NODES OVERLAP STATIC NO_HOLD_JOBS_AFTER_END") {
-				list(row{Setting: model.Setting{Name: flag, Note: "it holds its nodes once, for the jobs that name it"}})
+				list(noted(flag, false, "it holds its nodes once, for the jobs that name it"))
 			}
 		}
 		if b.holdsPartOfNodes(p, r.find("TRES").value) {
-			list(row{Setting: model.Setting{Name: "CoreCnt", Note: "a reservation of some cores takes their whole nodes"}})
+			list(noted("CoreCnt", false, "a reservation of some cores takes their whole nodes"))
 		}
 	}
 	b.remarkStrangers(b.Reservations, strangers)

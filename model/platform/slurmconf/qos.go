@@ -4,11 +4,11 @@ import (
 	"errors"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 
 	"github.com/gridsweep/gridsweep/internal/input"
-	"github.com/gridsweep/gridsweep/internal/slurmtext"
 	"github.com/gridsweep/gridsweep/model/param"
 	"github.com/gridsweep/gridsweep/model/site"
 )
@@ -26,11 +26,13 @@ var qosTable = sync.OnceValue(func() *table[site.QOS] {
 			q.Preempts = commaList(text)
 			return nil
 		}},
-		{names: "PreemptMode", needs: needsPreemption, set: modeField(func(q *qos) *site.PreemptMode { return &q.Mode })},
+		{names: "PreemptMode", needs: needsPreemption,
+			set: modeField(func(q *qos) *site.PreemptMode { return &q.Mode })},
 		{names: "PreemptExemptTime", needs: needsPreemption,
 			set: field(orUnlimited(duration, 0), func(q *qos) *float64 { return &q.ExemptTime })},
 		{names: "Flags", isList: true},
-		{names: "OverPartQOS", needs: needsLimits, set: field(flag, func(q *qos) *bool { return &q.OverridesPartition })},
+		{names: "OverPartQOS", needs: needsLimits,
+			set: field(flag, func(q *qos) *bool { return &q.OverridesPartition })},
 		{names: "PartitionTimeLimit", set: field(flag, func(q *qos) *bool { return &q.IgnoresMaxTime })},
 		{names: "NoReserve", needs: needsBackfill, set: field(flag, func(q *qos) *bool { return &q.NoReserve })},
 	}
@@ -53,7 +55,7 @@ var qosTable = sync.OnceValue(func() *table[site.QOS] {
 })
 
 func factor(text string) (float64, error) {
-	if number, ok := slurmtext.Scaled(text, 1); ok {
+	if number, err := strconv.ParseFloat(text, 64); err == nil && number >= 0 && number <= param.MaxAmount {
 		return number, nil
 	}
 	return 0, errors.New("is not a number from 0 up")
@@ -98,7 +100,8 @@ func (b *builder) readQOS() error {
 			return err
 		}
 		if e := changes[i].find("Preempt"); e.name != "" {
-			if at := slices.IndexFunc(q.Preempts, func(name string) bool { return !slices.Contains(names, name) }); at >= 0 {
+			isUnknown := func(name string) bool { return !slices.Contains(names, name) }
+			if at := slices.IndexFunc(q.Preempts, isUnknown); at >= 0 {
 				return e.errorf("no QOS is named %s; %s", input.Quote(q.Preempts[at]), suggest(q.Preempts[at], names))
 			}
 		}

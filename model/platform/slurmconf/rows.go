@@ -95,19 +95,28 @@ func (f format) read(file *param.File) (*Rows, error) {
 		rows.has[schema.Columns[column].Name] = t.Has(column)
 	}
 	for t.Next() {
-		at := place{file: file.Path, line: t.Line()}
-		r := record{{place: at}}
-		for column := range f.columns {
-			if t.Lost(column) && t.Has(column) && column < f.required {
-				t.Fail("the row does not fit the header")
-			} else if len(t.Bytes(column)) > 0 {
-				r = append(r, entry{name: schema.Columns[column].Name, value: t.Text(column), place: at})
-			}
-		}
-		rows.add(r, t.Lines)
+		rows.add(f.readRow(t, schema, file.Path), t.Lines)
 	}
 	rows.notices = t.Notices()
 	return rows, text.Explain(t.Err())
+}
+
+func (f format) readRow(t *input.Table, schema input.Schema, path string) record {
+	at := place{file: path, line: t.Line()}
+	r := record{{place: at}}
+	t.RefuseTotal(0)
+	for column := range f.columns {
+		switch name := schema.Columns[column].Name; {
+		case t.Lost(column) && column < f.required:
+			t.Fail("the row does not fit the header")
+		case len(t.Bytes(column)) == 0:
+		case isAmong(name, "Fairshare Priority UsageFactor RawUsage"):
+			r = append(r, entry{name: name, value: t.Numeral(column), place: at})
+		default:
+			r = append(r, entry{name: name, value: t.Text(column), place: at})
+		}
+	}
+	return r
 }
 
 // rowsOf returns the records of the cluster that is simulated. Each starts with an entry that has only its place.

@@ -110,12 +110,13 @@ func (s *scanner) scan(file *param.File, name string) error {
 	var joined strings.Builder
 	at := place{file: file.Path}
 	for lines.Next() {
-		line := string(lines.Content())
+		line := strings.ReplaceAll(string(lines.Content()), "\u00a0", " ") // as when pasted from a web page
 		if s.bytes == 0 && strings.HasPrefix(line, "#") {
 			s.heading = line
 		}
 		if s.bytes += len(line) + 1; s.bytes > maxBytes {
-			return param.ErrorAt(file.Path, lines.Line(), "the settings are longer than the limit of %d MiB", maxBytes>>20)
+			lines.Fail("the settings are longer than the limit of %d MiB", maxBytes>>20)
+			break
 		}
 		if joined.Len() == 0 {
 			at.line = lines.Line()
@@ -137,9 +138,10 @@ func (s *scanner) scan(file *param.File, name string) error {
 
 func withoutComment(line string) string {
 	for i := 0; i < len(line); i++ {
-		if line[i] == '\\' {
+		switch line[i] {
+		case '\\':
 			i++
-		} else if line[i] == '#' {
+		case '#':
 			line = line[:i]
 		}
 	}

@@ -13,14 +13,14 @@ import (
 const (
 	nodeTable = `name,count,cores,memory,gpus,features,partitions,weight
 c,2,4,64G,,"ib,old",main*,
-g[08-09],,8,1GB,a100:2,,main gpu,0
+g[08-09],,8,1GB,a100:2,,MAIN gpu,0
 big,,2,187GiB,1,,,5
 `
 	accounts = `Cluster|Account|User|Partition|Par Name|Share|MaxJobs|GrpTRES|MaxWall|GrpWall|Def QOS
 x|optics|ada|||2|3||||
 x|optics|ada|gpu||parent|||01:00:00||
 x|optics||| physics|4|||||
-x|physics|||root|3|5|cpu=48,mem=2G,gres/gpu=0|1-00:00:00|10:00:00|low
+x|physics|||root|3.0|5|cpu=48,mem=2G,gres/gpu=0|1-00:00:00|10:00:00|low
 x|physics|ben|||1|5||1-00:00:00||low
 x|root||||1|||||
 `
@@ -42,7 +42,8 @@ low|0||cluster|||1.000000||||||||||
 high|9|low|requeue|00:01:00|OverPartQOS,NoReserve,PartitionTimeLimit,NoDecay|2.500000|1|cpu=2|node=3|` +
 		`gres/gpu=4|05:00:00|mem=6G|7|billing=8|9|10
 `
-	usage  = "Account|User|RawShares|RawUsage\nroot|||70\n physics||3|70\n  physics|ben|1|10\n   optics|ada|2|60\n a|b|1|5\n"
+	usage = "Account|User|RawShares|RawUsage\nroot|||70\n physics||3|70\n" +
+		"  physics|ben|1|10\n   optics|ada|2|60\n a|b|1|5\n"
 	events = `NodeName|TimeStart|TimeEnd|State|Reason
 |2024-07-01T14:00:00|Unknown||Cluster Registered TRES
 c1|2024-07-01T14:00:00|2024-07-01T14:00:02|UNK|cold-start
@@ -96,7 +97,8 @@ func TestAssociations(t *testing.T) {
 		t.Errorf("the dump gives\n%s", tree(fromDump))
 	}
 	b = texts{conf: "ClusterName=Y\n" + small, accounts: "Cluster|Account|User|\nx|a|u|\ny|b|v|\n"}.build(t)
-	expect(t, "one cluster", tree(b.Clusters[0].Site), "root//<-1 1 +Inf +Inf \nb//<0 1 +Inf +Inf \nb/v/<1 1 +Inf +Inf ")
+	expect(t, "one cluster", tree(b.Clusters[0].Site),
+		"root//<-1 1 +Inf +Inf \nb//<0 1 +Inf +Inf \nb/v/<1 1 +Inf +Inf ")
 	expectNotice(t, b, `accounts that have no row are put below root, with one share: "b"`)
 }
 
@@ -113,7 +115,8 @@ func TestUsage(t *testing.T) {
 func TestQOS(t *testing.T) {
 	b := texts{conf: small + "PartitionName=p QOS=HIGH", qos: qos}.build(t)
 	none := site.NoLimits()
-	low := site.QOS{Name: "low", UsageFactor: 1, Group: none, PerUser: none, PerAccount: none, PerJob: site.NoJobLimits()}
+	low := site.QOS{Name: "low", UsageFactor: 1, Group: none, PerUser: none, PerAccount: none}
+	low.PerJob = site.NoJobLimits()
 	high := low
 	high.Name, high.Priority, high.Preempts, high.Mode, high.ExemptTime = "high", 9, []string{"low"}, site.Requeue, 60
 	high.OverridesPartition, high.NoReserve, high.IgnoresMaxTime, high.UsageFactor = true, true, true, 2.5

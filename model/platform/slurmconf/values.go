@@ -28,9 +28,18 @@ func field[T, V any](parse parser[V], of func(*T) *V) func(*T, string) error {
 	}
 }
 
+// parseWhole also takes 1.0 and 1E+03, as spreadsheets write them.
+func parseWhole(text string) (int64, error) {
+	number, err := strconv.ParseFloat(text, 64)
+	if err == nil && (number != math.Floor(number) || math.Abs(number) > 1<<53) {
+		err = strconv.ErrRange
+	}
+	return int64(number), err
+}
+
 func whole[V int | int64 | float64](least, most int64) parser[V] {
 	return func(text string) (V, error) {
-		number, err := strconv.ParseInt(text, 10, 64)
+		number, err := parseWhole(text)
 		if err != nil || number < least || number > most {
 			return 0, fmt.Errorf("is not a whole number from %d to %d", least, most)
 		}
@@ -122,12 +131,12 @@ func tunable(unit float64, least, most int64) parser[float64] {
 
 func bounded[V int | float64](least, most int64) parser[V] {
 	return func(text string) (V, error) {
-		number, err := strconv.ParseInt(text, 10, 64)
+		number, err := parseWhole(text)
 		if err != nil {
 			return 0, errors.New("is not a whole number")
 		}
 		if number < least || number > most {
-			return 0, notModelled(fmt.Sprintf("Slurm takes only %d to %d, and otherwise keeps its default", least, most))
+			return 0, notModelled(fmt.Sprintf("Slurm takes only %d to %d, or else its default", least, most))
 		}
 		return V(number), nil
 	}

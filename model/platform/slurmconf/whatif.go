@@ -33,7 +33,8 @@ func variationsOf(in Inputs) (variations []variation, plain Inputs) {
 		variations = append(variations, variation{AddKey, in.Add, true, func(to *Inputs) { to.Add = in.Add }})
 	}
 	if !isNothing(in.Remove) {
-		variations = append(variations, variation{RemoveKey, in.Remove, true, func(to *Inputs) { to.Remove = in.Remove }})
+		apply := func(to *Inputs) { to.Remove = in.Remove }
+		variations = append(variations, variation{RemoveKey, in.Remove, true, apply})
 	}
 	if in.Scale != 1 {
 		apply := func(to *Inputs) { to.Scale = in.Scale }
