@@ -149,7 +149,7 @@ func TestEachWhatIfChangesTheWaitsOnceUncommented(t *testing.T) {
 			maps.Copy(s.Jobs[60], job{"Timelimit": "3-00:00:00", "Elapsed": "2-12:00:00", "End": "2026-03-06T06:00:00"})
 			s.logIn(t)
 			newTwin(t, 0, "my twin.yaml", "--disguise")
-			sweep := strings.ReplaceAll(read(t, "my twin.yaml"), "\n      # ", "\n      ")
+			sweep := strings.ReplaceAll(read(t, "my twin.yaml"), "\n      #", "\n      ")
 			expect(t, sweep, `1 more GPU node: {set: {platform.add_nodes: "1 like node4"}}`)
 			must(t, os.WriteFile("my twin.yaml", []byte(strings.Replace(sweep, "ions: 10", "ions: 2", 1)), 0o666))
 			expect(t, gridsweep(t, 0, "run", "my twin.yaml"), "8 runs")

@@ -53,7 +53,7 @@ func newNames(disguised bool, nodes []record, associations table) *names {
 		qos:          aliases{prefix: "qos", keeps: isCommon, ignoresCase: true},
 		partitions:   aliases{prefix: "partition", keeps: isCommon},
 		reservations: aliases{prefix: "reservation", keeps: isCommon},
-		features:     aliases{prefix: "feature", keeps: isCommon},
+		features:     aliases{prefix: "feature", keeps: isCommon, ignoresCase: true},
 	}
 	// Slurm takes nodes in the order of their names, so the new names must sort as the old ones do.
 	var hosts []string

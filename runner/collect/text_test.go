@@ -55,7 +55,7 @@ func TestACommonWordIsDisguisedIfItIsAlsoAnAccount(t *testing.T) {
 	if got := n.in("Partition", "gpu,general,short"); got != "gpu,partition1,partition2" {
 		t.Error(got)
 	}
-	if got := n.in("Constraints", "[lab*2&v100]|lab"); got != "[feature1*2&v100]|feature1" {
+	if got := n.in("Constraints", "[lab*2&v100]|LAB"); got != "[feature1*2&v100]|feature1" {
 		t.Error(got)
 	}
 }
