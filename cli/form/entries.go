@@ -41,6 +41,9 @@ func offered(catalog *param.Catalog) []param.Param {
 	params := []param.Param{
 		{Key: seedKey, Type: param.Int, Default: int64(1), Min: param.Bound(0), Help: "Seed of all random draws."},
 	}
+	needFiles := []string{
+		platformOnly, "platform.first", "platform.ignore", "platform.add_nodes", "platform.remove_nodes",
+	}
 	var unreachable []param.Condition
 	for _, p := range catalog.Params {
 		switch namesFile := p.Type == param.Path || p.Type == param.Paths; {
@@ -48,7 +51,7 @@ func offered(catalog *param.Catalog) []param.Param {
 			if p.Required && p.When != nil {
 				unreachable = append(unreachable, *p.When)
 			}
-		case !p.IsWildcard() && !slices.Contains([]string{platformOnly, "platform.first", "platform.ignore"}, p.Key):
+		case !p.IsWildcard() && !slices.Contains(needFiles, p.Key):
 			params = append(params, p)
 		}
 	}
