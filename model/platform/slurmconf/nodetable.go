@@ -1,6 +1,7 @@
 package slurmconf
 
 import (
+	"errors"
 	"math"
 	"slices"
 	"strings"
@@ -160,7 +161,10 @@ func (r *nodeReader) readGPUs(h *hardware) {
 		if !strings.Contains(strings.ToLower(text), "gpu:") {
 			text = "gpu:" + text
 		}
-		if err := setGres(h, text); err != nil {
+		err := setGres(h, text)
+		if instead, is := errors.AsType[notModelled](err); is {
+			r.Remark(string(instead))
+		} else if err != nil {
 			r.Refuse(gpusColumn, err.Error())
 		}
 	}

@@ -73,6 +73,7 @@ func TestNodeTable(t *testing.T) {
 	expect(t, "a job that asks for no memory takes", m.Partitions[0].Memory, 0)
 	m = texts{table: "Nodes;CPUs;Mem\n2;4;1073741824\n0;9;\n1;2;\n"}.machine(t)
 	expect(t, "unnamed", describe(m), "n1:4/1:1024:0:1: n2:4/1:1024:0:1: n3:2/1:any:0:1:")
+	expectNotice(t, texts{table: "cpus|gres\n4|gpu:2,mps:100\n"}.build(t), "only GPUs count")
 }
 
 func tree(s *site.Site) string {
