@@ -120,7 +120,7 @@ func brief(names []string) string {
 	return english.WordSeries(names, "and")
 }
 
-// noted returns a row for counting, which holds under every policy.
-func noted(name string, honoured bool, note string) row {
-	return row{Setting: model.Setting{Name: name, Honoured: honoured, Note: note}, ofNodes: true}
+// unfollowed returns the row of something that is not modelled.
+func unfollowed(name, note string) row {
+	return row{Setting: model.Setting{Name: name, Note: note}}
 }

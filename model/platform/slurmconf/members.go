@@ -41,10 +41,10 @@ func (b *builder) addGroup(g *group) error {
 		return err
 	}
 	if _, _, _, isReset := h.layout(); isReset {
-		list(noted("CPUs", false, "as in Slurm, the product of sockets, cores and threads holds where CPUs differs"))
+		list(unfollowed("CPUs", "as in Slurm, the product of sockets, cores and threads holds where CPUs differs"))
 	}
 	if h.memory == 0 && b.Config.isConf {
-		list(noted("RealMemory", false, "a node without it has room for any job's memory"))
+		list(unfollowed("RealMemory", "a node without it has room for any job's memory"))
 	}
 	partitions, err := b.partitionsNamed(g.partitions, g.place)
 	if err != nil {

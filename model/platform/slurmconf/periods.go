@@ -118,11 +118,11 @@ func (b *builder) readReservations() error {
 		list(row{Setting: model.Setting{Name: "Reservations", Honoured: true}})
 		for _, flag := range commaList(r.find("Flags").value) {
 			if !isAmong(flag, "MAINT SPEC_NODES ALL_NODES PART_NODES OVERLAP STATIC NO_HOLD_JOBS_AFTER_END") {
-				list(noted(flag, false, "it holds its nodes once, for the jobs that name it"))
+				list(unfollowed(flag, "it holds its nodes once, for the jobs that name it"))
 			}
 		}
 		if b.holdsPartOfNodes(p, r.find("TRES").value) {
-			list(noted("CoreCnt", false, "a reservation of some cores takes their whole nodes"))
+			list(unfollowed("CoreCnt", "a reservation of some cores takes their whole nodes"))
 		}
 	}
 	b.remarkStrangers(b.Reservations, strangers)
