@@ -96,7 +96,7 @@ type Cluster interface {
 	// Kill ends a running attempt, and its job as Killed. It preempts a bundle instead, and then reports false.
 	Kill(id AttemptID) bool
 	// Reject ends a waiting attempt that can never start, and its jobs as Rejected. The user is
-	// told how many were, "as" and the cause, such as "they are too long".
+	// told how many were, "as" and the cause, such as "the partition is closed".
 	Reject(id AttemptID, cause string)
 	// WakeAt asks for Schedule to be called at a time that is not past; for the present,
 	// an instant later. The request lapses if Schedule is called before then.

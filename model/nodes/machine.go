@@ -70,6 +70,9 @@ type Machine struct {
 	Partitions []Partition
 	// SharesMemory says that a job only needs a node with enough memory, and takes none from others.
 	SharesMemory bool
+	// CapsOffers has a job with equal shares on several nodes, and no GPUs, choose among them as if
+	// each had only that share free. Slurm 24.11 does so, and 22.05 does not.
+	CapsOffers bool
 
 	all   Set
 	kinds []kind

@@ -2,6 +2,7 @@ package nodes
 
 import (
 	"cmp"
+	"math"
 	"math/bits"
 	"slices"
 )
@@ -18,6 +19,8 @@ import (
 type chooser struct {
 	runs  []run
 	nodes []offered
+	// most caps what a node counts for.
+	most int32
 }
 
 type run struct {
@@ -56,8 +59,12 @@ func (s *State) Place(shape *Shape, without Set, p Placement) (_ Placement, fits
 
 func (s *State) placePart(part *Shape, without Set, p Placement) Placement {
 	r := &part.Request
+	s.chooser.most = math.MaxInt32
 	if part.even != nil {
 		return s.placeUnevenly(part, without, p)
+	}
+	if s.machine.CapsOffers && r.Nodes > 1 && r.GPUs == 0 && !r.Exclusive {
+		s.chooser.most = part.need.least
 	}
 	left := r.Cores
 	for _, o := range s.choose(part.need, r.Nodes, r.Cores, without) {
@@ -70,32 +77,45 @@ func (s *State) placePart(part *Shape, without Set, p Placement) Placement {
 	return p
 }
 
-// placeUnevenly takes nodes that could have equal shares, or else the largest, and deals the tasks out in turn.
+// placeUnevenly fills the nodes in order if the request is Uneven, and otherwise as equally as it can.
+// Where the usual choice of nodes has too few cores, it takes the largest.
 func (s *State) placeUnevenly(part *Shape, without Set, p Placement) Placement {
 	r := part.Request
-	r.Cores = r.Nodes * part.even.least
 	var chosen []offered
-	if s.partFits(&Shape{Request: r, need: part.even}, without) {
+	if r.Uneven {
+		chosen = s.choose(part.need, r.Nodes, r.Cores, without)
+	} else if r.Cores = r.Nodes * part.even.least; s.partFits(&Shape{Request: r, need: part.even}, without) {
 		chosen = s.choose(part.even, r.Nodes, r.Cores, without)
-	} else {
+	}
+	if chosen == nil {
 		chosen = s.largest(part, without)
 	}
-	slices.SortStableFunc(chosen, func(a, b offered) int { return cmp.Compare(a.cores, b.cores) })
+	if !r.Uneven {
+		slices.SortStableFunc(chosen, func(a, b offered) int { return cmp.Compare(a.cores, b.cores) })
+	}
 	tasks := part.Request.Cores / r.CoresPerTask
 	for i, o := range chosen {
-		own := min(o.cores/r.CoresPerTask, tasks/int32(len(chosen)-i))
+		nodesLeft := int32(len(chosen) - i)
+		most := tasks / nodesLeft
+		if r.Uneven {
+			most = tasks - (nodesLeft - 1)
+		}
+		own := min(o.cores/r.CoresPerTask, most)
 		p = append(p, part.need.share(s, o.node, own*r.CoresPerTask))
 		tasks -= own
 	}
 	return p
 }
 
-// choose returns so many nodes, or if that is 0 enough for the cores. There must be enough.
+// choose returns so many nodes, or if that is 0 any number, that offer enough cores. It returns nil if
+// the first nodes leave more for the last than any has.
 func (s *State) choose(n *need, nodes, cores int32, without Set) []offered {
 	runs, chosen := s.findRuns(n, without), s.chooser.nodes[:0]
-	isCounted := nodes > 0
 	holds := func(r *run) bool { return r.cores >= cores && r.end-r.first >= nodes }
-	for turn := 0; isCounted && nodes > 0 || !isCounted && cores > 0; turn++ {
+	for turn := 0; cores > 0; turn++ {
+		if len(runs) == 0 {
+			return nil
+		}
 		if turn == 1 { // a job that one run did not hold may need many
 			slices.SortFunc(runs, func(a, b run) int {
 				return cmp.Or(cmp.Compare(a.weight, b.weight), int(b.cores-a.cores), int(a.first-b.first))
@@ -111,19 +131,22 @@ func (s *State) choose(n *need, nodes, cores int32, without Set) []offered {
 				break
 			}
 		}
-		for node := best.first; node < best.end && (isCounted && nodes > 0 || !isCounted && cores > 0); node++ {
-			o := offered{node, s.offer(n, node)}
-			chosen = append(chosen, o)
-			if nodes--; isCounted {
-				cores -= n.least
-			} else {
-				cores -= o.cores
+		for node := best.first; node < best.end && cores > 0; node++ {
+			o := offered{node, s.counted(n, node)}
+			if nodes == 1 && o.cores < cores {
+				continue
 			}
+			chosen = append(chosen, o)
+			nodes = max(nodes-1, 0)
+			cores = max(cores-o.cores, nodes*n.least)
 		}
 	}
 	s.chooser.nodes = chosen
 	return chosen
 }
+
+// counted returns what a node counts for in the choice.
+func (s *State) counted(n *need, node int32) int32 { return min(s.offer(n, node), s.chooser.most) }
 
 func bestRun(runs []run, holds func(*run) bool, isSorted bool, cores int32) (best int) {
 	bestHolds := holds(&runs[0])
@@ -144,7 +167,7 @@ func bestRun(runs []run, holds func(*run) bool, isSorted bool, cores int32) (bes
 // tightest returns the first of a run's nodes with the least offer that is enough, or none.
 func (s *State) tightest(n *need, r run, cores int32) (best offered) {
 	for node := r.first; node < r.end && best.cores != cores; node++ {
-		if offer := s.offer(n, node); offer >= cores && (best.cores == 0 || offer < best.cores) {
+		if offer := s.counted(n, node); offer >= cores && (best.cores == 0 || offer < best.cores) {
 			best = offered{node, offer}
 		}
 		if s.idle.Has(node) {
@@ -177,7 +200,7 @@ func (s *State) findRuns(n *need, without Set) []run {
 				count = bits.TrailingZeros64(^like | m.kindChanges[i]>>shift&^1)
 			}
 			usable &^= (1<<count - 1) << shift
-			cores := s.offer(n, first) * int32(count)
+			cores := s.counted(n, first) * int32(count)
 			if last := len(runs) - 1; last >= 0 && runs[last].end == first && !m.weightChanges.Has(first) {
 				runs[last].end += int32(count)
 				runs[last].cores += cores

@@ -26,6 +26,7 @@ func (run *preparedRun) shapeJobs() {
 				byMachine[r.Nodes] = r.Nodes.NewShapes(run.jobs.Requests.Distinct)
 			}
 			r.Shapes = byMachine[r.Nodes]
+			r.Slurm = withWholeDrains(r.Slurm, r.Nodes, &run.jobs)
 		}
 	}
 }

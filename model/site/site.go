@@ -21,6 +21,9 @@ type Site struct {
 	Outages      []Outage
 }
 
+// IsRecent reports whether the site follows the rules of Slurm 24.11, and not those of 22.05.
+func (s *Site) IsRecent() bool { return s.Release >= 24 }
+
 // Default returns Slurm's defaults, for a machine with so many partitions.
 func Default(partitions int) *Site {
 	const minute, day = 60, 86400

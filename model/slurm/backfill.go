@@ -168,7 +168,7 @@ func (b *backfill) reserve(o *option) {
 			continue
 		}
 		// A job that has outrun its limit is expected to end at any moment.
-		start := max(b.forecast.earliest(o.shape, b.barred, b.endedBefore(tried), b.unixTime), tried, math.Floor(b.now)+1)
+		start := max(b.earliest(o, tried, later), tried, math.Floor(b.now)+1)
 		if start > later || math.IsInf(start, 1) {
 			tried = later
 			continue
@@ -180,7 +180,7 @@ func (b *backfill) reserve(o *option) {
 		clear(b.chosen)
 		b.chosen.AddNodesOf(b.reservation)
 		from, to := roundDown(start, resolution, b.unixTime), roundDown(start+o.limit, resolution, b.unixTime)
-		if b.isRecent() && to < start+o.limit {
+		if b.site.IsRecent() && to < start+o.limit {
 			to += resolution
 		}
 		if start > tried && b.plan.collides(b.chosen, from, to) {
@@ -193,13 +193,14 @@ func (b *backfill) reserve(o *option) {
 	}
 }
 
-// isRecent reports whether Slurm rounds a reservation's end up, and looks at a later start as it will be by then.
-func (b *backfill) isRecent() bool { return b.site.Release >= 24 }
-
-// endedBefore returns up to when running jobs are taken to have ended, before a start is tried.
-func (b *backfill) endedBefore(start float64) float64 {
-	if b.isRecent() && start > b.now {
-		return math.Nextafter(start, math.Inf(-1))
+// earliest asks the forecast. A recent Slurm leaves out the jobs that end before the start that
+// it tries, or after the next.
+func (b *backfill) earliest(o *option, tried, later float64) float64 {
+	ended, until := math.Inf(-1), math.Inf(1)
+	if b.site.IsRecent() {
+		if until = later; tried > b.now {
+			ended = math.Nextafter(tried, ended)
+		}
 	}
-	return math.Inf(-1)
+	return b.forecast.earliest(o.shape, b.barred, ended, until, b.unixTime)
 }

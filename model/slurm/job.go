@@ -2,8 +2,8 @@ package slurm
 
 import (
 	"cmp"
-	"math"
 	"slices"
+	"sort"
 
 	"github.com/gridsweep/gridsweep/internal/minheap"
 	"github.com/gridsweep/gridsweep/model"
@@ -106,7 +106,7 @@ func (p *controller) factsOf(shape *nodes.Shape) *shapeFacts {
 	facts.asked.Cores, facts.asked.Nodes = 0, 0
 	for part := shape; part != nil; part = part.With {
 		facts.asked.Cores += float64(part.Request.Cores)
-		facts.asked.Nodes += float64(part.LeastNodes)
+		facts.asked.Nodes += float64(max(part.Request.Nodes, 1))
 	}
 	p.shapes[shape.ID] = facts
 	return facts
@@ -180,10 +180,10 @@ const year = 365 * 86400
 func (p *controller) refusal(o *option) string {
 	switch {
 	case o.limit > model.Padded(o.terms.MaxTime()) && o.job.reservation == nil:
-		return "they request more time than their partition, association or QOS allows; " +
-			"workload.max_limit would lower their requests"
+		return "the requested time is more than the partition, association or QOS allows " +
+			"(workload.max_limit would lower it)"
 	case p.calendar.lostForGood != nil && !p.idle.Fits(o.shape, p.calendar.lostForGood):
-		return "nodes that they need never come back"
+		return "too few nodes ever come back"
 	}
 	return p.accounts.Refusal(o.terms, &o.size, min(o.limit, year))
 }
@@ -248,7 +248,7 @@ func (p *controller) start(o *option, placement nodes.Placement, size *accounts.
 	p.cluster.StartOn(j.id, placement)
 	j.state, j.chosen, j.placement = running, o, p.cluster.Placement(j.id)
 	j.sequence, j.start, j.end = p.cluster.Attempt(j.id).Sequence, p.now, p.now+o.limit
-	p.running = slices.Insert(p.running, endingAfter(p.running, j.end), j)
+	p.running = slices.Insert(p.running, positionOf(p.running, j), j)
 	p.accounts.Start(&j.charge, o.terms, size, p.now, j.end)
 	if j.array != nil {
 		j.array.running++
@@ -261,19 +261,24 @@ func (p *controller) start(o *option, placement nodes.Placement, size *accounts.
 	p.causes.isStale = true
 }
 
-// endingAfter returns the position of the first job that is expected to end after a time.
-func endingAfter(jobs []*job, time float64) int {
-	at, _ := slices.BinarySearchFunc(jobs, math.Nextafter(time, math.Inf(1)), func(j *job, time float64) int {
-		return cmp.Compare(j.end, time)
+// positionOf returns where a running job is, or belongs, in order of expected end.
+func positionOf(jobs []*job, j *job) int {
+	at, _ := slices.BinarySearchFunc(jobs, j, func(a, b *job) int {
+		if a.end != b.end {
+			return cmp.Compare(a.end, b.end)
+		}
+		return cmp.Or(a.number-b.number, cmp.Compare(a.sequence, b.sequence))
 	})
 	return at
 }
 
+// endingAfter returns the position of the first job that is expected to end after a time.
+func endingAfter(jobs []*job, time float64) int {
+	return sort.Search(len(jobs), func(i int) bool { return jobs[i].end > time })
+}
+
 func (p *controller) stopped(j *job) {
-	at := endingAfter(p.running, j.end) - 1
-	for p.running[at] != j {
-		at--
-	}
+	at := positionOf(p.running, j)
 	p.running = slices.Delete(p.running, at, at+1)
 	p.accounts.Stop(&j.charge, p.now)
 	if j.array != nil {

@@ -157,6 +157,22 @@ func (p *controller) Down(c model.Cluster) (waitingInOrder []model.AttemptID) {
 
 func (p *controller) Schedule(c model.Cluster) {
 	p.advance(c)
+	p.update()
+	isFull, isMainDue := p.timers.takeMainPass(p.now)
+	if isMainDue {
+		p.main.run(isFull)
+	}
+	isBackfillDue := p.timers.takeBackfill(p.now)
+	if isBackfillDue {
+		p.backfill.run()
+		p.timers.hasBacklog = p.queue.jobs > 0
+	}
+	p.causes.assess(isMainDue || isBackfillDue)
+	p.wakeUp()
+}
+
+// update does all that is due before the passes.
+func (p *controller) update() {
 	p.followCalendar()
 	for p.kills.Least() <= p.now {
 		if j := p.current(p.kills.Pop()); j != nil {
@@ -176,17 +192,6 @@ func (p *controller) Schedule(c model.Cluster) {
 	}
 	p.arrivals = p.arrivals[:0]
 	p.followWithdrawn()
-
-	isFull, isMainDue := p.timers.takeMainPass(p.now)
-	if isMainDue {
-		p.main.run(isFull)
-	}
-	isBackfillDue := p.timers.takeBackfill(p.now)
-	if isBackfillDue {
-		p.backfill.run()
-	}
-	p.causes.assess(isMainDue || isBackfillDue)
-	p.wakeUp()
 }
 
 // current returns the job of an entry in a heap, unless it has moved on since.

@@ -18,6 +18,9 @@ type timers struct {
 	lastMain, lastBackfill, lastPriorities float64
 	// These are infinite while no pass is asked for. A full pass looks at the whole queue.
 	mainDue, fullDue, backfillDue float64
+	// hasBacklog says that backfill has left jobs waiting. Planning them counts as a change in Slurm,
+	// so its passes then keep their rhythm.
+	hasBacklog bool
 }
 
 func newTimers(s *site.Site, now, unixTime float64) timers {
@@ -60,7 +63,11 @@ func (t *timers) noteChange(now float64) {
 		t.fullDue = t.lastMultiple(t.Interval, max(tick-1, t.lastMain)) + t.Interval
 	}
 	if t.Backfill.Enabled {
-		t.backfillDue = min(t.backfillDue, max(tick, t.lastBackfill+max(t.Backfill.Interval, 1)))
+		interval := max(t.Backfill.Interval, 1)
+		if t.hasBacklog {
+			tick = t.lastBackfill + float64(math.Ceil((tick-t.lastBackfill)/interval)*interval)
+		}
+		t.backfillDue = min(t.backfillDue, max(tick, t.lastBackfill+interval))
 	}
 }
 
@@ -87,7 +94,7 @@ func (t *timers) takeMainPass(now float64) (isFull, isDue bool) {
 
 func (t *timers) takeBackfill(now float64) (isDue bool) {
 	if isDue = t.backfillDue <= now; isDue {
-		t.backfillDue, t.lastBackfill = math.Inf(1), now
+		t.backfillDue, t.lastBackfill, t.hasBacklog = math.Inf(1), now, false
 	}
 	return isDue
 }

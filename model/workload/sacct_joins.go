@@ -69,6 +69,7 @@ func (r *sacctReader) joinRows(order []int32) []int32 {
 		hosts.Add(job, []byte(rows[job].hosts), 0)
 	}
 	order = slices.DeleteFunc(order, func(job int32) bool { return rows[job].isGone })
+	extendPreempted(w, rows, order)
 	labelArrays(w, rows)
 	sortTasks(rows, order)
 	r.noteRemarks(order)

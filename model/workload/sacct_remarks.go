@@ -23,10 +23,13 @@ const (
 	unreadFeatures
 	unmodelledOption
 	wasRunning
+	wasPreempted
 	wasInstant
-	wasInterrupted
+	lostNode
 	wasRequeued
 	hasParts
+
+	wasInterrupted = wasPreempted | lostNode
 )
 
 // remarkTexts are in the order of the bits. The terminal names only those that have a subject.
@@ -42,8 +45,9 @@ var remarkTexts = [...]struct{ reason, subject string }{
 	{"constraints that cannot be read, so any node will do", "the constraints"},
 	{"an option that is not modelled, such as --nodelist, --licenses or --nice", "no effect of some option"},
 	{"still running, so assumed to run to its limit, if it has one", "the run time"},
+	{"cancelled by preemption, so assumed to need as long as like jobs that ran longer", "the run time"},
 	{"ran for less than a second, replayed as one", ""},
-	{"preempted or lost a node, replayed for as long as it ran", ""},
+	{"lost a node, replayed for as long as it ran", ""},
 	{"requeued, replayed as its last run", ""},
 	{"heterogeneous, replayed as one job", ""},
 }

@@ -73,7 +73,9 @@ func (r *sacctReader) readValues(id jobID) (job sacctJob) {
 	case timeoutState:
 		job.ending = killed
 	case interruptedState:
-		job.ending, job.remarks = endedByItself, wasInterrupted
+		job.ending, job.remarks = endedByItself, lostNode
+	case preemptedState:
+		job.ending, job.remarks = endedByItself, wasPreempted
 	case cancelledState, endedState:
 		job.ending = endedByItself
 	}

@@ -93,6 +93,7 @@ const (
 	timeoutState
 	// interruptedState ends a run after which the job may have been requeued.
 	interruptedState
+	preemptedState
 	// cancelledState is also that of a job that never started.
 	cancelledState
 	// endedState is any other end, be it a success or not.
@@ -118,7 +119,9 @@ func parseState(text []byte) state {
 		return revokedState
 	case "TIMEOUT":
 		return timeoutState
-	case "PREEMPTED", "NODE_FAIL", "BOOT_FAIL", "REQUEUED", "SPECIAL_EXIT":
+	case "PREEMPTED":
+		return preemptedState
+	case "NODE_FAIL", "BOOT_FAIL", "REQUEUED", "SPECIAL_EXIT":
 		return interruptedState
 	case "CANCELLED", "DEADLINE":
 		return cancelledState

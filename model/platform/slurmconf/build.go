@@ -267,6 +267,7 @@ func (b *builder) makeCluster(c *Cluster, members []*member, isAlone bool) error
 	}
 	c.Machine = nodes.NewMachine(list, partitions)
 	c.Machine.SharesMemory = !b.globals.countsMemory
+	c.Machine.CapsOffers = c.Site.IsRecent()
 	b.addPeriods(c)
 	return nil
 }

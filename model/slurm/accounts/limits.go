@@ -121,15 +121,15 @@ func (t *Terms) MaxTime() float64 {
 func (a *Accounts) Refusal(t *Terms, size *Size, seconds float64) string {
 	switch most := t.Partition.MaxNodes; {
 	case most > 0 && size.All.Nodes > float64(most):
-		return "they need more nodes than their partition's MaxNodes"
+		return "the partition's MaxNodes is too low"
 	case exceeds(tresOf(a.billed(t, size.All)), tresOf(t.perJob.TRES)),
 		exceeds(tresOf(size.MostOnANode), tresOf(t.perJob.PerNode)):
-		return "they are larger than their association or QOS lets a job be"
+		return "the association or QOS allows no job of that size"
 	}
 	amounts := a.counted(t, size)
 	for _, l := range t.limits {
 		if l.of = new(running); !l.allows(&amounts, seconds, 0) {
-			return "by themselves they pass a limit on all the running jobs of their association or QOS"
+			return "even one such job passes a limit on all those of the association or QOS"
 		}
 	}
 	return ""

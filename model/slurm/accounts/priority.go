@@ -91,6 +91,3 @@ func (a *Accounts) Priority(t *Terms, fixed, age float64) float64 {
 	sum := fixed + float64(p.Age*ageFactor) + float64(p.FairShare*t.association.fairShare)
 	return min(max(math.Floor(sum), 1), math.MaxUint32)
 }
-
-// FairShare returns the factor, from 0 to 1, that a job with these terms has from it.
-func (t *Terms) FairShare() float64 { return t.association.fairShare }
