@@ -33,7 +33,7 @@ func groupMetrics() (all []param.Metric) {
 				Help: "Mean of the waits that the trace logged for them."},
 			param.Metric{Scope: scope, Name: "wait_ratio", Label: "Simulated over recorded",
 				Help: "Their simulated mean wait over the recorded one." + only},
-			param.Metric{Scope: scope, Name: "killed", Type: param.Int, Label: "Killed", Better: lower,
+			param.Metric{Scope: scope, Name: "killed_jobs", Type: param.Int, Label: "Killed", Better: lower,
 				Help: "Those of them that were killed." + only},
 		)
 	}
@@ -157,7 +157,7 @@ func (m *Meter) addGroups(scope param.Scope, names []string, groupOf func(job in
 		d.number("mean_recorded_wait", g.meanRecordedWait())
 		if m.onNodes || !needsNodesForAll(scope) {
 			d.number("wait_ratio", g.waitRatio())
-			d.number("killed", float64(g.killed))
+			d.number("killed_jobs", float64(g.killed))
 		}
 	}
 }

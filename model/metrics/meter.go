@@ -31,7 +31,8 @@ type Run struct {
 	// SteadyMakespan is the jobs over the platform's steady-state rate. 0 or NaN means none.
 	SteadyMakespan float64
 	// PerResource asks for the details per resource and bundle, and PerTime for those
-	// per time and quantile, which a trace always has. The run must have recorded its jobs.
+	// per time and quantile, which a trace and a run on nodes always have.
+	// The run must have recorded its jobs.
 	PerResource, PerTime bool
 }
 
@@ -42,7 +43,9 @@ func Itemised(w *model.Workload) bool {
 }
 
 // HasTimeline reports whether a run gets the details per time and quantile.
-func HasTimeline(w *model.Workload, perTime bool) bool { return w.Trace != nil || perTime }
+func HasTimeline(w *model.Workload, perTime bool) bool {
+	return w.Trace != nil || w.Requests.Index != nil || perTime
+}
 
 // Meter measures one run after another, reusing its memory. The zero value is ready.
 type Meter struct {

@@ -73,7 +73,9 @@ func TestAPoolHasWeeksButNoFurtherRowsInOldScopes(t *testing.T) {
 	expectDetails(t, details, param.PerWeek, map[string]float64{
 		"minute 1: mean_wait": 40, "minute 1: mean_recorded_wait": 25, "minute 2: wait_ratio": 0.4,
 	})
-	expectDetails(t, details, param.PerUser, map[string]float64{"ann: wait_ratio": math.NaN(), "ann: killed": math.NaN()})
+	expectDetails(t, details, param.PerUser, map[string]float64{
+		"ann: wait_ratio": math.NaN(), "ann: killed_jobs": math.NaN(),
+	})
 }
 
 func TestGroupsAndUseOnNodes(t *testing.T) {
@@ -87,7 +89,7 @@ func TestGroupsAndUseOnNodes(t *testing.T) {
 		"clock_zero": 970,
 	})
 	expectDetails(t, details, param.PerPartition, map[string]float64{
-		"all: jobs": 2, "all: wait_ratio": 40.0 / 110, "all: killed": 1, "gpu: mean_wait": 80,
+		"all: jobs": 2, "all: wait_ratio": 40.0 / 110, "all: killed_jobs": 1, "gpu: mean_wait": 80,
 	})
 	expectDetails(t, details, param.PerAccount, map[string]float64{"physics: mean_wait": 40})
 	var treatments []string
@@ -104,8 +106,10 @@ func TestGroupsAndUseOnNodes(t *testing.T) {
 func TestCausesLeaveOutTheWarmUp(t *testing.T) {
 	run := runOnNodes()
 	run.Result.Schedule.Explanation = model.Explanation{
-		Waits: []model.ByCause{{}, {model.LackOfGPUs: 60, model.Priority: 20}, {model.Priority: 40}, {model.Priority: 9}},
-		Idle:  model.ByCause{model.NoDemand: 95},
+		Waits: []model.ByCause{
+			{}, {model.LackOfGPUs: 60, model.Priority: 20}, {model.Priority: 40}, {model.Priority: 9},
+		},
+		Idle: model.ByCause{model.NoDemand: 95},
 	}
 	expectDetails(t, expectMetrics(t, new(Meter), run, nil), param.PerCause, map[string]float64{
 		"gpus: mean_wait": 20, "priority: wait_share": 0.5, "memory: mean_wait": 0, "no_demand: idle_cores": 0.475,

@@ -76,7 +76,7 @@ func (s *simulator) simulate(ctx context.Context, run *sweep.Run, record sweep.R
 	r.Details = outcome.Details
 	r.SchedulerTime = outcome.SchedulerTime
 	r.Notices = outcome.Notices
-	r.IsTrace = outcome.Workload.Trace != nil
+	r.IsTrace = metrics.HasTimeline(outcome.Workload, false)
 	if record.Jobs {
 		r.Jobs = &metrics.Jobs{
 			Workload: outcome.Workload, Platform: outcome.Platform, Schedule: outcome.Schedule,
