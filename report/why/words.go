@@ -125,7 +125,8 @@ func whyItWaited(r *source.Results, j job, wait float64) string {
 	}
 	text := "  It waited\n"
 	for _, p := range parts {
-		text += fmt.Sprintf("  %12s %4.0f%%  %s: %s\n", present.Duration(p.seconds), 100*p.seconds/wait, p.Label, p.Because)
+		text += fmt.Sprintf("  %12s %4.0f%%  %s: %s\n",
+			present.Duration(p.seconds), 100*p.seconds/wait, p.Label, p.Because)
 	}
 	return text
 }

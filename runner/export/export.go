@@ -106,7 +106,7 @@ func (e *Export) Write(out io.Writer) (counts Counts, err error) {
 		}
 		return err
 	})
-	if err == nil && e.file == results.JobsFolder && !w.started && e.keepsFirstJobs() {
+	if err == nil && e.file == results.JobsFolder && counts == (Counts{}) && e.keepsFirstJobs() {
 		const cause = "only replication 0 of a run that succeeds has job rows; record: [jobs] keeps those of all"
 		return counts, param.ErrorAt(e.folder.Dir, 0, cause)
 	}
