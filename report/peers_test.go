@@ -129,15 +129,16 @@ report:
 func TestQueriesGiveThePagesNumbers(t *testing.T) {
 	python := testenv.Python(t, "duckdb")
 	sweeps := []string{everyForm, everyCaveat, repeatedDetails, defaults["schedulers"].sweep, defaults["trace"].sweep,
-		defaults["studies"].sweep}
+		defaults["studies"].sweep, twinWithWhatIfs}
 	for _, paper := range []string{"grouping", "rules"} {
 		file := filepath.Join(testenv.Root(t), "sweeps", "papers", paper+".yaml")
 		sweeps = append(sweeps, fmt.Sprintf("include: [%q]", file))
 	}
 	for _, text := range sweeps {
-		for _, answer := range answers(t, python, run(t, text, "log.swf", swf)) {
+		for _, answer := range answers(t, python, run(t, text, append([]string{"log.swf", swf}, siteFiles...)...)) {
 			answer.check()
-			if answer.compared == 0 && !strings.HasPrefix(answer.Item.Title, "nothing") {
+			isText := answer.Item.Scope == "setting"
+			if answer.compared == 0 && !isText && !strings.HasPrefix(answer.Item.Title, "nothing") {
 				t.Errorf("%s: no number was compared", answer.Item.Title)
 			}
 		}

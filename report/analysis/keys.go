@@ -40,7 +40,7 @@ func dependsOnPrices(m param.Metric) bool {
 	return strings.Contains(m.Name, "cost") || strings.Contains(m.Name, "price")
 }
 
-const slurmConf = "platform.slurm_conf"
+const slurmConf, maxLimit = "platform.slurm_conf", "workload.max_limit"
 
 // role says what a parameter does to a replay of a site's log.
 type role uint8
@@ -51,11 +51,15 @@ const (
 	// setsSetting may repeat what the site's own files say. The metric changed_settings tells.
 	setsSetting
 	replacesPolicy
+	// capsTimes changes nothing if no job asks for more.
+	capsTimes
 )
 
 func siteRole(key string) role {
 	switch key {
-	case "workload.max_limit", "workload.load_scale", "workload.resample", "workload.weeks",
+	case maxLimit:
+		return capsTimes
+	case "workload.load_scale", "workload.resample", "workload.weeks",
 		"workload.exact_estimates", "information.estimate_error", "platform.scale":
 		return changesSite
 	case "platform.add_nodes", "platform.remove_nodes":

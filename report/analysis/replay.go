@@ -3,6 +3,7 @@ package analysis
 import (
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/gridsweep/gridsweep/internal/frame"
 	"github.com/gridsweep/gridsweep/model/param"
@@ -16,7 +17,7 @@ type Replay struct {
 	Run      int32
 	Baseline frame.Filter
 	OnNodes  bool
-	// Changes names the parameters by which even this run is not the site as it is.
+	// Changes names the parameters by which even this run is not the site as it is, if it replays a trace.
 	Changes []string
 	// These are the run's wait_ratio, wait_correlation, replayed_share and mean_recorded_wait.
 	Ratio, Correlation, Share, RecordedWait float64
@@ -64,12 +65,13 @@ func ReplayOf(r *source.Results, runs []int32) *Replay {
 		runs = r.Runs.All()
 	}
 	var p *Replay
+	isCapped := cappedRuns(r)
 	for _, run := range runs {
 		onNodes := changed != nil && isNumber(changed[run]) && r.Runs.Axis(workloadFile).Value(run) != ""
 		if !onNodes && (shares == nil || !isNumber(shares[run])) {
 			continue
 		}
-		if changes := siteChanges(r, run); p == nil || changes == nil {
+		if changes := siteChanges(r, run, isCapped); p == nil || changes == nil {
 			p = &Replay{Run: run, OnNodes: onNodes, Changes: changes}
 		}
 		if p.Changes == nil {
@@ -86,6 +88,9 @@ func (p *Replay) measure(r *source.Results, runs []int32) {
 	of := func(metric string) float64 { return r.Runs.Numbers(metric)[p.Run] }
 	p.Ratio, p.Correlation = of("wait_ratio"), of("wait_correlation")
 	p.Share, p.RecordedWait = of("replayed_share"), of("mean_recorded_wait")
+	if math.IsNaN(of("dropped")) && math.IsNaN(p.Share) {
+		p.Changes = nil // only a trace has recorded waits, so no other run could be checked either
+	}
 	axes := r.Runs.Splitting(runs, nil, r.Runs.Varied)
 	for _, axis := range axes {
 		if value := r.Runs.Axis(axis).Value(p.Run); value != "" {
@@ -106,8 +111,15 @@ func (p *Replay) Filter(r *source.Results) frame.Filter {
 	return slices.Concat(frame.Is("run_id", r.RunID(p.Run)), p.Baseline, frame.Is(spec.ReplicationAxis, replication))
 }
 
+// Settings names those of the site that are modelled, or those that are not.
+func (p *Replay) Settings(r *source.Results, modelled bool) []string {
+	return r.Names(param.PerSetting, "treatment", p.Filter(r), func(_ float64, treatment string) bool {
+		return strings.HasSuffix(treatment, "not modelled") != modelled
+	})
+}
+
 // siteChanges names the parameters by which a run differs from the site and its log.
-func siteChanges(r *source.Results, run int32) (keys []string) {
+func siteChanges(r *source.Results, run int32, isCapped func(run int32) bool) (keys []string) {
 	changesSettings := has(r.Recorded("changed_settings"), run)
 	for _, p := range r.Sweep.Params {
 		role := siteRole(p.Key)
@@ -118,6 +130,7 @@ func siteChanges(r *source.Results, run int32) (keys []string) {
 		isSet := value != "" && (p.Default == nil || value != param.Format(p.Default)) && value != "false"
 		switch {
 		case role == changesSite && isSet && value != "0",
+			role == capsTimes && isSet && value != "0" && isCapped(run),
 			role == setsSetting && isSet && changesSettings,
 			role == replacesPolicy && value != "" && value != "slurm" && r.Runs.Axis(slurmConf).Value(run) != "":
 			keys = append(keys, p.Key)
@@ -127,4 +140,20 @@ func siteChanges(r *source.Results, run int32) (keys []string) {
 		return []string{"platform"}
 	}
 	return keys
+}
+
+// cappedRuns returns the test of whether a run's cap on time may have changed a job. A trace's notes tell.
+func cappedRuns(r *source.Results) func(run int32) bool {
+	if _, isTaken := r.Param(maxLimit); !isTaken {
+		return func(int32) bool { return false }
+	}
+	notes, err := r.Rows(param.PerReason, []string{"jobs"}, nil)
+	if err != nil {
+		return func(int32) bool { return true }
+	}
+	capped := map[int32]bool{}
+	for row, run := range notes.Run {
+		capped[run] = capped[run] || strings.HasSuffix(notes.Axis(string(param.PerReason)).Value(int32(row)), maxLimit)
+	}
+	return func(run int32) bool { return capped[run] || math.IsNaN(r.Runs.Numbers("dropped")[run]) }
 }

@@ -74,7 +74,7 @@ func (v *view) inWords(sub subset) string {
 			text = v.gainsAndLosses(cells, m)
 		}
 		name := v.name(axes, set.first(), true)
-		paragraphs = append(paragraphs, pick(name == "", capitalised(text), name+": "+text))
+		paragraphs = append(paragraphs, pick(name == "", capitalised(text), "`"+name+"`: "+text))
 	}
 	if len(paragraphs) > most {
 		paragraphs = append(paragraphs[:most], fmt.Sprintf("The table has %d more.", len(paragraphs)-most))
@@ -93,12 +93,15 @@ func (v *view) amount(x float64, metric string) string {
 // change words one cell's difference from its baseline.
 func (v *view) change(cell int32, m spec.Measure) string {
 	x, name := v.analysis.Measurements(m)[cell], lowered(v.metricName(m.Metric))
-	signed := func(x float64) string { return pick(x > 0, "+", "") + v.amount(x, m.Metric) }
-	text := fmt.Sprintf("the %s %s by %s", name, pick(x.Value < 0, "falls", "rises"), v.amount(math.Abs(x.Value), m.Metric))
+	amount := func(x float64) string { return v.amount(x, m.Metric) }
+	signed := func(x float64) string { return pick(x > 0, "+", "") + amount(x) }
+	text := fmt.Sprintf("the %s %s by %s", name, pick(x.Value < 0, "falls", "rises"), amount(math.Abs(x.Value)))
 	if x.Value == 0 {
 		text = "the " + name + " is the same"
 	}
-	if x.Low < x.High {
+	if near, far := math.Abs(x.Low), math.Abs(x.High); x.Low < x.High && x.Low*x.High > 0 {
+		text += fmt.Sprintf(" (95%% interval %s to %s)", amount(min(near, far)), amount(max(near, far)))
+	} else if x.Low < x.High {
 		text += fmt.Sprintf(" (95%% interval %s to %s)", signed(x.Low), signed(x.High))
 	}
 	switch {
@@ -127,15 +130,16 @@ func (v *view) unequalTerms(cell int32, o analysis.Obstacle) string {
 		}
 		return cmp.Or(list(counts), "none")
 	}
-	return fmt.Sprintf("That is not the same work: it leaves other jobs unfinished (%s in a run; in the baseline, %s), "+
-		"so it is called neither better nor worse.", perRun(cell), perRun(v.selection.Baselines[cell]))
+	return fmt.Sprintf("That is not the same work: it leaves other jobs unfinished "+
+		"(%s in a run; in the baseline, %s), so it is called neither better nor worse.",
+		perRun(cell), perRun(v.selection.Baselines[cell]))
 }
 
 // gainsAndLosses names those of some users, sizes or the like whose change is beyond the noise, largest first.
 func (v *view) gainsAndLosses(cells []int32, m spec.Measure) string {
-	const mostNamed = 5
 	all := v.analysis.Measurements(m)
-	slices.SortStableFunc(cells, func(a, b int32) int { return cmp.Compare(math.Abs(all[b].Value), math.Abs(all[a].Value)) })
+	size := func(cell int32) float64 { return math.Abs(all[cell].Value) }
+	slices.SortStableFunc(cells, func(a, b int32) int { return cmp.Compare(size(b), size(a)) })
 	var gains, losses []string
 	tested := false
 	for _, cell := range cells {
@@ -155,19 +159,22 @@ func (v *view) gainsAndLosses(cells []int32, m spec.Measure) string {
 			losses = append(losses, name)
 		}
 	}
-	named := func(names []string) string {
-		if len(names) > mostNamed {
-			names = append(names[:mostNamed:mostNamed], commas(len(names)-mostNamed)+" more")
-		}
-		return cmp.Or(list(names), "none")
-	}
 	switch rest := len(cells) - len(gains) - len(losses); {
 	case !tested:
 		return "one run cannot tell who gains from chance."
 	case rest == len(cells):
 		return "no change is beyond the noise."
 	default:
-		return fmt.Sprintf("better for %s; worse for %s", named(gains), named(losses)) +
+		return fmt.Sprintf("better for %s; worse for %s", someOf(gains), someOf(losses)) +
 			pick(rest == 0, ".", "; within the noise for "+count(rest, "other")+".")
 	}
+}
+
+// someOf lists the first few names, and counts the rest.
+func someOf(names []string) string {
+	const most = 5
+	if len(names) > most {
+		names = append(names[:most:most], commas(len(names)-most)+" more")
+	}
+	return cmp.Or(list(names), "none")
 }

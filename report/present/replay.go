@@ -4,10 +4,12 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/gridsweep/gridsweep/report/analysis"
 	"github.com/gridsweep/gridsweep/report/page"
 	"github.com/gridsweep/gridsweep/report/source"
+	"github.com/gridsweep/gridsweep/runner/sweep"
 )
 
 // ReplayVerdict says how well a replay matches its log, in a line, and what follows from that.
@@ -18,8 +20,7 @@ func ReplayVerdict(r *source.Results, p *analysis.Replay) page.Finding {
 	switch {
 	case p.Changes != nil:
 		f.Text = "No run replays the site as it is, so the match with the log is not known."
-		f.Because = fmt.Sprintf("Even the baseline changes it, by `%s`. Add a case that changes nothing, and put it first.",
-			p.Changes[0])
+		f.Because = "Even the baseline changes it, by `" + p.Changes[0] + "`. Add a case that changes nothing."
 		if r.Manifest.Counts.Failed > 0 {
 			f.Because += " If there is one, it is among the runs that failed."
 		}
@@ -28,7 +29,7 @@ func ReplayVerdict(r *source.Results, p *analysis.Replay) page.Finding {
 		f.Because = unchecked
 	case !isJudged:
 		f.Text = "No job of the log waited, so the replay cannot be checked against it."
-		f.Because = fmt.Sprintf("The simulated mean wait is %s. %s", Duration(r.Runs.Numbers("mean_wait")[p.Run]), unchecked)
+		f.Because = "The simulated mean wait is " + Duration(r.Runs.Numbers("mean_wait")[p.Run]) + ". " + unchecked
 	default:
 		f.Tone = map[analysis.Grade]page.Tone{
 			analysis.Good: page.Good, analysis.Rough: page.Caution, analysis.Poor: page.Bad,
@@ -36,7 +37,16 @@ func ReplayVerdict(r *source.Results, p *analysis.Replay) page.Finding {
 		f.Text = fmt.Sprintf("The replay's match with the log is %s: %s.", grade.Name, matchFigures(p))
 		f.Because = joined(trust(grade), whichRun(p), poolAdvice(p, grade))
 	}
+	f.Because = joined(f.Because, unmodelled(r, p))
 	return f
+}
+
+func unmodelled(r *source.Results, p *analysis.Replay) string {
+	if !p.OnNodes {
+		return ""
+	}
+	names := p.Settings(r, false)
+	return pick(len(names) == 0, "", "Not modelled, or only in part: "+someOf(names)+".")
 }
 
 func matchFigures(p *analysis.Replay) string {
@@ -100,5 +110,25 @@ func replayOf(r *source.Results) *page.Finding {
 	if p == nil {
 		return nil
 	}
-	return new(ReplayVerdict(r, p))
+	verdict := ReplayVerdict(r, p)
+	if logs := r.Runs.Axis("workload.file"); len(logs.Values) > 1 {
+		verdict.Text = "For " + logs.Value(p.Run) + ": " + strings.ToLower(verdict.Text[:1]) + verdict.Text[1:]
+	}
+	return &verdict
+}
+
+// assumedJitter marks the jitter behind a replay's intervals, unless the sweep does.
+func assumedJitter(r *source.Results) []sweep.Reason {
+	const key = "workload.jitter"
+	_, isGiven := r.Param(key)
+	_, hasConf := r.Param("platform.slurm_conf")
+	isOn := !isGiven && hasConf || slices.ContainsFunc(r.Runs.Axis(key).Values, func(v string) bool { return v != "0" })
+	isMarked := func(reason sweep.Reason) bool { return reason.Key == key }
+	isReplicated := func(s sweep.Study) bool { return s.Size > s.Points }
+	if !isOn || !slices.ContainsFunc(r.Sweep.Studies, isReplicated) ||
+		slices.ContainsFunc(slices.Concat(r.Sweep.Fitted, r.Sweep.Assumed), isMarked) {
+		return nil
+	}
+	return []sweep.Reason{{Key: key, Because: "Replications after the first move each job's run time by up to " +
+		pick(isGiven, "this share", "1%") + ". That stands for the chance in a real scheduler, and was not measured."}}
 }

@@ -20,7 +20,7 @@ func setup(r *source.Results) page.Setup {
 	studies := r.Sweep.Studies
 	l := settingList{results: r}
 	l.addOrigins(page.Fitted, r.Sweep.Fitted)
-	l.addOrigins(page.Assumed, r.Sweep.Assumed)
+	l.addOrigins(page.Assumed, slices.Concat(r.Sweep.Assumed, assumedJitter(r)))
 	common := studies[0].Fixed
 	for _, study := range studies {
 		differs := func(s sweep.Setting) bool { return !slices.Contains(study.Fixed, s) }

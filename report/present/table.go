@@ -23,7 +23,9 @@ var ErrTableTooLarge = fmt.Errorf("it has more than %d cells; choose fewer runs 
 
 func (v *view) table(sub subset) (*page.Table, error) {
 	v.explain(sub)
-	v.noteCaveats(v.withBaselines(sub.cells), sub.metrics(), v.item.Scope != param.PerRun || v.item.Baseline != nil)
+	if scope := v.item.Scope; scope != param.PerSetting { // which is no result
+		v.noteCaveats(v.withBaselines(sub.cells), sub.metrics(), scope != param.PerRun || v.item.Baseline != nil)
+	}
 	published := map[dataPoint]*analysis.PublishedValue{}
 	for i, p := range v.published {
 		for _, cell := range p.Cells {
@@ -42,8 +44,7 @@ func (v *view) table(sub subset) (*page.Table, error) {
 	t := v.emptyTable(columns.firsts)
 	if v.item.SortsRows() {
 		t.Hidden = v.largestFirst(rows, leading(sub))
-		v.note("The rows are in order of the size of the %s.",
-			lowered(pick(leading(sub).Show == spec.Value, "first figure", v.showLabel(leading(sub)))))
+		v.note("The rows are ordered by %s, largest first.", lowered(v.measureLabel(leading(sub))))
 	}
 	decimals := map[*spec.Measure]int{}
 	for _, m := range sub.measures {

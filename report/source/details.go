@@ -113,3 +113,14 @@ func (c *collector) addEmptyGroups(runs []int32, unfinished []float64) {
 		}
 	}
 }
+
+// Names returns those in a scope whose number or text of a metric passes a test, in some run that meets
+// a filter. A nil test passes all. If the rows cannot be read there are none, and Rows says why.
+func (r *Results) Names(scope param.Scope, metric string, runs frame.Filter, test func(float64, string) bool) []string {
+	rows, err := r.Rows(scope, []string{metric}, runs)
+	if err != nil {
+		return nil
+	}
+	fails := func(row int32) bool { return test != nil && !test(rows.Numbers(metric)[row], rows.Text(metric, row)) }
+	return rows.Distinct(slices.DeleteFunc(rows.All(), fails), string(scope))
+}

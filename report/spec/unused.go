@@ -58,7 +58,7 @@ func (c *checker) unusedMeasures(s *Selection) (unused []unusedKey) {
 	add(len(s.Among) > 0 && !anyMetric(func(m param.Metric) bool { return m.Better != "" }),
 		"among", "no metric here is better when higher or lower", harmless)
 	add(s.Baseline == nil && s.InWords, "in_words", "there is no baseline to compare with", harmless)
-	add(s.Largest > 0 && !s.SortsRows(), "largest", "the innermost rows are not those of an axis of the runs or the scope", harmless)
+	add(s.Largest > 0 && !s.SortsRows(), "largest", "the innermost rows are measures, or there are none", harmless)
 	omitsMeasures := slices.ContainsFunc(s.Omit, func(f frame.Filter) bool {
 		return len(f.Without(MeasureAxes()...)) < len(f)
 	})

@@ -43,14 +43,12 @@ func (t twin) causes() []spec.Item {
 
 // byCause has a chart of a metric's causes, and a table that explains each. It passes over those that never arose.
 func (t twin) byCause(title, metric string, meaning func(cause string) string) []spec.Item {
-	var where frame.Filter
-	axes := t.axes
+	where, axes := t.inOrder(), t.axes
 	if t.Points > fewRuns {
 		where, axes = t.first, nil
 	}
-	causes := t.names(param.PerCause, metric, slices.Concat(t.where(), where), func(x float64, _ string) bool {
-		return x > 0
-	})
+	arose := func(x float64, _ string) bool { return x > 0 }
+	causes := t.data.Names(param.PerCause, metric, slices.Concat(t.where(), where), arose)
 	if causes == nil {
 		return nil
 	}
@@ -62,14 +60,14 @@ func (t twin) byCause(title, metric string, meaning func(cause string) string) [
 	table := spec.Item{Kind: spec.Table, Title: title, Scope: param.PerCause, Metrics: []string{metric}}
 	table.Where = slices.Concat(where, frame.Is(causeAxis, causes...))
 	chart := table
-	table.Rows, table.Columns, table.Among = []string{causeAxis}, axes, []string{}
+	table.Rows, table.Columns, table.Among = []string{causeAxis}, append([]string{spec.MetricAxis}, axes...), []string{}
 	table.ValueLabels = map[string]map[string]string{causeAxis: long}
 	chart.Kind, chart.ValueLabels = spec.Chart, map[string]map[string]string{causeAxis: short}
 	chart.Drawing = spec.Drawing{Shape: spec.Bar, X: []string{causeAxis}}
 	if axes != nil {
 		chart.Drawing = spec.Drawing{Shape: spec.Bar, X: axes, Series: []string{causeAxis}, Stack: true}
 	}
-	if where != nil {
+	if axes == nil && t.axes != nil {
 		chart.Text = "For the baseline."
 	}
 	table.Title += ", explained"

@@ -20,6 +20,8 @@ type twin struct {
 	// first picks the baseline's first replication.
 	first frame.Filter
 	unit  spec.TimeUnit
+	// digits gives waits that are read together the same places.
+	digits map[string]int
 	// repeatsVerdict says that the verdict at the top of the page may be that of other runs.
 	repeatsVerdict bool
 }
@@ -62,6 +64,13 @@ func newTwin(s *study, repeatsVerdict bool) twin {
 	if t.unit = spec.UnitFor(longest); longest > manySeconds && t.unit.Seconds() == 1 {
 		t.unit = spec.Minutes
 	}
+	t.digits = map[string]int{"wait_ratio": 2, "wait_correlation": 2, "idle_cores": 1}
+	for _, metric := range []string{"mean_wait", "mean_recorded_wait", "median_wait", "p95_wait", "max_wait"} {
+		t.digits[metric] = 1
+		if longest < 100*t.unit.Seconds() {
+			t.digits[metric] = 2
+		}
+	}
 	return t
 }
 
@@ -70,12 +79,14 @@ func (t twin) items() []spec.Item {
 		return nil
 	}
 	match := heading("How well the replay matches the log", present.ReplayBasis(t.replay))
-	if verdict := present.ReplayVerdict(t.data, t.replay); t.repeatsVerdict || match.Text == "" {
+	if verdict := present.ReplayVerdict(t.data, t.replay); t.repeatsVerdict {
 		match.Text = paragraphs(verdict.Text+" "+verdict.Because, match.Text)
+	} else if match.Text == "" {
+		match.Text = verdict.Text
 	}
 	items := slices.Concat([]spec.Item{match}, t.match(), t.assumptions(), t.whatIfs(), t.causes(), t.closerLook())
 	for i := range items {
-		items[i].Unit = t.unit
+		items[i].Unit, items[i].Digits = t.unit, t.digits
 	}
 	return items
 }
@@ -114,7 +125,6 @@ func (t twin) match() []spec.Item {
 	}
 	overall.Rows = []string{spec.MetricAxis}
 	overall.Labels = map[string]string{"mean_wait": "Mean simulated wait"}
-	overall.Digits = map[string]int{"wait_ratio": 2, "wait_correlation": 2}
 	return slices.Concat([]spec.Item{overall}, t.baselineWaits(param.PerWeek, param.PerPartition, param.PerSize),
 		[]spec.Item{t.distribution()})
 }
@@ -128,7 +138,6 @@ func (t twin) baselineWaits(scopes ...param.Scope) (items []spec.Item) {
 			it.Metrics = []string{"jobs", "mean_recorded_wait", "mean_wait", "wait_ratio"}
 			it.Labels["mean_wait"], it.Labels["mean_recorded_wait"] = "Simulated", "Recorded"
 			it.Labels["wait_ratio"] = "Ratio"
-			it.Digits = map[string]int{"wait_ratio": 2}
 		}
 		if scope == param.PerUser || scope == param.PerAccount {
 			it.Largest = mostGroups
@@ -144,7 +153,7 @@ func (t twin) groupName(scope param.Scope) string {
 	case param.PerSize:
 		return "job size"
 	case param.PerWeek:
-		if periods := t.names(scope, "jobs", t.first, nil); periods != nil {
+		if periods := t.data.Names(scope, "jobs", t.first, nil); periods != nil {
 			if unit, _, _ := strings.Cut(periods[0], " "); unit == "week" || unit == "day" {
 				return unit
 			}
@@ -164,21 +173,9 @@ func (t twin) distribution() spec.Item {
 	return it
 }
 
-// names returns those in a scope that have a row of a metric which passes a test, in some run that meets a filter.
-func (t twin) names(scope param.Scope, metric string, where frame.Filter, test func(float64, string) bool) []string {
-	rows, err := t.data.Rows(scope, []string{metric}, where)
-	if err != nil { // the items that read the same rows will report it
-		return nil
-	}
-	fails := func(row int32) bool { return test != nil && !test(rows.Numbers(metric)[row], rows.Text(metric, row)) }
-	return rows.Distinct(slices.DeleteFunc(rows.All(), fails), string(scope))
-}
-
 // settings tabulates those of the baseline that are modelled, or those that are not.
 func (t twin) settings(title string, modelled bool) []spec.Item {
-	names := t.names(param.PerSetting, "treatment", t.first, func(_ float64, treatment string) bool {
-		return strings.HasSuffix(treatment, "not modelled") != modelled
-	})
+	names := t.replay.Settings(t.data, modelled)
 	if names == nil {
 		return nil
 	}
@@ -200,7 +197,7 @@ func (t twin) closerLook() []spec.Item {
 	items := []spec.Item{heading("The baseline in detail", "")}
 	use := spec.Item{Kind: spec.Table, Title: "Waits and utilisation", Where: t.first}
 	use.Metrics = slices.Concat([]string{"mean_wait", "median_wait", "p95_wait", "max_wait", "utilisation"},
-		t.nonZero("gpu_utilisation", "memory_utilisation"))
+		t.nonNull("trimmed_utilisation"), t.nonZero("gpu_utilisation", "memory_utilisation"))
 	use.Rows = []string{spec.MetricAxis}
 	items = append(items, t.withWindow(use))
 	if !t.hasRecord() {
@@ -216,8 +213,9 @@ func (t twin) closerLook() []spec.Item {
 	if t.Record.Jobs && t.Points <= fewRuns {
 		items = append(items, t.schedules()...)
 	} else if t.Record.In(0).Jobs && t.greatest("jobs") <= mostDrawn {
-		gantt := spec.Drawing{Shape: spec.Gantt}
-		items = append(items, spec.Item{Kind: spec.Chart, Title: "Schedule", Where: t.first, Drawing: gantt})
+		gantt := spec.Item{Kind: spec.Chart, Title: "Schedule", Where: t.first}
+		gantt.Shape, gantt.Text = spec.Gantt, "Each row is a core, in the order of the nodes."
+		items = append(items, gantt)
 	}
 	return append(items, t.settings("Settings that are honoured", true)...)
 }

@@ -15,6 +15,16 @@ const mostGroups = 8
 // baseline picks the runs that the what-ifs are set against.
 func (t twin) baseline() frame.Filter { return t.replay.Baseline.Without(spec.StudyAxis) }
 
+// inOrder keeps all runs, and puts the baseline's values first.
+func (t twin) inOrder() (order frame.Filter) {
+	for _, term := range t.baseline() {
+		isOwn := func(value string) bool { return value == term.Values[0] }
+		others := slices.DeleteFunc(slices.Clone(t.values[term.Axis]), isOwn)
+		order = append(order, frame.Is(term.Axis, slices.Concat(term.Values, others)...)...)
+	}
+	return order
+}
+
 func (t twin) whatIfs() []spec.Item {
 	if t.axes == nil || t.baseline() == nil {
 		return nil
@@ -30,7 +40,7 @@ func (t twin) whatIfs() []spec.Item {
 		return append(items, t.trends()...)
 	}
 	for _, scope := range []param.Scope{param.PerPartition, param.PerSize, param.PerAccount, param.PerUser} {
-		if len(t.names(scope, "jobs", t.first, nil)) > 1 {
+		if len(t.data.Names(scope, "jobs", t.first, nil)) > 1 {
 			items = append(items, t.gainsAndLosses(scope))
 		}
 	}
@@ -40,21 +50,22 @@ func (t twin) whatIfs() []spec.Item {
 func (t twin) aboutIntervals() string {
 	switch {
 	case t.Size == t.Points:
-		return "One replay is no answer. Backfill is chaotic: a job that ends a second later can move others by hours, " +
+		return "One replay is no answer. Backfill is chaotic: " +
+			"a job that ends a second later can move others by hours, " +
 			"so the differences below may be chance. For intervals, set `replications: 10`, " +
 			"and without `platform.slurm_conf` also `workload.jitter`."
 	case t.nonNull("source_weeks") != nil:
 		return "The intervals come from resampling the log's weeks. They do not cover errors of the model, " +
 			"or users who would submit other jobs under other rules."
 	}
-	return "The replications differ by a small jitter of the log's times, whose size is assumed. " +
+	return "The replications differ by a small jitter of the jobs' run times, whose size is assumed. " +
 		"So an interval covers the scheduler's own chaos on these very jobs. It does not cover another month's jobs, " +
 		"errors of the model, or users who would submit other jobs under other rules."
 }
 
 // compared tabulates a metric and its change from the baseline, beside the plain values of some counts.
 func (t twin) compared(title, metric string, counts []string) spec.Item {
-	it := spec.Item{Kind: spec.Table, Title: title, Baseline: t.baseline(), Among: []string{}}
+	it := spec.Item{Kind: spec.Table, Title: title, Baseline: t.baseline(), Where: t.inOrder(), Among: []string{}}
 	it.Metrics = slices.Concat([]string{metric}, counts)
 	it.Show = []string{spec.Value, spec.Difference, spec.Change}
 	it.Rows, it.Columns, it.InWords = t.axes, []string{spec.MetricAxis, spec.ShowAxis}, true
@@ -76,14 +87,18 @@ func (t twin) sideEffects() spec.Item {
 	metrics := slices.Concat([]string{"median_wait", "p95_wait", "mean_bounded_slowdown", "utilisation"},
 		t.nonZero("gpu_utilisation"))
 	it := t.table("Other figures of each case", metrics, t.axes)
-	it.Among = []string{}
+	it.Where, it.Among = t.inOrder(), []string{}
 	return it
 }
 
 func (t twin) gainsAndLosses(scope param.Scope) spec.Item {
-	counts := append([]string{"jobs"}, t.nonZero("killed")...)
+	counts := []string{"jobs"}
+	if t.nonZero("killed") != nil {
+		counts = append(counts, "killed_jobs")
+	}
 	it := t.compared("Who gains and who loses, by "+t.groupName(scope), "mean_wait", counts)
 	it.Scope, it.Largest = scope, mostGroups
+	it.Show = []string{spec.Difference, spec.Change, spec.Value}
 	it.Rows = slices.Concat(t.axes, []string{string(scope)})
 	it.Omit = append(it.Omit, t.baseline())
 	return it
