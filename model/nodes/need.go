@@ -45,7 +45,7 @@ func (t *terms) offer(node *Node, free Amount) int32 {
 
 // share returns what the job holds of a node on which it uses so many cores.
 func (n *need) share(s *State, node, cores int32) Share {
-	described, free := &s.machine.Nodes[node], s.free[node]
+	described, free := &s.machine.Nodes[node], s.Free(node)
 	held := Amount{Cores: cores, GPUs: n.gpus, Memory: n.memory}
 	if n.exclusive {
 		held.Cores = described.Cores

@@ -78,7 +78,12 @@ func (s *State) forgetSupplies() {
 func (s *State) Machine() *Machine { return s.machine }
 
 // Free returns what is free on a node.
-func (s *State) Free(node int32) Amount { return s.free[node] }
+func (s *State) Free(node int32) Amount {
+	if s.idle.Has(node) { // a Preview does not keep the amounts of those
+		return s.machine.Nodes[node].Amount
+	}
+	return s.free[node]
+}
 
 // Changes counts the times that a node has been taken from or released.
 func (s *State) Changes() int64 { return s.changeCount }
@@ -149,8 +154,10 @@ func (s *State) set(node int32, after Amount) {
 
 // supplyFor returns the nodes that meet a need now. The result is valid until the next call.
 func (s *State) supplyFor(n *need) *supply {
-	if int(n.id) >= len(s.supplyOf) || s.supplyOf[n.id] == 0 {
-		return s.addSupply(n)
+	if !s.hasSupply(n) {
+		added := s.newSupply(n)
+		s.survey(added)
+		return added
 	}
 	found := &s.supplies[s.supplyOf[n.id]-1]
 	switch missed := int(s.changeCount - found.asOf); {
@@ -163,7 +170,10 @@ func (s *State) supplyFor(n *need) *supply {
 	return found
 }
 
-func (s *State) addSupply(n *need) *supply {
+func (s *State) hasSupply(n *need) bool { return int(n.id) < len(s.supplyOf) && s.supplyOf[n.id] != 0 }
+
+// newSupply returns one that has yet to be filled in.
+func (s *State) newSupply(n *need) *supply {
 	if missing := int(n.id) + 1 - len(s.supplyOf); missing > 0 {
 		s.supplyOf = append(s.supplyOf, make([]int32, missing)...)
 	}
@@ -175,7 +185,6 @@ func (s *State) addSupply(n *need) *supply {
 	added := &s.supplies[len(s.supplies)-1]
 	added.need = n
 	added.usable = slices.Grow(added.usable[:0], len(s.idle))[:len(s.idle)]
-	s.survey(added)
 	return added
 }
 
@@ -204,25 +213,28 @@ func (s *State) survey(found *supply) {
 }
 
 func (s *State) catchUp(found *supply, changes []change) {
-	n := found.need
 	for i := range changes {
-		c := &changes[i]
-		if !n.hosts.Has(c.node) {
-			continue
-		}
-		node := &s.machine.Nodes[c.node]
-		before, after := n.offer(node, c.before), n.offer(node, c.after)
-		found.cores += after - before
-		found.nodes += min(after, 1) - min(before, 1)
-		if after > 0 {
-			found.usable.Add(c.node)
-		} else {
-			found.usable.Remove(c.node)
-		}
+		s.update(found, changes[i].node, changes[i].before, changes[i].after)
 	}
 	found.asOf = s.changeCount
 }
 
+// update follows a change in what is free on one node.
+func (s *State) update(found *supply, node int32, before, after Amount) {
+	n, described := found.need, &s.machine.Nodes[node]
+	if !n.hosts.Has(node) {
+		return
+	}
+	old, now := n.offer(described, before), n.offer(described, after)
+	found.cores += now - old
+	found.nodes += min(now, 1) - min(old, 1)
+	if now > 0 {
+		found.usable.Add(node)
+	} else {
+		found.usable.Remove(node)
+	}
+}
+
 func (s *State) offer(n *need, node int32) int32 {
-	return n.offer(&s.machine.Nodes[node], s.free[node])
+	return n.offer(&s.machine.Nodes[node], s.Free(node))
 }

@@ -2,7 +2,6 @@ package slurm
 
 import (
 	"math"
-	"slices"
 
 	"github.com/gridsweep/gridsweep/model/nodes"
 	"github.com/gridsweep/gridsweep/model/site"
@@ -24,9 +23,13 @@ type backfill struct {
 	// counts holds how many jobs of each user, partition and so on have been tested.
 	counts map[group]int
 	passes int
+	// round rises whenever nodes may have come free.
+	round int
 	// These are memory.
-	none, barred, chosen, wanted nodes.Set
-	reservation                  nodes.Placement
+	barred, chosen, wanted nodes.Set
+	words                  []nodes.Word
+	firstReserved          plan
+	reservation            nodes.Placement
 }
 
 // group is one whose jobs a parameter limits. The fields that do not matter to that are -1.
@@ -36,7 +39,7 @@ func newBackfill(p *controller) backfill {
 	m := p.machine
 	return backfill{
 		controller: p, Backfill: &p.site.Scheduler.Backfill, counts: map[group]int{},
-		none: m.NewSet(), barred: m.NewSet(), chosen: m.NewSet(), wanted: m.NewSet(),
+		barred: m.NewSet(), chosen: m.NewSet(), wanted: m.NewSet(),
 	}
 }
 
@@ -44,10 +47,10 @@ func (b *backfill) run() {
 	if b.queue.jobs == 0 || !b.plain && !b.mayStartAny() {
 		return
 	}
-	b.plan.reset(b.now, b.none)
-	b.tested, b.planned, b.hasForecast = b.tested[:0], 0, false
+	b.plan, b.tested, b.planned, b.hasForecast = b.plan[:0], b.tested[:0], 0, false
 	clear(b.counts)
 	b.passes++
+	b.round++
 	position, starts := 0, 0
 	for ; position < len(b.queue.options); position++ {
 		if isPast(len(b.tested)+1, b.MaxJobs) || isPast(starts+1, b.MaxStarts) {
@@ -114,7 +117,10 @@ func (b *backfill) test(o *option) (hasStarted bool) {
 		b.tested = append(b.tested, nil)
 	case started:
 		b.tested = append(b.tested, o)
-		b.hasForecast = b.hasForecast && len(b.running) > running // or else it has preempted others
+		if len(b.running) <= running { // it has preempted others
+			b.hasForecast = false
+			b.round++
+		}
 		return true
 	}
 	return false
@@ -144,29 +150,28 @@ func (b *backfill) reserves(o *option) bool {
 // prepareForecast leaves out the jobs that have started, but whose turn the plan has yet to reach.
 func (b *backfill) prepareForecast() {
 	if !b.hasForecast {
-		b.forecast.reset(b.controller, func(j *job) bool {
-			return j.start == b.now && slices.Contains(b.tested[b.planned:], j.chosen)
-		})
+		b.forecast.reset(b.free, b.running)
+		for _, o := range b.tested[b.planned:] {
+			if o != nil && o.hasStarted() {
+				b.forecast.remove(o.job)
+			}
+		}
 		b.hasForecast = true
 	}
 }
 
-// barFrom finds the nodes that a job cannot have if it starts at a time. It returns when the calendar next frees some.
+// barFrom finds the nodes that a job cannot have if it starts at a time. It returns the next start worth trying.
 func (b *backfill) barFrom(o *option, start float64) (later float64) {
 	clear(b.barred)
-	b.plan.addReserved(b.barred, start, start+o.limit)
-	return b.calendar.addBarred(b.barred, o, start)
+	later = b.plan.addReserved(b.barred, start, start+o.limit, o.shape.Hosts())
+	return min(later, b.calendar.addBarred(b.barred, o, start))
 }
 
 // reserve tries one start after another, from now on, until it finds nodes for the job's whole limit.
 func (b *backfill) reserve(o *option) {
 	resolution := max(b.Resolution, 1)
 	for tried := b.now; tried <= b.now+b.Window; {
-		later := min(b.barFrom(o, tried), b.plan.nextRelease(o.shape.Hosts(), tried))
-		if !b.plain && !b.mayFitBy(o, later) {
-			tried = later
-			continue
-		}
+		later := b.barFrom(o, tried)
 		// A job that has outrun its limit is expected to end at any moment.
 		start := max(b.earliest(o, tried, later), tried, math.Floor(b.now)+1)
 		if start > later || math.IsInf(start, 1) {
@@ -176,31 +181,46 @@ func (b *backfill) reserve(o *option) {
 		if start > b.now+b.Window {
 			return
 		}
-		b.reservation, _ = b.forecast.state.Place(o.shape, b.barred, b.reservation[:0])
-		clear(b.chosen)
-		b.chosen.AddNodesOf(b.reservation)
+		b.reservation, _ = b.forecast.preview.Place(b.reservation[:0])
+		b.words = nodes.AppendWords(b.words[:0], b.reservation)
 		from, to := roundDown(start, resolution, b.unixTime), roundDown(start+o.limit, resolution, b.unixTime)
 		if b.site.IsRecent() && to < start+o.limit {
 			to += resolution
 		}
-		if start > tried && b.plan.collides(b.chosen, from, to) {
+		if start > tried && b.collides(from, to) {
 			tried = start
 			continue
 		}
 		from = max(from, b.now)
-		b.plan.reserve(b.chosen, from, max(to, from+resolution))
+		b.plan.reserve(b.words, from, max(to, from+resolution))
 		return
 	}
+}
+
+func (b *backfill) collides(from, to float64) bool {
+	clear(b.chosen)
+	for _, w := range b.words {
+		b.chosen[w.Index] |= w.Bits
+	}
+	return b.plan.collides(b.chosen, from, to)
 }
 
 // earliest asks the forecast. A recent Slurm leaves out the jobs that end before the start that
 // it tries, or after the next.
 func (b *backfill) earliest(o *option, tried, later float64) float64 {
-	ended, until := math.Inf(-1), math.Inf(1)
+	s := search{
+		shape: o.shape, partition: b.main.members[o.shape.Partition+1], barred: b.barred,
+		ended: math.Inf(-1), leftOut: math.Inf(1), latest: later, unixTime: b.unixTime,
+	}
 	if b.site.IsRecent() {
-		if until = later; tried > b.now {
-			ended = math.Nextafter(tried, ended)
+		if s.leftOut = later; tried > b.now {
+			s.ended = math.Nextafter(tried, s.ended)
 		}
 	}
-	return b.forecast.earliest(o.shape, b.barred, ended, until, b.unixTime)
+	if b.plain {
+		s.latest = math.Inf(1)
+	} else if !b.idle.MayFit(o.shape, b.barred) {
+		return math.Inf(1)
+	}
+	return b.forecast.earliest(&s)
 }

@@ -9,102 +9,138 @@ import (
 
 // forecast tells when a job would fit, if the running ones end at their time limits.
 type forecast struct {
-	// state has the first released of the running jobs, which are in order of expected end, taken off.
-	state    nodes.State
-	running  []*job
-	released int
-	// members has the nodes of each partition, from nodes.AnyPartition on.
-	members []nodes.Set
+	preview nodes.Preview
+	running endings
+	// ended counts the running jobs that have ended in the preview.
+	ended int
+	// releases has those of the first running jobs in one list, and firstRelease where each job's begin and end.
+	releases     []nodes.Release
+	firstRelease []int32
 	// usable is the memory for the nodes that one job may use.
 	usable nodes.Set
 }
 
-// reset begins from the present, but without some of the jobs that run.
-func (f *forecast) reset(p *controller, leftOut func(*job) bool) {
-	f.members = p.main.members
-	f.state.CopyFrom(p.free)
-	f.running, f.released = f.running[:0], 0
-	for _, j := range p.running {
-		if leftOut(j) {
-			f.state.Release(j.placement)
-		} else {
-			f.running = append(f.running, j)
-		}
-	}
+// reset begins from a state, and the jobs that run in it.
+func (f *forecast) reset(state *nodes.State, running endings) {
+	f.preview.Reset(state)
+	f.running = append(f.running[:0], running...)
+	f.releases, f.firstRelease = f.releases[:0], append(f.firstRelease[:0], 0)
 }
 
-// add takes in a job that has started.
 func (f *forecast) add(j *job) {
-	at := positionOf(f.running, j)
-	f.running = slices.Insert(f.running, at, j)
-	if at < f.released {
-		f.released++
-	} else {
-		f.state.Take(j.placement)
-	}
+	f.preview.Base().Take(j.placement)
+	f.unlist(f.running.add(j))
 }
 
-// at returns the state once all that should end by a time has.
-func (f *forecast) at(time float64) *nodes.State { return f.after(endingAfter(f.running, time)) }
+func (f *forecast) remove(j *job) {
+	f.preview.Base().Release(j.placement)
+	f.unlist(f.running.remove(j))
+}
 
-// after returns the state once so many jobs have ended.
-func (f *forecast) after(count int) *nodes.State {
-	for ; f.released < count; f.released++ {
-		f.state.Release(f.running[f.released].placement)
+// unlist forgets the releases from a position among the running jobs on.
+func (f *forecast) unlist(position int) {
+	f.firstRelease = f.firstRelease[:min(position+1, len(f.firstRelease))]
+	f.releases = f.releases[:f.firstRelease[len(f.firstRelease)-1]]
+}
+
+// releasesOf returns those of the running jobs from one position until another.
+func (f *forecast) releasesOf(from, to int) []nodes.Release {
+	for len(f.firstRelease) <= to {
+		f.releases = append(f.releases, f.running[len(f.firstRelease)-1].releases...)
+		f.firstRelease = append(f.firstRelease, int32(len(f.releases)))
 	}
-	for ; f.released > count; f.released-- {
-		f.state.Take(f.running[f.released-1].placement)
-	}
-	return &f.state
+	return f.releases[f.firstRelease[from]:f.firstRelease[to]]
+}
+
+// begin previews a job without some nodes, once all that should end by a time has.
+func (f *forecast) begin(shape *nodes.Shape, without nodes.Set, time float64) *nodes.Preview {
+	f.preview.Begin(shape, without)
+	f.ended = 0
+	return f.after(f.running.endingBy(time))
+}
+
+// after moves the preview on until so many jobs have ended.
+func (f *forecast) after(count int) *nodes.Preview {
+	f.preview.End(f.releasesOf(f.ended, count))
+	f.ended = count
+	return &f.preview
 }
 
 // firstBatch is the length of the first of the batches in which Slurm releases running jobs.
 const firstBatch = 30
 
-// earliest returns when Slurm expects a job to fit without some nodes, and leaves the state as it is then.
-// That is minus infinity if it fits once the jobs up to one time have ended, and infinity if it does
-// not with those up to another.
+// search is one question to a forecast.
+type search struct {
+	shape *nodes.Shape
+	// The job may use the nodes of its partition, but for those that are barred.
+	partition, barred nodes.Set
+	// Running jobs count as ended up to one time, and are left out after another.
+	ended, leftOut float64
+	// latest is the last answer that is of interest.
+	latest   float64
+	unixTime float64
+}
+
+// earliest returns when Slurm expects a job to fit, and leaves the preview as it is then. That is
+// minus infinity if it fits already, and infinity if it does not by the latest time.
 //
 // Slurm rounds the first end on the job's nodes up to a multiple of 30 s, and releases together the
 // jobs that end within 30, 60, 120 s and so on of that. A batch whose last job is on other nodes
 // goes on to the next that is not. The answer is the last end in the first batch that makes room.
-func (f *forecast) earliest(shape *nodes.Shape, without nodes.Set, ended, until, unixTime float64) float64 {
-	if f.at(ended).Fits(shape, without) {
+func (f *forecast) earliest(s *search) float64 {
+	if f.begin(s.shape, s.barred, s.ended).Fits() {
 		return math.Inf(-1)
 	}
-	f.usable = append(f.usable[:0], f.members[shape.Partition+1]...)
-	if shape.With != nil {
-		f.usable.AddAll(shape.Hosts())
+	f.usable = append(f.usable[:0], s.partition...)
+	if s.shape.With != nil {
+		f.usable.AddAll(s.shape.Hosts())
 	}
-	f.usable.RemoveAll(without)
-	end := endingAfter(f.running, until)
-	for end > f.released && !f.running[end-1].placement.Touches(f.usable) {
-		end--
-	}
-	if end <= f.released {
+	f.usable.RemoveAll(s.barred)
+	end := f.running.endingBy(s.leftOut)
+	last := f.nextOnUsable(f.ended, min(end, f.running.endingBy(s.latest)))
+	if last < 0 {
 		return math.Inf(1)
 	}
-	origin := roundDown(f.running[f.nextOnUsable(f.released)].end, firstBatch, unixTime) + firstBatch
-	for length := float64(firstBatch); f.released < end; length *= 2 {
-		if within := min(endingAfter(f.running, origin+length), end); within > f.released {
-			if last := f.nextOnUsable(within - 1); f.after(last+1).Fits(shape, without) {
-				return f.running[last].end
+	origin := roundDown(f.running[last].end, firstBatch, s.unixTime) + firstBatch
+	for length := float64(firstBatch); f.ended < end; length *= 2 {
+		if f.running[f.ended].end > origin+length {
+			continue
+		}
+		within := min(f.running.endingBy(origin+length), end)
+		if last = f.nextOnUsable(within-1, end); last < 0 {
+			for last = within - 1; !f.isOnUsable(last); {
+				last--
 			}
+			end = last + 1
+		}
+		if f.running[last].end > s.latest || last < f.ended {
+			break
+		}
+		if f.after(last + 1).Fits() {
+			return f.running[last].end
 		}
 	}
 	return math.Inf(1)
 }
 
-// nextOnUsable returns the position of the first job, from one on, that is on the usable nodes. There must be one.
-func (f *forecast) nextOnUsable(position int) int {
-	for !f.running[position].placement.Touches(f.usable) {
-		position++
+// nextOnUsable returns the first position, from one until another, of a job that is on the usable nodes, or -1.
+func (f *forecast) nextOnUsable(from, to int) int {
+	const stretch = 64 // so that a near answer lists few releases
+	for ; from < to; from += stretch {
+		for i, r := range f.releasesOf(from, min(from+stretch, to)) {
+			if r.Bits&f.usable[r.Index] != 0 {
+				after, _ := slices.BinarySearch(f.firstRelease[from:], f.firstRelease[from]+int32(i)+1)
+				return from + after - 1
+			}
+		}
 	}
-	return position
+	return -1
 }
+
+func (f *forecast) isOnUsable(position int) bool { return f.nextOnUsable(position, position+1) >= 0 }
 
 // roundDown rounds one of the cluster's times to a multiple of some seconds of Unix time.
 func roundDown(time, seconds, unixTime float64) float64 {
-	offset := math.Mod(unixTime, seconds)
+	offset := unixTime - float64(math.Floor(unixTime/seconds)*seconds)
 	return float64(math.Floor((time+offset)/seconds)*seconds) - offset
 }

@@ -2,8 +2,6 @@ package slurm
 
 import (
 	"cmp"
-	"slices"
-	"sort"
 
 	"github.com/gridsweep/gridsweep/internal/minheap"
 	"github.com/gridsweep/gridsweep/model"
@@ -53,6 +51,7 @@ type job struct {
 	// These hold once it has started. The end is the expected one.
 	chosen     *option
 	placement  nodes.Placement
+	releases   []nodes.Release
 	start, end float64
 	charge     accounts.Charge
 }
@@ -88,6 +87,7 @@ type shapeFacts struct {
 	asked site.TRES
 	// These ask for less, to tell what is lacking.
 	withoutMemory, onlyCores *nodes.Shape
+	hopeless                 hopeless
 }
 
 func (p *controller) factsOf(shape *nodes.Shape) *shapeFacts {
@@ -248,7 +248,8 @@ func (p *controller) start(o *option, placement nodes.Placement, size *accounts.
 	p.cluster.StartOn(j.id, placement)
 	j.state, j.chosen, j.placement = running, o, p.cluster.Placement(j.id)
 	j.sequence, j.start, j.end = p.cluster.Attempt(j.id).Sequence, p.now, p.now+o.limit
-	p.running = slices.Insert(p.running, positionOf(p.running, j), j)
+	j.releases = p.machine.AppendReleases(nil, placement)
+	p.running.add(j)
 	p.accounts.Start(&j.charge, o.terms, size, p.now, j.end)
 	if j.array != nil {
 		j.array.running++
@@ -261,25 +262,8 @@ func (p *controller) start(o *option, placement nodes.Placement, size *accounts.
 	p.causes.isStale = true
 }
 
-// positionOf returns where a running job is, or belongs, in order of expected end.
-func positionOf(jobs []*job, j *job) int {
-	at, _ := slices.BinarySearchFunc(jobs, j, func(a, b *job) int {
-		if a.end != b.end {
-			return cmp.Compare(a.end, b.end)
-		}
-		return cmp.Or(a.number-b.number, cmp.Compare(a.sequence, b.sequence))
-	})
-	return at
-}
-
-// endingAfter returns the position of the first job that is expected to end after a time.
-func endingAfter(jobs []*job, time float64) int {
-	return sort.Search(len(jobs), func(i int) bool { return jobs[i].end > time })
-}
-
 func (p *controller) stopped(j *job) {
-	at := positionOf(p.running, j)
-	p.running = slices.Delete(p.running, at, at+1)
+	p.running.remove(j)
 	p.accounts.Stop(&j.charge, p.now)
 	if j.array != nil {
 		j.array.running--

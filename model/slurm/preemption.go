@@ -127,7 +127,7 @@ func (p *preemption) candidates(o *option) (found []*job) {
 			exempt = cmp.Or(qos.ExemptTime, exempt)
 		}
 		if isBelow && p.modeOf(j.chosen) != site.Off && p.now-j.start >= exempt && j.placement.Touches(o.shape.Hosts()) {
-			found = append(found, j)
+			found = append(found, j.job)
 		}
 	}
 	slices.SortFunc(found, func(a, b *job) int {

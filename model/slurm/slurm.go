@@ -48,8 +48,7 @@ type controller struct {
 	arrivals []*job
 	requeued minheap.Heap[model.AttemptID]
 	queue    queue
-	// running is in order of expected end.
-	running []*job
+	running  endings
 	// kills holds when the jobs that have only their partition's time limit reach it.
 	kills minheap.Heap[model.AttemptID]
 	// shapes is by the shape's ID.
@@ -223,7 +222,7 @@ func (p *controller) followCalendar() {
 	lost, isLostForGood := p.calendar.advance(p.now)
 	for _, j := range slices.Clone(p.running) {
 		if j.placement.Touches(lost) {
-			p.evict(j, p.site.Preemption.Requeues)
+			p.evict(j.job, p.site.Preemption.Requeues)
 		}
 	}
 	for _, o := range slices.Clone(p.queue.options) {

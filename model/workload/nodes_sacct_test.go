@@ -165,16 +165,16 @@ func TestEndingsOnNodes(t *testing.T) {
 		"9"+times+"@10:00:20|00:20|01:00|PREEMPTED",
 	).jobs(t)
 	same(t, "ids", jobIDs(w), "1 2 3 4 5 6 7 9")
-	same(t, "lengths", w.Length, []float64{76, 75, 75, 76, 540, 75, 1, 20})
+	same(t, "lengths", w.Length, []float64{76, 75, 75, 76, 540, 75, 1, 60})
 	same(t, "limits", w.Limit, []float64{75, 75, 0, 75, 540, 0, 60, 60})
 	same(t, "estimates", w.Estimate, []float64{60, 60, 0, 75, 540, 0, 60, 60})
 	same(t, "date", w.UnixTime, 1772445600.0) // by date -u -d 2026-03-02T10:00 +%s
 	same(t, "notes", reasons(w), map[string]int{
 		"no run time": 1, "cut at the requested time": 2, "ran past the requested time, as the log says": 1,
-		"no requested time, so the estimate is exact, or under slurm the partition's": 2,
-		"still running, so assumed to run to its limit, if it has one":                2,
-		"ran for less than a second, replayed as one":                                 1,
-		"preempted or lost a node, replayed for as long as it ran":                    1,
+		"no requested time, so the estimate is exact, or under slurm the partition's":      2,
+		"still running, so assumed to run to its limit, if it has one":                     2,
+		"ran for less than a second, replayed as one":                                      1,
+		"cancelled by preemption, so assumed to need as long as like jobs that ran longer": 1,
 	})
 }
 
