@@ -86,13 +86,13 @@ func (s *State) offersAtLeast(cores int32, found *supply, without Set) bool {
 
 // largest returns the nodes that offer the most, as many as the part needs, or nil if those are not enough.
 func (s *State) largest(part *Shape, without Set) []offered {
-	offers := s.chooser.nodes[:0]
+	offers := s.chooser.offers[:0]
 	for node := range s.supplyFor(part.need).usable.All {
 		if !without.Has(node) {
 			offers = append(offers, offered{node, s.offer(part.need, node)})
 		}
 	}
-	s.chooser.nodes = offers
+	s.chooser.offers = offers
 	if len(offers) < int(part.Request.Nodes) {
 		return nil
 	}

@@ -78,9 +78,10 @@ type Machine struct {
 	kinds []kind
 	// firstCore numbers the cores across the nodes, and ends with their count.
 	firstCore []int32
-	// weightChanges has the nodes that differ in weight from the one before, and
-	// kindChanges those that differ in anything.
-	weightChanges, kindChanges Set
+	// weightOrder gives the place of each node's weight among the machine's.
+	weightOrder []int32
+	// kindChanges has the nodes that differ in anything from the one before.
+	kindChanges Set
 }
 
 // kind is the nodes that differ in nothing but their names.
@@ -92,7 +93,7 @@ type kind struct {
 // NewMachine indexes nodes whose cores add up to less than 2^31.
 func NewMachine(nodes []Node, partitions []Partition) *Machine {
 	m := &Machine{Nodes: nodes, Partitions: partitions, firstCore: make([]int32, len(nodes)+1)}
-	m.all, m.weightChanges, m.kindChanges = m.NewSet(), m.NewSet(), m.NewSet()
+	m.all, m.kindChanges, m.weightOrder = m.NewSet(), m.NewSet(), orderWeights(nodes)
 	memberships := make([][]int, len(nodes))
 	for p := range partitions {
 		for _, node := range partitions[p].Nodes {
@@ -108,9 +109,6 @@ func NewMachine(nodes []Node, partitions []Partition) *Machine {
 			n.Memory = Unlimited
 		}
 		m.firstCore[i+1] = m.firstCore[i] + n.Cores
-		if i == 0 || n.Weight != nodes[i-1].Weight {
-			m.weightChanges.Add(i)
-		}
 		if i == 0 || !n.isLike(&nodes[i-1]) || !slices.Equal(memberships[i], memberships[i-1]) {
 			m.kindChanges.Add(i)
 			key, known := fmt.Sprintf("%v %d %q %v", n.Amount, n.Threads, n.Features, memberships[i]), false
@@ -123,6 +121,21 @@ func NewMachine(nodes []Node, partitions []Partition) *Machine {
 		m.kinds[current].nodes = append(m.kinds[current].nodes, i)
 	}
 	return m
+}
+
+func orderWeights(nodes []Node) []int32 {
+	weights := make([]int64, len(nodes))
+	for i := range nodes {
+		weights[i] = nodes[i].Weight
+	}
+	slices.Sort(weights)
+	weights = slices.Compact(weights)
+	order := make([]int32, len(nodes))
+	for i := range nodes {
+		place, _ := slices.BinarySearch(weights, nodes[i].Weight)
+		order[i] = int32(place)
+	}
+	return order
 }
 
 func (n *Node) isLike(other *Node) bool {

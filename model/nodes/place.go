@@ -3,32 +3,8 @@ package nodes
 import (
 	"cmp"
 	"math"
-	"math/bits"
 	"slices"
 )
-
-// Nodes are chosen as Slurm's select/cons_tres does without a topology:
-//
-//  1. The usable nodes are split into runs that are adjacent and equal in weight.
-//  2. Of the runs of lowest weight, the one with the fewest cores on offer that holds the
-//     rest of the job is taken, or else the one with the most.
-//  3. If one more node would do, that is the run's tightest fit. Otherwise its nodes are
-//     taken in order, and if they are not enough, the next run is chosen.
-
-// chooser is the memory for choosing nodes.
-type chooser struct {
-	runs  []run
-	nodes []offered
-	// most caps what a node counts for.
-	most int32
-}
-
-type run struct {
-	first, end, cores int32
-	weight            int64
-}
-
-type offered struct{ node, cores int32 }
 
 // Place appends to a placement the nodes that a shape would get now, in its own
 // partition and without some nodes. It leaves the state as it was.
@@ -58,36 +34,49 @@ func (s *State) Place(shape *Shape, without Set, p Placement) (_ Placement, fits
 }
 
 func (s *State) placePart(part *Shape, without Set, p Placement) Placement {
-	r := &part.Request
-	s.chooser.most = math.MaxInt32
 	if part.even != nil {
 		return s.placeUnevenly(part, without, p)
 	}
-	if s.machine.CapsOffers && r.Nodes > 1 && r.GPUs == 0 && !r.Exclusive {
-		s.chooser.most = part.need.least
-	}
-	left := r.Cores
-	for _, o := range s.choose(part.need, r.Nodes, r.Cores, without) {
-		if r.Nodes > 0 {
-			o.cores = part.need.least
+	left := part.Request.Cores
+	for _, nodes := range s.chooseFor(part, without) {
+		for node := nodes.first; node < nodes.end; node++ {
+			cores := part.need.least
+			if part.Request.Nodes == 0 {
+				cores = min(s.offer(part.need, node), left)
+			}
+			p = append(p, part.need.share(s, node, cores))
+			left -= cores
 		}
-		p = append(p, part.need.share(s, o.node, min(o.cores, left)))
-		left -= o.cores
 	}
 	return p
+}
+
+// chooseFor is for a part whose shares are equal, or that takes any number of nodes.
+func (s *State) chooseFor(part *Shape, without Set) []span {
+	r := &part.Request
+	if s.chooser.most = math.MaxInt32; s.machine.CapsOffers && r.Nodes > 1 && r.GPUs == 0 && !r.Exclusive {
+		s.chooser.most = part.need.least
+	}
+	return s.choose(part.need, lack{r.Nodes, r.Cores}, without)
 }
 
 // placeUnevenly fills the nodes in order if the request is Uneven, and otherwise as equally as it can.
 // Where the usual choice of nodes has too few cores, it takes the largest.
 func (s *State) placeUnevenly(part *Shape, without Set, p Placement) Placement {
 	r := part.Request
-	var chosen []offered
-	if r.Uneven {
-		chosen = s.choose(part.need, r.Nodes, r.Cores, without)
+	var spans []span
+	if s.chooser.most = math.MaxInt32; r.Uneven {
+		spans = s.choose(part.need, lack{r.Nodes, r.Cores}, without)
 	} else if r.Cores = r.Nodes * part.even.least; s.partFits(&Shape{Request: r, need: part.even}, without) {
-		chosen = s.choose(part.even, r.Nodes, r.Cores, without)
+		spans = s.choose(part.even, lack{r.Nodes, r.Cores}, without)
 	}
-	if chosen == nil {
+	chosen := s.chooser.offers[:0]
+	for _, nodes := range spans {
+		for node := nodes.first; node < nodes.end; node++ {
+			chosen = append(chosen, offered{node, s.offer(part.need, node)})
+		}
+	}
+	if s.chooser.offers = chosen; spans == nil {
 		chosen = s.largest(part, without)
 	}
 	if !r.Uneven {
@@ -105,110 +94,4 @@ func (s *State) placeUnevenly(part *Shape, without Set, p Placement) Placement {
 		tasks -= own
 	}
 	return p
-}
-
-// choose returns so many nodes, or if that is 0 any number, that offer enough cores. It returns nil if
-// the first nodes leave more for the last than any has.
-func (s *State) choose(n *need, nodes, cores int32, without Set) []offered {
-	runs, chosen := s.findRuns(n, without), s.chooser.nodes[:0]
-	holds := func(r *run) bool { return r.cores >= cores && r.end-r.first >= nodes }
-	for turn := 0; cores > 0; turn++ {
-		if len(runs) == 0 {
-			return nil
-		}
-		if turn == 1 { // a job that one run did not hold may need many
-			slices.SortFunc(runs, func(a, b run) int {
-				return cmp.Or(cmp.Compare(a.weight, b.weight), int(b.cores-a.cores), int(a.first-b.first))
-			})
-		}
-		at := bestRun(runs, holds, turn > 0, cores)
-		best := runs[at]
-		copy(runs[1:at+1], runs[:at])
-		runs = runs[1:]
-		if nodes <= 1 {
-			if tightest := s.tightest(n, best, cores); tightest.cores > 0 {
-				chosen = append(chosen, tightest)
-				break
-			}
-		}
-		for node := best.first; node < best.end && cores > 0; node++ {
-			o := offered{node, s.counted(n, node)}
-			if nodes == 1 && o.cores < cores {
-				continue
-			}
-			chosen = append(chosen, o)
-			nodes = max(nodes-1, 0)
-			cores = max(cores-o.cores, nodes*n.least)
-		}
-	}
-	s.chooser.nodes = chosen
-	return chosen
-}
-
-// counted returns what a node counts for in the choice.
-func (s *State) counted(n *need, node int32) int32 { return min(s.offer(n, node), s.chooser.most) }
-
-func bestRun(runs []run, holds func(*run) bool, isSorted bool, cores int32) (best int) {
-	bestHolds := holds(&runs[0])
-	for i := 1; i < len(runs); i++ {
-		r, b := &runs[i], &runs[best]
-		if isSorted && (r.weight > b.weight || r.cores < cores) {
-			break
-		}
-		switch rHolds := holds(r); {
-		case r.weight > b.weight:
-		case r.weight < b.weight, rHolds && (!bestHolds || r.cores < b.cores), !bestHolds && r.cores > b.cores:
-			best, bestHolds = i, rHolds
-		}
-	}
-	return best
-}
-
-// tightest returns the first of a run's nodes with the least offer that is enough, or none.
-func (s *State) tightest(n *need, r run, cores int32) (best offered) {
-	for node := r.first; node < r.end && best.cores != cores; node++ {
-		if offer := s.counted(n, node); offer >= cores && (best.cores == 0 || offer < best.cores) {
-			best = offered{node, offer}
-		}
-		if s.idle.Has(node) {
-			node = s.endOfLikeIdle(node, r.end) - 1
-		}
-	}
-	return best
-}
-
-// endOfLikeIdle returns the node after those that follow an idle one and are just like it, at most up to a limit.
-func (s *State) endOfLikeIdle(node, limit int32) int32 {
-	for node++; node < limit; {
-		word, shift := uint32(node)/wordSize, uint32(node)%wordSize
-		if unlike := (^s.idle[word] | s.machine.kindChanges[word]) >> shift; unlike != 0 {
-			return min(node+int32(bits.TrailingZeros64(unlike)), limit)
-		}
-		node += int32(wordSize - shift)
-	}
-	return limit
-}
-
-func (s *State) findRuns(n *need, without Set) []run {
-	runs, m := s.chooser.runs[:0], s.machine
-	for i, usable := range s.supplyFor(n).usable {
-		for usable &^= without.word(i); usable != 0; {
-			// Idle nodes of one kind are added at once.
-			first, shift := lowest(i, usable), uint(bits.TrailingZeros64(usable))
-			count := 1
-			if like := (usable & s.idle[i]) >> shift; like&1 != 0 {
-				count = bits.TrailingZeros64(^like | m.kindChanges[i]>>shift&^1)
-			}
-			usable &^= (1<<count - 1) << shift
-			cores := s.counted(n, first) * int32(count)
-			if last := len(runs) - 1; last >= 0 && runs[last].end == first && !m.weightChanges.Has(first) {
-				runs[last].end += int32(count)
-				runs[last].cores += cores
-			} else {
-				runs = append(runs, run{first, first + int32(count), cores, m.Nodes[first].Weight})
-			}
-		}
-	}
-	s.chooser.runs = runs
-	return runs
 }

@@ -1,21 +1,21 @@
 package nodes
 
-import "math/bits"
-
 // Word is up to 64 nodes that share a word of a Set. A few of them list a placement's nodes compactly.
 type Word struct {
 	Bits  uint64
 	Index int32
 }
 
-// AppendWords appends the nodes of a placement.
-func AppendWords(words []Word, p Placement) []Word {
-	first := len(words)
-	for i := range p {
-		if index := p[i].Node / wordSize; len(words) == first || words[len(words)-1].Index != index {
+// appendSpan adds some nodes to a list of words.
+func appendSpan(words []Word, nodes span) []Word {
+	for nodes.first < nodes.end {
+		index, shift := nodes.first/wordSize, nodes.first%wordSize
+		count := min(nodes.end-nodes.first, wordSize-shift)
+		if len(words) == 0 || words[len(words)-1].Index != index {
 			words = append(words, Word{Index: index})
 		}
-		words[len(words)-1].Bits |= bit(p[i].Node)
+		words[len(words)-1].Bits |= (1<<count - 1) << shift
+		nodes.first += count
 	}
 	return words
 }
@@ -50,7 +50,8 @@ func (m *Machine) AppendReleases(releases []Release, p Placement) []Release {
 // whole nodes 64 at a time.
 type Preview struct {
 	base State
-	// view shares the base's amounts, whose changes undo lists. Its supplies are the shape's, and always current.
+	// view shares the base's amounts, whose changes undo lists. Its supplies are the shape's, without
+	// the nodes that it may not use, and always current.
 	view    State
 	undo    []Share
 	shape   *Shape
@@ -82,10 +83,24 @@ func (p *Preview) Begin(shape *Shape, without Set) {
 	for part := shape; part != nil; part = part.With {
 		for _, n := range [...]*need{part.need, part.even} {
 			if n != nil && !v.hasSupply(n) {
-				from, own := base.supplyFor(n), v.newSupply(n)
-				own.nodes, own.cores, own.asOf = from.nodes, from.cores, v.changeCount
-				copy(own.usable, from.usable)
+				p.copySupply(base.supplyFor(n), v.newSupply(n))
 			}
+		}
+	}
+}
+
+// copySupply leaves out the nodes that the job may not use.
+func (p *Preview) copySupply(from, own *supply) {
+	v := &p.view
+	own.nodes, own.cores, own.asOf = 0, 0, v.changeCount
+	if from.nodes == 0 {
+		clear(own.usable)
+		return
+	}
+	for i, usable := range from.usable {
+		usable &^= p.without[i]
+		if own.usable[i] = usable; usable != 0 {
+			v.count(own, i, usable)
 		}
 	}
 }
@@ -112,12 +127,7 @@ func (p *Preview) freeWhole(index int32, freed uint64) {
 		own := &v.supplies[i]
 		usable := freed & (*own.need.hosts)[index]
 		own.usable[index] |= usable
-		count := int32(bits.OnesCount64(usable))
-		own.nodes += count
-		own.cores += count * max(own.need.idleOffer, 0)
-		for ; usable != 0 && own.need.idleOffer == 0; usable &= usable - 1 {
-			own.cores += v.offer(own.need, lowest(int(index), usable))
-		}
+		v.count(own, int(index), usable)
 	}
 }
 
@@ -139,30 +149,39 @@ func (p *Preview) freePart(node int32, part Amount) {
 }
 
 // MayFit is as a State's.
-func (p *Preview) MayFit() bool { return p.view.MayFit(p.shape, p.without) }
+func (p *Preview) MayFit() bool { return p.view.MayFit(p.shape, nil) }
 
 // Fits is as a State's.
 func (p *Preview) Fits() bool {
 	if p.shape.With == nil {
 		return p.MayFit()
 	}
-	_, fits := p.Place(nil)
-	return fits
+	return p.MayFit() && p.whole().Fits(p.shape, p.without)
 }
 
-// Place is as a State's.
-func (p *Preview) Place(placement Placement) (_ Placement, fits bool) {
+// AppendChoice appends the nodes that the job, which fits, would get.
+func (p *Preview) AppendChoice(words []Word) []Word {
 	v := &p.view
-	if p.shape.With == nil {
-		return v.Place(p.shape, p.without, placement)
+	if p.shape.With != nil {
+		v = p.whole()
+	} else if p.shape.even == nil {
+		for _, nodes := range v.chooseFor(p.shape, nil) {
+			words = appendSpan(words, nodes)
+		}
+		return words
 	}
-	if !p.MayFit() {
-		return placement, false
+	placement, _ := v.Place(p.shape, p.without, nil)
+	for _, share := range placement {
+		words = appendSpan(words, span{share.Node, share.Node + 1})
 	}
-	// Placing several parts takes and releases nodes, which needs a whole state.
-	whole := v.machine.NewState()
-	for node := range int32(len(v.free)) {
-		whole.set(node, v.Free(node))
+	return words
+}
+
+// whole returns the view as a state that can take and release nodes, as placing several parts does.
+func (p *Preview) whole() *State {
+	whole := p.view.machine.NewState()
+	for node := range int32(len(p.view.free)) {
+		whole.set(node, p.view.Free(node))
 	}
-	return whole.Place(p.shape, p.without, placement)
+	return whole
 }

@@ -1,6 +1,9 @@
 package nodes
 
-import "math/bits"
+import (
+	"math/bits"
+	"slices"
+)
 
 const wordSize = 64
 
@@ -30,6 +33,20 @@ func (s Set) AddNodesOf(p Placement) {
 	for i := range p {
 		s.Add(p[i].Node)
 	}
+}
+
+// AddWords adds some nodes, and returns how many of them are new.
+func (s Set) AddWords(words []Word) (added int) {
+	for _, w := range words {
+		added += bits.OnesCount64(w.Bits &^ s[w.Index])
+		s[w.Index] |= w.Bits
+	}
+	return added
+}
+
+// HasAny reports whether the set has any of some nodes.
+func (s Set) HasAny(words []Word) bool {
+	return slices.ContainsFunc(words, func(w Word) bool { return s[w.Index]&w.Bits != 0 })
 }
 
 // RemoveAll removes the nodes of another set.

@@ -212,6 +212,19 @@ func (s *State) survey(found *supply) {
 	found.nodes, found.cores, found.asOf = int32(nodes), cores, s.changeCount
 }
 
+// count adds to a supply's totals some usable nodes of one word.
+func (s *State) count(found *supply, index int, usable uint64) {
+	n := found.need
+	found.nodes += int32(bits.OnesCount64(usable))
+	if n.idleOffer > 0 {
+		found.cores += n.idleOffer * int32(bits.OnesCount64(usable&s.idle[index]))
+		usable &^= s.idle[index]
+	}
+	for ; usable != 0; usable &= usable - 1 {
+		found.cores += s.offer(n, lowest(index, usable))
+	}
+}
+
 func (s *State) catchUp(found *supply, changes []change) {
 	for i := range changes {
 		s.update(found, changes[i].node, changes[i].before, changes[i].after)

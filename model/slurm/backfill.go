@@ -1,6 +1,7 @@
 package slurm
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/gridsweep/gridsweep/model/nodes"
@@ -13,33 +14,45 @@ import (
 type backfill struct {
 	*controller
 	*site.Backfill
-	plan     plan
-	forecast forecast
+	resolution float64
+	plan       plan
+	forecast   forecast
 	// hasForecast is false until this pass first needs one.
 	hasForecast bool
 	// tested lists the jobs of this pass so far. The plan has those before planned.
 	tested  []*option
 	planned int
-	// counts holds how many jobs of each user, partition and so on have been tested.
-	counts map[group]int
+	// counts has one for each user, partition and so on, and limits the most for each kind.
+	counts map[group]*count
+	limits [4]int
 	passes int
 	// round rises whenever nodes may have come free.
 	round int
 	// These are memory.
-	barred, chosen, wanted nodes.Set
-	words                  []nodes.Word
-	firstReserved          plan
-	reservation            nodes.Placement
+	barred, wanted nodes.Set
+	words          []nodes.Word
 }
 
 // group is one whose jobs a parameter limits. The fields that do not matter to that are -1.
 type group struct{ user, partition, association int }
 
+// count is how many jobs of a group have been tested in one pass.
+type count struct{ pass, jobs int }
+
+func (c *count) in(pass int) *count {
+	if c.pass != pass {
+		*c = count{pass: pass}
+	}
+	return c
+}
+
 func newBackfill(p *controller) backfill {
-	m := p.machine
+	m, s := p.machine, &p.site.Scheduler.Backfill
 	return backfill{
-		controller: p, Backfill: &p.site.Scheduler.Backfill, counts: map[group]int{},
-		barred: m.NewSet(), chosen: m.NewSet(), wanted: m.NewSet(),
+		controller: p, Backfill: s, resolution: max(s.Resolution, 1), counts: map[group]*count{},
+		limits: [...]int{s.MaxPerUser, s.MaxPerPartition, s.MaxPerUserAndPartition, s.MaxPerAssociation},
+		plan:   plan{machine: m, periods: map[[2]uint64]*planned{}},
+		barred: m.NewSet(), wanted: m.NewSet(),
 	}
 }
 
@@ -47,8 +60,8 @@ func (b *backfill) run() {
 	if b.queue.jobs == 0 || !b.plain && !b.mayStartAny() {
 		return
 	}
-	b.plan, b.tested, b.planned, b.hasForecast = b.plan[:0], b.tested[:0], 0, false
-	clear(b.counts)
+	b.plan.reset()
+	b.tested, b.planned, b.hasForecast = b.tested[:0], 0, false
 	b.passes++
 	b.round++
 	position, starts := 0, 0
@@ -59,7 +72,7 @@ func (b *backfill) run() {
 		if o := b.queue.options[position]; b.isEligible(o) && !b.isOverLimit(o) && b.count(o) && b.test(o) {
 			starts++
 			if o.job.array != nil {
-				o.job.array.tested--
+				o.job.array.tested.jobs--
 			}
 		}
 	}
@@ -69,34 +82,36 @@ func (b *backfill) run() {
 // count counts a job towards the limits on how many of one kind are tested, unless it would pass one.
 func (b *backfill) count(o *option) bool {
 	if a := o.job.array; a != nil {
-		if a.pass != b.passes {
-			a.pass, a.tested = b.passes, 0
-		}
-		if a.tested++; isPast(a.tested, b.MaxPerArray) {
+		if a.tested.in(b.passes).jobs++; isPast(a.tested.jobs, b.MaxPerArray) {
 			return false
 		}
 	}
-	user, partition := o.terms.User, o.shape.Partition+1
-	limits := [...]struct {
-		group
-		most int
-	}{
-		{group{user, -1, -1}, b.MaxPerUser},
-		{group{-1, partition, -1}, b.MaxPerPartition},
-		{group{user, partition, -1}, b.MaxPerUserAndPartition},
-		{group{-1, -1, o.terms.Association}, b.MaxPerAssociation},
+	if b.limits == [len(b.limits)]int{} {
+		return true
 	}
-	for _, l := range limits {
-		if l.most > 0 && b.counts[l.group] >= l.most {
+	if o.counts == nil {
+		o.counts = b.countsOf(o)
+	}
+	for i, c := range o.counts {
+		if isPast(c.in(b.passes).jobs+1, b.limits[i]) {
 			return false
 		}
 	}
-	for _, l := range limits {
-		if l.most > 0 {
-			b.counts[l.group]++
-		}
+	for _, c := range o.counts {
+		c.jobs++
 	}
 	return true
+}
+
+// countsOf returns those of a job's user, partition, both together, and association.
+func (b *backfill) countsOf(o *option) *[4]*count {
+	var counts [4]*count
+	user, partition := o.terms.User, o.shape.Partition+1
+	for i, g := range [...]group{{user, -1, -1}, {-1, partition, -1}, {user, partition, -1}, {-1, -1, o.terms.Association}} {
+		counts[i] = cmp.Or(b.counts[g], new(count))
+		b.counts[g] = counts[i]
+	}
+	return &counts
 }
 
 // test gives a job its turn, and reports whether it has started. Its reservation is made only once
@@ -108,9 +123,9 @@ func (b *backfill) test(o *option) (hasStarted bool) {
 		b.tested = append(b.tested, o)
 		return false
 	}
-	b.barFrom(o, b.now)
+	_, barred, _ := b.barredFrom(o, b.now)
 	running := len(b.running)
-	switch b.startIfRoom(o, b.barred) {
+	switch b.startIfRoom(o, barred) {
 	case noRoom:
 		b.tested = append(b.tested, o)
 	case overLimit, vanished:
@@ -160,67 +175,61 @@ func (b *backfill) prepareForecast() {
 	}
 }
 
-// barFrom finds the nodes that a job cannot have if it starts at a time. It returns the next start worth trying.
-func (b *backfill) barFrom(o *option, start float64) (later float64) {
-	clear(b.barred)
-	later = b.plan.addReserved(b.barred, start, start+o.limit, o.shape.Hosts())
-	return min(later, b.calendar.addBarred(b.barred, o, start))
+func (b *backfill) roundDown(time float64) float64 { return roundDown(time, b.resolution, b.unixTime) }
+
+// barredFrom returns the nodes that a job cannot have if it starts at a time: those that the plan has
+// reserved, and all. It also returns when the calendar next frees some.
+func (b *backfill) barredFrom(o *option, start float64) (reserved *planned, barred nodes.Set, later float64) {
+	reserved = b.plan.during(start, max(b.roundDown(start+o.limit), b.now))
+	if b.calendar.isEmpty() {
+		return reserved, reserved.nodes, math.Inf(1)
+	}
+	copy(b.barred, reserved.nodes)
+	return reserved, b.barred, b.calendar.addBarred(b.barred, o, start)
 }
 
 // reserve tries one start after another, from now on, until it finds nodes for the job's whole limit.
 func (b *backfill) reserve(o *option) {
-	resolution := max(b.Resolution, 1)
 	for tried := b.now; tried <= b.now+b.Window; {
-		later := b.barFrom(o, tried)
+		start, later := b.earliest(o, tried)
 		// A job that has outrun its limit is expected to end at any moment.
-		start := max(b.earliest(o, tried, later), tried, math.Floor(b.now)+1)
-		if start > later || math.IsInf(start, 1) {
+		if start = max(start, tried, math.Floor(b.now)+1); start > later || math.IsInf(start, 1) {
 			tried = later
 			continue
 		}
 		if start > b.now+b.Window {
 			return
 		}
-		b.reservation, _ = b.forecast.preview.Place(b.reservation[:0])
-		b.words = nodes.AppendWords(b.words[:0], b.reservation)
-		from, to := roundDown(start, resolution, b.unixTime), roundDown(start+o.limit, resolution, b.unixTime)
+		b.words = b.forecast.preview.AppendChoice(b.words[:0])
+		from, to := max(b.roundDown(start), b.now), b.roundDown(start+o.limit)
 		if b.site.IsRecent() && to < start+o.limit {
-			to += resolution
+			to += b.resolution
 		}
-		if start > tried && b.collides(from, to) {
+		if start > tried && to > from && b.plan.during(from, max(to-b.resolution, b.now)).nodes.HasAny(b.words) {
 			tried = start
 			continue
 		}
-		from = max(from, b.now)
-		b.plan.reserve(b.words, from, max(to, from+resolution))
+		b.plan.reserve(b.words, from, max(to, from+b.resolution))
 		return
 	}
 }
 
-func (b *backfill) collides(from, to float64) bool {
-	clear(b.chosen)
-	for _, w := range b.words {
-		b.chosen[w.Index] |= w.Bits
-	}
-	return b.plan.collides(b.chosen, from, to)
-}
-
-// earliest asks the forecast. A recent Slurm leaves out the jobs that end before the start that
-// it tries, or after the next.
-func (b *backfill) earliest(o *option, tried, later float64) float64 {
+// earliest returns when a job fits the nodes that it could have from a start on, and the next start worth
+// trying. A recent Slurm leaves out the running jobs that end before the one, or after the other.
+func (b *backfill) earliest(o *option, tried float64) (fits, later float64) {
+	reserved, barred, later := b.barredFrom(o, tried)
+	later = min(later, b.plan.nextRelease(o.shape.Hosts(), tried))
 	s := search{
-		shape: o.shape, partition: b.main.members[o.shape.Partition+1], barred: b.barred,
-		ended: math.Inf(-1), leftOut: math.Inf(1), latest: later, unixTime: b.unixTime,
+		shape: o.shape, partition: b.main.members[o.shape.Partition+1], barred: barred,
+		ended: math.Inf(-1), leftOut: math.Inf(1), latest: math.Inf(1), unixTime: b.unixTime,
 	}
 	if b.site.IsRecent() {
 		if s.leftOut = later; tried > b.now {
 			s.ended = math.Nextafter(tried, s.ended)
 		}
 	}
-	if b.plain {
-		s.latest = math.Inf(1)
-	} else if !b.idle.MayFit(o.shape, b.barred) {
-		return math.Inf(1)
+	if !b.plain && !b.narrow(&s, reserved, later) {
+		return math.Inf(1), later
 	}
-	return b.forecast.earliest(&s)
+	return b.forecast.earliest(&s), later
 }

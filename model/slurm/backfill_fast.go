@@ -1,9 +1,9 @@
 package slurm
 
 import (
-	"cmp"
 	"math"
-	"slices"
+
+	"github.com/gridsweep/gridsweep/model/nodes"
 )
 
 // The shortcuts here change no start. A reservation matters only if it keeps some job from
@@ -34,8 +34,8 @@ func (b *backfill) planAllThatMatters(o *option) (mayStart bool) {
 		return false
 	}
 	for {
-		b.barFrom(o, b.now)
-		if !room.MayFit(o.shape, b.barred) {
+		_, barred, _ := b.barredFrom(o, b.now)
+		if !room.MayFit(o.shape, barred) {
 			if isUsual {
 				o.hopeless = hopeless{b.round, o.limit}
 			}
@@ -43,7 +43,7 @@ func (b *backfill) planAllThatMatters(o *option) (mayStart bool) {
 		}
 		rival := b.planned // a preemption changes what the jobs before it would have seen
 		if !o.mayPreempt {
-			rival = b.firstRival(o)
+			rival = b.firstRival(o, barred)
 		}
 		if rival == len(b.tested) {
 			return true
@@ -54,7 +54,7 @@ func (b *backfill) planAllThatMatters(o *option) (mayStart bool) {
 
 // firstRival returns the position of the first unplanned job that might reserve a node which
 // a job could use now, before that job would end. If there is none, it returns the number tested.
-func (b *backfill) firstRival(o *option) int {
+func (b *backfill) firstRival(o *option, barred nodes.Set) int {
 	if b.planned == len(b.tested) {
 		return b.planned
 	}
@@ -64,17 +64,21 @@ func (b *backfill) firstRival(o *option) int {
 	} else {
 		b.wanted.AddAll(o.shape.Hosts())
 	}
-	b.wanted.RemoveAll(b.barred)
-	resolution := max(b.Resolution, 1)
-	// A rival must fit on one of those nodes before it is next reserved.
-	longest, latest := b.allReservedBy()-b.now+resolution, b.now+o.limit+resolution
+	b.wanted.RemoveAll(barred)
+	latest, tooLong := b.now+o.limit+b.resolution, math.Inf(1)
 	var harmless *option
 	for position := b.planned; position < len(b.tested); position++ {
 		rival := b.tested[position]
+		if rival == nil || rival.limit >= tooLong || !b.reserves(rival) ||
+			harmless != nil && rival.shape == harmless.shape && rival.limit >= harmless.limit {
+			continue
+		}
+		// What is reserved from before its soonest end, until after the latest start that matters, is in its way.
+		inTheWay := b.plan.during(latest, b.roundDown(b.now+rival.limit-b.resolution)).nodes
 		switch {
-		case rival == nil || rival.limit > longest || !b.reserves(rival):
-		case harmless != nil && rival.shape == harmless.shape && rival.limit >= harmless.limit:
-		case rival.shape.Hosts().Overlaps(b.wanted) && b.mayStartBy(rival, latest):
+		case inTheWay.Covers(b.wanted):
+			tooLong = rival.limit
+		case rival.shape.Hosts().Overlaps(b.wanted) && b.mayFitBy(rival.shape, inTheWay, latest):
 			return position
 		default:
 			harmless = rival
@@ -83,35 +87,30 @@ func (b *backfill) firstRival(o *option) int {
 	return len(b.tested)
 }
 
-// mayStartBy is false if a job surely gets no reservation that starts by a time.
-func (b *backfill) mayStartBy(o *option, latest float64) bool {
-	clear(b.chosen)
-	soonestEnd := b.now + o.limit - max(b.Resolution, 1)
-	b.plan.addReserved(b.chosen, latest, soonestEnd, b.chosen) // those are in the way of any such start
+// mayFitBy is false if the running jobs surely leave no room by a time.
+func (b *backfill) mayFitBy(shape *nodes.Shape, without nodes.Set, time float64) bool {
+	if !b.idle.MayFit(shape, without) {
+		return false
+	}
 	b.prepareForecast()
-	return b.idle.MayFit(o.shape, b.chosen) && b.forecast.begin(o.shape, b.chosen, latest).MayFit()
+	f := &b.forecast
+	preview, all := f.begin(shape, without, math.Inf(-1)), f.running.endingBy(time)
+	for !preview.MayFit() {
+		if f.ended == all {
+			return false
+		}
+		f.after(min(all, f.ended+f.ended/2+8))
+	}
+	return true
 }
 
-// allReservedBy returns when the last of the wanted nodes is first reserved, or infinity.
-func (b *backfill) allReservedBy() (last float64) {
-	b.firstReserved = b.firstReserved[:0]
-	copy(b.chosen, b.wanted)
-	for _, r := range b.plan {
-		if r.Bits&b.wanted[r.Index] != 0 {
-			b.firstReserved = append(b.firstReserved, r)
-			b.chosen[r.Index] &^= r.Bits
-		}
+// narrow tells a search what is of no interest, and what is known. It reports false if it would surely fail.
+func (b *backfill) narrow(s *search, reserved *planned, later float64) bool {
+	if s.latest = later; b.calendar.isEmpty() && s.shape.With == nil {
+		s.known = &reserved.firstEnd
 	}
-	if b.chosen.Count() > 0 {
-		return math.Inf(1)
+	if len(b.machine.Nodes)-reserved.count < int(s.shape.LeastNodes) {
+		return false
 	}
-	slices.SortFunc(b.firstReserved, func(a, b reserved) int { return cmp.Compare(a.from, b.from) })
-	copy(b.chosen, b.wanted)
-	for _, r := range b.firstReserved {
-		if b.chosen[r.Index]&r.Bits != 0 {
-			b.chosen[r.Index] &^= r.Bits
-			last = r.from
-		}
-	}
-	return last
+	return !math.IsInf(later, 1) || b.idle.MayFit(s.shape, s.barred)
 }

@@ -16,12 +16,15 @@ type forecast struct {
 	// releases has those of the first running jobs in one list, and firstRelease where each job's begin and end.
 	releases     []nodes.Release
 	firstRelease []int32
+	// version rises whenever the running jobs change.
+	version int
 	// usable is the memory for the nodes that one job may use.
 	usable nodes.Set
 }
 
 // reset begins from a state, and the jobs that run in it.
 func (f *forecast) reset(state *nodes.State, running endings) {
+	f.version++
 	f.preview.Reset(state)
 	f.running = append(f.running[:0], running...)
 	f.releases, f.firstRelease = f.releases[:0], append(f.firstRelease[:0], 0)
@@ -39,6 +42,7 @@ func (f *forecast) remove(j *job) {
 
 // unlist forgets the releases from a position among the running jobs on.
 func (f *forecast) unlist(position int) {
+	f.version++
 	f.firstRelease = f.firstRelease[:min(position+1, len(f.firstRelease))]
 	f.releases = f.releases[:f.firstRelease[len(f.firstRelease)-1]]
 }
@@ -79,7 +83,12 @@ type search struct {
 	// latest is the last answer that is of interest.
 	latest   float64
 	unixTime float64
+	// known is nil, or is kept for searches that have the same start, and ever more nodes barred.
+	known *firstEnd
 }
+
+// firstEnd says that, in one version of a forecast, no job before a position is on a partition's usable nodes.
+type firstEnd struct{ version, partition, position int }
 
 // earliest returns when Slurm expects a job to fit, and leaves the preview as it is then. That is
 // minus infinity if it fits already, and infinity if it does not by the latest time.
@@ -88,6 +97,12 @@ type search struct {
 // jobs that end within 30, 60, 120 s and so on of that. A batch whose last job is on other nodes
 // goes on to the next that is not. The answer is the last end in the first batch that makes room.
 func (f *forecast) earliest(s *search) float64 {
+	isKnown := s.known != nil && s.known.version == f.version && s.known.partition == s.shape.Partition
+	first := f.running.endingBy(s.ended)
+	if isKnown && first == 0 && s.known.position >= f.running.endingBy(s.latest) &&
+		!f.preview.Base().MayFit(s.shape, s.barred) {
+		return math.Inf(1)
+	}
 	if f.begin(s.shape, s.barred, s.ended).Fits() {
 		return math.Inf(-1)
 	}
@@ -96,8 +111,18 @@ func (f *forecast) earliest(s *search) float64 {
 		f.usable.AddAll(s.shape.Hosts())
 	}
 	f.usable.RemoveAll(s.barred)
+	if isKnown {
+		first = s.known.position
+	}
 	end := f.running.endingBy(s.leftOut)
-	last := f.nextOnUsable(f.ended, min(end, f.running.endingBy(s.latest)))
+	soon := max(first, min(end, f.running.endingBy(s.latest)))
+	last := f.nextOnUsable(first, soon)
+	if f.ended = last; last < 0 {
+		f.ended = soon
+	}
+	if s.known != nil {
+		*s.known = firstEnd{f.version, s.shape.Partition, f.ended}
+	}
 	if last < 0 {
 		return math.Inf(1)
 	}

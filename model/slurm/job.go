@@ -60,8 +60,8 @@ type job struct {
 type array struct {
 	// throttle is how many may run at once, or 0.
 	throttle, running int
-	// tested counts its waiting tasks that backfill has looked at, in one of its passes.
-	tested, pass int
+	// tested counts the tasks that backfill has looked at and left waiting.
+	tested count
 }
 
 // option is a job in one partition. The queue holds these.
@@ -74,6 +74,8 @@ type option struct {
 	isDefaultLimit bool
 	// isQueued turns false for good, since a job that is queued again has new options.
 	isQueued, mayPreempt bool
+	// counts is for backfill.
+	counts *[4]*count
 	// precedence comes before all else in the queue's order.
 	precedence                    int
 	tier, priority, fixedPriority float64

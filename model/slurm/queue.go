@@ -1,6 +1,9 @@
 package slurm
 
-import "slices"
+import (
+	"math"
+	"slices"
+)
 
 // queue holds the waiting jobs' options in the order of Slurm's passes.
 type queue struct {
@@ -9,6 +12,9 @@ type queue struct {
 	jobs    int
 	// inPartition counts the waiting options, from nodes.AnyPartition on.
 	inPartition []int
+	// These are memory for sorting.
+	keys     []uint64
+	unsorted []*option
 }
 
 // inOrder puts the higher precedence, tier and priority first, and then the earlier submission and lower number.
@@ -68,9 +74,31 @@ func (p *controller) reprioritise(time float64) {
 	for _, o := range q.options {
 		o.priority = p.accounts.Priority(o.terms, o.fixedPriority, time-o.job.eligible)
 	}
-	slices.SortFunc(q.options, inOrder)
+	q.sort()
 	if q.jobs > 0 {
 		p.timers.noteChange(p.now)
 		p.causes.isStale = true
+	}
+}
+
+// sort first orders the options of each tier by priority alone, as numbers, which leaves the slow comparison little to do.
+func (q *queue) sort() {
+	const positionBits = 32
+	for rest := q.options; len(rest) > 0; rest = rest[len(q.keys):] {
+		q.keys = q.keys[:0]
+		for i := 0; i < len(rest) && rest[i].tier == rest[0].tier && rest[i].precedence == rest[0].precedence; i++ {
+			q.keys = append(q.keys, uint64(math.MaxUint32-rest[i].priority)<<positionBits|uint64(i))
+		}
+		slices.Sort(q.keys)
+		q.unsorted = append(q.unsorted[:0], rest[:len(q.keys)]...)
+		for i, key := range q.keys {
+			rest[i] = q.unsorted[uint32(key)]
+		}
+		for first, end := 0, 1; first < len(q.keys); first, end = end, end+1 {
+			for end < len(q.keys) && q.keys[end]>>positionBits == q.keys[first]>>positionBits {
+				end++
+			}
+			slices.SortFunc(rest[first:end], inOrder)
+		}
 	}
 }
