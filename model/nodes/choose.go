@@ -123,7 +123,7 @@ func (c *chooser) sortBySize(weight, cores int32) []*run {
 func (s *State) takeFrom(n *need, from *run, left lack) lack {
 	c, r := &s.chooser, *from
 	from.cores = 0
-	if left.nodes <= 1 && r.cores >= left.cores {
+	if left.nodes <= 1 && r.cores >= left.cores && left.cores <= n.widestOffer {
 		if tightest := s.tightest(n, r, left.cores); tightest.cores > 0 {
 			c.chosen = append(c.chosen, span{tightest.node, tightest.node + 1})
 			return lack{}
@@ -144,6 +144,10 @@ func (s *State) takeFrom(n *need, from *run, left lack) lack {
 		if left.nodes == 1 && offer < left.cores {
 			c.chosen, taken = append(c.chosen, taken), span{node + 1, node + 1}
 			continue
+		}
+		if left.nodes == 0 && s.idle.Has(node) { // all but the last of the like nodes that it needs
+			like := min(s.endOfLikeIdle(node, r.end)-node-1, (left.cores-1)/offer)
+			node, taken.end, left.cores = node+like, taken.end+like, left.cores-like*offer
 		}
 		taken.end++
 		left.nodes = max(left.nodes-1, 0)

@@ -164,6 +164,8 @@ func (m *Machine) Cores() int { return int(m.firstCore[len(m.Nodes)]) }
 // FirstCore returns the number of a node's first core, counted across the machine.
 func (m *Machine) FirstCore(node int32) int32 { return m.firstCore[node] }
 
+func (m *Machine) coresOf(node int32) int32 { return m.firstCore[node+1] - m.firstCore[node] }
+
 // NodeOfCore is the reverse of FirstCore.
 func (m *Machine) NodeOfCore(core int32) int32 {
 	return int32(sort.Search(len(m.Nodes), func(node int) bool { return m.firstCore[node+1] > core }))

@@ -19,8 +19,8 @@ type need struct {
 	id int32
 	// hosts are the nodes that meet the terms when idle.
 	hosts *Set
-	// idleOffer is what each of the hosts offers when idle, or 0 if they differ.
-	idleOffer int32
+	// idleOffer is what each of the hosts offers when idle, or 0 if they differ, and widestOffer the most.
+	idleOffer, widestOffer int32
 }
 
 // offer returns how many cores the job could have on a node of which so much is free.

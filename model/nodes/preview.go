@@ -23,7 +23,7 @@ func appendSpan(words []Word, nodes span) []Word {
 // Release is what the end of a job frees: whole nodes, or else so much of one.
 type Release struct {
 	Word
-	// part has no cores for whole nodes.
+	// part has no cores for whole nodes. In a Preview's list it is all that is then free on the node.
 	part Amount
 }
 
@@ -56,15 +56,47 @@ type Preview struct {
 	undo    []Share
 	shape   *Shape
 	without Set
+	// releases are in order of time, and lastFree is what is free after them all.
+	releases []Release
+	lastFree []Amount
 }
 
 // Reset takes a copy of the state from which previews begin.
 func (p *Preview) Reset(from *State) {
 	p.base.CopyFrom(from)
 	p.undo = p.undo[:0]
+	p.Unlist()
 }
 
-// Base returns that copy, which the caller may change until it next calls Begin.
+// Unlist empties the list of releases.
+func (p *Preview) Unlist() {
+	p.releases, p.lastFree = p.releases[:0], append(p.lastFree[:0], p.Base().free...)
+}
+
+// List adds the releases of the next job to end, and returns the length of the list.
+func (p *Preview) List(releases []Release) int {
+	for _, r := range releases {
+		if r.part.Cores > 0 {
+			node := lowest(int(r.Index), r.Bits)
+			r.part = p.lastFree[node].plus(r.part)
+			p.lastFree[node] = r.part
+		}
+		p.releases = append(p.releases, r)
+	}
+	return len(p.releases)
+}
+
+// FirstOn returns the first position in the list, from one until another, of a release on some nodes, or -1.
+func (p *Preview) FirstOn(set Set, from, to int) int {
+	for i := from; i < to; i++ {
+		if r := &p.releases[i]; r.Bits&set[r.Index] != 0 {
+			return i
+		}
+	}
+	return -1
+}
+
+// Base returns that copy. A caller that changes it must then Unlist.
 func (p *Preview) Base() *State {
 	for i := len(p.undo) - 1; i >= 0; i-- {
 		p.base.free[p.undo[i].Node] = p.undo[i].Amount
@@ -73,12 +105,12 @@ func (p *Preview) Base() *State {
 	return &p.base
 }
 
-// Begin starts a preview for a shape, without some nodes. Those must not be nil, nor change while it lasts.
+// Begin starts a preview for a shape, without some nodes. Those must not be nil.
 func (p *Preview) Begin(shape *Shape, without Set) {
 	base, v := p.Base(), &p.view
 	p.shape, p.without = shape, without
 	v.machine, v.free = base.machine, base.free
-	v.idle, v.partial = append(v.idle[:0], base.idle...), append(v.partial[:0], base.partial...)
+	v.idle = append(v.idle[:0], base.idle...)
 	v.forgetSupplies()
 	for part := shape; part != nil; part = part.With {
 		for _, n := range [...]*need{part.need, part.even} {
@@ -86,6 +118,22 @@ func (p *Preview) Begin(shape *Shape, without Set) {
 				p.copySupply(base.supplyFor(n), v.newSupply(n))
 			}
 		}
+	}
+}
+
+// Narrow is for when nodes have been added to those that the job may not use.
+func (p *Preview) Narrow() {
+	v := &p.view
+	for i := range v.supplies {
+		own := &v.supplies[i]
+		lost := supply{need: own.need}
+		for word, usable := range own.usable {
+			if usable &= p.without[word]; usable != 0 {
+				v.count(&lost, word, usable)
+				own.usable[word] &^= usable
+			}
+		}
+		own.nodes, own.cores = own.nodes-lost.nodes, own.cores-lost.cores
 	}
 }
 
@@ -105,16 +153,21 @@ func (p *Preview) copySupply(from, own *supply) {
 	}
 }
 
-// End frees what jobs held.
-func (p *Preview) End(releases []Release) {
-	without := p.without
-	for i := range releases {
-		r := &releases[i]
+// End carries out the releases from one position in the list until another. Those before
+// that it has not carried out must be on nodes that the job may not use.
+func (p *Preview) End(from, to int) {
+	without, least := p.without, Amount{}
+	if supplies := p.view.supplies; len(supplies) == 1 {
+		n := supplies[0].need
+		least = Amount{n.least, n.gpus, n.memory}
+	}
+	for i := range p.releases[from:to] {
+		r := &p.releases[from+i]
 		switch freed := r.Bits &^ without[r.Index]; {
 		case freed == 0:
 		case r.part.Cores == 0:
 			p.freeWhole(r.Index, freed)
-		default:
+		case r.part.Holds(least): // or else the node is still of no use
 			p.freePart(lowest(int(r.Index), freed), r.part)
 		}
 	}
@@ -131,17 +184,13 @@ func (p *Preview) freeWhole(index int32, freed uint64) {
 	}
 }
 
-func (p *Preview) freePart(node int32, part Amount) {
+func (p *Preview) freePart(node int32, after Amount) {
 	v := &p.view
 	before := v.free[node]
-	after := before.plus(part)
 	p.undo = append(p.undo, Share{node, before})
 	v.free[node] = after
-	if after.Cores == v.machine.Nodes[node].Cores {
+	if after.Cores == v.machine.coresOf(node) {
 		v.idle.Add(node)
-		v.partial.Remove(node)
-	} else {
-		v.partial.Add(node)
 	}
 	for i := range v.supplies {
 		v.update(&v.supplies[i], node, before, after)
@@ -170,7 +219,11 @@ func (p *Preview) AppendChoice(words []Word) []Word {
 		}
 		return words
 	}
-	placement, _ := v.Place(p.shape, p.without, nil)
+	var without Set // the view's supplies leave those out already
+	if p.shape.With != nil {
+		without = p.without
+	}
+	placement, _ := v.Place(p.shape, without, nil)
 	for _, share := range placement {
 		words = appendSpan(words, span{share.Node, share.Node + 1})
 	}

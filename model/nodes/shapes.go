@@ -166,7 +166,7 @@ func (s *Shapes) part(r Request, partition int) *Shape {
 		return nil
 	}
 	if r.Nodes == 0 {
-		widest := s.widestOffer(shape.need)
+		widest := shape.need.widestOffer
 		shape.LeastNodes = (r.Cores + widest - 1) / widest
 	}
 	shape.hosts = *shape.need.hosts
@@ -216,7 +216,7 @@ func (s *Shapes) needOf(t terms) *need {
 			continue
 		}
 		if offer := t.offer(node, node.Amount); offer > 0 {
-			hosts[i] = 1
+			hosts[i], n.widestOffer = 1, max(n.widestOffer, offer)
 			if n.idleOffer != -1 && n.idleOffer != offer {
 				offer = 0
 			}
@@ -240,15 +240,6 @@ func (s *Shapes) setOfKinds(chosen []byte) *Set {
 		s.sets[string(chosen)] = set
 	}
 	return set
-}
-
-func (s *Shapes) widestOffer(n *need) (widest int32) {
-	for _, k := range s.machine.kinds {
-		if node := &s.machine.Nodes[k.nodes[0]]; n.hosts.Has(k.nodes[0]) {
-			widest = max(widest, n.offer(node, node.Amount))
-		}
-	}
-	return widest
 }
 
 // Relaxed returns a shape that asks for no memory, and perhaps no GPUs either, but can

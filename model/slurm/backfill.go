@@ -17,6 +17,8 @@ type backfill struct {
 	resolution float64
 	plan       plan
 	forecast   forecast
+	// findings are for a search that builds on no other.
+	findings findings
 	// hasForecast is false until this pass first needs one.
 	hasForecast bool
 	// tested lists the jobs of this pass so far. The plan has those before planned.
@@ -219,9 +221,10 @@ func (b *backfill) reserve(o *option) {
 func (b *backfill) earliest(o *option, tried float64) (fits, later float64) {
 	reserved, barred, later := b.barredFrom(o, tried)
 	later = min(later, b.plan.nextRelease(o.shape.Hosts(), tried))
+	b.findings = findings{}
 	s := search{
 		shape: o.shape, partition: b.main.members[o.shape.Partition+1], barred: barred,
-		ended: math.Inf(-1), leftOut: math.Inf(1), latest: math.Inf(1), unixTime: b.unixTime,
+		ended: math.Inf(-1), leftOut: math.Inf(1), latest: math.Inf(1), unixTime: b.unixTime, found: &b.findings,
 	}
 	if b.site.IsRecent() {
 		if s.leftOut = later; tried > b.now {

@@ -33,7 +33,8 @@ func (b *backfill) planAllThatMatters(o *option) (mayStart bool) {
 		o.hopeless = hopeless{round: b.round}
 		return false
 	}
-	for {
+	const longestStep = 16
+	for needed, step := len(b.tested), 1; ; step = min(2*step, longestStep) {
 		_, barred, _ := b.barredFrom(o, b.now)
 		if !room.MayFit(o.shape, barred) {
 			if isUsual {
@@ -41,22 +42,21 @@ func (b *backfill) planAllThatMatters(o *option) (mayStart bool) {
 			}
 			return false
 		}
-		rival := b.planned // a preemption changes what the jobs before it would have seen
-		if !o.mayPreempt {
-			rival = b.firstRival(o, barred)
+		if !o.mayPreempt { // which would change what the jobs before it see
+			needed = b.afterLastRival(o, barred, needed)
 		}
-		if rival == len(b.tested) {
+		if needed <= b.planned {
 			return true
 		}
-		b.planUntil(rival + 1)
+		b.planUntil(min(needed, b.planned+step))
 	}
 }
 
-// firstRival returns the position of the first unplanned job that might reserve a node which
-// a job could use now, before that job would end. If there is none, it returns the number tested.
-func (b *backfill) firstRival(o *option, barred nodes.Set) int {
-	if b.planned == len(b.tested) {
-		return b.planned
+// afterLastRival looks among the unplanned jobs before a position for those that might reserve a node
+// which a job could use now, before that job would end. It returns the position after the last.
+func (b *backfill) afterLastRival(o *option, barred nodes.Set, end int) int {
+	if end <= b.planned {
+		return end
 	}
 	clear(b.wanted)
 	if o.shape.With == nil {
@@ -67,8 +67,8 @@ func (b *backfill) firstRival(o *option, barred nodes.Set) int {
 	b.wanted.RemoveAll(barred)
 	latest, tooLong := b.now+o.limit+b.resolution, math.Inf(1)
 	var harmless *option
-	for position := b.planned; position < len(b.tested); position++ {
-		rival := b.tested[position]
+	for ; end > b.planned; end-- {
+		rival := b.tested[end-1]
 		if rival == nil || rival.limit >= tooLong || !b.reserves(rival) ||
 			harmless != nil && rival.shape == harmless.shape && rival.limit >= harmless.limit {
 			continue
@@ -79,12 +79,12 @@ func (b *backfill) firstRival(o *option, barred nodes.Set) int {
 		case inTheWay.Covers(b.wanted):
 			tooLong = rival.limit
 		case rival.shape.Hosts().Overlaps(b.wanted) && b.mayFitBy(rival.shape, inTheWay, latest):
-			return position
+			return end
 		default:
 			harmless = rival
 		}
 	}
-	return len(b.tested)
+	return end
 }
 
 // mayFitBy is false if the running jobs surely leave no room by a time.
@@ -94,7 +94,7 @@ func (b *backfill) mayFitBy(shape *nodes.Shape, without nodes.Set, time float64)
 	}
 	b.prepareForecast()
 	f := &b.forecast
-	preview, all := f.begin(shape, without, math.Inf(-1)), f.running.endingBy(time)
+	preview, all := f.begin(shape, without, 0), f.running.endingBy(time)
 	for !preview.MayFit() {
 		if f.ended == all {
 			return false
@@ -107,7 +107,7 @@ func (b *backfill) mayFitBy(shape *nodes.Shape, without nodes.Set, time float64)
 // narrow tells a search what is of no interest, and what is known. It reports false if it would surely fail.
 func (b *backfill) narrow(s *search, reserved *planned, later float64) bool {
 	if s.latest = later; b.calendar.isEmpty() && s.shape.With == nil {
-		s.known = &reserved.firstEnd
+		s.found = &reserved.findings
 	}
 	if len(b.machine.Nodes)-reserved.count < int(s.shape.LeastNodes) {
 		return false

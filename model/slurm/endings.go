@@ -24,17 +24,11 @@ func (e endings) find(j *job) int {
 	return at
 }
 
-// add and remove return the job's position.
-func (e *endings) add(j *job) int {
-	at := e.find(j)
-	*e = slices.Insert(*e, at, ending{j.end, j})
-	return at
-}
+func (e *endings) add(j *job) { *e = slices.Insert(*e, e.find(j), ending{j.end, j}) }
 
-func (e *endings) remove(j *job) int {
+func (e *endings) remove(j *job) {
 	at := e.find(j)
 	*e = slices.Delete(*e, at, at+1)
-	return at
 }
 
 // endingBy counts the jobs that are expected to end by a time.

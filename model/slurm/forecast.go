@@ -2,7 +2,6 @@ package slurm
 
 import (
 	"math"
-	"slices"
 
 	"github.com/gridsweep/gridsweep/model/nodes"
 )
@@ -13,9 +12,10 @@ type forecast struct {
 	running endings
 	// ended counts the running jobs that have ended in the preview.
 	ended int
-	// releases has those of the first running jobs in one list, and firstRelease where each job's begin and end.
-	releases     []nodes.Release
-	firstRelease []int32
+	// previewed is the findings of the search that the preview is for, if any.
+	previewed *findings
+	// listed has, for each of the first running jobs, where its releases begin in the preview's list, and then their end.
+	listed []int
 	// version rises whenever the running jobs change.
 	version int
 	// usable is the memory for the nodes that one job may use.
@@ -27,45 +27,45 @@ func (f *forecast) reset(state *nodes.State, running endings) {
 	f.version++
 	f.preview.Reset(state)
 	f.running = append(f.running[:0], running...)
-	f.releases, f.firstRelease = f.releases[:0], append(f.firstRelease[:0], 0)
+	f.listed = append(f.listed[:0], 0)
 }
 
 func (f *forecast) add(j *job) {
 	f.preview.Base().Take(j.placement)
-	f.unlist(f.running.add(j))
+	f.running.add(j)
+	f.unlist()
 }
 
 func (f *forecast) remove(j *job) {
 	f.preview.Base().Release(j.placement)
-	f.unlist(f.running.remove(j))
+	f.running.remove(j)
+	f.unlist()
 }
 
-// unlist forgets the releases from a position among the running jobs on.
-func (f *forecast) unlist(position int) {
+func (f *forecast) unlist() {
 	f.version++
-	f.firstRelease = f.firstRelease[:min(position+1, len(f.firstRelease))]
-	f.releases = f.releases[:f.firstRelease[len(f.firstRelease)-1]]
+	f.preview.Unlist()
+	f.listed = f.listed[:1]
 }
 
-// releasesOf returns those of the running jobs from one position until another.
-func (f *forecast) releasesOf(from, to int) []nodes.Release {
-	for len(f.firstRelease) <= to {
-		f.releases = append(f.releases, f.running[len(f.firstRelease)-1].releases...)
-		f.firstRelease = append(f.firstRelease, int32(len(f.releases)))
+// releasesOf returns where those of so many running jobs end in the preview's list.
+func (f *forecast) releasesOf(jobs int) int {
+	for len(f.listed) <= jobs {
+		f.listed = append(f.listed, f.preview.List(f.running[len(f.listed)-1].releases))
 	}
-	return f.releases[f.firstRelease[from]:f.firstRelease[to]]
+	return f.listed[jobs]
 }
 
-// begin previews a job without some nodes, once all that should end by a time has.
-func (f *forecast) begin(shape *nodes.Shape, without nodes.Set, time float64) *nodes.Preview {
+// begin previews a job without some nodes, which none of the first so many running jobs is on.
+func (f *forecast) begin(shape *nodes.Shape, without nodes.Set, passedOver int) *nodes.Preview {
 	f.preview.Begin(shape, without)
-	f.ended = 0
-	return f.after(f.running.endingBy(time))
+	f.ended, f.previewed = passedOver, nil
+	return &f.preview
 }
 
 // after moves the preview on until so many jobs have ended.
 func (f *forecast) after(count int) *nodes.Preview {
-	f.preview.End(f.releasesOf(f.ended, count))
+	f.preview.End(f.releasesOf(f.ended), f.releasesOf(count))
 	f.ended = count
 	return &f.preview
 }
@@ -83,12 +83,37 @@ type search struct {
 	// latest is the last answer that is of interest.
 	latest   float64
 	unixTime float64
-	// known is nil, or is kept for searches that have the same start, and ever more nodes barred.
-	known *firstEnd
+	// found may hold what earlier searches from the same start have found, with fewer nodes barred.
+	found *findings
 }
 
-// firstEnd says that, in one version of a forecast, no job before a position is on a partition's usable nodes.
-type firstEnd struct{ version, partition, position int }
+// findings hold in one version of a forecast, even once more nodes are barred.
+type findings struct {
+	version int
+	shape   *nodes.Shape
+	// None of the first running jobs, up to firstUsable, is on a node that the job may use.
+	// It has no room until more than tooFew have ended.
+	firstUsable, tooFew int
+}
+
+// fitsAfter reports whether the job has room once so many running jobs have ended.
+func (f *forecast) fitsAfter(s *search, count int) bool {
+	found := s.found
+	if count <= found.tooFew {
+		return false
+	}
+	if f.previewed == found && f.ended <= count {
+		f.preview.Narrow()
+	} else {
+		f.begin(s.shape, s.barred, min(found.firstUsable, count))
+		f.previewed = found
+	}
+	if !f.after(count).MayFit() {
+		found.tooFew = count
+		return false
+	}
+	return f.preview.Fits()
+}
 
 // earliest returns when Slurm expects a job to fit, and leaves the preview as it is then. That is
 // minus infinity if it fits already, and infinity if it does not by the latest time.
@@ -97,72 +122,77 @@ type firstEnd struct{ version, partition, position int }
 // jobs that end within 30, 60, 120 s and so on of that. A batch whose last job is on other nodes
 // goes on to the next that is not. The answer is the last end in the first batch that makes room.
 func (f *forecast) earliest(s *search) float64 {
-	isKnown := s.known != nil && s.known.version == f.version && s.known.partition == s.shape.Partition
-	first := f.running.endingBy(s.ended)
-	if isKnown && first == 0 && s.known.position >= f.running.endingBy(s.latest) &&
-		!f.preview.Base().MayFit(s.shape, s.barred) {
-		return math.Inf(1)
+	found := s.found
+	if found.version != f.version || found.shape != s.shape {
+		if found.version != f.version || found.shape.Partition != s.shape.Partition {
+			found.firstUsable = 0
+		}
+		if found.version, found.shape, found.tooFew = f.version, s.shape, -1; f.previewed == found {
+			f.previewed = nil
+		}
 	}
-	if f.begin(s.shape, s.barred, s.ended).Fits() {
+	ended := f.running.endingBy(s.ended)
+	if f.fitsAfter(s, ended) {
 		return math.Inf(-1)
+	}
+	end := f.running.endingBy(s.leftOut)
+	soon := min(end, f.running.endingBy(s.latest))
+	if max(found.firstUsable, found.tooFew) >= soon {
+		return math.Inf(1)
 	}
 	f.usable = append(f.usable[:0], s.partition...)
 	if s.shape.With != nil {
 		f.usable.AddAll(s.shape.Hosts())
 	}
 	f.usable.RemoveAll(s.barred)
-	if isKnown {
-		first = s.known.position
+	first := f.nextOnUsable(max(ended, found.firstUsable), soon)
+	if ended == 0 {
+		found.firstUsable = first
 	}
-	end := f.running.endingBy(s.leftOut)
-	soon := max(first, min(end, f.running.endingBy(s.latest)))
-	last := f.nextOnUsable(first, soon)
-	if f.ended = last; last < 0 {
-		f.ended = soon
-	}
-	if s.known != nil {
-		*s.known = firstEnd{f.version, s.shape.Partition, f.ended}
-	}
-	if last < 0 {
+	if first == soon {
 		return math.Inf(1)
 	}
-	origin := roundDown(f.running[last].end, firstBatch, s.unixTime) + firstBatch
-	for length := float64(firstBatch); f.ended < end; length *= 2 {
-		if f.running[f.ended].end > origin+length {
+	return f.firstBatchWithRoom(s, first, end)
+}
+
+// firstBatchWithRoom looks at the running jobs from one position until another.
+func (f *forecast) firstBatchWithRoom(s *search, next, end int) (lastEnd float64) {
+	origin := roundDown(f.running[next].end, firstBatch, s.unixTime) + firstBatch
+	for length := float64(firstBatch); next < end; length *= 2 {
+		if f.running[next].end > origin+length {
 			continue
 		}
 		within := min(f.running.endingBy(origin+length), end)
-		if last = f.nextOnUsable(within-1, end); last < 0 {
-			for last = within - 1; !f.isOnUsable(last); {
+		last := f.nextOnUsable(within-1, end)
+		if last == end { // the last batch
+			for last = within - 1; f.nextOnUsable(last, last+1) > last; {
 				last--
 			}
 			end = last + 1
 		}
-		if f.running[last].end > s.latest || last < f.ended {
+		if f.running[last].end > s.latest || last < next {
 			break
 		}
-		if f.after(last + 1).Fits() {
+		if next = last + 1; f.fitsAfter(s, next) {
 			return f.running[last].end
 		}
 	}
 	return math.Inf(1)
 }
 
-// nextOnUsable returns the first position, from one until another, of a job that is on the usable nodes, or -1.
+// nextOnUsable returns the first position, from one until another, of a job that is on the usable nodes, or else the other.
 func (f *forecast) nextOnUsable(from, to int) int {
 	const stretch = 64 // so that a near answer lists few releases
 	for ; from < to; from += stretch {
-		for i, r := range f.releasesOf(from, min(from+stretch, to)) {
-			if r.Bits&f.usable[r.Index] != 0 {
-				after, _ := slices.BinarySearch(f.firstRelease[from:], f.firstRelease[from]+int32(i)+1)
-				return from + after - 1
+		if at := f.preview.FirstOn(f.usable, f.releasesOf(from), f.releasesOf(min(from+stretch, to))); at >= 0 {
+			for f.listed[from+1] <= at {
+				from++
 			}
+			return from
 		}
 	}
-	return -1
+	return to
 }
-
-func (f *forecast) isOnUsable(position int) bool { return f.nextOnUsable(position, position+1) >= 0 }
 
 // roundDown rounds one of the cluster's times to a multiple of some seconds of Unix time.
 func roundDown(time, seconds, unixTime float64) float64 {

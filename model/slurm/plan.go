@@ -42,8 +42,8 @@ type planned struct {
 	count int
 	// known counts the reservations that it has taken in.
 	known int
-	// firstEnd is for the forecast.
-	firstEnd firstEnd
+	// findings are the forecast's, for a start at the beginning of the period.
+	findings findings
 }
 
 func (p *plan) reset() {
