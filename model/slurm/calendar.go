@@ -22,6 +22,8 @@ type calendar struct {
 	// closed has the nodes that are down or draining now, lostForGood those that will stay so,
 	// and reserved those in a reservation now. Each is nil if it is empty.
 	closed, lostForGood, reserved nodes.Set
+	// endless are the reservations that have no end.
+	endless []*period
 }
 
 type period struct {
@@ -75,6 +77,9 @@ func newCalendar(s *site.Site, m *nodes.Machine, unixTime float64) calendar {
 	}
 	for _, p := range c.reservations {
 		p.owner.periods = append(p.owner.periods, p)
+		if math.IsInf(p.end, 1) {
+			c.endless = append(c.endless, p)
+		}
 	}
 	return c
 }
@@ -85,6 +90,8 @@ func (c *calendar) advance(now float64) (down nodes.Set, isLostForGood bool) {
 	for _, p := range c.begun(&c.reservations, now) {
 		c.reserved = c.with(c.reserved, nil)
 		c.reserved.AddAll(p.set)
+		isLostForGood = isLostForGood || !p.hasBegun && math.IsInf(p.end, 1)
+		p.hasBegun = true
 	}
 	for _, p := range c.begun(&c.outages, now) {
 		c.closed = c.with(c.closed, p.nodes)
@@ -145,6 +152,24 @@ func (c *calendar) reservationFor(name string, shape *nodes.Shape, idle *nodes.S
 		}
 	}
 	return nil
+}
+
+// lostTo returns the nodes that a job can never have from now on, or nil.
+func (c *calendar) lostTo(o *option, now float64) nodes.Set {
+	if len(c.endless) == 0 {
+		return c.lostForGood
+	}
+	lost := c.machine.NewSet()
+	for _, p := range c.endless {
+		if own := o.job.reservation; own == nil && p.start <= now {
+			lost.AddAll(p.set)
+		} else if own != nil && own.from(now) == p {
+			lost = c.machine.AllNodes()
+			lost.RemoveAll(p.set)
+		}
+	}
+	lost.AddAll(c.lostForGood)
+	return lost
 }
 
 func (c *calendar) isEmpty() bool { return c.closed == nil && len(c.reservations) == 0 }

@@ -1,6 +1,8 @@
 package slurm
 
 import (
+	"slices"
+
 	"github.com/gridsweep/gridsweep/model"
 	"github.com/gridsweep/gridsweep/model/nodes"
 	"github.com/gridsweep/gridsweep/model/slurm/accounts"
@@ -15,13 +17,16 @@ type causes struct {
 	waiting []*class
 	// isStale says that something has changed since they were assessed.
 	isStale bool
-	barred  nodes.Set
+	// easing counts the classes with a limit that the passing of time alone can lift.
+	easing int
+	barred nodes.Set
 	idleCores
 }
 
 type classKey struct {
-	shape       *nodes.Shape
-	reservation *namedReservation
+	// asked is the job's shape, and first that of its first option.
+	asked, first *nodes.Shape
+	reservation  *namedReservation
 	// These are zero where they cannot matter.
 	array *array
 	terms *accounts.Terms
@@ -48,11 +53,11 @@ func newCauses(p *controller) causes {
 
 func (c *causes) join(j *job) {
 	first := &j.options[0]
-	key := classKey{shape: first.shape, reservation: j.reservation}
+	key := classKey{asked: j.shape, first: first.shape, reservation: j.reservation}
 	if first.terms.HasLimits() || len(j.options) > 1 {
-		key.terms, key.limit = first.terms, first.limit
+		key.terms = first.terms
 	}
-	if len(c.calendar.reservations) > 0 {
+	if first.terms.HasRunMinutes() || len(j.options) > 1 || len(c.calendar.reservations) > 0 {
 		key.limit = first.limit
 	}
 	if j.array != nil && j.array.throttle > 0 {
@@ -68,11 +73,18 @@ func (c *causes) join(j *job) {
 		}
 		c.classes[key] = own
 		c.waiting = append(c.waiting, own)
+		if own.mayEase() {
+			c.easing++
+		}
 		c.isStale = true
 	}
 	own.jobs++
 	own.settle(c.now)
 	j.class, j.waitedBefore = own, own.total
+}
+
+func (own *class) mayEase() bool {
+	return slices.ContainsFunc(own.options, func(o option) bool { return o.terms.HasRunMinutes() })
 }
 
 func (own *class) settle(now float64) {
@@ -94,6 +106,9 @@ func (c *causes) leave(j *job) {
 		c.waiting[own.position], last.position = last, own.position
 		c.waiting = c.waiting[:len(c.waiting)-1]
 		delete(c.classes, own.key)
+		if own.mayEase() {
+			c.easing--
+		}
 		c.isStale = true
 	}
 }

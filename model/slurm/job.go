@@ -56,6 +56,11 @@ type job struct {
 	charge     accounts.Charge
 }
 
+// at returns the job's entry in a heap of times.
+func (j *job) at(time float64) minheap.Item[model.AttemptID] {
+	return minheap.Item[model.AttemptID]{Key: time, Tie: j.sequence, Value: j.id}
+}
+
 // array is what the tasks of a job array share.
 type array struct {
 	// throttle is how many may run at once, or 0.
@@ -69,6 +74,8 @@ type option struct {
 	job *job
 	*shapeFacts
 	terms *accounts.Terms
+	// capped is nil, or is the shape on as many nodes as it may have, for when the usual choice has more.
+	capped *shapeFacts
 	// limit is the time that it requests. If isDefaultLimit, the controller must enforce that.
 	limit          float64
 	isDefaultLimit bool
@@ -149,6 +156,7 @@ func (p *controller) admit(j *job) {
 	for shape := j.shape; shape != nil; shape = shape.Or {
 		o := option{job: j, shapeFacts: p.factsOf(shape), limit: submission.TimeLimit, isQueued: true}
 		o.terms = p.accounts.Terms(j.user, submission.Account, submission.QOS, shape.Partition)
+		p.capNodes(&o)
 		if usual := cmp.Or(o.terms.Partition.DefaultTime, o.terms.MaxTime()); !submission.HasLimit && usual < year {
 			o.limit, o.isDefaultLimit = min(usual, o.terms.MaxTime()), true
 		}
@@ -176,19 +184,49 @@ func (p *controller) admit(j *job) {
 	p.timers.request(p.now)
 }
 
+// capNodes keeps a job that takes any number of nodes within its limits on them.
+func (p *controller) capNodes(o *option) {
+	r, most := o.shape.Request, o.terms.MaxNodes()
+	if r.Nodes > 0 || o.shape.With != nil || most < 1 || most >= float64(r.Cores/r.CoresPerTask) {
+		return
+	}
+	r.Nodes, r.Uneven = int32(most), true
+	switch capped := p.cluster.Resource().Shapes.Of(r); {
+	case capped == nil || capped.Partition != o.shape.Partition:
+	case o.size.All.Nodes >= most:
+		o.shapeFacts = p.factsOf(capped)
+	default:
+		o.capped = p.factsOf(capped)
+	}
+}
+
 // year is what Slurm plans with for a job without a time limit.
 const year = 365 * 86400
 
 func (p *controller) refusal(o *option) string {
-	switch {
-	case o.limit > model.Padded(o.terms.MaxTime()) && o.job.reservation == nil:
+	if o.limit > model.Padded(o.terms.MaxTime()) && o.job.reservation == nil {
 		return "the requested time is more than the partition, association or QOS allows " +
 			"(workload.max_limit would lower it)"
-	case p.calendar.lostForGood != nil && !p.idle.Fits(o.shape, p.calendar.lostForGood):
+	}
+	limit := min(o.limit, year)
+	if refusal := p.accounts.Refusal(o.terms, &o.size, limit); refusal != "" {
+		return refusal
+	}
+	lost := p.calendar.lostTo(o, p.now)
+	if lost == nil {
+		return ""
+	}
+	placement, fits := p.idle.Place(o.shape, lost, nil)
+	if o.capped != nil && o.hasTooManyNodes(placement) {
+		placement, fits = p.idle.Place(o.capped.shape, lost, nil)
+	}
+	if !fits {
 		return "too few nodes ever come back"
 	}
-	return p.accounts.Refusal(o.terms, &o.size, min(o.limit, year))
+	return p.accounts.Refusal(o.terms, new(accounts.SizeOf(p.machine, placement)), limit)
 }
+
+func (o *option) hasTooManyNodes(p nodes.Placement) bool { return float64(len(p)) > o.terms.MaxNodes() }
 
 func (p *controller) dequeue(j *job) {
 	p.queue.remove(j)
@@ -221,16 +259,17 @@ const (
 
 // startIfRoom starts a job without some nodes, preempting others if it must and may.
 func (p *controller) startIfRoom(o *option, without nodes.Set) outcome {
-	var victims []*job
-	placement, fits := p.free.Place(o.shape, without, p.placement[:0])
-	if !fits && o.mayPreempt {
-		placement, victims, fits = p.preemption.makeRoom(o, without, placement)
+	victims, fits := p.findRoom(o, without)
+	if fits && o.capped != nil && o.hasTooManyNodes(p.placement) {
+		capped := *o
+		capped.shapeFacts = o.capped
+		victims, fits = p.findRoom(&capped, without)
 	}
-	if p.placement = placement; !fits {
+	if !fits {
 		return noRoom
 	}
-	size := accounts.SizeOf(p.machine, placement)
-	if !p.accounts.Allows(o.terms, &size, o.limit, p.now) {
+	size := accounts.SizeOf(p.machine, p.placement)
+	if p.accounts.IsTooLarge(o.terms, &size) || !p.accounts.Allows(o.terms, &size, o.limit, p.now) {
 		return overLimit
 	}
 	if o.job.id == model.NoAttempt {
@@ -240,8 +279,17 @@ func (p *controller) startIfRoom(o *option, without nodes.Set) outcome {
 	for _, victim := range victims {
 		p.evict(victim, p.preemption.modeOf(victim.chosen) == site.Requeue && p.site.Preemption.Requeues)
 	}
-	p.start(o, placement, &size)
+	p.start(o, p.placement, &size)
 	return started
+}
+
+// findRoom leaves a job's nodes in placement, and returns the jobs that must give way.
+func (p *controller) findRoom(o *option, without nodes.Set) (victims []*job, fits bool) {
+	p.placement, fits = p.free.Place(o.shape, without, p.placement[:0])
+	if !fits && o.mayPreempt {
+		p.placement, victims, fits = p.preemption.makeRoom(o, without, p.placement)
+	}
+	return victims, fits
 }
 
 func (p *controller) start(o *option, placement nodes.Placement, size *accounts.Size) {
@@ -258,7 +306,7 @@ func (p *controller) start(o *option, placement nodes.Placement, size *accounts.
 	}
 	p.preemption.started(j)
 	if o.isDefaultLimit {
-		p.kills.Push(minheap.Item[model.AttemptID]{Key: j.end, Tie: j.sequence, Value: j.id})
+		p.kills.Push(j.at(j.end))
 	}
 	p.timers.noteChange(p.now)
 	p.causes.isStale = true

@@ -16,14 +16,17 @@ type preemption struct {
 	firm *nodes.State
 	// tierAbove has, by partition, the highest tier of those that share its nodes, and tierBelow the lowest.
 	tierAbove, tierBelow []float64
-	// prey has the QOS that some other may preempt.
-	prey map[*site.QOS]bool
+	// preempts has the pairs of QOS of which the first may preempt the second, and prey each such second.
+	preempts map[[2]*site.QOS]bool
+	prey     map[*site.QOS]bool
 	// levels has the longest chain of QOS below each, of which each may preempt the next.
 	levels map[*site.QOS]int
 }
 
 func newPreemption(p *controller) preemption {
-	found := preemption{controller: p, prey: map[*site.QOS]bool{}, levels: map[*site.QOS]int{}}
+	found := preemption{
+		controller: p, preempts: map[[2]*site.QOS]bool{}, prey: map[*site.QOS]bool{}, levels: map[*site.QOS]int{},
+	}
 	if p.site.Preemption.By == site.NoPreemption {
 		return found
 	}
@@ -43,26 +46,31 @@ func newPreemption(p *controller) preemption {
 	return found
 }
 
+// orderQOS works out which QOS may preempt which. It drops a rule that closes a cycle, which
+// Slurm does not allow, and with which two jobs could preempt each other for ever.
 func (p *preemption) orderQOS() {
-	var pairs [][2]*site.QOS
+	byName, isOpen := map[string]*site.QOS{}, map[*site.QOS]bool{}
 	for i := range p.site.QOS {
-		for k := range p.site.QOS {
-			if above, below := &p.site.QOS[i], &p.site.QOS[k]; preempts(above, below) {
-				pairs = append(pairs, [2]*site.QOS{above, below})
-				p.prey[below] = true
+		byName[strings.ToLower(p.site.QOS[i].Name)] = &p.site.QOS[i]
+	}
+	var visit func(above *site.QOS)
+	visit = func(above *site.QOS) {
+		if _, isKnown := p.levels[above]; isKnown {
+			return
+		}
+		p.levels[above], isOpen[above] = 0, true
+		for _, name := range above.Preempts {
+			if below := byName[strings.ToLower(name)]; below != nil && !isOpen[below] {
+				visit(below)
+				p.preempts[[2]*site.QOS{above, below}], p.prey[below] = true, true
+				p.levels[above] = max(p.levels[above], p.levels[below]+1)
 			}
 		}
+		isOpen[above] = false
 	}
-	for range p.prey { // no chain is longer, and Slurm allows no cycle
-		for _, pair := range pairs {
-			p.levels[pair[0]] = max(p.levels[pair[0]], p.levels[pair[1]]+1)
-		}
+	for i := range p.site.QOS {
+		visit(&p.site.QOS[i])
 	}
-}
-
-func preempts(a, b *site.QOS) bool {
-	return a != nil && b != nil &&
-		slices.ContainsFunc(a.Preempts, func(name string) bool { return strings.EqualFold(name, b.Name) })
 }
 
 // mayPreempt reports whether a job could ever preempt another.
@@ -71,7 +79,7 @@ func (p *preemption) mayPreempt(o *option) bool {
 	case site.ByPartition:
 		return o.shape.Partition != nodes.AnyPartition && p.tierBelow[o.shape.Partition] < o.terms.Partition.Tier
 	case site.ByQOS:
-		return o.terms.QOS != nil && len(o.terms.QOS.Preempts) > 0
+		return p.levels[o.terms.QOS] > 0
 	}
 	return false
 }
@@ -97,9 +105,21 @@ func (p *preemption) modeOf(o *option) site.PreemptMode {
 }
 
 func (p *preemption) started(j *job) {
-	if p.firm != nil && p.modeOf(j.chosen) == site.Off {
+	switch {
+	case p.firm == nil:
+	case p.modeOf(j.chosen) == site.Off:
 		p.firm.Take(j.placement)
+	case p.exemptUntil(j) > p.now:
+		p.exemptions.Push(j.at(p.exemptUntil(j)))
 	}
+}
+
+// exemptUntil returns when a running job may first be preempted.
+func (p *preemption) exemptUntil(j *job) float64 {
+	if qos := j.chosen.terms.QOS; qos != nil && qos.ExemptTime != 0 {
+		return j.start + qos.ExemptTime
+	}
+	return j.start + p.site.Preemption.ExemptTime
 }
 
 func (p *preemption) stopped(j *job) {
@@ -118,15 +138,12 @@ func (p *preemption) rank(j *job) float64 {
 
 func (p *preemption) candidates(o *option) (found []*job) {
 	for _, j := range p.running {
-		exempt, qos := p.site.Preemption.ExemptTime, j.chosen.terms.QOS
 		isBelow := j.chosen.tier < o.tier
 		if p.site.Preemption.By == site.ByQOS {
-			isBelow = preempts(o.terms.QOS, qos)
+			isBelow = p.preempts[[2]*site.QOS{o.terms.QOS, j.chosen.terms.QOS}]
 		}
-		if qos != nil {
-			exempt = cmp.Or(qos.ExemptTime, exempt)
-		}
-		if isBelow && p.modeOf(j.chosen) != site.Off && p.now-j.start >= exempt && j.placement.Touches(o.shape.Hosts()) {
+		if isBelow && p.modeOf(j.chosen) != site.Off && p.now >= p.exemptUntil(j.job) &&
+			j.placement.Touches(o.shape.Hosts()) {
 			found = append(found, j.job)
 		}
 	}

@@ -51,6 +51,8 @@ type controller struct {
 	running  endings
 	// kills holds when the jobs that have only their partition's time limit reach it.
 	kills minheap.Heap[model.AttemptID]
+	// exemptions holds when running jobs may first be preempted.
+	exemptions minheap.Heap[model.AttemptID]
 	// shapes is by the shape's ID.
 	shapes []*shapeFacts
 	arrays map[string]*array
@@ -97,6 +99,13 @@ func (p *controller) advance(c model.Cluster) {
 	if p.cluster == nil {
 		p.begin(c)
 	}
+	// The controller sleeps while it has no job, and the calendar still tells why cores stand idle.
+	for p.calendar.next < c.Now() && p.queue.jobs == 0 && len(p.running) == 0 {
+		p.now = max(p.now, p.calendar.next)
+		p.causes.countIdle()
+		p.calendar.advance(p.now)
+		p.causes.assessIdle()
+	}
 	p.now = c.Now()
 	p.causes.countIdle()
 	p.timers.skipEmptyPasses(p.now)
@@ -111,10 +120,11 @@ func (p *controller) Queued(c model.Cluster, id model.AttemptID) {
 	for int(id) >= len(p.jobs) {
 		p.jobs = append(p.jobs, nil)
 	}
-	if j := p.jobs[id]; j != nil && j.state == preempted {
+	// A preempted copy may have been cancelled instead, and its ID given to another job.
+	if j := p.jobs[id]; j != nil && j.state == preempted && j.number == c.Attempt(id).Job {
 		j.sequence = c.Attempt(id).Sequence
 		j.state = delayed
-		p.requeued.Push(minheap.Item[model.AttemptID]{Key: p.now + requeueDelay, Tie: j.sequence, Value: id})
+		p.requeued.Push(j.at(p.now + requeueDelay))
 		return
 	}
 	p.jobs[id] = p.newJob(id)
@@ -150,7 +160,7 @@ func (p *controller) Down(c model.Cluster) (waitingInOrder []model.AttemptID) {
 			p.Left(c, model.AttemptID(id))
 		}
 	}
-	p.causes.assess(false)
+	p.causes.isStale = true // the cluster has yet to free the cores
 	return waitingInOrder
 }
 
@@ -166,6 +176,10 @@ func (p *controller) Schedule(c model.Cluster) {
 		p.backfill.run()
 		p.timers.hasBacklog = p.queue.jobs > 0
 	}
+	if p.causes.easing > 0 && len(p.running) > 0 && (isMainDue || isBackfillDue) {
+		p.timers.noteChange(p.now + 1)
+		p.causes.isStale = true
+	}
 	p.causes.assess(isMainDue || isBackfillDue)
 	p.wakeUp()
 }
@@ -176,6 +190,11 @@ func (p *controller) update() {
 	for p.kills.Least() <= p.now {
 		if j := p.current(p.kills.Pop()); j != nil {
 			p.evict(j, false)
+		}
+	}
+	for p.exemptions.Least() <= p.now {
+		if p.current(p.exemptions.Pop()) != nil && p.queue.jobs > 0 {
+			p.timers.noteChange(p.now)
 		}
 	}
 	for p.requeued.Least() <= p.now {
@@ -204,7 +223,7 @@ func (p *controller) current(item minheap.Item[model.AttemptID]) *job {
 func (p *controller) wakeUp() {
 	next := min(p.kills.Least(), p.requeued.Least())
 	if p.queue.jobs > 0 {
-		next = min(next, p.timers.next())
+		next = min(next, p.timers.next(), p.exemptions.Least())
 	}
 	if p.queue.jobs > 0 || len(p.running) > 0 {
 		next = min(next, p.calendar.next, p.withdrawn.next())
@@ -220,9 +239,11 @@ func (p *controller) followCalendar() {
 		return
 	}
 	lost, isLostForGood := p.calendar.advance(p.now)
-	for _, j := range slices.Clone(p.running) {
-		if j.placement.Touches(lost) {
-			p.evict(j.job, p.site.Preemption.Requeues)
+	if lost != nil {
+		for _, j := range slices.Clone(p.running) {
+			if j.placement.Touches(lost) {
+				p.evict(j.job, p.site.Preemption.Requeues)
+			}
 		}
 	}
 	for _, o := range slices.Clone(p.queue.options) {

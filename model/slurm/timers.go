@@ -12,6 +12,8 @@ type timers struct {
 	*site.Scheduler
 	// priorityPeriod is infinite if priorities never change.
 	priorityPeriod float64
+	// fullPeriod is sched_interval, of which 0 means every tick.
+	fullPeriod float64
 	// origin is when the controller started, from which the periods count.
 	origin float64
 
@@ -26,6 +28,7 @@ type timers struct {
 func newTimers(s *site.Site, now, unixTime float64) timers {
 	never := math.Inf(1)
 	t := timers{Scheduler: &s.Scheduler, priorityPeriod: never, mainDue: never, fullDue: never, backfillDue: never}
+	t.fullPeriod = max(t.Interval, 1)
 	t.origin, t.lastMain, t.lastBackfill = math.Floor(now), -never, -never
 	if s.Started != 0 {
 		t.origin = math.Floor(s.Started - unixTime)
@@ -34,7 +37,8 @@ func newTimers(s *site.Site, now, unixTime float64) timers {
 		t.lastBackfill = t.origin
 	}
 	t.lastPriorities = t.origin
-	if s.Priority.Multifactor {
+	// The size and TRES of an exclusive job change at its first period.
+	if p := &s.Priority; p.Multifactor && (p.Age != 0 || p.FairShare != 0 || p.JobSize != 0 || p.TRES != site.TRES{}) {
 		t.priorityPeriod = max(s.Priority.CalcPeriod, 1)
 		t.lastPriorities = t.lastMultiple(t.priorityPeriod, now)
 	}
@@ -48,10 +52,7 @@ func (t *timers) lastMultiple(period, now float64) float64 {
 
 // request asks for a pass of the main scheduler, as a submission or an end does.
 func (t *timers) request(now float64) {
-	lastMain := t.lastMain
-	if t.Interval > 0 {
-		lastMain = max(lastMain, t.lastMultiple(t.Interval, math.Ceil(now)-1))
-	}
+	lastMain := max(t.lastMain, t.lastMultiple(t.fullPeriod, math.Ceil(now)-1))
 	t.mainDue = min(t.mainDue, max(math.Ceil(now), lastMain+max(t.BatchDelay, 1)))
 	t.noteChange(now)
 }
@@ -59,8 +60,8 @@ func (t *timers) request(now float64) {
 // noteChange lets the periodic passes run again.
 func (t *timers) noteChange(now float64) {
 	tick := math.Ceil(now)
-	if t.Interval > 0 && math.IsInf(t.fullDue, 1) {
-		t.fullDue = t.lastMultiple(t.Interval, max(tick-1, t.lastMain)) + t.Interval
+	if math.IsInf(t.fullDue, 1) {
+		t.fullDue = t.lastMultiple(t.fullPeriod, max(tick-1, t.lastMain)) + t.fullPeriod
 	}
 	if t.Backfill.Enabled {
 		interval := max(t.Backfill.Interval, 1)

@@ -65,8 +65,9 @@ type Terms struct {
 	partition   int
 	limits      []limit
 	// counted is what a running job adds to, so that these or other terms' limits see it.
-	counted []*running
-	perJob  site.JobLimits
+	counted       []*running
+	perJob        site.JobLimits
+	hasRunMinutes bool
 }
 
 type termsKey struct {

@@ -1,6 +1,7 @@
 package accounts
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -84,6 +85,7 @@ func (t *Terms) addLimit(of *running, limits site.Limits, earlier *limit) limit 
 	})
 	if added != noLimit() {
 		added.of = of
+		t.hasRunMinutes = t.hasRunMinutes || added.runMinutes != noLimit().runMinutes
 		t.limits = append(t.limits, added)
 	}
 	return added
@@ -109,6 +111,18 @@ func (t *Terms) addJobLimits(l site.JobLimits) {
 // HasLimits reports whether running jobs can keep a job with these terms waiting.
 func (t *Terms) HasLimits() bool { return len(t.limits) > 0 }
 
+// HasRunMinutes reports whether one of its limits is on the time that running jobs have left, and so eases by itself.
+func (t *Terms) HasRunMinutes() bool { return t.hasRunMinutes }
+
+// MaxNodes returns the most nodes that one job may be on, or infinity.
+func (t *Terms) MaxNodes() float64 {
+	most := min(cmp.Or(float64(t.Partition.MaxNodes), site.NoLimit), t.perJob.TRES.Nodes)
+	for i := range t.limits {
+		most = min(most, t.limits[i].amounts[nodesInTRES])
+	}
+	return most
+}
+
 // MaxTime returns the longest time that a job may request, or infinity.
 func (t *Terms) MaxTime() float64 {
 	if t.Partition.MaxTime == 0 || t.QOS != nil && t.QOS.IgnoresMaxTime {
@@ -122,8 +136,7 @@ func (a *Accounts) Refusal(t *Terms, size *Size, seconds float64) string {
 	switch most := t.Partition.MaxNodes; {
 	case most > 0 && size.All.Nodes > float64(most):
 		return "the partition's MaxNodes is too low"
-	case exceeds(tresOf(a.billed(t, size.All)), tresOf(t.perJob.TRES)),
-		exceeds(tresOf(size.MostOnANode), tresOf(t.perJob.PerNode)):
+	case size.All.Nodes > t.MaxNodes() || a.IsTooLarge(t, size):
 		return "the association or QOS allows no job of that size"
 	}
 	amounts := a.counted(t, size)
@@ -133,6 +146,12 @@ func (a *Accounts) Refusal(t *Terms, size *Size, seconds float64) string {
 		}
 	}
 	return ""
+}
+
+// IsTooLarge reports whether a size passes a limit on each job.
+func (a *Accounts) IsTooLarge(t *Terms, size *Size) bool {
+	return exceeds(tresOf(a.billed(t, size.All)), tresOf(t.perJob.TRES)) ||
+		exceeds(tresOf(size.MostOnANode), tresOf(t.perJob.PerNode))
 }
 
 func exceeds(amounts, most tres) bool {

@@ -10,6 +10,8 @@ const megabyte = 1 << 20
 // tres is a site.TRES that a loop can go over.
 type tres [5]float64
 
+const nodesInTRES = 2
+
 func tresOf(t site.TRES) tres { return tres{t.Cores, t.Memory, t.Nodes, t.GPUs, t.Billing} }
 
 // Size is what a job holds, or would.
