@@ -32,6 +32,12 @@ const typicalStream = `
 set: {scheduler.name: mct, platform: {resources: 8, cores: 8}, workload: {jobs: 300000, deviation: 0.9, gap: 0.2}}
 `
 
+const typicalSite = `
+set:
+  platform: {nodes: nodes.csv, policy: slurm}
+  workload: {kind: trace, jobs: 6000, machine_cores: 64000, load: 0.95}
+`
+
 // BenchmarkTypicalUse is what "just profile" records in default.pgo, for the compiler.
 func BenchmarkTypicalUse(b *testing.B) {
 	b.Chdir(b.TempDir())
@@ -44,7 +50,7 @@ func BenchmarkTypicalUse(b *testing.B) {
 	}
 	files := map[string]string{
 		"jobs.csv": jobs.String(), "replay.yaml": typicalSweep, "trace.yaml": typicalTrace,
-		"stream.yaml": typicalStream,
+		"stream.yaml": typicalStream, "site.yaml": typicalSite, "nodes.csv": "name,count,cores\nn,1000,64\n",
 	}
 	for name, text := range files {
 		if err := os.WriteFile(name, []byte(text), 0o666); err != nil {
@@ -53,7 +59,7 @@ func BenchmarkTypicalUse(b *testing.B) {
 	}
 	for b.Loop() {
 		const noNetwork = "replay.yaml --set link=none"
-		for _, args := range []string{"replay.yaml", noNetwork, noNetwork, "trace.yaml", "stream.yaml"} {
+		for _, args := range []string{"replay.yaml", noNetwork, noNetwork, "trace.yaml", "stream.yaml", "site.yaml"} {
 			line := strings.Fields("run --fresh --no-report " + args)
 			if cli.Run(b.Context(), line, io.Discard, os.Stderr, schedulers.All()...) != 0 {
 				b.Fatal("the sweep failed")

@@ -33,16 +33,18 @@ func recordings(t *testing.T) []string {
 	return folders
 }
 
-func replayFiles(t *testing.T, paths map[string]string) *scenario.Outcome {
+// replayFiles takes those of the files that exist, and other parameters.
+func replayFiles(t *testing.T, paths map[string]string, set map[string]any) *scenario.Outcome {
 	t.Helper()
-	set := map[string]any{}
 	for key, path := range paths {
 		if info, err := os.Stat(path); err == nil {
 			open := func() (io.ReadCloser, error) { return os.Open(path) }
 			set[key] = &param.File{Name: filepath.Base(path), Path: path, Size: info.Size(), Open: open}
 		}
 	}
-	outcome, err := scenario.Trial{Scheduler: schedulers.All()[0], Set: set}.Run()
+	outcome, err := scenario.Trial{
+		Scheduler: schedulers.All()[0], Extensions: []model.Extension{slurm.PlainType()}, Set: set,
+	}.Run()
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -58,7 +60,7 @@ func replayRecording(t *testing.T, folder string) *scenario.Outcome {
 	for key, name := range paths {
 		paths[key] = filepath.Join(folder, name)
 	}
-	return replayFiles(t, paths)
+	return replayFiles(t, paths, map[string]any{})
 }
 
 // fidelity returns the simulated mean wait over the recorded one, and the correlation of the jobs' waits.
