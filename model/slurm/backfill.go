@@ -227,9 +227,7 @@ func (b *backfill) earliest(o *option, tried float64) (fits, later float64) {
 		ended: math.Inf(-1), leftOut: math.Inf(1), latest: math.Inf(1), unixTime: b.unixTime, found: &b.findings,
 	}
 	if b.site.IsRecent() {
-		if s.leftOut = later; tried > b.now {
-			s.ended = math.Nextafter(tried, s.ended)
-		}
+		s.ended, s.leftOut = math.Nextafter(tried, s.ended), later
 	}
 	if !b.plain && !b.narrow(&s, reserved, later) {
 		return math.Inf(1), later
