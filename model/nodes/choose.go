@@ -202,7 +202,8 @@ func (s *State) findRuns(n *need, without Set) {
 			}
 			usable &^= (1<<count - 1) << shift
 			cores := s.counted(n, first) * int32(count)
-			if last := len(runs) - 1; last >= 0 && runs[last].end == first && runs[last].weight == m.weightOrder[first] {
+			last := len(runs) - 1
+			if last >= 0 && runs[last].end == first && runs[last].weight == m.weightOrder[first] {
 				runs[last].end += int32(count)
 				runs[last].cores += cores
 			} else {

@@ -1,50 +1,5 @@
 package nodes
 
-// Word is up to 64 nodes that share a word of a Set. A few of them list a placement's nodes compactly.
-type Word struct {
-	Bits  uint64
-	Index int32
-}
-
-// appendSpan adds some nodes to a list of words.
-func appendSpan(words []Word, nodes span) []Word {
-	for nodes.first < nodes.end {
-		index, shift := nodes.first/wordSize, nodes.first%wordSize
-		count := min(nodes.end-nodes.first, wordSize-shift)
-		if len(words) == 0 || words[len(words)-1].Index != index {
-			words = append(words, Word{Index: index})
-		}
-		words[len(words)-1].Bits |= (1<<count - 1) << shift
-		nodes.first += count
-	}
-	return words
-}
-
-// Release is what the end of a job frees: whole nodes, or else so much of one.
-type Release struct {
-	Word
-	// part has no cores for whole nodes. In a Preview's list it is all that is then free on the node.
-	part Amount
-}
-
-// AppendReleases appends those of a placement.
-func (m *Machine) AppendReleases(releases []Release, p Placement) []Release {
-	first := len(releases)
-	for _, share := range p {
-		own := Release{Word: Word{bit(share.Node), share.Node / wordSize}}
-		last := len(releases) - 1
-		switch {
-		case share.Cores < m.Nodes[share.Node].Cores:
-			own.part = share.Amount
-		case last >= first && releases[last].Index == own.Index && releases[last].part.Cores == 0:
-			releases[last].Bits |= own.Bits
-			continue
-		}
-		releases = append(releases, own)
-	}
-	return releases
-}
-
 // Preview shows where one job would go once others have ended. It gives the answers of a State
 // from which those were released, but passes over the nodes that the job may not use, and frees
 // whole nodes 64 at a time.
@@ -96,7 +51,7 @@ func (p *Preview) FirstOn(set Set, from, to int) int {
 	return -1
 }
 
-// Base returns that copy. A caller that changes it must then Unlist.
+// Base returns the state from which previews begin. A caller that changes it must then Unlist.
 func (p *Preview) Base() *State {
 	for i := len(p.undo) - 1; i >= 0; i-- {
 		p.base.free[p.undo[i].Node] = p.undo[i].Amount
@@ -210,20 +165,17 @@ func (p *Preview) Fits() bool {
 
 // AppendChoice appends the nodes that the job, which fits, would get.
 func (p *Preview) AppendChoice(words []Word) []Word {
-	v := &p.view
-	if p.shape.With != nil {
-		v = p.whole()
-	} else if p.shape.even == nil {
-		for _, nodes := range v.chooseFor(p.shape, nil) {
+	var placement Placement
+	switch {
+	case p.shape.With != nil:
+		placement, _ = p.whole().Place(p.shape, p.without, nil)
+	case p.shape.even != nil:
+		placement, _ = p.view.Place(p.shape, nil, nil)
+	default:
+		for _, nodes := range p.view.chooseFor(p.shape, nil) {
 			words = appendSpan(words, nodes)
 		}
-		return words
 	}
-	var without Set // the view's supplies leave those out already
-	if p.shape.With != nil {
-		without = p.without
-	}
-	placement, _ := v.Place(p.shape, without, nil)
 	for _, share := range placement {
 		words = appendSpan(words, span{share.Node, share.Node + 1})
 	}

@@ -1,7 +1,6 @@
 package slurm
 
 import (
-	"cmp"
 	"math"
 
 	"github.com/gridsweep/gridsweep/model/nodes"
@@ -24,10 +23,7 @@ type backfill struct {
 	// tested lists the jobs of this pass so far. The plan has those before planned.
 	tested  []*option
 	planned int
-	// counts has one for each user, partition and so on, and limits the most for each kind.
-	counts map[group]*count
-	limits [4]int
-	passes int
+	quotas  quotas
 	// round rises whenever nodes may have come free.
 	round int
 	// These are memory.
@@ -35,24 +31,10 @@ type backfill struct {
 	words          []nodes.Word
 }
 
-// group is one whose jobs a parameter limits. The fields that do not matter to that are -1.
-type group struct{ user, partition, association int }
-
-// count is how many jobs of a group have been tested in one pass.
-type count struct{ pass, jobs int }
-
-func (c *count) in(pass int) *count {
-	if c.pass != pass {
-		*c = count{pass: pass}
-	}
-	return c
-}
-
 func newBackfill(p *controller) backfill {
 	m, s := p.machine, &p.site.Scheduler.Backfill
 	return backfill{
-		controller: p, Backfill: s, resolution: max(s.Resolution, 1), counts: map[group]*count{},
-		limits: [...]int{s.MaxPerUser, s.MaxPerPartition, s.MaxPerUserAndPartition, s.MaxPerAssociation},
+		controller: p, Backfill: s, resolution: max(s.Resolution, 1), quotas: newQuotas(s),
 		plan:   plan{machine: m, periods: map[[2]uint64]*planned{}},
 		barred: m.NewSet(), wanted: m.NewSet(),
 	}
@@ -64,56 +46,19 @@ func (b *backfill) run() {
 	}
 	b.plan.reset()
 	b.tested, b.planned, b.hasForecast = b.tested[:0], 0, false
-	b.passes++
+	b.quotas.pass++
 	b.round++
 	position, starts := 0, 0
 	for ; position < len(b.queue.options); position++ {
 		if isPast(len(b.tested)+1, b.MaxJobs) || isPast(starts+1, b.MaxStarts) {
 			break
 		}
-		if o := b.queue.options[position]; b.isEligible(o) && !b.isOverLimit(o) && b.count(o) && b.test(o) {
+		if o := b.queue.options[position]; b.isEligible(o) && !b.isOverLimit(o) && b.quotas.admit(o) && b.test(o) {
 			starts++
-			if o.job.array != nil {
-				o.job.array.tested.jobs--
-			}
+			b.quotas.started(o)
 		}
 	}
 	b.queue.tidy(position)
-}
-
-// count counts a job towards the limits on how many of one kind are tested, unless it would pass one.
-func (b *backfill) count(o *option) bool {
-	if a := o.job.array; a != nil {
-		if a.tested.in(b.passes).jobs++; isPast(a.tested.jobs, b.MaxPerArray) {
-			return false
-		}
-	}
-	if b.limits == [len(b.limits)]int{} {
-		return true
-	}
-	if o.counts == nil {
-		o.counts = b.countsOf(o)
-	}
-	for i, c := range o.counts {
-		if isPast(c.in(b.passes).jobs+1, b.limits[i]) {
-			return false
-		}
-	}
-	for _, c := range o.counts {
-		c.jobs++
-	}
-	return true
-}
-
-// countsOf returns those of a job's user, partition, both together, and association.
-func (b *backfill) countsOf(o *option) *[4]*count {
-	var counts [4]*count
-	user, partition := o.terms.User, o.shape.Partition+1
-	for i, g := range [...]group{{user, -1, -1}, {-1, partition, -1}, {user, partition, -1}, {-1, -1, o.terms.Association}} {
-		counts[i] = cmp.Or(b.counts[g], new(count))
-		b.counts[g] = counts[i]
-	}
-	return &counts
 }
 
 // test gives a job its turn, and reports whether it has started. Its reservation is made only once

@@ -14,7 +14,7 @@ type forecast struct {
 	ended int
 	// previewed is the findings of the search that the preview is for, if any.
 	previewed *findings
-	// listed has, for each of the first running jobs, where its releases begin in the preview's list, and then their end.
+	// listed has where each of the first running jobs' releases begin in the preview's list, and then their end.
 	listed []int
 	// version rises whenever the running jobs change.
 	version int
@@ -127,7 +127,8 @@ func (f *forecast) earliest(s *search) float64 {
 		if found.version != f.version || found.shape.Partition != s.shape.Partition {
 			found.firstUsable = 0
 		}
-		if found.version, found.shape, found.tooFew = f.version, s.shape, -1; f.previewed == found {
+		found.version, found.shape, found.tooFew = f.version, s.shape, -1
+		if f.previewed == found {
 			f.previewed = nil
 		}
 	}
@@ -180,7 +181,7 @@ func (f *forecast) firstBatchWithRoom(s *search, next, end int) (lastEnd float64
 	return math.Inf(1)
 }
 
-// nextOnUsable returns the first position, from one until another, of a job that is on the usable nodes, or else the other.
+// nextOnUsable returns the first position in a range of a job that is on the usable nodes, or else the range's end.
 func (f *forecast) nextOnUsable(from, to int) int {
 	const stretch = 64 // so that a near answer lists few releases
 	for ; from < to; from += stretch {

@@ -81,7 +81,7 @@ func (p *controller) reprioritise(time float64) {
 	}
 }
 
-// sort first orders the options of each tier by priority alone, as numbers, which leaves the slow comparison little to do.
+// sort orders the options of each tier by priority alone, as numbers, which leaves the slow comparison only the ties.
 func (q *queue) sort() {
 	const positionBits = 32
 	for rest := q.options; len(rest) > 0; rest = rest[len(q.keys):] {
