@@ -121,7 +121,7 @@ const (
 type Partition struct {
 	Tier, JobFactor      float64
 	DefaultTime, MaxTime float64
-	MinNodes, MaxNodes   int
+	MaxNodes             int
 	// QOS names the partition's own, or is empty.
 	QOS  string
 	Mode PreemptMode

@@ -2,10 +2,8 @@ package workload
 
 import (
 	"cmp"
-	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 
 	"github.com/gridsweep/gridsweep/internal/slurmtext"
 	"github.com/gridsweep/gridsweep/model/nodes"
@@ -73,57 +71,21 @@ func (o *submitOptions) set(name, value string) {
 		o.qos = value
 	case "reservation":
 		o.reservation = value
-	case "nodelist", "nodefile", "exclude", "contiguous", "switches", "prefer", "licenses", "nice", "time-min":
-		o.hasUnmodelled = true
 	}
 }
 
-// submitCommand returns the program of a command line, if it is one that submits, and its arguments.
-func submitCommand(line string) (program, arguments string) {
-	end := strings.IndexFunc(line, unicode.IsSpace)
-	if end < 0 {
-		end = len(line)
-	}
-	path, arguments := line[:end], line[end:]
-	switch program = path[strings.LastIndexByte(path, '/')+1:]; program {
-	case "sbatch", "srun", "salloc":
-		return program, arguments
-	}
-	return "", ""
-}
+func startsSubmitLine(cell []byte) bool { return slurmtext.SubmitProgram(string(cell)) != "" }
 
-func startsSubmitLine(cell []byte) bool {
-	program, _ := submitCommand(string(cell))
-	return program != ""
-}
-
-// parseSubmitLine returns the options of one part of a job. Parts count from 0, and colons separate them.
-func parseSubmitLine(line string, part int) (o submitOptions) {
-	program, arguments := submitCommand(line)
-	if program == "" {
-		return o
-	}
-	words := strings.Fields(arguments)
-	for current := 0; len(words) > 0 && current <= part; {
-		switch {
-		case slurmtext.IsOption(words[0]):
-			var option slurmtext.Option
-			if option, words = slurmtext.NextOption(words); option.Name == "wrap" { // sacct drops the command's quotes
-				o.isWhole = true
-				return o
-			}
-			if current == part {
-				o.set(option.Name, option.Value)
-			}
-		case words[0] == ":":
-			current, words = current+1, words[1:]
-		case program == "srun" && slices.Contains(words, ":"): // each of its parts names a program
-			words = words[slices.Index(words, ":"):]
-		default:
-			words = nil
+// parseSubmitLine returns the options of one part of a job. Parts count from 0.
+func parseSubmitLine(text string, part int) (o submitOptions) {
+	line := slurmtext.ReadSubmitLine(text)
+	o.isWhole = !line.HasScript()
+	if part < len(line.Parts) {
+		for _, option := range line.Parts[part] {
+			o.set(option.Name, option.Value)
+			o.hasUnmodelled = o.hasUnmodelled || option.IsUnmodelled()
 		}
 	}
-	o.isWhole = program != "sbatch" || len(words) > 0 && strings.Contains(arguments, " --wrap")
 	return o
 }
 

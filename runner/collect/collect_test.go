@@ -103,7 +103,7 @@ func TestDisguiseLeavesNoNameAndNoAlphabeticalOrder(t *testing.T) {
 	expectNowhere(t, realNames)
 	expect(t, read(t, "twin-data/sacct.txt.gz"), "\n100|100|user1|account1|main|qos1|",
 		"|node5|COMPLETED|feature1|feature2|",
-		"|srun --reservation=reservation1 --partition=main,partition1\n")
+		"|srun --reservation=reservation1 --nodelist=... --partition=main,partition1\n")
 	var order []string
 	for line := range strings.Lines(read(t, "twin-data/associations.txt")) {
 		order = append(order, strings.Join(strings.Split(line, "|")[:2], "/"))

@@ -1,13 +1,15 @@
 package collect
 
 import (
-	"path"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/gridsweep/gridsweep/internal/slurmtext"
 )
+
+// withheld stands for a value of which only its presence matters.
+const withheld = "..."
 
 var (
 	number      = regexp.MustCompile(`^\d{1,10}$`)
@@ -50,36 +52,30 @@ func (c *collector) newShapeFilter(reservations table) *shapeFilter {
 	return f
 }
 
-func (f *shapeFilter) apply(line string) string {
-	words := strings.Fields(line)
-	if len(words) == 0 || !slices.Contains([]string{"sbatch", "srun", "salloc"}, path.Base(words[0])) {
-		return ""
-	}
-	kept := []string{path.Base(words[0])}
-	for words = words[1:]; len(words) > 0; {
-		if !slurmtext.IsOption(words[0]) {
-			// A colon starts the next part of a heterogeneous job. Each part of srun's has a program before it.
-			colon := slices.Index(words, ":")
-			if colon < 0 || colon > 0 && kept[0] != "srun" {
-				break
+func (f *shapeFilter) apply(text string) string {
+	line := slurmtext.ReadSubmitLine(text)
+	kept := []string{line.Program}
+	for part, options := range line.Parts {
+		if part > 0 {
+			kept = append(kept, ":")
+		}
+		for _, o := range options {
+			if value, ok := f.value(o); ok {
+				kept = append(kept, strings.TrimSuffix("--"+o.Name+"="+value, "="))
 			}
-			kept, words = append(kept, ":"), words[colon+1:]
-			continue
 		}
-		var o slurmtext.Option
-		if o, words = slurmtext.NextOption(words); o.Name == "wrap" { // nothing shows where its command ends
-			kept = append(kept, "--wrap=...")
-			break
-		}
-		if value, ok := f.value(o); ok {
-			kept = append(kept, strings.TrimSuffix("--"+o.Name+"="+value, "="))
-		}
+	}
+	if line.Wraps {
+		kept = append(kept, "--wrap="+withheld)
 	}
 	return strings.Join(kept, " ")
 }
 
 // value returns an option's value as it is to be written, and whether to keep the option.
 func (f *shapeFilter) value(o slurmtext.Option) (string, bool) {
+	if o.IsUnmodelled() { // so that the replay can count such jobs
+		return withheld, true
+	}
 	field, items, isKnown := o.Name, strings.Split(o.Value, ","), map[string]bool(nil)
 	switch o.Name {
 	case "partition":

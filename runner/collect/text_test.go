@@ -27,6 +27,7 @@ func TestSubmitLineKeepsOnlyTheShape(t *testing.T) {
 		"srun -n1 a -n 7 : -n2 b":                     "srun --ntasks=1 : --ntasks=2",
 		"sbatch -n1 a.sh : -n2":                       "sbatch --ntasks=1",
 		"salloc --reservation=course -n1 : -G 2 -n":   "salloc --reservation=course --ntasks=1 : --gpus=2",
+		"sbatch -w c1 --nice -L key@host:2 a.sh":      "sbatch --nodelist=... --nice=... --licenses=...",
 		"/home/me/my-portal -n 4":                     "",
 		"":                                            "",
 	} {
