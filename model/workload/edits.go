@@ -73,17 +73,23 @@ type edits struct {
 	exactEstimates   bool
 	warmUp           float64
 	onNodes          bool
+	// policy is platform.policy, if the run is on nodes.
+	policy string
 }
 
 func editsOf(v param.Values) edits {
 	resample, stated := v.Get("workload.resample").(bool)
-	return edits{
+	e := edits{
 		from: v.Float("workload.from"), until: v.Float("workload.until"), first: v.Int("workload.first"),
 		resample: resample || !stated && v.Has("workload.weeks"),
 		weeks:    v.Int("workload.weeks"), loadScale: v.Float("workload.load_scale"),
 		exactEstimates: v.Bool("workload.exact_estimates"), warmUp: v.Float("workload.warm_up"),
 		maxLimit: v.Float("workload.max_limit"), jitter: jitterOf(v), onNodes: onNodes(v),
 	}
+	if e.onNodes {
+		e.policy = v.String(policyKey)
+	}
+	return e
 }
 
 // jitters leaves the first replication as the log has it, so that the two can be compared.
@@ -118,6 +124,7 @@ func (e edits) apply(original *model.Workload, seed random.Seed) (*model.Workloa
 	if w.Trace != nil {
 		noteLimits(w, e.onNodes)
 	}
+	e.noticeRequestedTimes(w)
 	if e.maxLimit > 0 {
 		e.capLimits(w)
 	}

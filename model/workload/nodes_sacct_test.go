@@ -85,6 +85,15 @@ func TestShapeFromColumns(t *testing.T) {
 			request{Cores: 1, Nodes: 1, Memory: gibibyte, Partition: "c"}, ""},
 		{"NCPUS|ReqMem|SubmitLine", "1|1G|sbatch -w n7 job.sh",
 			request{Cores: 1, Nodes: 1, Memory: gibibyte}, "no effect of some option"},
+		// One thread of each core is used; MaxMemPerCPU adds cores; the user lowers the memory.
+		{"AllocTRES|SubmitLine", "cpu=16,mem=8G,node=1|srun -N1 --mem-per-cpu=1G x",
+			request{Cores: 16, Nodes: 1, MemoryPerCore: gibibyte / 2}, "the memory"},
+		{lists + "|SubmitLine", "cpu=4,mem=8G,node=1|cpu=4,mem=8G,node=1|srun -N1 --mem-per-cpu=8G x",
+			request{Cores: 4, Nodes: 1, MemoryPerCore: 2 * gibibyte}, "the memory"},
+		{lists + "|SubmitLine", "cpu=1,mem=8G,node=1|cpu=1,mem=8G,node=1|srun --mem=900G x",
+			request{Cores: 1, Nodes: 1, Memory: 8 * gibibyte}, "the memory"},
+		{"AllocTRES|SubmitLine", "cpu=1,mem=182.62G,node=1|srun --mem=187000 x",
+			request{Cores: 1, Nodes: 1, Memory: 187000 * mebibyte}, ""},
 		// The script asked for more than the command line shows.
 		{lists + "|SubmitLine", "cpu=8,gres/gpu=2,mem=8G,node=2|cpu=8,mem=8G,node=2|sbatch -n 8 job.sh",
 			request{Cores: 8, Nodes: 2, GPUs: 1, Memory: 4 * gibibyte}, "the cores on each node"},
@@ -167,7 +176,7 @@ func TestEndingsOnNodes(t *testing.T) {
 	same(t, "ids", jobIDs(w), "1 2 3 4 5 6 7 9")
 	same(t, "lengths", w.Length, []float64{76, 75, 75, 76, 540, 75, 1, 60})
 	same(t, "limits", w.Limit, []float64{75, 75, 0, 75, 540, 0, 60, 60})
-	same(t, "estimates", w.Estimate, []float64{60, 60, 0, 75, 540, 0, 60, 60})
+	same(t, "estimates", w.Estimate, []float64{60, 60, 0, 60, 540, 0, 60, 60})
 	same(t, "date", w.UnixTime, 1772445600.0) // by date -u -d 2026-03-02T10:00 +%s
 	same(t, "notes", reasons(w), map[string]int{
 		"no run time": 1, "cut at the requested time": 2, "ran past the requested time, as the log says": 1,
@@ -176,6 +185,16 @@ func TestEndingsOnNodes(t *testing.T) {
 		"ran for less than a second, replayed as one":                                      1,
 		"cancelled by preemption, so assumed to need as long as like jobs that ran longer": 1,
 	})
+}
+
+func TestRequestedTimeOfALogWithoutTimelimit(t *testing.T) {
+	w := sacctLog("JobID|Submit|Elapsed|State|NCPUS|ReqMem|SubmitLine",
+		"1|@10:00:00|02:00:20|COMPLETED|1|1G|sbatch s",
+		"2|@10:00:00|02:00:20|TIMEOUT|1|1G|sbatch s",
+		"3|@10:00:00|02:00:20|COMPLETED|1|1G|sbatch -t 1-0 s").onNodes().jobs(t)
+	same(t, "estimates", w.Estimate, []float64{7260, 7200, 86400})
+	same(t, "limits", w.Limit, []float64{7260, 7220, 86400})
+	same(t, "notices", w.Notices, []string{"log.sacct: the reader had to assume the requested time for 1 job"})
 }
 
 func TestHeldJobs(t *testing.T) {

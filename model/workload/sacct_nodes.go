@@ -3,6 +3,7 @@ package workload
 import (
 	"bytes"
 	"cmp"
+	"math"
 	"strings"
 
 	"github.com/gridsweep/gridsweep/internal/input"
@@ -101,6 +102,23 @@ func (r *sacctReader) readRequest(job *sacctJob, id jobID) {
 		job.width = float64(request.Cores)
 	}
 	job.remarks |= assumed
+	r.findLimit(job, f.line.limit)
+}
+
+// findLimit gives a job the requested time that its row lacks. Were it left without one, its partition's
+// DefaultTime would kill it where the log says that it ran on.
+func (r *sacctReader) findLimit(job *sacctJob, fromLine float64) {
+	const minute = 60
+	switch hasColumn := r.Has(sacctTimelimit) || r.Has(sacctTimelimitRaw); {
+	case job.requested > 0:
+	case fromLine > 0 && !hasColumn:
+		job.requested = fromLine
+	case job.ending == killed: // Slurm kills some seconds late, which would be more than MaxTime
+		job.requested = max(math.Floor(job.run/minute), 1) * minute
+	case job.run > 0 && !hasColumn:
+		job.requested = math.Ceil(job.run/minute) * minute
+		job.remarks |= assumedLimit
+	}
 }
 
 // keepRequest adds what readRequest found to a job that was just added.

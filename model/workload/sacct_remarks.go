@@ -9,7 +9,7 @@ import (
 )
 
 // remarks is a set of what the reader assumed of a job on nodes, or did to it.
-type remarks uint16
+type remarks uint32
 
 const (
 	assumedNodes remarks = 1 << iota
@@ -20,6 +20,7 @@ const (
 	assumedGPUs
 	assumedMemory
 	noMemory
+	assumedLimit
 	unreadFeatures
 	unmodelledOption
 	wasRunning
@@ -42,6 +43,7 @@ var remarkTexts = [...]struct{ reason, subject string }{
 	{"assumed to need an equal share of its GPUs on each node that it got", "the GPUs on each node"},
 	{"assumed to ask for the memory that it got", "the memory"},
 	{"no memory, so the partition's default is assumed", "the memory"},
+	{"no Timelimit column, so assumed to request its run time, in whole minutes", "the requested time"},
 	{"constraints that cannot be read, so any node will do", "the constraints"},
 	{"an option that is not modelled, such as --nodelist, --licenses or --nice", "no effect of some option"},
 	{"still running, so assumed to run to its limit, if it has one", "the run time"},
@@ -57,7 +59,7 @@ func (r *sacctReader) noteRemarks(jobs []int32) {
 	var counts [len(remarkTexts)]int
 	for _, job := range jobs {
 		for set := r.nodes.rows[job].remarks; set != 0; set &= set - 1 {
-			counts[bits.TrailingZeros16(uint16(set))]++
+			counts[bits.TrailingZeros32(uint32(set))]++
 		}
 	}
 	var assumed []string

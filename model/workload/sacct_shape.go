@@ -38,7 +38,9 @@ func (f *shapeFacts) request() (r nodes.Request, assumed remarks) {
 	if r.GPUs = gpus.count; isAssumed {
 		assumed |= assumedGPUs
 	}
-	assumed |= f.findMemory(&r)
+	if assumed |= f.findMemory(&r); f.lowerMemory(&r) {
+		assumed |= assumedMemory
+	}
 	if f.line.hasUnmodelled {
 		assumed |= unmodelledOption
 	}
@@ -168,6 +170,24 @@ func (f *shapeFacts) findMemory(r *nodes.Request) (assumed remarks) {
 		r.Memory = share(asked, r.Nodes)
 	}
 	return assumed
+}
+
+// lowerMemory keeps a job to the memory that it got, and reports whether it had to. Slurm counts --mem-per-cpu
+// only for the threads that a job uses, and lowers it as MaxMemPerCPU adds cores; users edit jobs that wait.
+func (f *shapeFacts) lowerMemory(r *nodes.Request) bool {
+	lower := func(each *int64, among int32) bool {
+		const rounding = 100 // sacct rounds a size by less than one part in so many
+		if f.given.memory == 0 || among == 0 {
+			return false
+		}
+		got := share(f.given.memory, among)
+		isMore := *each > got+got/rounding
+		if isMore {
+			*each = got
+		}
+		return isMore
+	}
+	return lower(&r.MemoryPerCore, f.given.cores) || lower(&r.Memory, f.given.nodes)
 }
 
 // share divides memory, in Slurm's whole megabytes.

@@ -2,6 +2,7 @@ package workload
 
 import (
 	"cmp"
+	"math"
 	"strconv"
 	"strings"
 
@@ -21,6 +22,8 @@ type submitOptions struct {
 	memory, memoryPerCore             int64
 	gpusPerNode, gpus, gpusPerTask    gpuCount
 	exclusive, hold                   bool
+	// limit is --time in seconds, or 0.
+	limit float64
 	// throttle is the 4 of --array=1-99%4.
 	throttle                                       int32
 	features, partition, account, qos, reservation string
@@ -56,6 +59,10 @@ func (o *submitOptions) set(name, value string) {
 		o.gpusPerTask, _ = parseGPUs(value)
 	case "exclusive": // with a value, as in --exclusive=user, a job still gets only the cores that it asks for
 		o.exclusive = value == ""
+	case "time":
+		if seconds, ok := slurmtext.Limit(value); ok && !math.IsInf(seconds, 1) {
+			o.limit = seconds
+		}
 	case "hold":
 		o.hold = true
 	case "array":
