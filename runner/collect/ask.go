@@ -41,7 +41,8 @@ func (r record) get(name string) string {
 	}
 }
 
-var settingLine = regexp.MustCompile(`(?m)^(\w+) *= *(.*?)\s*$`)
+// settingLine allows for the numbers that Slurm gives to several scripts, as in Prolog[0].
+var settingLine = regexp.MustCompile(`(?m)^(\w+)(?:\[\d+\])? *= *(.*?)\s*$`)
 
 // parseSettings reads the output of show config.
 func parseSettings(text string) record {

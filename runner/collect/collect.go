@@ -92,6 +92,7 @@ func Collect(ctx context.Context, o Options) (*Twin, error) {
 	if err := c.readJobs(ctx, reservations); err != nil {
 		return nil, err
 	}
+	c.reopenPartitions()
 	c.add(configFile, c.slurmConf())
 	c.addTable(associationsFile, c.inTreeOrder(associations))
 	c.addTable(qosFile, qos)

@@ -30,8 +30,19 @@ func TestConfigurationHoldsOnlyWhatSchedulingNeeds(t *testing.T) {
 		" RealMemory=256000 Gres=gpu:a100:4 Features=a100 Weight=5\n",
 		"\nPartitionName=main Nodes=c[08-10],mendel1 Default=YES DefaultTime=01:00:00 MaxTime=7-00:00:00\n",
 		"\nPartitionName=gpu Nodes=g1 PreemptMode=OFF TRESBillingWeights=CPU=1,GRES/gpu=8 DenyAccounts=botany ",
-		" DefMemPerGPU=8000\n")
+		" DefMemPerGPU=8000\n", "\nProlog=...\n", "\nEpilog=...\n")
 	expectNowhere(t, "hush|/home|example|192.0.2|KillWait")
+}
+
+func TestAPartitionIsOpenIfJobsRanInIt(t *testing.T) {
+	s := madeUpSite(t)
+	s.Shows["scontrol partitions"] = strings.ReplaceAll(s.Shows["scontrol partitions"], "State=UP", "State=DOWN") +
+		"PartitionName=old Nodes=g1 State=INACTIVE AllowGroups=hush\n"
+	s.logIn(t)
+	newTwin(t, 0, "twin.yaml")
+	expect(t, read(t, "twin.yaml"), "The partition main is DOWN now")
+	expect(t, read(t, "twin-data/slurm.conf"), "PartitionName=main Nodes=c[08-10],mendel1 Default=YES DefaultTime=",
+		"PartitionName=old Nodes=g1 State=INACTIVE AllowGroups=...\n")
 }
 
 func TestOutagesAndReservationsAreThoseOfTheNodesThatRemain(t *testing.T) {

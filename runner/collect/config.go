@@ -37,6 +37,12 @@ var clusterSettings = []setting{
 	{"MCSPlugin", "mcs/none"}, {"RequeueExit", ""}, {"RequeueExitHold", ""}, {"FederationParameters", ""},
 }
 
+// Of these, which are not modelled, only the presence is written: their values are paths and names of groups.
+var (
+	privateClusterSettings   = []setting{{"Prolog", ""}, {"PrologSlurmctld", ""}, {"Epilog", ""}, {"EpilogSlurmctld", ""}}
+	privatePartitionSettings = []setting{{"AllowGroups", "ALL"}}
+)
+
 var nodeSettings = []setting{
 	{"CPUs", ""}, {"Sockets", ""}, {"CoresPerSocket", ""}, {"ThreadsPerCore", ""}, {"RealMemory", ""},
 	{"CoreSpecCount", "0"}, {"CPUSpecList", ""}, {"MemSpecLimit", "0"}, {"Gres", ""}, {"Features", ""}, {"Weight", "1"},
@@ -94,7 +100,7 @@ func (c *collector) slurmConf() []byte {
 	fmt.Fprintf(&text, "# slurm %s, controller started at %s\n", c.settings.get("SLURM_VERSION"),
 		c.settings.get("BOOT_TIME"))
 	text.WriteString("# The settings that affect scheduling, as scontrol showed them.\n")
-	for _, line := range c.spell(c.settings, clusterSettings) {
+	for _, line := range append(c.spell(c.settings, clusterSettings), mention(c.settings, privateClusterSettings)...) {
 		text.WriteString(line + "\n")
 	}
 	text.WriteString("\n")
@@ -110,18 +116,36 @@ func (c *collector) slurmConf() []byte {
 	text.WriteString("\n")
 	for _, partition := range c.partitions {
 		name := "PartitionName=" + c.names.partitions.of(partition.get("PartitionName"))
-		text.WriteString(strings.Join(append([]string{name}, c.spell(partition, partitionSettings)...), " ") + "\n")
+		pairs := append(c.spell(partition, partitionSettings), mention(partition, privatePartitionSettings)...)
+		text.WriteString(name + " " + strings.Join(pairs, " ") + "\n")
 	}
 	return []byte(text.String())
+}
+
+// in returns a setting's value, or "" if that says nothing.
+func (s setting) in(r record) string {
+	value, _, _ := strings.Cut(r.get(s.name), " ") // a unit may follow, which is the one that slurm.conf assumes
+	if slices.ContainsFunc(strings.Fields(s.idle), func(idle string) bool { return strings.EqualFold(idle, value) }) {
+		return ""
+	}
+	return value
 }
 
 // spell returns the settings that say something, as slurm.conf has them.
 func (c *collector) spell(r record, settings []setting) (pairs []string) {
 	for _, s := range settings {
-		value, _, _ := strings.Cut(r.get(s.name), " ") // a unit may follow, which is the one that slurm.conf assumes
-		isIdle := func(idle string) bool { return strings.EqualFold(idle, value) }
-		if value != "" && !slices.ContainsFunc(strings.Fields(s.idle), isIdle) {
+		if value := s.in(r); value != "" {
 			pairs = append(pairs, s.name+"="+c.names.in(s.name, value))
+		}
+	}
+	return pairs
+}
+
+// mention is spell without the values.
+func mention(r record, settings []setting) (pairs []string) {
+	for _, s := range settings {
+		if s.in(r) != "" {
+			pairs = append(pairs, s.name+"="+withheld)
 		}
 	}
 	return pairs

@@ -34,6 +34,8 @@ type jobLog struct {
 	// firstArrival is that of the earliest job.
 	firstArrival string
 	firstJob     map[member]int
+	// wasOpen has the partitions in which a job started.
+	wasOpen map[string]bool
 }
 
 func (c *collector) readJobs(ctx context.Context, reservations table) error {
@@ -45,7 +47,7 @@ func (c *collector) readJobs(ctx context.Context, reservations table) error {
 	out := gzip.NewWriter(&compressed)
 	c.log = jobLog{
 		columns: columns, filter: c.newShapeFilter(reservations), out: out, firstJob: map[member]int{},
-		start: stamp(c.Period.start()), since: stamp(c.Period.Since),
+		start: stamp(c.Period.start()), since: stamp(c.Period.Since), wasOpen: map[string]bool{},
 	}
 	fmt.Fprintln(out, strings.Join(columns, "|"))
 	if err := c.readSlices(ctx); err != nil {
@@ -145,8 +147,10 @@ func (l *jobLog) add(rows [][]string) {
 		if hasStarted && (l.firstArrival == "" || arrival < l.firstArrival) {
 			l.firstArrival = strings.Clone(arrival)
 		}
-		if hasStarted && !l.filter.isPartition[t.cell(row, "Partition")] {
+		if partition := t.cell(row, "Partition"); hasStarted && !l.filter.isPartition[partition] {
 			l.strays++
+		} else if hasStarted && !l.wasOpen[partition] {
+			l.wasOpen[strings.Clone(partition)] = true
 		}
 		if m := memberOf(t.cell(row, "Account"), t.cell(row, "User")); l.firstJob[m] == 0 {
 			l.firstJob[member{strings.Clone(m.account), strings.Clone(m.user)}] = l.jobs

@@ -59,6 +59,19 @@ func (c *collector) readMachine(ctx context.Context) (err error) {
 	return nil
 }
 
+// reopenPartitions keeps the replay from rejecting the jobs of a partition that has been closed since they ran,
+// as for maintenance.
+func (c *collector) reopenPartitions() {
+	for _, partition := range c.partitions {
+		name, state := partition.get("PartitionName"), partition.get("State")
+		if state != "" && state != "UP" && c.log.wasOpen[name] {
+			delete(partition, "state")
+			c.lack(nil, "The partition %s is %s now, but jobs of the log ran in it. It is taken to be UP all the time.",
+				c.names.partitions.of(name), state)
+		}
+	}
+}
+
 // splitNodes parts a host list into a list of the machine's nodes, and the names of others.
 func (c *collector) splitNodes(list string) (known string, others []string) {
 	if list == allNodes {
