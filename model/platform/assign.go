@@ -148,7 +148,17 @@ func (a *assigner) describe(b builtSite) {
 		p.Notices = append(p.Notices, "the jobs have dates, so the numbers in reservations and node events "+
 			"are taken as seconds since 1970; write dates there too")
 	}
-	for _, notice := range b.notices {
+	notices := b.notices
+	if first := slices.IndexFunc(p.Resources, func(r model.Resource) bool { return r.Nodes != nil }); first >= 0 {
+		r := &p.Resources[first]
+		if len(b.Clusters) == 1 { // otherwise a resource has only some of the partitions
+			notices = slices.Concat(notices, unmatchedPartitions(a.jobs, r.Nodes))
+		}
+		if underSlurm {
+			notices = slices.Concat(notices, unmatchedInSite(a.jobs, r.Slurm))
+		}
+	}
+	for _, notice := range notices {
 		if !slices.Contains(p.Notices, notice) {
 			p.Notices = append(p.Notices, notice)
 		}

@@ -11,6 +11,7 @@ import (
 	"github.com/gridsweep/gridsweep/internal/disk"
 	"github.com/gridsweep/gridsweep/internal/input"
 	"github.com/gridsweep/gridsweep/model"
+	"github.com/gridsweep/gridsweep/model/nodes"
 	"github.com/gridsweep/gridsweep/model/scenario"
 	"github.com/gridsweep/gridsweep/runner/sweep"
 	"github.com/gridsweep/gridsweep/schedulers"
@@ -172,6 +173,32 @@ func TestSweepsOfSettings(t *testing.T) {
 		}
 		if !strings.Contains(got, c.want) {
 			t.Errorf("%s: got %s, want %s", c.text, got, c.want)
+		}
+	}
+}
+
+func TestNamesThatTheSiteLacksAreToldOf(t *testing.T) {
+	const conf = oneSite + "DefMemPerCPU=1\nPartitionName=q Nodes=ALL\n"
+	known := set{"slurm_conf": file(conf), "accounts": file("Account|User|ParentName|Share\nx||root|1\nx|u||1\n")}
+	named := func(names ...string) model.Labels { return model.Labels{Names: names} }
+	inPartition := model.Requests{Distinct: []nodes.Request{{Partition: "p"}}}
+	for want, r := range map[string]run{
+		"":                                    {set: known, jobs: model.Workload{User: named("U"), Account: named("x"), QOS: named("normal")}},
+		"the jobs name no user or account":    {set: known},
+		`lacks the jobs' user "v" and 1 more`: {set: known, jobs: model.Workload{User: named("u", "v", "w")}},
+		`lacks the jobs' account "y";`:        {set: known, jobs: model.Workload{Account: named("y")}},
+		`platform.qos lacks the jobs' QOS "high"`: {
+			set: known, jobs: model.Workload{User: named("u"), QOS: named("high")},
+		},
+		`reservation "course"`:        {set: known, jobs: model.Workload{User: named("u"), Reservation: named("course")}},
+		"the log names no partitions": {set: known, jobs: model.Workload{User: named("u"), RecordedWait: []float64{1}}},
+		"the nodes have no partitions": {
+			set: set{"nodes": file("cores\n4\n")}, jobs: model.Workload{Requests: inPartition},
+		},
+	} {
+		got := r.build(t).Notices
+		if len(got) != min(len(want), 1) || !strings.Contains(strings.Join(got, ""), want) {
+			t.Errorf("the notices are %q, want %q", got, want)
 		}
 	}
 }

@@ -85,13 +85,14 @@ func build(in Inputs) (*Built, error) {
 	b.listing.byName = map[string]int{}
 	for _, step := range []func() error{
 		b.readChanges, b.readGlobals, b.readQOS, b.readAssociations, b.readUsage, b.readPartitions,
-		b.readNodes, b.addLines, b.joinPartitions, b.checkAddedLines, b.markDownNodes, b.applyNodeChanges,
-		b.addCopies, b.removeNodes, b.scale, b.readReservations, b.readEvents, b.makeClusters,
+		b.readNodes, b.giveAllMemory, b.addLines, b.joinPartitions, b.checkAddedLines, b.markDownNodes,
+		b.applyNodeChanges, b.addCopies, b.removeNodes, b.scale, b.readReservations, b.readEvents, b.makeClusters,
 	} {
 		if err := step(); err != nil {
 			return nil, err
 		}
 	}
+	b.remarkOnPartitions()
 	b.noteMissingFiles()
 	return new(b.Built), nil
 }

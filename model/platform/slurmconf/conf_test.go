@@ -221,3 +221,26 @@ func TestRealSites(t *testing.T) {
 		expect(t, "a name is unknown", strings.Contains(fmt.Sprint(b.Notices()), "unknown"), false)
 	}
 }
+
+func TestPartitionsThatWouldSurpriseAreToldOf(t *testing.T) {
+	const node, main = "NodeName=c1 CPUs=4 RealMemory=1000\n", "PartitionName=main Nodes=c1 "
+	for conf, want := range map[string]string{
+		main + "Default=YES":                             "a job in main that asks for no memory takes all",
+		main + "DefMemPerCPU=10":                         "no partition has Default=YES",
+		main + "Default=YES State=DRAIN DefMemPerCPU=10": "platform.slurm.partition.main.State: UP opens one",
+	} {
+		b := texts{conf: node + conf}.build(t)
+		expectNotice(t, b, want)
+		expect(t, conf, len(b.Notices()), 1)
+	}
+	usual := texts{conf: node + main + "Default=YES\nSelectTypeParameters=CR_Core_Memory"}
+	expect(t, "notices", len(usual.build(t).Notices()), 0)
+}
+
+func TestAFileThatSaysNothingOfMemoryLetsJobsShareNodes(t *testing.T) {
+	const conf = "NodeName=c1 CPUs=4\nPartitionName=main Nodes=c1 Default=YES\n"
+	expect(t, "default memory", texts{conf: conf}.machine(t).Partitions[0].Memory, 0)
+	chosen := texts{conf: conf + "SelectTypeParameters=CR_Core_Memory"}
+	expect(t, "once it is handed out", chosen.machine(t).Partitions[0].Memory, nodes.AllMemory)
+	expectNotice(t, chosen.build(t), "takes all of its nodes'")
+}

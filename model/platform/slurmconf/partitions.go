@@ -129,6 +129,26 @@ func (b *builder) readPartitions() error {
 	return nil
 }
 
+// remarkOnPartitions tells in the terminal of what would otherwise pass for a fault of the replay.
+func (b *builder) remarkOnPartitions() {
+	var closed []string
+	hasDefault := false
+	for _, p := range b.partitions {
+		hasDefault = hasDefault || p.layout.IsDefault
+		if p.closed {
+			closed = append(closed, p.layout.Name)
+		}
+	}
+	if closed != nil {
+		b.remark(b.name, "the jobs of partitions that are not UP are rejected: "+brief(closed)+"; "+
+			Prefix+"partition."+closed[0]+".State: UP opens one")
+	}
+	if b.Config.isConf && !hasDefault {
+		b.remark(b.name, "no partition has Default=YES, so a job that names none may run on any node, "+
+			"with no default memory and no partition's limits")
+	}
+}
+
 // checkingQOS lists a partition's QOS as not followed if nothing is known of it.
 func (b *builder) checkingQOS(p *partition, list func(row)) func(row) {
 	return func(r row) {
@@ -149,12 +169,30 @@ func (b *builder) finishPartition(p *partition) {
 		p.QOS = ""
 	}
 	p.layout.Exclusive = p.layout.Exclusive || b.globals.wholeNodes
-	switch {
-	case !b.globals.countsMemory:
+	if !b.globals.countsMemory {
 		p.layout.Memory, p.layout.MemoryPerCore, p.layout.MemoryPerGPU = 0, 0, 0
-	case b.Config.isConf && p.layout.Memory == 0 && p.layout.MemoryPerCore == 0:
-		p.layout.Memory = nodes.AllMemory
-		b.listing.note(partitionKind+"."+p.layout.Name+".DefMemPerCPU", "not set", true,
-			"a job that asks for no memory takes all of its nodes'")
 	}
+}
+
+// giveAllMemory follows Slurm where memory is handed out and has no default. A file that speaks of
+// memory neither for its nodes nor in SelectTypeParameters is taken to hand out cores alone.
+func (b *builder) giveAllMemory() error {
+	g := &b.globals
+	hasMemory := slices.ContainsFunc(b.nodes, func(m member) bool { return m.hardware.memory > 0 })
+	if !b.Config.isConf || !g.countsMemory || !hasMemory && !g.namesUnit {
+		return nil
+	}
+	var names []string
+	for i := range b.partitions {
+		if p := &b.partitions[i].layout; p.Memory == 0 && p.MemoryPerCore == 0 {
+			p.Memory, names = nodes.AllMemory, append(names, p.Name)
+			b.listing.note(partitionKind+"."+p.Name+".DefMemPerCPU", "not set", true,
+				"a job that asks for no memory takes all of its nodes'")
+		}
+	}
+	if names != nil && hasMemory != g.namesUnit { // with both, the site has chosen this
+		b.remark(b.name, "as in Slurm, a job in "+brief(names)+" that asks for no memory takes all of its nodes'; "+
+			"to share nodes, set DefMemPerCPU or SelectTypeParameters=CR_Core")
+	}
+	return nil
 }
