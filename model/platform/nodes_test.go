@@ -183,14 +183,18 @@ func TestNamesThatTheSiteLacksAreToldOf(t *testing.T) {
 	named := func(names ...string) model.Labels { return model.Labels{Names: names} }
 	inPartition := model.Requests{Distinct: []nodes.Request{{Partition: "p"}}}
 	for want, r := range map[string]run{
-		"":                                    {set: known, jobs: model.Workload{User: named("U"), Account: named("x"), QOS: named("normal")}},
+		"": {
+			set: known, jobs: model.Workload{User: named("U"), Account: named("x"), QOS: named("normal")},
+		},
 		"the jobs name no user or account":    {set: known},
 		`lacks the jobs' user "v" and 1 more`: {set: known, jobs: model.Workload{User: named("u", "v", "w")}},
 		`lacks the jobs' account "y";`:        {set: known, jobs: model.Workload{Account: named("y")}},
 		`platform.qos lacks the jobs' QOS "high"`: {
 			set: known, jobs: model.Workload{User: named("u"), QOS: named("high")},
 		},
-		`reservation "course"`:        {set: known, jobs: model.Workload{User: named("u"), Reservation: named("course")}},
+		`reservation "course"`: {
+			set: known, jobs: model.Workload{User: named("u"), Reservation: named("course")},
+		},
 		"the log names no partitions": {set: known, jobs: model.Workload{User: named("u"), RecordedWait: []float64{1}}},
 		"the nodes have no partitions": {
 			set: set{"nodes": file("cores\n4\n")}, jobs: model.Workload{Requests: inPartition},

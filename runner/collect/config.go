@@ -39,7 +39,9 @@ var clusterSettings = []setting{
 
 // Of these, which are not modelled, only the presence is written: their values are paths and names of groups.
 var (
-	privateClusterSettings   = []setting{{"Prolog", ""}, {"PrologSlurmctld", ""}, {"Epilog", ""}, {"EpilogSlurmctld", ""}}
+	privateClusterSettings = []setting{
+		{"Prolog", ""}, {"PrologSlurmctld", ""}, {"Epilog", ""}, {"EpilogSlurmctld", ""},
+	}
 	privatePartitionSettings = []setting{{"AllowGroups", "ALL"}}
 )
 

@@ -69,7 +69,8 @@ func splitPairs(text string, at place) (pairs record, err error) {
 		match := pairPattern.FindStringSubmatch(text)
 		if match == nil {
 			if strings.Count(text, `"`)%2 == 1 {
-				return nil, at.errorf("a quote is not closed in %s", input.Quote(text))
+				return nil, at.errorf("a quote is not closed in %s; # starts a comment even within quotes",
+					input.Quote(text))
 			}
 			return nil, at.errorf("expected NAME=VALUE, found %s", input.Quote(text))
 		}
