@@ -18,6 +18,8 @@ type Jobs struct {
 	Schedule *model.Schedule
 	// Outputs are the scheduler's own.
 	Outputs []model.JobColumn
+	// Own are the columns that users declare.
+	Own []model.Column
 
 	// partitions is worked out when it is first asked for.
 	partitions *model.Labels
@@ -83,15 +85,7 @@ var jobColumns = sync.OnceValue(func() []jobColumn {
 			func(j *Jobs) JobValues { return JobValues{Numbers: j.Schedule.Cost, IfRan: true} }},
 		{param.Metric{Name: "final_state", Type: param.String, Help: "finished, killed, rejected or failed."},
 			func(j *Jobs) JobValues { return JobValues{Text: j.state} }},
-		{param.Metric{Name: "recorded_start", Label: "Recorded start", Unit: seconds,
-			Help: "When the log says that the job started: its submission plus its recorded wait."}, recordedStarts},
-		{param.Metric{Name: "allocated_nodes", Type: param.String,
-			Help: "The names of the job's nodes, with spaces between them."}, allocatedNodes},
-		{param.Metric{Name: "partition", Type: param.String,
-			Help: "On nodes: the partition that the job asked for, or else the default one."}, partitions},
-		{param.Metric{Name: "account", Type: param.String, Help: "On nodes: the job's account."},
-			func(j *Jobs) JobValues { return labelValues(&j.Workload.Account) }},
-	}, waitColumns(), []jobColumn{
+	}, siteColumns(), []jobColumn{
 		{Metric: param.Metric{Name: "wait", From: "submission_time", To: "starting_time",
 			Label: "Wait", Unit: seconds, Better: param.Lower, Help: "Start of computing minus submission."}},
 		{Metric: param.Metric{Name: "turnaround", From: "submission_time", To: "finish_time",
@@ -107,8 +101,9 @@ var jobColumns = sync.OnceValue(func() []jobColumn {
 // jobs table and their differences, and then the users' own columns.
 func JobDeclarations(own []model.Column) (all []param.Metric) {
 	for _, c := range jobColumns() {
-		c.Scope = param.PerJob
-		all = append(all, c.Metric)
+		if c.Scope = param.PerJob; !isOwn(own, c.Name) {
+			all = append(all, c.Metric)
+		}
 	}
 	for _, c := range own {
 		if c.Of == model.OfJobs {
@@ -121,7 +116,7 @@ func JobDeclarations(own []model.Column) (all []param.Metric) {
 // CheckColumns refuses a user's column of jobs whose name the jobs table or its reports already use.
 func CheckColumns(own []model.Column) error {
 	for _, c := range own {
-		if c.Of == model.OfJobs && (c.Name == "run_id" || findJobColumn(c.Name) != nil) {
+		if c.Of == model.OfJobs && (c.Name == "run_id" || findJobColumn(c.Name) != nil) && !isSiteColumn(c.Name) {
 			return fmt.Errorf("column %q: the name is taken by a built-in output of jobs", c.Name)
 		}
 	}
@@ -140,7 +135,7 @@ func findJobColumn(name string) *jobColumn {
 
 // Values returns a column of the jobs table: a built-in one, a user's or the scheduler's.
 func (j *Jobs) Values(name string) JobValues {
-	if c := findJobColumn(name); c != nil && c.values != nil {
+	if c := findJobColumn(name); c != nil && c.values != nil && !isOwn(j.Own, name) {
 		return c.values(j)
 	}
 	for _, a := range j.Workload.Attributes {

@@ -45,3 +45,23 @@ func TestOwnJobColumnsFollowTheBuiltInOnes(t *testing.T) {
 		}
 	}
 }
+
+func TestAnOwnColumnTakesThePlaceOfOneForSites(t *testing.T) {
+	own := []model.Column{{Name: "account"}, {Name: "partition", Type: param.String}}
+	if err := CheckColumns(own); err != nil {
+		t.Fatal(err)
+	}
+	accounts := slices.DeleteFunc(JobDeclarations(own), func(m param.Metric) bool { return m.Name != "account" })
+	if len(accounts) != 1 || accounts[0].Type == param.String {
+		t.Errorf("account is declared as %+v", accounts)
+	}
+	w := &model.Workload{Account: model.Labels{Index: []int32{0}, Names: []string{"physics"}}}
+	jobs := Jobs{Workload: w, Own: own}
+	if jobs.Values("account").Text != nil {
+		t.Error("a column that the file lacks has the built-in one's values")
+	}
+	w.Attributes = model.Attributes{{Name: "account", Numbers: []float64{7}}}
+	if got := jobs.Values("account").Numbers; !slices.Equal(got, []float64{7}) {
+		t.Errorf("account is %v", got)
+	}
+}

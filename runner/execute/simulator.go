@@ -80,7 +80,7 @@ func (s *simulator) simulate(ctx context.Context, run *sweep.Run, record sweep.R
 	if record.Jobs {
 		r.Jobs = &metrics.Jobs{
 			Workload: outcome.Workload, Platform: outcome.Platform, Schedule: outcome.Schedule,
-			Outputs: outcome.JobColumns,
+			Outputs: outcome.JobColumns, Own: s.library.Columns(),
 		}
 	}
 	return r, nil
