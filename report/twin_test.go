@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/gridsweep/gridsweep/report/analysis"
+	"github.com/gridsweep/gridsweep/report/chart"
 	"github.com/gridsweep/gridsweep/report/page"
 	"github.com/gridsweep/gridsweep/report/present"
 )
@@ -116,12 +117,14 @@ vary:
 	// The baseline's 170 s against 40 s, and not the log's 220 s.
 	equal(t, "difference", tr.cell(effects, "larger", "Difference").Text, "-43.33")
 	equal(t, "killed", tr.cell(effects, "capped", "Killed").Text, "2")
-	contains(t, tr.item("What if").Text, "One replay is no answer", "replications: 10")
-	contains(t, tr.item(effects).Text, "`larger`: the mean wait falls by 43.3 s, in one run",
+	contains(t, tr.item("What if").Text, "match with the log is poor", "Base no decision",
+		"One replay is no answer", "replications: 10")
+	contains(t, tr.item(effects).Text,
+		"`larger`: the mean wait falls from 56.7 s to 13.3 s, by 43.3 s, in one run",
 		"(2 killed in a run; in the baseline, none)")
 	users := tr.item("Who gains and who loses, by user")
 	equal(t, "largest first", fmt.Sprint(users.Table.Rows[0].Labels), "[larger <b>bob]")
-	contains(t, users.Text, "`larger`: one run cannot tell", "`capped`: no winners are named")
+	contains(t, users.Text, "`larger`: one run cannot tell", "`capped`: one run cannot tell")
 }
 
 func TestReplicationsNameOnlyThoseWhoGainBeyondTheNoise(t *testing.T) {
@@ -134,6 +137,72 @@ vary: {platform.nodes: [one.csv, two.csv]}`, siteFiles...)
 	contains(t, tr.item("Who gains and who loses, by account").Text, "better for biology (-2 min 1", "worse for none")
 	isJitter := func(s page.Setting) bool { return s.Name == "workload.jitter" && s.Origin == page.Assumed }
 	equal(t, "jitter is marked", slices.ContainsFunc(tr.page.Setup.Settings, isJitter), true)
+}
+
+func TestACaseThatKillsJobsStillHasAnAnswer(t *testing.T) {
+	tr := run(t, twinWithWhatIfs, siteFiles...)
+	contains(t, tr.item("Mean wait against the baseline").Text, "`capped`: the mean wait falls from 1 min 1",
+		"which is beyond the noise. That is not the same work")
+	contains(t, tr.item("Who gains and who loses, by account").Text,
+		"`capped`: the mean wait falls for ", "biology (-4", "rises for none", "not called better or worse")
+	difference := tr.cell("Mean wait against the baseline", "capped", "Difference")
+	equal(t, "no winner", fmt.Sprint(difference.State, difference.Tone), "unlike")
+	var rows []string
+	for _, row := range tr.item("Whose jobs are killed").Table.Rows {
+		rows = append(rows, fmt.Sprint(row.Labels, row.Cells[0].Text, row.Cells[0].State))
+	}
+	slices.Sort(rows)
+	equal(t, "only the case that kills", fmt.Sprint(rows), "[[capped <b>bob]1 [capped ann]1]")
+}
+
+func TestKilledJobsAreCountedAndRejectedOnesMarked(t *testing.T) {
+	const killed, rejected = "runtime,limit,cores\n10,5,1\n10,20,2\n", "runtime,limit,cores\n10,5,1\n10,20,9\n"
+	for jobs, isMarked := range map[string]bool{killed: false, rejected: true} {
+		tr := run(t, "set: {workload.file: few.csv, platform.nodes: one.csv}",
+			append([]string{"few.csv", jobs}, siteFiles...)...)
+		count := tr.cell("Waits and utilisation", "Killed", "Value")
+		equal(t, jobs, fmt.Sprint(count.Text, " ", count.Caveat != nil), fmt.Sprint("1 ", isMarked))
+	}
+}
+
+func TestCapsOnTimeAreNamedInWords(t *testing.T) {
+	tr := run(t, "set: {workload.file: log.txt, platform.nodes: one.csv}\nvary: {workload.max_limit: [0, 60]}",
+		siteFiles...)
+	contains(t, tr.item("Mean wait against the baseline").Text, "`at most 1 min`: the mean wait falls")
+	equal(t, "killed without a cap", tr.cell("Mean wait against the baseline", "no cap", "Killed").Text, "0")
+}
+
+func TestAGanttChartTellsPreemptionFromATimeLimit(t *testing.T) {
+	tr := run(t, "set: {workload.file: tiers.csv, platform.slurm_conf: tiers.conf}",
+		"tiers.csv", "submit,runtime,limit,partition\n0,500,600,main\n100,90,60,urgent\n",
+		"tiers.conf", `PreemptType=preempt/partition_prio
+PreemptMode=CANCEL
+NodeName=n1 CPUs=1
+PartitionName=main Nodes=n1 Default=YES
+PartitionName=urgent Nodes=n1 PriorityTier=2
+`)
+	jobs := tr.item("Schedule").Chart.Panels[0].Schedule.Jobs
+	equal(t, "the first", jobs[0].Ending, chart.Preempted)
+	equal(t, "the second", jobs[1].Ending, chart.Killed)
+}
+
+func TestWhatOneCaseSetsIsNotListedAsFixed(t *testing.T) {
+	var fixed []string
+	for _, s := range run(t, twinWithWhatIfs, siteFiles...).page.Setup.Settings {
+		if s.Group == "Fixed" {
+			fixed = append(fixed, s.Name)
+		}
+	}
+	equal(t, fmt.Sprint(fixed), slices.Contains(fixed, "platform.slurm_conf"), true)
+	equal(t, fmt.Sprint(fixed), slices.Contains(fixed, "workload.max_limit"), false)
+}
+
+func TestThePageNamesTheJitterThatIsUsed(t *testing.T) {
+	const title = "Mean wait against the baseline"
+	byDefault := run(t, twinWithWhatIfs, siteFiles...)
+	contains(t, byDefault.page.Setup.Settings[0].Because, "by up to 1%")
+	stated := run(t, strings.Replace(twinWithWhatIfs, "set: {", "set: {workload.jitter: 0.01, ", 1), siteFiles...)
+	equal(t, "the same runs", stated.item(title).Text, byDefault.item(title).Text)
 }
 
 func TestSettingsAndCausesOfASite(t *testing.T) {
@@ -196,4 +265,5 @@ func TestAGanttChartDrawsAllTheCoresThatAJobHolds(t *testing.T) {
 	tr := run(t, "set: {workload.file: whole.csv, platform.nodes: two.csv}", files...)
 	job := tr.item("Schedule").Chart.Panels[0].Schedule.Jobs[0]
 	equal(t, "cores", fmt.Sprint(job.Cores, job.Allocation), "2 [{0 2}]")
+	equal(t, "nodes", job.Nodes, "n1")
 }

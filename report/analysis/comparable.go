@@ -72,6 +72,9 @@ func newRule(r *source.Results, m param.Metric) *Rule {
 	unfinished := fates
 	same := []string{"unfinished_digest", "killed_digest", "rejected", "killed", "jobs", workloadFile}
 	terms := []Term{sizes}
+	if source.GroupsJobs(m.Scope) && m.Name == "killed_jobs" { // is a group's share of the run's count
+		m.Scope, m.Name = param.PerRun, "killed"
+	}
 	switch {
 	case m.Scope == param.PerRun && slices.Contains(append(fates, "jobs", "finished", "dropped"), m.Name):
 		// Counts of jobs can always be compared, but that rejecting a job keeps it from failing or

@@ -28,6 +28,8 @@ type Measurement struct {
 	Best       bool
 	// Better and Worse say that it differs significantly from the baseline.
 	Better, Worse bool
+	// Shifted says the same in either direction, and also of runs that cannot be compared.
+	Shifted bool
 }
 
 func exactly(value float64) Measurement {
@@ -202,13 +204,15 @@ func (a *Analysis) Distribution(cell int32, m spec.Measure) []float64 {
 	return a.sorted(a.pairsFor(cell, m).pairs, m)
 }
 
-// pValues tests each cell against its baseline, and corrects for their number.
+// pValues tests each cell against its baseline, and corrects for their number. Cells that cannot be
+// compared are a family of their own, and get no p-value: their tests only tell a shift from noise.
 func (a *Analysis) pValues(metric string, measurements []Measurement) {
 	m := spec.Measure{Metric: metric, Show: spec.PValue}
 	sign := betterSign(a.Metric(metric).Better)
 	shows := func(show string) bool { return slices.Contains(a.Item.Show, show) }
 	asRatio := !shows(spec.Difference) && (shows(spec.Ratio) || shows(spec.Change) || shows(spec.Gain))
 	family := make([]float64, len(a.Selection.Cells))
+	unlike := slices.Repeat([]float64{math.NaN()}, len(a.Selection.Cells))
 	leads := make([]float64, len(a.Selection.Cells))
 	for i, cell := range a.Selection.Cells {
 		p := a.pairsFor(cell, m)
@@ -217,14 +221,18 @@ func (a *Analysis) pValues(metric string, measurements []Measurement) {
 		family[i], leads[i] = measurements[cell].Value, sign*estimate.Mean
 		if measurements[cell].IsBaseline {
 			family[i] = math.NaN()
+		} else if p.obstacles != 0 {
+			unlike[i] = estimate.P()
 		}
 	}
 	stats.Holm(family)
+	stats.Holm(unlike)
 	for i, cell := range a.Selection.Cells {
 		x, significant := &measurements[cell], family[i] < stats.Level
 		x.Value = family[i]
 		x.Better = significant && leads[i] > 0
 		x.Worse = significant && leads[i] < 0
+		x.Shifted = significant || unlike[i] < stats.Level
 	}
 }
 
@@ -240,5 +248,7 @@ func (a *Analysis) markSignificant(m spec.Measure, measurements []Measurement) {
 		lead := measurements[cell].mapped(func(x float64) float64 { return sign * (x - parity) })
 		measurements[cell].Better = tests[cell].Better && lead.Low > 0
 		measurements[cell].Worse = tests[cell].Worse && lead.High < 0
+		x := &measurements[cell]
+		x.Shifted = tests[cell].Shifted && (x.Low > parity || x.High < parity)
 	}
 }

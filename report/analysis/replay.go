@@ -92,11 +92,7 @@ func (p *Replay) measure(r *source.Results, runs []int32) {
 		p.Changes = nil // only a trace has recorded waits, so no other run could be checked either
 	}
 	axes := r.Runs.Splitting(runs, nil, r.Runs.Varied)
-	for _, axis := range axes {
-		if value := r.Runs.Axis(axis).Value(p.Run); value != "" {
-			p.Baseline = append(p.Baseline, frame.Is(axis, value)...)
-		}
-	}
+	p.Baseline = ValuesOf(r, p.Run, axes)
 	for _, run := range runs {
 		differs := func(axis string) bool { return r.Runs.Axis(axis).Code(run) != r.Runs.Axis(axis).Code(p.Run) }
 		if ratio := r.Runs.Numbers("wait_ratio")[run]; isNumber(ratio) && !slices.ContainsFunc(axes, differs) {

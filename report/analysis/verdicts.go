@@ -8,6 +8,7 @@ import (
 
 	"github.com/gridsweep/gridsweep/internal/frame"
 	"github.com/gridsweep/gridsweep/model/param"
+	"github.com/gridsweep/gridsweep/report/source"
 	"github.com/gridsweep/gridsweep/report/spec"
 	"github.com/gridsweep/gridsweep/report/stats"
 	"github.com/gridsweep/gridsweep/runner/results"
@@ -118,4 +119,14 @@ func Describe(filter frame.Filter) string {
 		terms[i] = term.Axis + "=" + strings.Join(term.Values, "|")
 	}
 	return strings.Join(terms, ", ")
+}
+
+// ValuesOf returns a filter with a run's value on each of some axes that it has one on.
+func ValuesOf(r *source.Results, run int32, axes []string) (filter frame.Filter) {
+	for _, axis := range axes {
+		if value := r.Runs.Axis(axis).Value(run); value != "" {
+			filter = append(filter, frame.Is(axis, value)...)
+		}
+	}
+	return filter
 }

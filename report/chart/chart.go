@@ -144,6 +144,8 @@ type Job struct {
 	Lane, Cores int
 	// Allocation is the cores that it had, if they are recorded. On a time-shared resource it has all of them.
 	Allocation []CoreRange
+	// Nodes names those that it ran on, if its resource has any.
+	Nodes string
 	// The job waits at the broker from Submit, is sent from Dispatch, waits at
 	// the resource from Arrival, computes from Start to End, and its output is
 	// back at Finish.

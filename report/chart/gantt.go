@@ -227,7 +227,7 @@ func (g *ganttPanel) endings(r lane, levels map[*Job]float64, middle float64) {
 }
 
 func describe(j *Job, lane string) string {
-	tip := fmt.Sprintf("Job %s on %s", j.Name, lane)
+	tip := fmt.Sprintf("Job %s on %s", j.Name, cmp.Or(j.Nodes, lane))
 	if j.Bundled {
 		tip = fmt.Sprintf("%s on %s, %s", strings.TrimSpace("Bundle "+j.Bundle), lane, j.Name)
 	}

@@ -102,14 +102,23 @@ func signsOf(c analysis.Caveats) (signs page.Signs) {
 		pick(c.Unsent.Runs+c.Unpaid.Runs > 0, page.OwnTerms, 0) | pick(c.Clairvoyant != nil, page.Clairvoyant, 0)
 }
 
+// caveatsOf sums up the runs of some cells, as far as the item marks them.
+func (v *view) caveatsOf(cells []int32, metrics ...string) analysis.Caveats {
+	c := v.analysis.Caveats(cells, metrics...)
+	if v.item.KillsAreRoutine && c.Unfinished() == c.Killed.Jobs {
+		c.Killed = analysis.Fate{}
+	}
+	return c
+}
+
 // caveat returns that of a cell's number, which may be relative to another cell, or nil if there is none.
 func (v *view) caveat(cell, other int32, metric string) *page.Caveat {
 	if !v.analysis.HasCaveats() {
 		return nil
 	}
-	own, theirs := v.analysis.Caveats([]int32{cell}, metric), analysis.Caveats{}
+	own, theirs := v.caveatsOf([]int32{cell}, metric), analysis.Caveats{}
 	if other != cell {
-		theirs = v.analysis.Caveats([]int32{other}, metric)
+		theirs = v.caveatsOf([]int32{other}, metric)
 	}
 	signs := signsOf(own) | signsOf(theirs)
 	if signs == 0 {
@@ -151,7 +160,7 @@ func (v *view) withBaselines(cells []int32) []int32 {
 // noteCaveats says what a reader must know about the runs of some cells. If the
 // cells do not show their own counts, it also says whose jobs did not finish.
 func (v *view) noteCaveats(cells []int32, metrics []string, itemise bool) {
-	for _, remark := range Remarks(v.analysis.Caveats(cells, metrics...)) {
+	for _, remark := range Remarks(v.caveatsOf(cells, metrics...)) {
 		if itemise && remark.Sign == page.UnfinishedJobs {
 			remark.Text = joined(remark.Text, v.whoseJobs(cells))
 		}
@@ -171,7 +180,7 @@ func (v *view) whoseJobs(cells []int32) string {
 	for ; len(axes) > 0; axes = axes[:len(axes)-1] {
 		var counts []string
 		for _, set := range v.groups.Split(cells, axes) {
-			if c := v.analysis.Caveats(set); c.Unfinished() > 0 && len(counts) <= mostNamed {
+			if c := v.caveatsOf(set); c.Unfinished() > 0 && len(counts) <= mostNamed {
 				counts = append(counts, v.name(axes, dataPoint{cell: set[0]}, true)+": "+unfinishedInBrief(c))
 			}
 		}
@@ -184,7 +193,7 @@ func (v *view) whoseJobs(cells []int32) string {
 
 // signs returns those of a part of a chart.
 func (v *view) signs(sub subset) page.Signs {
-	return signsOf(v.analysis.Caveats(sub.cells, sub.metrics()...)) | pick(v.obstacles(sub) != 0, page.NotComparable, 0)
+	return signsOf(v.caveatsOf(sub.cells, sub.metrics()...)) | pick(v.obstacles(sub) != 0, page.NotComparable, 0)
 }
 
 // obstacles returns why some of a subset's numbers cannot be compared with others.

@@ -9,47 +9,10 @@ import (
 
 	"github.com/gridsweep/gridsweep/model/param"
 	"github.com/gridsweep/gridsweep/report/analysis"
+	"github.com/gridsweep/gridsweep/report/page"
 	"github.com/gridsweep/gridsweep/report/spec"
+	"github.com/gridsweep/gridsweep/report/stats"
 )
-
-// This file orders a table's rows by how much they change, and puts the changes into words.
-
-// leading returns the measure that a table is mainly about: its first comparison, or else its first.
-func leading(sub subset) *spec.Measure {
-	compares := func(m *spec.Measure) bool { return m.Show != spec.Value }
-	return sub.measures[max(0, slices.IndexFunc(sub.measures, compares))]
-}
-
-// size returns how far a row's leading measure lies from no change, in the column where that is farthest.
-func (v *view) size(row subset, m *spec.Measure) float64 {
-	size := math.Inf(-1)
-	for _, cell := range row.cells {
-		if x := v.measurement(dataPoint{cell, m}).Value; !math.IsNaN(x) {
-			size = max(size, math.Abs(pick(m.Show == spec.Ratio, math.Log(x), x)))
-		}
-	}
-	return size
-}
-
-// largestFirst sorts the rows under each outer heading by their size. It marks those that come too late to be shown.
-func (v *view) largestFirst(rows []subset, m *spec.Measure) (hidden []bool) {
-	outer := v.item.Rows[:len(v.item.Rows)-1]
-	for len(rows) > 0 {
-		differs := func(row subset) bool {
-			return slices.ContainsFunc(outer, func(axis string) bool {
-				return v.value(axis, row.first()) != v.value(axis, rows[0].first())
-			})
-		}
-		n := slices.IndexFunc(rows, differs)
-		n = pick(n < 0, len(rows), n)
-		slices.SortStableFunc(rows[:n], func(a, b subset) int { return cmp.Compare(v.size(b, m), v.size(a, m)) })
-		for place := range n {
-			hidden = append(hidden, place >= v.item.Largest)
-		}
-		rows = rows[n:]
-	}
-	return hidden
-}
 
 // inWords has a paragraph for each set of runs that a table compares with its baseline, on its first metric.
 func (v *view) inWords(sub subset) string {
@@ -74,7 +37,7 @@ func (v *view) inWords(sub subset) string {
 			text = v.gainsAndLosses(cells, m)
 		}
 		name := v.name(axes, set.first(), true)
-		paragraphs = append(paragraphs, pick(name == "", capitalised(text), "`"+name+"`: "+text))
+		paragraphs = append(paragraphs, pick(name == "", capitalised(text), page.Code(name)+": "+text))
 	}
 	if len(paragraphs) > most {
 		paragraphs = append(paragraphs[:most], fmt.Sprintf("The table has %d more.", len(paragraphs)-most))
@@ -92,29 +55,52 @@ func (v *view) amount(x float64, metric string) string {
 
 // change words one cell's difference from its baseline.
 func (v *view) change(cell int32, m spec.Measure) string {
-	x, name := v.analysis.Measurements(m)[cell], lowered(v.metricName(m.Metric))
-	amount := func(x float64) string { return v.amount(x, m.Metric) }
-	signed := func(x float64) string { return pick(x > 0, "+", "") + amount(x) }
-	text := fmt.Sprintf("the %s %s by %s", name, pick(x.Value < 0, "falls", "rises"), amount(math.Abs(x.Value)))
-	if x.Value == 0 {
-		text = "the " + name + " is the same"
-	}
-	if near, far := math.Abs(x.Low), math.Abs(x.High); x.Low < x.High && x.Low*x.High > 0 {
-		text += fmt.Sprintf(" (95%% interval %s to %s)", amount(min(near, far)), amount(max(near, far)))
-	} else if x.Low < x.High {
-		text += fmt.Sprintf(" (95%% interval %s to %s)", signed(x.Low), signed(x.High))
+	x := v.analysis.Measurements(m)[cell]
+	text := "the " + lowered(v.metricName(m.Metric)) + " " + v.movement(cell, m)
+	if x.Low < x.High {
+		text += " (95% interval " + v.interval(x, m.Metric) + ")"
 	}
 	switch {
-	case x.Incomparable != 0:
-		return text + ". " + v.unequalTerms(cell, x.Incomparable)
-	case x.Better || x.Worse:
-		return text + ", which is beyond the noise."
 	case math.IsNaN(x.Low):
-		return text + ", in one run, which cannot tell an effect from chance."
-	case x.Low < x.High && v.analysis.Better(m) != "":
-		return text + ", which is within the noise."
+		text += ", in one run, which cannot tell an effect from chance."
+	case x.Shifted:
+		text += ", which is beyond the noise."
+	case x.Low*x.High > 0: // an interval is that of one comparison alone
+		text += ", which may be chance, since several cases are compared."
+	case x.Low < x.High:
+		text += ", which is within the noise."
+	default:
+		text += "."
 	}
-	return text + "."
+	if x.Incomparable != 0 {
+		text += " " + v.unequalTerms(cell, x.Incomparable)
+	}
+	return text
+}
+
+// movement words the size of a difference, and where it leads.
+func (v *view) movement(cell int32, m spec.Measure) string {
+	x := v.analysis.Measurements(m)[cell]
+	if x.Value == 0 {
+		return "is the same"
+	}
+	verb, size := pick(x.Value < 0, "falls", "rises"), v.amount(math.Abs(x.Value), m.Metric)
+	if x.Partial { // the cell's own mean is then that of other runs
+		return verb + " by " + size
+	}
+	m.Show = spec.Value
+	own := v.analysis.Measurements(m)[cell].Value
+	from := stats.Difference(own, x.Value)
+	return fmt.Sprintf("%s from %s to %s, by %s", verb, v.amount(from, m.Metric), v.amount(own, m.Metric), size)
+}
+
+// interval words that of a difference without signs, which would be confusing after "falls".
+func (v *view) interval(x analysis.Measurement, metric string) string {
+	low, high := math.Abs(x.Low), math.Abs(x.High)
+	if x.Low < 0 && x.High > 0 {
+		return "from a fall of " + v.amount(low, metric) + " to a rise of " + v.amount(high, metric)
+	}
+	return v.amount(min(low, high), metric) + " to " + v.amount(max(low, high), metric)
 }
 
 // unequalTerms says why a cell's runs are not called better or worse than their baseline's.
@@ -130,9 +116,11 @@ func (v *view) unequalTerms(cell int32, o analysis.Obstacle) string {
 		}
 		return cmp.Or(list(counts), "none")
 	}
+	c := v.analysis.Caveats([]int32{cell, v.selection.Baselines[cell]})
 	return fmt.Sprintf("That is not the same work: it leaves other jobs unfinished "+
 		"(%s in a run; in the baseline, %s), so it is called neither better nor worse.",
-		perRun(cell), perRun(v.selection.Baselines[cell]))
+		perRun(cell), perRun(v.selection.Baselines[cell])) +
+		pick(c.Unfinished() > c.Killed.Jobs, " Jobs that never ran are in neither figure.", "")
 }
 
 // gainsAndLosses names those of some users, sizes or the like whose change is beyond the noise, largest first.
@@ -140,34 +128,39 @@ func (v *view) gainsAndLosses(cells []int32, m spec.Measure) string {
 	all := v.analysis.Measurements(m)
 	size := func(cell int32) float64 { return math.Abs(all[cell].Value) }
 	slices.SortStableFunc(cells, func(a, b int32) int { return cmp.Compare(size(b), size(a)) })
+	// Runs that did other work have no winners, but their figures still move.
+	isUnlike := slices.ContainsFunc(cells, func(cell int32) bool { return all[cell].Incomparable != 0 })
+	isJudged := !isUnlike && v.analysis.Better(m) != ""
 	var gains, losses []string
 	tested := false
 	for _, cell := range cells {
 		x := all[cell]
-		if x.Incomparable != 0 {
-			return "no winners are named, since the runs did not do the same work."
-		}
 		tested = tested || !math.IsNaN(x.Low)
-		name := v.heading(string(v.item.Scope), dataPoint{cell: cell}, false)
+		name := page.Verbatim(v.heading(string(v.item.Scope), dataPoint{cell: cell}, false))
 		if v.item.Scope == param.PerSize {
 			name += pick(name == "1", " core", " cores")
 		}
 		name += " (" + pick(x.Value > 0, "+", "") + v.amount(x.Value, m.Metric) + ")"
-		if x.Better {
+		if x.Shifted && pick(isJudged, x.Better, x.Value < 0) {
 			gains = append(gains, name)
-		} else if x.Worse {
+		} else if x.Shifted {
 			losses = append(losses, name)
 		}
 	}
-	switch rest := len(cells) - len(gains) - len(losses); {
+	rest := len(cells) - len(gains) - len(losses)
+	switch {
 	case !tested:
-		return "one run cannot tell who gains from chance."
+		return "one run cannot tell a gain or loss from chance."
 	case rest == len(cells):
 		return "no change is beyond the noise."
-	default:
-		return fmt.Sprintf("better for %s; worse for %s", someOf(gains), someOf(losses)) +
-			pick(rest == 0, ".", "; within the noise for "+count(rest, "other")+".")
 	}
+	text := fmt.Sprintf("better for %s; worse for %s", someOf(gains), someOf(losses))
+	if !isJudged {
+		text = fmt.Sprintf("the %s falls for %s; rises for %s",
+			lowered(v.metricName(m.Metric)), someOf(gains), someOf(losses))
+	}
+	text += pick(rest == 0, ".", "; no clear change for "+count(rest, "other")+".")
+	return text + pick(isUnlike, " The runs did not do the same work, so that is not called better or worse.", "")
 }
 
 // someOf lists the first few names, and counts the rest.

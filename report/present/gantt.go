@@ -20,6 +20,7 @@ func (v *view) gantt(c *chart.Chart) plotter {
 			s.addResource(resource.name, resource.number("cores"))
 		}
 		run := v.analysis.Run(panel.cells[0])
+		s.wasPreempted = func(ran, limit float64) bool { return WasPreempted(v.results, run, ran, limit) }
 		attempts := v.results.Runs.Numbers("jobs")[run] + v.results.Runs.Numbers("lost_attempts")[run]
 		if attempts > 0 {
 			s.Jobs = make([]chart.Job, 0, int(min(attempts, 1<<24)))
@@ -28,7 +29,7 @@ func (v *view) gantt(c *chart.Chart) plotter {
 		v.fail(v.results.ScanRun(results.JobsFolder, runID, []string{
 			"job_id", "resource", "requested_number_of_resources", "allocated_resources", "bundle", "final_state",
 			"submission_time", "dispatch_time", "arrival_time", "starting_time", "end_time", "finish_time",
-			"allocated_nodes",
+			"allocated_nodes", "requested_time",
 		}, s.addJobs))
 		if s.neverRan > 0 {
 			v.note("%s never ran to an end, and only lost attempts are drawn for them.", count(s.neverRan, "job"))
@@ -51,6 +52,8 @@ type scheduleReader struct {
 	// returns has the times at which a job's attempts went back to the broker, by its name.
 	returns map[string][]float64
 	bundles map[bundleKey]bundle
+	// wasPreempted is asked of killed jobs.
+	wasPreempted func(ran, limit float64) bool
 }
 
 // A bundle's killed jobs are drawn apart from its finished ones.
@@ -81,6 +84,7 @@ func (s *scheduleReader) addJobs(jobs *frame.Table) error {
 	arrival, finish := jobs.Column("arrival_time"), jobs.Column("finish_time")
 	start, end := jobs.Column("starting_time"), jobs.Column("end_time")
 	bundles, states := jobs.Column("bundle"), jobs.Column("final_state")
+	limits := jobs.Column("requested_time")
 	for row := range jobs.Rows {
 		lane, placed := s.lanes[resources.Text(row)]
 		if !placed || start.IsNull(row) || end.IsNull(row) {
@@ -93,13 +97,16 @@ func (s *scheduleReader) addJobs(jobs *frame.Table) error {
 			Start: start.Float(row), End: end.Float(row), Finish: finish.Float(row),
 			Ending: pick(states.Text(row) == "killed", chart.Killed, chart.Finished),
 		}
+		if job.Ending == chart.Killed && s.wasPreempted(job.End-job.Start, limits.Float(row)) {
+			job.Ending = chart.Preempted
+		}
 		job.Allocation = allocation(allocated.Text(row))
 		held := 0 // on nodes, a job may hold more cores than it asks for
 		for _, cores := range job.Allocation {
 			held += cores.To - cores.From
 		}
 		if nodes != nil && !nodes.IsNull(row) {
-			job.Cores = held
+			job.Cores, job.Nodes = held, someOf(strings.Fields(nodes.Text(row)))
 		}
 		job.Submit = submit.Float(row)
 		for _, returned := range s.returns[job.Name] {

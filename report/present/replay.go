@@ -46,7 +46,7 @@ func unmodelled(r *source.Results, p *analysis.Replay) string {
 		return ""
 	}
 	names := p.Settings(r, false)
-	return pick(len(names) == 0, "", "Not modelled, or only in part: "+someOf(names)+".")
+	return pick(len(names) == 0, "", "Not modelled, or only in part: "+page.Verbatim(someOf(names))+".")
 }
 
 func matchFigures(p *analysis.Replay) string {
@@ -77,12 +77,24 @@ func trust(g analysis.Grade) string {
 }
 
 func whichRun(p *analysis.Replay) string {
-	return pick(p.Baseline == nil, "", "This is for the baseline, `"+analysis.Describe(p.Baseline)+"`.")
+	return pick(p.Baseline == nil, "", "This is for the baseline, "+page.Code(analysis.Describe(p.Baseline))+".")
 }
 
 func poolAdvice(p *analysis.Replay, g analysis.Grade) string {
 	const advice = "The jobs ran on a plain pool of cores; `platform.slurm_conf` gives them the site's nodes and rules."
 	return pick(p.OnNodes || g == analysis.Good, "", advice)
+}
+
+// ReplayWarning reminds the reader of some what-ifs that the replay is no good match. It is empty if it is one.
+func ReplayWarning(p *analysis.Replay) string {
+	switch grade, isJudged := p.Grade(); {
+	case !isJudged:
+		return "The replay has not been checked against the site, so these are results of the model alone."
+	case grade == analysis.Good:
+		return ""
+	default:
+		return "The replay's match with the log is " + grade.Name + ". " + trust(grade)
+	}
 }
 
 // ReplayBasis says what the verdict on a replay rests on. It is empty if there is none.

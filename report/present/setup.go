@@ -17,7 +17,11 @@ import (
 
 // setup describes the experiment: in words, and then setting by setting.
 func setup(r *source.Results) page.Setup {
-	studies := r.Sweep.Studies
+	studies := slices.Clone(r.Sweep.Studies)
+	for i, study := range studies {
+		isOfCase := func(s sweep.Setting) bool { return isOfSomeCases(r, study, s.Key) }
+		studies[i].Fixed = slices.DeleteFunc(slices.Clone(study.Fixed), isOfCase)
+	}
 	l := settingList{results: r}
 	l.addOrigins(page.Fitted, r.Sweep.Fitted)
 	l.addOrigins(page.Assumed, slices.Concat(r.Sweep.Assumed, assumedJitter(r)))
@@ -57,6 +61,20 @@ func setup(r *source.Results) page.Setup {
 		Text: strings.Join(paragraphs, "\n\n"), Studies: strings.Join(folded, "\n\n"),
 		Settings: l.settings, Notices: r.Manifest.Notices,
 	}
+}
+
+// isOfSomeCases reports whether a parameter is set by a case, and left unset in some other run of the study.
+func isOfSomeCases(r *source.Results, study sweep.Study, key string) bool {
+	setsIt := func(axis string) bool { return axis != key && slices.Contains(r.Sets(axis), key) }
+	lacksIt := func(run int32) bool { return r.Runs.Axis(key).Value(run) == "" }
+	return slices.ContainsFunc(study.Axes, setsIt) && slices.ContainsFunc(runsOf(r, study), lacksIt)
+}
+
+func runsOf(r *source.Results, study sweep.Study) []int32 {
+	if len(r.Sweep.Studies) == 1 {
+		return r.Runs.All()
+	}
+	return r.Runs.Keep(r.Runs.All(), frame.Is(spec.StudyAxis, study.Name))
 }
 
 // maxOpenStudies is how many studies a page lists in full. With more, those with no description are folded away.
@@ -124,10 +142,7 @@ func (l *settingList) addFixed(group string, settings []sweep.Setting) {
 
 // addVaried lists a study's axes, and returns the end of a sentence about them.
 func (l *settingList) addVaried(group string, study sweep.Study) string {
-	runs := l.results.Runs.All()
-	if len(l.results.Sweep.Studies) > 1 {
-		runs = l.results.Runs.Keep(runs, frame.Is(spec.StudyAxis, study.Name))
-	}
+	runs := runsOf(l.results, study)
 	var varied []string
 	for _, axis := range l.results.Sweep.Axes {
 		if !slices.Contains(study.Axes, axis.Name) {

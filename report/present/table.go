@@ -209,7 +209,7 @@ func (v *view) markState(c *page.Cell, p dataPoint, x analysis.Measurement) {
 		c.Note = fmt.Sprintf("%d of %s failed: %s", h.Failed, count(h.Runs, "run"), h.Reason)
 	case h.NotApplicable == h.Runs:
 		c.State, c.Note = page.NotApplicable, h.Reason
-	case x.Incomparable != 0:
+	case x.Incomparable != 0 && (!v.item.KillsAreRoutine || p.measure.Show != spec.Value):
 		c.State, c.Note = page.Incomparable, x.Incomparable.String()
 	}
 	switch {

@@ -79,6 +79,9 @@ type Wording struct {
 	// Common lists metrics that are shown once, for all columns or series, and so
 	// need no other heading. Only the default report has any.
 	Common []string `json:"-"`
+	// KillsAreRoutine leaves killed jobs unmarked, if no others are unfinished, and marks only differences as not
+	// comparable. The default report sets it for a site's log, whose every run has some jobs that reach their limit.
+	KillsAreRoutine bool `json:"-"`
 }
 
 // Layout holds what only a table has.

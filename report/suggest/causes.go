@@ -34,7 +34,11 @@ func (t twin) causes() []spec.Item {
 	if items == nil {
 		return nil
 	}
-	text := "Each second of a job's wait, and of an idle core, is put down to one cause."
+	text := "Each second of a job's wait, and of an idle core, is put down to one cause. " +
+		"Idle cores are an average over the whole replay, in which the machine also fills up and drains."
+	if t.axes != nil && len(t.data.Runs.Distinct(t.runs, "platform.policy")) > 1 {
+		text += " Cases whose policy gives no causes are left out."
+	}
 	if t.Record.In(0).Jobs {
 		text += " For a single job, run `gridsweep why FOLDER JOB` on this result folder."
 	}

@@ -205,13 +205,8 @@ func (s *study) comparison() []spec.Item {
 	if s.rivals == nil || s.combinations(s.rivals) > fewRows {
 		return nil
 	}
-	var baseline frame.Filter
 	first := s.runs[max(0, slices.IndexFunc(s.runs, func(run int32) bool { return s.data.Status(run) == results.OK }))]
-	for _, axis := range s.rivals {
-		if value := s.data.Runs.Axis(axis).Value(first); value != "" {
-			baseline = append(baseline, frame.Is(axis, value)...)
-		}
-	}
+	baseline := analysis.ValuesOf(s.data, first, s.rivals)
 	var items []spec.Item
 	metrics := slices.Concat(s.headline(), s.nonZero("missed"))
 	if s.Record.SchedulerTime {

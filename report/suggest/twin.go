@@ -87,6 +87,8 @@ func (t twin) items() []spec.Item {
 	items := slices.Concat([]spec.Item{match}, t.match(), t.assumptions(), t.whatIfs(), t.causes(), t.closerLook())
 	for i := range items {
 		items[i].Unit, items[i].Digits = t.unit, t.digits
+		items[i].KillsAreRoutine = t.Points <= fewRows // with more, no table counts them case by case
+		t.wordCaps(&items[i])
 	}
 	return items
 }
@@ -187,7 +189,7 @@ func (t twin) settings(title string, modelled bool) []spec.Item {
 func (t twin) assumptions() []spec.Item {
 	items := t.settings("Settings that are not modelled", false)
 	if items != nil {
-		items[0].Text = "The site has these, and the replay lacks them or follows them only in part. " +
+		items[0].Text = "The replay lacks these, or follows them only in part. " +
 			"If the match is not good, look here first."
 	}
 	return append(items, t.ofBaseline("What was assumed or dropped in reading the log", param.PerReason, "jobs"))
@@ -197,7 +199,7 @@ func (t twin) closerLook() []spec.Item {
 	items := []spec.Item{heading("The baseline in detail", "")}
 	use := spec.Item{Kind: spec.Table, Title: "Waits and utilisation", Where: t.first}
 	use.Metrics = slices.Concat([]string{"mean_wait", "median_wait", "p95_wait", "max_wait", "utilisation"},
-		t.nonNull("trimmed_utilisation"), t.nonZero("gpu_utilisation", "memory_utilisation"))
+		t.nonNull("trimmed_utilisation"), t.nonZero("gpu_utilisation", "memory_utilisation"), t.fates())
 	use.Rows = []string{spec.MetricAxis}
 	items = append(items, t.withWindow(use))
 	if !t.hasRecord() {
@@ -214,7 +216,8 @@ func (t twin) closerLook() []spec.Item {
 		items = append(items, t.schedules()...)
 	} else if t.Record.In(0).Jobs && t.greatest("jobs") <= mostDrawn {
 		gantt := spec.Item{Kind: spec.Chart, Title: "Schedule", Where: t.first}
-		gantt.Shape, gantt.Text = spec.Gantt, "Each row is a core, in the order of the nodes."
+		gantt.Shape = spec.Gantt
+		gantt.Text = "Each row is a core, in the order of the nodes. Point at a job for its nodes."
 		items = append(items, gantt)
 	}
 	return append(items, t.settings("Settings that are honoured", true)...)

@@ -1,11 +1,16 @@
 package suggest
 
 import (
+	"maps"
 	"slices"
+
+	"gonum.org/v1/gonum/stat"
 
 	"github.com/gridsweep/gridsweep/internal/frame"
 	"github.com/gridsweep/gridsweep/model/param"
 	"github.com/gridsweep/gridsweep/report/analysis"
+	"github.com/gridsweep/gridsweep/report/page"
+	"github.com/gridsweep/gridsweep/report/present"
 	"github.com/gridsweep/gridsweep/report/spec"
 )
 
@@ -30,8 +35,9 @@ func (t twin) whatIfs() []spec.Item {
 		return nil
 	}
 	items := []spec.Item{heading("What if", paragraphs(
-		"Each case is set against the simulated baseline, `"+analysis.Describe(t.baseline())+
-			"`, replication for replication, and never against the recorded waits.", t.aboutIntervals()))}
+		present.ReplayWarning(t.replay),
+		"Each case is set against the simulated baseline, "+page.Code(analysis.Describe(t.baseline()))+
+			", replication for replication, and never against the recorded waits.", t.aboutIntervals()))}
 	if t.Points > fewRows {
 		return slices.Concat(items, t.totals(nil), t.trends())
 	}
@@ -44,7 +50,26 @@ func (t twin) whatIfs() []spec.Item {
 			items = append(items, t.gainsAndLosses(scope))
 		}
 	}
-	return items
+	return append(items, t.whoseJobsAreKilled()...)
+}
+
+// wordCaps names a few caps on time in words, since a cap of 0 is none.
+func (t twin) wordCaps(it *spec.Item) {
+	const axis = "workload.max_limit"
+	if t.Points > fewSeries || t.values[axis] == nil {
+		return
+	}
+	labels := map[string]string{}
+	for i, seconds := range frame.Numbers(t.values[axis]) {
+		labels[t.values[axis][i]] = "at most " + present.Duration(seconds)
+	}
+	if len(slices.Compact(slices.Sorted(maps.Values(labels)))) < len(labels) { // rounding makes some alike
+		return
+	}
+	labels["0"] = "no cap"
+	all := map[string]map[string]string{axis: labels}
+	maps.Copy(all, it.ValueLabels)
+	it.ValueLabels = all
 }
 
 func (t twin) aboutIntervals() string {
@@ -79,8 +104,17 @@ func (t twin) compared(title, metric string, counts []string) spec.Item {
 
 // effects has the jobs that did not finish beside the waits, since killing jobs shortens the others' waits.
 func (t twin) effects() spec.Item {
+	return t.compared("Mean wait against the baseline", "mean_wait", t.fates())
+}
+
+// fates names the counts of jobs that did not simply run to their end, as far as there are any.
+func (t twin) fates() []string {
 	counts := t.nonZero("killed", "terminated", "preemptions", "rejected", "failed")
-	return t.compared("Mean wait against the baseline", "mean_wait", counts)
+	of := func(metric string) []float64 { return frame.Gather(t.data.Runs.Numbers(metric), t.runs) }
+	if slices.Contains(counts, "terminated") && slices.Equal(of("killed"), of("terminated")) {
+		return counts[1:] // the policy killed them all
+	}
+	return counts
 }
 
 func (t twin) sideEffects() spec.Item {
@@ -88,6 +122,9 @@ func (t twin) sideEffects() spec.Item {
 		t.nonZero("gpu_utilisation"))
 	it := t.table("Other figures of each case", metrics, t.axes)
 	it.Where, it.Among = t.inOrder(), []string{}
+	if more, _ := t.casesByKills(); more != nil {
+		it.Text = "Some cases kill more jobs than the baseline does, and so do less work. The table above counts them."
+	}
 	return it
 }
 
@@ -97,9 +134,42 @@ func (t twin) gainsAndLosses(scope param.Scope) spec.Item {
 		counts = append(counts, "killed_jobs")
 	}
 	it := t.compared("Who gains and who loses, by "+t.groupName(scope), "mean_wait", counts)
+	return t.byGroup(it, scope)
+}
+
+// byGroup lists each case's largest differences. It has no percentages, which are wild for a group that hardly waits.
+func (t twin) byGroup(it spec.Item, scope param.Scope) spec.Item {
 	it.Scope, it.Largest = scope, mostGroups
-	it.Show = []string{spec.Difference, spec.Change, spec.Value}
+	it.Show = []string{spec.Difference, spec.Value}
 	it.Rows = slices.Concat(t.axes, []string{string(scope)})
 	it.Omit = append(it.Omit, t.baseline())
 	return it
+}
+
+// whoseJobsAreKilled shows those who pay for a cap on time, and whose waits do not tell.
+func (t twin) whoseJobsAreKilled() []spec.Item {
+	more, others := t.casesByKills()
+	if more == nil || len(t.data.Names(param.PerUser, "jobs", t.first, nil)) < 2 {
+		return nil
+	}
+	it := t.byGroup(t.compared("Whose jobs are killed", "killed_jobs", []string{"jobs"}), param.PerUser)
+	it.Text, it.InWords = "For the cases that kill more jobs than the baseline does.", false
+	it.Omit = append(it.Omit, others...)
+	return []spec.Item{it}
+}
+
+// casesByKills parts the cases that kill more jobs than the baseline, on average, from the others.
+func (t twin) casesByKills() (more, others []frame.Filter) {
+	killed := func(c frame.Filter) float64 {
+		return stat.Mean(frame.Gather(t.data.Runs.Numbers("killed"), t.data.Runs.Keep(t.runs, c)), nil)
+	}
+	usual := killed(t.baseline())
+	for _, run := range t.data.Runs.Keep(t.runs, frame.Is(spec.ReplicationAxis, "0")) {
+		if c := analysis.ValuesOf(t.data, run, t.axes); killed(c) > usual {
+			more = append(more, c)
+		} else {
+			others = append(others, c)
+		}
+	}
+	return more, others
 }

@@ -4,7 +4,9 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/gridsweep/gridsweep/internal/frame"
 	"github.com/gridsweep/gridsweep/model/param"
@@ -31,15 +33,29 @@ type jobs struct {
 	byID map[string][]job
 	// parts has the ids of an array's tasks or a job's parts, by the id of the whole.
 	parts map[string][]string
+	// attempts has the rows of lost_attempts, by id.
+	attempts map[string][]job
 	// example is the id of any job.
 	example string
 }
 
 func readJobs(r *source.Results, run int32, ids []string) (*jobs, error) {
-	found := &jobs{byID: map[string][]job{}, parts: map[string][]string{}}
+	found := &jobs{byID: map[string][]job{}, parts: map[string][]string{}, attempts: map[string][]job{}}
 	wanted := map[string]bool{}
 	for _, id := range ids {
 		wanted[id] = true
+	}
+	err := r.ScanRun(results.LostAttemptsFile, r.RunID(run), nil, func(t *frame.Table) error {
+		column := t.Column("job_id")
+		for row := range t.Rows {
+			if id := column.Text(row); wanted[id] {
+				found.attempts[id] = append(found.attempts[id], copyRow(t, row))
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
 	}
 	return found, r.ScanRun(results.JobsFolder, r.RunID(run), nil, func(t *frame.Table) error {
 		column := t.Column("job_id")
@@ -66,12 +82,20 @@ func copyRow(t *frame.Table, row int) job {
 		switch {
 		case c.IsNull(row):
 		case c.Type == param.String:
-			j.texts[c.Name] = c.Text(row)
+			j.texts[c.Name] = printable(c.Text(row))
 		default:
 			j.numbers[c.Name] = c.Float(row)
 		}
 	}
 	return j
+}
+
+// printable keeps a log's text from steering the terminal.
+func printable(text string) string {
+	if strings.ContainsFunc(text, unicode.IsControl) {
+		return strconv.Quote(text)
+	}
+	return text
 }
 
 func (found *jobs) unknown(r *source.Results, id string) error {

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gridsweep/gridsweep/internal/frame"
 	"github.com/gridsweep/gridsweep/model/param"
 	"github.com/gridsweep/gridsweep/report/analysis"
 	"github.com/gridsweep/gridsweep/report/source"
@@ -38,9 +37,9 @@ func Explain(folder *results.Folder, chosen map[string]bool, ids []string) (stri
 			err = errors.Join(err, found[first].unknown(r, id))
 		}
 		for _, j := range found[first].byID[id] { // a log may give several jobs one id
-			texts = append(texts, describe(r, first, j))
+			texts = append(texts, describe(r, first, j, found[first].attempts[id]))
 		}
-		if len(found[first].byID[id]) == 1 && others != nil {
+		if len(found[first].byID[id]) == 1 && len(others) > 0 {
 			texts[len(texts)-1] += inOtherRuns(r, others, found, id)
 		}
 	}
@@ -78,9 +77,6 @@ func chooseRuns(r *source.Results, chosen map[string]bool) (first int32, others 
 		replication := r.Runs.Axis(spec.ReplicationAxis)
 		slices.SortStableFunc(others, func(a, b int32) int { return int(replication.Code(a) - replication.Code(b)) })
 	}
-	if len(others) == 0 {
-		others = nil
-	}
 	return first, others, nil
 }
 
@@ -93,11 +89,6 @@ func keepsJobs(r *source.Results, run int32) bool {
 
 // label names a run by what varies, as --where would.
 func label(r *source.Results, run int32) string {
-	var filter frame.Filter
-	for _, axis := range r.Runs.Splitting(r.Runs.All(), nil, append(slices.Clip(r.Runs.Varied), spec.ReplicationAxis)) {
-		if value := r.Runs.Axis(axis).Value(run); value != "" {
-			filter = append(filter, frame.Is(axis, value)...)
-		}
-	}
-	return analysis.Describe(filter)
+	axes := r.Runs.Splitting(r.Runs.All(), nil, append(slices.Clip(r.Runs.Varied), spec.ReplicationAxis))
+	return analysis.Describe(analysis.ValuesOf(r, run, axes))
 }

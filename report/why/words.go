@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/dustin/go-humanize"
 	"github.com/dustin/go-humanize/english"
 
 	"github.com/gridsweep/gridsweep/model/param"
@@ -15,7 +16,7 @@ import (
 	"github.com/gridsweep/gridsweep/report/source"
 )
 
-func describe(r *source.Results, run int32, j job) string {
+func describe(r *source.Results, run int32, j job, attempts []job) string {
 	var b strings.Builder
 	line := func(name, text string) {
 		if text != "" {
@@ -35,17 +36,42 @@ func describe(r *source.Results, run int32, j job) string {
 		return at(start) + ", after " + present.Duration(start-submit)
 	}
 	line("Asked for", request(j))
-	line("Submitted", at(submit))
+	line("Submitted", at(submit)+within(" (", submitNote(r, run), ")"))
+	for _, attempt := range attempts {
+		if began := attempt.number("starting_time"); !math.IsNaN(began) {
+			line("Tried", fmt.Sprintf("%s, and ran for %s; stopped: %s", at(began),
+				present.Duration(attempt.number("loss_time")-began), cmp.Or(attempt.texts["reason"], "failure")))
+		}
+	}
 	line("Started", cmp.Or(started(start), "never: "+fate(j)))
 	line("In the log", within("started ", started(j.number("recorded_start")), ""))
 	line("Ran on", cmp.Or(j.texts["allocated_nodes"], j.texts["resource"]))
 	if !math.IsNaN(start) {
-		line("Ended", j.texts["final_state"]+" after "+present.Duration(j.number("end_time")-start))
+		line("Ended", ending(r, run, j)+" after "+present.Duration(j.number("end_time")-start))
 	}
 	if start > submit {
 		b.WriteString(whyItWaited(r, j, start-submit))
 	}
 	return b.String()
+}
+
+// submitNote warns that a dated log's jobs arrive once they may run, which is later if they were held.
+func submitNote(r *source.Results, run int32) string {
+	if math.IsNaN(r.Runs.Numbers("clock_zero")[run]) {
+		return ""
+	}
+	return "or eligible, if it was held"
+}
+
+// ending tells a job that reached its limit from one that the policy stopped.
+func ending(r *source.Results, run int32, j job) string {
+	if j.texts["final_state"] != "killed" {
+		return j.texts["final_state"]
+	}
+	if present.WasPreempted(r, run, j.number("end_time")-j.number("starting_time"), j.number("requested_time")) {
+		return "preempted and killed"
+	}
+	return "killed at its time limit"
 }
 
 // within puts text between two others, unless it is empty.
@@ -58,8 +84,8 @@ func within(before, text, after string) string {
 
 // clock returns what writes a run's times: as dates in the log's time zone, if they are known.
 func clock(r *source.Results, run int32) func(seconds float64) string {
-	zero := r.Recorded("clock_zero")
-	if zero == nil || math.IsNaN(zero[run]) {
+	zero := r.Runs.Numbers("clock_zero")[run]
+	if math.IsNaN(zero) {
 		return func(seconds float64) string { return "at " + param.Format(math.Round(seconds*1000)/1000) + " s" }
 	}
 	zone, err := time.LoadLocation(r.Runs.Axis("workload.time_zone").Value(run))
@@ -67,14 +93,25 @@ func clock(r *source.Results, run int32) func(seconds float64) string {
 		zone = time.UTC // which the dates then name
 	}
 	return func(seconds float64) string {
-		return time.Unix(int64(math.Round(zero[run]+seconds)), 0).In(zone).Format("2006-01-02 15:04:05 MST")
+		return time.Unix(int64(math.Round(zero+seconds)), 0).In(zone).Format("2006-01-02 15:04:05 MST")
 	}
 }
 
 func request(j job) string {
 	text := english.Plural(int(j.number("requested_number_of_resources")), "core", "")
+	if nodes := j.number("requested_nodes"); nodes > 0 {
+		text += " on " + english.Plural(int(nodes), "node", "")
+	}
 	if limit := j.number("requested_time"); limit > 0 {
 		text += " for " + present.Duration(limit)
+	}
+	if gpus := j.number("gpus_per_node"); gpus > 0 {
+		text += ", " + english.Plural(int(gpus), "GPU", "") + " a node"
+	}
+	for _, each := range []string{"node", "core"} {
+		if bytes := j.number("memory_per_" + each); bytes > 0 {
+			text += ", " + humanize.IBytes(uint64(bytes)) + " a " + each
+		}
 	}
 	for _, column := range []string{"partition", "user", "account"} {
 		text += within(", "+column+" ", j.texts[column], "")
@@ -134,7 +171,7 @@ func whyItWaited(r *source.Results, j job, wait float64) string {
 func inOtherRuns(r *source.Results, runs []int32, found map[int32]*jobs, id string) string {
 	text := "  In other runs\n"
 	for _, run := range runs[:min(len(runs), mostOthers)] {
-		text += fmt.Sprintf("    %s: %s\n", label(r, run), inBrief(r, found[run].byID[id]))
+		text += fmt.Sprintf("    %s: %s\n", label(r, run), inBrief(r, run, found[run].byID[id]))
 	}
 	if len(runs) > mostOthers {
 		text += fmt.Sprintf("    ... and %d more; choose among them with --where\n", len(runs)-mostOthers)
@@ -142,7 +179,7 @@ func inOtherRuns(r *source.Results, runs []int32, found map[int32]*jobs, id stri
 	return text
 }
 
-func inBrief(r *source.Results, all []job) string {
+func inBrief(r *source.Results, run int32, all []job) string {
 	if len(all) == 0 {
 		return "no such job"
 	}
@@ -156,7 +193,7 @@ func inBrief(r *source.Results, all []job) string {
 		text += " (chief cause: " + parts[0].Label + ")"
 	}
 	if j.texts["final_state"] == "killed" {
-		text += ", and was killed"
+		text += ", and was " + ending(r, run, j)
 	}
 	return text
 }
