@@ -85,13 +85,13 @@ func (v *view) movement(cell int32, m spec.Measure) string {
 		return "is the same"
 	}
 	verb, size := pick(x.Value < 0, "falls", "rises"), v.amount(math.Abs(x.Value), m.Metric)
-	if x.Partial { // the cell's own mean is then that of other runs
-		return verb + " by " + size
-	}
 	m.Show = spec.Value
 	own := v.analysis.Measurements(m)[cell].Value
-	from := stats.Difference(own, x.Value)
-	return fmt.Sprintf("%s from %s to %s, by %s", verb, v.amount(from, m.Metric), v.amount(own, m.Metric), size)
+	from, to := v.amount(stats.Difference(own, x.Value), m.Metric), v.amount(own, m.Metric)
+	if from == to || x.Partial { // in which case the cell's own mean is that of other runs
+		return verb + " by " + size
+	}
+	return fmt.Sprintf("%s from %s to %s, by %s", verb, from, to, size)
 }
 
 // interval words that of a difference without signs, which would be confusing after "falls".
