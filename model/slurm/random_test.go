@@ -24,7 +24,7 @@ func replay(t *testing.T, policy string, m *nodes.Machine, s *site.Site, w *mode
 		Name: "site", Cores: m.Cores(), MIPS: 1, Policy: policy, Parent: model.AtBroker, Nodes: m, Slurm: s,
 	}
 	outcome, err := scenario.Trial{
-		Scheduler: schedulers.All()[0], Extensions: []model.Extension{slurm.PlainType()},
+		Scheduler: schedulers.All()[0], Extensions: []model.Extension{slurm.PlainType(), naiveType()},
 		Workload: w, Platform: &model.Platform{Resources: []model.Resource{resource}},
 	}.Run()
 	if err != nil {
