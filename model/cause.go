@@ -44,7 +44,7 @@ type ByCause [Causes]float64
 
 // Explanation holds what policies have said of why jobs waited and cores stood idle.
 type Explanation struct {
-	// Waits has each job's seconds in a queue. It is nil if no policy has said.
+	// Waits has each job's seconds in the queue of its last resource. It is nil if no policy has said.
 	Waits []ByCause
 	// Idle is in core-seconds.
 	Idle       ByCause
@@ -67,12 +67,10 @@ func (e *Explanation) AddRejection(cause string, jobs []int32) {
 	e.Rejections[at].Jobs += len(jobs)
 }
 
-// AddWait adds to the wait of one of so many jobs.
-func (e *Explanation) AddWait(jobs, job int, seconds *ByCause) {
+// SetWait sets the wait of one of so many jobs.
+func (e *Explanation) SetWait(jobs, job int, seconds *ByCause) {
 	if e.Waits == nil {
 		e.Waits = make([]ByCause, jobs)
 	}
-	for cause, part := range seconds {
-		e.Waits[job][cause] += part
-	}
+	e.Waits[job] = *seconds
 }

@@ -68,6 +68,8 @@ type Workload struct {
 	Withdrawn []Withdrawn
 	// UnixTime is the date at which Submit is 0, or 0 if the jobs have no dates.
 	UnixTime float64
+	// OwnOrigin is the time on the jobs' own clock at which Submit is 0. A run sets it before it moves Origin.
+	OwnOrigin float64
 	// Attributes are the columns that users declare.
 	Attributes Attributes
 

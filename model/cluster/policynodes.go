@@ -1,6 +1,7 @@
 package cluster
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/gridsweep/gridsweep/model"
@@ -89,12 +90,35 @@ func (v *policyView) Withdrawn() (jobs []model.Withdrawn, origin float64) {
 	return v.View.Jobs.Withdrawn, v.View.Jobs.Origin
 }
 
-func (v *policyView) UnixTime() float64 { return v.View.Jobs.UnixTime - v.View.Jobs.Origin }
+func (v *policyView) UnixTime() float64 {
+	jobs := v.View.Jobs
+	return cmp.Or(jobs.UnixTime, jobs.OwnOrigin) - jobs.Origin
+}
 
 func (v *policyView) NoteWait(id attempt.ID, seconds *model.ByCause) {
-	if a := v.at(id); !a.IsLocal() {
-		for _, job := range v.Attempts.Jobs(a) {
-			v.Explanation.AddWait(len(v.View.State), int(job), seconds)
+	if v.at(id).IsLocal() {
+		return
+	}
+	if v.waited == nil {
+		v.waited = map[attempt.ID]model.ByCause{}
+	}
+	waited := v.waited[id]
+	for cause, part := range seconds {
+		waited[cause] += part
+	}
+	v.waited[id] = waited
+}
+
+// reportWait gives its jobs the wait of an attempt that leaves for good, unless it is cancelled.
+// Copies wait side by side, so their waits must not be added up.
+func (c *spaceShared) reportWait(id attempt.ID, a *attempt.Attempt, reason model.Reason) {
+	waited, isKnown := c.waited[id]
+	if !isKnown || reason == model.Preempted {
+		return
+	}
+	if delete(c.waited, id); reason != model.Cancelled {
+		for _, job := range c.Attempts.Jobs(a) {
+			c.Explanation.SetWait(len(c.View.State), int(job), &waited)
 		}
 	}
 }

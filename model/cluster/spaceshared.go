@@ -27,6 +27,8 @@ type spaceShared struct {
 	scheduling bool
 	// wakeUpsAtOnce counts the requests for the present since the last start.
 	wakeUpsAtOnce int
+	// waited has what the policy has said of the waits of the attempts that are here.
+	waited map[attempt.ID]model.ByCause
 }
 
 func (c *spaceShared) Reset(config *Config) {
@@ -42,6 +44,7 @@ func (c *spaceShared) Reset(config *Config) {
 	c.wakeUp = math.Inf(1)
 	c.scheduling = false
 	c.wakeUpsAtOnce = 0
+	c.waited = nil
 }
 
 func (c *spaceShared) Add(now float64, id attempt.ID) {
@@ -171,6 +174,9 @@ func (c *spaceShared) leave(id attempt.ID, a *attempt.Attempt, reason model.Reas
 		c.tracker.Left((*policyView)(c), id)
 		c.scheduling = wasScheduling
 	}
+	if c.waited != nil {
+		c.reportWait(id, a, reason)
+	}
 	c.markStopped(c.now, id, a, reason)
 }
 
@@ -180,6 +186,7 @@ func (c *spaceShared) Evict(now float64) {
 	if c.tracker != nil {
 		waiting = c.tracker.Down((*policyView)(c))
 	}
+	clear(c.waited)
 	evict := func(id attempt.ID) { c.markStopped(now, id, c.takeOut(id), model.ResourceDown) }
 	for c.running.Len() > 0 {
 		evict(c.running.First().Value)

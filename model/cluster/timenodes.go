@@ -52,10 +52,7 @@ func (c *timeOnNodes) Reset(config *Config) {
 		Config: *config, alone: m.NewState(), shared: m.NewState(), usable: m.NewSet(), without: m.NewSet(),
 		gangs: map[string]*gang{}, gangsOn: make([][]*gang, len(m.Nodes)), gangOf: map[attempt.ID]*gang{},
 	}
-	c.all = m.NewSet()
-	for node := range int32(len(m.Nodes)) {
-		c.all.Add(node)
-	}
+	c.all = m.AllNodes()
 }
 
 func (c *timeOnNodes) Add(_ float64, id attempt.ID) {

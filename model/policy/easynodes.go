@@ -196,9 +196,7 @@ func (h *headRoom) placeBeside(c model.Cluster, shape, head *nodes.Shape) nodes.
 		return usual
 	}
 	clear(h.headNodes)
-	for _, share := range h.reserved {
-		h.headNodes.Add(share.Node)
-	}
+	h.headNodes.AddNodesOf(h.reserved)
 	return h.placeNow(c, shape, h.headNodes)
 }
 

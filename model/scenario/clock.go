@@ -23,6 +23,7 @@ func (run *preparedRun) setClock(start, earliest float64) churn.Clock {
 		inputsOffset = earliest - math.Mod(earliest, span)
 	}
 	run.Epoch = startOffset + inputsOffset
+	run.jobs.OwnOrigin = run.jobs.Origin
 	run.jobs.Origin = (start - startOffset) + (run.jobs.Origin - inputsOffset)
 	run.Calendar.Start += run.Epoch
 	return churn.Clock{LeftOut: inputsOffset, Start: start - startOffset, JobsOrigin: run.jobs.Origin}
