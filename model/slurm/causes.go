@@ -15,6 +15,9 @@ type causes struct {
 	classes map[classKey]*class
 	// waiting lists the classes that have jobs.
 	waiting []*class
+	// fresh lists those that have yet to be assessed. turn is the memory for a sample, and turns counts those.
+	fresh, turn []*class
+	turns       int
 	// isStale says that something has changed since they were assessed.
 	isStale bool
 	// easing counts the classes with a limit that the passing of time alone can lift.
@@ -72,7 +75,7 @@ func (c *causes) join(j *job) {
 			own.options = append(own.options, o)
 		}
 		c.classes[key] = own
-		c.waiting = append(c.waiting, own)
+		c.waiting, c.fresh = append(c.waiting, own), append(c.fresh, own)
 		if own.mayEase() {
 			c.easing++
 		}
@@ -118,13 +121,27 @@ func (c *causes) noteRequeue(j *job) {
 	c.cluster.NoteWait(j.id, &model.ByCause{model.Requeuing: c.now - j.start})
 }
 
+// mostClasses is how many are assessed after every change. More take turns, so that the time
+// for a queue of unlike jobs does not grow with its square, and their causes are then a sample.
+const mostClasses = 500
+
 // assess finds the causes that hold from now on. After a pass, a job that has room has been passed over.
 func (c *causes) assess(isAfterPass bool) {
 	if !c.isStale && !(isAfterPass && c.awaitsPass) {
 		return
 	}
+	due := c.waiting
 	c.isStale, c.awaitsPass = false, false
-	for _, own := range c.waiting {
+	switch {
+	case len(due) <= mostClasses:
+	case isAfterPass:
+		due = c.nextTurn()
+	default: // a cause will stand for long, so it must not be that of the moment before a pass
+		c.awaitsPass = true
+		c.assessIdle(c.sample())
+		return
+	}
+	for _, own := range due {
 		cause := c.causeOf(&own.options[0])
 		for i := 1; i < len(own.options); i++ {
 			if other := c.causeOf(&own.options[i]); nearness[other] > nearness[cause] {
@@ -139,7 +156,26 @@ func (c *causes) assess(isAfterPass bool) {
 			own.cause = cause
 		}
 	}
-	c.assessIdle()
+	c.fresh = c.fresh[:0]
+	c.assessIdle(due)
+}
+
+// nextTurn returns the classes that have never been assessed, and the next sample.
+func (c *causes) nextTurn() []*class {
+	c.turns++
+	c.turn = append(c.sample(), slices.DeleteFunc(c.fresh, func(own *class) bool { return own.jobs == 0 })...)
+	return c.turn
+}
+
+// sample returns every so many classes. It is valid until the next call.
+func (c *causes) sample() []*class {
+	const size = mostClasses / 5
+	stride := len(c.waiting) / size
+	c.turn = c.turn[:0]
+	for i := c.turns % stride; i < len(c.waiting); i += stride {
+		c.turn = append(c.turn, c.waiting[i])
+	}
+	return c.turn
 }
 
 // nearness ranks the causes by how near a job is to starting. It decides among a job's partitions.

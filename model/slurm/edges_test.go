@@ -7,7 +7,9 @@ import (
 
 	"github.com/gridsweep/gridsweep/model"
 	"github.com/gridsweep/gridsweep/model/nodes"
+	"github.com/gridsweep/gridsweep/model/scenario"
 	"github.com/gridsweep/gridsweep/model/site"
+	"github.com/gridsweep/gridsweep/schedulers"
 )
 
 // limitAll returns the association that every job is below, with no limit yet.
@@ -65,8 +67,9 @@ func TestAJobIsNotSpreadOverMoreNodesThanALimitAllows(t *testing.T) {
 				[]nodes.Partition{{Name: "main", Nodes: all, IsDefault: true}, {Name: "urgent", Nodes: all}})
 			// This leaves one core of each node.
 			blocker := testJob{0, 100, 100, nodes.Request{Cores: 12, Nodes: 4, Partition: "urgent"}}
+			tooWide := testJob{1, 10, 10, nodes.Request{Cores: 3, Nodes: 3}}
 			for most := 1; most <= 2; most++ {
-				w := workloadOf(blocker, testJob{1, 10, 10, cores(4)}, testJob{1, 10, 10, nodes.Request{Cores: 3, Nodes: 3}})
+				w := workloadOf(blocker, testJob{1, 10, 10, cores(4)}, tooWide)
 				limit(s, most)
 				// The first job's QOS lifts the association's limits.
 				free := site.QOS{Name: "free", Group: site.NoLimits(), PerUser: site.NoLimits()}
@@ -146,4 +149,52 @@ func TestASchedIntervalOfZeroIsAPassAtEveryTick(t *testing.T) {
 	s.Scheduler = site.Scheduler{MaxStarts: 1}
 	job := testJob{0, 100, 100, cores(1)}
 	wantStarts(t, m, s, workloadOf(job, job, job), 0, 1, 2)
+}
+
+func TestReservationsAreOnTheClockOfJobsWithoutDates(t *testing.T) {
+	m, s := twoNodes()
+	s.Reservations = []site.Reservation{{Start: 4990, End: 5100, Nodes: []int32{0, 1}}}
+	w := workloadOf(testJob{0, 10, 60, cores(8)})
+	w.Origin = 5000 // as a file whose first job is submitted then
+	wantStarts(t, m, s, w, 5100)
+}
+
+func TestCausesOfManyUnlikeJobsAreSampled(t *testing.T) {
+	_, s := twoNodes()
+	s.Partitions = nil
+	m := nodes.NewMachine([]nodes.Node{{Amount: nodes.Amount{Cores: 4, Memory: 4000}}}, nil)
+	var jobs []testJob
+	for i := range int64(900) {
+		jobs = append(jobs, testJob{0, 10, 10, nodes.Request{Cores: 1, Memory: 3000 + i}})
+	}
+	got := replay(t, model.Slurm, m, s, workloadOf(jobs...)).Schedule
+	for job, waited := range got.Explanation.Waits {
+		if want := (model.ByCause{model.LackOfMemory: 10 * float64(job)}); waited != want {
+			t.Fatalf("job %d waited for %v, want %v", job, waited, want)
+		}
+	}
+	if want := (model.ByCause{model.LackOfMemory: 3 * 8990, model.NoDemand: 3 * 10}); got.Explanation.Idle != want {
+		t.Errorf("the idle cores are %v, want %v", got.Explanation.Idle, want)
+	}
+}
+
+func TestTheWaitsOfCopiesAreNotAddedUp(t *testing.T) {
+	m, s := twoNodes()
+	platform := new(model.Platform)
+	for _, name := range []string{"north", "south"} {
+		platform.Resources = append(platform.Resources, model.Resource{
+			Name: name, Cores: m.Cores(), MIPS: 1, Policy: model.Slurm, Parent: model.AtBroker, Nodes: m, Slurm: s,
+		})
+	}
+	all := schedulers.All()
+	redundant := all[slices.IndexFunc(all, func(s model.SchedulerType) bool { return s.Name == "redundant" })]
+	job := testJob{0, 100, 100, cores(8)}
+	got, err := scenario.Trial{Scheduler: redundant, Workload: workloadOf(job, job, job), Platform: platform}.Run()
+	if err != nil {
+		t.Fatal(err)
+	}
+	start, waited := got.Schedule.Start[2], got.Schedule.Explanation.Waits[2]
+	if start < 100 || waited[model.LackOfCores]+waited[model.NextPass] != start {
+		t.Errorf("the last job starts at %v, and the causes are %v", start, waited)
+	}
 }

@@ -43,7 +43,8 @@ func (c *causes) countIdle() {
 	c.idleSince = c.now
 }
 
-func (c *causes) assessIdle() {
+// assessIdle finds the causes from now on, by some of the waiting classes.
+func (c *causes) assessIdle(classes []*class) {
 	clear(c.idleNow[:])
 	left := c.cluster.FreeCores()
 	if len(c.waiting) == 0 && c.calendar.isEmpty() || left == 0 {
@@ -54,7 +55,7 @@ func (c *causes) assessIdle() {
 		clear(set)
 	}
 	c.assessments++
-	for _, own := range c.waiting {
+	for _, own := range classes {
 		for i := range own.options {
 			c.addNodesOf(own, &own.options[i])
 		}

@@ -164,7 +164,8 @@ func (p *controller) admit(j *job) {
 			o.limit = min(o.limit, year)
 			o.tier, o.mayPreempt = o.terms.Partition.Tier, p.preemption.mayPreempt(&o)
 			o.precedence = p.preemption.precedence(&o)
-			o.priority = p.accounts.Priority(o.terms, p.accounts.FixedPriority(o.terms, o.asked, o.limit), p.now-j.eligible)
+			atFirst := p.accounts.FixedPriority(o.terms, o.asked, o.limit)
+			o.priority = p.accounts.Priority(o.terms, atFirst, p.now-j.eligible)
 			// Once Slurm has tested an exclusive job, it counts the cores of its nodes.
 			later := o.asked
 			later.Cores = o.size.All.Cores

@@ -1,6 +1,7 @@
 package slurm
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/gridsweep/gridsweep/model/nodes"
@@ -36,7 +37,7 @@ func (m *mainPass) run(isFull bool) {
 	clear(m.closedNodes)
 	m.closedReservations = m.closedReservations[:0]
 	position, depth, starts := 0, 0, 0
-	for ; position < len(m.queue.options); position++ {
+	for ; position < len(m.queue.options) && !m.isRestInVain(position); position++ {
 		o := m.queue.options[position]
 		if !m.isEligible(o) {
 			continue
@@ -59,6 +60,28 @@ func (m *mainPass) run(isFull bool) {
 		}
 	}
 	m.queue.tidy(position)
+}
+
+// isRestInVain reports whether a pass that has come to a position would surely start nothing more.
+// It looks only at powers of two.
+func (p *controller) isRestInVain(position int) bool {
+	return position&(position-1) == 0 && p.areAllStuck(position)
+}
+
+// areAllStuck is true only if no waiting job can start. It does not look if walking so many jobs costs less.
+func (p *controller) areAllStuck(walk int) bool {
+	if walk < 2*len(p.causes.waiting)+8 || p.plain {
+		return false
+	}
+	room := cmp.Or(p.preemption.firm, p.free)
+	for _, own := range p.causes.waiting {
+		for i := range own.options {
+			if o := &own.options[i]; !p.isOverLimit(o) && room.MayFit(o.shape, nil) {
+				return false
+			}
+		}
+	}
+	return true
 }
 
 // isPast reports whether a count is above a limit, of which 0 is none.

@@ -104,7 +104,7 @@ func (p *controller) advance(c model.Cluster) {
 		p.now = max(p.now, p.calendar.next)
 		p.causes.countIdle()
 		p.calendar.advance(p.now)
-		p.causes.assessIdle()
+		p.causes.assessIdle(nil)
 	}
 	p.now = c.Now()
 	p.causes.countIdle()
@@ -173,7 +173,9 @@ func (p *controller) Schedule(c model.Cluster) {
 	}
 	isBackfillDue := p.timers.takeBackfill(p.now)
 	if isBackfillDue {
-		p.backfill.run()
+		if len(p.causes.waiting) > mostClasses || !p.areAllStuck(p.queue.jobs) {
+			p.backfill.run()
+		}
 		p.timers.hasBacklog = p.queue.jobs > 0
 	}
 	if p.causes.easing > 0 && len(p.running) > 0 && (isMainDue || isBackfillDue) {
