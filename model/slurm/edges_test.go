@@ -198,3 +198,14 @@ func TestTheWaitsOfCopiesAreNotAddedUp(t *testing.T) {
 		t.Errorf("the last job starts at %v, and the causes are %v", start, waited)
 	}
 }
+
+func TestAJobLeavesAReservationWhoseLastPeriodIsTooSmall(t *testing.T) {
+	m, s := twoNodes()
+	s.Reservations = []site.Reservation{
+		{Name: "own", End: 50, Nodes: []int32{0}}, {Name: "own", Start: 20, End: math.Inf(1)},
+	}
+	job := testJob{0, 100, 100, cores(4)}
+	w := workloadOf(job, job)
+	w.Reservation = model.Labels{Names: []string{"own"}, Index: []int32{0, 0}}
+	wantStarts(t, m, s, w, 0, 50)
+}

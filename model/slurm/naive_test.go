@@ -199,7 +199,7 @@ func (n *naive) reserve(e *naiveEntry) {
 // firstFit releases the running jobs on the job's nodes in batches, until it fits.
 func (n *naive) firstFit(e *naiveEntry, candidate, next float64) (start float64, placement nodes.Placement) {
 	removed, left := n.reservedFor(e, candidate), slices.Clone(n.running)
-	if n.site.IsRecent() && candidate > n.c.Now() {
+	if n.site.IsRecent() {
 		left = slices.DeleteFunc(left, func(r *naiveEntry) bool { return r.end < candidate })
 	}
 	if placement = n.place(e, left, removed); placement != nil {

@@ -225,10 +225,14 @@ func (p *controller) current(item minheap.Item[model.AttemptID]) *job {
 func (p *controller) wakeUp() {
 	next := min(p.kills.Least(), p.requeued.Least())
 	if p.queue.jobs > 0 {
-		next = min(next, p.timers.next(), p.exemptions.Least())
+		next = min(next, p.timers.nextPass(), p.exemptions.Least())
 	}
 	if p.queue.jobs > 0 || len(p.running) > 0 {
 		next = min(next, p.calendar.next, p.withdrawn.next())
+	}
+	// New priorities alone start nothing on an empty machine, and would hide a stall for ever.
+	if p.queue.jobs > 0 && (len(p.running) > 0 || !math.IsInf(next, 1)) {
+		next = min(next, p.timers.nextPriorities())
 	}
 	if !math.IsInf(next, 1) {
 		p.cluster.WakeAt(max(next, p.now))
@@ -249,7 +253,10 @@ func (p *controller) followCalendar() {
 		}
 	}
 	for _, o := range slices.Clone(p.queue.options) {
-		if j := o.job; o.isQueued && (isLostForGood || j.reservation != nil && j.reservation.isOver(p.now)) {
+		// The next period of a job's reservation may be one that has no end, and no room for it.
+		j := o.job
+		isInDoubt := j.reservation != nil && (j.reservation.isOver(p.now) || len(p.calendar.endless) > 0)
+		if o.isQueued && (isLostForGood || isInDoubt) {
 			p.dequeue(j)
 			p.admit(j)
 		}

@@ -102,14 +102,13 @@ func (t *timers) takeBackfill(now float64) (isDue bool) {
 
 // takePriorityPeriods returns how many periods have ended since it was last called, and when the first did.
 func (t *timers) takePriorityPeriods(now float64) (first, periods float64) {
-	if first = t.lastPriorities + t.priorityPeriod; first > now {
+	if first = t.nextPriorities(); first > now {
 		return 0, 0
 	}
 	t.lastPriorities = t.lastMultiple(t.priorityPeriod, now)
 	return first, math.Round((t.lastPriorities-first)/t.priorityPeriod) + 1
 }
 
-// next returns when something is next due, while jobs wait.
-func (t *timers) next() float64 {
-	return min(t.mainDue, t.fullDue, t.backfillDue, t.lastPriorities+t.priorityPeriod)
-}
+func (t *timers) nextPass() float64 { return min(t.mainDue, t.fullDue, t.backfillDue) }
+
+func (t *timers) nextPriorities() float64 { return t.lastPriorities + t.priorityPeriod }
