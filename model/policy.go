@@ -116,6 +116,8 @@ type Submission struct {
 	// TimeLimit is the time that it requested, or unless HasLimit its estimate.
 	TimeLimit float64
 	HasLimit  bool
+	// IsLogged says that the job is from a real cluster's log, where it had a limit even if the log lacks it.
+	IsLogged bool
 	// The rest are as in a Workload.
 	Held                             float64
 	Account, QOS, Reservation, Array string

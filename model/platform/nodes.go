@@ -70,6 +70,7 @@ type siteSource struct {
 	// changes has names and values, each ended by a zero byte.
 	changes, add, remove, zone string
 	scale                      float64
+	hasWarmUp                  bool
 }
 
 func siteSourceOf(v param.Values) siteSource {
@@ -77,7 +78,7 @@ func siteSourceOf(v param.Values) siteSource {
 		table: v.File(NodesKey), conf: v.File(ConfKey), accounts: v.File(AccountsKey), qos: v.File(QOSKey),
 		usage: v.File(UsageKey), reservations: v.File(ReservationsKey), events: v.File(EventsKey),
 		add: v.String(slurmconf.AddKey), remove: v.String(slurmconf.RemoveKey), zone: v.String(zoneKey),
-		scale: v.Float("platform.scale"),
+		scale: v.Float("platform.scale"), hasWarmUp: v.Float("workload.warm_up") > 0,
 	}
 	for name, value := range v.Under(slurmconf.Prefix) {
 		if items, isList := value.([]string); isList {
@@ -144,7 +145,7 @@ func (s siteSource) build(files *input.Cache) (builtSite, error) {
 }
 
 func (s siteSource) inputs(files *input.Cache) (in slurmconf.Inputs, err error) {
-	in = slurmconf.Inputs{Add: s.add, Remove: s.remove, Scale: s.scale}
+	in = slurmconf.Inputs{Add: s.add, Remove: s.remove, Scale: s.scale, HasWarmUp: s.hasWarmUp}
 	for texts := strings.Split(s.changes, "\x00"); len(texts) > 2; texts = texts[2:] {
 		in.Changes = append(in.Changes, slurmconf.Change{Name: texts[0], Value: texts[1]})
 	}

@@ -49,7 +49,7 @@ func (b *backfill) run() {
 	b.quotas.pass++
 	b.round++
 	position, starts := 0, 0
-	for ; position < len(b.queue.options); position++ {
+	for ; position < len(b.queue.options) && !b.isRestInVain(position); position++ {
 		if isPast(len(b.tested)+1, b.MaxJobs) || isPast(starts+1, b.MaxStarts) {
 			break
 		}

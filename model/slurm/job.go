@@ -157,8 +157,8 @@ func (p *controller) admit(j *job) {
 		o := option{job: j, shapeFacts: p.factsOf(shape), limit: submission.TimeLimit, isQueued: true}
 		o.terms = p.accounts.Terms(j.user, submission.Account, submission.QOS, shape.Partition)
 		p.capNodes(&o)
-		if usual := cmp.Or(o.terms.Partition.DefaultTime, o.terms.MaxTime()); !submission.HasLimit && usual < year {
-			o.limit, o.isDefaultLimit = min(usual, o.terms.MaxTime()), true
+		if !submission.HasLimit {
+			o.assumeLimit()
 		}
 		if refusal = p.refusal(&o); refusal == "" {
 			o.limit = min(o.limit, year)
@@ -183,6 +183,17 @@ func (p *controller) admit(j *job) {
 	p.queue.add(j)
 	p.causes.join(j)
 	p.timers.request(p.now)
+}
+
+// assumeLimit is for a job that states no time limit. The default must not cut short what a log says really ran.
+func (o *option) assumeLimit() {
+	usual := o.terms.MaxTime()
+	if !o.job.submission.IsLogged && o.terms.Partition.DefaultTime > 0 {
+		usual = min(usual, o.terms.Partition.DefaultTime)
+	}
+	if usual < year {
+		o.limit, o.isDefaultLimit = usual, true
+	}
 }
 
 // capNodes keeps a job that takes any number of nodes within its limits on them.

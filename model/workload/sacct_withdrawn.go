@@ -30,7 +30,7 @@ func (r *sacctReader) withdraw(job *sacctJob, id jobID) {
 	w := model.Withdrawn{
 		Submit: job.submit, Until: job.leftQueue, User: r.Text(r.userColumn), Request: r.nodes.request,
 		Submission: model.Submission{
-			TimeLimit: max(job.requested, 0), HasLimit: job.requested > 0,
+			TimeLimit: max(job.requested, 0), HasLimit: job.requested > 0, IsLogged: true,
 			Held:    heldFor(job.submit, job.queued, line.hold),
 			Account: cmp.Or(r.Text(sacctAccount), line.account), QOS: cmp.Or(r.Text(sacctQOS), line.qos),
 			Reservation: cmp.Or(r.Text(sacctReservation), line.reservation),

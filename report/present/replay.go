@@ -55,7 +55,7 @@ func matchFigures(p *analysis.Replay) string {
 	}
 	var figures []string
 	if !math.IsNaN(p.Ratio) {
-		figures = append(figures, "the mean wait is "+fixed(p.Ratio, 2)+" of the recorded one")
+		figures = append(figures, "the mean wait is "+fixed(p.Ratio, 2)+" times the recorded one")
 	}
 	if !math.IsNaN(p.Correlation) {
 		figures = append(figures, "jobs' waits correlate at "+fixed(p.Correlation, 2))
@@ -103,7 +103,7 @@ func ReplayBasis(p *analysis.Replay) string {
 		return ""
 	}
 	rule := func(g analysis.Grade) string {
-		return fmt.Sprintf("%s if the simulated mean wait is %s to %s of the recorded one, "+
+		return fmt.Sprintf("%s if the simulated mean wait is %s to %s times the recorded one, "+
 			"the correlation is at least %s, and %s%% of the jobs ran",
 			g.Name, brief(1/g.Factor), brief(g.Factor), brief(g.Correlation), brief(100*g.Share))
 	}

@@ -28,6 +28,8 @@ type Inputs struct {
 	Scale       float64
 	// Zone is that of the times that state none.
 	Zone *time.Location
+	// HasWarmUp says that the first jobs are there to build up usage.
+	HasWarmUp bool
 
 	// sweepsWeight asks for multifactor priority where nothing says which, even in a run whose weight is 0.
 	sweepsWeight bool
@@ -286,5 +288,6 @@ func (b *builder) noteMissingFiles() {
 		"without platform.accounts, all have equal shares and no limits")
 	missing(b.QOS == nil && (g.Priority.Multifactor && g.Priority.QOS > 0 || g.Preemption.By == site.ByQOS), "QOS",
 		"without platform.qos, no QOS has a priority or a limit, or preempts another")
-	missing(b.Usage == nil && sharesMatter, "earlier usage", "without platform.usage, everyone starts with none")
+	missing(b.Usage == nil && sharesMatter && !b.HasWarmUp, "earlier usage",
+		"without platform.usage or workload.warm_up, everyone starts with none")
 }
