@@ -62,7 +62,8 @@ func TestTheVerdictOnAReplay(t *testing.T) {
 	for sweep, want := range map[string]string{
 		log + "platform.cores: 2, platform.policy: fcfs}": "is good: the mean wait is 1.00 times the recorded one " +
 			"and jobs' waits correlate at 1.00.",
-		log + "platform.nodes: one.csv, platform.policy: sjf}": "is poor: the mean wait is 0.77 times the recorded one " +
+		log + "platform.nodes: one.csv, platform.policy: sjf}": "is poor: the mean wait is 0.77 times " +
+			"the recorded one " +
 			"and jobs' waits correlate at 0.38.",
 		log + conf + "}": "is good",
 		log + conf + ", platform.slurm.PriorityWeightAge: 100}":              "is good",

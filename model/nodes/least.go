@@ -24,7 +24,7 @@ func (s *Shapes) AreLikePool() bool {
 		}
 	}
 	for _, shape := range s.ByRequest {
-		if shape != nil && !(shape.takesAnyCores() && shape.hosts.Count() == len(s.machine.Nodes)) {
+		if shape != nil && (!shape.takesAnyCores() || shape.hosts.Count() < len(s.machine.Nodes)) {
 			return false
 		}
 	}

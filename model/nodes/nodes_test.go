@@ -35,7 +35,8 @@ func naiveOffer(s *State, r Request, node int32) int32 {
 	if free.GPUs < r.GPUs || free.Memory < r.Memory || r.Exclusive && free.Cores < s.machine.Nodes[node].Cores {
 		return 0
 	}
-	for next := r.CoresPerTask; next <= free.Cores && int64(next)*r.MemoryPerCore <= free.Memory; next += r.CoresPerTask {
+	step := r.CoresPerTask
+	for next := step; next <= free.Cores && int64(next)*r.MemoryPerCore <= free.Memory; next += step {
 		cores = next
 	}
 	if cores*max(r.Nodes, 1) < r.Cores && r.Nodes > 0 {
@@ -56,11 +57,12 @@ func naiveRuns(s *State, r Request, without Set) (runs []naiveRun) {
 		if offer == 0 || without.Has(node) {
 			continue
 		}
-		if last := len(runs) - 1; last < 0 || !slices.Contains(runs[last].nodes, node-1) || runs[last].weight != weight {
+		last := len(runs) - 1
+		if last < 0 || !slices.Contains(runs[last].nodes, node-1) || runs[last].weight != weight {
 			runs = append(runs, naiveRun{weight: weight})
 		}
-		last := &runs[len(runs)-1]
-		last.nodes, last.cores = append(last.nodes, node), last.cores+offer
+		current := &runs[len(runs)-1]
+		current.nodes, current.cores = append(current.nodes, node), current.cores+offer
 	}
 	return runs
 }
@@ -155,13 +157,14 @@ func TestSharesByHand(t *testing.T) {
 		Request
 		want Placement
 	}{
-		"default memory":  {Request{Cores: 3}, Placement{{0, Amount{3, 0, 3}}}},
-		"whole threads":   {Request{Cores: 5, Nodes: 1}, Placement{{1, Amount{6, 0, 6}}}},
-		"all memory":      {Request{Cores: 1, Memory: AllMemory}, Placement{{0, Amount{1, 0, 8}}}},
-		"exclusive":       {Request{Cores: 1, Exclusive: true, Memory: 2}, Placement{{0, Amount{4, 0, 2}}}},
-		"memory by GPU":   {Request{Cores: 1, GPUs: 2, Partition: "cpu,GPU"}, Placement{{2, Amount{1, 2, 20}}}},
-		"unequal nodes":   {Request{Cores: 10, Nodes: 2}, Placement{{0, Amount{4, 0, 4}}, {1, Amount{6, 0, 6}}}},
-		"parts are apart": {Request{Cores: 2, With: &Request{Cores: 1, Features: "old"}}, Placement{{0, Amount{1, 0, 1}}, {1, Amount{2, 0, 2}}}},
+		"default memory": {Request{Cores: 3}, Placement{{0, Amount{3, 0, 3}}}},
+		"whole threads":  {Request{Cores: 5, Nodes: 1}, Placement{{1, Amount{6, 0, 6}}}},
+		"all memory":     {Request{Cores: 1, Memory: AllMemory}, Placement{{0, Amount{1, 0, 8}}}},
+		"exclusive":      {Request{Cores: 1, Exclusive: true, Memory: 2}, Placement{{0, Amount{4, 0, 2}}}},
+		"memory by GPU":  {Request{Cores: 1, GPUs: 2, Partition: "cpu,GPU"}, Placement{{2, Amount{1, 2, 20}}}},
+		"unequal nodes":  {Request{Cores: 10, Nodes: 2}, Placement{{0, Amount{4, 0, 4}}, {1, Amount{6, 0, 6}}}},
+		"parts are apart": {Request{Cores: 2, With: &Request{Cores: 1, Features: "old"}},
+			Placement{{0, Amount{1, 0, 1}}, {1, Amount{2, 0, 2}}}},
 	} {
 		m := smallMachine()
 		if got, _ := m.NewState().Place(m.NewShapes(nil).Of(c.Request), nil, nil); !slices.Equal(got, c.want) {

@@ -27,7 +27,8 @@ func withWholeDrains(s *site.Site, m *nodes.Machine, w *model.Workload) *site.Si
 	for _, o := range s.Outages {
 		for i, node := range o.Nodes {
 			if !o.Down {
-				drains = append(drains, &drain{Outage: site.Outage{Start: o.Start, End: o.End, Nodes: o.Nodes[i : i+1]}})
+				ofOne := site.Outage{Start: o.Start, End: o.End, Nodes: o.Nodes[i : i+1]}
+				drains = append(drains, &drain{Outage: ofOne})
 				byNode[m.Nodes[node].Name] = append(byNode[m.Nodes[node].Name], drains[len(drains)-1])
 			}
 		}

@@ -58,7 +58,8 @@ func (last *summaryCache) remember(v param.Values) (same bool) {
 	if !same {
 		last.layout, last.slots = v.Layout, nil
 		for slot, key := range v.Layout.Keys() {
-			if strings.HasPrefix(key, "workload.") || key == maxMemoryKey || slices.Contains(workload.PlatformKeys, key) {
+			if strings.HasPrefix(key, "workload.") || key == maxMemoryKey ||
+				slices.Contains(workload.PlatformKeys, key) {
 				last.slots = append(last.slots, slot)
 			}
 		}

@@ -127,7 +127,7 @@ const mostClasses = 500
 
 // assess finds the causes that hold from now on. After a pass, a job that has room has been passed over.
 func (c *causes) assess(isAfterPass bool) {
-	if !c.isStale && !(isAfterPass && c.awaitsPass) {
+	if !c.isStale && (!isAfterPass || !c.awaitsPass) {
 		return
 	}
 	due := c.waiting

@@ -189,11 +189,13 @@ func (c *loggedCluster) startAsRecorded(run RecordedRun) (hasRoom bool) {
 	return hasRoom
 }
 
-func (c *loggedCluster) Now() float64                                 { return c.now }
-func (c *loggedCluster) UnixTime() float64                            { return c.Jobs.UnixTime }
-func (c *loggedCluster) Resource() *model.Resource                    { return c.Log.Resource }
-func (c *loggedCluster) Nodes() *nodes.State                          { return c.free }
-func (c *loggedCluster) FreeCores() int32                             { return c.free.FreeCores(c.free.Machine().AllNodes()) }
+func (c *loggedCluster) Now() float64              { return c.now }
+func (c *loggedCluster) UnixTime() float64         { return c.Jobs.UnixTime }
+func (c *loggedCluster) Resource() *model.Resource { return c.Log.Resource }
+func (c *loggedCluster) Nodes() *nodes.State       { return c.free }
+
+func (c *loggedCluster) FreeCores() int32 { return c.free.FreeCores(c.free.Machine().AllNodes()) }
+
 func (c *loggedCluster) Withdrawn() ([]model.Withdrawn, float64)      { return c.Jobs.Withdrawn, 0 }
 func (c *loggedCluster) User(id model.AttemptID) string               { return c.Jobs.User.Of(int(id)) }
 func (c *loggedCluster) Placement(id model.AttemptID) nodes.Placement { return c.placements[id] }

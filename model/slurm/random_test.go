@@ -51,7 +51,9 @@ func (d dice) machine() *nodes.Machine {
 	var all []nodes.Node
 	for kind := range 1 + d.IntN(3) {
 		node := nodes.Node{Weight: int64(d.IntN(2)), Features: []string{fmt.Sprint("f", kind)}}
-		node.Amount = nodes.Amount{Cores: pick[int32](d, 4, 8), GPUs: pick[int32](d, 0, 2), Memory: pick[int64](d, 8, 32)}
+		node.Amount = nodes.Amount{
+			Cores: pick[int32](d, 4, 8), GPUs: pick[int32](d, 0, 2), Memory: pick[int64](d, 8, 32),
+		}
 		node.Memory *= gigabyte
 		all = append(all, slices.Repeat([]nodes.Node{node}, pick(d, 1, 2, 4, 30))...)
 	}
@@ -93,7 +95,8 @@ func (d dice) site(m *nodes.Machine) *site.Site {
 	for d.oneIn(3) {
 		start := float64(d.IntN(3000))
 		s.Outages = append(s.Outages, site.Outage{
-			Start: start, End: start + pick(d, 100, 900, math.Inf(1)), Nodes: d.someNodes(len(m.Nodes)), Down: d.oneIn(2),
+			Start: start, End: start + pick(d, 100, 900, math.Inf(1)),
+			Nodes: d.someNodes(len(m.Nodes)), Down: d.oneIn(2),
 		})
 	}
 	return s
@@ -129,7 +132,8 @@ func (d dice) workload(m *nodes.Machine, jobs int) *model.Workload {
 		w.Submit, w.Length, w.Estimate = append(w.Submit, now), append(w.Length, length), append(w.Estimate, limit)
 		w.Limit = append(w.Limit, pick(d, limit, limit, limit, 0))
 		w.Cores = append(w.Cores, int32(request.AllCores()))
-		w.Requests.Index, w.Requests.Distinct = append(w.Requests.Index, int32(job)), append(w.Requests.Distinct, request)
+		w.Requests.Index = append(w.Requests.Index, int32(job))
+		w.Requests.Distinct = append(w.Requests.Distinct, request)
 		w.User.Index, w.QOS.Index = append(w.User.Index, d.Int32N(3)), append(w.QOS.Index, d.Int32N(2))
 		w.Reservation.Index = append(w.Reservation.Index, -min(d.Int32N(15), 1))
 		w.Array.Index = append(w.Array.Index, -min(d.Int32N(10), 1))

@@ -55,7 +55,8 @@ func replayRecording(t *testing.T, folder string) *scenario.Outcome {
 	t.Helper()
 	paths := map[string]string{
 		"workload.file": "sacct.txt", "platform.slurm_conf": "slurm.conf", "platform.accounts": "associations.txt",
-		"platform.qos": "qos.txt", "platform.slurm_reservations": "reservations.txt", "platform.node_events": "events.txt",
+		"platform.qos": "qos.txt", "platform.slurm_reservations": "reservations.txt",
+		"platform.node_events": "events.txt",
 	}
 	for key, name := range paths {
 		paths[key] = filepath.Join(folder, name)
@@ -176,7 +177,8 @@ func readLog(t *testing.T, folder string) *slurm.Log {
 		}
 		set := machine.SetOf(nodesOf(t, machine, row["NodeList"]))
 		if part != "" && part != "0" {
-			log.Runs[slices.IndexFunc(log.Runs, func(r slurm.RecordedRun) bool { return r.Job == job })].Nodes.AddAll(set)
+			first := slices.IndexFunc(log.Runs, func(r slurm.RecordedRun) bool { return r.Job == job })
+			log.Runs[first].Nodes.AddAll(set)
 			continue
 		}
 		run := slurm.RecordedRun{Job: job, Nodes: set, Eligible: timeOf(w, row["Eligible"])}
@@ -251,9 +253,11 @@ func TestTheRulesExplainTheRecordedStarts(t *testing.T) {
 			log := readLog(t, folder)
 			unmade, overdue := unexplained(log)
 			explained := len(log.Runs) - len(unmade) - len(overdue)
-			t.Logf("%d of %d starts are explained; not made: %v; made sooner: %v", explained, len(log.Runs), unmade, overdue)
+			t.Logf("%d of %d starts are explained; not made: %v; made sooner: %v",
+				explained, len(log.Runs), unmade, overdue)
 			needsAnOrder := func(run slurm.RecordedRun) bool { return !makes(log, run, 1) }
-			t.Logf("%d with the passes last in each second", len(slices.DeleteFunc(slices.Clone(log.Runs), needsAnOrder)))
+			t.Logf("%d with the passes last in each second",
+				len(slices.DeleteFunc(slices.Clone(log.Runs), needsAnOrder)))
 			least := 116
 			if hasGaps(folder) {
 				least = 100
@@ -271,7 +275,7 @@ func TestTheRulesChooseTheRecordedVictims(t *testing.T) {
 		log := readLog(t, folder)
 		for _, now := range log.Moments() {
 			isVictim := func(run slurm.RecordedRun) bool { return run.IsPreempted && run.End == now }
-			victims := slices.DeleteFunc(slices.Clone(log.Runs), func(run slurm.RecordedRun) bool { return !isVictim(run) })
+			victims := slices.DeleteFunc(slices.Clone(log.Runs), func(r slurm.RecordedRun) bool { return !isVictim(r) })
 			if len(victims) == 0 {
 				continue
 			}

@@ -21,7 +21,8 @@ func workloadOf(jobs ...testJob) *model.Workload {
 	for i, j := range jobs {
 		w.Submit, w.Length, w.Limit = append(w.Submit, j.submit), append(w.Length, j.run), append(w.Limit, j.limit)
 		w.Cores = append(w.Cores, int32(j.AllCores()))
-		w.Requests.Index, w.Requests.Distinct = append(w.Requests.Index, int32(i)), append(w.Requests.Distinct, j.Request)
+		w.Requests.Index = append(w.Requests.Index, int32(i))
+		w.Requests.Distinct = append(w.Requests.Distinct, j.Request)
 	}
 	return w
 }
@@ -48,7 +49,9 @@ func TestSchedulesByHand(t *testing.T) {
 		waited model.ByCause
 	}{
 		"a short job is backfilled, and a long one is not": {
-			jobs:   []testJob{{0, 100, 100, cores(4)}, {1, 50, 50, cores(8)}, {2, 20, 20, cores(4)}, {3, 9, 200, cores(4)}},
+			jobs: []testJob{
+				{0, 100, 100, cores(4)}, {1, 50, 50, cores(8)}, {2, 20, 20, cores(4)}, {3, 9, 200, cores(4)},
+			},
 			starts: []float64{0, 100, 2, 150}, waited: model.ByCause{model.LackOfCores: 19 + 50, model.Priority: 78},
 		},
 		"without backfill the queue keeps its order": {
@@ -62,15 +65,22 @@ func TestSchedulesByHand(t *testing.T) {
 			starts: []float64{0, 3}, waited: model.ByCause{model.NextPass: 2},
 		},
 		"memory": {
-			jobs:   []testJob{{0, 60, 60, nodes.Request{Cores: 2, Nodes: 2, Memory: 6}}, {5, 9, 9, nodes.Request{Cores: 1, Memory: 3}}},
+			jobs: []testJob{
+				{0, 60, 60, nodes.Request{Cores: 2, Nodes: 2, Memory: 6}},
+				{5, 9, 9, nodes.Request{Cores: 1, Memory: 3}},
+			},
 			starts: []float64{0, 60}, waited: model.ByCause{model.LackOfMemory: 55},
 		},
 		"GPUs": {
-			jobs:   []testJob{{0, 60, 60, nodes.Request{Cores: 2, Nodes: 2, GPUs: 1}}, {5, 9, 9, nodes.Request{Cores: 1, GPUs: 1}}},
+			jobs: []testJob{
+				{0, 60, 60, nodes.Request{Cores: 2, Nodes: 2, GPUs: 1}}, {5, 9, 9, nodes.Request{Cores: 1, GPUs: 1}},
+			},
 			starts: []float64{0, 60}, waited: model.ByCause{model.LackOfGPUs: 55},
 		},
 		"a job must end before a reservation": {
-			change: func(s *site.Site) { s.Reservations = []site.Reservation{{Start: 50, End: 80, Nodes: []int32{0, 1}}} },
+			change: func(s *site.Site) {
+				s.Reservations = []site.Reservation{{Start: 50, End: 80, Nodes: []int32{0, 1}}}
+			},
 			jobs:   []testJob{{0, 10, 50, cores(1)}, {0, 10, 51, cores(1)}},
 			starts: []float64{0, 80}, waited: model.ByCause{model.Reservation: 80},
 		},
@@ -105,7 +115,8 @@ func TestSchedulesByHand(t *testing.T) {
 				c.change(s)
 			}
 			got := replay(t, model.Slurm, m, s, workloadOf(c.jobs...)).Schedule
-			if waited := got.Explanation.Waits[len(c.jobs)-1]; !slices.Equal(got.Start, c.starts) || waited != c.waited {
+			waited := got.Explanation.Waits[len(c.jobs)-1]
+			if !slices.Equal(got.Start, c.starts) || waited != c.waited {
 				t.Errorf("the starts are %v and the causes %v, want %v and %v", got.Start, waited, c.starts, c.waited)
 			}
 		})
@@ -140,7 +151,8 @@ func TestAPartitionsTimeLimitsApply(t *testing.T) {
 	if s := got.Schedule; s.State[0] != model.Killed || s.End[0] != 60 || s.State[1] != model.Rejected {
 		t.Errorf("the jobs are %v at %v", s.State, s.End)
 	}
-	if notices := strings.Join(got.Notices, "\n"); !strings.Contains(notices, "1 job is rejected, as the requested time") {
+	notices := strings.Join(got.Notices, "\n")
+	if !strings.Contains(notices, "1 job is rejected, as the requested time") {
 		t.Errorf("the notices are %q", notices)
 	}
 }

@@ -54,7 +54,8 @@ func TestFairTreeRanksAsSshareDoes(t *testing.T) {
 func TestTiedAccountsPoolTheirUsers(t *testing.T) {
 	a := accountsOf(siteOf(
 		member{"a", "", 0, 1, 0}, member{"b", "", 0, 1, 0},
-		member{"a", "a1", 1, 1, 10}, member{"a", "a2", 1, 1, 90}, member{"b", "b1", 2, 1, 50}, member{"b", "b2", 2, 1, 50},
+		member{"a", "a1", 1, 1, 10}, member{"a", "a2", 1, 1, 90},
+		member{"b", "b1", 2, 1, 50}, member{"b", "b2", 2, 1, 50},
 	))
 	checkShares(t, a, map[string]float64{"a1": 1, "b1": 0.75, "b2": 0.75, "a2": 0.25})
 }
@@ -72,7 +73,8 @@ func TestClassicFairShareByHand(t *testing.T) {
 		member{"a", "light", 1, 1, 10}, member{"a", "heavy", 1, 3, 30})
 	s.Priority.Classic = true
 	checkShares(t, accountsOf(s), map[string]float64{
-		"solo": math.Pow(2, -0.6/0.5), "light": math.Pow(2, -(0.1+0.3/4)/0.125), "heavy": math.Pow(2, -(0.3+0.1*0.75)/0.375),
+		"solo": math.Pow(2, -0.6/0.5), "light": math.Pow(2, -(0.1+0.3/4)/0.125),
+		"heavy": math.Pow(2, -(0.3+0.1*0.75)/0.375),
 	})
 }
 
@@ -114,7 +116,8 @@ func TestTheFirstLimitThatIsSetCounts(t *testing.T) {
 		s := siteOf(member{"root", "ada", 0, 1, 0})
 		s.EnforcesLimits, s.Associations[1].PerUser.Jobs, s.Partitions[0].QOS = true, 2, c.ofPartition
 		s.QOS = []site.QOS{
-			qosWith("free", site.NoLimit, false), qosWith("three", 3, false), qosWith("four", 4, false), qosWith("over", 5, true),
+			qosWith("free", site.NoLimit, false), qosWith("three", 3, false),
+			qosWith("four", 4, false), qosWith("over", 5, true),
 		}
 		a, size, got := accountsOf(s), &Size{All: site.TRES{Cores: 1}}, 0
 		for terms := a.Terms("ada", "", c.own, 0); got < 10 && a.Allows(terms, size, 60, 0); got++ {
