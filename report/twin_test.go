@@ -73,7 +73,7 @@ func TestTheVerdictOnAReplay(t *testing.T) {
 		log + conf + ", workload.max_limit: 120}":                            "is good",
 		log + conf + ", workload.max_limit: 90}":                             "No run replays the site as it is",
 		log + conf + "}\nvary: {workload.load_scale: [2, 3]}":                "No run replays the site as it is",
-		"set: {workload.file: jobs.csv, " + conf + "}":                       "The log has no recorded waits",
+		"set: {workload.file: jobs.csv, " + conf + "}":                       "jobs have no recorded waits",
 	} {
 		tr := run(t, sweep, siteFiles...)
 		if !strings.Contains(tr.page.Replay.Text, want) || present.Summary(tr.Results, nil)[0] != tr.page.Replay.Text {

@@ -25,7 +25,7 @@ func ReplayVerdict(r *source.Results, p *analysis.Replay) page.Finding {
 			f.Because += " If there is one, it is among the runs that failed."
 		}
 	case math.IsNaN(p.Share):
-		f.Text = "The log has no recorded waits, so the replay cannot be checked against it."
+		f.Text = "The jobs have no recorded waits, so the replay cannot be checked."
 		f.Because = unchecked
 	case !isJudged:
 		f.Text = "No job of the log waited, so the replay cannot be checked against it."
