@@ -11,8 +11,7 @@ import (
 )
 
 func groupMetrics() (all []param.Metric) {
-	scopes := []param.Scope{param.PerUser, param.PerSize, param.PerPartition, param.PerAccount, param.PerWeek}
-	for _, scope := range scopes {
+	for _, scope := range param.GroupScopes() {
 		only := ""
 		if needsNodesForAll(scope) {
 			only = " Only on nodes."

@@ -16,6 +16,9 @@ import (
 // MaxNodes is the most nodes of one machine.
 const MaxNodes = 1_000_000
 
+// MaxGPUs is the most GPUs of one node.
+const MaxGPUs = 1_000_000
+
 // Unlimited is the memory of a node whose size is not known.
 const Unlimited = 1 << 60
 

@@ -35,6 +35,9 @@ const (
 	PerSetting   Scope = "setting"
 )
 
+// GroupScopes returns those that divide a run's jobs into groups.
+func GroupScopes() []Scope { return []Scope{PerUser, PerSize, PerPartition, PerAccount, PerWeek} }
+
 // Metric declares one output. Its name is unique within its scope.
 type Metric struct {
 	Name  string `json:"name"`

@@ -39,7 +39,7 @@ func Default(partitions int) *Site {
 		Partitions: make([]Partition, partitions),
 	}
 	for i := range s.Partitions {
-		s.Partitions[i] = Partition{Tier: 1, JobFactor: 1}
+		s.Partitions[i] = DefaultPartition()
 	}
 	return s
 }
@@ -128,6 +128,9 @@ type Partition struct {
 	// BillingWeights is TRESBillingWeights. If all are 0, a job is billed by its cores.
 	BillingWeights TRES
 }
+
+// DefaultPartition returns one that sets nothing.
+func DefaultPartition() Partition { return Partition{Tier: 1, JobFactor: 1} }
 
 // Reservation keeps nodes from other jobs between two moments.
 type Reservation struct {

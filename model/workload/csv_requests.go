@@ -99,7 +99,7 @@ func readMemoryPerCore(r *csvRequests, s columnar.Source) func(int) {
 func readGPUs(r *csvRequests, s columnar.Source) func(int) {
 	return func(int) {
 		if bytes.IndexByte(s.Bytes(s.Column), ':') < 0 {
-			r.row.GPUs = int32(s.Count(s.Column, 0, maxGPUs))
+			r.row.GPUs = int32(s.Count(s.Column, 0, nodes.MaxGPUs))
 			return
 		}
 		gpus, ok := parseGPUs(strings.TrimPrefix(s.Text(s.Column), "gpu:"))
@@ -184,7 +184,7 @@ func parseGPUs(text string) (gpus gpuCount, ok bool) {
 		}
 	}
 	count, err := strconv.ParseUint(digits, 10, 31)
-	if err != nil || count > maxGPUs || strings.ContainsAny(kind, " \t&,;|()[]*") {
+	if err != nil || count > nodes.MaxGPUs || strings.ContainsAny(kind, " \t&,;|()[]*") {
 		return gpuCount{}, false
 	}
 	if count == 0 {

@@ -8,9 +8,6 @@ import (
 	"github.com/gridsweep/gridsweep/model/nodes"
 )
 
-// maxGPUs is for one node.
-const maxGPUs = 1_000_000
-
 // requestBuilder fills a workload's Requests, and holds each distinct one once.
 type requestBuilder struct {
 	*model.Requests

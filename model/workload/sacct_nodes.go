@@ -193,7 +193,7 @@ func (r *sacctReader) amounts(column int) (a amounts) {
 		case name == "mem":
 			a.memory, ok = parseTotalMemory(value)
 		case name == "gres/gpu":
-			a.gpus.count = min(slurmCount(value), maxGPUs)
+			a.gpus.count = min(slurmCount(value), nodes.MaxGPUs)
 			ok = a.gpus.count > 0 || value == "0"
 		case isTyped:
 			var more gpuCount

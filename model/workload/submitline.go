@@ -129,5 +129,5 @@ func (g gpuCount) plus(more gpuCount) gpuCount {
 	if g.count > 0 && g.kind != more.kind {
 		more.kind = ""
 	}
-	return gpuCount{min(g.count+more.count, maxGPUs), more.kind}
+	return gpuCount{min(g.count+more.count, nodes.MaxGPUs), more.kind}
 }

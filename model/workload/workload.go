@@ -53,7 +53,7 @@ var PlatformKeys = []string{
 const policyKey = "platform.policy"
 
 func onNodes(v param.Values) bool {
-	return v.Has(platform.NodesKey) || v.Has(platform.ConfKey) || v.String(policyKey) == model.Slurm
+	return platform.HasNodeFile(v) || v.String(policyKey) == model.Slurm
 }
 
 // Draws reports whether the workload differs between replications.

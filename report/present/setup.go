@@ -11,7 +11,6 @@ import (
 	"github.com/gridsweep/gridsweep/model/param"
 	"github.com/gridsweep/gridsweep/report/page"
 	"github.com/gridsweep/gridsweep/report/source"
-	"github.com/gridsweep/gridsweep/report/spec"
 	"github.com/gridsweep/gridsweep/runner/sweep"
 )
 
@@ -67,14 +66,7 @@ func setup(r *source.Results) page.Setup {
 func isOfSomeCases(r *source.Results, study sweep.Study, key string) bool {
 	setsIt := func(axis string) bool { return axis != key && slices.Contains(r.Sets(axis), key) }
 	lacksIt := func(run int32) bool { return r.Runs.Axis(key).Value(run) == "" }
-	return slices.ContainsFunc(study.Axes, setsIt) && slices.ContainsFunc(runsOf(r, study), lacksIt)
-}
-
-func runsOf(r *source.Results, study sweep.Study) []int32 {
-	if len(r.Sweep.Studies) == 1 {
-		return r.Runs.All()
-	}
-	return r.Runs.Keep(r.Runs.All(), frame.Is(spec.StudyAxis, study.Name))
+	return slices.ContainsFunc(study.Axes, setsIt) && slices.ContainsFunc(r.RunsOf(study), lacksIt)
 }
 
 // maxOpenStudies is how many studies a page lists in full. With more, those with no description are folded away.
@@ -142,7 +134,7 @@ func (l *settingList) addFixed(group string, settings []sweep.Setting) {
 
 // addVaried lists a study's axes, and returns the end of a sentence about them.
 func (l *settingList) addVaried(group string, study sweep.Study) string {
-	runs := runsOf(l.results, study)
+	runs := l.results.RunsOf(study)
 	var varied []string
 	for _, axis := range l.results.Sweep.Axes {
 		if !slices.Contains(study.Axes, axis.Name) {

@@ -13,10 +13,7 @@ import (
 func ByPosition(scope param.Scope) bool { return scope == param.PerTime || scope == param.PerQuantile }
 
 // GroupsJobs reports whether a scope has a value only for groups of which some job ran.
-func GroupsJobs(scope param.Scope) bool {
-	groups := []param.Scope{param.PerUser, param.PerSize, param.PerPartition, param.PerAccount, param.PerWeek}
-	return slices.Contains(groups, scope)
-}
+func GroupsJobs(scope param.Scope) bool { return slices.Contains(param.GroupScopes(), scope) }
 
 func (c *collector) addDetails(t *frame.Table, scope param.Scope) error {
 	ids := t.Column("run_id")

@@ -200,3 +200,11 @@ func (r *Results) Sets(axis string) []string {
 	slices.Sort(keys)
 	return slices.Compact(keys)
 }
+
+// RunsOf returns the runs of one of the sweep's studies.
+func (r *Results) RunsOf(study sweep.Study) []int32 {
+	if len(r.Sweep.Studies) == 1 {
+		return r.Runs.All()
+	}
+	return r.Runs.Keep(r.Runs.All(), frame.Is(spec.StudyAxis, study.Name))
+}

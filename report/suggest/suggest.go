@@ -28,7 +28,7 @@ const (
 func Items(r *source.Results) []spec.Item {
 	var items []spec.Item
 	for _, declared := range r.Sweep.Studies {
-		s := newStudy(r, declared)
+		s := studyOf(r, declared, r.RunsOf(declared))
 		if len(r.Sweep.Studies) > 1 {
 			items = append(items, spec.Item{Kind: spec.Heading, Title: cmp.Or(s.Title, s.Name), Text: s.Prose})
 		}
@@ -52,14 +52,6 @@ type study struct {
 	// axes determine all that varies. rivals are those that choose the scheduling by name, and conditions the rest.
 	axes, rivals, conditions []string
 	values                   map[string][]string
-}
-
-func newStudy(r *source.Results, declared sweep.Study) *study {
-	runs := r.Runs.All()
-	if len(r.Sweep.Studies) > 1 {
-		runs = r.Runs.Keep(runs, frame.Is(spec.StudyAxis, declared.Name))
-	}
-	return studyOf(r, declared, runs)
 }
 
 // studyOf returns some or all of a study's runs as a study.

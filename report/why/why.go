@@ -52,9 +52,11 @@ func chooseRuns(r *source.Results, chosen map[string]bool) (first int32, others 
 	ok := slices.DeleteFunc(slices.Clone(runs), func(run int32) bool { return r.Status(run) != results.OK })
 	seen := map[string]bool{}
 	kept := slices.DeleteFunc(slices.Clone(ok), func(run int32) bool {
-		isRepeat := seen[r.RunID(run)]
-		seen[r.RunID(run)] = isRepeat || keepsJobs(r, run)
-		return isRepeat || !keepsJobs(r, run)
+		if seen[r.RunID(run)] || !keepsJobs(r, run) {
+			return true
+		}
+		seen[r.RunID(run)] = true
+		return false
 	})
 	switch {
 	case r.Err() != nil:

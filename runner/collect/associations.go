@@ -6,6 +6,8 @@ import (
 	"math/rand/v2"
 	"slices"
 	"strings"
+
+	"github.com/dustin/go-humanize/english"
 )
 
 // member is a user within an account.
@@ -54,7 +56,8 @@ func (c *collector) inTreeOrder(t table) table {
 	}
 	rows := under("").rows
 	if lost := len(t.rows) - len(rows); lost > 0 {
-		c.lack(nil, "Sacctmgr did not show the parent accounts of %s, which are left out.", count(lost, "association"))
+		c.lack(nil, "Sacctmgr did not show the parent accounts of %s, which are left out.",
+			english.Plural(lost, "association", ""))
 	}
 	return table{t.header, rows}
 }

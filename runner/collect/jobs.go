@@ -13,6 +13,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/dustin/go-humanize/english"
 	"github.com/gridsweep/gridsweep/model/param"
 )
 
@@ -95,7 +96,8 @@ func (c *collector) readSlices(ctx context.Context) error {
 		}
 		c.log.add(rows)
 		if from = until; time.Since(told) > quiet {
-			c.Notify(fmt.Sprintf("Read %s, up to %s.", count(c.log.jobs, "job"), until.Format(time.DateOnly)))
+			jobs := english.Plural(c.log.jobs, "job", "")
+			c.Notify(fmt.Sprintf("Read %s, up to %s.", jobs, until.Format(time.DateOnly)))
 			told = time.Now()
 		}
 	}
@@ -193,11 +195,11 @@ func (c *collector) noteGapsInLog() {
 	}
 	if c.log.strays > 0 {
 		c.lack(nil, "The log has %s from partitions that scontrol does not show. Those were removed, or are hidden "+
-			"from you.", count(c.log.strays, "job"))
+			"from you.", english.Plural(c.log.strays, "job", ""))
 	}
 	if float64(c.log.unfinished) > manyUnfinished*float64(c.log.studied) {
 		c.lack(nil, "The log has %s still waiting or running, whose run time has to be guessed or left out. An "+
-			"earlier --until avoids that.", count(c.log.unfinished, "job"))
+			"earlier --until avoids that.", english.Plural(c.log.unfinished, "job", ""))
 	}
 	if !slices.Contains(c.log.columns, "SubmitLine") {
 		c.lack(nil, "This Slurm does not keep SubmitLine, so each job's shape is taken from what it was given.")

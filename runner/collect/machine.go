@@ -3,11 +3,13 @@ package collect
 import (
 	"context"
 	"errors"
+	"fmt"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
 	"github.com/gridsweep/gridsweep/internal/slurmtext"
 )
 
@@ -54,7 +56,7 @@ func (c *collector) readMachine(ctx context.Context) (err error) {
 	}
 	if len(unseen) > 0 {
 		c.lack(nil, "Partitions name %s that scontrol does not show, such as future ones or cloud nodes that are "+
-			"off. They are left out.", count(len(unseen), "node"))
+			"off. They are left out.", english.Plural(len(unseen), "node", ""))
 	}
 	return nil
 }
@@ -136,7 +138,4 @@ func ranges(numbers []string) string {
 	return strings.Join(spans, ",")
 }
 
-func padded(number, width int) string {
-	digits := strconv.Itoa(number)
-	return strings.Repeat("0", max(0, width-len(digits))) + digits
-}
+func padded(number, width int) string { return fmt.Sprintf("%0*d", width, number) }

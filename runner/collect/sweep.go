@@ -12,7 +12,6 @@ import (
 	"text/template"
 	"time"
 
-	"github.com/dustin/go-humanize"
 	"github.com/dustin/go-humanize/english"
 )
 
@@ -81,8 +80,9 @@ func (c *collector) whatIfs() []whatIf {
 	const nodesForEachNew, firstWeight = 20, 10000
 	node, kind := c.nodeToBuy()
 	more := (len(c.nodes) + nodesForEachNew - 1) / nodesForEachNew
+	label := english.Plural(more, "more "+kind, "")
 	all := []whatIf{
-		{count(more, "more "+kind), "platform.add_nodes: " + strconv.Quote(fmt.Sprintf("%d like %s", more, node))},
+		{label, "platform.add_nodes: " + strconv.Quote(fmt.Sprintf("%d like %s", more, node))},
 		{"two days at most", "workload.max_limit: 2d"},
 	}
 	if !slices.ContainsFunc(c.files, func(f File) bool { return f.Name == associationsFile }) {
@@ -112,10 +112,6 @@ func (c *collector) nodeToBuy() (name, kind string) {
 }
 
 func (c *collector) summary() string {
-	return fmt.Sprintf("Collected %s of %s on %s, %s, with the lead-in.", count(c.log.jobs, "job"),
-		count(c.log.users(), "user"), count(len(c.nodes), "node"), c.dates())
-}
-
-func count(n int, noun string) string {
-	return humanize.Comma(int64(n)) + " " + english.PluralWord(n, noun, noun+"s")
+	return fmt.Sprintf("Collected %s of %s on %s, %s, with the lead-in.", english.Plural(c.log.jobs, "job", ""),
+		english.Plural(c.log.users(), "user", ""), english.Plural(len(c.nodes), "node", ""), c.dates())
 }

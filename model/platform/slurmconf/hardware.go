@@ -14,11 +14,7 @@ import (
 	"github.com/gridsweep/gridsweep/model/nodes"
 )
 
-// Limits on one node.
-const (
-	maxGPUs      = 1_000_000
-	maxNodeCores = 1_000_000
-)
+const maxNodeCores = 1_000_000
 
 // hardware is a node as it is described. A count of 0 is not given.
 type hardware struct {
@@ -106,7 +102,7 @@ func setGres(h *hardware, text string) (partial error) {
 			count, types = number, types[:len(types)-1]
 		}
 		if len(types) > 1 || slices.Contains(types, "") || count != math.Floor(count) ||
-			float64(h.gpus)+count > maxGPUs ||
+			float64(h.gpus)+count > nodes.MaxGPUs ||
 			len(types) == 1 && strings.HasPrefix(types[0], "-") {
 			return errors.New("is not a list such as gpu:4 or gpu:a100:4")
 		}

@@ -156,7 +156,7 @@ func (r *nodeReader) readGPUs(h *hardware) {
 	switch {
 	case isAmong(text, "none (null)"):
 	case !strings.Contains(text, ":"):
-		h.gpus = r.Count(gpusColumn, 0, maxGPUs)
+		h.gpus = r.Count(gpusColumn, 0, nodes.MaxGPUs)
 	default:
 		if !strings.Contains(strings.ToLower(text), "gpu:") {
 			text = "gpu:" + text

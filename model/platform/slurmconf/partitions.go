@@ -108,7 +108,7 @@ func (b *builder) readPartitions() error {
 	lastDefault := -1
 	for i, written := range b.Config.partitions {
 		r := slices.Concat(written[1:], changes[i])
-		p := partition{layout: b.globals.defaults, Partition: site.Default(1).Partitions[0]}
+		p := partition{layout: b.globals.defaults, Partition: site.DefaultPartition()}
 		p.layout.Name = names[i]
 		list := b.listing.under(partitionKind, names[i])
 		if err := partitionTable().apply(&p, r, b.checkingQOS(&p, list)); err != nil {

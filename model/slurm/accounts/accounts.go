@@ -163,7 +163,7 @@ func (a *Accounts) Terms(user, account, qosName string, partition int) *Terms {
 	if known := a.terms[key]; known != nil {
 		return known
 	}
-	t, partitionName := &Terms{Partition: site.Partition{Tier: 1, JobFactor: 1}, partition: partition}, ""
+	t, partitionName := &Terms{Partition: site.DefaultPartition(), partition: partition}, ""
 	if partition != nodes.AnyPartition {
 		t.Partition, partitionName = a.site.Partitions[partition], a.machine.Partitions[partition].Name
 	}
