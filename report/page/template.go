@@ -22,6 +22,8 @@ var (
 	baseCSS string
 	//go:embed assets/report.css
 	reportCSS string
+	//go:embed assets/charts.css
+	chartsCSS string
 	//go:embed assets/charts.js
 	chartsJS string
 )
@@ -31,7 +33,7 @@ func BaseCSS() string { return baseCSS }
 
 var templates = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("").Funcs(template.FuncMap{
-		"styles":  func() template.CSS { return template.CSS(baseCSS + reportCSS + chart.ThemeCSS()) },
+		"styles":  func() template.CSS { return template.CSS(baseCSS + reportCSS + chartsCSS + chart.ThemeCSS()) },
 		"script":  func() template.JS { return template.JS(chartsJS) },
 		"policy":  policy,
 		"prose":   prose,
