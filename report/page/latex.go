@@ -3,55 +3,65 @@ package page
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
-	"unicode"
 )
 
-// floatRows is the most rows that fit a float; a longer table runs over pages.
-const floatRows = 40
+// floatLines is the most lines that fit a float, with its notes. A taller table runs over pages.
+const floatLines = 35
 
-// The macro for letters that pdfLaTeX lacks shows their code points there, and
-// the letters themselves under XeLaTeX and LuaLaTeX.
-const letterMacro = `\providecommand{\gridsweepchar}[2]{\ifdefined\Umathcode#2\else[U+#1]\fi}` + "\n"
-
-// The frames take a caption, column layout, head, body and notes. A float
-// shrinks to the width of the text if the document has loaded graphicx.
+// On a page that is narrower than the article class's, a float shrinks if the document has loaded graphicx.
 const (
 	floatFrame = `\begin{table}
 \centering
-%[1]s\smallskip
+%s\smallskip
 \ifdefined\gridsweepbox\else\newsavebox\gridsweepbox\fi
-\sbox\gridsweepbox{\begin{tabular}{%[2]s}
-%[3]s%[4]s\end{tabular}}
+%s%s\end{table}
+`
+	// This takes a style, column layout, head and body.
+	floatPart = `\sbox\gridsweepbox{%s\begin{tabular}{%s}
+%s%s\end{tabular}}
 \ifdefined\resizebox\ifdim\wd\gridsweepbox>\linewidth
 \sbox\gridsweepbox{\resizebox{\linewidth}{!}{\usebox\gridsweepbox}}\fi\fi
 \usebox\gridsweepbox
-%[5]s\end{table}
 `
-	longFrame = `\begin{longtable}{%[2]s}
-%[1]s\\
+	// This takes a caption too.
+	longPart = `{%[1]s\begin{longtable}{%[2]s}
+%[5]s\\
 %[3]s\endfirsthead
 %[3]s\endhead
-%[4]s\end{longtable}
-%[5]s`
+%[4]s\end{longtable}}
+`
 )
 
-// tableLaTeX returns a booktabs table to \input.
+// tableLaTeX returns a booktabs table to \input, which fits the width of the text.
 func tableLaTeX(v *tableView, item Item) []byte {
-	layout := strings.Repeat("l", len(v.RowAxes))
-	for _, c := range v.Columns {
-		layout += map[bool]string{true: "l", false: "r"}[c.Words]
+	const emsInLine = 32
+	title, notes := tex(unnumbered(item.Title)), v.latexNotes(item)
+	caption := fmt.Sprintf(`\caption{%s}\label{tab:%s}`, title, v.ID)
+	parts := fit(v)
+	lines := math.Ceil(ems(title)/emsInLine) + ems(notes)/emsInLine
+	for _, p := range parts {
+		lines += p.lines()
 	}
-	if layout == "" {
-		layout = "l"
+	packages := "booktabs"
+	var table string
+	var written []string
+	if lines <= floatLines {
+		for _, p := range parts {
+			written = append(written, fmt.Sprintf(floatPart, p.style.commands, p.layout(), p.head(), p.body(false)))
+		}
+		table = fmt.Sprintf(floatFrame, caption, strings.Join(written, "\\par\\medskip\n"), notes)
+	} else {
+		packages += ",longtable"
+		for _, p := range parts {
+			written = append(written,
+				fmt.Sprintf(longPart, p.style.commands, p.layout(), p.head(), p.body(true), caption))
+			caption = `\caption[]{` + title + ` (continued)}`
+		}
+		table = strings.Join(written, "\\addtocounter{table}{-1}\n") + notes
 	}
-	caption := fmt.Sprintf(`\caption{%s}\label{tab:%s}`, tex(unnumbered(item.Title)), v.ID)
-	packages, frame := "booktabs", floatFrame
-	if len(v.Rows) > floatRows {
-		packages, frame = "booktabs,longtable", longFrame
-	}
-	table := fmt.Sprintf(frame, caption, layout, v.latexHead(), v.latexBody(), v.latexNotes(item))
 	if strings.Contains(table, `\gridsweepchar{`) {
 		table = letterMacro + table
 	}
@@ -68,22 +78,45 @@ func unnumbered(title string) string {
 	return title
 }
 
-func (v *tableView) latexHead() string {
+func alignment(words bool) string {
+	if words {
+		return "l"
+	}
+	return "r"
+}
+
+func (p *part) layout() string {
+	layout := strings.Repeat("l", len(p.axes))
+	for _, c := range p.columns {
+		layout += alignment(c.Words)
+	}
+	return cmp.Or(layout, "l")
+}
+
+// latex sets a block's lines in one cell, aligned with its neighbours at the top (t) or bottom (b).
+func (b block) latex(edge, alignment string) string {
+	if len(b.lines) < 2 {
+		return strings.Join(b.lines, "")
+	}
+	return `\begin{tabular}[` + edge + `]{@{}` + alignment + `@{}}` + strings.Join(b.lines, `\\`) + `\end{tabular}`
+}
+
+func (p *part) head() string {
 	head := "\\toprule\n"
-	for depth, level := range v.Head {
-		cells, rules := make([]string, len(v.RowAxes)), ""
-		innermost := depth == len(v.Head)-1
-		for i, axis := range v.RowAxes {
+	for depth, level := range p.levels {
+		cells, rules := make([]string, len(p.axes)), ""
+		innermost := depth == len(p.levels)-1
+		for i, axis := range p.axes {
 			if innermost {
-				cells[i] = tex(axis)
+				cells[i] = axis.latex("b", "l")
 			}
 		}
 		for i, h := range level {
-			switch first := len(v.RowAxes) + i + 1; {
+			switch first, text := len(p.axes)+i+1, p.heading(depth, i); {
 			case innermost:
-				cells = append(cells, tex(h.Text))
+				cells = append(cells, text.latex("b", alignment(h.Words)))
 			case h.Span > 0:
-				cells = append(cells, fmt.Sprintf(`\multicolumn{%d}{c}{%s}`, h.Span, tex(h.Text)))
+				cells = append(cells, fmt.Sprintf(`\multicolumn{%d}{c}{%s}`, h.Span, text.latex("b", "c")))
 				if h.Text != "" {
 					rules += fmt.Sprintf("\\cmidrule(lr){%d-%d}\n", first, first+h.Span-1)
 				}
@@ -96,43 +129,57 @@ func (v *tableView) latexHead() string {
 
 func latexRow(cells []string) string { return strings.Join(cells, " & ") + " \\\\\n" }
 
-func (v *tableView) latexBody() string {
+// body gives every row all its labels if it may be the first on a page.
+func (p *part) body(breaks bool) string {
 	var body strings.Builder
-	for _, row := range v.Rows {
+	for r, row := range p.rows {
 		if row.Starts {
 			body.WriteString("\\addlinespace\n")
 		}
-		var cells []string
-		for _, h := range row.Labels {
-			cells = append(cells, tex(h.Text))
+		cells := make([]string, len(p.axes))
+		for i, h := range row.Labels {
+			if breaks || h.Span > 0 {
+				cells[i] = p.labels[r][i].latex("t", "l")
+			}
 		}
-		for _, c := range row.Cells {
-			cells = append(cells, c.latex())
+		for _, c := range p.columns {
+			cells = append(cells, c.cells[r].latex("t", alignment(c.Words)))
 		}
 		body.WriteString(latexRow(cells))
 	}
 	return body.String() + "\\bottomrule\n"
 }
 
-func (c cellView) latex() string {
-	text := tex(c.Shown)
+// block sets a cell's small print beside its value, or in a compact style under it.
+func (c cellView) block(s style) block {
+	const bold, small = 1.17, .95
+	b := newBlock(c.Shown, s.widestCell)
+	last := len(b.lines) - 1
 	if c.Best {
-		text = `\textbf{` + text + `}`
+		b.lines[last], b.width = `\textbf{`+b.lines[last]+`}`, bold*b.width
 	}
 	// A paper's table has no use for a tick on every cell.
 	if signs := strings.ReplaceAll(c.Signs, "✓", "") + c.Mark; signs != "" {
-		text += `\textsuperscript{` + tex(signs) + `}`
+		b.lines[last] += `\textsuperscript{` + tex(signs) + `}`
+		b.width += small * ems(signs)
 	}
-	if c.Low != "" {
-		text += ` {\scriptsize[` + tex(c.Low) + ", " + tex(c.High) + "]}"
+	add := func(applies bool, text string) {
+		if !applies {
+			return
+		}
+		more := newBlock(text, s.widestCell)
+		for _, line := range more.lines {
+			if line = `{\scriptsize ` + line + "}"; s.isCompact {
+				b.lines, b.width = append(b.lines, line), max(b.width, small*more.width)
+			} else {
+				b.lines[last], b.width = b.lines[last]+" "+line, b.width+small*more.width
+			}
+		}
 	}
-	if c.Brief != "" {
-		text += ` {\scriptsize ` + tex(c.Brief) + "}"
-	}
-	if c.Beside != "" {
-		text += ` {\scriptsize(` + tex(c.Beside) + ")}"
-	}
-	return text
+	add(c.Low != "", "["+withMinus(c.Low)+", "+withMinus(c.High)+"]")
+	add(c.Brief != "", c.Brief)
+	add(c.Beside != "", "("+c.Beside+")")
+	return b
 }
 
 func (v *tableView) latexNotes(item Item) string {
@@ -153,56 +200,5 @@ func (v *tableView) latexNotes(item Item) string {
 	if len(notes) == 0 {
 		return ""
 	}
-	return "\\par\\smallskip{\\footnotesize\n" + strings.Join(notes, "\n") + "\\par}\n"
-}
-
-// tex makes text safe for LaTeX with no packages. A row may start with it, so
-// [ and * are in braces.
-func tex(text string) string {
-	if strings.HasPrefix(text, "-") && isNumber(text) {
-		text = "−" + text[1:]
-	}
-	var out strings.Builder
-	previous := ' '
-	for _, r := range text {
-		switch command := texCommand(r); {
-		case command != "":
-			out.WriteString(command)
-		case unicode.IsControl(r) || unicode.IsSpace(r):
-			out.WriteByte(' ')
-		case r == previous && (r == '-' || r == ',' || r == '\''): // these would form ligatures
-			out.WriteString("{}" + string(r))
-		case isPlainInTeX(r):
-			out.WriteRune(r)
-		default:
-			fmt.Fprintf(&out, `\gridsweepchar{%04X}{%c}`, r, r)
-		}
-		previous = r
-	}
-	return out.String()
-}
-
-func isPlainInTeX(r rune) bool {
-	isLatin := r >= 'À' && r <= 'ž' && !strings.ContainsRune("ÐðÞþĄąĘęĮįŲųĐđŊŋĦħĸĿŀŉŦŧ", r)
-	return r < unicode.MaxASCII || isLatin || strings.ContainsRune("–—‘’“”…§°±·µ", r)
-}
-
-func texCommand(r rune) string {
-	switch r {
-	case '&', '%', '$', '#', '_', '{', '}':
-		return `\` + string(r)
-	case '[', ']', '*':
-		return "{" + string(r) + "}"
-	}
-	return texCommands[r]
-}
-
-var texCommands = map[rune]string{
-	'\\': `\textbackslash{}`, '~': `\textasciitilde{}`, '^': `\textasciicircum{}`, '`': `\textasciigrave{}`,
-	'<': `\textless{}`, '>': `\textgreater{}`, '|': `\textbar{}`, '"': `\texttt{\char34}`,
-	'−': `$-$`, '×': `$\times$`, '≠': `$\neq$`, '≤': `$\leq$`, '≥': `$\geq$`, '≈': `$\approx$`,
-	'→': `$\to$`, '∞': `$\infty$`, '†': `\dag{}`, '‡': `\ddag{}`, '¶': `\P{}`,
-	'▲': `$\bigtriangleup$`, '▼': `$\bigtriangledown$`, '✓': `$\surd$`, '✗': `$\times$`,
-	'α': `$\alpha$`, 'β': `$\beta$`, 'γ': `$\gamma$`, 'δ': `$\delta$`, 'Δ': `$\Delta$`, 'ε': `$\varepsilon$`,
-	'λ': `$\lambda$`, 'μ': `$\mu$`, 'ρ': `$\rho$`, 'σ': `$\sigma$`, 'τ': `$\tau$`,
+	return "\\par\\smallskip{\\footnotesize\\raggedright\n" + strings.Join(notes, "\n") + "\\par}\n"
 }

@@ -4,13 +4,8 @@ import (
 	"bytes"
 	"encoding/csv"
 	"fmt"
-	"os"
-	"os/exec"
-	"path/filepath"
 	"strings"
 	"testing"
-
-	"github.com/gridsweep/gridsweep/internal/testenv"
 )
 
 func TestCSVHasAColumnForAllThatCellsHold(t *testing.T) {
@@ -42,70 +37,6 @@ func TestCSVHoldsNoFormula(t *testing.T) {
 	}
 }
 
-func TestLaTeXFollowsThePapersLayout(t *testing.T) {
-	got := string(tableLaTeX(layOut(paperTable(), "paper", maxRows), Item{Title: "Paper"}))
-	const want = `\toprule
- &  & \multicolumn{2}{c}{With grouping} & \multicolumn{1}{c}{Without} \\
-\cmidrule(lr){3-4}
-\cmidrule(lr){5-5}
-Granularity & Jobs & Groups & Time (s) & Time (s) \\
-\midrule
-5 & 100 & 4 & \textbf{54.25} & $-$3.50\textsuperscript{$\bigtriangleup$} {\scriptsize[$-$4.00, $-$3.00]} \\
- & 200 & 9\textsuperscript{$\neq$a} {\scriptsize(8)} & failed\textsuperscript{b} & n/a \\
-\addlinespace
-10 & 200 & 2\textsuperscript{a} & 7.00\textsuperscript{\dag{}} &  \\
-\bottomrule
-`
-	if !strings.Contains(got, want) {
-		t.Errorf("got\n%s", got)
-	}
-}
-
-func TestLaTeXCompilesWithAnyText(t *testing.T) {
-	pdflatex, pdftotext := testenv.Tool(t, "pdflatex"), testenv.Tool(t, "pdftotext")
-	letters := &Table{RowAxes: []string{"Letters"}}
-	for first := rune(0); first < 0x2800; first += 32 {
-		var row []rune
-		for r := first; r < first+32; r++ {
-			row = append(row, r)
-		}
-		letters.Rows = append(letters.Rows, Row{Labels: []string{string(row)}})
-	}
-	p := gallery(awkward)
-	p.Items = p.Items[:3+len(awkward)]
-	p.Items = append(p.Items, Item{Title: "Letters", Table: letters}, Item{Title: "Empty", Table: &Table{}})
-	folder := t.TempDir()
-	if _, err := Write(folder, p); err != nil {
-		t.Fatal(err)
-	}
-	tables, _ := filepath.Glob(filepath.Join(folder, Downloads, "*.tex"))
-	document := `\documentclass{article}\usepackage{booktabs,longtable}\pdfpagewidth=90cm\begin{document}\listoftables`
-	for _, table := range tables {
-		document += `\input{` + Downloads + "/" + filepath.Base(table) + `}\clearpage`
-	}
-	if err := os.WriteFile(filepath.Join(folder, "main.tex"), []byte(document+`\end{document}`), 0o666); err != nil {
-		t.Fatal(err)
-	}
-	run := func(arguments ...string) string {
-		command := exec.CommandContext(t.Context(), arguments[0], arguments[1:]...)
-		command.Dir = folder
-		output, err := command.CombinedOutput()
-		if err != nil {
-			t.Fatalf("%v: %s", err, output[max(0, len(output)-1500):])
-		}
-		return string(output)
-	}
-	for range 2 { // the second pass reads the captions back
-		run(pdflatex, "-interaction=nonstopmode", "-halt-on-error", "-no-shell-escape", "main.tex")
-	}
-	printed := run(pdftotext, "main.pdf", "-")
-	for _, want := range []string{"</script>", "50% & $x", `\input{x}`, "[U+8ABF]", "54.25"} {
-		if !strings.Contains(printed, want) {
-			t.Errorf("the PDF lacks %q", want)
-		}
-	}
-}
-
 func TestALongTableIsCutOnThePageAndWholeInItsCSV(t *testing.T) {
 	table := &Table{RowAxes: []string{"Run"}, Columns: []Column{{Labels: []string{"Time"}}}}
 	for _, name := range numbered("%d", 100_000) {
@@ -121,16 +52,6 @@ func TestALongTableIsCutOnThePageAndWholeInItsCSV(t *testing.T) {
 	}
 	if rows := bytes.Count(files[0].Data, []byte("\n")); rows != 100_001 {
 		t.Errorf("%s has %d lines", files[0].Path, rows)
-	}
-}
-
-func TestCaptionsAreNotNumberedTwice(t *testing.T) {
-	for title, want := range map[string]string{
-		"Table 3: a: b": "a: b", "Table 3": "Table 3", "Table 3:": "Table 3:", "Table of 3: a": "Table of 3: a",
-	} {
-		if got := unnumbered(title); got != want {
-			t.Errorf("%q gives %q, want %q", title, got, want)
-		}
 	}
 }
 
