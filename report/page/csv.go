@@ -111,7 +111,7 @@ func (s *csvTexts) columns() []packedColumn {
 
 // tableCSV keeps the table's layout, under one row of headings.
 func tableCSV(t *Table) []byte {
-	s := t.whole
+	s := t.texts
 	if s == nil {
 		s = newCSVTexts(t)
 		for _, row := range t.Rows {

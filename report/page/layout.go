@@ -16,11 +16,31 @@ const (
 	maxRows    = 400
 	maxColumns = 120
 	maxCells   = 5000
+	// These replace maxRows and maxCells for a table that is Whole.
+	wholeRows  = 10_000
+	wholeCells = 60_000
+	// A table of more than longRows scrolls under its headings.
+	longRows = 40
 	// maxWideSigns is the most columns of signs that fit at their usual width.
 	maxWideSigns = 9
 )
 
-func rowsShown(columns int) int { return min(maxRows, maxCells/max(1, min(columns, maxColumns))) }
+func (t *Table) rowsShown() int {
+	columns := max(1, min(len(t.Columns), maxColumns))
+	if t.Whole {
+		return min(wholeRows, wholeCells/columns)
+	}
+	return min(maxRows, maxCells/columns)
+}
+
+// rowsOnFullPage is how many rows a page shows once it has grown large.
+func (t *Table) rowsOnFullPage() int {
+	const few = 10
+	if t.Whole {
+		return maxRows
+	}
+	return few
+}
 
 // A tableView is a table with its headings merged and its footnotes numbered.
 // HTML and LaTeX are both written from it.
@@ -32,6 +52,10 @@ type tableView struct {
 	Rows    []rowView
 	Source  string
 	Signs   bool
+	// Pins has a place for each of the RowAxes.
+	Pins []pin
+	// Long says that it has more rows than are seen at once, so that each repeats its outer labels.
+	Long bool
 	// Narrow says that a table of signs has too many columns for level headings.
 	Narrow bool
 	// Compared says that some cell has a published value.
@@ -51,9 +75,13 @@ type heading struct {
 	Span int
 	// Starts says that it begins a group, and Words that its column is aligned left.
 	Starts, Words bool
+	// Again says that it repeats the one above.
+	Again bool
 }
 
 type rowView struct {
+	// Names has all of its labels, and Labels has them merged with those of its neighbours.
+	Names  []string
 	Labels []heading
 	Cells  []cellView
 	Starts bool
@@ -63,7 +91,7 @@ type footnote struct{ Mark, Text string }
 
 func layOut(t *Table, id string, most int) *tableView {
 	columns := t.Columns[:min(len(t.Columns), maxColumns)]
-	rows := t.Rows[:min(len(t.Rows), most, rowsShown(len(columns)))]
+	rows := t.Rows[:min(len(t.Rows), most, t.rowsShown())]
 	v := &tableView{ID: id, RowAxes: t.RowAxes, Columns: columns, Source: t.Source, Signs: t.Signs}
 	if len(rows) < t.rowCount() || len(columns) < len(t.Columns) {
 		v.Cut = fmt.Sprintf("Showing %d of %s rows and %d of %s columns. The CSV file has them all.",
@@ -76,10 +104,15 @@ func layOut(t *Table, id string, most int) *tableView {
 		labels[i] = padded(row.Labels, len(t.RowAxes))
 	}
 	levels := merge(labels, len(t.RowAxes))
+	v.Long = len(rows) > longRows
 	for i, row := range rows {
-		shown := rowView{}
-		for _, level := range levels {
-			shown.Labels = append(shown.Labels, level[i])
+		shown := rowView{Names: labels[i]}
+		for depth, level := range levels {
+			label := level[i]
+			if v.Long {
+				label = heading{Text: labels[i][depth], Span: 1, Again: label.Span == 0}
+			}
+			shown.Labels = append(shown.Labels, label)
 			shown.Starts = i > 0 && levels[0][i].Starts
 		}
 		lastBrief := ""
@@ -102,6 +135,7 @@ func layOut(t *Table, id string, most int) *tableView {
 		}
 		v.Rows = append(v.Rows, shown)
 	}
+	v.pinLabels()
 	v.explainMarks()
 	return v
 }

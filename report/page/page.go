@@ -113,6 +113,10 @@ type Setting struct {
 // under a heading if it has a Title.
 type Item struct {
 	Title string
+	// Repeat ends the Title, after a colon, if the item is one of several that differ only in that.
+	Repeat string
+	// Judged says that findings under its title mean this item, and no namesake.
+	Judged bool
 	// Text is prose.
 	Text  string
 	Table *Table

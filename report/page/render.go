@@ -13,9 +13,8 @@ const openNotes = 3
 // Once a page holds about fullPage bytes of tables and charts, further charts
 // are linked as pictures, and further tables show only their first rows.
 const (
-	fullPage       = 3 << 20
-	bytesPerCell   = 150
-	rowsOnFullPage = 10
+	fullPage     = 3 << 20
+	bytesPerCell = 150
 )
 
 // pageView is a page as its template needs it.
@@ -43,7 +42,6 @@ type download struct{ Format, Path string }
 
 type renderer struct {
 	palette chart.Palette
-	names   names
 	files   []File
 	// size estimates the page's bytes so far.
 	size int
@@ -51,11 +49,12 @@ type renderer struct {
 
 // Render returns a page's downloads and, last, the page.
 func Render(p *Page) ([]File, error) {
-	r := &renderer{palette: chart.Palette{}, names: names{}}
+	r := &renderer{palette: chart.Palette{}}
 	view := pageView{Page: p}
 	nested := false
-	for _, item := range p.Items {
-		shown, err := r.item(item)
+	for i, id := range p.itemNames() {
+		item := p.Items[i]
+		shown, err := r.item(item, id)
 		if err != nil {
 			return nil, fmt.Errorf("drawing %q: %w", item.Title, err)
 		}
@@ -80,14 +79,14 @@ func (v itemView) IsHeading() bool {
 	return v.Title != "" && v.Item.Table == nil && v.Chart == nil && v.Claim == nil
 }
 
-func (r *renderer) item(item Item) (itemView, error) {
-	view := itemView{Item: item, ID: r.names.unique(item.Title)}
+func (r *renderer) item(item Item, id string) (itemView, error) {
+	view := itemView{Item: item, ID: id}
 	if table := item.Table; table != nil {
-		view.Table = layOut(table, view.ID, maxRows)
+		view.Table = layOut(table, view.ID, wholeRows)
 		r.offer(&view, "CSV", ".csv", tableCSV(table))
 		r.offer(&view, "LaTeX", ".tex", tableLaTeX(view.Table, item))
 		if r.size > fullPage {
-			view.Table = layOut(table, view.ID, rowsOnFullPage)
+			view.Table = layOut(table, view.ID, table.rowsOnFullPage())
 		}
 		r.size += bytesPerCell * len(view.Table.Rows) * len(view.Table.Columns)
 	}

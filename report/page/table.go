@@ -16,29 +16,31 @@ type Table struct {
 	Source string
 	// Signs shows each verdict as its sign alone.
 	Signs bool
+	// Whole is for a table in which readers look up one row. A page shows far more of it.
+	Whole bool
 	// Hidden marks the rows that SetRows keeps for the CSV file alone. It may be nil.
 	Hidden []bool
 
-	// whole has the texts of every row, if SetRows has made them.
-	whole *csvTexts
+	// texts has those of every row, if SetRows has made them.
+	texts *csvTexts
 }
 
 // SetRows gives a table with axes and columns its rows. It keeps those that a
 // page can show, and of the others only the texts that the CSV file needs.
 func (t *Table) SetRows(count int, makeRow func(i int) Row) {
-	t.Rows, t.whole = nil, newCSVTexts(t)
+	t.Rows, t.texts = nil, newCSVTexts(t)
 	for i := range count {
 		row := makeRow(i)
-		t.whole.add(row)
-		if (t.Hidden == nil || !t.Hidden[i]) && len(t.Rows) < rowsShown(len(t.Columns)) {
+		t.texts.add(row)
+		if (t.Hidden == nil || !t.Hidden[i]) && len(t.Rows) < t.rowsShown() {
 			t.Rows = append(t.Rows, row)
 		}
 	}
 }
 
 func (t *Table) rowCount() int {
-	if t.whole != nil {
-		return t.whole.rows
+	if t.texts != nil {
+		return t.texts.rows
 	}
 	return len(t.Rows)
 }

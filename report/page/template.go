@@ -39,12 +39,11 @@ var templates = sync.OnceValue(func() *template.Template {
 		"prose":   prose,
 		"words":   words,
 		"opening": func(text string) string { return paragraphs(text)[0] },
-		"slug":    slug,
 		"escape":  url.PathEscape,
 		"symbol":  func(t Tone) string { return symbols[t] },
 		"misses":  func(all []Finding) []Finding { return slices.DeleteFunc(slices.Clone(all), isHit) },
 		"hits":    func(all []Finding) []Finding { return slices.DeleteFunc(slices.Clone(all), isMiss) },
-		"within":  func(page string, all []Finding) findingList { return findingList{page, all} },
+		"within":  func(links map[string]string, all []Finding) findingList { return findingList{links, all} },
 		"groups":  groups,
 		// The chart package has escaped all text, in the SVG and in the JSON.
 		"svg":  func(element []byte) template.HTML { return template.HTML(bytes.TrimSpace(element)) },
@@ -66,9 +65,9 @@ func groups(all []Finding) (runs [][]Finding) {
 	return runs
 }
 
-// A findingList links to items of the page at an address.
+// A findingList links to items by their titles.
 type findingList struct {
-	Page     string
+	Links    map[string]string
 	Findings []Finding
 }
 

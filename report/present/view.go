@@ -110,6 +110,10 @@ func (v *view) repeat(sub subset) (shown page.Item, err error) {
 	v.notes = nil
 	v.markCounts = map[spec.Mark][]markCount{}
 	shown = page.Item{Title: v.title(sub), Metrics: v.definitions(sub)}
+	shown.Judged = v.item.Kind == spec.Claim || v.item.Published != nil
+	if v.item.Kind != spec.Claim {
+		shown.Repeat = v.name(v.item.Each, sub.first(), true)
+	}
 	shown.SQL = query.For(v.analysis, sub.cells, v.pinned(sub))
 	switch v.item.Kind {
 	case spec.Table:
