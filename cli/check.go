@@ -65,6 +65,9 @@ func (a *app) check(ctx context.Context, args []string, f *checkFlags, o *outcom
 	if len(args) == 0 {
 		args = []string{builtInPrefix + sweeps.Papers}
 	}
+	if f.update {
+		o.description = "The new results were run afresh, and are now the baselines. The old ones are those before."
+	}
 	all, err := a.loadToRun(ctx, args, &f.sweepFlags)
 	if err != nil {
 		return nil, err
@@ -138,11 +141,19 @@ func (a *app) accept(
 	if before, err := baseline.Check(name, now, tolerances); err == nil && before.Compared+before.Failed.Count > 0 {
 		render.WriteText(a.stdout, before)
 	}
+	accepted, err := baseline.Check(name, now, nil) // what a tolerance excuses is accepted too
+	if err != nil {
+		accepted = &diff.Comparison{Name: name, Problem: err.Error()}
+	}
 	if err := now.Accept(baseline.Path); err != nil {
 		return nil, err
 	}
 	a.printf("%s: accepted as the baseline in %s\n", name, baseline.Path)
-	return baseline.Check(name, now, nil)
+	after, err := baseline.Check(name, now, nil)
+	if err == nil {
+		after.Accepted = accepted
+	}
+	return after, err
 }
 
 // runAfresh also returns the counts of verdicts, in words.

@@ -25,6 +25,8 @@ type Comparison struct {
 	QuotedFlips int
 	// OnlyOld and OnlyNew name what the other side lacks, and so was not compared.
 	OnlyOld, OnlyNew Names
+	// Accepted is set if the new results have just become the baseline. It compares them with the one before.
+	Accepted *Comparison
 }
 
 // Names lists some columns.
@@ -48,8 +50,10 @@ type Runs struct {
 
 // Run is named by its values on the sweep's axes.
 type Run struct {
-	Label   string
-	Changes []Change
+	Label string
+	// Changes starts with those of its other parameters, which Parameters counts.
+	Changes    []Change
+	Parameters int
 	// Cause says why it failed, if it did.
 	Cause string
 }
@@ -95,7 +99,7 @@ func Compare(name string, old, now *Set, tolerances Tolerances) *Comparison {
 		matched[before] = true
 		c.noteOneSided(pairs, before, run)
 		if slices.ContainsFunc(pairs, func(p pair) bool { return p.differs(before, run) }) {
-			c.Changed.add(func() Run { return Run{Label: label, Changes: changes(pairs, before, run)} })
+			c.Changed.add(func() Run { return changedRun(label, pairs, before, run) })
 		}
 	}
 	for run, found := range matched {
@@ -177,13 +181,19 @@ func (c *Comparison) noteOneSided(pairs []pair, before, run int) {
 	}
 }
 
-func changes(pairs []pair, before, run int) (all []Change) {
+func changedRun(label string, pairs []pair, before, run int) Run {
+	var parameters, others []Change
 	for _, p := range pairs {
-		if p.differs(before, run) {
-			all = append(all, Change{p.name, p.old.text(before), p.now.text(run)})
+		if !p.differs(before, run) {
+			continue
+		}
+		if change := (Change{p.name, p.old.text(before), p.now.text(run)}); p.role == parameter {
+			parameters = append(parameters, change)
+		} else {
+			others = append(others, change)
 		}
 	}
-	return all
+	return Run{Label: label, Changes: append(parameters, others...), Parameters: len(parameters)}
 }
 
 // verdictName identifies a check.

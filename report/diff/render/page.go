@@ -2,9 +2,10 @@ package render
 
 import (
 	"fmt"
-	"math"
 	"strings"
 	"time"
+
+	"github.com/dustin/go-humanize/english"
 
 	"github.com/gridsweep/gridsweep/report/diff"
 	"github.com/gridsweep/gridsweep/report/page"
@@ -28,24 +29,51 @@ func Page(
 	description string, comparisons []*diff.Comparison, started time.Time, provenance page.Provenance,
 ) *page.Page {
 	p := &page.Page{Title: "No differences", Description: description, Provenance: provenance}
-	var compared, changed, unmatched, flips int
+	var compared, changed, unmatched, flips, accepted int
 	for _, c := range comparisons {
+		finding := page.Finding{Tone: page.Good, Item: c.Name, Text: headline(c)}
+		switch {
+		case !c.Passed():
+			p.Title, finding.Tone = "Results differ", page.Bad
+		case c.Accepted != nil:
+			accepted += c.Compared
+			p.Title, finding = "Results accepted", acceptance(c)
+			c = c.Accepted
+		}
 		compared += c.Compared
 		changed += c.Changed.Count
 		flips += len(c.Flips)
 		unmatched += c.Missing.Count + c.Added.Count
-		finding := page.Finding{Tone: page.Good, Item: c.Name, Text: headline(c)}
-		if !c.Passed() {
-			p.Title, finding.Tone = "Results differ", page.Bad
-		}
 		p.Findings = append(p.Findings, finding)
-		p.Items = append(p.Items, items(c)...)
+		p.Items = append(p.Items, items(c, finding.Text)...)
 	}
 	p.Glance = []page.Figure{
 		date(started), {Value: fmt.Sprint(compared), Label: "runs compared"},
 		tally(changed, "runs changed"), tally(unmatched, "runs missing or new"), tally(flips, "verdicts flipped"),
 	}
+	if accepted > 0 {
+		p.Glance[1] = page.Figure{Value: fmt.Sprint(accepted), Label: "runs accepted"}
+		for i, figure := range p.Glance {
+			if figure.Tone == page.Bad { // a change that was asked for is no failure
+				p.Glance[i].Tone = page.Caution
+			}
+		}
+	}
 	return p
+}
+
+// acceptance says how a new baseline differs from the one before.
+func acceptance(c *diff.Comparison) page.Finding {
+	f := page.Finding{Tone: page.Good, Item: c.Name, Text: english.Plural(c.Compared, "run", "") + " accepted; "}
+	switch before := c.Accepted; {
+	case before.Compared+before.Added.Count == 0:
+		f.Text += "there was no baseline that could be read"
+		return f
+	case !before.Passed():
+		f.Tone = page.Caution
+	}
+	f.Text += "against the baseline before, " + headline(c.Accepted)
+	return f
 }
 
 // tally is a figure that should be zero.
@@ -57,13 +85,13 @@ func tally(count int, label string) page.Figure {
 	return figure
 }
 
-func items(c *diff.Comparison) []page.Item {
-	all := []page.Item{{Title: c.Name, Text: sentence(headline(c))}}
+func items(c *diff.Comparison, summary string) []page.Item {
+	all := []page.Item{{Title: c.Name, Judged: true, Text: sentence(summary)}}
 	if text := note(c); text != "" {
 		all[0].Text += " " + sentence(text)
 	}
 	if len(c.Flips) > 0 {
-		table := &page.Table{RowAxes: []string{"Claim or cell"}, Columns: wordColumns("Old", "New")}
+		table := &page.Table{RowAxes: []string{"Claim or cell"}, Columns: wordColumns("Old", "New"), Whole: true}
 		for _, flip := range c.Flips {
 			old, now := exact(flip)
 			table.Rows = append(table.Rows, row([]string{flip.Name}, old, now))
@@ -74,63 +102,32 @@ func items(c *diff.Comparison) []page.Item {
 		if g.Count == 0 {
 			continue
 		}
-		item := page.Item{Title: c.Name + ": " + g.name + " runs", Table: g.table()}
+		var notes []string
 		if len(g.Listed) < g.Count {
-			item.Notes = []string{fmt.Sprintf("These are the first %d of %d runs.", len(g.Listed), g.Count)}
+			notes = []string{fmt.Sprintf("This covers the first %d of %d runs.", len(g.Listed), g.Count)}
 		}
-		if g.Listed[0].Changes != nil {
-			all = append(all, page.Item{Title: c.Name + ": what changed", Table: overview(g.Listed), Notes: item.Notes})
+		add := func(part string, table *page.Table) {
+			all = append(all, page.Item{Title: c.Name + ": " + part, Table: table, Notes: notes})
 		}
-		all = append(all, item)
+		if g.Listed[0].Changes == nil {
+			add(g.name+" runs", g.table())
+			continue
+		}
+		add("what changed", overview(g.Listed))
+		add("changed runs", changedRuns(g.Listed))
+		add("every change", everyChange(g.Listed))
 	}
 	return all
 }
 
-// table numbers its rows and names each run in a cell, where a long name can wrap.
+// table lists runs that failed, or are on one side only.
 func (g group) table() *page.Table {
-	table := &page.Table{RowAxes: []string{"No."}, Columns: wordColumns("Run")}
+	table := &page.Table{RowAxes: []string{"Run"}, Whole: true}
 	if g.Listed[0].Cause != "" {
-		table.Columns = wordColumns("Run", "Cause")
-	} else if g.Listed[0].Changes != nil {
-		table.Columns = append(wordColumns("Run", "Value"), numberColumns("Old", "New", "Change")...)
+		table.Columns = wordColumns("Cause")
 	}
-	for i, run := range g.Listed {
-		number := []string{fmt.Sprint(i + 1)}
-		if run.Changes == nil {
-			table.Rows = append(table.Rows, row(number, []string{run.Label, run.Cause}[:len(table.Columns)]...))
-		}
-		name := page.Cell{Text: run.Label}
-		for _, c := range run.Changes {
-			old, now := brief(c)
-			table.Rows = append(table.Rows, page.Row{Labels: number, Cells: []page.Cell{
-				name, {Text: c.Name}, {Text: old, Exact: c.Old}, {Text: now, Exact: c.New}, {Text: percentChange(c)},
-			}})
-			name = page.Cell{Text: "″", Exact: run.Label}
-		}
-	}
-	return table
-}
-
-// overview says, for each value that changed, in how many runs and by how much at most.
-func overview(runs []diff.Run) *page.Table {
-	var names []string
-	counts, largest := map[string]int{}, map[string]diff.Change{}
-	for _, run := range runs {
-		for _, c := range run.Changes {
-			counts[c.Name]++
-			if counts[c.Name] == 1 {
-				names = append(names, c.Name)
-			}
-			if counts[c.Name] == 1 || math.Abs(share(c)) > math.Abs(share(largest[c.Name])) {
-				largest[c.Name] = c
-			}
-		}
-	}
-	table := &page.Table{RowAxes: []string{"Value"}, Columns: numberColumns("Runs", "Largest change", "From", "To")}
-	for _, name := range names {
-		old, now := brief(largest[name])
-		change := percentChange(largest[name])
-		table.Rows = append(table.Rows, row([]string{name}, fmt.Sprint(counts[name]), change, old, now))
+	for _, run := range g.Listed {
+		table.Rows = append(table.Rows, row([]string{run.Label}, run.Cause))
 	}
 	return table
 }

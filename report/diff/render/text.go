@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"math"
 	"strconv"
 	"strings"
 
@@ -133,21 +134,21 @@ func rounded(text string, digits int) string {
 	return text
 }
 
-// share is the relative change. It is 0 unless both values are numbers and the old one is positive.
+// share is the relative change, which is infinite from 0. It is 0 unless both values are numbers.
 func share(c diff.Change) float64 {
 	old, oldErr := strconv.ParseFloat(c.Old, 64)
 	now, newErr := strconv.ParseFloat(c.New, 64)
-	if oldErr != nil || newErr != nil || old <= 0 {
+	if oldErr != nil || newErr != nil || old == now {
 		return 0
 	}
-	return (now - old) / old
+	return (now - old) / math.Abs(old)
 }
 
 func percentChange(c diff.Change) string {
 	switch percent := 100 * share(c); {
-	case percent == 0:
+	case percent == 0 || math.IsInf(percent, 0) || math.IsNaN(percent):
 		return ""
-	case percent >= 100:
+	case math.Abs(percent) >= 100:
 		return fmt.Sprintf("%+.0f%%", percent)
 	default:
 		return fmt.Sprintf("%+.3g%%", percent)
