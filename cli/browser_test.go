@@ -48,7 +48,7 @@ func TestEveryPageOfThePapersInChromium(t *testing.T) {
 	if errors := tab.Errors(); len(errors) > 0 {
 		t.Errorf("the console has %q", errors)
 	}
-	_, notEmbedded := os.Stat(filepath.Join(filepath.Dir(pages[0]), "figures", "echarts.min.js"))
+	_, notEmbedded := os.Stat(filepath.Join(filepath.Dir(pages[0]), "scripts", "echarts.min.js"))
 	for _, address := range tab.Outside() {
 		if notEmbedded == nil || !strings.HasSuffix(address, "/echarts.min.js") {
 			t.Errorf("a page asked for %s", address)

@@ -1,12 +1,16 @@
-// Package chart draws neutral chart values twice: as ECharts options for the
-// interactive page, and as SVG and PDF. It knows nothing of runs.
+// Package chart draws neutral chart values twice: with go-echarts for the
+// interactive page, and with gonum/plot as SVG and PDF. It knows nothing of runs.
 //
 // Callers hand over all of a series. The package thins or bins what is too
 // large to draw, and says so. NaN and infinities are gaps, as are values that
 // a log axis cannot show.
 package chart
 
-import "github.com/gridsweep/gridsweep/model/param"
+import (
+	"strings"
+
+	"github.com/gridsweep/gridsweep/model/param"
+)
 
 // Kind says how a chart's panels are drawn.
 type Kind string
@@ -55,6 +59,8 @@ type Axis struct {
 	// Hues, if any, colour each category's bar or box, as a series' Hue would.
 	Hues   []int
 	Better param.Direction
+	// Format, if set, writes the numbers of a heatmap's Scale.
+	Format func(float64) string
 }
 
 // Panel is one plot. Panels that use the chart's own axes share their ranges.
@@ -68,6 +74,14 @@ type Panel struct {
 	Schedule *Schedule
 	Nodes    []Node
 	Moves    []Move
+}
+
+// heading returns the title, unless it only repeats the label of an axis.
+func (p Panel) heading(y *Axis) string {
+	if y != nil && (y.Label == p.Title || strings.HasPrefix(y.Label, p.Title+" (")) {
+		return ""
+	}
+	return p.Title
 }
 
 // Series is what one entry of the legend stands for.

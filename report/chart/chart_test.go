@@ -159,19 +159,37 @@ func TestASeriesKeepsItsLookAcrossCharts(t *testing.T) {
 		for _, name := range names {
 			c.Panels[0].Series = append(c.Panels[0].Series, Series{Name: name, Points: []Point{{X: 1, Y: 1}}})
 		}
-		f, err := Draw(c, palette)
+		l, err := arrange(c, palette)
 		if err != nil {
 			t.Fatal(err)
 		}
 		looks := map[string]string{}
-		for _, key := range f.Legend {
-			looks[key.Name] = string(key.Swatch)
+		for _, key := range l.keys() {
+			looks[key.name] = fmt.Sprint(key.line.style)
 		}
 		return looks
 	}
 	first, second := swatches("met", "mct"), swatches("mct", "olb")
 	if first["mct"] != second["mct"] || second["olb"] == first["met"] || second["olb"] == first["mct"] {
 		t.Error("mct changed its look, or olb took another's")
+	}
+}
+
+func TestEachKindIsItsOwnSeriesInECharts(t *testing.T) {
+	for kind, want := range map[Kind]string{
+		Line: "line", Steps: "line", Bar: "bar", Box: "boxplot", Scatter: "scatter", Heatmap: "heatmap", Gantt: "custom",
+	} {
+		var live struct {
+			Panels []struct{ Option struct{ Series []liveSeries } }
+		}
+		drawn := mustDraw(t, filled(kind, 12, rand.New(rand.NewPCG(1, 1)).Float64))
+		if err := json.Unmarshal(drawn.Live, &live); err != nil {
+			t.Fatal(err)
+		}
+		tipped := slices.DeleteFunc(live.Panels[0].Option.Series, func(s liveSeries) bool { return s.Silent })
+		if len(tipped) == 0 || tipped[0].Type != want {
+			t.Errorf("a %s chart has the series %+v, want %s", kind, tipped, want)
+		}
 	}
 }
 

@@ -4,20 +4,20 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
-	"strconv"
-	"strings"
 
 	"github.com/go-echarts/go-echarts/v2/charts"
 	"github.com/go-echarts/go-echarts/v2/opts"
-	"github.com/go-echarts/go-echarts/v2/types"
 )
 
 // pixelsPerPoint is the size at which a page shows a figure.
 const pixelsPerPoint = 1.5
 
-// liveChart is what the page's script reads; its type definitions mirror these.
+// liveChart is what a page's script reads; types.d.ts mirrors these types.
+// It has an ECharts option for each panel, and one for the legend that they share.
 type liveChart struct {
-	Columns int `json:"columns"`
+	LegendTitle string         `json:"legendTitle"`
+	Legend      map[string]any `json:"legend"`
+	Columns     int            `json:"columns"`
 	// Wide charts scroll on a narrow screen rather than shrink.
 	Wide   bool        `json:"wide"`
 	Panels []livePanel `json:"panels"`
@@ -27,143 +27,133 @@ type livePanel struct {
 	Title  string         `json:"title"`
 	Height float64        `json:"height"`
 	Option map[string]any `json:"option"`
-	// The rest is what go-echarts cannot say, or says only through script.
-	X      liveAxis    `json:"x"`
-	Y      liveAxis    `json:"y"`
-	Layers []liveLayer `json:"layers"`
+	// Across and Up pair each tick's value or category with its label.
+	Across   [][2]any `json:"across"`
+	Up       [][2]any `json:"up"`
+	Sideways bool     `json:"sideways"`
+	// Pitch is the share of a category from one bar to the next, if several share it.
+	Pitch float64 `json:"pitch"`
 }
 
-type liveAxis struct {
-	Ticks []float64 `json:"ticks"`
-	Names []string  `json:"names"`
-	Fixed bool      `json:"fixed"`
+// A livePlot gathers go-echarts' series, each with the options that go-echarts lacks.
+type livePlot struct {
+	*charts.Line
+	series []liveSeries
 }
 
-// liveLayer describes the series at the same position in the option.
-type liveLayer struct {
-	Form    form      `json:"form"`
-	Colour  string    `json:"colour"`
-	Opacity float64   `json:"opacity"`
-	Size    float64   `json:"size"`
-	Dash    []float64 `json:"dash,omitempty"`
-	Edge    string    `json:"edge,omitempty"`
-	Align   float64   `json:"align"`
-	Lift    float64   `json:"lift"`
+func newLivePlot(across, up opts.XAxis, options ...charts.GlobalOpts) *livePlot {
+	p := &livePlot{Line: charts.NewLine(), series: []liveSeries{}}
+	p.SetGlobalOptions(append(options, charts.WithAnimation(false),
+		charts.WithXAxisOpts(across), charts.WithYAxisOpts(upright(up)))...)
+	return p
 }
 
-// liveShape is an ECharts data item, with fields of ours.
-type liveShape struct {
-	// Value is the first point, and Rest has x and y of each other point in turn.
-	// ECharts would make a dimension of every number in Value, which is slow.
-	Value []json.Number `json:"value"`
-	Rest  []json.Number `json:"rest,omitempty"`
-	Tip   string        `json:"tip,omitempty"`
-	Text  string        `json:"text,omitempty"`
-	Fill  string        `json:"fill,omitempty"`
-	Ink   string        `json:"ink,omitempty"`
+// option never passes through go-echarts' own renderer, which lets text become script.
+func (p *livePlot) option() map[string]any {
+	option := p.JSON()
+	option["series"] = p.series
+	return option
 }
 
-// live never uses go-echarts' own renderer, which lets text become script.
-func (l *layout) live() ([]byte, error) {
-	out := liveChart{Columns: l.columns, Wide: l.Kind == Tree}
+func (l *layout) live(keys []key) ([]byte, error) {
+	c := liveChart{LegendTitle: l.Legend, Legend: liveLegend(keys), Columns: l.columns, Wide: l.Kind == Tree}
 	for nth, s := range l.scenes {
-		panel := livePanel{Title: s.title, Height: l.panelHeight(nth) * pixelsPerPoint, X: s.x.live(), Y: s.y.live()}
-		option := charts.NewCustom()
-		trigger := "item"
-		if l.Kind == Line || l.Kind == Steps {
-			trigger = "axis"
+		across, up := s.axes()
+		panel := livePanel{
+			Title: s.title, Height: (l.rowHeight(nth) - margin) * pixelsPerPoint, Option: l.panelOption(s),
+			Across: across.labels(), Up: up.labels(), Sideways: s.sideways,
 		}
-		option.SetGlobalOptions(
-			charts.WithAnimation(false),
-			charts.WithLegendOpts(opts.Legend{Show: opts.Bool(false)}),
-			charts.WithTooltipOpts(opts.Tooltip{Show: opts.Bool(true), Trigger: trigger}))
-		for _, layer := range s.layers {
-			option.MultiSeries = append(option.MultiSeries, layer.series())
-			panel.Layers = append(panel.Layers, layer.live())
+		if s.slots > 1 {
+			panel.Pitch = s.slotWidth
 		}
-		option.Validate()
-		panel.Option = option.JSON()
-		// Both axes take the same options, but go-echarts' y axis lacks some.
-		panel.Option["xAxis"], panel.Option["yAxis"] = s.x.option(!s.x.bare), s.y.option(false)
-		out.Panels = append(out.Panels, panel)
+		c.Panels = append(c.Panels, panel)
 	}
-	return json.Marshal(out)
+	return json.Marshal(c)
+}
+
+func (l *layout) panelOption(s *scene) map[string]any {
+	across, up := s.axes()
+	tooltip := opts.Tooltip{Trigger: "item", BackgroundColor: "var(--paper)", BorderColor: "var(--faint)"}
+	if l.Kind == Line || l.Kind == Steps {
+		tooltip.Trigger = "axis"
+	}
+	spoken := phrase(": ", fmt.Sprintf("A %s chart", l.Kind), s.title, phrase(" against ", s.y.Label, s.x.Label))
+	p := newLivePlot(across.option(!across.bare), up.option(false),
+		charts.WithTooltipOpts(tooltip), charts.WithLegendOpts(opts.Legend{Show: opts.Bool(false)}),
+		charts.WithAriaOpts(&opts.Aria{Enabled: opts.Bool(true), Label: &opts.AriaLabel{Description: spoken}}))
+	if l.Kind != Tree {
+		p.SetGlobalOptions(charts.WithDataZoomOpts(opts.DataZoom{Type: "inside", XAxisIndex: "all", FilterMode: "none"}))
+	}
+	for _, layer := range s.layers {
+		p.addLayer(s, layer, l.Stacked)
+	}
+	return p.option()
+}
+
+// liveLegend gives each key an empty series, from which ECharts draws its swatch.
+func liveLegend(keys []key) map[string]any {
+	const block = "path://M-3.6 -2H3.6V2H-3.6Z"
+	type entry struct {
+		Name      string          `json:"name"`
+		Icon      string          `json:"icon,omitempty"`
+		ItemStyle *opts.ItemStyle `json:"itemStyle,omitempty"`
+	}
+	unseen := opts.XAxis{Show: opts.Bool(false), Type: "value"}
+	p, entries := newLivePlot(unseen, unseen), []entry{}
+	for _, k := range keys {
+		e, st := entry{Name: k.name}, cmp.Or(k.block, k.line, k.marked).style
+		st.transparency = 0
+		switch {
+		case k.block != nil && k.marked != nil: // the marker is a hole in the block
+			e.Icon = block + k.marked.marker.path()
+		case k.block != nil:
+			e.Icon = block
+		case k.marked == nil:
+			e.ItemStyle = &opts.ItemStyle{Opacity: opts.Float(0)}
+		case k.line == nil:
+			e.Icon = "path://" + st.marker.path()
+		}
+		entries = append(entries, e)
+		p.add(layer{style: st}, charts.NewLine().AddSeries(k.name, []opts.LineData{},
+			charts.WithEmphasisOpts(opts.Emphasis{Focus: "series"})).MultiSeries)
+	}
+	p.SetGlobalOptions(charts.WithLegendOpts(opts.Legend{
+		Data: entries, Left: "0", Top: "0", Padding: []int{3, 0}, ItemWidth: 30, ItemHeight: 12,
+		InactiveColor: grey + "90", TextStyle: &opts.TextStyle{Color: ink},
+	}))
+	return p.option()
 }
 
 func (s *scale) option(line bool) opts.XAxis {
-	kind := "value"
-	if s.Log {
-		kind = "log"
-	}
-	yes := opts.Bool(true)
-	return opts.XAxis{
-		Type: kind, Name: s.Label, NameLocation: "middle",
-		Min: s.min, Max: s.max, Scale: yes, Inverse: opts.Bool(s.reversed),
+	axis := opts.XAxis{
+		Type: "value", Name: s.Label, NameLocation: "middle", Min: s.min, Max: s.max, Inverse: opts.Bool(s.reversed),
 		AxisLine: &opts.AxisLine{
 			Show: opts.Bool(line), OnZero: opts.Bool(false), LineStyle: &opts.LineStyle{Color: grey},
 		},
-		AxisLabel: &opts.AxisLabel{
-			Show: opts.Bool(len(s.ticks) > 0), Color: muted, ShowMinLabel: yes, ShowMaxLabel: yes,
-		},
+		AxisLabel: &opts.AxisLabel{Show: opts.Bool(len(s.ticks) > 0), Color: muted},
 		SplitLine: &opts.SplitLine{Show: opts.Bool(!s.fixed), LineStyle: &opts.LineStyle{Color: faint}},
 	}
-}
-
-func (s *scale) live() liveAxis {
-	axis := liveAxis{Ticks: []float64{}, Names: []string{}, Fixed: s.fixed}
-	for _, t := range s.ticks {
-		axis.Ticks = append(axis.Ticks, t.at)
-		axis.Names = append(axis.Names, t.label)
+	if s.Log {
+		axis.Type = "log"
+	}
+	if len(s.Categories) > 0 {
+		axis.Type, axis.Data, axis.Min, axis.Max = "category", s.Categories, nil, nil
 	}
 	return axis
 }
 
-func (l layer) live() liveLayer {
-	out := liveLayer{
-		Form: l.form, Colour: l.colour, Opacity: 1 - l.transparency, Edge: l.edge, Align: l.align,
-		Size: l.size * pixelsPerPoint, Lift: l.lift * pixelsPerPoint,
+func upright(x opts.XAxis) opts.YAxis {
+	return opts.YAxis{
+		Show: x.Show, Type: x.Type, Name: x.Name, NameLocation: x.NameLocation, Data: x.Data, Min: x.Min, Max: x.Max,
+		Inverse: x.Inverse, AxisLine: x.AxisLine, AxisLabel: x.AxisLabel, SplitLine: x.SplitLine,
 	}
-	for _, length := range l.dash {
-		out.Dash = append(out.Dash, length*pixelsPerPoint)
-	}
-	return out
 }
 
-func (l layer) series() charts.SingleSeries {
-	items := make([]liveShape, len(l.shapes))
-	for i, sh := range l.shapes {
-		items[i] = liveShape{Tip: sh.tip, Text: sh.text, Fill: sh.fill}
-		if l.form == boxes && sh.text != "" {
-			items[i].Ink = readableOn(cmp.Or(sh.fill, l.colour))
+func (s *scale) labels() [][2]any {
+	return each(s.ticks, func(t tick) [2]any {
+		if len(s.Categories) > 0 {
+			return [2]any{s.name(t.at), t.label}
 		}
-		var numbers []json.Number
-		for _, p := range sh.at {
-			numbers = append(numbers, coordinate(p.x), coordinate(p.y))
-		}
-		items[i].Value, items[i].Rest = numbers[:2], numbers[2:]
-	}
-	series := charts.SingleSeries{Name: l.name, Type: types.ChartCustom, Data: items}
-	switch l.form {
-	case dots:
-		series.Type = types.ChartScatter
-		series.Symbol = l.marker.symbol()
-		series.SymbolKeepAspect = opts.Bool(true)
-		series.SymbolSize = 2.3 * l.size * pixelsPerPoint
-	case hoverPoints: // the axis's tip finds them with no element drawn, and there are thousands
-		series.Type, series.Symbol = types.ChartScatter, "none"
-	}
-	return series
-}
-
-func coordinate(v float64) json.Number { return json.Number(strconv.FormatFloat(v, 'g', 10, 64)) }
-
-func (m marker) symbol() string {
-	if m == circle {
-		return "circle"
-	}
-	var corners []string
-	for _, p := range m.outline() {
-		corners = append(corners, fmt.Sprintf("%.2f %.2f", p.x, -p.y))
-	}
-	return "path://M" + strings.Join(corners, "L") + "Z"
+		return [2]any{t.at, t.label}
+	})
 }

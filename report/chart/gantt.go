@@ -84,6 +84,9 @@ func (l *layout) gantt(s *scene, panel Panel) {
 		l.note("Too many jobs to draw one by one: " +
 			"the height of each band shows the busy cores, or the jobs in that state.")
 	}
+	if len(g.all) > maxJobRows {
+		l.note("The chart's data has the first %s jobs. The Parquet files in jobs/ have them all.", count(maxJobRows))
+	}
 	if slices.ContainsFunc(g.all, held.lasts) {
 		g.band("Broker", "All jobs", held, g.all, 2*stripHeight)
 		g.y += laneGap
@@ -222,7 +225,7 @@ func (g *ganttPanel) endings(r lane, levels map[*Job]float64, middle float64) {
 		}
 	}
 	for ending, look := range endings {
-		g.add(look.name, dots, style{colour: ink, marker: look.marker, size: markerRadius}, marks[Ending(ending)]...)
+		g.add(look.name, dots, style{colour: ink, marker: look.marker, radius: markerRadius}, marks[Ending(ending)]...)
 	}
 }
 
@@ -236,7 +239,7 @@ func describe(j *Job, lane string) string {
 	}
 	for _, p := range [...]phase{held, strips[0], strips[1], computing, strips[2], strips[3]} {
 		if from, to := p.times(j); p.lasts(j) {
-			tip += fmt.Sprintf("\n%s: %s to %s", p.name, number(from, 6), number(to, 6))
+			tip += fmt.Sprintf("\n%s: %s s to %s s", p.name, exact(from), exact(to))
 		}
 	}
 	if j.Ending != Finished {

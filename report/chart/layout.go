@@ -1,7 +1,9 @@
 package chart
 
 import (
+	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -47,11 +49,12 @@ func arrange(c *Chart, palette Palette) (*layout, error) {
 	}
 	palette.admit(l.Legend, series)
 	for _, panel := range l.Panels {
-		s := &scene{title: panel.Title, x: newScale(l.X), y: newScale(or(panel.Y, l.Y))}
-		if s.y.Label == s.title || strings.HasPrefix(s.y.Label, s.title+" (") {
-			s.title = ""
-		}
+		s := &scene{x: newScale(l.X), y: newScale(or(panel.Y, l.Y))}
+		s.title = panel.heading(&s.y.Axis)
 		compose(s, panel)
+		if len(s.layers) > 0 {
+			s.mark(panel.Marks)
+		}
 		l.scenes = append(l.scenes, s)
 	}
 	l.fitScales()
@@ -109,37 +112,28 @@ func (l *layout) style(series Series) style {
 // finish adds what needs the final scales.
 func (l *layout) finish(s *scene, panel Panel) {
 	if len(s.layers) == 0 {
-		s.x = blank(0, 1)
-		s.y = blank(0, 1)
-		s.height = 60
+		*s = scene{title: s.title, x: blank(0, 1), y: blank(0, 1), height: 60}
 		s.add("", labels, style{colour: muted, align: .5}, caption(.5, .5, "No values to show"))
 		return
 	}
 	s.ground()
 	if l.Kind == Scatter {
-		s.spreadLabels(l.plotWidth(), l.panelHeight(slices.Index(l.scenes, s))-axisWidth)
+		l.namePoints(s, panel)
 	}
-	marks := slices.Clone(panel.Marks)
-	if l.Kind == Bar || l.Kind == Box {
-		s.markBars()
-		if n := len(s.x.ticks); n <= maxNames && s.x.crowded(l.plotWidth()) {
-			s.transpose()
-			s.height = 50 + float64(n)*max(15, 4+7*float64(l.perCategory(panel)))
-			for i := range marks {
-				marks[i].Vertical = !marks[i].Vertical
-			}
-		}
-	}
-	for i, mark := range marks {
-		s.mark(mark, i)
+	if n := len(s.x.ticks); s.slots > 0 && len(s.x.Categories) > 0 && s.x.crowded(l.plotWidth()) {
+		s.sideways, s.height = true, 50+float64(n)*max(15, 4+7*float64(s.slots))
 	}
 }
 
-// ground moves what reaches zero to the floor of a log axis, which has none.
+// ground moves an interval that reaches zero to the floor of a log axis, which has none.
 func (s *scene) ground() {
-	for p := range s.points() {
-		if !s.y.shows(p.y) {
-			p.y = s.y.min
+	for _, l := range s.layers {
+		for _, sh := range l.shapes {
+			for i, p := range sh.at {
+				if (l.form == rules || l.form == areas) && !s.y.shows(p.y) {
+					sh.at[i].y = s.y.min
+				}
+			}
 		}
 	}
 }
@@ -147,40 +141,48 @@ func (s *scene) ground() {
 // plotWidth estimates the room for data across one panel, in points.
 func (l *layout) plotWidth() float64 { return figureWidth/float64(l.columns) - axisWidth }
 
-// mark names its line in the legend, where the name cannot cover the data.
-func (s *scene) mark(m Mark, nth int) {
-	name, line := "", style{colour: muted, size: .9, dash: dashes[1+nth%(len(dashes)-1)]}
-	if m.Label != "" {
-		name = m.Label + " (" + number(m.Value, 6) + ")"
-	}
-	switch {
-	case m.Vertical && s.x.shows(m.Value):
-		s.add(name, curves, line, through(point{m.Value, s.y.min}, point{m.Value, s.y.max}))
-	case !m.Vertical && s.y.shows(m.Value):
-		s.add(name, curves, line, through(point{s.x.min, m.Value}, point{s.x.max, m.Value}))
+// mark names each line in the legend, where the name cannot cover the data.
+func (s *scene) mark(marks []Mark) {
+	for nth, m := range marks {
+		name, line := "", style{colour: muted, width: .9, dash: dashes[1+nth%(len(dashes)-1)]}
+		if m.Label != "" {
+			name = m.Label + " (" + number(m.Value, 6) + ")"
+		}
+		switch {
+		case m.Vertical && s.x.shows(m.Value):
+			s.add(name, level, line, through(point{m.Value, math.NaN()}))
+		case !m.Vertical && s.y.shows(m.Value):
+			s.add(name, level, line, through(point{math.NaN(), m.Value}))
+		}
 	}
 }
 
-// key is one entry of the legend, with a layer of each form that it stands for.
+// key is one entry of the legend, with the first layer that gives it each part of its swatch.
 type key struct {
-	name   string
-	layers []layer
+	name                string
+	block, line, marked *layer
 }
 
 func (l *layout) keys() []key {
 	var keys []key
 	for _, s := range l.scenes {
-		for _, candidate := range s.layers {
-			if candidate.name == "" {
+		for _, part := range s.layers {
+			if part.name == "" {
 				continue
 			}
-			i := slices.IndexFunc(keys, func(k key) bool { return k.name == candidate.name })
+			i := slices.IndexFunc(keys, func(k key) bool { return k.name == part.name })
 			if i < 0 {
-				i = len(keys)
-				keys = append(keys, key{name: candidate.name})
+				i, keys = len(keys), append(keys, key{name: part.name})
 			}
-			if !slices.ContainsFunc(keys[i].layers, func(known layer) bool { return known.form == candidate.form }) {
-				keys[i].layers = append(keys[i].layers, candidate)
+			k := &keys[i]
+			switch part.form {
+			case curve, stairs, level:
+				k.line, k.block = cmp.Or(k.line, &part), nil // its band needs no key
+			case bars, quartiles, boxes, areas:
+				k.block = cmp.Or(k.block, &part)
+			}
+			if part.radius > 0 {
+				k.marked = cmp.Or(k.marked, &part)
 			}
 		}
 	}
@@ -196,19 +198,10 @@ func phrase(separator string, parts ...string) string {
 type Drawing struct {
 	// SVG is an svg element, which is also a valid file.
 	SVG, PDF []byte
-	// Live is JSON for the page's script: the panels' ECharts options.
+	// Live is JSON for the page's script, with ECharts' options.
 	Live []byte
-	// Legend has the entries that the live chart toggles.
-	Legend []Key
 	// Notes say how the data was aggregated.
 	Notes []string
-}
-
-// Key is one entry of a legend.
-type Key struct {
-	Name string
-	// Swatch is an svg element.
-	Swatch []byte
 }
 
 // Draw lays a chart out and renders it. The same chart gives the same bytes.
@@ -219,9 +212,6 @@ func Draw(c *Chart, palette Palette) (*Drawing, error) {
 	}
 	f := &Drawing{Notes: l.notes}
 	keys := l.keys()
-	for _, k := range keys {
-		f.Legend = append(f.Legend, Key{k.name, svg(swatchWidth, keyHeight, k.drawSwatch)})
-	}
 	screen := newStaticFigure(l, keys, forScreen, false)
 	f.SVG = svg(screen.width(), screen.height(), func(c draw.Canvas) {
 		c.SetColor(rgba(paper, 0))
@@ -235,7 +225,7 @@ func Draw(c *Chart, palette Palette) (*Drawing, error) {
 	if f.PDF, err = document.bytes(); err != nil {
 		return nil, fmt.Errorf("making the PDF: %w", err)
 	}
-	if f.Live, err = l.live(); err != nil {
+	if f.Live, err = l.live(keys); err != nil {
 		return nil, fmt.Errorf("making the live chart: %w", err)
 	}
 	return f, nil

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"testing"
 
+	"gonum.org/v1/plot/vg"
+
 	"github.com/gridsweep/gridsweep/model/param"
 )
 
@@ -19,7 +21,7 @@ func TestParetoFrontMatchesTheDefinition(t *testing.T) {
 		}
 		for _, p := range points {
 			beaten := slices.ContainsFunc(points, func(q Point) bool { return q != p && q.X <= p.X && q.Y >= p.Y })
-			if !beaten && !slices.Contains(want, p) {
+			if !beaten {
 				want = append(want, p)
 			}
 		}
@@ -136,8 +138,8 @@ func TestStacksGrowAwayFromZero(t *testing.T) {
 	l, _ := arrange(c, Palette{})
 	var got []float64
 	for _, layer := range l.scenes[0].layers {
-		if layer.form == boxes {
-			got = append(got, layer.shapes[0].at[0].y, layer.shapes[0].at[1].y)
+		if bar := layer.shapes[0]; layer.form == bars {
+			got = append(got, bar.base, bar.base+bar.at[0].y)
 		}
 	}
 	if want := []float64{0, 2, 0, -1, 2, 5}; !slices.Equal(got, want) {
@@ -220,22 +222,36 @@ func TestAHeatmapNumbersAllItsCellsOrNone(t *testing.T) {
 	}
 }
 
-func TestTheLabelsOfClosePointsDoNotCoverEachOther(t *testing.T) {
-	points := []Point{
-		{X: 1, Y: 1, Label: "above"}, {X: 1.01, Y: 1, Label: "below"}, {X: 1.02, Y: 1, Label: "no room"},
-		{X: 9, Y: 9, Label: "far"},
-	}
-	l, err := arrange(&Chart{Kind: Scatter, Panels: []Panel{{Series: []Series{{Points: points}}}}}, Palette{})
-	if err != nil {
-		t.Fatal(err)
-	}
-	lifts := map[string]float64{}
-	for _, drawn := range l.scenes[0].layers {
-		if drawn.form == labels {
-			lifts[drawn.shapes[0].text] = drawn.lift
+func TestALabelCoversNoOtherAndIsNearestItsOwnDot(t *testing.T) {
+	random, placed := rand.New(rand.NewPCG(7, 8)), 0
+	for range 100 {
+		board := &labelBoard{room: vg.Point{X: 300, Y: 130}}
+		for range maxLabels {
+			board.dots = append(board.dots, vg.Point{X: vg.Length(random.IntN(300)), Y: vg.Length(random.IntN(130))})
+		}
+		for _, own := range board.dots {
+			if _, found := board.place("a label", own); !found {
+				continue
+			}
+			placed++
+			box, others := board.labels[len(board.labels)-1], board.labels[:len(board.labels)-1]
+			from := func(dot vg.Point) (least float64) { // to the line through the middle of the text
+				least = math.Inf(1)
+				for x := box.Min.X; x <= box.Max.X; x += .25 {
+					least = min(least, math.Hypot(float64(x-dot.X), float64(box.Min.Y+fontSize/2.-dot.Y)))
+				}
+				return least
+			}
+			overlaps := func(r vg.Rectangle) bool {
+				return max(r.Min.X, box.Min.X) < min(r.Max.X, box.Max.X) && max(r.Min.Y, box.Min.Y) < min(r.Max.Y, box.Max.Y)
+			}
+			nearer := func(dot vg.Point) bool { return from(dot) < from(own) }
+			if slices.ContainsFunc(others, overlaps) || slices.ContainsFunc(board.dots, nearer) {
+				t.Fatalf("the label of %v lies at %v, among %v", own, box, board)
+			}
 		}
 	}
-	if got, want := fmt.Sprint(lifts), "map[above:7 below:-7 far:7]"; got != want {
-		t.Errorf("got %s, want %s", got, want)
+	if placed < 95*maxLabels {
+		t.Errorf("only %d of %d labels found room", placed, 100*maxLabels)
 	}
 }

@@ -1,6 +1,8 @@
 package chart
 
 import (
+	"fmt"
+	"math"
 	"slices"
 )
 
@@ -30,13 +32,26 @@ func (s *scene) interval(p Point) (low, high point) {
 	return low, high
 }
 
-func (s *scene) tip(series Series, p Point) string {
-	value := s.y.name(p.Y)
+// value writes y exactly, with its interval.
+func (p Point) value() string {
 	if p.hasInterval() {
-		value += " (" + number(p.Low, 5) + " to " + number(p.High, 5) + ")"
+		return fmt.Sprintf("%s (%s to %s)", exact(p.Y), exact(p.Low), exact(p.High))
 	}
-	return phrase(": ", phrase(" at ", series.label(), s.x.name(p.X)), value)
+	return exact(p.Y)
 }
+
+func (p Point) place() shape { return through(point{p.X, p.Y}) }
+
+// onLine has only the value in its tip: ECharts lists all the lines at one x, under the names of the axes.
+func (p Point) onLine() shape { return shape{at: []point{{p.X, p.Y}}, tip: p.value()} }
+
+// alone is a bar or a dot, whose tip says everything.
+func (s *scene) alone(p Point) shape {
+	return shape{at: []point{{p.X, p.Y}}, tip: phrase("\n", p.Label, s.x.reading(p.X), phrase(": ", s.y.Label, p.value()))}
+}
+
+// shown returns the points that have a place on the scales.
+func (s *scene) shown(points []Point) []Point { return slices.Concat(s.unbroken(points)...) }
 
 func (l *layout) lines(s *scene, panel Panel) {
 	if l.longLines() {
@@ -52,42 +67,43 @@ func (l *layout) lines(s *scene, panel Panel) {
 func (l *layout) line(s *scene, series Series, points []Point, busy bool) {
 	st := l.style(series)
 	marked := len(points) <= maxMarkers
-	var strokes, whiskers, bands, marks, unmarked []shape
-	for _, run := range s.unbroken(points) {
-		var stroke shape
+	var stroke, whiskers, bands, lone []shape
+	for i, run := range s.unbroken(points) {
+		if i > 0 {
+			stroke = append(stroke, through(point{run[0].X, math.NaN()}))
+		}
+		stroke = append(stroke, each(run, Point.onLine)...)
 		var lows, highs []point
 		for _, p := range run {
 			low, high := s.interval(p)
-			stroke.at = append(stroke.at, point{p.X, p.Y})
-			lows = append(lows, low)
-			highs = append(highs, high)
+			lows, highs = append(lows, low), append(highs, high)
 			if marked && low != high {
 				whiskers = append(whiskers, through(low, high))
 			}
-			if mark := (shape{at: []point{{p.X, p.Y}}, tip: s.tip(series, p)}); marked || len(run) == 1 {
-				marks = append(marks, mark)
-			} else {
-				unmarked = append(unmarked, mark)
-			}
 		}
-		strokes = append(strokes, stroke)
 		if (!marked || !busy) && !slices.Equal(lows, highs) {
 			slices.Reverse(highs)
 			bands = append(bands, through(append(lows, highs...)...))
 		}
+		if !marked && len(run) == 1 {
+			lone = append(lone, run[0].place())
+		}
 	}
-	if marked && l.palette.look(l.Legend, series).order < len(markers) {
-		st.dash = nil // the marker alone tells it apart
+	st.width = lineWidth
+	if marked {
+		st.radius = markerRadius
+		if l.palette.look(l.Legend, series).order < len(markers) {
+			st.dash = nil // the marker alone tells it apart
+		}
 	}
 	s.add(series.label(), areas, style{colour: st.colour, transparency: .86}, bands...)
-	s.add(series.label(), rules, style{colour: st.colour, size: .9}, whiskers...)
-	s.add(series.label(), curves, st.sized(lineWidth), strokes...)
-	s.add(series.label(), dots, st.sized(markerRadius), marks...)
-	s.add(series.label(), hoverPoints, st, unmarked...)
+	s.add(series.label(), rules, style{colour: st.colour, width: .9}, whiskers...)
+	s.add(series.label(), curve, st, stroke...)
+	s.add(series.label(), dots, st.marked(), lone...)
 }
 
-func (st style) sized(size float64) style {
-	st.size = size
+func (st style) marked() style {
+	st.radius = markerRadius
 	return st
 }
 
@@ -107,35 +123,27 @@ func (s *scene) unbroken(points []Point) [][]Point {
 }
 
 func (l *layout) steps(s *scene, panel Panel) {
-	var xs []float64
-	for _, series := range panel.Series {
-		for _, p := range series.Points {
-			xs = append(xs, p.X)
+	right := math.Inf(-1)
+	all := each(panel.Series, func(series Series) []Point {
+		points := s.shown(l.thin(s, series.Points, l.share(panel)))
+		for _, p := range points {
+			right = max(right, p.X)
 		}
-	}
-	_, right := s.x.extent(xs)
-	for _, series := range panel.Series {
-		var stairs shape
-		var corners []shape
-		for _, p := range l.thin(s, series.Points, l.share(panel)) {
-			if !s.shows(p) {
-				continue
-			}
-			if n := len(stairs.at); n > 0 {
-				stairs.at = append(stairs.at, point{p.X, stairs.at[n-1].y})
-			}
-			stairs.at = append(stairs.at, point{p.X, p.Y})
-			corners = append(corners, shape{at: []point{{p.X, p.Y}}, tip: s.tip(series, p)})
+		return points
+	})
+	for i, series := range panel.Series {
+		if len(all[i]) == 0 {
+			continue
 		}
-		if n := len(stairs.at); n > 0 {
-			stairs.at = append(stairs.at, point{right, stairs.at[n-1].y})
-			st := l.style(series)
-			s.add(series.label(), curves, st.sized(lineWidth), stairs)
-			if middle := len(corners) / 2; series.Name != "" { // a marker only ties it to the legend
-				s.add(series.label(), dots, st.sized(markerRadius), corners[middle])
-				corners = slices.Delete(corners, middle, middle+1)
-			}
-			s.add(series.label(), hoverPoints, st, corners...)
+		corners, st := each(all[i], Point.onLine), l.style(series)
+		middle := all[i][len(corners)/2].place()
+		if last := all[i][len(all[i])-1]; last.X < right {
+			corners = append(corners, Point{X: right, Y: last.Y}.onLine())
+		}
+		st.width = lineWidth
+		s.add(series.label(), stairs, st, corners...)
+		if series.Name != "" { // a marker only ties it to the legend
+			s.add(series.label(), dots, st.marked(), middle)
 		}
 	}
 }

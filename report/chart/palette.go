@@ -118,16 +118,18 @@ type style struct {
 	colour string
 	// transparency is the share of the background that shows through a fill.
 	transparency float64
-	// size is a line's width or a marker's radius.
-	size   float64
-	marker marker
-	dash   []float64
+	// width is a line's, and radius a marker's. There is no marker without one.
+	width, radius float64
+	marker        marker
+	dash          []float64
 	// edge, if set, is the colour of a box's outline.
 	edge string
 	// align places a label: 0 starts it at its point, 0.5 centres it and 1 ends it there.
 	align float64
 	// lift raises a label.
 	lift float64
+	// slot, counted from 1, is the place in a category of a bar or box, and of what goes with it.
+	slot int
 }
 
 type marker int
@@ -156,7 +158,7 @@ func (m marker) outline() []point {
 	case diamond:
 		return []point{{-1.25, 0}, {0, -1.25}, {1.25, 0}, {0, 1.25}}
 	case wedge:
-		return []point{{-1.15, 1}, {1.15, 1}, {0, -1.15}}
+		return []point{{1.15, 1}, {-1.15, 1}, {0, -1.15}}
 	case cross:
 		for i, p := range arms {
 			arms[i] = point{(p.x - p.y) / math.Sqrt2, (p.x + p.y) / math.Sqrt2}
@@ -165,13 +167,25 @@ func (m marker) outline() []point {
 	return arms
 }
 
-// heat returns the colour of a share from 0 to 1, on a scale whose lightness
-// falls steadily from pale yellow to deep blue.
+// path outlines the marker anticlockwise, in SVG's notation.
+func (m marker) path() string {
+	if m == circle {
+		return "M1.1 0A1.1 1.1 0 0 0 -1.1 0A1.1 1.1 0 0 0 1.1 0Z"
+	}
+	corners := each(m.outline(), func(p point) string { return fmt.Sprintf("%.2f %.2f", p.x, -p.y) })
+	return "M" + strings.Join(corners, "L") + "Z"
+}
+
+func (m marker) letter() string { return string([]rune("●■▲◆▼✚✕")[m]) }
+
+// heatStops fall steadily in lightness, from pale yellow to deep blue.
+var heatStops = [...]string{"#FBF7CF", "#BFE3B4", "#5DBDBF", "#2585B8", "#23479A", "#14215B"}
+
+// heat returns the colour of a share from 0 to 1.
 func heat(share float64) string {
-	stops := [...]string{"#FBF7CF", "#BFE3B4", "#5DBDBF", "#2585B8", "#23479A", "#14215B"}
-	position := min(max(share, 0), 1) * float64(len(stops)-1)
-	i := min(int(position), len(stops)-2)
-	from, to := rgba(stops[i], 0), rgba(stops[i+1], 0)
+	position := min(max(share, 0), 1) * float64(len(heatStops)-1)
+	i := min(int(position), len(heatStops)-2)
+	from, to := rgba(heatStops[i], 0), rgba(heatStops[i+1], 0)
 	mix := func(a, b uint8) int { return int(float64(a) + (float64(b)-float64(a))*(position-float64(i))) }
 	return fmt.Sprintf("#%02X%02X%02X", mix(from.R, to.R), mix(from.G, to.G), mix(from.B, to.B))
 }

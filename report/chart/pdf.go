@@ -2,6 +2,7 @@ package chart
 
 import (
 	"bytes"
+	"cmp"
 	"image"
 	"image/color"
 	"math"
@@ -48,7 +49,7 @@ func (c *pdfCanvas) bytes() ([]byte, error) {
 func (c *pdfCanvas) SetLineWidth(width vg.Length)              { c.width = width }
 func (c *pdfCanvas) SetLineDash(dash []vg.Length, _ vg.Length) { c.dash = dash }
 func (c *pdfCanvas) SetColor(colour color.Color) {
-	c.colour = color.NRGBAModel.Convert(colour).(color.NRGBA)
+	c.colour = color.NRGBAModel.Convert(cmp.Or[color.Color](colour, color.Black)).(color.NRGBA)
 }
 
 func (c *pdfCanvas) Push() { c.document.TransformBegin() }

@@ -84,7 +84,7 @@ func (st stage) draw(s *scene, line float64) (next float64) {
 	const titleLines = .7
 	if line > 0 {
 		rule := line - .4
-		s.add("", rules, style{colour: faint, size: 1}, through(point{0, rule}, point{1 + nodeWidth, rule}))
+		s.add("", rules, style{colour: faint, width: 1}, through(point{0, rule}, point{1 + nodeWidth, rule}))
 	}
 	s.add("", labels, style{colour: ink}, caption(0, line-.1, shorten(st.title, 60)))
 	branches := linkNodes(st.nodes)

@@ -63,8 +63,8 @@ func TestABarsMarkerIsAtItsFootWhateverItsHeight(t *testing.T) {
 	}
 	var heights []float64
 	for _, layer := range l.scenes[0].layers {
-		if layer.form == dots {
-			heights = append(heights, layer.shapes[0].at[0].y)
+		if foot, fits := l.scenes[0].foot(layer.shapes[0]); fits && layer.radius > 0 {
+			heights = append(heights, foot.y)
 		}
 	}
 	if len(heights) != 2 || heights[0] != heights[1] || heights[0] <= 0 || heights[0] > 5 {

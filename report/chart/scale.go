@@ -10,8 +10,11 @@ import (
 	"github.com/dustin/go-humanize"
 )
 
-// maxNames is the most categories that are all named on an axis.
-const maxNames = 48
+const (
+	// maxNames is the most categories that are all named on an axis.
+	maxNames    = 48
+	nameLetters = 32
+)
 
 // A scale is an axis with its range and ticks.
 type scale struct {
@@ -42,7 +45,7 @@ func newScale(a Axis) scale {
 			stride = divideUp(n, 10)
 		}
 		for i := 0; i < n; i += stride {
-			s.ticks = append(s.ticks, tick{float64(i), shorten(a.Categories[i], 32)})
+			s.ticks = append(s.ticks, tick{float64(i), shorten(a.Categories[i], nameLetters)})
 		}
 	}
 	return s
@@ -55,18 +58,31 @@ func blank(low, high float64) scale { return scale{min: low, max: high, fixed: t
 // arithmetic on ranges finite.
 func (s *scale) shows(v float64) bool { return math.Abs(v) < 1e150 && (!s.Log || v > 1e-150) }
 
-// name writes a value as a tip shows it.
-func (s *scale) name(v float64) string {
-	if i := int(v); i >= 0 && i < len(s.Categories) {
-		return s.Categories[i]
+// name writes a value exactly, or gives its category.
+func (a Axis) name(v float64) string {
+	if i := int(v); i >= 0 && i < len(a.Categories) {
+		return a.Categories[i]
 	}
-	return number(v, 6)
+	return exact(v)
+}
+
+// reading gives a value with the name of its axis.
+func (a Axis) reading(v float64) string { return phrase(": ", a.Label, a.name(v)) }
+
+// merged makes one category of each stretch of so many.
+func (a Axis) merged(width int) Axis {
+	wider := Axis{Label: a.Label}
+	for names := range slices.Chunk(a.Categories, width) {
+		ends := slices.Compact([]string{names[0], names[len(names)-1]})
+		wider.Categories = append(wider.Categories, phrase(" to ", ends...))
+	}
+	return wider
 }
 
 // share returns how far along the scale a value lies, from 0 to 1; at is its inverse.
 func (s *scale) share(v float64) float64 {
 	if s.Log {
-		return math.Log(v/s.min) / math.Log(s.max/s.min)
+		return math.Log(max(v, s.min)/s.min) / math.Log(s.max/s.min)
 	}
 	return (v - s.min) / (s.max - s.min)
 }
@@ -93,10 +109,12 @@ func (s *scale) crowded(width float64) bool {
 // fitScales gives one range to all the axes that have the same label.
 func (l *layout) fitScales() {
 	xs, ys := map[string][]float64{}, map[string][]float64{}
-	for i, s := range l.scenes {
-		x, y := s.coordinates(l.Panels[i].Marks)
-		xs[s.x.Label] = append(xs[s.x.Label], x...)
-		ys[s.y.Label] = append(ys[s.y.Label], y...)
+	for _, s := range l.scenes {
+		for _, layer := range s.layers {
+			x, y := layer.coordinates()
+			xs[s.x.Label] = append(xs[s.x.Label], x...)
+			ys[s.y.Label] = append(ys[s.y.Label], y...)
+		}
 	}
 	for _, s := range l.scenes {
 		s.y.fit(ys[s.y.Label], 5)
@@ -105,21 +123,6 @@ func (l *layout) fitScales() {
 		}
 		s.x.fit(xs[s.x.Label], 9-2*l.columns)
 	}
-}
-
-func (s *scene) coordinates(marks []Mark) (xs, ys []float64) {
-	for p := range s.points() {
-		xs = append(xs, p.x)
-		ys = append(ys, p.y)
-	}
-	for _, m := range marks {
-		if m.Vertical {
-			xs = append(xs, m.Value)
-		} else {
-			ys = append(ys, m.Value)
-		}
-	}
-	return xs, ys
 }
 
 // extent returns the least and greatest value that the scale shows.
@@ -138,6 +141,7 @@ func (s *scale) extent(values []float64) (low, high float64) {
 
 // tickAtValues puts a tick at each value that a sweep tried, if they are few and fit.
 func (s *scale) tickAtValues(values []float64, width float64) bool {
+	values = slices.DeleteFunc(slices.Clone(values), math.IsNaN)
 	values = slices.Compact(slices.Sorted(slices.Values(values)))
 	if s.fixed || len(values) < 2 || len(values) > 12 || !s.shows(values[0]) || !s.shows(values[len(values)-1]) {
 		return false

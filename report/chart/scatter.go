@@ -4,7 +4,8 @@ import (
 	"cmp"
 	"math"
 	"slices"
-	"unicode/utf8"
+
+	"gonum.org/v1/plot/vg"
 
 	"github.com/gridsweep/gridsweep/model/param"
 )
@@ -13,57 +14,75 @@ import (
 const maxLabels = 14
 
 func (l *layout) scatter(s *scene, panel Panel) {
-	var all []Point
+	all := s.allShown(panel)
+	front := sample(paretoFront(all, s.x.Better, s.y.Better), 200)
 	for _, series := range panel.Series {
 		l.noteHidden(s, series.Points)
-		all = append(all, slices.Concat(s.unbroken(series.Points)...)...)
+		l.cloud(s, series, l.share(panel)/2, front)
 	}
-	front := sample(paretoFront(all, s.x.Better, s.y.Better), 200)
-	onFront := map[point]bool{}
-	var stairs shape
-	for i, p := range front {
-		if i > 0 {
-			stairs.at = append(stairs.at, point{p.X, front[i-1].Y})
-		}
-		stairs.at = append(stairs.at, point{p.X, p.Y})
-		onFront[point{p.X, p.Y}] = true
-	}
-	for _, series := range panel.Series {
-		l.cloud(s, series, l.share(panel)/2, onFront)
-	}
-	if len(front) > 0 {
-		s.add("Pareto front", curves, style{colour: muted, size: 1, dash: dashes[1]}, stairs)
-	}
-	if len(all) > maxLabels {
-		all = front
-	}
-	if len(all) <= maxLabels {
-		s.namePoints(all)
-	}
+	s.add("Pareto front", stairs, style{colour: muted, width: 1, dash: dashes[1]}, each(front, Point.place)...)
+	s.nameTies()
 }
 
+func (s *scene) allShown(panel Panel) []Point {
+	return slices.Concat(each(panel.Series, func(series Series) []Point { return s.shown(series.Points) })...)
+}
+
+func places(points []Point) map[point]bool {
+	taken := map[point]bool{}
+	for _, p := range points {
+		taken[point{p.X, p.Y}] = true
+	}
+	return taken
+}
+
+func (p Point) isOn(front map[point]bool) bool { return !p.OffFront && front[point{p.X, p.Y}] }
+
 // cloud draws an even sample of a series, and its points on the front.
-func (l *layout) cloud(s *scene, series Series, most int, onFront map[point]bool) {
-	st, stride := l.style(series).sized(markerRadius+.6), divideUp(len(series.Points), most)
+func (l *layout) cloud(s *scene, series Series, most int, front []Point) {
+	st, stride := l.style(series), divideUp(len(series.Points), most)
+	st.radius = markerRadius + .6
 	if len(series.Points) > 100 {
-		st.size, st.transparency = 1.8, .35
+		st.radius, st.transparency = 1.8, .35
 	}
 	if stride > 1 {
 		l.note("An even sample of about %s points of each series is drawn. The Pareto front comes from all of them.",
 			count(most))
 	}
 	var marks []shape
-	drawn := map[point]bool{}
+	onFront, ties := places(front), map[point]int{}
 	for i, p := range series.Points {
-		at := point{p.X, p.Y}
-		if s.shows(p) && (sampled(i, stride) || onFront[at] && !drawn[at]) {
-			drawn[at] = true
-			marks = append(marks, shape{at: []point{at}, tip: phrase("\n",
-				phrase(", ", series.label(), p.Label), phrase(": ", s.x.Label, s.x.name(p.X)),
-				phrase(": ", s.y.Label, s.y.name(p.Y)))})
+		leads := p.isOn(onFront) && ties[point{p.X, p.Y}] < maxLabels
+		if leads {
+			ties[point{p.X, p.Y}]++
+		}
+		if s.shows(p) && (leads || sampled(i, stride)) {
+			dot := s.alone(p)
+			dot.text = phrase(", ", series.label(), p.Label)
+			marks = append(marks, dot)
 		}
 	}
 	s.add(series.label(), dots, st, marks...)
+}
+
+// nameTies makes each dot's tip name the others that it may hide.
+func (s *scene) nameTies() {
+	tied := map[point][]*shape{}
+	for _, l := range s.layers {
+		for i := 0; l.form == dots && i < len(l.shapes); i++ {
+			at := l.shapes[i].at[0]
+			tied[at] = append(tied[at], &l.shapes[i])
+		}
+	}
+	for _, dots := range tied {
+		for _, dot := range dots {
+			for _, other := range dots[:min(len(dots), maxLabels)] {
+				if other != dot && other.text != "" {
+					dot.tip += "\nTied with " + other.text
+				}
+			}
+		}
+	}
 }
 
 // sampled picks one in so many positions. A fixed stride could keep step with an
@@ -73,53 +92,37 @@ func sampled(position, oneIn int) bool {
 	return fraction*float64(oneIn) < 1
 }
 
-// namePoints writes labels towards the middle of the panel, where they have room.
-func (s *scene) namePoints(points []Point) {
-	var xs []float64
-	for _, p := range points {
-		xs = append(xs, p.X)
+// namePoints labels all the points if they are few, and otherwise those on the front.
+func (l *layout) namePoints(s *scene, panel Panel) {
+	all := s.allShown(panel)
+	front := paretoFront(all, s.x.Better, s.y.Better)
+	if len(all) > maxLabels && len(front) > maxLabels {
+		return
 	}
-	low, high := s.x.extent(xs)
-	for _, p := range points {
-		st := style{colour: muted, lift: 7}
-		if p.X > (low+high)/2 {
-			st.align = 1
-		}
-		if p.Label != "" {
-			s.add("", labels, st, caption(p.X, p.Y, shorten(p.Label, 28)))
+	// The room is that of the smallest form in which the panel may be drawn.
+	room := vg.Point{X: vg.Length(min(l.plotWidth(), columnWidth-axisWidth)), Y: 130}
+	spot := func(p Point) vg.Point {
+		return vg.Point{X: room.X * vg.Length(s.x.share(p.X)), Y: room.Y * vg.Length(s.y.share(p.Y))}
+	}
+	board := &labelBoard{room: room, dots: each(sample(all, maxShapes), spot)}
+	onFront := places(front)
+	for _, series := range panel.Series {
+		for _, p := range s.shown(series.Points) {
+			if p.Label == "" || len(all) > maxLabels && !p.isOn(onFront) {
+				continue
+			}
+			text := shorten(p.Label, 28)
+			st, found := board.place(text, spot(p))
+			if !found {
+				l.note("Some points have no room for their names. The chart's data has them.")
+				continue
+			}
+			s.add(series.label(), labels, st, caption(p.X, p.Y, text))
 		}
 	}
 }
 
-// spreadLabels moves a label that would cover another to below its point, and drops it if that is no better.
-// The plot's size is in points.
-func (s *scene) spreadLabels(width, height float64) {
-	type span struct{ left, right, y float64 }
-	var taken []span
-	var kept []layer
-	for _, l := range s.layers {
-		if l.form != labels {
-			kept = append(kept, l)
-			continue
-		}
-		at, length := l.shapes[0].at[0], letterWidth*float64(utf8.RuneCountInString(l.shapes[0].text))
-		left := width*s.x.share(at.x) - l.align*length
-		for _, lift := range []float64{l.lift, -l.lift} {
-			own := span{left, left + length, height*s.y.share(at.y) + lift}
-			covers := func(other span) bool {
-				return own.left < other.right && other.left < own.right && math.Abs(own.y-other.y) < fontSize
-			}
-			if !slices.ContainsFunc(taken, covers) {
-				l.lift = lift
-				taken, kept = append(taken, own), append(kept, l)
-				break
-			}
-		}
-	}
-	s.layers = kept
-}
-
-// paretoFront returns the points that no other beats on both axes, best x first.
+// paretoFront returns the points that no other beats on both axes, best x first. A tie beats neither.
 func paretoFront(points []Point, x, y param.Direction) []Point {
 	if x == "" || y == "" {
 		return nil
@@ -132,7 +135,7 @@ func paretoFront(points []Point, x, y param.Direction) []Point {
 	})
 	var front []Point
 	for _, p := range sorted {
-		if len(front) == 0 || ySign*p.Y < ySign*front[len(front)-1].Y {
+		if n := len(front); n == 0 || ySign*p.Y < ySign*front[n-1].Y || p.X == front[n-1].X && p.Y == front[n-1].Y {
 			front = append(front, p)
 		}
 	}

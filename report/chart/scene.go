@@ -1,17 +1,20 @@
 package chart
 
-import (
-	"iter"
-)
-
-// A scene is one panel, laid out as plain shapes in the data's coordinates.
-// Both renderers draw scenes, so they cannot disagree about what a chart shows.
+// A scene is one panel, with its data thinned and styled. Both renderers draw
+// scenes, so they cannot disagree about what a chart shows.
 type scene struct {
 	title  string
 	x, y   scale
 	layers []layer
 	// height is in points; 0 leaves it to the figure.
 	height float64
+	// slots is how many bars or boxes share a category, and slotWidth the share of it that each takes.
+	slots     int
+	slotWidth float64
+	// sideways runs x down the side and y across.
+	sideways bool
+	// heat is the scale of a heatmap's values.
+	heat *scale
 }
 
 type point struct{ x, y float64 }
@@ -19,14 +22,23 @@ type point struct{ x, y float64 }
 // form says what a layer's shapes are.
 type form string
 
+// ECharts has a series, and gonum a plotter, for each of these. A shape is one point.
 const (
-	curves      form = "curves" // lines that stand for a series
-	rules       form = "rules"  // other lines
-	dots        form = "dots"   // markers
-	hoverPoints form = "probes" // unseen points that have a tip
-	boxes       form = "boxes"  // rectangles from two corners, with their text if it fits
-	areas       form = "areas"  // polygons
-	labels      form = "labels"
+	curve     form = "curve" // a point whose y is NaN breaks it
+	stairs    form = "stairs"
+	dots      form = "dots"
+	bars      form = "bars"
+	quartiles form = "quartiles"
+	cells     form = "cells"
+	labels    form = "labels"
+	level     form = "level" // a line across the panel; the point's other coordinate is NaN
+)
+
+// Intervals, Gantt charts and trees are made of these.
+const (
+	rules form = "rules" // lines
+	boxes form = "boxes" // rectangles from two corners, with their text if it fits
+	areas form = "areas" // polygons
 )
 
 // A layer holds shapes of one form and style. Layers with the same name share
@@ -39,9 +51,13 @@ type layer struct {
 }
 
 type shape struct {
-	at   []point
+	at []point
+	// values are a box's five numbers, or a cell's value.
+	values []float64
+	// base is where a stacked bar starts.
+	base float64
 	text string
-	// tip is shown when the pointer rests on the shape.
+	// tip says what it stands for, with exact values.
 	tip string
 	// fill replaces the layer's colour.
 	fill string
@@ -59,25 +75,36 @@ func rectangle(x0, y0, x1, y1 float64) shape { return through(point{x0, y0}, poi
 
 func caption(x, y float64, text string) shape { return shape{at: []point{{x, y}}, text: text} }
 
-// transpose swaps the axes, so that categories run down the side.
-func (s *scene) transpose() {
-	s.x, s.y = s.y, s.x
-	s.y.reversed = true
-	for p := range s.points() {
-		p.x, p.y = p.y, p.x
+// axes returns the scales that run across and up the panel.
+func (s *scene) axes() (across, up scale) {
+	if !s.sideways {
+		return s.x, s.y
 	}
+	up = s.x
+	up.reversed = true
+	return s.y, up
 }
 
-func (s *scene) points() iter.Seq[*point] {
-	return func(yield func(*point) bool) {
-		for _, l := range s.layers {
-			for _, sh := range l.shapes {
-				for i := range sh.at {
-					if !yield(&sh.at[i]) {
-						return
-					}
-				}
-			}
+// coordinates returns what the scales must hold.
+func (l layer) coordinates() (xs, ys []float64) {
+	for _, sh := range l.shapes {
+		for _, p := range sh.at {
+			xs, ys = append(xs, p.x), append(ys, sh.base+p.y)
+		}
+		switch l.form {
+		case bars:
+			ys = append(ys, sh.base)
+		case quartiles:
+			ys = append(ys, sh.values...)
 		}
 	}
+	return xs, ys
+}
+
+func each[From, To any](all []From, convert func(From) To) []To {
+	converted := make([]To, len(all))
+	for i, one := range all {
+		converted[i] = convert(one)
+	}
+	return converted
 }

@@ -2,6 +2,7 @@ package chart
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -68,25 +69,19 @@ func newStaticFigure(l *layout, keys []key, spell func(string) string, narrow bo
 }
 
 func (k key) indent() vg.Length {
-	if len(k.layers) == 0 {
+	if k == (key{name: k.name}) {
 		return 0
 	}
 	return swatchWidth + 4
 }
 
-// panelHeight is the same for all the panels of one row.
-func (l *layout) panelHeight(nth int) (height float64) {
+// rowHeight is that of the row that a panel is in, without its title.
+func (l *layout) rowHeight(nth int) (height float64) {
 	first := nth - nth%l.columns
 	for _, s := range l.scenes[first:min(first+l.columns, len(l.scenes))] {
 		height = max(height, s.height)
 	}
-	if height == 0 {
-		height = [...]float64{1: 250, 2: 200, 3: 175}[l.columns]
-	}
-	if l.scenes[nth].title != "" {
-		height += keyHeight
-	}
-	return height
+	return cmp.Or(height, [...]float64{1: 250, 2: 200, 3: 175}[l.columns])
 }
 
 // fitsColumn reports whether the chart is simple enough for a narrow figure.
@@ -103,17 +98,20 @@ func (s *staticFigure) width() vg.Length {
 	return figureWidth
 }
 
-func (s *staticFigure) rowHeight(first int) vg.Length {
-	if s.narrow {
+func (s *staticFigure) titledHeight(first int) vg.Length {
+	switch {
+	case s.narrow:
 		return columnHeight
+	case s.scenes[first].title != "":
+		return vg.Length(s.rowHeight(first) + keyHeight)
 	}
-	return vg.Length(s.panelHeight(first))
+	return vg.Length(s.rowHeight(first))
 }
 
 func (s *staticFigure) height() vg.Length {
 	height := s.legendHeight + margin
 	for nth := 0; nth < len(s.scenes); nth += s.columns {
-		height += s.rowHeight(nth)
+		height += s.titledHeight(nth)
 	}
 	return height
 }
@@ -128,13 +126,26 @@ func (s *staticFigure) draw(c draw.Canvas) {
 	top -= s.legendHeight
 	width := (s.width() - margin) / vg.Length(s.columns)
 	for first := 0; first < len(s.scenes); first += s.columns {
-		height := s.rowHeight(first)
+		height := s.titledHeight(first)
 		top -= height
 		for column, panel := range s.scenes[first:min(first+s.columns, len(s.scenes))] {
 			corner := vg.Point{X: margin + vg.Length(column)*width, Y: top + margin}
-			s.plot(panel).Draw(region(c, corner, width-margin-2, height-margin-4))
+			s.drawPanel(region(c, corner, width-margin-2, height-margin-4), panel)
 		}
 	}
+}
+
+func (s *staticFigure) drawPanel(c draw.Canvas, panel *scene) {
+	p := s.plot(panel)
+	if panel.heat != nil {
+		const gap, barWidth = 8, 10
+		bar := s.plot(colourBar(*panel.heat))
+		room := barWidth + bar.DataCanvas(c).Min.X - c.Min.X
+		c = draw.Crop(c, 0, -room-gap, 0, 0)
+		beside := p.DataCanvas(c)
+		bar.Draw(region(c, vg.Point{X: c.Max.X + gap, Y: beside.Min.Y}, room, beside.Size().Y))
+	}
+	p.Draw(c)
 }
 
 func region(c draw.Canvas, corner vg.Point, width, height vg.Length) draw.Canvas {
@@ -148,16 +159,20 @@ func (s *staticFigure) plot(panel *scene) *plot.Plot {
 	p.Title.Text, p.Title.Padding = shorten(panel.title, 100/s.columns), 7
 	p.Title.TextStyle = s.font(ink, fontSize+1)
 	p.Title.TextStyle.XAlign, p.Title.TextStyle.YAlign = text.XCenter, text.YTop
-	s.axis(&p.X, panel.x, 100/s.columns)
-	s.axis(&p.Y, panel.y, 48)
+	across, up := panel.axes()
+	s.axis(&p.X, across, 100/s.columns)
+	s.axis(&p.Y, up, 48)
+	if !across.bare {
+		p.X.LineStyle = style{colour: grey, width: .6}.line()
+	}
 	p.Y.Tick.Label.YAlign = -.58 // gonum sets these labels a little high
-	if len(panel.x.Categories) > 0 && panel.x.crowded(s.plotWidth()) {
+	if len(across.Categories) > 0 && across.crowded(s.plotWidth()) {
 		label := &p.X.Tick.Label
 		label.Rotation = math.Pi / 4
 		label.XAlign = text.XRight
 		label.YAlign = text.YCenter
 	}
-	p.Add(painter{panel, s.textHandler})
+	p.Add(painter{scene: panel, textHandler: s.textHandler})
 	return p
 }
 
@@ -178,17 +193,17 @@ func (s *staticFigure) axis(a *plot.Axis, sc scale, letters int) {
 	}
 	a.Tick.Marker = ticks
 	if sc.Log {
-		a.Scale = logScale{}
+		a.Scale = logScale{&sc}
 	}
 	if sc.reversed {
 		a.Scale = plot.InvertedScale{Normalizer: a.Scale}
 	}
 }
 
-// logScale is plot.LogScale without its panics.
-type logScale struct{}
+// logScale is plot.LogScale without its panics: a bar starts at its floor.
+type logScale struct{ *scale }
 
-func (logScale) Normalize(low, high, v float64) float64 { return math.Log(v/low) / math.Log(high/low) }
+func (s logScale) Normalize(_, _, v float64) float64 { return s.share(v) }
 
 // svgCanvas notes the width that the layout allowed for each text.
 type svgCanvas struct {

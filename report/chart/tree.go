@@ -145,9 +145,9 @@ const nodeWidth = .5
 func (b *branch) draw(s *scene, roomy bool) {
 	x := float64(b.depth)
 	if b.parent != nil {
-		fork, link := x-1+nodeWidth+.06, style{colour: grey, size: .8, dash: dashes[2]}
+		fork, link := x-1+nodeWidth+.06, style{colour: grey, width: .8, dash: dashes[2]}
 		if len(b.down)+len(b.up) > 0 {
-			link = style{colour: blue, size: lineWidth}
+			link = style{colour: blue, width: lineWidth}
 		}
 		start := point{x - 1 + nodeWidth, b.parent.y}
 		s.add("", rules, link, through(start, point{fork, start.y}, point{fork, b.y}, point{x, b.y}))

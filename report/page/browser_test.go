@@ -1,7 +1,6 @@
 package page
 
 import (
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -51,59 +50,32 @@ func TestEveryKindOfChartInChromium(t *testing.T) {
 	if drawn := tab.AwaitCharts(); drawn != charts {
 		t.Fatalf("%d charts, want %d", drawn, charts)
 	}
-	expect(t, tab, `[...document.querySelectorAll(".panel")]
+	expect(t, tab, `[...document.querySelectorAll(".plot")]
 		.every(p => p.querySelector("svg text") && !p.innerHTML.includes("NaN"))`, true)
 	expect(t, tab, visibleStills, 0)
 
 	t.Run("text stays text", func(t *testing.T) {
 		expect(t, tab, `document.title`, awkward[0])
 		expect(t, tab, `document.querySelector("#line .query code").textContent`, "FROM 'runs.parquet' -- "+awkward[0])
-		expect(t, tab, `document.querySelectorAll("#line .legend button")[1].value`, awkward[1])
-		expect(t, tab, `[...document.querySelectorAll("#heatmap .panel text")]
+		expect(t, tab, `document.querySelectorAll("#line .legend text")[1].textContent`, awkward[1])
+		expect(t, tab, `[...document.querySelectorAll("#heatmap .plot text")]
 			.map(e => e.textContent).includes("50% & $x_1$ {a} #1 \\input{x} ~^")`, true)
-		x, y := centre(tab, `document.querySelector("#line .panel")`)
-		tab.Do(chromedp.MouseEvent(chromedp.MouseMoved, x, y))
-		tab.Await(`document.querySelector("#line .tip")`)
-		tip := browser.Eval[string](tab, `document.querySelector("#line .tip").textContent`)
-		if !strings.Contains(tip, awkward[0]) || !strings.Contains(tip, awkward[3]) {
-			t.Errorf("the tip is %q", tip)
+		for _, id := range []string{"line", "bar", "box", "scatter", "gantt", "steps"} {
+			if said := press(tab, id, kb.Home+map[string]string{"gantt": kb.ArrowDown}[id]); !strings.Contains(said, awkward[0]) {
+				t.Errorf("the tip of %s is %q", id, said)
+			}
 		}
 		expect(t, tab, `Boolean(window.broken || document.querySelector("img, a[href^=javascript]"))`, false)
 	})
-	t.Run("a line without markers has tips", func(t *testing.T) {
-		long := &chart.Chart{Kind: chart.Line, Panels: []chart.Panel{{Series: curves([]string{"long"}, 500)}}}
-		tab := browser.Open(t)
-		tab.Visit(writeAndMove(t, &Page{Items: []Item{{Title: "Long", Chart: long}}}))
-		tab.AwaitCharts()
-		x, y := centre(tab, `document.querySelector(".panel")`)
-		tab.Do(chromedp.MouseEvent(chromedp.MouseMoved, x, y))
-		tab.Await(`document.querySelector(".tip")?.textContent.includes("long at")`)
-	})
-	t.Run("the legend works from the keyboard", func(t *testing.T) {
-		const strokes = `document.querySelectorAll("#line .panel [stroke='#0072B2']").length > 0`
-		expect(t, tab, strokes, true)
-		tab.Do(chromedp.SendKeys(chromedp.CSS("#line .legend button"), kb.Enter))
-		tab.Await("!(" + strokes + ")")
-	})
-	t.Run("dragging zooms", func(t *testing.T) {
-		const span = `(a => a.max - a.min)(
-			echarts.getInstanceByDom(document.querySelector("#gantt .panel > div")).getOption().xAxis[0])`
-		whole := browser.Eval[float64](tab, span)
-		x, y := centre(tab, `document.querySelector("#gantt .panel")`)
-		tab.Do(chromedp.DragAndDropXY(x, y, x+100, y))
-		tab.Await(fmt.Sprint(span, " < ", whole/3))
-		tab.Do(chromedp.Click(chromedp.CSS("#gantt .unzoom")))
-		expect(t, tab, span, whole)
-	})
 	t.Run("dark mode, phone and print", func(t *testing.T) {
 		tab.Emulate("screen", "dark")
-		for _, picture := range []string{".still", ".panel"} {
+		for _, picture := range []string{".still", ".plot"} {
 			expect(t, tab, `[...document.querySelectorAll("#line `+picture+` text")]
 				.some(e => getComputedStyle(e).fill === getComputedStyle(document.body).color)`, true)
 		}
 		tab.Do(chromedp.EmulateViewport(380, 800))
 		tab.Await(`document.documentElement.scrollWidth <= 380 &&
-			document.querySelector("#line .panel svg").clientWidth < 380`)
+			document.querySelector("#line .plot svg").clientWidth < 380`)
 		tab.Emulate("print", "dark")
 		expect(t, tab, visibleStills, charts)
 	})
@@ -126,7 +98,7 @@ func TestAHeatmapOfManyRowsFillsItsPanel(t *testing.T) {
 	tab := browser.Open(t)
 	tab.Visit(writeAndMove(t, &Page{Items: []Item{{Title: "Tall", Chart: c}}}))
 	tab.AwaitCharts()
-	expect(t, tab, `echarts.getInstanceByDom(document.querySelector(".panel > div"))
+	expect(t, tab, `echarts.getInstanceByDom(document.querySelector(".plot"))
 		.convertToPixel({yAxisIndex: 0}, 0) < 30`, true)
 }
 
@@ -135,7 +107,7 @@ func TestPagesNeedNoScript(t *testing.T) {
 	path := writeAndMove(t, gallery(schedulers))
 	// Neither a linked nor an embedded ECharts can load now.
 	tab.GoOffline()
-	_ = os.Remove(filepath.Join(filepath.Dir(path), Downloads, "echarts.min.js"))
+	_ = os.Remove(filepath.Join(filepath.Dir(path), Scripts, "echarts.min.js"))
 	tab.Visit(path)
 	expect(t, tab, visibleStills, charts)
 
@@ -148,4 +120,22 @@ func TestPagesNeedNoScript(t *testing.T) {
 	expect(t, tab, cell, "8≠a")
 	tab.Do(chromedp.KeyEvent(kb.ArrowRight))
 	expect(t, tab, cell, "+1≠a")
+}
+
+func TestEveryKindOfChartInFirefox(t *testing.T) {
+	if _, embedded := echarts(); embedded == nil {
+		t.Skip("needs -tags echarts")
+	}
+	const sizes = `[...document.querySelectorAll(".chart .live")].map(live => [
+		live.offsetHeight, live.querySelectorAll(".plot path, .plot polygon, .plot polyline").length])`
+	path, tab := writeAndMove(t, gallery(schedulers)), browser.Open(t)
+	got := browser.EvalInFirefox[[][2]int](t, filepath.Dir(path), sizes)
+	tab.Visit(path)
+	tab.AwaitCharts()
+	want := browser.Eval[[][2]int](tab, sizes)
+	// A legend may wrap at another word.
+	alike := func(a, b [2]int) bool { return max(a[0]-b[0], b[0]-a[0]) < 30 && a[1] == b[1] }
+	if len(got) == 0 || !slices.EqualFunc(got, want, alike) {
+		t.Errorf("the charts' heights and numbers of shapes are %v, and %v in Chromium", got, want)
+	}
 }

@@ -15,7 +15,7 @@ var (
 // echarts gives a page its own copy, so that its folder works anywhere. A page
 // opened from disk may not check a script's integrity.
 func echarts() (script, []File) {
-	const path = Downloads + "/echarts.min.js"
+	const path = Scripts + "/echarts.min.js"
 	return script{Address: path, source: "'self' file:"},
-		[]File{{path, echartsJS}, {Downloads + "/echarts-licences.txt", echartsLicences}}
+		[]File{{path, echartsJS}, {Scripts + "/echarts-licences.txt", echartsLicences}}
 }

@@ -31,6 +31,8 @@ type itemView struct {
 	Nested bool
 	Table  *tableView
 	Drawn  *chart.Drawing
+	// Data is the start of a chart's data.
+	Data *tableView
 	// Picture is the address of a chart that is not in the page.
 	Picture   string
 	Downloads []download
@@ -82,13 +84,9 @@ func (v itemView) IsHeading() bool {
 func (r *renderer) item(item Item, id string) (itemView, error) {
 	view := itemView{Item: item, ID: id}
 	if table := item.Table; table != nil {
-		view.Table = layOut(table, view.ID, wholeRows)
 		r.offer(&view, "CSV", ".csv", tableCSV(table))
-		r.offer(&view, "LaTeX", ".tex", tableLaTeX(view.Table, item))
-		if r.size > fullPage {
-			view.Table = layOut(table, view.ID, table.rowsOnFullPage())
-		}
-		r.size += bytesPerCell * len(view.Table.Rows) * len(view.Table.Columns)
+		r.offer(&view, "LaTeX", ".tex", tableLaTeX(layOut(table, view.ID, wholeRows), item))
+		view.Table = r.shown(table, view.ID)
 	}
 	if item.Chart == nil {
 		return view, nil
@@ -99,6 +97,10 @@ func (r *renderer) item(item Item, id string) (itemView, error) {
 	}
 	r.offer(&view, "SVG", ".svg", drawing.SVG)
 	r.offer(&view, "PDF", ".pdf", drawing.PDF)
+	if data := dataTable(item.Chart.Data()); len(data.Rows) > 0 {
+		r.offer(&view, "CSV", ".csv", tableCSV(data))
+		view.Data = r.shown(data, view.ID)
+	}
 	view.Notes = slices.Concat(drawing.Notes, item.Notes)
 	if r.size > fullPage {
 		view.Picture = Downloads + "/" + view.ID + ".svg"
@@ -107,6 +109,17 @@ func (r *renderer) item(item Item, id string) (itemView, error) {
 	r.size += len(drawing.SVG) + len(drawing.Live)
 	view.Drawn = drawing
 	return view, nil
+}
+
+// shown lays out as much of a table as the page has room for.
+func (r *renderer) shown(table *Table, id string) *tableView {
+	most := wholeRows
+	if r.size > fullPage {
+		most = table.rowsOnFullPage()
+	}
+	view := layOut(table, id, most)
+	r.size += bytesPerCell * len(view.Rows) * len(view.Columns)
+	return view
 }
 
 func (r *renderer) offer(view *itemView, format, extension string, data []byte) {

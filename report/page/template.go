@@ -26,6 +26,8 @@ var (
 	chartsCSS string
 	//go:embed assets/charts.js
 	chartsJS string
+	//go:embed assets/keys.js
+	keysJS string
 )
 
 // BaseCSS returns the colours and type of every page, for others that should look the same.
@@ -34,7 +36,7 @@ func BaseCSS() string { return baseCSS }
 var templates = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("").Funcs(template.FuncMap{
 		"styles":  func() template.CSS { return template.CSS(baseCSS + reportCSS + chartsCSS + chart.ThemeCSS()) },
-		"script":  func() template.JS { return template.JS(chartsJS) },
+		"scripts": pageScripts,
 		"policy":  policy,
 		"prose":   prose,
 		"words":   words,
@@ -91,15 +93,21 @@ func execute(name string, view any) ([]byte, error) {
 	return html.Bytes(), err
 }
 
-// policy lets a page run our script and ECharts, show its own pictures, and fetch nothing else.
+// policy lets a page run our scripts and ECharts, show its own pictures, and fetch nothing else.
 func policy(library *script) string {
 	const closed = "default-src 'none'; style-src 'unsafe-inline'; img-src data: 'self' file:"
 	if library == nil {
 		return closed
 	}
-	sum := sha256.Sum256([]byte(chartsJS))
-	return closed + "; script-src 'sha256-" + base64.StdEncoding.EncodeToString(sum[:]) + "' " + library.source
+	sources := library.source
+	for _, script := range pageScripts() {
+		sum := sha256.Sum256([]byte(script))
+		sources += " 'sha256-" + base64.StdEncoding.EncodeToString(sum[:]) + "'"
+	}
+	return closed + "; script-src " + sources
 }
+
+func pageScripts() []template.JS { return []template.JS{template.JS(chartsJS), template.JS(keysJS)} }
 
 func paragraphs(text string) []string {
 	return strings.Split(strings.TrimLeft(strings.ReplaceAll(text, "\r\n", "\n"), "\n"), "\n\n")

@@ -10,11 +10,12 @@ import (
 	"github.com/gridsweep/gridsweep/internal/disk"
 )
 
-// Name is the file that holds a page, and Downloads the folder beside it that
-// holds everything else.
+// Name is the file that holds a page. Beside it, the folder Downloads holds its
+// figures and tables, and Scripts holds ECharts if the build has a copy.
 const (
 	Name      = "index.html"
 	Downloads = "figures"
+	Scripts   = "scripts"
 )
 
 // File is one rendered file. Its Path is relative, with forward slashes.
@@ -43,13 +44,18 @@ func Write(folder string, p *Page) (string, error) {
 	return filepath.Join(folder, Name), nil
 }
 
-// offered returns the paths of the downloads that a folder's page links to.
+// offered returns the paths of the downloads and scripts that a folder's page links to.
 func offered(folder string) map[string]bool {
 	paths := map[string]bool{}
 	if html, err := os.ReadFile(filepath.Join(folder, Name)); err == nil && isOurs(html) {
 		links := regexp.MustCompile(`href="(` + Downloads + `/[a-z0-9-]+\.[a-z]+)" download`)
 		for _, link := range links.FindAllSubmatch(html, -1) {
 			paths[string(link[1])] = true
+		}
+		// Older pages kept ECharts among their downloads.
+		library := regexp.MustCompile(`src="(` + Scripts + `|` + Downloads + `)/echarts\.min\.js"`)
+		if link := library.FindSubmatch(html); link != nil {
+			paths[string(link[1])+"/echarts.min.js"], paths[string(link[1])+"/echarts-licences.txt"] = true, true
 		}
 	}
 	return paths

@@ -271,15 +271,28 @@ func (v *view) means(c *chart.Chart, sub subset) plotter {
 func (v *view) heatmap(c *chart.Chart, sub subset) plotter {
 	var xs, ys positions
 	c.Kind, c.Scale = chart.Heatmap, v.valueAxis(sub.measures)
+	c.Scale.Format = v.chosenFormat(sub.measures[0])
 	c.X, xs = v.categories(sub, v.item.X)
 	c.Y, ys = v.categories(sub, v.item.Y)
 	return func(panel subset) chart.Panel {
 		drawn := chart.Panel{Scale: v.ownAxis(panel, sub, false), Cells: make([]chart.Cell, 0, len(panel.cells))}
+		if drawn.Scale != nil {
+			drawn.Scale.Format = v.chosenFormat(panel.measures[0])
+		}
 		for p := range v.dataPoints(panel) {
 			drawn.Cells = append(drawn.Cells, chart.Cell{X: xs.at(p), Y: ys.at(p), Value: v.measurement(p).Value})
 		}
 		return drawn
 	}
+}
+
+// chosenFormat writes numbers to the places that the sweep asks for. It is nil if the sweep asks for none.
+func (v *view) chosenFormat(m *spec.Measure) func(float64) string {
+	decimals, chosen := v.chosenDecimals(m)
+	if !chosen {
+		return nil
+	}
+	return func(x float64) string { return strings.Replace(fixed(x, decimals), "-", "−", 1) }
 }
 
 func (v *view) scatter(c *chart.Chart, sub subset) plotter {

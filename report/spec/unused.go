@@ -85,7 +85,10 @@ func (c *checker) unusedInChart(s *Selection) (unused []unusedKey) {
 	if s.LogX && categories {
 		unused = append(unused, unusedKey{"log", "the x axis has categories, not numbers", true})
 	}
-	return append(unused, unusedKey{"digits", "a chart chooses the digits of its axes", true})
+	if s.Shape != Heatmap {
+		unused = append(unused, unusedKey{"digits", "a chart chooses the digits of its axes", true})
+	}
+	return unused
 }
 
 func (c *checker) unusedAxes(s *Selection) (unused []unusedKey) {

@@ -54,10 +54,11 @@ func (f *Folder) WriteReport(checks []Check, write func(dir string) error) error
 // reportList names the files that the last report wrote.
 const reportList = privateFolder + "/report.json"
 
-// The page of a report, and the folder of its downloads.
+// The page of a report, and the folders of its downloads and scripts.
 const (
 	pageFile        = "index.html"
 	downloadsFolder = "figures"
+	scriptsFolder   = "scripts"
 )
 
 func reportFiles(dir string) (files []string) {
@@ -68,16 +69,20 @@ func reportFiles(dir string) (files []string) {
 	return append(files, ChecksFile, reportList)
 }
 
-// linkedFromPage lists a folder's page, if it is a report, and the downloads that it offers.
+// linkedFromPage lists a folder's page, if it is a report, and the downloads and scripts that go with it.
 func linkedFromPage(dir string) (files []string) {
 	html, _ := os.ReadFile(filepath.Join(dir, pageFile)) // there may be no report
 	if !bytes.Contains(html, []byte(`content="`+program+`"`)) {
 		return nil
 	}
-	downloads, _ := os.ReadDir(filepath.Join(dir, downloadsFolder))
-	for _, download := range downloads {
-		if path := downloadsFolder + "/" + download.Name(); bytes.Contains(html, []byte(`"`+path+`"`)) {
-			files = append(files, path)
+	for _, folder := range []string{downloadsFolder, scriptsFolder} {
+		entries, _ := os.ReadDir(filepath.Join(dir, folder))
+		for _, entry := range entries {
+			// The page links to the script, and not to the licences beside it.
+			linked := strings.Replace(entry.Name(), "echarts-licences.txt", "echarts.min.js", 1)
+			if bytes.Contains(html, []byte(`"`+folder+"/"+linked+`"`)) {
+				files = append(files, folder+"/"+entry.Name())
+			}
 		}
 	}
 	return append(files, pageFile)

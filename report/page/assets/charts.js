@@ -1,214 +1,241 @@
-// Replaces each still chart with a live one. The types mirror report/chart/echarts.go.
-/**
- * @typedef {{value: number[], rest?: number[], tip?: string, text?: string, fill?: string, ink?: string}} Shape
- * @typedef {{name?: string, type: string, data: Shape[]}} Series
- * @typedef {{form: string, colour: string, opacity: number, size: number, dash?: number[], edge?: string, align: number, lift: number}} Layer
- * @typedef {{type: string, name?: string, min: number, max: number, axisLabel: object}} AxisOption
- * @typedef {{ticks: number[], names: string[], fixed: boolean}} Axis
- * @typedef {{series: Series[], tooltip: object, xAxis: AxisOption, yAxis: AxisOption}} Option
- * @typedef {{title: string, height: number, option: Option, x: Axis, y: Axis, layers: Layer[]}} Panel
- * @typedef {{columns: number, wide: boolean, panels: Panel[]}} Chart
- * @typedef {{hidden: Set<string>, picked?: string, span?: number[]}} View what the reader has switched off, points at or has zoomed to
- * @typedef {import("echarts").CustomSeriesRenderItemAPI} Geometry
- */
+// Replaces each still chart with a live one. It adds to go-echarts' options what JSON or go-echarts cannot hold.
+/** @import {Axis, Chart, Geometry, Item, Panel, Plot, Series, Zoom} from "./types.d.ts" */
 
-const fontSize = 12;
-const fontFamily = getComputedStyle(document.body).fontFamily;
-const font = `${fontSize}px ${fontFamily}`;
-const ink = "#1F2933";
-const compact = new Intl.NumberFormat("en-GB", { maximumSignificantDigits: 8 });
+const type = { fontSize: 12, fontFamily: getComputedStyle(document.body).fontFamily };
+const font = `${type.fontSize}px ${type.fontFamily}`;
+const brief = new Intl.NumberFormat("en-GB", { maximumSignificantDigits: 10 });
 
 /** @param {string} text */
 const widthOf = (text) => echarts.format.getTextRect(text, font).width;
 
-/** @param {Shape} shape */
-function pointsOf({ value, rest = [] }) {
-  const points = [value];
-  for (let i = 0; i < rest.length; i += 2) points.push([rest[i], rest[i + 1]]);
-  return points;
+/** @param {Element} parent @param {string} selector */
+const find = (parent, selector) => /** @type {HTMLElement} */ (parent.querySelector(selector));
+
+/**
+ * Returns the pixels of an item's points. A bar's whisker moves with the bar, as ECharts closes up those that are left.
+ * @param {Panel} panel @param {Series} series @param {Item} item @param {Geometry} geometry
+ */
+function pixels({ option, sideways, pitch }, series, { value, rest = [] }, geometry) {
+  const along = Number(sideways);
+  const categories = (sideways ? option.yAxis : option.xAxis)[0].data;
+  const band = categories ? /** @type {number[]} */ (geometry.size?.([1, 1]) ?? [])[along] : 0;
+  const bars = pitch ? geometry.currentSeriesIndices().filter((i) => option.series[i]?.type === "bar") : [];
+  const aside = pitch * (bars.findIndex((i) => option.series[i].name === series.name) - (bars.length - 1) / 2);
+  const numbers = [...value, ...rest];
+  return Array.from({ length: numbers.length / 2 }, (_, i) => {
+    const [x, y] = [numbers[2 * i], numbers[2 * i + 1]];
+    const place = categories ? Math.round(x) : x; // ECharts has no place between categories
+    const pixel = geometry.coord(sideways ? [y, place] : [place, y]);
+    pixel[along] += (aside + x - place) * band;
+    return pixel;
+  });
 }
 
 /**
- * Returns the ECharts graphic for one shape.
- * @param {Layer} layer @param {Shape} shape @param {Geometry} geometry @param {number} opacity
+ * Draws one shape of an interval, a Gantt chart or a tree.
+ * @param {Series} series @param {Item} item @param {number[][]} points
  */
-function graphic(layer, shape, geometry, opacity) {
-  const points = pointsOf(shape).map((point) => geometry.coord(point));
-  const [[x, y]] = points;
-  const plain = { silent: !shape.tip, emphasisDisabled: true };
-  const fill = { fill: shape.fill ?? layer.colour, fillOpacity: layer.opacity, opacity };
-  switch (layer.form) {
-    case "areas":
-      return { ...plain, type: "polygon", shape: { points }, style: fill };
-    case "labels": {
-      const align = ["left", "center", "right"][2 * layer.align];
-      const place = { x: x + 5 * (1 - 2 * layer.align), y: y - layer.lift, align, verticalAlign: "middle" };
-      return { ...plain, type: "text", style: { text: shape.text, font, fill: layer.colour, ...place } };
-    }
-    case "boxes": {
-      const [right, top] = points[1];
-      const box = { x: Math.min(x, right), y: Math.min(y, top), width: Math.max(Math.abs(right - x), 0.5), height: Math.abs(top - y) };
-      const rect = { ...plain, type: "rect", shape: box, style: { ...fill, stroke: layer.edge, lineWidth: 0.8 } };
-      if (!shape.text || box.height < fontSize + 1 || box.width < widthOf(shape.text) + 4) return rect;
-      return { ...rect, textConfig: { position: "inside" }, textContent: { style: { text: shape.text, font, fill: shape.ink } } };
-    }
-    default:
-      return { ...plain, type: "polyline", shape: { points }, style: { opacity, fill: "none", stroke: layer.colour, lineWidth: layer.size, lineDash: layer.dash, lineJoin: "round" } };
+function graphic(series, { text = "", fill = series.itemStyle.color, ink }, points) {
+  if (series.form === "rules") {
+    const style = { fill: "none", stroke: fill, lineWidth: series.lineStyle.width, lineDash: series.dash };
+    return { type: "polyline", shape: { points }, style };
   }
-}
-
-/**
- * Shows tips as text. ECharts would read a string as HTML.
- * @param {{data: Shape} | {data: Shape}[]} pointed
- */
-function tooltip(pointed) {
-  const tip = document.createElement("div");
-  tip.className = "tip";
-  tip.textContent = [pointed].flat().flatMap(({ data }) => data.tip ?? []).slice(0, 24).join("\n");
-  return tip;
-}
-
-/**
- * Returns the range of y that the reader's view leaves, or nothing for the whole.
- * @param {Panel} panel @param {View} view
- */
-function rangeInView(panel, view) {
-  if (panel.y.fixed || (!view.hidden.size && !view.span)) return undefined;
-  const [from, to] = view.span ?? [-Infinity, Infinity];
-  let [low, high] = [Infinity, -Infinity];
-  for (const { name, data } of panel.option.series ?? []) {
-    if (view.hidden.has(name ?? "") || (!name && view.hidden.size)) continue;
-    for (const [x, y] of data.flatMap(pointsOf)) {
-      if (x >= from && x <= to) [low, high] = [Math.min(low, y), Math.max(high, y)];
-    }
-  }
-  return low < high ? [low, high] : undefined;
-}
-
-/**
- * Completes an axis: with our ticks, or with ECharts' own over a range that the reader chose.
- * @param {AxisOption} option @param {Axis} axis @param {number[] | undefined} range @param {number} rotate
- */
-function axisOption(option, axis, range, rotate) {
-  const named = { ...option, nameGap: 26, nameTextStyle: { color: ink, fontSize, fontFamily }, splitNumber: 4 };
-  const label = { ...option.axisLabel, fontSize, fontFamily, rotate, hideOverlap: !axis.fixed };
-  if (range) {
-    const free = { ...label, formatter: compact.format, showMinLabel: false, showMaxLabel: false };
-    return { ...named, min: range[0], max: range[1], axisTick: { show: false }, axisLabel: free };
-  }
-  const formatter = (/** @type {number} */ at) => axis.names[axis.ticks.indexOf(at)] ?? "";
-  return { ...named, axisTick: { show: false, customValues: axis.ticks }, axisLabel: { ...label, formatter, customValues: axis.ticks } };
-}
-
-/** @param {Panel} panel @param {View} view @param {number} width */
-function option(panel, view, width) {
-  const { x, y, option } = panel;
-  const room = (width - 30 - Math.max(0, ...y.names.map(widthOf))) / (option.xAxis.max - option.xAxis.min);
-  const crowded = x.fixed && x.names.some((name, i) => i > 0 && (widthOf(name) + widthOf(x.names[i - 1])) / 2 + 6 > room * (x.ticks[i] - x.ticks[i - 1]));
-  const opacity = (/** @type {Series} */ { name }) => (view.picked && name && name !== view.picked ? 0.15 : 1);
-  const series = (option.series ?? []).map((series, i) => ({
-    ...series,
-    itemStyle: { color: panel.layers[i].colour, opacity: panel.layers[i].opacity * opacity(series) },
-    data: view.hidden.has(series.name ?? "") ? [] : series.data,
-    z: 2 + i,
-    progressive: 0,
-    clip: Boolean(view.span || view.hidden.size),
-    tooltip: { show: series.data.some((shape) => shape.tip) },
-    renderItem: (/** @type {{dataIndex: number}} */ item, /** @type {Geometry} */ geometry) => graphic(panel.layers[i], series.data[item.dataIndex], geometry, opacity(series)),
-  }));
+  const style = { fill, fillOpacity: series.itemStyle.opacity, stroke: series.itemStyle.borderColor, lineWidth: 0.8 };
+  if (series.form === "areas") return { type: "polygon", shape: { points }, style };
+  const [[left, top], [right, bottom]] = points;
+  const [width, height] = [Math.max(Math.abs(right - left), 0.5), Math.abs(bottom - top)];
+  const fits = height > type.fontSize && width > widthOf(text) + 4;
   return {
-    ...option,
-    series,
-    // Labels must not overflow the top or bottom of the bounds: on a reversed axis ECharts then shrinks the plot to a quarter.
-    grid: { left: 8, right: 14, top: 12, bottom: 12, outerBoundsMode: "auto", outerBounds: { left: 8, right: 4, top: 0, bottom: 4 } },
-    xAxis: axisOption(option.xAxis, x, view.span, crowded ? 45 : 0),
-    yAxis: axisOption(option.yAxis, y, rangeInView(panel, view), 0),
-    tooltip: { ...option.tooltip, formatter: tooltip, confine: true, backgroundColor: "var(--paper)", borderColor: "var(--faint)", textStyle: { color: "var(--ink)", fontFamily } },
+    type: "rect", shape: { x: Math.min(left, right), y: Math.min(top, bottom), width, height }, style,
+    textConfig: { position: "inside" }, textContent: { style: { text: fits ? text : "", font, fill: ink } },
+  };
+}
+
+/** @param {Panel} panel @param {Series} series @param {number} z @param {number} room pixels for each category */
+function seriesOption(panel, series, z, room) {
+  const { data, form } = series;
+  const lineStyle = { ...series.lineStyle, type: series.dash ?? "solid" };
+  const byAxis = panel.option.tooltip.trigger === "axis";
+  // ECharts escapes a name and a formatted value, but not what a whole tooltip's formatter returns.
+  const valueFormatter = (/** @type {unknown} */ _, /** @type {number} */ i) => (byAxis ? data[i].name : "");
+  const tooltip = { show: !series.silent, valueFormatter };
+  const label = { ...series.label, ...type, opacity: 1, formatter: (/** @type {{data: Item}} */ p) => p.data.text };
+  const renderItem = (/** @type {{dataIndex: number}} */ { dataIndex: i }, /** @type {Geometry} */ geometry) =>
+    graphic(series, data[i], pixels(panel, series, data[i], geometry));
+  return {
+    ...series, lineStyle, tooltip, z, progressive: 0, clip: true, showAllSymbol: true,
+    ...(series.type === "custom" && { renderItem }),
+    ...(form === "quartiles" && { boxWidth: [1, 70], layout: panel.sideways ? "vertical" : "horizontal" }),
+    ...(form === "labels" && { label, labelLayout: { ...series.labelLayout, dy: -(series.lift ?? 0) } }),
+    ...(form === "cells" && { label: { ...label, show: data.every(({ text }) => text && widthOf(text) < room) } }),
+    ...(form === "level" && {
+      markLine: { ...series.markLine, z, lineStyle, symbol: "none", precision: -1, label: { show: false } },
+    }),
   };
 }
 
 /**
- * Calls zoom with the span of x that the reader drags across.
- * @param {import("echarts").ECharts} plot @param {HTMLElement} frame @param {(span: number[]) => void} zoom
+ * Gives an axis the still chart's ticks, or ECharts' own over a range that the reader chose.
+ * @param {Axis} axis @param {Panel["across"]} ticks @param {boolean} chosen
+ * @param {number} length of the axis, in pixels @param {boolean} across
  */
-function onDrag(plot, frame, zoom) {
-  frame.addEventListener("pointerdown", (down) => {
-    if (down.pointerType !== "mouse" || down.button !== 0) return;
-    const left = frame.getBoundingClientRect().left;
-    const selection = frame.appendChild(document.createElement("span"));
-    selection.className = "selection";
-    /** @param {PointerEvent} event */
-    const ends = (event) => [down.clientX - left, event.clientX - left].sort((a, b) => a - b);
-    const dragging = new AbortController();
-    addEventListener("pointermove", (move) => {
-      const [from, to] = ends(move);
-      Object.assign(selection.style, { left: `${from}px`, width: `${to - from}px` });
-    }, { signal: dragging.signal });
-    addEventListener("pointerup", (up) => {
-      dragging.abort();
-      selection.remove();
-      const [from, to] = ends(up);
-      if (to - from > 8) zoom([from, to].map((pixel) => plot.convertFromPixel({ xAxisIndex: 0 }, pixel)));
-    }, { once: true });
-  });
+function axisOption(axis, ticks, chosen, length, across) {
+  const [labels, room] = [new Map(ticks), length / ticks.length];
+  const customValues = chosen || axis.data ? null : [...labels.keys()];
+  const formatter = (/** @type {string | number} */ at) =>
+    (chosen && !axis.data ? null : labels.get(at)) ?? (typeof at === "number" ? brief.format(at) : at);
+  const crowded = across && axis.data && ticks.some(([, label]) => widthOf(label) + 4 > room);
+  const ends = axis.data ? null : !chosen;
+  return {
+    ...axis, nameGap: 26, splitNumber: 4,
+    nameTextStyle: { ...type, color: "var(--ink)", width: length, overflow: "break" },
+    startValue: axis.type === "log" ? axis.min : undefined, // where bars start
+    axisTick: { show: false, customValues },
+    axisLabel: {
+      ...axis.axisLabel, ...type, formatter, customValues, rotate: crowded ? 45 : 0,
+      showMinLabel: ends, showMaxLabel: ends, hideOverlap: axis.splitLine.show,
+      interval: axis.data?.length === ticks.length && room > type.fontSize ? 0 : "auto",
+    },
+  };
 }
 
-/** @param {Element} parent @param {string} selector */
-const find = (parent, selector) => /** @type {HTMLElement} */ (parent.querySelector(selector));
+/**
+ * Fits a y axis to the series that are not hidden, in all the panels that share it. Returns nothing for its whole range.
+ * @param {Chart} chart @param {Axis} axis @param {Record<string, boolean>} shown
+ */
+function fit({ panels }, { name, type }, shown) {
+  if (!Object.values(shown).includes(false)) return undefined;
+  const [to, from] = type === "log" ? [Math.log, Math.exp] : [Number, Number];
+  const ends = panels.flatMap(({ option }) => (option.yAxis[0].name === name ? option.series : []))
+    .flatMap((series) => (shown[series.name ?? ""] === false ? [] : (series.span ?? []))).map(to);
+  const [low, high] = [Math.min(...ends), Math.max(...ends)];
+  const margin = (high - low) / 25;
+  const fromZero = low === 0 && type !== "log";
+  return low < high ? { min: fromZero ? 0 : from(low - margin), max: from(high + margin) } : undefined;
+}
+
+/**
+ * Returns the options of a panel that depend on its width, the legend and the zoom.
+ * @param {Chart} chart @param {Panel} panel @param {number} width
+ * @param {Record<string, boolean>} shown @param {boolean} zoomed
+ */
+function viewOption(chart, panel, width, shown, zoomed) {
+  const { xAxis: [x], yAxis: [y], series, visualMap } = panel.option;
+  const right = visualMap ? 22 + Math.max(...visualMap[0].text.map(widthOf)) : 4;
+  const plotWidth = width - right - 30 - Math.max(0, ...panel.up.map(([, label]) => widthOf(label)));
+  const room = plotWidth / Math.max(1, panel.across.length);
+  const range = fit(chart, y, shown);
+  const heading = (/** @type {{value: unknown}} */ { value }) => `${x.name ?? "x"}: ${value}\n${y.name ?? ""}`;
+  return {
+    // Labels must not overflow the top or bottom of the bounds: on a reversed axis ECharts then shrinks the plot.
+    grid: { left: 4, top: 10, right: right + 8, bottom: 8, outerBounds: { left: 0, top: 0, right, bottom: 0 } },
+    xAxis: [{ ...axisOption(x, panel.across, zoomed, plotWidth, true), axisPointer: { label: { formatter: heading } } }],
+    yAxis: [axisOption({ ...y, ...range }, panel.up, Boolean(range), panel.height - 50, false)],
+    legend: { show: false, selected: shown },
+    // The legend's empty series make the others fade while one is pointed at.
+    series: [...series.map((one, i) => seriesOption(panel, one, 2 + i, room)), ...chart.legend.series],
+  };
+}
+
+/** @param {Panel} panel */
+function fixedOption({ option, height }) {
+  const textStyle = { ...type, color: "var(--ink)" };
+  const colourBar = { min: 0, dimension: 2, hoverLink: false, itemWidth: 12, itemHeight: Math.min(200, height - 100) };
+  return {
+    ...option,
+    tooltip: { ...option.tooltip, className: "tip", confine: true, transitionDuration: 0, textStyle },
+    visualMap: option.visualMap?.map((map) => ({ ...map, ...colourBar, seriesIndex: 0 })),
+    dataZoom: option.dataZoom?.map((zoom) => ({ ...zoom, preventDefaultMouseMove: false, cursorGrab: "default" })),
+    // The toolbox is out of sight. It zooms to what the mouse drags across.
+    toolbox: option.dataZoom && {
+      top: -99, feature: { dataZoom: { yAxisIndex: false, filterMode: "none", brushStyle: { color: "#848D9740" } } },
+    },
+  };
+}
+
+/** Makes the legend as tall as the lines that ECharts wraps it into. @param {Plot} plot @param {Chart} chart */
+function drawLegend(plot, { legend: option }) {
+  const box = plot.getDom();
+  const formatter = (/** @type {string} */ name) => echarts.format.truncateText(name, box.clientWidth - 40, font, "…");
+  const legend = { ...option.legend, formatter, inactiveBorderWidth: 0, lineStyle: { inactiveWidth: 1 }, itemGap: 10 };
+  const series = option.series.map((one) => ({ ...one, lineStyle: { ...one.lineStyle, type: one.dash ?? "solid" } }));
+  plot.resize({ width: box.clientWidth, height: 1000 });
+  plot.setOption({ ...option, textStyle: type, legend, series });
+  const bottoms = [...box.querySelectorAll("text")].map((text) => text.getBoundingClientRect().bottom);
+  plot.resize({ height: Math.max(1, Math.max(...bottoms) - box.getBoundingClientRect().top + 3) });
+}
+
+/** The wheel and one finger scroll the page. A drag, Ctrl with the wheel, and two fingers zoom. @param {Plot} plot */
+function shareGestures(plot) {
+  const box = plot.getDom();
+  const scroll = (/** @type {Event} */ event) => /** @type {WheelEvent} */ (event).ctrlKey || event.stopPropagation();
+  for (const wheel of ["wheel", "mousewheel"]) box.addEventListener(wheel, scroll, { capture: true, passive: true });
+  let selecting = false;
+  box.addEventListener("pointerdown", ({ pointerType }) => {
+    if (selecting === (pointerType === "mouse")) return;
+    selecting = !selecting;
+    plot.dispatchAction({ type: "takeGlobalCursor", key: "dataZoomSelect", dataZoomSelectActive: selecting });
+  }, { capture: true });
+}
 
 /** @param {Element} figure */
 function enliven(figure) {
   const chart = /** @type {Chart} */ (JSON.parse(find(figure, "script").textContent ?? ""));
-  const [grid, unzoom] = [find(figure, ".panels"), find(figure, ".unzoom")];
-  /** @type {View} */
-  const view = { hidden: new Set() };
+  const [panels, unzoom] = [find(figure, ".panels"), find(figure, ".unzoom")];
   find(figure, ".live").hidden = false;
-  grid.style.setProperty("--columns", String(chart.columns));
-  grid.classList.toggle("wide", chart.wide);
-  const plots = chart.panels.map((panel) => {
-    const frame = grid.appendChild(document.createElement("div"));
-    frame.className = "panel";
-    frame.style.height = `${panel.height}px`;
-    if (panel.title) frame.appendChild(document.createElement("p")).textContent = panel.title;
-    const plot = echarts.init(frame.appendChild(document.createElement("div")), null, { renderer: "svg" });
-    if (!panel.x.fixed) onDrag(plot, frame, zoom);
-    return plot;
+  find(figure, ".legend").hidden = !chart.legend.series.length;
+  find(figure, ".legend span").textContent = chart.legendTitle && `${chart.legendTitle}:`;
+  panels.classList.toggle("wide", chart.wide);
+  panels.style.setProperty("--columns", String(chart.columns));
+  const legend = echarts.init(find(figure, ".legend div"), null, { renderer: "svg", width: 1, height: 1 });
+  const plots = chart.panels.map(({ title, height }) => {
+    const box = Object.assign(document.createElement("div"), { className: "plot" });
+    const heading = Object.assign(document.createElement("p"), { textContent: title });
+    panels.appendChild(document.createElement("div")).append(heading, box);
+    return echarts.init(box, null, { renderer: "svg", width: 400, height });
   });
-  function draw() {
-    plots.forEach((plot, i) => plot.setOption(option(chart.panels[i], view, plot.getWidth()), { notMerge: true }));
+  let [width, shown] = [0, {}];
+  /** @param {number} i */
+  const view = (i) => viewOption(chart, chart.panels[i], plots[i].getWidth(), shown, !unzoom.hidden);
+  const redraw = () => plots.forEach((plot, i) => plot.setOption(view(i)));
+  function resize() {
+    width = panels.clientWidth;
+    drawLegend(legend, chart);
+    plots.forEach((plot) => plot.resize({ width: plot.getDom().clientWidth }));
   }
-  /** @param {number[]} [span] */
-  function zoom(span) {
-    view.span = span;
-    unzoom.hidden = !span;
-    draw();
+  /** @param {Zoom} zoom @param {Plot} [source] */
+  function zoomAll({ start, end }, source) {
+    const action = { type: "dataZoom", dataZoomIndex: 0, start, end };
+    plots.forEach((plot) => plot === source || plot.dispatchAction(action, { silent: true }));
+    if (unzoom.hidden === end - start >= 100) return;
+    unzoom.hidden = !unzoom.hidden;
+    redraw();
   }
-  unzoom.addEventListener("click", () => zoom());
-  for (const key of figure.querySelectorAll(".legend button")) {
-    const name = key.getAttribute("value") ?? "";
-    for (const event of ["mouseenter", "mouseleave"]) {
-      key.addEventListener(event, () => {
-        view.picked = event === "mouseenter" && !view.hidden.has(name) ? name : undefined;
-        draw();
-      });
-    }
-    key.addEventListener("click", () => {
-      view.picked = undefined;
-      const shown = view.hidden.delete(name);
-      if (!shown) view.hidden.add(name);
-      key.setAttribute("aria-pressed", String(shown));
-      draw();
-    });
+  resize();
+  plots.forEach((plot, i) => {
+    const [fixed, own] = [fixedOption(chart.panels[i]), view(i)];
+    const [xAxis, yAxis] = [[...own.xAxis, ...fixed.xAxis.slice(1)], [...own.yAxis, ...fixed.yAxis.slice(1)]];
+    plot.setOption({ ...fixed, ...own, xAxis, yAxis });
+    plot.on("datazoom", () => zoomAll(/** @type {Zoom[]} */ (plot.getOption().dataZoom)[0], plot));
+    if (fixed.dataZoom) shareGestures(plot);
+  });
+  legend.on("legendselectchanged", (event) => {
+    shown = /** @type {{selected: object}} */ (event).selected;
+    redraw();
+  });
+  for (const type of ["highlight", "downplay"]) {
+    legend.on(type, (event) => plots.forEach((plot) => plot.dispatchAction({ .../** @type {object} */ (event), type })));
   }
-  draw();
+  unzoom.addEventListener("click", () => {
+    zoomAll({ start: 0, end: 100 });
+    find(figure, ".frame").focus({ preventScroll: true });
+  });
+  new ResizeObserver(() => requestAnimationFrame(() => {
+    if (!panels.clientWidth || panels.clientWidth === width) return;
+    resize();
+    redraw();
+  })).observe(panels);
   figure.classList.add("drawn");
-  let width = grid.clientWidth;
-  new ResizeObserver(() => {
-    if (grid.clientWidth === width || !grid.clientWidth) return;
-    width = grid.clientWidth;
-    for (const plot of plots) plot.resize();
-    draw();
-  }).observe(grid);
 }
 
 // One chart in each task keeps the page responsive, and one that fails keeps its still picture.

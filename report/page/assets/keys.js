@@ -1,0 +1,94 @@
+// Gives the keyboard what the pointer has in a live chart, since ECharts has no keys of its own.
+/** @import {Option, Plot} from "./types.d.ts" */
+/** @typedef {{plot: Plot, seriesIndex: number, dataIndex: number, name: string, x: number, share: number}} Stop */
+
+/** @param {Element | null} box */
+const plotIn = (box) => /** @type {Plot} */ (echarts.getInstanceByDom(/** @type {HTMLElement} */ (box)));
+
+/**
+ * Lists the items of a panel that have tips, in tracks. A track is a series, or a row of a heatmap.
+ * @param {Plot} plot
+ */
+function tracksOf(plot) {
+  const { series, xAxis, yAxis } = /** @type {Option} */ (/** @type {unknown} */ (plot.getOption()));
+  const { data: categories, min, max } = xAxis[0];
+  const [low, high] = categories ? [0, categories.length - 1] : [Number(min), Number(max)];
+  const across = Number(Boolean(yAxis[0].data && !categories)); // bars that lie on their sides have their value there
+  return series.flatMap(({ name = "", form, data }, seriesIndex) => {
+    /** @type {Stop[][]} */
+    const rows = [];
+    data.forEach(({ name: tip, value }, dataIndex) => {
+      const stop = { plot, seriesIndex, dataIndex, name, x: value[0], share: (value[across] - low) / (high - low || 1) };
+      if (tip) (rows[form === "cells" ? value[1] : 0] ??= []).push(stop);
+    });
+    return rows.filter(Boolean).map((row) => row.sort((a, b) => a.x - b.x));
+  });
+}
+
+/** Scales the zoom's window, and moves it if the stop is out of view. @param {Stop} stop @param {number} factor */
+function zoom({ plot, share }, factor) {
+  const [now] = /** @type {Option["dataZoom"]} */ (plot.getOption().dataZoom) ?? [];
+  if (!now || (factor === 1 && 100 * share >= now.start && 100 * share <= now.end)) return;
+  const width = Math.min(100, factor * (now.end - now.start));
+  const start = Math.max(0, Math.min(100 - width, 100 * share - width / 2));
+  plot.dispatchAction({ type: "dataZoom", dataZoomIndex: 0, start, end: start + width });
+}
+
+/** @param {Stop} stop */
+function leave({ plot }) {
+  plot.dispatchAction({ type: "updateAxisPointer", currTrigger: "leave" });
+  plot.dispatchAction({ type: "downplay" });
+}
+
+/** Shows a stop's tip, and returns its words. @param {Stop} stop @param {Plot} legend */
+function visit(stop, legend) {
+  const { plot, seriesIndex, dataIndex, name } = stop;
+  const [{ selected }] = /** @type {{selected: Record<string, boolean>}[]} */ (legend.getOption().legend);
+  if (selected[name] === false) return `${name} is hidden.`;
+  zoom(stop, 1);
+  plot.getDom().scrollIntoView({ block: "nearest" });
+  plot.dispatchAction({ type: "highlight", seriesIndex, dataIndex });
+  plot.dispatchAction({ type: "showTip", seriesIndex, dataIndex });
+  const title = plot.getDom().previousElementSibling?.textContent;
+  const tip = /** @type {HTMLElement} */ (plot.getDom().querySelector(".tip")).innerText;
+  return [...new Set([title, name, ...tip.split("\n")])].filter(Boolean).join("; ");
+}
+
+/** @param {HTMLElement} frame @param {Element} status */
+function listen(frame, status) {
+  /** @type {Stop[][] | undefined} */
+  let tracks;
+  let [track, at] = [0, 0];
+  frame.addEventListener("blur", () => tracks?.length && leave(tracks[track][at]));
+  frame.addEventListener("keydown", (event) => {
+    const begun = Boolean(status.textContent);
+    const all = (tracks ??= [...frame.querySelectorAll(".plot")].map(plotIn).flatMap(tracksOf));
+    if (!all.length || event.ctrlKey || event.metaKey || event.altKey) return;
+    const [stop, legend] = [all[track][at], plotIn(frame.querySelector(".legend div"))];
+    /** @param {number} step */
+    function changeTrack(step) {
+      track = (track + step + all.length) % all.length;
+      const distances = all[track].map(({ x }) => Math.abs(x - stop.x));
+      at = distances.indexOf(Math.min(...distances));
+    }
+    /** @type {Record<string, () => unknown>} */
+    const actions = {
+      ArrowRight: () => (at = Math.min(at + 1, all[track].length - 1)), ArrowLeft: () => (at = Math.max(at - 1, 0)),
+      ArrowDown: () => changeTrack(1), ArrowUp: () => changeTrack(-1),
+      Home: () => (at = 0), End: () => (at = all[track].length - 1),
+      Enter: () => stop.name && legend.dispatchAction({ type: "legendToggleSelect", name: stop.name }),
+      "+": () => zoom(stop, 0.5), "=": () => zoom(stop, 0.5), "-": () => zoom(stop, 2), 0: () => zoom(stop, Infinity),
+    };
+    if (event.key === "Escape") leave(stop);
+    if (!Object.hasOwn(actions, event.key)) return;
+    event.preventDefault();
+    leave(stop);
+    if (begun || !event.key.startsWith("Arrow")) actions[event.key](); // the first arrow shows the first stop
+    status.textContent = visit(all[track][at], legend);
+  });
+}
+
+for (const figure of document.querySelectorAll("figure.chart")) {
+  const [frame, status] = figure.querySelectorAll(".frame, [role=status]");
+  listen(/** @type {HTMLElement} */ (frame), status);
+}
