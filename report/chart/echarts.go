@@ -81,8 +81,12 @@ func (l *layout) panelOption(s *scene) map[string]any {
 	p := newLivePlot(across.option(!across.bare), up.option(false),
 		charts.WithTooltipOpts(tooltip), charts.WithLegendOpts(opts.Legend{Show: opts.Bool(false)}),
 		charts.WithAriaOpts(&opts.Aria{Enabled: opts.Bool(true), Label: &opts.AriaLabel{Description: spoken}}))
+	zoom := opts.DataZoom{Type: "inside", XAxisIndex: "all", FilterMode: "none"}
+	if s.sideways {
+		zoom.XAxisIndex, zoom.YAxisIndex = nil, "all"
+	}
 	if l.Kind != Tree {
-		p.SetGlobalOptions(charts.WithDataZoomOpts(opts.DataZoom{Type: "inside", XAxisIndex: "all", FilterMode: "none"}))
+		p.SetGlobalOptions(charts.WithDataZoomOpts(zoom))
 	}
 	for _, layer := range s.layers {
 		p.addLayer(s, layer, l.Stacked)

@@ -100,7 +100,8 @@ function axisOption(axis, ticks, chosen, length, across) {
 }
 
 /**
- * Fits a y axis to the series that are not hidden, in all the panels that share it. Returns nothing for its whole range.
+ * Fits a y axis to the series that are not hidden, in all the panels that share it.
+ * Returns nothing for its whole range.
  * @param {Chart} chart @param {Axis} axis @param {Record<string, boolean>} shown
  */
 function fit({ panels }, { name, type }, shown) {
@@ -125,11 +126,12 @@ function viewOption(chart, panel, width, shown, zoomed) {
   const plotWidth = width - right - 30 - Math.max(0, ...panel.up.map(([, label]) => widthOf(label)));
   const room = plotWidth / Math.max(1, panel.across.length);
   const range = fit(chart, y, shown);
+  const across = axisOption(x, panel.across, zoomed && !panel.sideways, plotWidth, true);
   const heading = (/** @type {{value: unknown}} */ { value }) => `${x.name ?? "x"}: ${value}\n${y.name ?? ""}`;
   return {
     // Labels must not overflow the top or bottom of the bounds: on a reversed axis ECharts then shrinks the plot.
     grid: { left: 4, top: 10, right: right + 8, bottom: 8, outerBounds: { left: 0, top: 0, right, bottom: 0 } },
-    xAxis: [{ ...axisOption(x, panel.across, zoomed, plotWidth, true), axisPointer: { label: { formatter: heading } } }],
+    xAxis: [{ ...across, axisPointer: { label: { formatter: heading } } }],
     yAxis: [axisOption({ ...y, ...range }, panel.up, Boolean(range), panel.height - 50, false)],
     legend: { show: false, selected: shown },
     // The legend's empty series make the others fade while one is pointed at.
@@ -138,18 +140,18 @@ function viewOption(chart, panel, width, shown, zoomed) {
 }
 
 /** @param {Panel} panel */
-function fixedOption({ option, height }) {
+function fixedOption({ option, height, sideways }) {
   const textStyle = { ...type, color: "var(--ink)" };
   const colourBar = { min: 0, dimension: 2, hoverLink: false, itemWidth: 12, itemHeight: Math.min(200, height - 100) };
+  const valueAxis = sideways ? "xAxisIndex" : "yAxisIndex";
+  const drag = { [valueAxis]: false, filterMode: "none", brushStyle: { color: "#848D9740" } };
   return {
     ...option,
     tooltip: { ...option.tooltip, className: "tip", confine: true, transitionDuration: 0, textStyle },
     visualMap: option.visualMap?.map((map) => ({ ...map, ...colourBar, seriesIndex: 0 })),
     dataZoom: option.dataZoom?.map((zoom) => ({ ...zoom, preventDefaultMouseMove: false, cursorGrab: "default" })),
     // The toolbox is out of sight. It zooms to what the mouse drags across.
-    toolbox: option.dataZoom && {
-      top: -99, feature: { dataZoom: { yAxisIndex: false, filterMode: "none", brushStyle: { color: "#848D9740" } } },
-    },
+    toolbox: option.dataZoom && { top: -99, feature: { dataZoom: drag } },
   };
 }
 
@@ -224,7 +226,7 @@ function enliven(figure) {
     redraw();
   });
   for (const type of ["highlight", "downplay"]) {
-    legend.on(type, (event) => plots.forEach((plot) => plot.dispatchAction({ .../** @type {object} */ (event), type })));
+    legend.on(type, (event) => plots.forEach((plot) => plot.dispatchAction(/** @type {{type: string}} */ (event))));
   }
   unzoom.addEventListener("click", () => {
     zoomAll({ start: 0, end: 100 });

@@ -10,16 +10,15 @@ const plotIn = (box) => /** @type {Plot} */ (echarts.getInstanceByDom(/** @type 
  * @param {Plot} plot
  */
 function tracksOf(plot) {
-  const { series, xAxis, yAxis } = /** @type {Option} */ (/** @type {unknown} */ (plot.getOption()));
-  const { data: categories, min, max } = xAxis[0];
+  const { series, xAxis, yAxis, dataZoom } = /** @type {Option} */ (/** @type {unknown} */ (plot.getOption()));
+  const { data: categories, min, max } = (dataZoom?.[0]?.yAxisIndex ? yAxis : xAxis)[0];
   const [low, high] = categories ? [0, categories.length - 1] : [Number(min), Number(max)];
-  const across = Number(Boolean(yAxis[0].data && !categories)); // bars that lie on their sides have their value there
   return series.flatMap(({ name = "", form, data }, seriesIndex) => {
     /** @type {Stop[][]} */
     const rows = [];
-    data.forEach(({ name: tip, value }, dataIndex) => {
-      const stop = { plot, seriesIndex, dataIndex, name, x: value[0], share: (value[across] - low) / (high - low || 1) };
-      if (tip) (rows[form === "cells" ? value[1] : 0] ??= []).push(stop);
+    data.forEach(({ name: tip, value: [x, y] }, dataIndex) => {
+      const stop = { plot, seriesIndex, dataIndex, name, x, share: (x - low) / (high - low || 1) };
+      if (tip) (rows[form === "cells" ? y : 0] ??= []).push(stop);
     });
     return rows.filter(Boolean).map((row) => row.sort((a, b) => a.x - b.x));
   });
@@ -51,7 +50,7 @@ function visit(stop, legend) {
   plot.dispatchAction({ type: "showTip", seriesIndex, dataIndex });
   const title = plot.getDom().previousElementSibling?.textContent;
   const tip = /** @type {HTMLElement} */ (plot.getDom().querySelector(".tip")).innerText;
-  return [...new Set([title, name, ...tip.split("\n")])].filter(Boolean).join("; ");
+  return [title, !tip.startsWith(name) && name, ...tip.split("\n")].filter(Boolean).join("; ");
 }
 
 /** @param {HTMLElement} frame @param {Element} status */

@@ -29,4 +29,4 @@ export type Series = {
 export type Item = { name?: string; value: number[]; rest?: number[]; text?: string; fill?: string; ink?: string };
 
 // Both ends are percentages of the axis.
-export type Zoom = { start: number; end: number };
+export type Zoom = { start: number; end: number; yAxisIndex?: string };
