@@ -30,7 +30,18 @@ type Measurement struct {
 	Better, Worse bool
 	// Shifted says the same in either direction, and also of runs that cannot be compared.
 	Shifted bool
+	Pooling Pooling
 }
+
+// Pooling says how a ratio, change or gain was made of several pairs of runs.
+type Pooling uint8
+
+// The ways. The zero value is for a single pair, and for any other measure.
+const (
+	GeometricMean Pooling = iota + 1
+	// RatioOfMeans takes its place if some value is not positive, and so has no logarithm.
+	RatioOfMeans
+)
 
 func exactly(value float64) Measurement {
 	if math.IsInf(value, 0) {
@@ -148,13 +159,22 @@ func (a *Analysis) summarise(pairs []pair, m spec.Measure, sign float64, compari
 		return exactly(statistic(m.Statistic, a.sorted(pairs, m)))
 	case m.Show == spec.Value || m.Show == spec.Difference:
 		return a.mean(pairs, perPair(m.Show, sign), comparison)
-	case !positive(pairs):
-		means := pair{ours: a.average(pairs, pair.own).Mean, theirs: a.average(pairs, pair.reference).Mean}
-		return exactly(perPair(m.Show, sign)(means))
 	}
-	of := perPair(m.Show, sign)
+	x, pooling := a.ratio(pairs, perPair(m.Show, sign), comparison)
+	if len(pairs) > 1 {
+		x.Pooling = pooling
+	}
+	return x
+}
+
+// ratio pools the pairs into one, and returns a function of that.
+func (a *Analysis) ratio(pairs []pair, of func(pair) float64, comparison bool) (Measurement, Pooling) {
+	if !positive(pairs) {
+		means := pair{ours: a.average(pairs, pair.own).Mean, theirs: a.average(pairs, pair.reference).Mean}
+		return exactly(of(means)), RatioOfMeans
+	}
 	logs := a.mean(pairs, pair.logRatio, comparison)
-	return logs.mapped(func(log float64) float64 { return of(pair{ours: math.Exp(log), theirs: 1}) })
+	return logs.mapped(func(log float64) float64 { return of(pair{ours: math.Exp(log), theirs: 1}) }), GeometricMean
 }
 
 func (a *Analysis) mean(pairs []pair, of func(pair) float64, comparison bool) Measurement {

@@ -43,7 +43,7 @@ func (b *labelBoard) admits(box vg.Rectangle, own vg.Point) bool {
 	distance := func(dot vg.Point) float64 {
 		return math.Hypot(float64(max(box.Min.X-dot.X, 0, dot.X-box.Max.X)), float64(box.Min.Y+box.Max.Y-2*dot.Y)/2)
 	}
-	misleads := func(dot vg.Point) bool { return dot != own && distance(dot) < distance(own)+1 }
+	misleads := func(dot vg.Point) bool { return dot != own && distance(dot) < distance(own)+.3 }
 	covers := func(r vg.Rectangle) bool {
 		return r.Min.X < box.Max.X && box.Min.X < r.Max.X && r.Min.Y < box.Max.Y && box.Min.Y < r.Max.Y
 	}

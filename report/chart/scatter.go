@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"strings"
 
 	"gonum.org/v1/plot/vg"
 
@@ -95,31 +96,47 @@ func sampled(position, oneIn int) bool {
 // namePoints labels all the points if they are few, and otherwise those on the front.
 func (l *layout) namePoints(s *scene, panel Panel) {
 	all := s.allShown(panel)
-	front := paretoFront(all, s.x.Better, s.y.Better)
-	if len(all) > maxLabels && len(front) > maxLabels {
+	front, few := places(paretoFront(all, s.x.Better, s.y.Better)), len(places(all)) <= maxLabels
+	if !few && len(front) > maxLabels {
 		return
 	}
-	// The room is that of the smallest form in which the panel may be drawn.
-	room := vg.Point{X: vg.Length(min(l.plotWidth(), columnWidth-axisWidth)), Y: 130}
+	room := vg.Point{X: vg.Length(l.plotWidth()), Y: vg.Length(l.rowHeight(0) - axisWidth)}
 	spot := func(p Point) vg.Point {
 		return vg.Point{X: room.X * vg.Length(s.x.share(p.X)), Y: room.Y * vg.Length(s.y.share(p.Y))}
 	}
 	board := &labelBoard{room: room, dots: each(sample(all, maxShapes), spot)}
-	onFront := places(front)
 	for _, series := range panel.Series {
-		for _, p := range s.shown(series.Points) {
-			if p.Label == "" || len(all) > maxLabels && !p.isOn(onFront) {
-				continue
-			}
-			text := shorten(p.Label, 28)
-			st, found := board.place(text, spot(p))
-			if !found {
+		named := slices.DeleteFunc(s.shown(series.Points), func(p Point) bool {
+			return p.Label == "" || !few && !p.isOn(front)
+		})
+		for _, p := range mergeTies(named) {
+			if st, found := board.place(p.Label, spot(p)); found {
+				s.add(series.label(), labels, st, caption(p.X, p.Y, p.Label))
+			} else {
 				l.note("Some points have no room for their names. The chart's data has them.")
-				continue
 			}
-			s.add(series.label(), labels, st, caption(p.X, p.Y, text))
 		}
 	}
+}
+
+// mergeTies returns one point for each place, with a label that names or counts all those that lie there.
+func mergeTies(points []Point) (merged []Point) {
+	names := map[point][]string{}
+	for _, p := range points {
+		at := point{p.X, p.Y}
+		if names[at] == nil {
+			merged = append(merged, p)
+		}
+		names[at] = append(names[at], shorten(p.Label, 28))
+	}
+	for i, p := range merged {
+		tied := names[point{p.X, p.Y}]
+		if len(tied) > 2 {
+			tied = []string{tied[0], count(len(tied)-1) + " more"}
+		}
+		merged[i].Label = strings.Join(tied, " and ")
+	}
+	return merged
 }
 
 // paretoFront returns the points that no other beats on both axes, best x first. A tie beats neither.

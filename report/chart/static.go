@@ -87,8 +87,9 @@ func (l *layout) rowHeight(nth int) (height float64) {
 // fitsColumn reports whether the chart is simple enough for a narrow figure.
 func (l *layout) fitsColumn(keys []key) bool {
 	only := l.scenes[0]
-	return len(l.scenes) == 1 && only.height == 0 && len(keys) <= 6 && !only.x.crowded(columnWidth-axisWidth) &&
-		!slices.ContainsFunc(keys, func(k key) bool { return len(k.name) > 40 })
+	named := slices.ContainsFunc(only.layers, func(part layer) bool { return part.form == labels })
+	return len(l.scenes) == 1 && !named && only.height == 0 && len(keys) <= 6 &&
+		!only.x.crowded(columnWidth-axisWidth) && !slices.ContainsFunc(keys, func(k key) bool { return len(k.name) > 40 })
 }
 
 func (s *staticFigure) width() vg.Length {

@@ -153,7 +153,7 @@ func TestReadingChartsInChromium(t *testing.T) {
 		expectAll(t, file("tied.csv"), "quick,1,9,yes\none,5,5,yes\nother,5,5,yes\npoor,9,9,no\n")
 		expectAll(t, press(tab, "tied", kb.Home+kb.ArrowRight), "one; ", "Tied with other")
 		labels := browser.Eval[[]string](tab, `[...document.querySelectorAll("#tied .plot text")].map(e => e.textContent)`)
-		if !slices.Contains(labels, "one") || !slices.Contains(labels, "other") {
+		if !slices.Contains(labels, "one and other") {
 			t.Errorf("the chart reads %q", labels)
 		}
 	})

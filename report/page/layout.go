@@ -93,10 +93,7 @@ func layOut(t *Table, id string, most int) *tableView {
 	columns := t.Columns[:min(len(t.Columns), maxColumns)]
 	rows := t.Rows[:min(len(t.Rows), most, t.rowsShown())]
 	v := &tableView{ID: id, RowAxes: t.RowAxes, Columns: columns, Source: t.Source, Signs: t.Signs}
-	if len(rows) < t.rowCount() || len(columns) < len(t.Columns) {
-		v.Cut = fmt.Sprintf("Showing %d of %s rows and %d of %s columns. The CSV file has them all.",
-			len(rows), humanize.Comma(int64(t.rowCount())), len(columns), humanize.Comma(int64(len(t.Columns))))
-	}
+	v.Cut = cut(len(rows), t.rowCount(), len(columns), len(t.Columns))
 	v.Narrow = t.Signs && len(columns) > maxWideSigns
 	v.layOutHead()
 	labels := make([][]string, len(rows))
@@ -138,6 +135,20 @@ func layOut(t *Table, id string, most int) *tableView {
 	v.pinLabels()
 	v.explainMarks()
 	return v
+}
+
+func cut(rows, allRows, columns, allColumns int) string {
+	var parts []string
+	if rows < allRows {
+		parts = append(parts, fmt.Sprintf("%d of %s rows", rows, humanize.Comma(int64(allRows))))
+	}
+	if columns < allColumns {
+		parts = append(parts, fmt.Sprintf("%d of %s columns", columns, humanize.Comma(int64(allColumns))))
+	}
+	if parts == nil {
+		return ""
+	}
+	return "Showing " + strings.Join(parts, " and ") + ". The CSV file has them all."
 }
 
 // padded returns exactly n elements.

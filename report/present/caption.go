@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
+
 	"github.com/gridsweep/gridsweep/report/analysis"
 	"github.com/gridsweep/gridsweep/report/spec"
 )
@@ -30,6 +32,7 @@ func (v *view) explain(sub subset) {
 	v.explainSample(sample, intervals)
 	if v.item.Baseline != nil {
 		v.note("%s with %s, run for run.", v.comparedAs(), v.filterPhrase(v.item.Baseline))
+		v.explainRatios(sub)
 	}
 	if v.item.Baseline != nil && v.item.Kind == spec.Table && intervals {
 		v.note("Better and worse mean p < 0.05 in a paired t test, " +
@@ -72,6 +75,42 @@ func (v *view) explainSample(s analysis.Sample, intervals bool) {
 	case s.Weeks.Most > 0:
 		v.note("The replications resample the same %s, so the intervals are those of a sample of that many weeks.",
 			countRange(s.Weeks, "week"))
+	}
+}
+
+// ofMeans is the footnote of a ratio that is no geometric mean.
+const ofMeans = "Some run's value is 0 or less, so this is no geometric mean: it compares the two plain means, " +
+	"in which the largest values weigh most."
+
+// explainRatios says how ratios, changes and gains were pooled. A table marks the exceptions in their cells.
+func (v *view) explainRatios(sub subset) {
+	if slices.Contains([]spec.Shape{spec.Box, spec.ECDF}, v.item.Shape) { // which pool nothing
+		return
+	}
+	counts := map[analysis.Pooling]int{}
+	var names []string
+	for p := range v.dataPoints(sub) {
+		if x := v.measurement(p); x.Pooling != 0 && !x.IsBaseline && v.hasValue(p) {
+			counts[x.Pooling]++
+			if !slices.Contains(names, p.measure.Show) {
+				names = append(names, p.measure.Show)
+			}
+		}
+	}
+	subject := "Each " + english.WordSeries(names, "or")
+	verb := pick(slices.Equal(names, []string{spec.Ratio}), "is", "comes from")
+	geometric := subject + " " + verb + " the geometric mean of the paired runs' ratios"
+	switch exceptions := counts[analysis.RatioOfMeans]; {
+	case names == nil:
+	case exceptions == 0:
+		v.note("%s.", geometric)
+	case counts[analysis.GeometricMean] == 0:
+		v.note("%s %s the ratio of the two plain means, since some values are 0 or less.", subject, verb)
+	case v.item.Kind == spec.Table:
+		v.note("%s, unless its footnote says otherwise.", geometric)
+	default:
+		v.note("%s, except for %s where some value is 0 or less: that takes the ratio of the two plain means.",
+			geometric, count(exceptions, "figure"))
 	}
 }
 

@@ -16,7 +16,6 @@ import (
 
 // inWords has a paragraph for each set of runs that a table compares with its baseline, on its first metric.
 func (v *view) inWords(sub subset) string {
-	const most = 12
 	m := spec.Measure{Metric: sub.measures[0].Metric, Show: spec.Difference, Statistic: spec.Mean}
 	axes := slices.DeleteFunc(slices.Concat(v.item.Rows, v.item.Columns), func(axis string) bool {
 		return axis == string(v.item.Scope) || v.item.Listed(axis) != nil
@@ -36,9 +35,18 @@ func (v *view) inWords(sub subset) string {
 		} else {
 			text = v.gainsAndLosses(cells, m)
 		}
-		name := v.name(axes, set.first(), true)
-		paragraphs = append(paragraphs, pick(name == "", capitalised(text), page.Code(name)+": "+text))
+		paragraphs = append(paragraphs, headed(v.name(axes, set.first(), true), text))
 	}
+	return firstParagraphs(paragraphs)
+}
+
+// headed starts a paragraph with the name of what it is about, if that has one.
+func headed(name, text string) string {
+	return pick(name == "", capitalised(text), page.Code(name)+": "+text)
+}
+
+func firstParagraphs(paragraphs []string) string {
+	const most = 12
 	if len(paragraphs) > most {
 		paragraphs = append(paragraphs[:most], fmt.Sprintf("The table has %d more.", len(paragraphs)-most))
 	}

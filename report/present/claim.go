@@ -96,6 +96,9 @@ func (v *view) effects(j analysis.Judgement, metrics []string) string {
 			effects = append(effects, capitalised(name+"not comparable. "+e.Incomparable.String()))
 		} else if e.Pairs > 0 {
 			effects = append(effects, capitalised(name+v.effect(e, metrics[i])+"."))
+			if e.Positive && e.Change.Pooling == analysis.GeometricMean {
+				v.note("Percentages of change come from the geometric mean of the pairs' ratios.")
+			}
 		}
 	}
 	return strings.Join(effects, " ")

@@ -9,9 +9,9 @@ import (
 )
 
 // leading returns the measure that a table is mainly about: its first comparison, or else its first.
-func leading(sub subset) *spec.Measure {
-	compares := func(m *spec.Measure) bool { return m.Show != spec.Value }
-	return sub.measures[max(0, slices.IndexFunc(sub.measures, compares))]
+func (v *view) leading(sub subset) *spec.Measure {
+	leads := func(m *spec.Measure) bool { return m.Show != spec.Value || m.Metric == v.item.Leading }
+	return sub.measures[max(0, slices.IndexFunc(sub.measures, leads))]
 }
 
 // size returns how far a row's leading measure lies from no change, in the column where that is farthest.
@@ -27,6 +27,14 @@ func (v *view) size(row subset, m *spec.Measure) float64 {
 
 // largestFirst sorts the rows under each outer heading by their size. It marks those that come too late to be shown.
 func (v *view) largestFirst(rows []subset, m *spec.Measure) (hidden []bool) {
+	hasColumns := slices.ContainsFunc(rows, func(row subset) bool { return len(row.cells) > 1 })
+	v.note("The rows are ordered by %s, largest first%s.", lowered(v.measureLabel(m)),
+		pick(hasColumns, ", in whichever column it is largest", ""))
+	return v.sortInnermost(rows, v.item.Largest, func(a, b subset) int { return cmp.Compare(v.size(b, m), v.size(a, m)) })
+}
+
+// sortInnermost sorts the rows under each outer heading, and marks all but the first few of each.
+func (v *view) sortInnermost(rows []subset, shown int, compare func(a, b subset) int) (hidden []bool) {
 	outer := v.item.Rows[:len(v.item.Rows)-1]
 	for len(rows) > 0 {
 		differs := func(row subset) bool {
@@ -36,9 +44,9 @@ func (v *view) largestFirst(rows []subset, m *spec.Measure) (hidden []bool) {
 		}
 		n := slices.IndexFunc(rows, differs)
 		n = pick(n < 0, len(rows), n)
-		slices.SortStableFunc(rows[:n], func(a, b subset) int { return cmp.Compare(v.size(b, m), v.size(a, m)) })
+		slices.SortStableFunc(rows[:n], compare)
 		for place := range n {
-			hidden = append(hidden, place >= v.item.Largest)
+			hidden = append(hidden, place >= shown)
 		}
 		rows = rows[n:]
 	}

@@ -42,9 +42,11 @@ func (v *view) table(sub subset) (*page.Table, error) {
 		return nil, ErrTableTooLarge
 	}
 	t := v.emptyTable(columns.firsts)
-	if v.item.SortsRows() {
-		t.Hidden = v.largestFirst(rows, leading(sub))
-		v.note("The rows are ordered by %s, largest first.", lowered(v.measureLabel(leading(sub))))
+	switch {
+	case v.item.SortsRows():
+		t.Hidden, t.Whole = v.largestFirst(rows, v.leading(sub)), true
+	case v.item.RanksRows():
+		t.Hidden = v.bestFirst(rows)
 	}
 	decimals := map[*spec.Measure]int{}
 	for _, m := range sub.measures {
@@ -53,7 +55,7 @@ func (v *view) table(sub subset) (*page.Table, error) {
 	t.SetRows(len(rows), func(i int) page.Row {
 		row := page.Row{Cells: make([]page.Cell, len(t.Columns))}
 		for _, axis := range v.item.Rows {
-			row.Labels = append(row.Labels, v.heading(axis, rows[i].first(), false))
+			row.Labels = append(row.Labels, v.rowLabel(axis, rows[i].first()))
 		}
 		for p := range v.dataPoints(rows[i]) {
 			if filled(p) {
@@ -69,6 +71,12 @@ func (v *view) table(sub subset) (*page.Table, error) {
 		}
 	}
 	return t, nil
+}
+
+// rowLabel is never blank, which would read as the label above.
+func (v *view) rowLabel(axis string, p dataPoint) string {
+	// A run that failed has no users or resources, and a run may lack a parameter.
+	return cmp.Or(v.heading(axis, p, false), pick(axis == string(v.item.Scope), "all", "n/a"))
 }
 
 // rows returns those that have something to show. If ranks come first they set the order, with
@@ -160,6 +168,9 @@ func (v *view) cell(p dataPoint, decimals int, published *analysis.PublishedValu
 		c = withFloor(c, x.Value)
 	}
 	v.markState(&c, p, x)
+	if x.Pooling == analysis.RatioOfMeans && !x.IsBaseline && c.Text != "" {
+		c.Note = joined(c.Note, ofMeans)
+	}
 	other := int32(frame.None)
 	if p.measure.Show != spec.Value && p.measure.Show != spec.Rank {
 		other = v.selection.Baselines[p.cell]

@@ -79,6 +79,9 @@ func Items(a *analysis.Analysis) ([]page.Item, error) {
 		if v.item.InWords && v.item.Baseline != nil {
 			shown.Text = strings.TrimSpace(shown.Text + "\n\n" + v.inWords(sub))
 		}
+		if v.item.RanksRows() {
+			shown.Text = strings.TrimSpace(shown.Text + "\n\n" + v.winners(sub))
+		}
 		if i == maxRepeats-1 && len(repeats) > maxRepeats {
 			v.note("The page shows the first %d of this item's %s.", maxRepeats, count(len(repeats), "repeat"))
 		}

@@ -6,6 +6,7 @@ package spec
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"go.yaml.in/yaml/v3"
 
@@ -94,11 +95,18 @@ type Layout struct {
 	Published *Published `json:"published,omitempty"`
 	// Largest, unless it is 0, sorts the innermost rows by size, and shows so many under each outer heading.
 	Largest int `json:"largest,omitempty"`
+	// Leading names the metric that Largest goes by, if that is not the first. Only the default report has one.
+	Leading string `json:"-"`
+	// Best is like Largest, but puts the best rows first, and names the winner above the table.
+	Best int `json:"best,omitempty"`
 	// InWords says above the table how the first metric differs from the baseline's.
 	InWords bool `json:"in_words,omitempty"`
 	// Sampled lists the parameters that are the rows of a table of sensitivity.
 	Sampled []string `json:"sampled,omitempty"`
 }
+
+// AllRows is the most that Largest and Best can be.
+const AllRows = 1_000_000
 
 // Shape is a kind of chart.
 type Shape string
@@ -206,6 +214,15 @@ func (it *Item) ComparedValues() int {
 // SortsRows reports whether the key largest has rows to sort.
 func (it *Item) SortsRows() bool {
 	return it.Largest > 0 && len(it.Rows) > 0 && it.Listed(it.Rows[len(it.Rows)-1]) == nil
+}
+
+// RanksRows reports whether the key best has rows to rank: each must be one rival, with its mean values.
+func (it *Item) RanksRows() bool {
+	isOfRuns := func(axis string) bool { return it.Listed(axis) == nil }
+	isOfMeasures := func(axis string) bool { return !isOfRuns(axis) }
+	return it.Best > 0 && it.Largest == 0 && len(it.Rows) > 0 && it.showsAny(Value) &&
+		slices.Equal(it.Statistics, []string{Mean}) &&
+		!slices.ContainsFunc(it.Rows, isOfMeasures) && !slices.ContainsFunc(it.Columns, isOfRuns)
 }
 
 // filters returns the item's filters, but for those of published numbers.

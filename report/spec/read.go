@@ -180,12 +180,14 @@ func (r *itemReader) tableFields() []yamltree.Field {
 	return []yamltree.Field{
 		axesField("rows", &r.Rows), axesField("columns", &r.Columns),
 		yamltree.Into("in_words", &r.InWords, yamltree.Entry.Bool),
-		yamltree.Into("largest", &r.Largest, func(e yamltree.Entry) (int, error) {
-			rows, err := e.Int(param.Param{Min: param.Bound(1), Max: param.Bound(1e6)})
-			return int(rows), err
-		}),
+		yamltree.Into("largest", &r.Largest, readRowCount), yamltree.Into("best", &r.Best, readRowCount),
 		r.onceMetricsAreKnown(yamltree.Into("published", &r.Published, r.readPublished)),
 	}
+}
+
+func readRowCount(e yamltree.Entry) (int, error) {
+	rows, err := e.Int(param.Param{Min: param.Bound(1), Max: param.Bound(AllRows)})
+	return int(rows), err
 }
 
 func (r *itemReader) chartFields() []yamltree.Field {

@@ -59,6 +59,10 @@ func (c *checker) unusedMeasures(s *Selection) (unused []unusedKey) {
 		"among", "no metric here is better when higher or lower", harmless)
 	add(s.Baseline == nil && s.InWords, "in_words", "there is no baseline to compare with", harmless)
 	add(s.Largest > 0 && !s.SortsRows(), "largest", "the innermost rows are measures, or there are none", harmless)
+	add(!s.RanksRows(), "best", "it needs mean values, with the runs in rows, only measures in columns, and no largest",
+		misleading)
+	add(!anyMetric(func(m param.Metric) bool { return m.Better != "" }),
+		"best", "no metric here is better when higher or lower", misleading)
 	omitsMeasures := slices.ContainsFunc(s.Omit, func(f frame.Filter) bool {
 		return len(f.Without(MeasureAxes()...)) < len(f)
 	})

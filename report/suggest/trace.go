@@ -128,6 +128,9 @@ func (t traceView) breakdown(title string, scope param.Scope, facts []string, re
 	it := t.item(spec.Table, title, scope, slices.Concat(facts, results))
 	it.Rows = slices.Concat(t.panels, []string{string(scope)})
 	it.Columns = slices.Concat([]string{spec.MetricAxis}, t.series)
+	if scope == param.PerUser {
+		it.Largest, it.Leading = spec.AllRows, results[0]
+	}
 	for _, fact := range facts {
 		t.showOnce(&it, fact)
 	}

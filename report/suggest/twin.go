@@ -142,7 +142,7 @@ func (t twin) baselineWaits(scopes ...param.Scope) (items []spec.Item) {
 			it.Labels["wait_ratio"] = "Ratio"
 		}
 		if scope == param.PerUser || scope == param.PerAccount {
-			it.Largest = mostGroups
+			it.Largest, it.Leading = spec.AllRows, "mean_wait"
 		}
 		items = append(items, it)
 	}

@@ -112,8 +112,94 @@ exclude:
     scenario: [Fine-grained bag, Heterogeneous ETC, Tree, Stream, Workflow, Churn, Unreliable workers, Priced grid,
                Broker per user, Peers, Hierarchy]
 
+numbers: {} # lets the texts cite parameters
 report:
   - labels: {contender: Scheduler, scenario: Scenario}
+
+  - heading: The scenarios and their winners
+    text: >-
+      Find the scenario that is most like yours. A margin is over the next best scheduler, on the same workloads. The two were
+      picked for their results, so a narrow margin may be chance even if its interval leaves out 0.
+  - table: Fine-grained bag
+    text: >-
+      ${workload.jobs} tiny jobs of about ${workload.mean_mi} MI are all ready at once, on ${platform.resources} resources.
+      Each dispatch costs ${platform.overhead} s, so it pays to send jobs in groups.
+    where: {scenario: Fine-grained bag}
+    <<: &by_time {metric: total_time, rows: contender, best: 5, baseline: {contender: mct}, show: [value, ratio]}
+  - table: Heterogeneous ETC
+    text: >-
+      ${workload.jobs} jobs are all ready at once, on ${workload.machines} machines. A matrix gives each job its own time on
+      each machine, and a machine that is fast for one job may be slow for the next.
+    where: {scenario: Heterogeneous ETC}
+    <<: *by_time
+  - table: Tree
+    text: >-
+      ${workload.jobs} jobs are all ready at once. Their large inputs must travel down a tree of ${platform.resources}
+      resources, whose links differ in speed.
+    where: {scenario: Tree}
+    <<: *by_time
+  - table: Stream
+    text: >-
+      ${workload.jobs} jobs of very unequal lengths arrive about ${workload.gap} s apart, on ${platform.resources} resources.
+      The last arrivals set the total time, so the turnaround, further down, says more.
+    where: {scenario: Stream}
+    <<: *by_time
+  - table: Workflow
+    text: >-
+      ${workload.jobs} tasks depend on each other and pass large files, on ${platform.resources} resources.
+    where: {scenario: Workflow}
+    <<: *by_time
+  - table: Churn
+    text: >-
+      ${workload.jobs} jobs are all ready at once, on ${platform.resources} resources that fail and return. Each stays up for
+      ${grid.mean_uptime} s and down for ${grid.mean_downtime} s on average, and a failure is noticed after
+      ${launcher.detection} s.
+    where: {scenario: Churn}
+    <<: *by_time
+  - table: Unreliable workers
+    text: >-
+      ${workload.jobs} long jobs are all ready at once, on ${platform.resources} single cores of ${platform.min_mips} to
+      ${platform.max_mips} MIPS. Each stays up for ${grid.mean_uptime} s and down for ${grid.mean_downtime} s on average, so
+      many attempts are lost.
+    where: {scenario: Unreliable workers}
+    <<: *by_time
+  - table: Priced grid
+    text: >-
+      ${workload.users} users submit ${workload.jobs} long jobs over time, to ${platform.resources} resources that charge
+      ${platform.min_price} to ${platform.max_price} for a core-second. Nothing is due, so the cheapest may be very slow.
+    where: {scenario: Priced grid}
+    metric: [cost, mean_turnaround]
+    <<: &ranked {rows: contender, best: 5}
+  - table: One deadline
+    text: >-
+      ${workload.jobs} jobs are all ready at once, on ${platform.resources} priced resources. They share a deadline of
+      ${workload.deadline} s, which leaves time to spare, so cost breaks the ties.
+    where: {scenario: One deadline}
+    <<: &by_misses {<<: *ranked, metric: [missed, cost]}
+  - table: Rush of deadlines
+    text: >-
+      ${workload.jobs} jobs arrive faster than ${platform.resources} priced resources can serve them. Each is due within
+      ${workload.min_stretch} to ${workload.max_stretch} times its run time.
+    where: {scenario: Rush of deadlines}
+    <<: *by_misses
+  - table: Broker per user
+    text: >-
+      ${workload.users} users submit ${workload.jobs} jobs over time, each through a broker of their own. The brokers share
+      ${platform.resources} resources, and learn of each other's jobs every ${information.refresh} s.
+    where: {scenario: Broker per user}
+    <<: &by_turnaround {<<: *by_time, metric: mean_turnaround}
+  - table: Peers
+    text: >-
+      ${workload.jobs} jobs arrive over time, each at a random one of ${platform.resources} resources. Every resource has a broker,
+      which may send its jobs to the others, and learns of their load every ${information.refresh} s.
+    where: {scenario: Peers}
+    <<: *by_turnaround
+  - table: Hierarchy
+    text: >-
+      ${workload.jobs} jobs arrive over time at the root of a tree of ${platform.resources} resources. Each master deals them
+      among its own cores and its children.
+    where: {scenario: Hierarchy}
+    <<: *by_turnaround
 
   - heading: Total time
     text: >-

@@ -34,7 +34,7 @@ metrics:
 report:
   - labels: {p99_wait: 99th percentile, workload.file: Log}
   - table: All logs, as multiples of EASY's
-    text: Each figure is a geometric mean over the logs. A log's figure of under a minute counts as a minute.
+    text: A log's figure of under a minute counts as a minute.
     metric: [mean_bounded_slowdown, bounded_mean_wait, bounded_p99_wait, bounded_max_wait]
     rows: policy
     over: workload.file
