@@ -85,7 +85,7 @@ report:
   - {table: Nested, metric: score, rows: [scheduler.name, scheduler.knob]}
 `)
 	equal(t, "across", drawn(tr.item("Across").Table), "\nScheduler: Knob>1 | Knob>2\na: 1 | 1\nb: 1 | 1")
-	equal(t, "nested", drawn(tr.item("Nested").Table), "\nScheduler>Knob: Score\na>: 1\nb>1: 1\nb>2: 1")
+	equal(t, "nested", drawn(tr.item("Nested").Table), "\nScheduler>Knob: Score\na>n/a: 1\nb>1: 1\nb>2: 1")
 }
 
 func TestUnlikeSetsAreNotAveragedAgainstEachOther(t *testing.T) {
@@ -196,6 +196,6 @@ record: [jobs]
 set: {workload.jobs: 60000}
 report: [{table: T, scope: job, metric: run_time, rows: job}]`).files()
 	equal(t, "lines of the CSV file", strings.Count(files["figures/t.csv"], "\n"), 60_001)
-	equal(t, "notes about the cut", strings.Count(files[page.Name], " rows "), 1)
+	equal(t, "notes about the cut", strings.Count(files[page.Name], " rows."), 1)
 	mentions(t, "page", files[page.Name], "Showing 400 of 60,000 rows")
 }

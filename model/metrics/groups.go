@@ -66,10 +66,22 @@ func (m *Meter) addAllGroups() {
 	}
 }
 
+// addLabelled has a group for the jobs without a label, unless none has one.
 func (m *Meter) addLabelled(scope param.Scope, labels model.Labels) {
-	if labels.Index != nil {
-		m.addGroups(scope, labels.Names, func(job int) int { return int(labels.Index[job]) })
+	if labels.Index == nil || len(labels.Names) == 0 {
+		return
 	}
+	names := labels.Names
+	unlabelled := slices.Index(names, noValue)
+	if unlabelled < 0 {
+		unlabelled, names = len(names), append(slices.Clip(names), noValue)
+	}
+	m.addGroups(scope, names, func(job int) int {
+		if at := labels.Index[job]; at >= 0 {
+			return int(at)
+		}
+		return unlabelled
+	})
 }
 
 // periods divides the span of a log's submissions into weeks, or if it has fewer than

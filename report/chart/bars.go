@@ -113,7 +113,7 @@ func (s *scene) foot(bar shape) (at point, fits bool) {
 
 func (l *layout) boxes(s *scene, panel Panel) {
 	s.divide(panel.Series, false)
-	most := max(2, l.share(panel)/10)
+	most := max(2, l.share(panel)*maxBoxes/maxShapes)
 	for nth, series := range panel.Series {
 		if len(series.Boxes) > most {
 			l.note("An even sample of %d boxes of each series is drawn.", most)

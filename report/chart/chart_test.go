@@ -177,7 +177,8 @@ func TestASeriesKeepsItsLookAcrossCharts(t *testing.T) {
 
 func TestEachKindIsItsOwnSeriesInECharts(t *testing.T) {
 	for kind, want := range map[Kind]string{
-		Line: "line", Steps: "line", Bar: "bar", Box: "boxplot", Scatter: "scatter", Heatmap: "heatmap", Gantt: "custom",
+		Line: "line", Steps: "line", Bar: "bar", Box: "boxplot",
+		Scatter: "scatter", Heatmap: "heatmap", Gantt: "custom",
 	} {
 		var live struct {
 			Panels []struct{ Option struct{ Series []liveSeries } }

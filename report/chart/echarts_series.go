@@ -54,13 +54,14 @@ func (p *livePlot) add(l layer, one charts.MultiSeries) *liveSeries {
 
 func (p *livePlot) addLayer(s *scene, l layer, stacked bool) {
 	series := p.add(l, l.series(s, stacked))
-	series.Encode = &opts.Encode{X: 0, Y: 1, Tooltip: 1}
+	encode := &opts.Encode{X: 0, Y: 1, Tooltip: 1}
 	if l.form == quartiles {
-		series.Encode.Y = []int{1, 2, 3, 4, 5}
+		encode.Y = []int{1, 2, 3, 4, 5}
 	}
 	if s.sideways {
-		series.Encode.X, series.Encode.Y = series.Encode.Y, series.Encode.X
+		encode.X, encode.Y = encode.Y, encode.X
 	}
+	series.Encode = encode
 	if _, ys := l.coordinates(); !s.y.fixed && !s.sideways && !stacked && slices.ContainsFunc(ys, s.y.shows) {
 		low, high := s.y.extent(ys)
 		series.Span = []float64{low, high}
@@ -97,7 +98,9 @@ func (l layer) series(s *scene, stacked bool) charts.MultiSeries {
 	case level:
 		return charts.NewLine().AddSeries(l.name, []opts.LineData{}, l.markLine(s.sideways)).MultiSeries
 	case dots:
-		data := each(l.shapes, func(sh shape) opts.ScatterData { return opts.ScatterData{Name: sh.tip, Value: sh.row()} })
+		data := each(l.shapes, func(sh shape) opts.ScatterData {
+			return opts.ScatterData{Name: sh.tip, Value: sh.row()}
+		})
 		return charts.NewScatter().AddSeries(l.name, data).MultiSeries
 	case labels:
 		position := [...]string{"right", "inside", "left"}[int(2*l.align)]

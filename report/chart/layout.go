@@ -17,6 +17,7 @@ const (
 	MaxSeries = 40
 	// maxShapes bounds the points, bars or cells of a whole chart.
 	maxShapes = 4000
+	maxBoxes  = 300
 )
 
 // A layout turns a chart into scenes.

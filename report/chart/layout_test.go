@@ -243,7 +243,8 @@ func TestALabelCoversNoOtherAndIsNearestItsOwnDot(t *testing.T) {
 				return least
 			}
 			overlaps := func(r vg.Rectangle) bool {
-				return max(r.Min.X, box.Min.X) < min(r.Max.X, box.Max.X) && max(r.Min.Y, box.Min.Y) < min(r.Max.Y, box.Max.Y)
+				return max(r.Min.X, box.Min.X) < min(r.Max.X, box.Max.X) &&
+					max(r.Min.Y, box.Min.Y) < min(r.Max.Y, box.Max.Y)
 			}
 			nearer := func(dot vg.Point) bool { return from(dot) < from(own) }
 			if slices.ContainsFunc(others, overlaps) || slices.ContainsFunc(board.dots, nearer) {

@@ -47,7 +47,8 @@ func (p Point) onLine() shape { return shape{at: []point{{p.X, p.Y}}, tip: p.val
 
 // alone is a bar or a dot, whose tip says everything.
 func (s *scene) alone(p Point) shape {
-	return shape{at: []point{{p.X, p.Y}}, tip: phrase("\n", p.Label, s.x.reading(p.X), phrase(": ", s.y.Label, p.value()))}
+	tip := phrase("\n", p.Label, s.x.reading(p.X), phrase(": ", s.y.Label, p.value()))
+	return shape{at: []point{{p.X, p.Y}}, tip: tip}
 }
 
 // shown returns the points that have a place on the scales.

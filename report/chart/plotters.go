@@ -112,28 +112,40 @@ func (p painter) shape(l layer, sh shape) {
 	case areas:
 		p.draw(&plotter.Polygon{XYs: []plotter.XYs{p.xys(l.style, sh.at...)}, Color: l.fill()})
 	case boxes:
-		to := sh.at[1]
-		corners := p.xys(l.style, at, point{to.x, at.y}, to, point{at.x, to.y})
-		p.draw(&plotter.Polygon{XYs: []plotter.XYs{corners}, Color: l.fill(), LineStyle: l.outline()})
-		if room := p.size(at, to); room.Y > fontSize+1 && room.X > max(fontSize, p.font(ink, fontSize).Width(sh.text)+3) {
-			p.label(point{(at.x + to.x) / 2, (at.y + to.y) / 2}, sh.text, style{colour: readableOn(l.colour), align: .5})
-		}
+		p.rectangle(l, at, sh.at[1], sh.text)
 	case bars:
-		bar := &plotter.BarChart{Values: plotter.Values{at.y}, Width: p.breadth(), Color: l.fill(), Horizontal: p.sideways}
-		bar.StackOn(&plotter.BarChart{Values: plotter.Values{sh.base}, XMin: at.x + p.offset(l.slot)})
-		p.draw(bar)
-		if foot, fits := p.foot(sh); fits {
-			p.draw(&plotter.Scatter{XYs: p.xys(l.style, foot), GlyphStyle: l.badge()})
-		}
+		p.bar(l, sh)
 	case quartiles:
-		box := &plotter.BoxPlot{
-			Width: p.breadth(), CapWidth: p.breadth() / 2, FillColor: l.fill(), Horizontal: p.sideways,
-			BoxStyle: l.solid(), MedianStyle: l.solid(), WhiskerStyle: l.solid(),
-		}
-		box.Location, box.AdjLow, box.AdjHigh = at.x+p.offset(l.slot), sh.values[0], sh.values[4]
-		box.Quartile1, box.Median, box.Quartile3 = sh.values[1], sh.values[2], sh.values[3]
-		p.draw(box)
+		p.box(l, at.x, sh.values)
 	}
+}
+
+func (p painter) rectangle(l layer, from, to point, text string) {
+	corners := p.xys(l.style, from, point{to.x, from.y}, to, point{from.x, to.y})
+	p.draw(&plotter.Polygon{XYs: []plotter.XYs{corners}, Color: l.fill(), LineStyle: l.outline()})
+	if room := p.size(from, to); room.Y > fontSize+1 && room.X > max(fontSize, p.font(ink, fontSize).Width(text)+3) {
+		p.label(point{(from.x + to.x) / 2, (from.y + to.y) / 2}, text, style{colour: readableOn(l.colour), align: .5})
+	}
+}
+
+func (p painter) bar(l layer, sh shape) {
+	at := sh.at[0]
+	bar := &plotter.BarChart{Values: plotter.Values{at.y}, Width: p.breadth(), Color: l.fill(), Horizontal: p.sideways}
+	bar.StackOn(&plotter.BarChart{Values: plotter.Values{sh.base}, XMin: at.x + p.offset(l.slot)})
+	p.draw(bar)
+	if foot, fits := p.foot(sh); fits {
+		p.draw(&plotter.Scatter{XYs: p.xys(l.style, foot), GlyphStyle: l.badge()})
+	}
+}
+
+func (p painter) box(l layer, x float64, five []float64) {
+	box := &plotter.BoxPlot{
+		Width: p.breadth(), CapWidth: p.breadth() / 2, FillColor: l.fill(), Horizontal: p.sideways,
+		BoxStyle: l.solid(), MedianStyle: l.solid(), WhiskerStyle: l.solid(),
+	}
+	box.Location, box.AdjLow, box.AdjHigh = x+p.offset(l.slot), five[0], five[4]
+	box.Quartile1, box.Median, box.Quartile3 = five[1], five[2], five[3]
+	p.draw(box)
 }
 
 // breadth is that of a bar or box on the canvas.

@@ -4,9 +4,6 @@ import (
 	"cmp"
 	"math"
 	"slices"
-	"strings"
-
-	"gonum.org/v1/plot/vg"
 
 	"github.com/gridsweep/gridsweep/model/param"
 )
@@ -91,52 +88,6 @@ func (s *scene) nameTies() {
 func sampled(position, oneIn int) bool {
 	_, fraction := math.Modf(float64(position) * math.Phi)
 	return fraction*float64(oneIn) < 1
-}
-
-// namePoints labels all the points if they are few, and otherwise those on the front.
-func (l *layout) namePoints(s *scene, panel Panel) {
-	all := s.allShown(panel)
-	front, few := places(paretoFront(all, s.x.Better, s.y.Better)), len(places(all)) <= maxLabels
-	if !few && len(front) > maxLabels {
-		return
-	}
-	room := vg.Point{X: vg.Length(l.plotWidth()), Y: vg.Length(l.rowHeight(0) - axisWidth)}
-	spot := func(p Point) vg.Point {
-		return vg.Point{X: room.X * vg.Length(s.x.share(p.X)), Y: room.Y * vg.Length(s.y.share(p.Y))}
-	}
-	board := &labelBoard{room: room, dots: each(sample(all, maxShapes), spot)}
-	for _, series := range panel.Series {
-		named := slices.DeleteFunc(s.shown(series.Points), func(p Point) bool {
-			return p.Label == "" || !few && !p.isOn(front)
-		})
-		for _, p := range mergeTies(named) {
-			if st, found := board.place(p.Label, spot(p)); found {
-				s.add(series.label(), labels, st, caption(p.X, p.Y, p.Label))
-			} else {
-				l.note("Some points have no room for their names. The chart's data has them.")
-			}
-		}
-	}
-}
-
-// mergeTies returns one point for each place, with a label that names or counts all those that lie there.
-func mergeTies(points []Point) (merged []Point) {
-	names := map[point][]string{}
-	for _, p := range points {
-		at := point{p.X, p.Y}
-		if names[at] == nil {
-			merged = append(merged, p)
-		}
-		names[at] = append(names[at], shorten(p.Label, 28))
-	}
-	for i, p := range merged {
-		tied := names[point{p.X, p.Y}]
-		if len(tied) > 2 {
-			tied = []string{tied[0], count(len(tied)-1) + " more"}
-		}
-		merged[i].Label = strings.Join(tied, " and ")
-	}
-	return merged
 }
 
 // paretoFront returns the points that no other beats on both axes, best x first. A tie beats neither.

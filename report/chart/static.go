@@ -88,8 +88,8 @@ func (l *layout) rowHeight(nth int) (height float64) {
 func (l *layout) fitsColumn(keys []key) bool {
 	only := l.scenes[0]
 	named := slices.ContainsFunc(only.layers, func(part layer) bool { return part.form == labels })
-	return len(l.scenes) == 1 && !named && only.height == 0 && len(keys) <= 6 &&
-		!only.x.crowded(columnWidth-axisWidth) && !slices.ContainsFunc(keys, func(k key) bool { return len(k.name) > 40 })
+	wordy := len(keys) > 6 || slices.ContainsFunc(keys, func(k key) bool { return len(k.name) > 40 })
+	return len(l.scenes) == 1 && only.height == 0 && !named && !wordy && !only.x.crowded(columnWidth-axisWidth)
 }
 
 func (s *staticFigure) width() vg.Length {

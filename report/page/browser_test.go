@@ -4,7 +4,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/chromedp/chromedp"
@@ -60,11 +59,10 @@ func TestEveryKindOfChartInChromium(t *testing.T) {
 		expect(t, tab, `document.querySelectorAll("#line .legend text")[1].textContent`, awkward[1])
 		expect(t, tab, `[...document.querySelectorAll("#heatmap .plot text")]
 			.map(e => e.textContent).includes("50% & $x_1$ {a} #1 \\input{x} ~^")`, true)
-		for _, id := range []string{"line", "bar", "box", "scatter", "gantt", "steps"} {
-			if said := press(tab, id, kb.Home+map[string]string{"gantt": kb.ArrowDown}[id]); !strings.Contains(said, awkward[0]) {
-				t.Errorf("the tip of %s is %q", id, said)
-			}
+		for _, id := range []string{"line", "bar", "box", "scatter", "steps"} {
+			expectAll(t, press(tab, id, kb.Home), awkward[0])
 		}
+		expectAll(t, press(tab, "gantt", kb.Home+kb.ArrowDown), awkward[0])
 		expect(t, tab, `Boolean(window.broken || document.querySelector("img, a[href^=javascript]"))`, false)
 	})
 	t.Run("dark mode, phone and print", func(t *testing.T) {

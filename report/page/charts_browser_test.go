@@ -24,7 +24,8 @@ func press(tab *browser.Tab, id, keys string) string {
 
 // eachPlot is an expression that maps the ECharts instances of an item.
 func eachPlot(id, function string) string {
-	return `[...document.querySelectorAll("#` + id + ` .plot")].map(e => echarts.getInstanceByDom(e)).map(` + function + `)`
+	return `[...document.querySelectorAll("#` + id + ` .plot")]
+		.map(e => echarts.getInstanceByDom(e)).map(` + function + `)`
 }
 
 // zoomOf is an expression for the share of its x axis that each panel of an item shows, in whole percent.
@@ -48,7 +49,8 @@ func chartsToRead() *Page {
 		{Title: "right", Series: []chart.Series{line("small", 10, 20, 30), line("large", 500, 600, 700)}},
 	}
 	tied := []chart.Series{{Points: []chart.Point{
-		{X: 1, Y: 9, Label: "quick"}, {X: 5, Y: 5, Label: "one"}, {X: 5, Y: 5, Label: "other"}, {X: 9, Y: 9, Label: "poor"},
+		{X: 1, Y: 9, Label: "quick"}, {X: 5, Y: 5, Label: "one"},
+		{X: 5, Y: 5, Label: "other"}, {X: 9, Y: 9, Label: "poor"},
 	}}}
 	sizes := chart.Axis{Label: "Size", Categories: []string{"s", "m", "l"}}
 	return &Page{Items: []Item{
@@ -123,14 +125,15 @@ func TestReadingChartsInChromium(t *testing.T) {
 		expect(t, tab, tops, "1000,1000")
 		expect(t, tab, `document.querySelectorAll("#multiples .plot [stroke='#D55E00']").length > 1`, true)
 	})
-	try("pointing at a name fades the other series", func(t *testing.T) {
+	try("pointing at a name fades the other series", func(*testing.T) {
 		x, y := centre(tab, `document.querySelector("#line .legend text")`)
 		tab.Do(chromedp.MouseEvent(chromedp.MouseMoved, x, y))
 		const faded = `[...document.querySelectorAll("#line .plot path[fill=none][stroke-opacity]")]`
 		tab.Await(`[...new Set(` + faded + `.map(line => line.getAttribute("stroke")))].join() === "#E69F00"`)
 	})
 	try("a whisker stays on its bar", func(t *testing.T) {
-		const middle = `(r => r.x + r.width / 2)(document.querySelectorAll("#bar .plot %s")[%d].getBoundingClientRect())`
+		const middle = `(r => r.x + r.width / 2)(
+			document.querySelectorAll("#bar .plot %s")[%d].getBoundingClientRect())`
 		apart := fmt.Sprintf("Math.abs("+middle+" - "+middle+") < 1", "path[stroke='#1F2933']", 0,
 			"path[fill='#E69F00']", 1)
 		expect(t, tab, apart, true)
@@ -152,7 +155,8 @@ func TestReadingChartsInChromium(t *testing.T) {
 	try("tied points are both on the front", func(t *testing.T) {
 		expectAll(t, file("tied.csv"), "quick,1,9,yes\none,5,5,yes\nother,5,5,yes\npoor,9,9,no\n")
 		expectAll(t, press(tab, "tied", kb.Home+kb.ArrowRight), "one; ", "Tied with other")
-		labels := browser.Eval[[]string](tab, `[...document.querySelectorAll("#tied .plot text")].map(e => e.textContent)`)
+		labels := browser.Eval[[]string](tab, `[...document.querySelectorAll("#tied .plot text")]
+			.map(e => e.textContent)`)
 		if !slices.Contains(labels, "one and other") {
 			t.Errorf("the chart reads %q", labels)
 		}

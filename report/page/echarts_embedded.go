@@ -15,7 +15,7 @@ var (
 // echarts gives a page its own copy, so that its folder works anywhere. A page
 // opened from disk may not check a script's integrity.
 func echarts() (script, []File) {
-	const path = Scripts + "/echarts.min.js"
-	return script{Address: path, source: "'self' file:"},
-		[]File{{path, echartsJS}, {Scripts + "/echarts-licences.txt", echartsLicences}}
+	const path, licences = Scripts + "/echarts.min.js", Scripts + "/echarts-licences.txt"
+	return script{Address: path, Licences: licences, source: "'self' file:"},
+		[]File{{path, echartsJS}, {licences, echartsLicences}}
 }

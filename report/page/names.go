@@ -31,7 +31,7 @@ func slug(title string) string {
 	}
 	switch strings.TrimRight(name, "0123456789") {
 	case "", "con", "prn", "aux", "nul", "com", "lpt", // Windows reserves these
-		"top", "set-up", "ours", "notes", "provenance", "echarts": // and a page these
+		"top", "set-up", "ours", "notes", "provenance": // and a page these
 		return strings.TrimRight("item-"+name, "-")
 	}
 	return name

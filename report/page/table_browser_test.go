@@ -84,7 +84,8 @@ func TestEachLinkReachesItsOwnItem(t *testing.T) {
 	tab := browser.Open(t)
 	follow := func(from, links string) (reached []string) {
 		tab.Visit(from)
-		const idsDiffer = `(ids => new Set(ids).size === ids.length)([...document.querySelectorAll("[id]")].map(e => e.id))`
+		const idsDiffer = `(ids => new Set(ids).size === ids.length)(
+			[...document.querySelectorAll("[id]")].map(e => e.id))`
 		if !browser.Eval[bool](tab, idsDiffer) {
 			t.Errorf("%s repeats an id", from)
 		}
@@ -104,9 +105,7 @@ func TestEachLinkReachesItsOwnItem(t *testing.T) {
 	if got := strings.Join(follow(path, "nav a"), " "); got != "Ours. Fixed. 0 1 2 3 4 5 6 7 8 8 9 none" {
 		t.Errorf("the contents reach %s", got)
 	}
-	if got := browser.Eval[string](tab, `document.querySelector("nav").innerText`); !strings.Contains(got, "Each\nx\ny") {
-		t.Errorf("the contents are %q", got)
-	}
+	expectAll(t, browser.Eval[string](tab, `document.querySelector("nav").innerText`), "Each\nx\ny")
 	for i, file := range browser.Eval[[]string](tab, `[...document.querySelectorAll("[href$='.csv']")]
 		.map(a => a.getAttribute("href"))`) {
 		if text, _ := os.ReadFile(filepath.Join(out, "a", file)); string(text) != fmt.Sprintln("number", i+1) {

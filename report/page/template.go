@@ -158,6 +158,8 @@ const (
 // A script is how a page loads ECharts.
 type script struct {
 	Address, Integrity string
+	// Licences is the address of those that go with a copy.
+	Licences string
 	// source admits it in a Content-Security-Policy.
 	source string
 }

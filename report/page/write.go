@@ -48,14 +48,10 @@ func Write(folder string, p *Page) (string, error) {
 func offered(folder string) map[string]bool {
 	paths := map[string]bool{}
 	if html, err := os.ReadFile(filepath.Join(folder, Name)); err == nil && isOurs(html) {
-		links := regexp.MustCompile(`href="(` + Downloads + `/[a-z0-9-]+\.[a-z]+)" download`)
+		const file = `(?:` + Downloads + `|` + Scripts + `)/[a-z0-9][a-z0-9.-]*`
+		links := regexp.MustCompile(`<(?:a href|script async src)="(` + file + `)"`)
 		for _, link := range links.FindAllSubmatch(html, -1) {
 			paths[string(link[1])] = true
-		}
-		// Older pages kept ECharts among their downloads.
-		library := regexp.MustCompile(`src="(` + Scripts + `|` + Downloads + `)/echarts\.min\.js"`)
-		if link := library.FindSubmatch(html); link != nil {
-			paths[string(link[1])+"/echarts.min.js"], paths[string(link[1])+"/echarts-licences.txt"] = true, true
 		}
 	}
 	return paths

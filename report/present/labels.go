@@ -53,12 +53,18 @@ func (v *view) valueLabel(axis, value string) string {
 	if label, ok := v.item.ValueLabels[axis][value]; ok {
 		return label
 	}
-	var texts []string
-	switch p, _ := v.results.Param(axis); {
-	case p.Type == param.Path:
+	p, _ := v.results.Param(axis)
+	if p.Type == param.Path {
 		return fileLabel(v.results, axis, value)
-	case p.Type == param.Strings && json.Unmarshal([]byte(value), &texts) == nil && len(texts) > 0:
-		return strings.Join(texts, pick(strings.HasSuffix(axis, ".command"), " ", " + "))
+	}
+	return listInWords(p, axis, value)
+}
+
+// listInWords writes a list as a reader would, and leaves other values alone.
+func listInWords(p param.Param, key, value string) string {
+	var texts []string
+	if p.Type == param.Strings && json.Unmarshal([]byte(value), &texts) == nil && len(texts) > 0 {
+		return strings.Join(texts, pick(strings.HasSuffix(key, ".command"), " ", " + "))
 	}
 	return value
 }

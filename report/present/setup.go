@@ -189,6 +189,11 @@ func (l *settingList) inBrief(key string, values []string) string {
 	const few = 4
 	switch numbers := frame.Numbers(values); {
 	case len(values) <= few:
+		p, _ := l.results.Param(key)
+		values = slices.Clone(values)
+		for i, value := range values {
+			values[i] = listInWords(p, key, value)
+		}
 		return l.withUnits(key, values...)
 	case numbers != nil:
 		least, most := param.Format(slices.Min(numbers)), param.Format(slices.Max(numbers))

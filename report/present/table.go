@@ -42,9 +42,10 @@ func (v *view) table(sub subset) (*page.Table, error) {
 		return nil, ErrTableTooLarge
 	}
 	t := v.emptyTable(columns.firsts)
+	t.Whole = v.item.SortsRows() || slices.ContainsFunc(v.item.Rows, v.isOfPeople)
 	switch {
 	case v.item.SortsRows():
-		t.Hidden, t.Whole = v.largestFirst(rows, v.leading(sub)), true
+		t.Hidden = v.largestFirst(rows, v.leading(sub))
 	case v.item.RanksRows():
 		t.Hidden = v.bestFirst(rows)
 	}
@@ -71,6 +72,11 @@ func (v *view) table(sub subset) (*page.Table, error) {
 		}
 	}
 	return t, nil
+}
+
+// isOfPeople reports whether an axis lists users or accounts, among which readers look for their own.
+func (v *view) isOfPeople(axis string) bool {
+	return axis == string(v.item.Scope) && (v.item.Scope == param.PerUser || v.item.Scope == param.PerAccount)
 }
 
 // rowLabel is never blank, which would read as the label above.

@@ -78,10 +78,8 @@ func linkedFromPage(dir string) (files []string) {
 	for _, folder := range []string{downloadsFolder, scriptsFolder} {
 		entries, _ := os.ReadDir(filepath.Join(dir, folder))
 		for _, entry := range entries {
-			// The page links to the script, and not to the licences beside it.
-			linked := strings.Replace(entry.Name(), "echarts-licences.txt", "echarts.min.js", 1)
-			if bytes.Contains(html, []byte(`"`+folder+"/"+linked+`"`)) {
-				files = append(files, folder+"/"+entry.Name())
+			if path := folder + "/" + entry.Name(); bytes.Contains(html, []byte(`"`+path+`"`)) {
+				files = append(files, path)
 			}
 		}
 	}

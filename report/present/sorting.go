@@ -30,7 +30,9 @@ func (v *view) largestFirst(rows []subset, m *spec.Measure) (hidden []bool) {
 	hasColumns := slices.ContainsFunc(rows, func(row subset) bool { return len(row.cells) > 1 })
 	v.note("The rows are ordered by %s, largest first%s.", lowered(v.measureLabel(m)),
 		pick(hasColumns, ", in whichever column it is largest", ""))
-	return v.sortInnermost(rows, v.item.Largest, func(a, b subset) int { return cmp.Compare(v.size(b, m), v.size(a, m)) })
+	return v.sortInnermost(rows, v.item.Largest, func(a, b subset) int {
+		return cmp.Compare(v.size(b, m), v.size(a, m))
+	})
 }
 
 // sortInnermost sorts the rows under each outer heading, and marks all but the first few of each.
