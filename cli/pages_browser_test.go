@@ -210,3 +210,20 @@ vary: {workload.mean_mi: {from: 1000, to: 120000, step: 1000}}
 		t.Errorf("%d changes are shown as accepted", len(accepted))
 	}
 }
+
+func TestThePagesOfATwinAndOfPoliciesOnAPhoneInChromium(t *testing.T) {
+	r := newReader(t)
+	r.EmulatePhone()
+	for _, name := range []string{"twin", "queues"} {
+		r.open(name, "run", name)
+		r.Await(`document.documentElement.scrollWidth <= 380`)
+		complete := browser.Eval[[]bool](r.Tab, `[...document.querySelectorAll(".item:has(.chart)")].map(item =>
+			[".plot svg text", ".data tbody td", "[href$='.csv']"].every(part => item.querySelector(part)))`)
+		if len(complete) == 0 || slices.Contains(complete, false) {
+			t.Errorf("whether each chart of %s is live and has its data: %v", name, complete)
+		}
+	}
+	if errors := r.Errors(); len(errors) > 0 {
+		t.Errorf("the console has %q", errors)
+	}
+}

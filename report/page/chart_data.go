@@ -9,27 +9,29 @@ import (
 // dataRows is how many rows of a chart's data a page shows.
 const dataRows = 100
 
-// dataTable has all of a chart's data for the CSV file, and the start of it for the page.
+// chartData returns the start of a chart's data as a table, and all of it as a CSV file.
 // The columns of words that come first label the rows.
-func dataTable(data chart.Data) *Table {
-	t := new(Table)
+func chartData(data chart.Data) (*Table, []byte) {
+	t, file := new(Table), newCSVFile(0)
+	var headings []string
 	for _, column := range data.Columns {
+		headings = append(headings, column.Heading)
 		if column.Words && t.Columns == nil {
 			t.RowAxes = append(t.RowAxes, column.Heading)
 		} else {
 			t.Columns = append(t.Columns, Column{Labels: []string{column.Heading}, Words: column.Words})
 		}
 	}
-	t.texts = newCSVTexts(t)
+	file.add(headings)
 	for texts := range data.Rows {
-		row := Row{slices.Clone(texts[:len(t.RowAxes)]), make([]Cell, len(t.Columns))}
-		for i, text := range texts[len(t.RowAxes):] {
-			row.Cells[i].Text = text
-		}
-		t.texts.add(row)
-		if len(t.Rows) < dataRows {
+		if t.allRows++; t.allRows <= dataRows {
+			row := Row{Labels: slices.Clone(texts[:len(t.RowAxes)])}
+			for _, text := range texts[len(t.RowAxes):] {
+				row.Cells = append(row.Cells, Cell{Text: text})
+			}
 			t.Rows = append(t.Rows, row)
 		}
+		file.add(texts)
 	}
-	return t
+	return t, file.bytes()
 }

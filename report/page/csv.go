@@ -121,20 +121,41 @@ func tableCSV(t *Table) []byte {
 	columns := s.columns()
 	record, size := make([]string, len(columns)), 0
 	for i, column := range columns {
-		record[i] = inert(column.heading)
+		record[i] = column.heading
 		size += len(column.heading) + len(column.texts) + 3*s.rows // room for a comma and two quotes to a cell
 	}
-	file := bytes.NewBuffer(make([]byte, 0, size))
-	w := csv.NewWriter(file)
-	_ = w.Write(record) // a buffer cannot fail
+	file := newCSVFile(size)
+	file.add(record)
 	for range s.rows {
 		for i := range columns {
-			record[i] = inert(columns[i].take())
+			record[i] = columns[i].take()
 		}
-		_ = w.Write(record)
+		file.add(record)
 	}
-	w.Flush()
-	return file.Bytes()
+	return file.bytes()
+}
+
+type csvFile struct {
+	buffer *bytes.Buffer
+	writer *csv.Writer
+}
+
+func newCSVFile(capacity int) csvFile {
+	buffer := bytes.NewBuffer(make([]byte, 0, capacity))
+	return csvFile{buffer, csv.NewWriter(buffer)}
+}
+
+// add overwrites the record.
+func (f csvFile) add(record []string) {
+	for i, field := range record {
+		record[i] = inert(field)
+	}
+	_ = f.writer.Write(record) // a buffer cannot fail
+}
+
+func (f csvFile) bytes() []byte {
+	f.writer.Flush()
+	return f.buffer.Bytes()
 }
 
 // inert stops a spreadsheet from reading text as a formula. Numbers stay numbers.

@@ -93,7 +93,7 @@ func layOut(t *Table, id string, most int) *tableView {
 	columns := t.Columns[:min(len(t.Columns), maxColumns)]
 	rows := t.Rows[:min(len(t.Rows), most, t.rowsShown())]
 	v := &tableView{ID: id, RowAxes: t.RowAxes, Columns: columns, Source: t.Source, Signs: t.Signs}
-	v.Cut = cut(len(rows), t.rowCount(), len(columns), len(t.Columns))
+	v.Cut = cut(len(rows), max(t.allRows, len(t.Rows)), len(columns), len(t.Columns))
 	v.Narrow = t.Signs && len(columns) > maxWideSigns
 	v.layOutHead()
 	labels := make([][]string, len(rows))

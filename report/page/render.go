@@ -97,8 +97,8 @@ func (r *renderer) item(item Item, id string) (itemView, error) {
 	}
 	r.offer(&view, "SVG", ".svg", drawing.SVG)
 	r.offer(&view, "PDF", ".pdf", drawing.PDF)
-	if data := dataTable(item.Chart.Data()); len(data.Rows) > 0 {
-		r.offer(&view, "CSV", ".csv", tableCSV(data))
+	if data, file := chartData(item.Chart.Data()); len(data.Rows) > 0 {
+		r.offer(&view, "CSV", ".csv", file)
 		view.Data = r.shown(data, view.ID)
 	}
 	view.Notes = slices.Concat(drawing.Notes, item.Notes)

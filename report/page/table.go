@@ -23,12 +23,14 @@ type Table struct {
 
 	// texts has those of every row, if SetRows has made them.
 	texts *csvTexts
+	// allRows also counts those that only the CSV file has. It is 0 if Rows has them all.
+	allRows int
 }
 
 // SetRows gives a table with axes and columns its rows. It keeps those that a
 // page can show, and of the others only the texts that the CSV file needs.
 func (t *Table) SetRows(count int, makeRow func(i int) Row) {
-	t.Rows, t.texts = nil, newCSVTexts(t)
+	t.Rows, t.texts, t.allRows = nil, newCSVTexts(t), count
 	for i := range count {
 		row := makeRow(i)
 		t.texts.add(row)
@@ -36,13 +38,6 @@ func (t *Table) SetRows(count int, makeRow func(i int) Row) {
 			t.Rows = append(t.Rows, row)
 		}
 	}
-}
-
-func (t *Table) rowCount() int {
-	if t.texts != nil {
-		return t.texts.rows
-	}
-	return len(t.Rows)
 }
 
 // Column is one column of cells.
