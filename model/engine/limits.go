@@ -67,7 +67,7 @@ func (e *Engine) held() Held {
 		Timers:         len(e.broker.timers),
 		LostAttempts:   len(e.result.Schedule.Lost),
 		Outages:        len(e.result.Outages),
-		Bundles:        int(e.listeners.recorder.bundles),
+		Bundles:        int(e.listeners.recorder.bundles + e.listeners.recorder.loneJobs),
 		CoreRanges:     max(e.result.Schedule.Allocations.Ranges()-len(e.state), 0),
 		Notes:          len(e.broker.notes.Details),
 		SchedulerBytes: e.broker.schedulerBytes,

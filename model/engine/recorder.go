@@ -14,7 +14,8 @@ type recorder struct {
 	engine *Engine
 	// pending is by attempt. Which of a job's copies ends it is known only at that end.
 	pending []attemptRecord
-	bundles int32
+	// bundles counts those dispatched, and loneJobs the jobs that are listed among them.
+	bundles, loneJobs int32
 }
 
 type attemptRecord struct {
@@ -51,6 +52,8 @@ func (r *recorder) recordDispatch(id attempt.ID) {
 	if e.extras(e.attempt(id)).Bundle != nil {
 		r.pending[id].bundle = r.bundles
 		r.bundles++
+	} else if e.setup.ListsLoneJobs {
+		r.loneJobs++
 	}
 }
 

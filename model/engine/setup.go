@@ -43,6 +43,8 @@ type Setup struct {
 	// times and the lost attempts. RecordCores, which needs RecordJobs, keeps its cores too.
 	Itemise, RecordJobs, RecordCores bool
 	RecordOutages                    bool
+	// ListsLoneJobs says that a job sent alone gets a bundle's details, and so takes a bundle's memory.
+	ListsLoneJobs bool
 }
 
 // PolicyMaker makes the policy of each space-shared resource.

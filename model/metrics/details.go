@@ -114,17 +114,33 @@ func (m *Meter) addResources() {
 	}
 }
 
+// addBundles lists the numbered bundles, and then those of one job, which have no number.
 func (m *Meter) addBundles() {
-	for number, b := range bundlesOf(m.Workload, &m.Result.Schedule) {
+	w, s := m.Workload, &m.Result.Schedule
+	numbered := bundlesOf(w, s)
+	for number, b := range numbered {
 		if b.jobs > 0 {
-			d := m.detailsOf(param.PerBundle, strconv.Itoa(number), float64(number))
-			d.text("resource", m.Platform.Resources[m.Result.Schedule.Resource[b.firstJob]].Name)
-			d.number("jobs", float64(b.jobs))
-			d.number("mi", b.length*m.Workload.MIPerLength())
-			d.number("starting_time", m.Epoch+b.start)
-			d.number("end_time", m.Epoch+b.end)
+			m.addBundle(strconv.Itoa(number), number, b)
 		}
 	}
+	if !m.ListsLoneJobs {
+		return
+	}
+	for job, number := range s.Bundle {
+		if number < 0 && s.State[job].Ran() {
+			alone := bundle{jobs: 1, firstJob: job, length: w.Length[job], start: s.Start[job], end: s.End[job]}
+			m.addBundle("job "+w.ID(job), len(numbered)+job, alone)
+		}
+	}
+}
+
+func (m *Meter) addBundle(name string, position int, b bundle) {
+	d := m.detailsOf(param.PerBundle, name, float64(position))
+	d.text("resource", m.Platform.Resources[m.Result.Schedule.Resource[b.firstJob]].Name)
+	d.number("jobs", float64(b.jobs))
+	d.number("mi", b.length*m.Workload.MIPerLength())
+	d.number("starting_time", m.Epoch+b.start)
+	d.number("end_time", m.Epoch+b.end)
 }
 
 // bundle sums up the jobs that ran together. A lost bundle has none.

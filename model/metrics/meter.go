@@ -28,6 +28,8 @@ type Run struct {
 	Epoch float64
 	// HasCarbon says that the run had a table of carbon intensity.
 	HasCarbon bool
+	// ListsLoneJobs makes each job that was sent alone a bundle of one, in the details per bundle.
+	ListsLoneJobs bool
 	// LowerBound is NaN if there is none.
 	LowerBound float64
 	// SteadyMakespan is the jobs over the platform's steady-state rate. 0 or NaN means none.

@@ -14,6 +14,9 @@ import (
 	"github.com/gridsweep/gridsweep/model/param"
 )
 
+// LoneJobsKey is the parameter that makes a job sent alone a bundle of one, in the details per bundle.
+const LoneJobsKey = "simulator.list_lone_jobs"
+
 const (
 	referenceKey     = "workload.reference_mips"
 	startKey         = "simulator.start"
@@ -68,6 +71,9 @@ func simulatorParams() []param.Param {
 		{Key: maxMemoryKey, Type: param.Float, Unit: param.Bytes, Min: param.Bound(1e6), Max: param.Bound(1e15),
 			Help: fmt.Sprintf("A run fails at once if it would need more memory than this. Without it, %s.",
 				humanize.Bytes(defaultMaxMemory))},
+		{Key: LoneJobsKey, Type: param.Bool,
+			Help: "Whether the details per bundle also list each job that was sent alone, as job ID. " +
+				"Without it, they do not."},
 		seconds("calendar.start", "Time from Monday 00:00 UTC to time 0."),
 		hourOfDay("calendar.peak_from", 9, "Local hour at which a resource's peak load begins."),
 		hourOfDay("calendar.peak_to", 17, "Local hour at which it ends."),

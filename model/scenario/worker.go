@@ -202,6 +202,7 @@ func (w *Worker) setUp(v param.Values, seed random.Seed, o Options, in trialInpu
 	run.RecordOutages = metrics.HasTimeline(run.Truth, o.Details)
 	run.RecordJobs = o.recordsJobs()
 	run.RecordCores = o.Jobs
+	run.ListsLoneJobs = (o.Jobs || o.Details) && v.Bool(LoneJobsKey)
 	run.Itemise = metrics.Itemised(run.Truth)
 
 	watched = w.watcher.watch(w.library, &scheduler.declared, v)
@@ -243,7 +244,7 @@ func (w *Worker) measure(v param.Values, o Options, result *engine.Result) (*Out
 		Workload: run.Truth, Platform: run.Platform, Result: result, Overhead: run.Overhead, Epoch: run.Epoch,
 		LowerBound: w.library.lowerBound(v, run, result), SteadyMakespan: run.steadyMakespan(),
 		PerResource: o.Jobs || o.Details, PerTime: o.Details, Defined: o.Defined, Params: v,
-		HasCarbon: run.Carbon.Len() > 0,
+		HasCarbon: run.Carbon.Len() > 0, ListsLoneJobs: run.ListsLoneJobs,
 	}, values)
 	if err != nil {
 		return nil, err

@@ -1,6 +1,7 @@
 package grouping
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/gridsweep/gridsweep/model"
@@ -40,6 +41,31 @@ func TestABundleOfOneKeepsTheLengthThatWasAddedUp(t *testing.T) {
 		"scheduler.granularity": 7, "scheduler.bundle_bytes": 1000,
 	}})
 	fixture.Near(t, "cost", o.Value("cost"), 95647.63, 0.005)
+}
+
+func TestTheDetailsPerBundleCanHaveEveryJob(t *testing.T) {
+	// Jobs of 20 MI go to the first resource singly, and to the second in threes or singly.
+	for granularity, want := range map[float64][]float64{1: {3, 3, 1, 1, 1}, 0.1: {1, 1, 1, 1, 1, 1, 1, 1, 1}} {
+		platform := fixture.Flat(1, 10, 1, 50)
+		o := fixture.Run(t, scenario.Trial{Scheduler: Grouping(), Platform: platform, Set: map[string]any{
+			"workload.jobs": 9, "workload.mean_mi": 20, "scheduler.granularity": granularity,
+			scenario.LoneJobsKey: true,
+		}})
+		sizes, _ := fixture.Details(o, param.PerBundle, "jobs")
+		fixture.Equal(t, "group sizes", sizes, want)
+	}
+}
+
+func TestGroupsOfOneCountTowardsTheMemoryLimit(t *testing.T) {
+	for _, listed := range []bool{true, false} {
+		_, err := scenario.Trial{Scheduler: Grouping(), Set: map[string]any{
+			"workload.jobs": 20_000, "scheduler.granularity": 0.1, scenario.LoneJobsKey: listed,
+			"simulator.max_memory": 20e6,
+		}}.Run()
+		if stopped := err != nil && strings.Contains(err.Error(), "recorded bundles"); stopped != listed {
+			t.Errorf("with them listed (%v), the error is %v", listed, err)
+		}
+	}
 }
 
 func TestSection73CountsTheFirstRoundOneTooLow(t *testing.T) {
