@@ -53,13 +53,18 @@ func Open(t testing.TB) *Tab {
 	t.Cleanup(stopClock)
 	ctx, stopBrowser := chromedp.NewExecAllocator(ctx, options...)
 	t.Cleanup(stopBrowser)
-	ctx, closeTab := chromedp.NewContext(ctx)
+	return openTab(ctx, t, echarts)
+}
+
+func openTab(ctx context.Context, t testing.TB, echarts []byte) *Tab {
+	t.Helper()
+	ctx, closeTab := chromedp.NewContext(ctx, chromedp.WithNewWindow(false))
 	t.Cleanup(closeTab)
 
 	tab := &Tab{t: t, ctx: ctx, echarts: echarts}
 	tab.check(chromedp.Listen(ctx, tab.observe))
 	requests := fetch.EnableParams{Patterns: []*fetch.RequestPattern{{URLPattern: "http*"}}}
-	_, err = chromedp.Call(ctx, fetch.Enable, requests)
+	_, err := chromedp.Call(ctx, fetch.Enable, requests)
 	tab.check(err)
 	return tab
 }
