@@ -24,6 +24,7 @@ and download the set-up as a sweep file. It listens on 127.0.0.1 only.`,
 		Example: "  gridsweep serve --port 9000",
 		Args:    needs("no arguments", 0, 0),
 		RunE: func(command *cobra.Command, _ []string) error {
+			form.Work(a.extensions, version())
 			listener, err := listen(port)
 			if err != nil && !command.Flags().Changed("port") {
 				listener, err = listen(0)
@@ -44,14 +45,16 @@ func listen(port uint16) (net.Listener, error) {
 	return net.Listen("tcp", fmt.Sprintf("127.0.0.1:%d", port))
 }
 
-// serve returns once ctx has ended and the run in progress has cleared up.
+// serve returns once ctx has ended and the runs under way have cleared up.
 func (a *app) serve(ctx context.Context, listener net.Listener) error {
-	handler, err := form.New(a.extensions, data.Files, version())
+	page, err := form.New(a.extensions, data.Files)
 	if err != nil {
 		return err
 	}
-	server := &http.Server{Handler: handler, ReadHeaderTimeout: time.Minute}
-	server.BaseContext = func(net.Listener) context.Context { return ctx }
+	a.mustCleanUp.Store(true)
+	defer page.Close()
+	server := &http.Server{Handler: page.Handler(), ReadHeaderTimeout: time.Minute}
+	defer server.Close() // which ends every request, and so its run
 	a.printf("The form is at http://%s/\nPress Ctrl-C to stop.\n", listener.Addr())
 	failed := make(chan error, 1)
 	go func() { failed <- server.Serve(listener) }()
@@ -59,6 +62,6 @@ func (a *app) serve(ctx context.Context, listener net.Listener) error {
 	case err := <-failed:
 		return err
 	case <-ctx.Done():
-		return server.Shutdown(context.WithoutCancel(ctx))
+		return nil
 	}
 }

@@ -186,6 +186,9 @@ type SchedulerType struct {
 	// none. A run that sends or pays less than the workload and platform say is
 	// compared only with one whose scheduler, like its own, declares that.
 	OwnTerms func(p param.Values) Terms
+	// Bundles reports whether it sends its jobs in bundles with these parameters; nil means
+	// never. The form then shows a table of them.
+	Bundles func(p param.Values) bool
 	// Random reports whether it draws from Grid.Stream with these parameters;
 	// nil means never. A run that draws nothing is not replicated.
 	Random func(p param.Values) bool

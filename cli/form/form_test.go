@@ -2,6 +2,8 @@ package form
 
 import (
 	"bytes"
+	"cmp"
+	"context"
 	"encoding/base64"
 	"html"
 	"maps"
@@ -11,30 +13,23 @@ import (
 	"net/url"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
+	"sync"
 	"testing"
-	"time"
-
-	"github.com/gridsweep/gridsweep/data"
-	"github.com/gridsweep/gridsweep/schedulers"
+	"testing/fstest"
 )
 
 type client struct {
 	*testing.T
-	*server
+	*Server
 }
 
-func newClient(t *testing.T) client {
-	s, err := newServer(schedulers.With(), data.Files, "test")
-	if err != nil {
-		t.Fatal(err)
-	}
-	return client{t, s}
-}
+func newClient(t *testing.T) client { return client{t, newServer(t)} }
 
 func (c client) do(r *http.Request) (status int, text string) {
 	w := httptest.NewRecorder()
-	c.routes().ServeHTTP(w, r)
+	c.Handler().ServeHTTP(w, r)
 	return w.Code, w.Body.String()
 }
 
@@ -44,14 +39,17 @@ func (c client) get(path string) (status int, text string) {
 
 // submit posts a preset's form with changes, given as a query string, and any upload.
 func (c client) submit(preset, changes string, upload []byte) (status int, text string) {
-	e := c.preset(preset).entries()
-	ticked, _ := e.chosen()
-	values := url.Values{
-		"preset": {preset}, "beside": {e.beside}, platformOnly: ticked,
-		"kept-name": {e.fileName}, "kept": {base64.StdEncoding.EncodeToString(e.contents)},
+	u := c.setUp(c.fill(c.presetNamed(preset)))
+	values := url.Values{"do": {"run"}, "beside": {u.beside}}
+	for _, texts := range []map[string]string{u.hidden(), u.typed} {
+		for name, text := range texts {
+			values.Set(name, text)
+		}
 	}
-	for key, text := range e.typed {
-		values.Set(key, text)
+	for i, r := range u.file.resources {
+		if r.Ticked {
+			values.Set(tickName(i), "on")
+		}
 	}
 	changed, _ := url.ParseQuery(changes)
 	maps.Copy(values, changed)
@@ -74,21 +72,20 @@ func (c client) submit(preset, changes string, upload []byte) (status int, text 
 
 var (
 	resultLink = regexp.MustCompile(`/runs/\w+/`)
-	alert      = regexp.MustCompile(`(?s)role="alert">(.*?)</div>`)
+	alert      = regexp.MustCompile(`(?s)role="alert">(.*?)</(ul|p)>`)
 	tag        = regexp.MustCompile(`<.*?>`)
 )
 
-// problems returns the text of the page's alert.
-func problems(page string) string {
-	return html.UnescapeString(tag.ReplaceAllString(alert.FindString(page), ""))
+func alertText(page string) string {
+	return strings.Join(strings.Fields(html.UnescapeString(tag.ReplaceAllString(alert.FindString(page), ""))), " ")
 }
 
 // file returns a file of the result that a page shows.
 func (c client) file(page, name string) string {
 	c.Helper()
-	status, text := c.get(resultLink.FindString(page) + name)
+	status, text := c.get(cmp.Or(resultLink.FindString(page), "/") + name)
 	if status != http.StatusOK {
-		c.Fatalf("no %s; the page says %s", name, problems(page))
+		c.Fatalf("no %s; the page says %s", name, alertText(page))
 	}
 	return text
 }
@@ -111,6 +108,33 @@ func TestPresetsGiveThePrintedRows(t *testing.T) {
 	}
 }
 
+func TestAnAddedPresetHasItsLabelsAndDoesNotOpenTheForm(t *testing.T) {
+	s, err := New(extensions(), fstest.MapFS{
+		"forms/defaults.yaml": {Data: []byte("title: Plain")},
+		"forms/added.yaml":    {Data: []byte("set: {workload.jobs: 4321}\nlabels: {workload.jobs: Gridlets}")},
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for path, want := range map[string]bool{"/": false, "/?preset=added": true} {
+		_, page := client{t, s}.get(path)
+		if strings.Contains(page, "Gridlets") != want || strings.Contains(page, `value="4321"`) != want {
+			t.Errorf("%s shows the added preset: %v", path, !want)
+		}
+	}
+}
+
+func TestTheTreeHasItsStepsWhicheverSchedulerIsFirst(t *testing.T) {
+	c := newClient(t)
+	for _, changes := range []string{"beside=mct", "scheduler.name=mct&beside=push-pull"} {
+		_, page := c.submit("tree", changes, nil)
+		_, tree, _ := strings.Cut(c.file(page, sweepName), "chart: Tree")
+		if !strings.Contains(tree, "push-pull") {
+			t.Errorf("%s draws the tree with%s", changes, tree)
+		}
+	}
+}
+
 func TestEveryChoiceRunsOrSaysWhyNot(t *testing.T) {
 	c := newClient(t)
 	for _, p := range c.params {
@@ -118,9 +142,12 @@ func TestEveryChoiceRunsOrSaysWhyNot(t *testing.T) {
 			continue
 		}
 		for _, choice := range p.Choices {
+			if choice == "stuck" || choice == "crashing" {
+				continue
+			}
 			status, page := c.submit("tree", "workload.jobs=12&beside=round-robin&"+p.Key+"="+choice, nil)
 			// Some workloads need another platform or policy than the preset's.
-			refused := status == http.StatusUnprocessableEntity && p.Key == "workload.kind" && problems(page) != ""
+			refused := status == http.StatusUnprocessableEntity && p.Key == "workload.kind" && alertText(page) != ""
 			if !refused && strings.Contains(c.file(page, "index.html"), "No run has values") {
 				t.Errorf("%s=%s shows an empty item", p.Key, choice)
 			}
@@ -130,43 +157,73 @@ func TestEveryChoiceRunsOrSaysWhyNot(t *testing.T) {
 
 func TestBadValuesAreExplained(t *testing.T) {
 	c := newClient(t)
-	for changes, want := range map[string]string{
-		"workload.jobs=many":                                             "Number of jobs: ",
-		"workload.jobs=[1, 2]":                                           "Number of jobs: ",
-		"workload.jobs=100001":                                           "too many jobs",
-		"workload.kind=dag&workload.workflows=5000":                      "too many jobs",
-		"platform.kind=random&platform.resources=5000":                   "too many resources",
-		"scheduler.granularity=-1":                                       "Granularity: ",
-		"platform.only=":                                                 "tick at least one resource",
-		"kept-name=":                                                     "choose a resource file",
-		"scheduler.name=external&scheduler.command=false":                "Scheduler: ",
-		"workload.kind=file&workload.file=form_test.go":                  "Workload kind: ",
-		"platform.kind=random&platform.min_cores=9&platform.max_cores=2": "cores: ",
+	const second = "scheduler.name=mct&beside=kpb&"
+	for _, test := range [][2]string{
+		{"workload.jobs=[1, 2]", "Number of jobs: expected one value, found a list. Enter a whole number"},
+		{"workload.jobs=100001", "Number of jobs: too many jobs"},
+		{"workload.kind=dag&workload.workflows=5000", "too many jobs"},
+		{"platform.resources=5000", "Number of resources: too many resources"},
+		{"platform.overhead=5MB", "Enter a number of at least 0 (it may have a unit, as in 5min)"},
+		{"platform.mips=0", "Enter a number above 0, or leave it empty for 1000."},
+		{second + "scheduler.interval@kpb=-1", "Interval of kpb: must be at least 0"},
+		{"platform.kind=file", "Resource file: there is none yet"},
+		{"platform.kind=file&kept-name=a.csv&kept=bWlwcwox", "Resource file: tick at least one resource"},
+		{"platform.queue_score=wait *", "it ends too soon. Change it, or leave it empty."},
+		{"workload.kind=etc&platform.kind=random", "choose cluster"},
+		{"workload.kind=etc&platform.cores=4", "leave this empty, or multiply them with “Scale”"},
+		{"workload.kind=trace&platform.policy=gridsim-time", "Queue policy: the policy gridsim-time does not handle"},
+		{"scheduler.name=fixed", "Scheduler: fixed does not handle"},
+		{"scheduler.name=external&scheduler.command@external=false", "Scheduler: "},
+		{"workload.kind=file&workload.file=form_test.go", "Workload kind: "},
+		{"scheduler.name=crashing", "The run crashed (exit status 3)"},
 	} {
-		status, page := c.submit("grouping", changes, nil)
-		refused := status == http.StatusUnprocessableEntity && strings.Contains(problems(page), want)
-		if !refused || resultLink.MatchString(page) {
-			t.Errorf("%s gives %d %q, want %q", changes, status, problems(page), want)
+		changes, want := test[0], test[1]
+		status, page := c.submit("defaults", changes, nil)
+		refused := status == http.StatusUnprocessableEntity && strings.Contains(alertText(page), want)
+		if !refused || strings.Contains(page, "<iframe") || hasRunFolders() {
+			t.Errorf("%s gives %d %q, want %q", changes, status, alertText(page), want)
 		}
 	}
 }
 
-func TestUploads(t *testing.T) {
+func TestNamesInAnUploadStayText(t *testing.T) {
 	c := newClient(t)
-	_, page := c.submit("grouping", "", []byte("Name;Cores;MIPS\r\n<b>a, 1</b>;2;10\r\n007;1;40\r\n"))
-	if setup := c.file(page, sweepName); !strings.Contains(setup, "<b>a, 1</b>") || strings.Contains(page, "<b>a") {
-		t.Errorf("the set-up is\n%s", setup)
+	names := []string{"<b>a, 1</b>", "007", "true", "${seed}", "a: b", "a #c"}
+	file := "Name;Cores;MIPS\r\n" + strings.Join(names, ";1;10\r\n") + ";1;10\r\nspare;1;10\r\n"
+	changes := "platform.kind=file&kept-name=<b>a.csv&kept=" + base64.RawURLEncoding.EncodeToString([]byte(file))
+	for i := range names {
+		changes += "&" + tickName(i) + "=on"
 	}
-	for contents, want := range map[string]string{
-		"name,mips\nR1,fast\n": "mine.csv:2",
-		"\x1f\x8b":             "compressed",
-		"mips\n" + strings.Repeat("1\n", maxResources+1): "1001 resources",
-		strings.Repeat("x", maxUpload+1):                 "1 MiB",
-		strings.Repeat("x", maxRequest):                  "1 MiB",
-	} {
-		if status, page := c.submit("grouping", "", []byte(contents)); status < 400 || !strings.Contains(page, want) {
-			t.Errorf("%.20q gives %d %q, want %q", contents, status, problems(page), want)
+	_, page := c.submit("defaults", changes, nil)
+	report := c.file(page, "index.html")
+	for _, name := range names {
+		if !strings.Contains(report, ">"+html.EscapeString(name)+"<") {
+			t.Errorf("the results lack %s", name)
 		}
+	}
+	if strings.Contains(page, "<b>a") || strings.Contains(report, ">spare<") {
+		t.Error("a name became markup, or a resource ran unticked")
+	}
+}
+
+func TestBadUploadsAreExplained(t *testing.T) {
+	c := newClient(t)
+	for _, test := range [][2]string{
+		{"name,mips\nR1,fast\n", "mine.csv:2"},
+		{"a,b\n1,2\n", `the header reads "a,b". Change the file`},
+		{"name,mips,count\na,1,2\n", "did you mean machines? Change the file"},
+		{"\x1f\x8b", "compressed"},
+		{"PAR1PAR1", "Parquet"},
+		{"mips\n" + strings.Repeat("1\n", maxResources+1), "1001 resources"},
+		{strings.Repeat("x", maxUpload+1), "1 MiB"},
+	} {
+		contents, want := test[0], test[1]
+		if _, page := c.submit("grouping", "do=update", []byte(contents)); !strings.Contains(alertText(page), want) {
+			t.Errorf("%.20q gives %q, want %q", contents, alertText(page), want)
+		}
+	}
+	if status, _ := c.submit("grouping", "", make([]byte, maxRequest)); status != http.StatusRequestEntityTooLarge {
+		t.Errorf("a request past the limit gives %d", status)
 	}
 }
 
@@ -208,20 +265,48 @@ func TestOtherSitesAreRefused(t *testing.T) {
 	}
 }
 
-func TestALongRunIsStopped(t *testing.T) {
+func TestOnlySoManyRunAtOnce(t *testing.T) {
 	c := newClient(t)
-	c.timeout = 20 * time.Millisecond
-	const busy = "&platform.policy=fcfs&grid.local_load=0.5&grid.local_run_time=1"
-	_, page := c.submit("grouping", "workload.mean_mi=1e12&simulator.max_events=1e15"+busy, nil)
-	if !strings.Contains(problems(page), "stopped after") {
-		t.Errorf("the page says %q", problems(page))
+	ctx, cancel := context.WithCancel(t.Context())
+	var runs sync.WaitGroup
+	for range maxRunning {
+		e := c.read(url.Values{schedulerName: {"stuck"}})
+		runs.Go(func() { c.attempt(ctx, e, func(string) {}) })
+	}
+	await(t, "all have started", func() bool { return len(c.running) == maxRunning })
+	if _, page := c.submit("defaults", "", nil); !strings.Contains(alertText(page), "4 runs are under way") {
+		t.Errorf("one more run gives %q", alertText(page))
+	}
+	cancel()
+	runs.Wait()
+	if status, page := c.submit("defaults", "", nil); status != http.StatusOK || isAnyStuck() || hasRunFolders() {
+		t.Errorf("once they are cancelled, something is left or a run gives %q", alertText(page))
 	}
 }
 
-func TestAFieldWithNoEffectIsLeftOutWithANote(t *testing.T) {
-	_, page := newClient(t).submit("grouping", "launcher.detection=3", nil)
-	explained := strings.Contains(page, "no resource ever goes down")
-	if problems(page) != "" || !explained || !strings.Contains(page, `id="download"`) {
-		t.Errorf("the page has no results or no note, and says %q", problems(page))
+func TestAFieldWithNoEffectIsNamed(t *testing.T) {
+	c := newClient(t)
+	for changes, want := range map[string]string{
+		"launcher.detection=3": "Detection</a>: no resource ever goes down; set “Mean uptime”.",
+		"network.model=serial": "Network model</a>: no job has data to move",
+		"seed=5":               "Seed</a>: no run draws a random number",
+	} {
+		status, page := c.submit("defaults", changes, nil)
+		if _, results, _ := strings.Cut(page, "<main"); status != http.StatusOK || !strings.Contains(results, want) {
+			t.Errorf("%s gives %d and %s", changes, status, results)
+		}
+	}
+}
+
+func TestOldResultsGoBeforeTheirSetUps(t *testing.T) {
+	var r recent
+	for i := range maxAttempts + 1 {
+		r.keep(attempt{id: strconv.Itoa(i), setup: &setup{}, files: map[string][]byte{}})
+	}
+	oldestResult := maxAttempts + 1 - maxResults
+	for i := range maxAttempts + 1 {
+		if a := r.find(strconv.Itoa(i)); (a.setup != nil) != (i > 0) || (a.files != nil) != (i >= oldestResult) {
+			t.Errorf("attempt %d is kept as %+v", i, a)
+		}
 	}
 }

@@ -2,83 +2,93 @@ package form
 
 import (
 	"bytes"
-	"errors"
+	"crypto/sha256"
 	"fmt"
 	"io"
-	"slices"
 
 	"github.com/gridsweep/gridsweep/internal/input"
+	"github.com/gridsweep/gridsweep/internal/parquet"
 	"github.com/gridsweep/gridsweep/model"
 	"github.com/gridsweep/gridsweep/model/param"
 	"github.com/gridsweep/gridsweep/model/platform"
 	"github.com/gridsweep/gridsweep/model/random"
+	"github.com/gridsweep/gridsweep/model/scenario"
 )
 
-// resourceFile is an uploaded file, and the choice among its resources.
+// resourceFile is an uploaded file, and the choice among its resources. The zero value is no file.
 type resourceFile struct {
-	// fileName is only ever shown.
-	fileName  string
-	contents  []byte
-	resources []resource
-	tree      bool
-	fileFault error
+	// name is only ever shown.
+	name, digest   string
+	contents       []byte
+	resources      []resource
+	tree, hasWatts bool
 }
 
 type resource struct {
 	Name, Detail string
 	Ticked       bool
+	policy       string
 }
 
-// useFile reads a resource file and ticks the named resources, or all if ticked is nil.
-func (f *resourceFile) useFile(name string, contents []byte, ticked []string) {
-	grid, err := readResources(name, contents)
-	*f = resourceFile{fileFault: err}
+// readResources returns a file with all its resources ticked. Its errors begin with the file's name.
+func (s *Server) readResources(name string, contents []byte) (resourceFile, error) {
+	grid, err := s.buildPlatform(name, contents)
 	if err != nil {
-		return
+		return resourceFile{}, err
 	}
-	f.fileName = name
-	f.contents = contents
-	f.tree = grid.Tree
+	f := resourceFile{
+		name: name, digest: fmt.Sprintf("%x", sha256.Sum256(contents)), contents: contents,
+		tree: grid.Tree, hasWatts: grid.HasWatts,
+	}
 	for _, r := range grid.Resources {
 		if r.Cores > 0 { // routers are kept where they are needed
-			detail := fmt.Sprintf("%d × %g MIPS", r.Cores, r.MIPS)
-			isTicked := ticked == nil || slices.Contains(ticked, r.Name)
-			f.resources = append(f.resources, resource{r.Name, detail, isTicked})
+			f.resources = append(f.resources, resource{
+				Name: r.Name, Detail: fmt.Sprintf("%d × %g MIPS", r.Cores, r.MIPS), Ticked: true, policy: r.Policy,
+			})
 		}
 	}
+	return f, nil
 }
 
-func readResources(name string, contents []byte) (*model.Platform, error) {
-	switch {
-	case name == "":
-		return nil, errors.New("choose a resource file")
+func (s *Server) buildPlatform(name string, contents []byte) (*model.Platform, error) {
+	// The limit on size must hold for what is unpacked, too.
+	switch magic := []byte(parquet.Magic); {
 	case len(contents) > maxUpload:
-		return nil, errTooLarge
-	case bytes.HasPrefix(contents, []byte("\x1f\x8b")): // the limit on size must hold for the text
+		return nil, fmt.Errorf("%s: %w", name, errTooLarge)
+	case bytes.HasPrefix(contents, []byte("\x1f\x8b")):
 		return nil, fmt.Errorf("%s is compressed; unpack it first", name)
+	case bytes.HasPrefix(contents, magic) && bytes.HasSuffix(contents, magic):
+		return nil, fmt.Errorf("%s is Parquet; save it as CSV, or use gridsweep run", name)
 	}
 	file := &param.File{Name: name, Path: name, Size: int64(len(contents)), Open: func() (io.ReadCloser, error) {
 		return io.NopCloser(bytes.NewReader(contents)), nil
 	}}
+	own := platform.Own{Columns: scenario.Select[model.Column](s.extensions)}
+	for _, policy := range scenario.Policies(s.extensions) {
+		own.Policies = append(own.Policies, policy.Name)
+	}
 	layout := param.NewLayout([]string{platformKind, platformFile, "platform.scale"})
 	values := param.Values{Layout: layout, Slots: []any{"file", file, 1.0}}
-	grid, err := platform.Build(values, random.Seed{}, &model.Workload{}, input.NewCache(), platform.Own{})
+	grid, err := platform.Build(values, random.Seed{}, &model.Workload{}, input.NewCache(), own)
 	if err == nil && len(grid.Resources) > maxResources {
 		return nil, fmt.Errorf("%s has %d resources: %w", name, len(grid.Resources), overLimit(maxResources))
 	}
 	return grid, err
 }
 
-// chosen returns the names of the ticked resources.
-func (f *resourceFile) chosen() ([]string, error) {
-	var names []string
+// tick chooses the resources that pass a test of their place and name.
+func (f *resourceFile) tick(test func(i int, name string) bool) {
+	for i, r := range f.resources {
+		f.resources[i].Ticked = test(i, r.Name)
+	}
+}
+
+// ticked returns the names of the chosen resources.
+func (f *resourceFile) ticked() (names []string) {
 	for _, r := range f.resources {
 		if r.Ticked {
 			names = append(names, r.Name)
 		}
 	}
-	if f.fileFault == nil && len(names) == 0 {
-		return nil, errors.New("tick at least one resource")
-	}
-	return names, f.fileFault
+	return names
 }

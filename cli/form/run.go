@@ -2,86 +2,81 @@ package form
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
+	"slices"
 	"strings"
 
-	"github.com/gridsweep/gridsweep/internal/await"
 	"github.com/gridsweep/gridsweep/model/param"
-	"github.com/gridsweep/gridsweep/model/scenario"
-	"github.com/gridsweep/gridsweep/report"
-	"github.com/gridsweep/gridsweep/report/spec"
-	"github.com/gridsweep/gridsweep/runner/execute"
 	"github.com/gridsweep/gridsweep/runner/sweep"
 )
 
-// runEntries runs what is in the form, or returns nil if it has problems. A field
-// that other choices have left with no effect is set aside, with a note.
-func (s *server) runEntries(ctx context.Context, e *entries, applying []param.Param) (*result, error) {
-	for {
-		setup, err := e.files(applying)
-		if err != nil || len(e.problems) > 0 {
-			return nil, err
+// attempt runs the entries, and notes in them what came of it. It tells of each stage.
+func (s *Server) attempt(ctx context.Context, e *entries, tell func(stage string)) {
+	before := *e
+	a := attempt{id: rand.Text(), setup: s.setUp(&before), unused: problems{}}
+	var values map[string]any
+	if values, a.problems = a.setup.parse(); len(a.problems) == 0 {
+		if err := a.run(ctx, values, tell); err != nil {
+			a.problems[""] = err.Error()
 		}
-		shown, err := s.run(ctx, setup)
-		fault, ok := errors.AsType[*param.InputError](err)
-		if !ok || !strings.HasPrefix(fault.Cause, sweep.NoEffect) || e.unused[fault.Key] != "" {
-			return shown, err
-		}
-		e.unused[fault.Key] = fault.Cause
+	}
+	if ctx.Err() != nil {
+		return // nobody is waiting for it
+	}
+	s.recent.keep(a)
+	if e.tried = a.id; a.files != nil {
+		e.shown = a.id
 	}
 }
 
-// run simulates a set-up with the same runner and report as the command line.
-func (s *server) run(ctx context.Context, setup map[string][]byte) (*result, error) {
+// run gives the attempt its files, or else a problem. A field that other choices
+// have left with no effect is set aside, with a note.
+func (a *attempt) run(ctx context.Context, values map[string]any, tell func(stage string)) error {
+	u := a.setup
 	select {
-	case s.turn <- struct{}{}:
-		defer func() { <-s.turn }()
-	case <-ctx.Done():
-		return nil, ctx.Err()
+	case u.running <- struct{}{}:
+		defer func() { <-u.running }()
+	default:
+		return fmt.Errorf("%d runs are under way in other tabs. Cancel one or wait for it, then press Run", maxRunning)
 	}
-	ctx, cancel := context.WithTimeout(ctx, s.timeout)
-	defer cancel()
-	// A library keeps the files that it has read, so each run gets its own.
-	library, err := scenario.New(s.extensions)
-	if err != nil {
-		return nil, err
+	for {
+		file, err := u.write(values, a.unused)
+		if err == nil {
+			a.setupFiles, err = withArchive(file.files)
+		}
+		if err != nil {
+			return err
+		}
+		var notices []string
+		a.files, notices, err = u.simulate(ctx, file.files, tell)
+		fault, isFault := errors.AsType[*param.InputError](err)
+		if !isFault {
+			a.noteUnused(notices)
+			return err
+		}
+		name, message := u.blame(fault, file)
+		cause, isUnused := strings.CutPrefix(message, sweep.NoEffect)
+		if !isUnused || a.unused[name] != "" {
+			a.problems[name] = message
+			return nil
+		}
+		a.unused[name] = cause
 	}
-	shown, files, err := newResult(setup)
-	if err != nil {
-		return nil, err
+}
+
+// noteUnused adds the fields of which the sweep's notices say that they had no effect.
+func (a *attempt) noteUnused(notices []string) {
+	for _, notice := range notices {
+		if cause, isSeed := strings.CutPrefix(notice, "seed and replications have no effect: "); isSeed {
+			a.unused[seedKey] = cause
+		}
+		key, cause, isUnused := strings.Cut(notice, ": "+sweep.NoEffect)
+		isOther := func(f field) bool { return f.Key != key || !a.setup.isSet(f) }
+		// Where two schedulers were given the key, the notice does not say which is meant.
+		if given := slices.DeleteFunc(slices.Clone(a.setup.fields), isOther); isUnused && len(given) == 1 {
+			a.unused[given[0].name()] = inFormTerms.Replace(cause)
+		}
 	}
-	loaded, err := sweep.LoadFS(files, sweepName, library, sweep.Options{})
-	if err == nil {
-		err = spec.Check(loaded)
-	}
-	if err == nil {
-		err = checkSize(loaded)
-	}
-	if err != nil {
-		return nil, err
-	}
-	scratch, err := os.MkdirTemp("", "gridsweep-form-")
-	if err != nil {
-		return nil, err
-	}
-	defer os.RemoveAll(scratch)
-	folder := filepath.Join(scratch, loaded.Name)
-	options := execute.Options{Dir: folder, Version: s.version, Command: []string{"gridsweep", "run", sweepName}}
-	simulate := func() (execute.Summary, error) { return execute.Run(ctx, library, loaded, options) }
-	summary, err := await.Until(ctx, simulate)
-	switch {
-	case errors.Is(ctx.Err(), context.DeadlineExceeded):
-		return nil, fmt.Errorf("the run was stopped after %v; make it smaller, or use gridsweep run", s.timeout)
-	case err != nil:
-		return nil, err
-	case summary.Failed == summary.Runs:
-		return nil, fmt.Errorf("the run failed: %s", summary.Failures[0].Cause)
-	}
-	if _, err := report.BuildEmbedded(folder); err != nil {
-		return nil, err
-	}
-	return shown, shown.addFolder(os.DirFS(folder))
 }

@@ -1,15 +1,15 @@
 // Package form is the local web form of "gridsweep serve". Its fields come from
 // the parameter declarations, and it runs the sweep file that it offers for download.
+//
+// The page holds the entries, and sends them all after each edit. The server works out
+// the setup that they amount to, and answers with the whole page for it. It remembers
+// only its last attempts to run one.
 package form
 
 import (
-	"bytes"
-	"cmp"
-	"errors"
 	"io/fs"
 	"net/http"
 	"net/url"
-	"path"
 	"slices"
 	"time"
 
@@ -18,52 +18,53 @@ import (
 	"github.com/gridsweep/gridsweep/model/scenario"
 )
 
-type server struct {
+// Server is the form.
+type Server struct {
 	extensions []model.Extension
+	library    *scenario.Library
 	params     []param.Param
 	presets    []*preset
-	version    string
-	// turn lets one run go at a time, for up to timeout.
-	turn    chan struct{}
-	timeout time.Duration
-	recent  recent
+	// running has a token for each run under way, which may take up to timeLimit.
+	running   chan struct{}
+	timeLimit time.Duration
+	recent    recent
 }
 
-// New returns the form's handler. Its presets are the files forms/*.yaml in data.
-// Schedulers that are other programs are not offered.
-func New(extensions []model.Extension, data fs.FS, version string) (http.Handler, error) {
-	s, err := newServer(extensions, data, version)
-	if err != nil {
+// New returns the form, whose runs need the program to call Work. Its presets are the files forms/*.yaml in data.
+func New(extensions []model.Extension, data fs.FS) (_ *Server, err error) {
+	s := &Server{
+		extensions: withoutPrograms(extensions), running: make(chan struct{}, maxRunning), timeLimit: maxRunTime,
+	}
+	if s.library, err = scenario.New(s.extensions); err != nil {
 		return nil, err
 	}
-	return s.routes(), nil
+	s.params = offered(s.library.Catalog())
+	return s, s.loadPresets(data, "forms/*.yaml")
 }
 
-func newServer(extensions []model.Extension, data fs.FS, version string) (*server, error) {
-	s := &server{version: version, turn: make(chan struct{}, 1), timeout: maxRunTime}
-	isProgram := func(e model.Extension) bool {
-		scheduler, isScheduler := e.(model.SchedulerType)
-		return isScheduler && scheduler.Program != nil
-	}
-	s.extensions = slices.DeleteFunc(slices.Clone(extensions), isProgram)
-	library, err := scenario.New(s.extensions)
-	if err != nil {
-		return nil, err
-	}
-	s.params = offered(library.Catalog())
-	s.presets, err = loadPresets(data, "forms/*.yaml")
-	return s, err
+// withoutPrograms leaves out the schedulers and policies that would start a command.
+func withoutPrograms(extensions []model.Extension) []model.Extension {
+	return slices.DeleteFunc(slices.Clone(extensions), func(e model.Extension) bool {
+		scheduler, _ := e.(model.SchedulerType)
+		policy, _ := e.(model.PolicyType)
+		return scheduler.Program != nil || policy.Program != nil
+	})
 }
 
-func (s *server) routes() http.Handler {
+// Close waits until the runs under way have cleared up, and lets no other start. A run ends with its request.
+func (s *Server) Close() {
+	for range cap(s.running) {
+		s.running <- struct{}{}
+	}
+}
+
+// Handler returns what answers the form's requests.
+func (s *Server) Handler() http.Handler {
 	mux := http.NewServeMux()
-	mux.HandleFunc("GET /{$}", func(w http.ResponseWriter, r *http.Request) {
-		s.show(w, s.preset(r.URL.Query().Get("preset")).entries(), nil)
-	})
-	mux.HandleFunc("POST /{$}", s.submit)
-	mux.HandleFunc("GET /form.js", func(w http.ResponseWriter, r *http.Request) {
-		http.ServeFileFS(w, r, assets, "assets/form.js")
-	})
+	mux.HandleFunc("GET /{$}", s.open)
+	mux.HandleFunc("POST /{$}", s.withEntries(s.submit))
+	mux.HandleFunc("POST /run", s.withEntries(s.stream))
+	mux.Handle("GET /assets/scripts/", http.FileServerFS(assets))
 	mux.HandleFunc("GET /runs/{id}/{file...}", s.download)
 	return localOnly(http.NewCrossOriginProtection().Handler(mux))
 }
@@ -82,50 +83,4 @@ func localOnly(next http.Handler) http.Handler {
 		w.Header().Set("X-Frame-Options", "SAMEORIGIN")
 		next.ServeHTTP(w, r)
 	})
-}
-
-// preset returns the one with a name, or else the first.
-func (s *server) preset(name string) *preset {
-	return s.presets[max(0, slices.IndexFunc(s.presets, func(p *preset) bool { return p.name == name }))]
-}
-
-// submit runs the form, or with "update" only shows the fields that now apply.
-func (s *server) submit(w http.ResponseWriter, r *http.Request) {
-	r.Body = http.MaxBytesReader(w, r.Body, maxRequest)
-	err := cmp.Or(r.ParseForm(), r.ParseMultipartForm(maxRequest))
-	if err != nil && !errors.Is(err, http.ErrNotMultipart) {
-		if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
-			http.Error(w, errTooLarge.Error(), http.StatusRequestEntityTooLarge)
-		} else {
-			http.Error(w, err.Error(), http.StatusBadRequest)
-		}
-		return
-	}
-	e, shown := s.read(r), s.recent.find(r.PostFormValue("shown"))
-	if r.PostForm.Has("update") {
-		s.show(w, e, shown)
-		return
-	}
-	applying := e.applying(s.params)
-	shown, err = s.runEntries(r.Context(), e, applying)
-	if err != nil {
-		shown = nil // older results beside a refused form would pass for its own
-		e.blame(err, applying)
-	} else if shown != nil {
-		s.recent.keep(shown)
-	}
-	s.show(w, e, shown)
-}
-
-// download serves from memory: no path in a request reaches the disk.
-func (s *server) download(w http.ResponseWriter, r *http.Request) {
-	name := r.PathValue("file")
-	if result := s.recent.find(r.PathValue("id")); result != nil && result.files[name] != nil {
-		if ext := path.Ext(name); ext != ".html" && ext != ".js" {
-			w.Header().Set("Content-Disposition", "attachment")
-		}
-		http.ServeContent(w, r, name, time.Time{}, bytes.NewReader(result.files[name]))
-		return
-	}
-	http.Error(w, "This result is no longer kept. Run the form again.", http.StatusNotFound)
 }

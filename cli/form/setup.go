@@ -1,109 +1,106 @@
 package form
 
 import (
-	"bytes"
-	"cmp"
 	"slices"
 	"strings"
 
-	"go.yaml.in/yaml/v3"
-
-	"github.com/gridsweep/gridsweep/model/param"
-	"github.com/gridsweep/gridsweep/report/spec"
-	"github.com/gridsweep/gridsweep/runner/sweep"
+	"github.com/gridsweep/gridsweep/model"
 )
 
-// The names of a set-up's files. A request has no say in them.
-const (
-	sweepName     = "setup.yaml"
-	resourcesName = "resources.csv"
-)
-
-// sweepFile is the form's set-up. The form runs this very text, so a download gives the same numbers.
-type sweepFile struct {
-	Title  string           `yaml:"title"`
-	Seed   any              `yaml:"seed"`
-	Record []string         `yaml:"record,flow"`
-	Set    map[string]any   `yaml:"set"`
-	Vary   map[string][]any `yaml:"vary,omitempty,flow"`
-	Report []spec.Item      `yaml:"report"`
+// A setup is what some entries amount to: the fields that apply, and what is compared.
+type setup struct {
+	*Server
+	*entries
+	// scheduler is the first run's.
+	scheduler string
+	// fields has those of a second scheduler last.
+	fields []field
+	// rival is one of the rivals, or else has no key.
+	rival  rival
+	rivals []rival
 }
 
-// files returns the set-up's sweep file and inputs by name, or nil if the entries have problems.
-func (e *entries) files(applying []param.Param) (map[string][]byte, error) {
-	f := sweepFile{Title: "Results", Record: []string{"jobs"}, Set: map[string]any{}}
-	files := map[string][]byte{}
-	for _, p := range applying {
-		var err error
-		switch text := e.text(p); {
-		case p.Key == platformFile:
-			f.Set[platformFile] = resourcesName
-			files[resourcesName] = e.contents
-			f.Set[platformOnly], err = e.chosen()
-		case text != "":
-			f.Set[p.Key], err = sweep.ParseValue(p, text)
-		}
-		if err != nil {
-			e.blame(inField(p.Key, err), applying)
-		}
+func (s *Server) setUp(e *entries) *setup {
+	u := &setup{Server: s, entries: e}
+	u.scheduler = u.chosen(schedulerName)
+	u.fields = u.applying(u.scheduler)
+	u.rivals = u.possibleRivals()
+	if i := slices.IndexFunc(u.rivals, func(r rival) bool { return r.name == e.beside }); i >= 0 {
+		u.rival = u.rivals[i]
 	}
-	if len(e.problems) > 0 {
-		return nil, nil
+	if u.rival.isScheduler() {
+		isShared := func(f field) bool { return f.scheduler == "" }
+		u.fields = append(u.fields, slices.DeleteFunc(u.applying(u.rival.name), isShared)...)
 	}
-	f.Seed = f.Set[seedKey]
-	delete(f.Set, seedKey)
-	axis := f.compare(e.beside, applying)
-	f.Report = f.report(e, axis, applying)
-	f.dropDefaults(e, applying)
-
-	text := bytes.NewBufferString("# Run with: gridsweep run " + sweepName + "\n")
-	encoder := yaml.NewEncoder(text)
-	encoder.SetIndent(2)
-	err := cmp.Or(encoder.Encode(f), encoder.Close())
-	files[sweepName] = text.Bytes()
-	return files, err
+	policies := u.policies()
+	isInUse := func(policy string) bool { return slices.Contains(policies, policy) }
+	u.fields = slices.DeleteFunc(u.fields, func(f field) bool {
+		return f.OfPolicy && !slices.ContainsFunc(s.library.PoliciesTaking(f.Key), isInUse)
+	})
+	return u
 }
 
-func inField(key string, err error) error {
-	return param.ErrorIn(key, "%s", strings.TrimPrefix(err.Error(), key+": "))
-}
-
-// dropDefaults keeps the file short, and lets a second scheduler use its own defaults.
-func (f *sweepFile) dropDefaults(e *entries, applying []param.Param) {
-	for _, p := range applying {
-		isDefault := e.typed[p.Key] == "" || isChoice(p) && f.Set[p.Key] == p.Default
-		if p.Key != platformFile && (isDefault || e.unused[p.Key] != "") {
-			delete(f.Set, p.Key)
+// applying returns the fields whose conditions the entries meet under a scheduler.
+func (u *setup) applying(scheduler string) (fields []field) {
+	chosen := map[string]string{}
+	for _, p := range u.params {
+		if p.When != nil && !slices.Contains(p.When.Values, chosen[p.When.Key]) {
+			continue
+		}
+		f := field{Param: p}
+		if isOfScheduler(p.Key) {
+			f.scheduler = scheduler
+		}
+		fields = append(fields, f)
+		if chosen[p.Key] = u.text(f); p.Key == schedulerName {
+			chosen[p.Key] = scheduler
 		}
 	}
+	return fields
 }
 
-func isChoice(p param.Param) bool { return p.Type == param.Bool || len(p.Choices) > 0 }
+// chosen returns the text of a parameter that every run takes.
+func (u *setup) chosen(key string) string {
+	p, _ := u.declared(key)
+	return u.text(field{Param: p})
+}
 
-// comparisons returns what the run can be set beside: itself with one of the
-// scheduler's switches flipped, or another scheduler.
-func comparisons(applying []param.Param) (switches []param.Param, schedulers []string) {
-	for _, p := range applying {
-		if p.Key == schedulerName {
-			schedulers = p.Choices
-		} else if p.Type == param.Bool && p.When != nil && p.When.Key == schedulerName {
-			switches = append(switches, p)
+func (u *setup) usesFile() bool { return u.chosen(platformKind) == "file" }
+
+// policies returns the distinct queue policies of the resources.
+func (u *setup) policies() (names []string) {
+	if name := u.chosen(platformPolicy); name != "" {
+		return []string{name}
+	}
+	for _, r := range u.file.resources {
+		if u.usesFile() && r.Ticked && !slices.Contains(names, r.policy) {
+			names = append(names, r.policy)
 		}
 	}
-	return switches, schedulers
+	if names == nil {
+		return []string{model.FCFS}
+	}
+	return names
 }
 
-// compare turns the choice of a second run into an axis, which it returns.
-func (f *sweepFile) compare(beside string, applying []param.Param) (axis string) {
-	switches, schedulers := comparisons(applying)
-	switch {
-	case slices.ContainsFunc(switches, func(p param.Param) bool { return p.Key == beside }):
-		on := f.Set[beside] == true
-		axis, f.Vary = beside, map[string][]any{beside: {on, !on}}
-	case slices.Contains(schedulers, beside) && beside != f.Set[schedulerName]:
-		axis = schedulerName
-		f.Vary = map[string][]any{schedulerName: {f.Set[schedulerName], beside}}
+// field returns the one that gives a key its value under a scheduler, if any does.
+func (u *setup) field(key, scheduler string) (field, bool) {
+	for _, f := range u.fields {
+		if f.Key == key && (f.scheduler == "" || f.scheduler == scheduler) {
+			return f, true
+		}
 	}
-	delete(f.Set, axis)
-	return axis
+	return field{}, false
+}
+
+// fingerprint is the same for two set-ups that ask for the same runs.
+func (u *setup) fingerprint() string {
+	parts := []string{u.rival.name}
+	for _, f := range u.fields {
+		parts = append(parts, f.name(), u.text(f))
+	}
+	if u.usesFile() {
+		parts = append(append(parts, u.file.digest), u.file.ticked()...)
+	}
+	return strings.Join(parts, "\x00")
 }

@@ -1,165 +1,150 @@
 package form
 
 import (
-	"cmp"
 	"embed"
 	"encoding/base64"
 	"html/template"
 	"maps"
 	"net/http"
-	"slices"
-	"strings"
 	"sync"
 
-	"github.com/gridsweep/gridsweep/model/param"
 	"github.com/gridsweep/gridsweep/report/page"
-	"github.com/gridsweep/gridsweep/runner/sweep"
 )
 
 var (
-	//go:embed assets/form.html assets/form.js
+	//go:embed assets/*.html assets/scripts
 	assets embed.FS
 	//go:embed assets/form.css
 	formCSS string
 )
 
 var formTemplate = sync.OnceValue(func() *template.Template {
-	return template.Must(template.ParseFS(assets, "assets/form.html"))
+	return template.Must(template.New("form.html").ParseFS(assets, "assets/*.html"))
 })
 
-type formView struct {
-	Styles   template.CSS
-	Preset   string
-	Presets  []option
+// forgotten stands for a result of which not even the set-up is known.
+const forgotten = "forgotten"
+
+type pageView struct {
+	Styles  template.CSS
+	Presets []option
+	About   string
+	// Hidden has the entries that have no control now, by name.
+	Hidden   map[string]string
 	Sections []*section
-	Beside   []option
-	// Carried has the entries that do not apply now, in case they do again.
-	Carried        map[string]string
-	FileName, File string
-	Resources      []resource
-	Problem        string
-	Faulty         []field
-	// Unused lists the fields that have no effect, and so were left out of the run.
-	Unused            []field
-	Result, SetupFile string
-	MaxUpload         int
+	Limit    float64
+	outcome
 }
 
-// A section's Folded fields are out of view until it is opened.
-type section struct {
-	Title          string
-	Fields, Folded []field
-	Open           bool
+// An outcome is what the page says of its attempts.
+type outcome struct {
+	// Faults are what stopped the last attempt, and FaultySetup the address of its set-up if that may run elsewhere.
+	Faults      []note
+	FaultySetup string
+	// Result is the ID of the one to show, and Setup the address of its set-up.
+	Result, Setup      string
+	IsZipped           bool
+	IsOld              bool
+	Expired, Forgotten bool
+	Unused             []note
 }
 
-type field struct {
-	Key, Label, Unit, Help string
-	Value, Default         string
-	Options                []option
-	// Decides says that other fields depend on it, and Upload that it is the resource file.
-	Decides, Upload bool
-	Problem         string
-}
+// A note is about the field with some name, or with "" about the whole form.
+type note struct{ Name, Label, Text string }
 
-type option struct {
-	Value, Label string
-	Selected     bool
-}
-
-func (s *server) show(w http.ResponseWriter, e *entries, shown *result) {
-	view := s.view(e)
-	if shown != nil {
-		view.Result, view.SetupFile = shown.id, sweepName
-		if shown.files[resourcesName] != nil {
-			view.SetupFile = archiveName
-		}
-	}
+func (s *Server) show(w http.ResponseWriter, e *entries, status int) {
 	w.Header().Set("Content-Type", "text/html; charset=utf-8")
 	const policy = "default-src 'self'; style-src 'unsafe-inline'; img-src data:; form-action 'self'"
 	w.Header().Set("Content-Security-Policy", policy)
-	if len(e.problems) > 0 {
-		w.WriteHeader(http.StatusUnprocessableEntity)
-	}
-	_ = formTemplate().Execute(w, view) // it fails only when the browser has gone
+	w.WriteHeader(status)
+	_ = formTemplate().Execute(w, s.setUp(e).view()) // it fails only when the browser has gone
 }
 
-func (s *server) view(e *entries) *formView {
-	v := &formView{
-		Styles: template.CSS(page.BaseCSS() + formCSS), Preset: e.preset.name,
-		Carried: maps.Clone(e.typed), Problem: e.problems[""],
-		FileName: e.fileName, File: base64.StdEncoding.EncodeToString(e.contents),
-		Resources: e.resources, MaxUpload: maxUpload,
+func (u *setup) view() *pageView {
+	tried := u.recent.find(u.tried)
+	found := u.standing(tried)
+	v := &pageView{
+		Styles: template.CSS(page.BaseCSS() + formCSS), Hidden: u.hidden(), Sections: u.sections(found),
+		Limit: u.timeLimit.Seconds(), outcome: outcome{Faults: u.notes(found)},
 	}
-	for _, p := range s.presets {
-		v.Presets = append(v.Presets, option{p.name, p.Title, p == e.preset})
+	for _, p := range u.presets {
+		v.Presets = append(v.Presets, option{Value: p.name, Label: p.Title, Selected: p == u.preset})
 	}
-	sections := map[string]*section{}
-	for _, title := range []string{"workload", "platform", "scheduler", "other"} {
-		sections[title] = &section{Title: capitalised(title)}
-		v.Sections = append(v.Sections, sections[title])
+	if u.followsPreset() {
+		v.About = u.preset.About
 	}
-	applying := e.applying(s.params)
-	for _, p := range applying {
-		delete(v.Carried, p.Key)
-		group, _, _ := strings.Cut(p.Key, ".")
-		home, f := cmp.Or(sections[group], sections["other"]), s.field(e, p)
-		if sections[group] == nil && group != p.Key {
-			f.Label = capitalised(group) + " " + strings.ToLower(f.Label)
-		}
-		if f.Problem != "" {
-			v.Faulty = append(v.Faulty, f)
-		}
-		if cause := e.unused[p.Key]; cause != "" {
-			reason := strings.TrimPrefix(cause, sweep.NoEffect)
-			v.Unused = append(v.Unused, field{Key: f.Key, Label: f.Label, Problem: reason})
-		}
-		if _, asked := e.preset.Ask[p.Key]; asked || f.Upload || f.Decides || p.Required {
-			home.Fields = append(home.Fields, f)
-			continue
-		}
-		home.Folded = append(home.Folded, f)
-		home.Open = home.Open || f.Problem != ""
+	if found[""] != "" && tried.setupFiles != nil {
+		v.FaultySetup, _ = tried.setupAddress()
 	}
-	maps.DeleteFunc(v.Carried, func(_, text string) bool { return text == "" })
-	v.Beside = e.besideOptions(applying)
+	switch shown := u.recent.find(u.shown); {
+	case shown.files != nil:
+		v.Result, v.IsOld = shown.id, shown.setup.fingerprint() != u.fingerprint()
+		v.Setup, v.IsZipped = shown.setupAddress()
+		v.Unused = shown.setup.notes(shown.unused)
+	case u.shown != "":
+		v.Expired, v.Forgotten = true, u.shown == forgotten
+	}
 	return v
 }
 
-func (s *server) field(e *entries, p param.Param) field {
-	dependsOnIt := func(other param.Param) bool { return other.When != nil && other.When.Key == p.Key }
-	f := field{
-		Key: p.Key, Label: e.preset.label(p.Key), Unit: p.Unit, Help: p.Help,
-		Value: e.typed[p.Key], Problem: e.problems[p.Key], Upload: p.Key == platformFile,
-		Decides: slices.ContainsFunc(s.params, dependsOnIt),
-	}
-	if f.Upload && e.fileFault != nil {
-		f.Problem = e.fileFault.Error()
-	}
-	if p.Default != nil {
-		f.Default = param.Format(p.Default)
-	} else if isChoice(p) {
-		f.Options = []option{{Label: "not set"}}
-	}
-	if p.Type == param.Bool {
-		text := e.text(p)
-		f.Options = append(f.Options, option{"true", "on", text == "true"}, option{"false", "off", text == "false"})
-	}
-	for _, choice := range p.Choices {
-		f.Options = append(f.Options, option{choice, choice, choice == e.text(p)})
-	}
-	return f
-}
-
-func (e *entries) besideOptions(applying []param.Param) []option {
-	options := []option{{Label: "nothing"}}
-	switches, schedulers := comparisons(applying)
-	for _, p := range switches {
-		options = append(options, option{p.Key, e.preset.label(p.Key) + " on and off", p.Key == e.beside})
-	}
-	for _, name := range schedulers {
-		if name != e.typed[schedulerName] {
-			options = append(options, option{name, name, name == e.beside})
+// followsPreset reports whether any of the preset's settings is still in force.
+func (u *setup) followsPreset() bool {
+	for _, f := range u.fields {
+		if u.preset.sets(f.Key) && u.text(f) == u.preset.Set[f.Key] {
+			return true
 		}
 	}
-	return options
+	return false
+}
+
+// standing returns the problems of an attempt that edits since then have not mended. A
+// field gets no new one before the next attempt, as it may be half typed.
+func (u *setup) standing(tried attempt) problems {
+	if len(tried.problems) == 0 || tried.setup.fingerprint() == u.fingerprint() {
+		return tried.problems
+	}
+	_, found := u.parse()
+	maps.DeleteFunc(found, func(name, _ string) bool { return tried.problems[name] == "" })
+	return found
+}
+
+// notes lists some messages in the order of the fields.
+func (u *setup) notes(messages problems) (notes []note) {
+	if text := messages[""]; text != "" {
+		notes = append(notes, note{Text: capitalised(u.sentence(text))})
+	}
+	for _, f := range u.fields {
+		if text := messages[f.name()]; text != "" {
+			notes = append(notes, note{f.name(), u.title(f), u.sentence(text)})
+		}
+	}
+	return notes
+}
+
+// setupAddress returns that of the one file with all that the set-up needs.
+func (a attempt) setupAddress() (address string, isZipped bool) {
+	if a.setupFiles[resourcesName] != nil {
+		return "/runs/" + a.id + "/" + archiveName, true
+	}
+	return "/runs/" + a.id + "/" + sweepName, false
+}
+
+// hidden returns what the page must carry besides its controls. That includes
+// the entries that do not apply now, in case they do again.
+func (u *setup) hidden() map[string]string {
+	carried := maps.Clone(u.typed)
+	for _, f := range u.fields {
+		delete(carried, f.name())
+	}
+	maps.DeleteFunc(carried, func(_, text string) bool { return text == "" })
+	for i, r := range u.file.resources {
+		if r.Ticked && !u.usesFile() {
+			carried[tickName(i)] = "on"
+		}
+	}
+	maps.Copy(carried, map[string]string{
+		"preset": u.preset.name, "tried": u.tried, "shown": u.shown, "refusal": u.refusal,
+		"kept-name": u.file.name, "kept": base64.RawURLEncoding.EncodeToString(u.file.contents),
+	})
+	return carried
 }

@@ -1,9 +1,9 @@
-# A starting point for gridsweep serve: the first row of the grouping paper's Table 3.
+# A starting point for gridsweep serve.
 title: Grouping paper
+about: The first row of the grouping paper's Table 3. It uses the paper's seed, network and GridSim policy.
 resources: ../platforms/grouping.csv
 only: [R1, R2, R3, R4]
 beside: scheduler.bundle
-bundling: scheduler.bundle
 ask:
   workload.jobs: 100
   workload.mean_mi: 20
@@ -22,7 +22,3 @@ set:
   network.bandwidth: 500
   simulator.start: 1.59
   scheduler.bundle_bytes: 1000
-labels:
-  workload.jobs: Number of jobs
-  workload.mean_mi: Mean length
-  scheduler.bundle: Grouping

@@ -1,8 +1,8 @@
-# A starting point for gridsweep serve: the second row of the tree paper's Table 2.
+# A starting point for gridsweep serve.
 title: Tree paper
+about: The second row of the tree paper's Table 2. It uses the paper's seed, network and GridSim policy.
 resources: ../platforms/tree.csv
 beside: scheduler.bundle
-bundling: scheduler.bundle
 ask:
   workload.jobs: 100
   workload.mean_mi: 10
@@ -20,7 +20,3 @@ set:
   network.model: serial
   network.bandwidth: 62.5
   scheduler.bundle_bytes: 1000
-labels:
-  workload.jobs: Number of jobs
-  workload.mean_mi: Mean length
-  scheduler.bundle: Grouping

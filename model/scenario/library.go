@@ -97,6 +97,13 @@ func (l *Library) Draws(v param.Values) bool {
 	return inputsDraw || v.String(brokers.LayoutKey) == brokers.Peers || l.anyScheduler(v, (*registeredScheduler).draws)
 }
 
+// Bundles reports whether a scheduler of a run declares that it sends its jobs in bundles.
+func (l *Library) Bundles(v param.Values) bool {
+	return l.anyScheduler(v, func(s *registeredScheduler, own param.Values) bool {
+		return s.Bundles != nil && s.Bundles(own)
+	})
+}
+
 // Commands returns the commands that a run starts, or nil.
 func (l *Library) Commands(v param.Values) (commands [][]string) {
 	for s, own := range l.schedulersOf(v) {

@@ -64,14 +64,14 @@ func (l *Library) addPolicyParam(p param.Param) (err error) {
 		return fmt.Errorf("%s may not be required", p.Key)
 	case known < 0:
 		l.catalog.Params = append(l.catalog.Params, p)
-	case len(l.policiesTaking(p.Key)) == 0 || !reflect.DeepEqual(l.catalog.Params[known], p):
+	case len(l.PoliciesTaking(p.Key)) == 0 || !reflect.DeepEqual(l.catalog.Params[known], p):
 		return fmt.Errorf("%s is built in, or another policy declares it differently", p.Key)
 	}
 	return nil
 }
 
-// policiesTaking names the policies that declare a parameter.
-func (l *Library) policiesTaking(key string) (names []string) {
+// PoliciesTaking returns the policies that declare a parameter.
+func (l *Library) PoliciesTaking(key string) (names []string) {
 	for _, name := range append(model.Policies(), l.own.Policies...) {
 		if p := l.policies[name]; p != nil && p.declared.covers(key) {
 			names = append(names, name)

@@ -121,7 +121,7 @@ func (l *Library) UseTest(key string) param.UseTest {
 	if name, isSetting := strings.CutPrefix(key, slurmconf.Prefix); isSetting {
 		return l.settingUseTest(name)
 	}
-	if names := l.policiesTaking(key); len(names) > 0 {
+	if names := l.PoliciesTaking(key); len(names) > 0 {
 		return l.besideOthers(key, l.policyUseTest(key, names))
 	}
 	rules := slices.DeleteFunc(useRules(), func(r useRule) bool { return !slices.Contains(r.keys, key) })

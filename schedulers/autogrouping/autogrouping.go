@@ -34,6 +34,7 @@ func AutoGrouping() model.SchedulerType {
 			"from the overhead, the links and the cores' speeds.",
 		Params:      []param.Param{kit.BundleBytesParam()},
 		OwnTerms:    kit.BundleTerms,
+		Bundles:     func(param.Values) bool { return true },
 		Wants:       model.ReadyEvents | model.Submitted | model.Down,
 		Cannot:      model.ParallelJobs | model.ETCMatrices,
 		BytesPerJob: 280, RelativeTime: true, Ignores: model.Incidentals,

@@ -34,6 +34,7 @@ func InOrder(name, help string, order func(g *model.Grid) []int) model.Scheduler
 	return model.SchedulerType{
 		Name: name, Help: help, Params: params(), Outputs: outputs(), Wants: model.ReadyEvents,
 		OwnTerms: kit.BundleTerms, BytesPerJob: 60, RelativeTime: true, Ignores: model.Incidentals,
+		Bundles: func(p param.Values) bool { return NewSender(p).bundle },
 		New: func(p param.Values) model.Scheduler {
 			s := &grouper{
 				granularity: p.Float("scheduler.granularity"), slack: p.Float("scheduler.slack"),
