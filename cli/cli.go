@@ -59,6 +59,7 @@ func Main[T model.Extension](extensions ...T) {
 
 // Run runs one command, and returns its exit status: 0 if all is fine, 1 if a
 // run failed or results differ, 2 for bad input or usage, 130 if ctx ended it.
+// For each run of the form, serve starts the program again with the same os.Args, which must lead back to it.
 func Run[T model.Extension](ctx context.Context, args []string, stdout, stderr io.Writer, extensions ...T) int {
 	return run(ctx, args, stdout, stderr, scenario.Select[model.Extension](extensions))
 }

@@ -161,6 +161,7 @@ func testSwap(t *testing.T, b tab) {
 
 func testGroupsOfOne(t *testing.T, b tab) {
 	b.visit("/?preset=grouping")
+	b.set("workload.jobs", "450") // more than the usual table shows
 	for granularity, areAllSingle := range map[string]bool{"1": false, "0.01": true} {
 		b.set("scheduler.granularity@grouping", granularity)
 		b.run()
@@ -171,7 +172,7 @@ func testGroupsOfOne(t *testing.T, b tab) {
 				singles++
 			}
 		}
-		if jobs != 100 || singles == 0 || (singles == len(groups)) != areAllSingle {
+		if jobs != 450 || singles == 0 || (singles == len(groups)) != areAllSingle {
 			t.Errorf("at %s s, %d groups hold %d jobs, %d of them alone", granularity, len(groups), jobs, singles)
 		}
 	}

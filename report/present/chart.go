@@ -204,7 +204,7 @@ func (v *view) quantities(firsts []dataPoint) (xs []float64, label string) {
 	if len(v.item.X) == 0 || v.item.Listed(v.item.X[0]) != nil || v.item.ValueLabels[v.item.X[0]] != nil {
 		return nil, ""
 	}
-	if v.isOfPeople(v.item.X[0]) && v.item.Shape == "" { // their ids are no amounts
+	if v.isOfIDs(v.item.X[0]) && v.item.Shape == "" {
 		return nil, ""
 	}
 	values := make([]string, len(firsts))

@@ -42,7 +42,7 @@ func (v *view) table(sub subset) (*page.Table, error) {
 		return nil, ErrTableTooLarge
 	}
 	t := v.emptyTable(columns.firsts)
-	t.Whole = v.item.SortsRows() || slices.ContainsFunc(v.item.Rows, v.isOfPeople)
+	t.Whole = v.item.SortsRows() || slices.ContainsFunc(v.item.Rows, v.isOfIDs)
 	switch {
 	case v.item.SortsRows():
 		t.Hidden = v.largestFirst(rows, v.leading(sub))
@@ -74,9 +74,10 @@ func (v *view) table(sub subset) (*page.Table, error) {
 	return t, nil
 }
 
-// isOfPeople reports whether an axis lists users or accounts, among which readers look for their own.
-func (v *view) isOfPeople(axis string) bool {
-	return axis == string(v.item.Scope) && (v.item.Scope == param.PerUser || v.item.Scope == param.PerAccount)
+// isOfIDs reports whether an axis lists things that readers look up, and whose numbers are only names.
+func (v *view) isOfIDs(axis string) bool {
+	scopes := []param.Scope{param.PerUser, param.PerAccount, param.PerResource, param.PerBundle}
+	return axis == string(v.item.Scope) && slices.Contains(scopes, v.item.Scope)
 }
 
 // rowLabel is never blank, which would read as the label above.
