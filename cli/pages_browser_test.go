@@ -200,7 +200,7 @@ vary: {workload.mean_mi: {from: 1000, to: 120000, step: 1000}}
 	if largest := changed[0]; largest[3] != "from 0" || r.number(largest[4]) != 0 {
 		t.Errorf("a run's largest change is %q", largest)
 	}
-	if largest := r.rows("night-what-changed")[0]; largest[2] != "from 0" {
+	if largest := r.rows("night-what-changed")[0]; largest[2] != "from 0" || largest[4] != changed[119][5] {
 		t.Errorf("the largest change is %q", largest)
 	}
 

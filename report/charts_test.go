@@ -57,9 +57,9 @@ report:
 		"stack":   "Score: 0,4 1,2; Makespan (s): 0,2 1,2",
 		"ratio":   ": 2,0.5 8,2",
 		"box":     ": {0 1 1 1 2 2} {1 1 2 4 6 8}",
-		"ecdf":    "flat: 4,0 4,1; steep: 2,0 2,0.5 8,1",
+		"ecdf":    "flat: 4,1; steep: 2,0.5 8,1",
 		"scatter": "flat: 2,4jobs = 2 8,4jobs = 8; steep: 2,2jobs = 2 8,8jobs = 8",
-		"profile": "flat: 1,0 1,0 1,0.5 2,1 2,1; steep: 1,0 1,0 1,0.5 2,1 2,1",
+		"profile": "flat: 1,0.5 2,1; steep: 1,0.5 2,1",
 		"jobs":    ": 0,0 1,1",
 	} {
 		equal(t, title, plotted(tr.item(title).Chart.Panels[0].Series), want)

@@ -23,7 +23,7 @@ const (
 	Bar Kind = "bar"
 	// Box draws Boxes; X indexes the x axis's Categories.
 	Box Kind = "box"
-	// Steps holds each Point's Y until the next X, as an ECDF or a profile does.
+	// Steps rises from 0, and holds each Point's Y until the next X, as an ECDF or a profile does.
 	Steps Kind = "steps"
 	// Heatmap colours a panel's Cells; both axes have Categories.
 	Heatmap Kind = "heatmap"

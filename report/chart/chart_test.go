@@ -194,6 +194,17 @@ func TestEachKindIsItsOwnSeriesInECharts(t *testing.T) {
 	}
 }
 
+func TestLiveChartsKeepTheFractionsOfUnixTimes(t *testing.T) {
+	const start, end = 1_700_000_000.1, 1_700_000_000.3
+	schedule := &Schedule{Lanes: []Lane{{"one", 1}}, Jobs: []Job{
+		{Cores: 1, Submit: start, Dispatch: start, Arrival: start, Start: start, End: end, Finish: end},
+	}}
+	live := mustDraw(t, &Chart{Kind: Gantt, Panels: []Panel{{Schedule: schedule}}}).Live
+	if !bytes.Contains(live, []byte(`"rest":[1700000000.3,`)) {
+		t.Errorf("no box ends at %f: %s", end, live)
+	}
+}
+
 func TestHuesGiveWayOnlyWithinAChart(t *testing.T) {
 	palette := Palette{}
 	series := []Series{{Name: "a", Hue: 4}, {Name: "b", Hue: 14}, {Name: "c", Hue: 1}, {Name: "d"}}

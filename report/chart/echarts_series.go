@@ -2,7 +2,6 @@ package chart
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"math"
 	"slices"
@@ -27,11 +26,11 @@ type liveItem struct {
 	Name string `json:"name,omitempty"`
 	// Value is the first point, and Rest has x and y of each other point in turn.
 	// ECharts would make a dimension of every number in Value, which is slow.
-	Value []any  `json:"value"`
-	Rest  []any  `json:"rest,omitempty"`
-	Text  string `json:"text,omitempty"`
-	Fill  string `json:"fill,omitempty"`
-	Ink   string `json:"ink,omitempty"`
+	Value []any     `json:"value"`
+	Rest  []float64 `json:"rest,omitempty"`
+	Text  string    `json:"text,omitempty"`
+	Fill  string    `json:"fill,omitempty"`
+	Ink   string    `json:"ink,omitempty"`
 }
 
 // add styles the one series of a chart, and moves it into the plot.
@@ -70,8 +69,7 @@ func (p *livePlot) addLayer(s *scene, l layer, stacked bool) {
 	case l.form == cells: // coloured by their share of the scale, since go-echarts' limits are float32
 		p.SetGlobalOptions(charts.WithVisualMapOpts(opts.VisualMap{
 			Type: "continuous", Max: 1, Right: "0", Top: "0", InRange: &opts.VisualMapInRange{Color: heatStops[:]},
-			Text:      []string{s.heat.brief(s.heat.max), s.heat.brief(s.heat.min)},
-			TextStyle: &opts.TextStyle{Color: muted},
+			Text: s.heat.ends(), TextStyle: &opts.TextStyle{Color: muted},
 		}))
 	case l.form == quartiles && s.slots == 1: // ECharts would set the series of one axis side by side
 		own := s.x.option(false)
@@ -179,20 +177,17 @@ func (l layer) items(s *scene) charts.SeriesOpts {
 			item.Ink = readableOn(cmp.Or(sh.fill, l.colour))
 		}
 		for _, p := range sh.at[1:] {
-			item.Rest = append(item.Rest, coordinate(p.x), coordinate(p.y))
+			item.Rest = append(item.Rest, p.x, p.y)
 		}
 		return item
 	})
 	return func(series *charts.SingleSeries) { series.Data = items }
 }
 
-// row returns a shape's first point. Its x is exact, since a tip may show it.
-func (sh shape) row() []any { return []any{sh.at[0].x, coordinate(sh.at[0].y)} }
-
-// coordinate is precise enough to draw. A gap is null.
-func coordinate(v float64) any {
-	if math.IsNaN(v) {
-		return nil
+// row returns a shape's first point. JSON has null for a gap.
+func (sh shape) row() []any {
+	if math.IsNaN(sh.at[0].y) {
+		return []any{nil, nil}
 	}
-	return json.Number(fmt.Sprintf("%.10g", v))
+	return []any{sh.at[0].x, sh.at[0].y}
 }

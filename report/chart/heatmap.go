@@ -2,6 +2,7 @@ package chart
 
 import (
 	"math"
+	"slices"
 	"unicode/utf8"
 )
 
@@ -34,7 +35,12 @@ func (l *layout) heatmap(s *scene, panel Panel) {
 			drawn, widest = append(drawn, cell), max(widest, utf8.RuneCountInString(cell.text))
 		}
 	}
-	if float64(across*(widest+1))*letterWidth > l.plotWidth() { // numbers in only some cells would seem to mark them
+	const colourBarLetters = 6
+	letters := across*(widest+1) + colourBarLetters
+	if len(s.y.ticks) > 0 {
+		letters += slices.Max(each(s.y.ticks, func(t tick) int { return utf8.RuneCountInString(t.label) }))
+	}
+	if float64(letters)*letterWidth > l.plotWidth()+axisWidth/2 { // numbers in only some cells would seem to mark them
 		for i := range drawn {
 			drawn[i].text = ""
 		}
@@ -47,7 +53,7 @@ func (l *layout) heatmap(s *scene, panel Panel) {
 		st.edge = paper
 	}
 	s.add("", cells, st, drawn...)
-	s.title, s.heat = phrase(": ", s.title, values.Label), values
+	s.title, s.heat = phrase(": ", panel.heading(&values.Axis), values.Label), values
 	s.x.bare, s.y.reversed = true, true
 	s.height = 70 + max(90, 17*float64(min(rows, len(s.y.ticks)+10)))
 }
@@ -73,6 +79,15 @@ func (a Axis) brief(v float64) string {
 		return a.Format(v)
 	}
 	return number(v, 3)
+}
+
+// ends names the top and bottom of the live chart's key to the colours, in as few digits as tell them apart.
+func (s *scale) ends() []string {
+	digits := 3
+	for digits < 15 && number(s.max, digits-1) == number(s.min, digits-1) {
+		digits++
+	}
+	return []string{number(s.max, digits), number(s.min, digits)}
 }
 
 // colourBar is the still chart's key to the colours of a scale.

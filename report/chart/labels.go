@@ -15,7 +15,8 @@ const labelGap = 4
 // namePoints labels all the points if they are few, and otherwise those on the front.
 func (l *layout) namePoints(s *scene, panel Panel) {
 	all := s.allShown(panel)
-	front, few := places(paretoFront(all, s.x.Better, s.y.Better)), len(places(all)) <= maxLabels
+	corners := paretoFront(all, s.x.Better, s.y.Better)
+	front, few := places(corners), len(places(all)) <= maxLabels
 	if !few && len(front) > maxLabels {
 		return
 	}
@@ -23,12 +24,12 @@ func (l *layout) namePoints(s *scene, panel Panel) {
 	spot := func(p Point) vg.Point {
 		return vg.Point{X: room.X * vg.Length(s.x.share(p.X)), Y: room.Y * vg.Length(s.y.share(p.Y))}
 	}
-	board := &labelBoard{room: room, dots: each(sample(all, maxShapes), spot)}
+	board := &labelBoard{room: room, dots: each(sample(all, maxShapes), spot), front: each(corners, spot)}
 	for _, series := range panel.Series {
 		named := slices.DeleteFunc(s.shown(series.Points), func(p Point) bool {
 			return p.Label == "" || !few && !p.isOn(front)
 		})
-		for _, p := range mergeTies(named) {
+		for _, p := range mergeNear(named, spot) {
 			if st, found := board.place(p.Label, spot(p)); found {
 				s.add(series.label(), labels, st, caption(p.X, p.Y, p.Label))
 			} else {
@@ -38,51 +39,75 @@ func (l *layout) namePoints(s *scene, panel Panel) {
 	}
 }
 
-// mergeTies returns one point for each place, with a label that names or counts all those that lie there.
-func mergeTies(points []Point) (merged []Point) {
-	names := map[point][]string{}
+// areOneDot reports whether two dots overlap so far that a label cannot tell them apart.
+func areOneDot(a, b vg.Point) bool {
+	return math.Hypot(float64(a.X-b.X), float64(a.Y-b.Y)) < markerRadius
+}
+
+// mergeNear returns one point for each dot that can be seen, with a label that names or counts all that lie there.
+func mergeNear(points []Point, spot func(Point) vg.Point) (merged []Point) {
+	var names [][]string
 	for _, p := range points {
-		at := point{p.X, p.Y}
-		if names[at] == nil {
-			merged = append(merged, p)
+		i := slices.IndexFunc(merged, func(other Point) bool { return areOneDot(spot(p), spot(other)) })
+		if i < 0 {
+			i, merged, names = len(merged), append(merged, p), append(names, nil)
 		}
-		names[at] = append(names[at], shorten(p.Label, 28))
+		names[i] = append(names[i], shorten(p.Label, 28))
 	}
-	for i, p := range merged {
-		tied := names[point{p.X, p.Y}]
-		if len(tied) > 2 {
-			tied = []string{tied[0], count(len(tied)-1) + " more"}
+	for i, near := range names {
+		if len(near) > 2 {
+			near = []string{near[0], count(len(near)-1) + " more"}
 		}
-		merged[i].Label = strings.Join(tied, " and ")
+		merged[i].Label = strings.Join(near, " and ")
 	}
 	return merged
 }
 
 // A labelBoard sets names beside the dots of one panel. ECharts can hide a label that is in the way, but not move it.
 type labelBoard struct {
-	room   vg.Point
-	dots   []vg.Point
-	labels []vg.Rectangle
+	room vg.Point
+	// front has the dots that the line of the Pareto front joins in steps.
+	dots, front []vg.Point
+	labels      []vg.Rectangle
 }
 
-// place finds room beside a dot, towards the middle of the panel if it can.
+// place finds room beside a dot: off the line of the front, and towards the middle of the panel, if it can.
 func (b *labelBoard) place(text string, dot vg.Point) (st style, found bool) {
 	size := vg.Point{X: vg.Length(utf8.RuneCountInString(text)) * letterWidth * .9, Y: fontSize}
 	aligns := []float64{0, 1, .5}
 	if dot.X > b.room.X/2 {
 		aligns = []float64{1, 0, .5}
 	}
-	for _, lift := range []float64{7, -7, 0, 17, -17} {
-		for _, align := range aligns {
-			anchor := dot.Add(vg.Point{X: vg.Length(labelGap * (1 - 2*align)), Y: vg.Length(lift)})
-			corner := anchor.Sub(vg.Point{X: size.X * vg.Length(align), Y: size.Y / 2})
-			if box := (vg.Rectangle{Min: corner, Max: corner.Add(size)}); b.admits(box, dot) {
-				b.labels = append(b.labels, box)
-				return style{colour: muted, align: align, lift: lift}, true
+	for _, mayCross := range []bool{false, true} {
+		for _, lift := range []float64{7, -7, 0, 4, -4, 12, -12, 17, -17} {
+			for _, align := range aligns {
+				anchor := dot.Add(vg.Point{X: vg.Length(labelGap * (1 - 2*align)), Y: vg.Length(lift)})
+				corner := anchor.Sub(vg.Point{X: size.X * vg.Length(align), Y: size.Y / 2})
+				box := vg.Rectangle{Min: corner, Max: corner.Add(size)}
+				if b.admits(box, dot) && (mayCross || !b.crossesFront(box)) {
+					b.labels = append(b.labels, box)
+					return style{colour: muted, align: align, lift: lift}, true
+				}
 			}
 		}
 	}
 	return st, false
+}
+
+// meets reports whether a box overlaps the rectangle, or the level or upright line, between two points.
+func meets(box vg.Rectangle, a, b vg.Point) bool {
+	return min(a.X, b.X) < box.Max.X && box.Min.X < max(a.X, b.X) &&
+		min(a.Y, b.Y) < box.Max.Y && box.Min.Y < max(a.Y, b.Y)
+}
+
+func (b *labelBoard) crossesFront(box vg.Rectangle) bool {
+	for i := 1; i < len(b.front); i++ {
+		from, to := b.front[i-1], b.front[i]
+		if bend := (vg.Point{X: to.X, Y: from.Y}); meets(box, from, bend) || meets(box, bend, to) {
+			return true
+		}
+	}
+	return false
 }
 
 // admits refuses a label that leaves the panel, covers something, or could pass for another dot's.
@@ -90,10 +115,8 @@ func (b *labelBoard) admits(box vg.Rectangle, own vg.Point) bool {
 	distance := func(dot vg.Point) float64 {
 		return math.Hypot(float64(max(box.Min.X-dot.X, 0, dot.X-box.Max.X)), float64(box.Min.Y+box.Max.Y-2*dot.Y)/2)
 	}
-	misleads := func(dot vg.Point) bool { return dot != own && distance(dot) < distance(own)+.3 }
-	covers := func(r vg.Rectangle) bool {
-		return r.Min.X < box.Max.X && box.Min.X < r.Max.X && r.Min.Y < box.Max.Y && box.Min.Y < r.Max.Y
-	}
+	misleads := func(dot vg.Point) bool { return !areOneDot(dot, own) && distance(dot) < distance(own)+.3 }
+	covers := func(r vg.Rectangle) bool { return meets(box, r.Min, r.Max) }
 	inside := box.Min.X >= 0 && box.Max.X <= b.room.X && box.Min.Y >= 0 && box.Max.Y <= b.room.Y+fontSize
 	return inside && distance(own) >= labelGap-.1 && !slices.ContainsFunc(b.labels, covers) &&
 		!slices.ContainsFunc(b.dots, misleads)

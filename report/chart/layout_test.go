@@ -246,7 +246,7 @@ func TestALabelCoversNoOtherAndIsNearestItsOwnDot(t *testing.T) {
 				return max(r.Min.X, box.Min.X) < min(r.Max.X, box.Max.X) &&
 					max(r.Min.Y, box.Min.Y) < min(r.Max.Y, box.Max.Y)
 			}
-			nearer := func(dot vg.Point) bool { return from(dot) < from(own) }
+			nearer := func(dot vg.Point) bool { return !areOneDot(dot, own) && from(dot) < from(own) }
 			if slices.ContainsFunc(others, overlaps) || slices.ContainsFunc(board.dots, nearer) {
 				t.Fatalf("the label of %v lies at %v, among %v", own, box, board)
 			}
@@ -254,5 +254,14 @@ func TestALabelCoversNoOtherAndIsNearestItsOwnDot(t *testing.T) {
 	}
 	if placed < 95*maxLabels {
 		t.Errorf("only %d of %d labels found room", placed, 100*maxLabels)
+	}
+}
+
+func TestAnEmptyPanelLeavesItsNeighbourItsHeight(t *testing.T) {
+	full := Panel{Series: []Series{{Points: []Point{{Y: 1}}}}}
+	beside, _ := arrange(&Chart{Kind: Line, Panels: []Panel{{}, full}}, Palette{})
+	both, _ := arrange(&Chart{Kind: Line, Panels: []Panel{full, full}}, Palette{})
+	if got, want := beside.rowHeight(1), both.rowHeight(1); got != want {
+		t.Errorf("it is %v points tall, want %v", got, want)
 	}
 }

@@ -71,7 +71,7 @@ func (l *layout) line(s *scene, series Series, points []Point, busy bool) {
 	var stroke, whiskers, bands, lone []shape
 	for i, run := range s.unbroken(points) {
 		if i > 0 {
-			stroke = append(stroke, through(point{run[0].X, math.NaN()}))
+			stroke = append(stroke, through(point{math.NaN(), math.NaN()}))
 		}
 		stroke = append(stroke, each(run, Point.onLine)...)
 		var lows, highs []point
@@ -142,6 +142,9 @@ func (l *layout) steps(s *scene, panel Panel) {
 			corners = append(corners, Point{X: right, Y: last.Y}.onLine())
 		}
 		st.width = lineWidth
+		if first := all[i][0]; s.y.shows(0) {
+			s.add(series.label(), stairs, st, through(point{first.X, 0}), first.place())
+		}
 		s.add(series.label(), stairs, st, corners...)
 		if series.Name != "" { // a marker only ties it to the legend
 			s.add(series.label(), dots, st.marked(), middle)

@@ -24,7 +24,7 @@ type form string
 
 // ECharts has a series, and gonum a plotter, for each of these. A shape is one point.
 const (
-	curve     form = "curve" // a point whose y is NaN breaks it
+	curve     form = "curve" // a point that is NaN breaks it
 	stairs    form = "stairs"
 	dots      form = "dots"
 	bars      form = "bars"

@@ -79,9 +79,9 @@ func (k key) indent() vg.Length {
 func (l *layout) rowHeight(nth int) (height float64) {
 	first := nth - nth%l.columns
 	for _, s := range l.scenes[first:min(first+l.columns, len(l.scenes))] {
-		height = max(height, s.height)
+		height = max(height, cmp.Or(s.height, [...]float64{1: 250, 2: 200, 3: 175}[l.columns]))
 	}
-	return cmp.Or(height, [...]float64{1: 250, 2: 200, 3: 175}[l.columns])
+	return height
 }
 
 // fitsColumn reports whether the chart is simple enough for a narrow figure.

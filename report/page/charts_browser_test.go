@@ -2,6 +2,7 @@ package page
 
 import (
 	"fmt"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -53,14 +54,22 @@ func chartsToRead() *Page {
 		{X: 5, Y: 5, Label: "other"}, {X: 9, Y: 9, Label: "poor"},
 	}}}
 	sizes := chart.Axis{Label: "Size", Categories: []string{"s", "m", "l"}}
+	one := func(kind chart.Kind, x chart.Axis, series ...chart.Series) *chart.Chart {
+		return &chart.Chart{Kind: kind, X: x, Y: y, Panels: []chart.Panel{{Series: series}}}
+	}
 	return &Page{Items: []Item{
-		{Title: "Line", Chart: &chart.Chart{Kind: chart.Line, X: x, Y: y, Panels: []chart.Panel{{Series: exact}}}},
-		{Title: "Bar", Chart: &chart.Chart{Kind: chart.Bar, X: sizes, Y: y, Panels: []chart.Panel{{Series: exact}}}},
+		{Title: "Line", Chart: one(chart.Line, x, exact...)},
+		{Title: "Bar", Chart: one(chart.Bar, sizes, exact...)},
 		{Title: "Multiples", Chart: &chart.Chart{Kind: chart.Line, X: x, Y: y, Panels: multiples}},
-		{Title: "Tied", Chart: &chart.Chart{Kind: chart.Scatter, X: x, Y: y, Panels: []chart.Panel{{Series: tied}}}},
-		{Title: "Long", Chart: &chart.Chart{
-			Kind: chart.Line, X: x, Y: y, Panels: []chart.Panel{{Series: curves([]string{"long"}, 700)}},
-		}},
+		{Title: "Tied", Chart: one(chart.Scatter, x, tied...)},
+		{Title: "Gap", Chart: one(chart.Line, x, line("only", 1, math.NaN(), .25))},
+		{Title: "Steps", Chart: one(chart.Steps, x, line("only", .25, 1))},
+		{Title: "Log", Chart: one(chart.Line, chart.Axis{Label: "x", Log: true}, chart.Series{
+			Points: []chart.Point{{X: .004, Y: 1}, {X: 37, Y: 2}, {X: 8000, Y: 3}},
+		})},
+		{Title: "Names", Chart: one(chart.Bar, chart.Axis{Categories: numbered(strings.Repeat("W", 30)+"%d", 9)},
+			line("", 1, 2, 3, 4, 5, 6, 7, 8, 9))},
+		{Title: "Long", Chart: one(chart.Line, x, curves([]string{"long"}, 700)...)},
 	}}
 }
 
@@ -98,9 +107,29 @@ func TestReadingChartsInChromium(t *testing.T) {
 			tab.Do(chromedp.MouseEvent(chromedp.MouseMoved, x, y))
 			expectAll(t, tip(id), "Jobs: ", "Makespan (s)")
 		}
-		expectAll(t, press(tab, "line", kb.ArrowRight+kb.ArrowRight), "Jobs: 1", "1234.56789012345", "5 (4.5 to 5.5)")
+		expectAll(t, press(tab, "line", kb.ArrowRight+kb.ArrowRight), "a; Jobs: 1; Makespan (s): 1234.56789012345")
+		expectAll(t, tip("line"), "Jobs: 1", "1234.56789012345", "5 (4.5 to 5.5)")
 		expectAll(t, press(tab, "bar", kb.End+kb.ArrowLeft), "a; ", "Size: m", "Makespan (s): 1234.56789012345")
 		expectAll(t, press(tab, "bar", kb.ArrowDown), "b; ", "Size: m", "5 (4.5 to 5.5)")
+	})
+	try("a tip names a series once, after a gap or on a step", func(t *testing.T) {
+		for id, keys := range map[string]string{"gap": kb.End, "steps": kb.Home} {
+			press(tab, id, keys)
+			if said := tip(id); strings.Count(said, "only") != 1 || !strings.Contains(said, "0.25") {
+				t.Errorf("the tip of %s is %q", id, said)
+			}
+		}
+	})
+	try("a log axis keeps ticks when it is zoomed", func(t *testing.T) {
+		press(tab, "log", kb.Home+kb.ArrowRight)
+		for range 8 {
+			press(tab, "log", "+")
+			ticks := browser.Eval[[]string](tab, `[...document.querySelectorAll("#log .plot text[text-anchor=middle]")]
+				.map(e => e.textContent).filter(text => /^[\d.,]+$/.test(text))`)
+			if len(ticks) < 2 {
+				t.Errorf("the ticks are %q", ticks)
+			}
+		}
 	})
 	try("the data is a table and a file", func(t *testing.T) {
 		tab.Do(chromedp.Click(chromedp.CSS("#line .data summary")))
@@ -162,6 +191,9 @@ func TestReadingChartsInChromium(t *testing.T) {
 		}
 	})
 	tab.EmulatePhone()
+	try("long names leave room for their bars", func(t *testing.T) {
+		expect(t, tab, `[...document.querySelectorAll("#names .plot [fill='#0072B2']")].at(-1).getBBox().width > 120`, true)
+	})
 	try("fingers read, scroll and zoom", func(t *testing.T) {
 		x, y := centre(tab, plot("bar"))
 		top := browser.Eval[float64](tab, "scrollY")

@@ -8,16 +8,16 @@ import (
 	"strings"
 )
 
-// floatLines is the most lines that fit a float, with its notes. A taller table runs over pages.
+// floatLines is the most lines that fit a float, with its caption and notes.
 const floatLines = 35
 
 // On a page that is narrower than the article class's, a float shrinks if the document has loaded graphicx.
 const (
-	floatFrame = `\begin{table}
+	floatFrame = `\begin{table}[tbp]
 \centering
 %s\smallskip
 \ifdefined\gridsweepbox\else\newsavebox\gridsweepbox\fi
-%s%s\end{table}
+%s\end{table}
 `
 	// This takes a style, column layout, head and body.
 	floatPart = `\sbox\gridsweepbox{%s\begin{tabular}{%s}
@@ -35,37 +35,67 @@ const (
 `
 )
 
+// sameNumber gives a continuation the number of the table before it.
+const sameNumber = "\\addtocounter{table}{-1}\n"
+
 // tableLaTeX returns a booktabs table to \input, which fits the width of the text.
 func tableLaTeX(v *tableView, item Item) []byte {
-	const emsInLine = 32
-	title, notes := tex(unnumbered(item.Title)), v.latexNotes(item)
-	caption := fmt.Sprintf(`\caption{%s}\label{tab:%s}`, title, v.ID)
-	parts := fit(v)
-	lines := math.Ceil(ems(title)/emsInLine) + ems(notes)/emsInLine
-	for _, p := range parts {
-		lines += p.lines()
+	title := tex(unnumbered(item.Title))
+	frame := latexFrame{
+		caption: fmt.Sprintf(`\caption{%s}\label{tab:%s}`, title, v.ID),
+		again:   `\caption[]{` + title + ` (continued)}`, notes: v.latexNotes(item),
 	}
-	packages := "booktabs"
-	var table string
-	var written []string
-	if lines <= floatLines {
-		for _, p := range parts {
-			written = append(written, fmt.Sprintf(floatPart, p.style.commands, p.layout(), p.head(), p.body(false)))
-		}
-		table = fmt.Sprintf(floatFrame, caption, strings.Join(written, "\\par\\medskip\n"), notes)
-	} else {
-		packages += ",longtable"
-		for _, p := range parts {
-			written = append(written,
-				fmt.Sprintf(longPart, p.style.commands, p.layout(), p.head(), p.body(true), caption))
-			caption = `\caption[]{` + title + ` (continued)}`
-		}
-		table = strings.Join(written, "\\addtocounter{table}{-1}\n") + notes
+	packages, set := "booktabs", frame.floats
+	if v.Long {
+		packages, set = "booktabs,longtable", frame.longTables
 	}
+	table := set(fit(v))
 	if strings.Contains(table, `\gridsweepchar{`) {
 		table = letterMacro + table
 	}
 	return []byte("% Needs \\usepackage{" + packages + "}\n" + table)
+}
+
+// A latexFrame is what stands around a table's parts. All but the first have the caption again.
+type latexFrame struct{ caption, again, notes string }
+
+func (f latexFrame) longTables(parts []*part) string {
+	var written []string
+	for _, p := range parts {
+		written = append(written, fmt.Sprintf(longPart, p.style.commands, p.layout(), p.head(), p.body(true), f.caption))
+		f.caption = f.again
+	}
+	return strings.Join(written, sameNumber) + f.notes
+}
+
+// floats fills as many as it takes. Unlike a longtable, they suit a document of two columns.
+func (f latexFrame) floats(parts []*part) (latex string) {
+	const emsInLine, mostWaiting = 32, 16
+	room := floatLines - math.Ceil(ems(f.again)/emsInLine)
+	var contents []string
+	used := 0.0
+	for _, whole := range parts {
+		for _, p := range whole.within(room) {
+			if used += p.lines(); contents == nil || used > room {
+				contents, used = append(contents, ""), p.lines()
+			} else {
+				contents[len(contents)-1] += "\\par\\medskip\n"
+			}
+			contents[len(contents)-1] += fmt.Sprintf(floatPart, p.style.commands, p.layout(), p.head(), p.body(false))
+		}
+	}
+	if used+ems(f.notes)/emsInLine > room {
+		contents = append(contents, "")
+	}
+	contents[len(contents)-1] += f.notes
+	for i, content := range contents {
+		latex += fmt.Sprintf(floatFrame, f.caption, content)
+		f.caption = sameNumber + f.again
+		if i%mostWaiting == mostWaiting-1 { // LaTeX holds only so many floats
+			latex += "\\clearpage\n"
+		}
+	}
+	return latex
 }
 
 // unnumbered drops the "Table 3:" of a title, since LaTeX numbers a caption itself.
@@ -138,7 +168,7 @@ func (p *part) body(breaks bool) string {
 		}
 		cells := make([]string, len(p.axes))
 		for i, h := range row.Labels {
-			if breaks || h.Span > 0 {
+			if breaks || r == 0 || h.Span > 0 {
 				cells[i] = p.labels[r][i].latex("t", "l")
 			}
 		}

@@ -134,6 +134,23 @@ func (p part) slice(from, to int) *part {
 	return &p
 }
 
+// within halves a part by its rows until each piece has at most so many lines.
+func (p *part) within(lines float64) []*part {
+	half := len(p.rows) / 2
+	if half == 0 || p.lines() <= lines {
+		return []*part{p}
+	}
+	return append(p.someRows(0, half).within(lines), p.someRows(half, len(p.rows)).within(lines)...)
+}
+
+func (p part) someRows(from, to int) *part {
+	p.rows, p.labels, p.columns = p.rows[from:to], p.labels[from:to], slices.Clone(p.columns)
+	for i := range p.columns {
+		p.columns[i].cells = p.columns[i].cells[from:to]
+	}
+	return &p
+}
+
 // under returns the width of the columns under a heading.
 func (p *part) under(depth, column int) float64 {
 	span := p.columns[column : column+p.levels[depth][column].Span]

@@ -104,11 +104,12 @@ func wideTable(axes, rows, columns int) *Table {
 func TestLaTeXFitsThePage(t *testing.T) {
 	wordy := &Table{RowAxes: []string{"Run"}, Columns: []Column{{Labels: []string{"Cause"}, Words: true}}}
 	wordy.Rows = []Row{{[]string{strings.Repeat("a/long/path", 12)}, []Cell{{Text: strings.Repeat("Why not? ", 40)}}}}
-	short := []Item{{Title: "Wide", Table: wideTable(1, 3, 9)}, {Title: "Wordy", Table: wordy}}
-	all := append([]Item{
-		{Title: "Long", Table: wideTable(2, 45, 8)}, {Title: "Labels", Table: wideTable(5, 4, 4)},
+	short := []Item{
+		{Title: "Wide", Table: wideTable(1, 3, 9)}, {Title: "Wordy", Table: wordy},
+		{Title: "Labels", Table: wideTable(5, 4, 4)}, {Title: "Many floats", Table: wideTable(1, 40, 60)},
 		{Title: "Tall", Table: wideTable(1, 40, 1), Notes: []string{strings.Repeat("A note. ", 99)}},
-	}, short...)
+	}
+	all := append([]Item{{Title: "Long", Table: wideTable(2, 45, 8)}}, short...)
 	for preamble, items := range map[string][]Item{
 		`\documentclass{article}\usepackage{booktabs,longtable}`:           all,
 		`\documentclass[12pt]{article}\usepackage{booktabs,longtable}`:     all,

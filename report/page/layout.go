@@ -140,7 +140,7 @@ func layOut(t *Table, id string, most int) *tableView {
 func cut(rows, allRows, columns, allColumns int) string {
 	var parts []string
 	if rows < allRows {
-		parts = append(parts, fmt.Sprintf("%d of %s rows", rows, humanize.Comma(int64(allRows))))
+		parts = append(parts, fmt.Sprintf("%s of %s rows", humanize.Comma(int64(rows)), humanize.Comma(int64(allRows))))
 	}
 	if columns < allColumns {
 		parts = append(parts, fmt.Sprintf("%d of %s columns", columns, humanize.Comma(int64(allColumns))))

@@ -52,9 +52,10 @@ func (v *view) cumulative(sorted []float64) []chart.Point {
 	if len(sorted) == 0 {
 		return nil
 	}
-	points, stride := []chart.Point{{X: sorted[0]}}, (len(sorted)+mostSteps-1)/mostSteps
-	for counted := 0; counted < len(sorted); {
-		value := sorted[min(counted+stride, len(sorted))-1]
+	var points []chart.Point
+	stride := 1 + (len(sorted)-2)/(mostSteps-1)
+	for counted, step := 0, 1; counted < len(sorted); step = stride { // the first step is at the least value
+		value := sorted[min(counted+step, len(sorted))-1]
 		counted = sort.Search(len(sorted), func(i int) bool { return sorted[i] > value })
 		points = append(points, chart.Point{X: value, Y: float64(counted) / float64(len(sorted))})
 	}
@@ -117,12 +118,6 @@ func (v *view) profiles(c *chart.Chart) plotter {
 	c.Y.Label = "Share of scenarios within the factor"
 	return func(panel subset) chart.Panel {
 		contest, factors := v.analysis.Factors(panel.cells, panel.measures[0].Metric)
-		widest := 1.0
-		for _, own := range factors {
-			if len(own) > 0 {
-				widest = max(widest, own[len(own)-1])
-			}
-		}
 		if len(factors) > 0 && len(factors[0]) < contest.Completed {
 			v.note("Scenarios with a value of zero or less have no factors, and are left out.")
 		}
@@ -132,7 +127,10 @@ func (v *view) profiles(c *chart.Chart) plotter {
 				return chart.Series{}
 			}
 			steps := v.cumulative(factors[at])
-			return chart.Series{Points: slices.Concat([]chart.Point{{X: 1}}, steps, []chart.Point{{X: widest, Y: 1}})}
+			if steps[0].X > 1 {
+				steps = slices.Insert(steps, 0, chart.Point{X: 1})
+			}
+			return chart.Series{Points: steps}
 		})}
 	}
 }

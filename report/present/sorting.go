@@ -28,8 +28,8 @@ func (v *view) size(row subset, m *spec.Measure) float64 {
 // largestFirst sorts the rows under each outer heading by their size. It marks those that come too late to be shown.
 func (v *view) largestFirst(rows []subset, m *spec.Measure) (hidden []bool) {
 	hasColumns := slices.ContainsFunc(rows, func(row subset) bool { return len(row.cells) > 1 })
-	v.note("The rows are ordered by %s, largest first%s.", lowered(v.measureLabel(m)),
-		pick(hasColumns, ", in whichever column it is largest", ""))
+	v.note("The rows are ordered by %s%s, largest first%s.", pick(m.Show == spec.Value, "", "the size of "),
+		lowered(v.measureLabel(m)), pick(hasColumns, ", in whichever column it is largest", ""))
 	return v.sortInnermost(rows, v.item.Largest, func(a, b subset) int {
 		return cmp.Compare(v.size(b, m), v.size(a, m))
 	})

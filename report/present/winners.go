@@ -66,12 +66,18 @@ func (v *view) margin(w analysis.Win) string {
 		return ""
 	}
 	x := w.Margin
+	next, isPaired := v.mean(w.RunnersUp[0], w.Metric), !math.IsNaN(x.Value)
+	if !isPaired {
+		x.Value = v.mean(w.Winners[0], w.Metric) - next
+	}
 	text := "The margin over " + v.rivalsNames(w.RunnersUp, w.Metric) + " is "
-	if next := v.mean(w.RunnersUp[0], w.Metric); next != 0 {
+	if next != 0 {
 		text += brief(100*math.Abs(x.Value/next)) + "%, or "
 	}
 	text += v.amount(math.Abs(x.Value), w.Metric)
 	switch {
+	case !isPaired:
+		return text + ", between runs that cannot be paired."
 	case math.IsNaN(x.Low):
 		return text + ", in one run."
 	case x.Low*x.High <= 0:

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/gridsweep/gridsweep/report/diff"
@@ -19,7 +20,16 @@ func size(c diff.Change) float64 {
 	return math.Abs(share(c))
 }
 
-func largerFirst(a, b diff.Change) int { return cmp.Compare(size(b), size(a)) }
+// largerFirst orders changes from 0 by their new values.
+func largerFirst(a, b diff.Change) int {
+	fromZero := func(c diff.Change) float64 {
+		if now, err := strconv.ParseFloat(c.New, 64); err == nil && math.IsInf(size(c), 1) {
+			return math.Abs(now)
+		}
+		return 0
+	}
+	return cmp.Or(cmp.Compare(size(b), size(a)), cmp.Compare(fromZero(b), fromZero(a)))
+}
 
 // changeCells shows a change's size, and its old and new values.
 func changeCells(c diff.Change) []page.Cell {
@@ -40,7 +50,7 @@ func overview(runs []diff.Run) *page.Table {
 			counts[c.Name]++
 			if at, known := places[c.Name]; !known {
 				places[c.Name], largest = len(largest), append(largest, c)
-			} else if size(c) > size(largest[at]) {
+			} else if largerFirst(c, largest[at]) < 0 {
 				largest[at] = c
 			}
 		}
@@ -58,7 +68,7 @@ func overview(runs []diff.Run) *page.Table {
 // changedRuns has one row for each run, so that a page has room for all of them.
 func changedRuns(runs []diff.Run) *page.Table {
 	table := &page.Table{RowAxes: []string{"Run"}, Whole: true}
-	table.Columns = slices.Concat(numberColumns("Results changed"), wordColumns("Most of all"),
+	table.Columns = slices.Concat(numberColumns("Results changed"), wordColumns("Changed most"),
 		numberColumns("Change", "Old", "New"))
 	if slices.ContainsFunc(runs, func(run diff.Run) bool { return run.Parameters > 0 }) {
 		table.Columns = append(table.Columns, wordColumns("Parameters changed")...)

@@ -64,15 +64,15 @@ func Page(
 
 // acceptance says how a new baseline differs from the one before.
 func acceptance(c *diff.Comparison) page.Finding {
-	f := page.Finding{Tone: page.Good, Item: c.Name, Text: english.Plural(c.Compared, "run", "") + " accepted; "}
+	f := page.Finding{Tone: page.Good, Item: c.Name, Text: english.Plural(c.Compared, "run", "") + " accepted"}
 	switch before := c.Accepted; {
 	case before.Compared+before.Added.Count == 0:
-		f.Text += "there was no baseline that could be read"
+		f.Text += ", with no earlier ones to compare"
 		return f
 	case !before.Passed():
 		f.Tone = page.Caution
 	}
-	f.Text += "against the baseline before, " + headline(c.Accepted)
+	f.Text += ". Against the old baseline: " + headline(c.Accepted)
 	return f
 }
 

@@ -1,9 +1,9 @@
 // Replaces each still chart with a live one. It adds to go-echarts' options what JSON or go-echarts cannot hold.
-/** @import {Axis, Chart, Geometry, Item, Panel, Plot, Series, Zoom} from "./types.d.ts" */
+/** @import {Axis, Chart, Geometry, Item, Panel, Plot, Range, Series, Zoom} from "./types.d.ts" */
 
 const type = { fontSize: 12, fontFamily: getComputedStyle(document.body).fontFamily };
 const font = `${type.fontSize}px ${type.fontFamily}`;
-const brief = new Intl.NumberFormat("en-GB", { maximumSignificantDigits: 10 });
+const brief = new Intl.NumberFormat("en-GB", { maximumSignificantDigits: 15 });
 
 /** @param {string} text */
 const widthOf = (text) => echarts.format.getTextRect(text, font).width;
@@ -74,18 +74,36 @@ function seriesOption(panel, series, z, room) {
   };
 }
 
+/** ECharts has ticks only at the powers of ten. @param {Range} range */
+function logTicks({ min, max }) {
+  const decades = Math.log10(max / min);
+  if (decades > 4) return null;
+  const first = 10 ** Math.floor(Math.log10(decades < 0.7 ? (max - min) / 2 : min));
+  if (decades >= 0.7) return [1, 2, 5].flatMap((digit) => [1, 10, 100, 1e3, 1e4].map((power) => digit * power * first));
+  const step = first * ((max - min) / first > 8 ? 2 : 1);
+  return Array.from({ length: 12 }, (_, i) => Number((step * (Math.ceil(min / step) + i)).toPrecision(12)));
+}
+
+/** Cuts the middle out of a name, as names often differ only at the end. @param {string} name @param {number} room */
+function shorten(name, room) {
+  const letters = [...name];
+  const half = Math.floor((letters.length * room) / widthOf(name) / 2) - 1;
+  return widthOf(name) <= room ? name : `${letters.slice(0, half).join("")}…${letters.slice(-half).join("")}`;
+}
+
 /**
- * Gives an axis the still chart's ticks, or ECharts' own over a range that the reader chose.
- * @param {Axis} axis @param {Panel["across"]} ticks @param {boolean} chosen
+ * Gives an axis the still chart's ticks, or others over a range that the reader chose.
+ * @param {Axis} axis @param {Panel["across"]} ticks @param {Range | undefined} chosen
  * @param {number} length of the axis, in pixels @param {boolean} across
  */
 function axisOption(axis, ticks, chosen, length, across) {
-  const [labels, room] = [new Map(ticks), length / ticks.length];
-  const customValues = chosen || axis.data ? null : [...labels.keys()];
+  const [labels, room] = [new Map(chosen && !axis.data ? [] : ticks), length / ticks.length];
+  let customValues = axis.data || chosen ? null : [...labels.keys()];
+  if (chosen && axis.type === "log") customValues = logTicks(chosen);
   const formatter = (/** @type {string | number} */ at) =>
-    (chosen && !axis.data ? null : labels.get(at)) ?? (typeof at === "number" ? brief.format(at) : at);
+    labels.get(at) ?? (typeof at === "number" ? brief.format(at) : at);
   const crowded = across && axis.data && ticks.some(([, label]) => widthOf(label) + 4 > room);
-  const ends = axis.data ? null : !chosen;
+  const ends = axis.data || (chosen && customValues) ? null : !chosen;
   return {
     ...axis, nameGap: 26, splitNumber: 4,
     nameTextStyle: { ...type, color: "var(--ink)", width: length, overflow: "break" },
@@ -118,21 +136,24 @@ function fit({ panels }, { name, type }, shown) {
 /**
  * Returns the options of a panel that depend on its width, the legend and the zoom.
  * @param {Chart} chart @param {Panel} panel @param {number} width
- * @param {Record<string, boolean>} shown @param {boolean} zoomed
+ * @param {Record<string, boolean>} shown @param {Zoom} [zoom]
  */
-function viewOption(chart, panel, width, shown, zoomed) {
+function viewOption(chart, panel, width, shown, zoom) {
   const { xAxis: [x], yAxis: [y], series, visualMap } = panel.option;
   const right = visualMap ? 22 + Math.max(...visualMap[0].text.map(widthOf)) : 4;
-  const plotWidth = width - right - 30 - Math.max(0, ...panel.up.map(([, label]) => widthOf(label)));
+  /** @type {Panel["up"]} */
+  const up = panel.up.map(([at, label]) => [at, y.data ? shorten(label, width / 3) : label]);
+  const plotWidth = width - right - 30 - Math.max(0, ...up.map(([, label]) => widthOf(label)));
   const room = plotWidth / Math.max(1, panel.across.length);
   const range = fit(chart, y, shown);
-  const across = axisOption(x, panel.across, zoomed && !panel.sideways, plotWidth, true);
+  const zoomed = zoom && !panel.sideways ? { min: zoom.startValue, max: zoom.endValue } : undefined;
+  const across = axisOption(x, panel.across, zoomed, plotWidth, true);
   const heading = (/** @type {{value: unknown}} */ { value }) => `${x.name ?? "x"}: ${value}\n${y.name ?? ""}`;
   return {
     // Labels must not overflow the top or bottom of the bounds: on a reversed axis ECharts then shrinks the plot.
     grid: { left: 4, top: 10, right: right + 8, bottom: 8, outerBounds: { left: 0, top: 0, right, bottom: 0 } },
     xAxis: [{ ...across, axisPointer: { label: { formatter: heading } } }],
-    yAxis: [axisOption({ ...y, ...range }, panel.up, Boolean(range), panel.height - 50, false)],
+    yAxis: [axisOption({ ...y, ...range }, up, range, panel.height - 50, false)],
     legend: { show: false, selected: shown },
     // The legend's empty series make the others fade while one is pointed at.
     series: [...series.map((one, i) => seriesOption(panel, one, 2 + i, room)), ...chart.legend.series],
@@ -180,6 +201,9 @@ function shareGestures(plot) {
   }, { capture: true });
 }
 
+/** @param {Plot} plot */
+const zoomOf = (plot) => /** @type {Zoom[]} */ (plot.getOption().dataZoom)[0];
+
 /** @param {Element} figure */
 function enliven(figure) {
   const chart = /** @type {Chart} */ (JSON.parse(find(figure, "script").textContent ?? ""));
@@ -198,27 +222,28 @@ function enliven(figure) {
   });
   let [width, shown] = [0, {}];
   /** @param {number} i */
-  const view = (i) => viewOption(chart, chart.panels[i], plots[i].getWidth(), shown, !unzoom.hidden);
+  const view = (i) =>
+    viewOption(chart, chart.panels[i], plots[i].getWidth(), shown, unzoom.hidden ? undefined : zoomOf(plots[i]));
   const redraw = () => plots.forEach((plot, i) => plot.setOption(view(i)));
   function resize() {
     width = panels.clientWidth;
     drawLegend(legend, chart);
     plots.forEach((plot) => plot.resize({ width: plot.getDom().clientWidth }));
   }
-  /** @param {Zoom} zoom @param {Plot} [source] */
+  /** @param {{start: number, end: number}} zoom @param {Plot} [source] */
   function zoomAll({ start, end }, source) {
     const action = { type: "dataZoom", dataZoomIndex: 0, start, end };
     plots.forEach((plot) => plot === source || plot.dispatchAction(action, { silent: true }));
-    if (unzoom.hidden === end - start >= 100) return;
-    unzoom.hidden = !unzoom.hidden;
-    redraw();
+    const keepsTicks = unzoom.hidden === end - start >= 100 && chart.panels[0].option.xAxis[0].type !== "log";
+    unzoom.hidden = end - start >= 100;
+    if (!keepsTicks) redraw();
   }
   resize();
   plots.forEach((plot, i) => {
     const [fixed, own] = [fixedOption(chart.panels[i]), view(i)];
     const [xAxis, yAxis] = [[...own.xAxis, ...fixed.xAxis.slice(1)], [...own.yAxis, ...fixed.yAxis.slice(1)]];
     plot.setOption({ ...fixed, ...own, xAxis, yAxis });
-    plot.on("datazoom", () => zoomAll(/** @type {Zoom[]} */ (plot.getOption().dataZoom)[0], plot));
+    plot.on("datazoom", () => zoomAll(zoomOf(plot), plot));
     if (fixed.dataZoom) shareGestures(plot);
   });
   legend.on("legendselectchanged", (event) => {

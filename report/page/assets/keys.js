@@ -1,36 +1,47 @@
 // Gives the keyboard what the pointer has in a live chart, since ECharts has no keys of its own.
 /** @import {Option, Plot} from "./types.d.ts" */
-/** @typedef {{plot: Plot, seriesIndex: number, dataIndex: number, name: string, x: number, share: number}} Stop */
+/** @typedef {{plot: Plot, seriesIndex: number, dataIndex: number, name: string, x: number, words: string}} Stop */
 
 /** @param {Element | null} box */
 const plotIn = (box) => /** @type {Plot} */ (echarts.getInstanceByDom(/** @type {HTMLElement} */ (box)));
+
+/** @param {Plot} plot */
+const optionOf = (plot) => /** @type {Option} */ (/** @type {unknown} */ (plot.getOption()));
 
 /**
  * Lists the items of a panel that have tips, in tracks. A track is a series, or a row of a heatmap.
  * @param {Plot} plot
  */
 function tracksOf(plot) {
-  const { series, xAxis, yAxis, dataZoom } = /** @type {Option} */ (/** @type {unknown} */ (plot.getOption()));
-  const { data: categories, min, max } = (dataZoom?.[0]?.yAxisIndex ? yAxis : xAxis)[0];
-  const [low, high] = categories ? [0, categories.length - 1] : [Number(min), Number(max)];
+  const { series, xAxis: [across], yAxis: [up], tooltip } = optionOf(plot);
+  const title = plot.getDom().previousElementSibling?.textContent;
+  const isLine = [tooltip].flat()[0].trigger === "axis"; // whose items have only their values
   return series.flatMap(({ name = "", form, data }, seriesIndex) => {
     /** @type {Stop[][]} */
     const rows = [];
     data.forEach(({ name: tip, value: [x, y] }, dataIndex) => {
-      const stop = { plot, seriesIndex, dataIndex, name, x, share: (x - low) / (high - low || 1) };
-      if (tip) (rows[form === "cells" ? y : 0] ??= []).push(stop);
+      if (!tip) return;
+      const lines = isLine ? [`${across.name}: ${across.data?.[x] ?? x}`, `${up.name}: ${tip}`] : tip.split("\n");
+      const words = [title, name, ...lines].filter(Boolean).join("; ");
+      (rows[form === "cells" ? y : 0] ??= []).push({ plot, seriesIndex, dataIndex, name, x, words });
     });
     return rows.filter(Boolean).map((row) => row.sort((a, b) => a.x - b.x));
   });
 }
 
 /** Scales the zoom's window, and moves it if the stop is out of view. @param {Stop} stop @param {number} factor */
-function zoom({ plot, share }, factor) {
-  const [now] = /** @type {Option["dataZoom"]} */ (plot.getOption().dataZoom) ?? [];
-  if (!now || (factor === 1 && 100 * share >= now.start && 100 * share <= now.end)) return;
-  const width = Math.min(100, factor * (now.end - now.start));
-  const start = Math.max(0, Math.min(100 - width, 100 * share - width / 2));
-  plot.dispatchAction({ type: "dataZoom", dataZoomIndex: 0, start, end: start + width });
+function zoom({ plot, x }, factor) {
+  const { dataZoom: [now] = [], xAxis, yAxis } = optionOf(plot);
+  if (!now || (factor === 1 && x >= now.startValue && x <= now.endValue)) return;
+  const { type, data, ...axis } = (now.yAxisIndex ? yAxis : xAxis)[0];
+  const [min, max] = data ? [0, data.length - 1] : [Number(axis.min), Number(axis.max)];
+  const [to, from] = type === "log" ? [Math.log, Math.exp] : [Number, Number];
+  const least = data ? 1 : Math.abs(to(x)) * 1e-12;
+  const width = Math.min(to(max) - to(min), factor * Math.max(least, to(now.endValue) - to(now.startValue)));
+  const start = Math.max(to(min), Math.min(to(max) - width, to(x) - width / 2));
+  const percent = (/** @type {number} */ at) => (100 * (from(at) - min)) / (max - min);
+  const ends = width < to(max) - to(min) ? [percent(start), percent(start + width)] : [0, 100];
+  plot.dispatchAction({ type: "dataZoom", dataZoomIndex: 0, start: ends[0], end: ends[1] });
 }
 
 /** @param {Stop} stop */
@@ -48,9 +59,7 @@ function visit(stop, legend) {
   plot.getDom().scrollIntoView({ block: "nearest" });
   plot.dispatchAction({ type: "highlight", seriesIndex, dataIndex });
   plot.dispatchAction({ type: "showTip", seriesIndex, dataIndex });
-  const title = plot.getDom().previousElementSibling?.textContent;
-  const tip = /** @type {HTMLElement} */ (plot.getDom().querySelector(".tip")).innerText;
-  return [title, !tip.startsWith(name) && name, ...tip.split("\n")].filter(Boolean).join("; ");
+  return stop.words;
 }
 
 /** @param {HTMLElement} frame @param {Element} status */

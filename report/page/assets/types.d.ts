@@ -28,5 +28,7 @@ export type Series = {
 
 export type Item = { name?: string; value: number[]; rest?: number[]; text?: string; fill?: string; ink?: string };
 
-// Both ends are percentages of the axis.
-export type Zoom = { start: number; end: number; yAxisIndex?: string };
+// Start and end are percentages of the axis.
+export type Zoom = { start: number; end: number; startValue: number; endValue: number; yAxisIndex?: string };
+
+export type Range = { min: number; max: number };
