@@ -66,7 +66,7 @@ func (a *app) check(ctx context.Context, args []string, f *checkFlags, o *outcom
 		args = []string{builtInPrefix + sweeps.Papers}
 	}
 	if f.update {
-		o.description = "The new results were run afresh, and are now the baselines. They are compared with the baselines that they replace."
+		o.description = "The new results were run afresh, and replace the old ones as the baselines."
 	}
 	all, err := a.loadToRun(ctx, args, &f.sweepFlags)
 	if err != nil {

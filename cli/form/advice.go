@@ -70,7 +70,8 @@ func advise(f field, cause string) string {
 }
 
 var inFormTerms = strings.NewReplacer(
-	"give no platform", "choose cluster", "remove this", "leave this empty", " or grid.changes", "")
+	"give no platform", "choose cluster and leave platform.resources empty,", "remove this", "leave this empty",
+	" or grid.changes", "", ", or give the jobs' file those columns", "")
 
 var sweepAdvice = regexp.MustCompile(`(;|(\?)) [^;?]*\bplatform\.[a-z_]+.*$`)
 

@@ -13,6 +13,8 @@ type attempt struct {
 	problems problems
 	// unused says why some fields had no effect.
 	unused problems
+	// notices are the others on its inputs.
+	notices []string
 	// setupFiles has the sweep file, its inputs and their archive, by name, if it got that far.
 	setupFiles map[string][]byte
 	// files has the result's report and tables, until it expires.

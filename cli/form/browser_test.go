@@ -250,6 +250,9 @@ func testDefaults(t *testing.T, b tab) {
 	b.visit("/?preset=grouping")
 	b.expectText("section-preset", "Java seed", "Queue policy", "Network model") // innerText has nothing folded
 	b.expectValues("workload.java_seed", "1062348", platformPolicy, "gridsim-time")
+	b.set("workload.jobs", "55")
+	b.Do(chromedp.Click(chromedp.CSS("#presets [aria-current]")))
+	b.Await(isIdle + " && " + element("workload.jobs") + `.value === "100"`)
 	b.do(click("ordinary"))
 	b.expectAbsent("about")
 	text := setupText()
@@ -278,6 +281,10 @@ func testBadValues(_ *testing.T, b tab) {
 	b.set(platformKind, "random", "platform.min_cores", "9", "platform.max_cores", "2")
 	b.do(click("run"))
 	b.expectText("faults", "Min cores: 9 is above “Max cores”, which is 2. Change it")
+	b.set("workload.jobs", "6")
+	b.expectText("faults", "Min cores")
+	b.set("platform.min_cores", "1")
+	b.expectAbsent("faults")
 }
 
 func testExpiry(t *testing.T, b tab) {

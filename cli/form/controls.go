@@ -3,8 +3,11 @@ package form
 import (
 	"slices"
 	"strconv"
+	"strings"
 
+	"github.com/gridsweep/gridsweep/model"
 	"github.com/gridsweep/gridsweep/model/param"
+	"github.com/gridsweep/gridsweep/model/scenario"
 )
 
 // A control is a field as the page shows it.
@@ -50,14 +53,29 @@ func (u *setup) control(f field, problem string) control {
 	if isChoice(f.Param) {
 		c.Options = []optionGroup{{Options: u.options(f)}}
 	}
+	if strings.HasSuffix(c.Label, " "+c.Unit) {
+		c.Unit = ""
+	}
+	if f.Key == schedulerName {
+		c.Help = u.relabel(u.helpOf(u.scheduler))
+	}
 	if f.Key == platformFile {
 		c.Help = "A CSV file with a row for each resource, and columns such as name, cores, mips and price."
 		c.Upload = &upload{
-			Name: u.file.name, Refusal: withStop(u.refusal), Resources: u.file.resources,
+			Name: u.file.name, Refusal: u.sentence(u.refusal), Resources: u.file.resources,
 			Ticked: len(u.file.ticked()), Limit: maxUpload,
 		}
 	}
 	return c
+}
+
+func (s *Server) helpOf(scheduler string) string {
+	for _, known := range scenario.Select[model.SchedulerType](s.extensions) {
+		if known.Name == scheduler {
+			return known.Help
+		}
+	}
+	return ""
 }
 
 func (u *setup) options(f field) (options []option) {
@@ -77,9 +95,13 @@ func (u *setup) options(f field) (options []option) {
 }
 
 func (u *setup) rivalControl() control {
-	nothing := option{Label: "nothing"}
-	if u.rival.key == "" {
-		nothing.Value = u.beside // a choice that does not apply now, in case it does again
+	nothing := []option{{Label: "nothing"}}
+	if u.rival.key == "" && u.beside != "" { // it is kept in case it applies again
+		name := u.beside
+		if isOfScheduler(name) {
+			name = u.preset.label(name)
+		}
+		nothing = append(nothing, option{u.beside, name + " (does not apply)", true})
 	}
 	switches, schedulers := optionGroup{Label: "A switch"}, optionGroup{Label: "Another scheduler"}
 	for _, r := range u.rivals {
@@ -90,7 +112,7 @@ func (u *setup) rivalControl() control {
 			switches.Options = append(switches.Options, option{r.name, label, r == u.rival})
 		}
 	}
-	groups := []optionGroup{{Options: []option{nothing}}, switches, schedulers}
+	groups := []optionGroup{{Options: nothing}, switches, schedulers}
 	return control{
 		Name: "beside", Label: "Compare with",
 		Help:    "A second run with the same jobs and resources, shown beside the first.",

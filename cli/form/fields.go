@@ -49,7 +49,7 @@ func offered(catalog *param.Catalog) []param.Param {
 	unasked := []string{
 		scenario.LoneJobsKey, // the form sets it; the others go with files
 		platformOnly, "platform.first", "platform.ignore", "platform.add_nodes", "platform.remove_nodes",
-		"platform.carbon_start", "platform.carbon_time_zone", "grid.times_from",
+		"platform.carbon_start", "platform.carbon_time_zone", "grid.times_from", "workload.resample", "workload.weeks",
 	}
 	var unreachable []param.Condition
 	for _, p := range catalog.Params {
@@ -58,6 +58,8 @@ func offered(catalog *param.Catalog) []param.Param {
 			if p.Required && p.When != nil {
 				unreachable = append(unreachable, *p.When)
 			}
+		case strings.HasSuffix(p.Key, "_mips") && p.When != nil && p.When.Key == platformKind &&
+			slices.Contains(p.When.Values, "file"): // those typed for another kind would replace the file's
 		case !p.IsWildcard() && !slices.Contains(unasked, p.Key):
 			params = append(params, p)
 		}

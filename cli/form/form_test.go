@@ -161,7 +161,7 @@ func TestBadValuesAreExplained(t *testing.T) {
 	for _, test := range [][2]string{
 		{"workload.jobs=[1, 2]", "Number of jobs: expected one value, found a list. Enter a whole number"},
 		{"workload.jobs=100001", "Number of jobs: too many jobs"},
-		{"workload.kind=dag&workload.workflows=5000", "too many jobs"},
+		{"workload.kind=dag&workload.workflows=5000", "Workflows: too many jobs"},
 		{"platform.resources=5000", "Number of resources: too many resources"},
 		{"platform.overhead=5MB", "Enter a number of at least 0 (it may have a unit, as in 5min)"},
 		{"platform.mips=0", "Enter a number above 0, or leave it empty for 1000."},
@@ -172,7 +172,10 @@ func TestBadValuesAreExplained(t *testing.T) {
 		{"workload.kind=etc&platform.kind=random", "choose cluster"},
 		{"workload.kind=etc&platform.cores=4", "leave this empty, or multiply them with “Scale”"},
 		{"workload.kind=trace&platform.policy=gridsim-time", "Queue policy: the policy gridsim-time does not handle"},
-		{"scheduler.name=fixed", "Scheduler: fixed does not handle"},
+		{"scheduler.name=auto-grouping&workload.kind=etc", "Scheduler: auto-grouping does not handle"},
+		{"workload.kind=etc&platform.resources=4", "leave “Number of resources” empty"},
+		{"scheduler.name=cds&beside=obs&scheduler.max_bid@obs=0.001", "Max bid of obs: with this, “Min bid” is wrong"},
+		{"platform.kind=random&platform.max_mips=100", "Max MIPS: with this"},
 		{"scheduler.name=external&scheduler.command@external=false", "Scheduler: "},
 		{"workload.kind=file&workload.file=form_test.go", "Workload kind: "},
 		{"scheduler.name=crashing", "The run crashed (exit status 3)"},
@@ -287,14 +290,28 @@ func TestOnlySoManyRunAtOnce(t *testing.T) {
 func TestAFieldWithNoEffectIsNamed(t *testing.T) {
 	c := newClient(t)
 	for changes, want := range map[string]string{
-		"launcher.detection=3": "Detection</a>: no resource ever goes down; set “Mean uptime”.",
-		"network.model=serial": "Network model</a>: no job has data to move",
-		"seed=5":               "Seed</a>: no run draws a random number",
+		"launcher.detection=3":                "Detection</a>: no resource ever goes down; set “Mean uptime”.",
+		"network.model=serial":                "Network model</a>: no job has data to move",
+		"workload.kind=trace&platform.mips=5": "“Speed of a core” changes no run time",
+		"seed=5":                              "Seed</a>: no run draws a random number",
 	} {
 		status, page := c.submit("defaults", changes, nil)
 		if _, results, _ := strings.Cut(page, "<main"); status != http.StatusOK || !strings.Contains(results, want) {
 			t.Errorf("%s gives %d and %s", changes, status, results)
 		}
+	}
+}
+
+func TestAFileKeepsItsSpeedsAndMayLeaveWattsToTheForm(t *testing.T) {
+	c := newClient(t)
+	_, page := c.submit("grouping", "platform.min_mips=100&platform.max_mips=200", nil)
+	if !strings.Contains(c.file(page, "index.html"), ">603.33<") {
+		t.Error("speeds that were typed for a random platform replace the file's")
+	}
+	file := []byte("name,cores,mips,idle_watts,queue\nA,2,1000,5,easy\n")
+	_, page = c.submit("defaults", "platform.kind=file&platform.busy_watts=100", file)
+	if !strings.Contains(c.file(page, "index.html"), "Energy") || !strings.Contains(page, "mine.csv: column queue") {
+		t.Errorf("the page lacks the energy or the notice: %s", page[strings.Index(page, "<main"):])
 	}
 }
 

@@ -15,7 +15,10 @@ var ownLabels = map[string]string{
 	"brokers.layout": "Layout of brokers", param.LowerPrefix + "name": "Lower scheduler",
 	"workload.in_bytes": "Input size", "workload.out_bytes": "Output size",
 	"workload.bytes_deviation": "Size deviation", "workload.max_cores": "Max cores of a job",
+	"workload.min_stretch": "Min stretch of a job", "workload.max_stretch": "Max stretch of a job",
+	"workload.min_budget": "Min budget of a job", "workload.max_budget": "Max budget of a job",
 	"scheduler.bundle": "Grouping", "scheduler.bundle_bytes": "Data of a group",
+	"scheduler.count_own": "Counting own jobs",
 }
 
 // plainGroups are left out of labels, as a field's section or fold says as much.

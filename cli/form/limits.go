@@ -37,12 +37,16 @@ func checkSize(values map[string]any, found problems) {
 		return float64(max(1, count))
 	}
 	jobs := factor("workload.jobs") * factor("workload.workflows")
+	jobsKey := "workload.jobs"
+	if factor("workload.workflows") > factor(jobsKey) {
+		jobsKey = "workload.workflows"
+	}
 	for _, size := range []struct {
 		key, what string
 		amount    float64
 		limit     int
 	}{
-		{"workload.jobs", "jobs", jobs, maxJobs},
+		{jobsKey, "jobs", jobs, maxJobs},
 		{"platform.resources", "resources", factor("platform.resources"), maxResources},
 		{"workload.machines", "machines", factor("workload.machines"), maxResources},
 		{"workload.machines", "pairs of a job and a machine", jobs * factor("workload.machines"), maxPairs},

@@ -46,6 +46,13 @@ func (u *setup) blame(fault *param.InputError, file *sweepFile) (name, message s
 		return platformFile, fault.Cause
 	}
 	if f, ok := u.field(fault.Key, file.schedulerAt(fault.Line)); ok {
+		// A default is at fault only beside some value that was given.
+		isCulprit := func(other field) bool {
+			return !isChoice(other.Param) && u.isSet(other) && strings.Contains(fault.Cause, other.Key)
+		}
+		if i := slices.IndexFunc(u.fields, isCulprit); i >= 0 && !isChoice(f.Param) && !u.isSet(f) {
+			return u.fields[i].name(), advise(u.fields[i], "with this, "+f.Key+" is wrong: "+fault.Cause)
+		}
 		return f.name(), advise(f, fault.Cause)
 	}
 	reworded := param.InputError{Key: fault.Key, Cause: fault.Cause} // the user has not seen the sweep file
@@ -60,8 +67,10 @@ func (u *setup) blameMisfit(cause string) (name, message string) {
 	switch subject, _, _ := strings.Cut(cause, " "); {
 	case strings.HasPrefix(cause, "the policy "):
 		name = platformPolicy
-	case slices.Contains(u.schedulers(), subject):
+	case subject == u.scheduler || subject == u.rival.name:
 		name = schedulerName
+	case slices.Contains(u.schedulers(), subject):
+		name = param.LowerPrefix + "name"
 	default:
 		name = "brokers.layout"
 	}

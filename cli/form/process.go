@@ -38,7 +38,7 @@ type message struct {
 	Notices []string
 }
 
-// simulate runs a set-up's files, and returns those of the result with the sweep's notices.
+// simulate runs a set-up's files, and returns those of the result with the notices on its inputs.
 // When it returns, the worker has ended and its folder is gone.
 func (s *Server) simulate(
 	ctx context.Context, setup map[string][]byte, tell func(stage string),

@@ -67,9 +67,15 @@ func (s *Server) buildPlatform(name string, contents []byte) (*model.Platform, e
 	for _, policy := range scenario.Policies(s.extensions) {
 		own.Policies = append(own.Policies, policy.Name)
 	}
-	layout := param.NewLayout([]string{platformKind, platformFile, "platform.scale"})
-	values := param.Values{Layout: layout, Slots: []any{"file", file, 1.0}}
-	grid, err := platform.Build(values, random.Seed{}, &model.Workload{}, input.NewCache(), own)
+	keys := []string{platformKind, platformFile, "platform.scale", "platform.idle_watts", "platform.busy_watts"}
+	build := func(idleWatts, busyWatts any) (*model.Platform, error) {
+		values := param.Values{Layout: param.NewLayout(keys), Slots: []any{"file", file, 1.0, idleWatts, busyWatts}}
+		return platform.Build(values, random.Seed{}, &model.Workload{}, input.NewCache(), own)
+	}
+	grid, err := build(nil, nil)
+	if err != nil { // the form's fields may supply the watts that the file lacks
+		grid, err = build(0.0, 1e9)
+	}
 	if err == nil && len(grid.Resources) > maxResources {
 		return nil, fmt.Errorf("%s has %d resources: %w", name, len(grid.Resources), overLimit(maxResources))
 	}

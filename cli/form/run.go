@@ -53,7 +53,7 @@ func (a *attempt) run(ctx context.Context, values map[string]any, tell func(stag
 		a.files, notices, err = u.simulate(ctx, file.files, tell)
 		fault, isFault := errors.AsType[*param.InputError](err)
 		if !isFault {
-			a.noteUnused(notices)
+			a.sortNotices(notices)
 			return err
 		}
 		name, message := u.blame(fault, file)
@@ -66,17 +66,20 @@ func (a *attempt) run(ctx context.Context, values map[string]any, tell func(stag
 	}
 }
 
-// noteUnused adds the fields of which the sweep's notices say that they had no effect.
-func (a *attempt) noteUnused(notices []string) {
+// sortNotices gives each notice to the field that it says had no effect, or else keeps it as it is.
+func (a *attempt) sortNotices(notices []string) {
+	inForm := strings.NewReplacer(resourcesName, a.setup.file.name)
 	for _, notice := range notices {
-		if cause, isSeed := strings.CutPrefix(notice, "seed and replications have no effect: "); isSeed {
-			a.unused[seedKey] = cause
-		}
 		key, cause, isUnused := strings.Cut(notice, ": "+sweep.NoEffect)
 		isOther := func(f field) bool { return f.Key != key || !a.setup.isSet(f) }
 		// Where two schedulers were given the key, the notice does not say which is meant.
-		if given := slices.DeleteFunc(slices.Clone(a.setup.fields), isOther); isUnused && len(given) == 1 {
+		given := slices.DeleteFunc(slices.Clone(a.setup.fields), isOther)
+		if onSeed, isSeed := strings.CutPrefix(notice, "seed and replications have no effect: "); isSeed {
+			a.unused[seedKey] = onSeed
+		} else if isUnused && len(given) == 1 {
 			a.unused[given[0].name()] = inFormTerms.Replace(cause)
+		} else {
+			a.notices = append(a.notices, inForm.Replace(a.setup.sentence(notice)))
 		}
 	}
 }

@@ -33,7 +33,7 @@ type Server struct {
 // New returns the form, whose runs need the program to call Work. Its presets are the files forms/*.yaml in data.
 func New(extensions []model.Extension, data fs.FS) (_ *Server, err error) {
 	s := &Server{
-		extensions: withoutPrograms(extensions), running: make(chan struct{}, maxRunning), timeLimit: maxRunTime,
+		extensions: usable(extensions), running: make(chan struct{}, maxRunning), timeLimit: maxRunTime,
 	}
 	if s.library, err = scenario.New(s.extensions); err != nil {
 		return nil, err
@@ -42,12 +42,12 @@ func New(extensions []model.Extension, data fs.FS) (_ *Server, err error) {
 	return s, s.loadPresets(data, "forms/*.yaml")
 }
 
-// withoutPrograms leaves out the schedulers and policies that would start a command.
-func withoutPrograms(extensions []model.Extension) []model.Extension {
+// usable leaves out the schedulers and policies that would start a command, or that need a file of jobs.
+func usable(extensions []model.Extension) []model.Extension {
 	return slices.DeleteFunc(slices.Clone(extensions), func(e model.Extension) bool {
 		scheduler, _ := e.(model.SchedulerType)
 		policy, _ := e.(model.PolicyType)
-		return scheduler.Program != nil || policy.Program != nil
+		return scheduler.Program != nil || policy.Program != nil || scheduler.Cannot&model.UntargetedJobs != 0
 	})
 }
 

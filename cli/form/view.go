@@ -47,6 +47,7 @@ type outcome struct {
 	IsOld              bool
 	Expired, Forgotten bool
 	Unused             []note
+	Notices            []string
 }
 
 // A note is about the field with some name, or with "" about the whole form.
@@ -80,7 +81,7 @@ func (u *setup) view() *pageView {
 	case shown.files != nil:
 		v.Result, v.IsOld = shown.id, shown.setup.fingerprint() != u.fingerprint()
 		v.Setup, v.IsZipped = shown.setupAddress()
-		v.Unused = shown.setup.notes(shown.unused)
+		v.Unused, v.Notices = shown.setup.notes(shown.unused), shown.notices
 	case u.shown != "":
 		v.Expired, v.Forgotten = true, u.shown == forgotten
 	}
@@ -97,14 +98,23 @@ func (u *setup) followsPreset() bool {
 	return false
 }
 
-// standing returns the problems of an attempt that edits since then have not mended. A
-// field gets no new one before the next attempt, as it may be half typed.
+// standing returns the problems of an attempt that edits since then have not mended. Only another run can tell
+// that of a value that parses, so its problem stays until its field is edited. A field gets no new one before the
+// next attempt, as it may be half typed.
 func (u *setup) standing(tried attempt) problems {
 	if len(tried.problems) == 0 || tried.setup.fingerprint() == u.fingerprint() {
 		return tried.problems
 	}
 	_, found := u.parse()
 	maps.DeleteFunc(found, func(name, _ string) bool { return tried.problems[name] == "" })
+	if _, before := tried.setup.parse(); len(before) > 0 {
+		return found
+	}
+	for name, problem := range tried.problems {
+		if found[name] == "" && name != platformFile && u.typed[name] == tried.setup.typed[name] {
+			found[name] = problem
+		}
+	}
 	return found
 }
 

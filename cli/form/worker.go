@@ -51,7 +51,7 @@ func Work(extensions []model.Extension, version string) {
 // work runs the set-up in a folder with the same runner and report as the command line.
 func work(folder string, extensions []model.Extension, version string, tell func(stage string)) ([]string, error) {
 	tell("Checking the set-up")
-	library, err := scenario.New(withoutPrograms(extensions))
+	library, err := scenario.New(usable(extensions))
 	if err != nil {
 		return nil, err
 	}
@@ -81,5 +81,5 @@ func work(folder string, extensions []model.Extension, version string, tell func
 	}
 	tell(drawingStage)
 	_, err = report.BuildEmbedded(results)
-	return loaded.Notices, err
+	return summary.Folder.Manifest.Notices, err
 }

@@ -1,6 +1,6 @@
 # A starting point for gridsweep serve.
 title: Grouping paper
-about: The first row of the grouping paper's Table 3. It uses the paper's seed, network and GridSim policy.
+about: This began as the first row of the grouping paper's Table 3, with the paper's seed, network and GridSim policy.
 resources: ../platforms/grouping.csv
 only: [R1, R2, R3, R4]
 beside: scheduler.bundle

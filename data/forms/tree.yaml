@@ -1,6 +1,6 @@
 # A starting point for gridsweep serve.
 title: Tree paper
-about: The second row of the tree paper's Table 2. It uses the paper's seed, network and GridSim policy.
+about: This began as the second row of the tree paper's Table 2, with the paper's seed, network and GridSim policy.
 resources: ../platforms/tree.csv
 beside: scheduler.bundle
 ask:

@@ -192,7 +192,8 @@ func TestReadingChartsInChromium(t *testing.T) {
 	})
 	tab.EmulatePhone()
 	try("long names leave room for their bars", func(t *testing.T) {
-		expect(t, tab, `[...document.querySelectorAll("#names .plot [fill='#0072B2']")].at(-1).getBBox().width > 120`, true)
+		expect(t, tab, `[...document.querySelectorAll("#names .plot [fill='#0072B2']")]
+			.at(-1).getBBox().width > 120`, true)
 	})
 	try("fingers read, scroll and zoom", func(t *testing.T) {
 		x, y := centre(tab, plot("bar"))

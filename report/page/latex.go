@@ -61,9 +61,10 @@ type latexFrame struct{ caption, again, notes string }
 
 func (f latexFrame) longTables(parts []*part) string {
 	var written []string
+	caption := f.caption
 	for _, p := range parts {
-		written = append(written, fmt.Sprintf(longPart, p.style.commands, p.layout(), p.head(), p.body(true), f.caption))
-		f.caption = f.again
+		written = append(written, fmt.Sprintf(longPart, p.style.commands, p.layout(), p.head(), p.body(true), caption))
+		caption = f.again
 	}
 	return strings.Join(written, sameNumber) + f.notes
 }
@@ -88,9 +89,10 @@ func (f latexFrame) floats(parts []*part) (latex string) {
 		contents = append(contents, "")
 	}
 	contents[len(contents)-1] += f.notes
+	caption := f.caption
 	for i, content := range contents {
-		latex += fmt.Sprintf(floatFrame, f.caption, content)
-		f.caption = sameNumber + f.again
+		latex += fmt.Sprintf(floatFrame, caption, content)
+		caption = sameNumber + f.again
 		if i%mostWaiting == mostWaiting-1 { // LaTeX holds only so many floats
 			latex += "\\clearpage\n"
 		}

@@ -17,6 +17,10 @@ form.addEventListener("submit", (event) => {
   if (button === "run") run();
   else update(button);
 });
+// A link to the very same address would keep this entry of the history, and so its draft.
+byId("presets").addEventListener("click", ({ target }) => {
+  if (target instanceof HTMLAnchorElement && target.href === location.href) history.replaceState(null, "");
+});
 byId("cancel").addEventListener("click", () => stop("Cancelled."));
 byId("results").addEventListener("click", (event) => {
   const name = event.target instanceof HTMLElement && event.target.dataset.field;
