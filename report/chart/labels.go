@@ -56,7 +56,8 @@ func mergeNear(points []Point, spot func(Point) vg.Point) (merged []Point) {
 	}
 	for i, near := range names {
 		if len(near) > 2 {
-			near = []string{near[0], count(len(near)-1) + " more"}
+			shortest := slices.MinFunc(near, func(a, b string) int { return len(a) - len(b) })
+			near = []string{shortest, count(len(near)-1) + " more"}
 		}
 		merged[i].Label = strings.Join(near, " and ")
 	}
@@ -115,9 +116,10 @@ func (b *labelBoard) admits(box vg.Rectangle, own vg.Point) bool {
 	distance := func(dot vg.Point) float64 {
 		return math.Hypot(float64(max(box.Min.X-dot.X, 0, dot.X-box.Max.X)), float64(box.Min.Y+box.Max.Y-2*dot.Y)/2)
 	}
-	misleads := func(dot vg.Point) bool { return !areOneDot(dot, own) && distance(dot) < distance(own)+.3 }
+	misleads := func(dot vg.Point) bool { return !areOneDot(dot, own) && distance(dot) < distance(own)+.05 }
 	covers := func(r vg.Rectangle) bool { return meets(box, r.Min, r.Max) }
-	inside := box.Min.X >= 0 && box.Max.X <= b.room.X && box.Min.Y >= 0 && box.Max.Y <= b.room.Y+fontSize
-	return inside && distance(own) >= labelGap-.1 && !slices.ContainsFunc(b.labels, covers) &&
+	inside := box.Min.X >= -labelGap && box.Max.X <= b.room.X && box.Min.Y >= 0 && box.Max.Y <= b.room.Y+fontSize
+	reach := vg.Point{X: markerRadius, Y: markerRadius - 1}
+	return inside && !meets(box, own.Sub(reach), own.Add(reach)) && !slices.ContainsFunc(b.labels, covers) &&
 		!slices.ContainsFunc(b.dots, misleads)
 }
