@@ -1,6 +1,7 @@
 package page
 
 import (
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -45,7 +46,8 @@ func expect[T comparable](t *testing.T, tab *browser.Tab, expression string, wan
 
 func TestEveryKindOfChartInChromium(t *testing.T) {
 	tab, charts := browser.Open(t), len(everyChart(awkward))
-	tab.Visit(writeAndMove(t, gallery(awkward)))
+	path := writeAndMove(t, gallery(awkward))
+	tab.Visit(path)
 	if drawn := tab.AwaitCharts(); drawn != charts {
 		t.Fatalf("%d charts, want %d", drawn, charts)
 	}
@@ -82,8 +84,12 @@ func TestEveryKindOfChartInChromium(t *testing.T) {
 		t.Errorf("the console has %q", errors)
 	}
 	var want []string
+	wantCopies := []string{Scripts + "/echarts.min.js"}
 	if _, embedded := echarts(); embedded == nil {
-		want = []string{echartsAddress}
+		want, wantCopies = []string{echartsAddress}, nil
+	}
+	if copies, _ := fs.Glob(os.DirFS(filepath.Dir(path)), "*/*.js"); !slices.Equal(copies, wantCopies) {
+		t.Errorf("the folder has the scripts %q, want %q", copies, wantCopies)
 	}
 	if got := tab.Outside(); !slices.Equal(got, want) {
 		t.Errorf("the page asked for %q, want %q", got, want)
