@@ -138,10 +138,13 @@ func (f *checkFlags) runsFolder(s loaded) string {
 func (a *app) accept(
 	name string, now *diff.Set, baseline diff.Baseline, tolerances diff.Tolerances,
 ) (*diff.Comparison, error) {
-	if before, err := baseline.Check(name, now, tolerances); err == nil && before.Compared+before.Failed.Count > 0 {
-		render.WriteText(a.stdout, before)
+	accepted, err := baseline.Check(name, now, tolerances)
+	if err == nil && accepted.Compared+accepted.Failed.Count > 0 {
+		render.WriteText(a.stdout, accepted)
 	}
-	accepted, err := baseline.Check(name, now, nil) // what a tolerance excuses is accepted too
+	if len(tolerances) > 0 { // what a tolerance excuses is accepted too
+		accepted, err = baseline.Check(name, now, nil)
+	}
 	if err != nil {
 		accepted = &diff.Comparison{Name: name, Problem: err.Error()}
 	}

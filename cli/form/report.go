@@ -7,6 +7,7 @@ import (
 	"github.com/gridsweep/gridsweep/internal/frame"
 	"github.com/gridsweep/gridsweep/model/metrics"
 	"github.com/gridsweep/gridsweep/model/param"
+	"github.com/gridsweep/gridsweep/model/platform"
 	"github.com/gridsweep/gridsweep/report/spec"
 )
 
@@ -60,7 +61,7 @@ func (u *setup) treeRun() frame.Filter {
 func (u *setup) metrics(v param.Values) (perRun, perResource []string) {
 	perRun = []string{"dispatches", "total_time", "cost", "makespan", "mean_wait", "finished"}
 	perResource = []string{"jobs", "utilisation", "cost"}
-	hasWatts := v.Has("platform.idle_watts") || v.Has("platform.busy_watts") || u.usesFile() && u.file.hasWatts
+	hasWatts := v.Has(platform.IdleWattsKey) || v.Has(platform.BusyWattsKey) || u.usesFile() && u.file.hasWatts
 	for _, extra := range []struct {
 		metric   string
 		isWanted bool

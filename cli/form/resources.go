@@ -67,7 +67,7 @@ func (s *Server) buildPlatform(name string, contents []byte) (*model.Platform, e
 	for _, policy := range scenario.Policies(s.extensions) {
 		own.Policies = append(own.Policies, policy.Name)
 	}
-	keys := []string{platformKind, platformFile, "platform.scale", "platform.idle_watts", "platform.busy_watts"}
+	keys := []string{platformKind, platformFile, "platform.scale", platform.IdleWattsKey, platform.BusyWattsKey}
 	build := func(idleWatts, busyWatts any) (*model.Platform, error) {
 		values := param.Values{Layout: param.NewLayout(keys), Slots: []any{"file", file, 1.0, idleWatts, busyWatts}}
 		return platform.Build(values, random.Seed{}, &model.Workload{}, input.NewCache(), own)

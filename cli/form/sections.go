@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/gridsweep/gridsweep/model/param"
+	"github.com/gridsweep/gridsweep/model/platform"
 )
 
 // A section has some controls in view, and others folded away.
@@ -28,7 +29,7 @@ type fold struct {
 var foldTitles = [][2]string{
 	{"network.", "Network"}, {"grid.", "Failures and local load"}, {"launcher.", "Failures and local load"},
 	{"information.", "Stale information"}, {"brokers.", "Brokers"},
-	{"platform.idle_watts", "Energy"}, {"platform.busy_watts", "Energy"},
+	{platform.IdleWattsKey, "Energy"}, {platform.BusyWattsKey, "Energy"},
 	{"simulator.", "Simulator"}, {"calendar.", "Calendar"},
 }
 

@@ -6,8 +6,11 @@
 package frame
 
 import (
+	"math"
 	"slices"
 	"strconv"
+
+	"github.com/gridsweep/gridsweep/model/param"
 )
 
 // None is the code of a row that has no value on an axis, such as a run whose
@@ -205,4 +208,12 @@ func Gather[T any, Index int | int32](from []T, at []Index) []T {
 		gathered[i] = from[index]
 	}
 	return gathered
+}
+
+// Exact writes a number in full, and NaN as "".
+func Exact(x float64) string {
+	if math.IsNaN(x) {
+		return ""
+	}
+	return param.Format(x + 0) // which turns -0 into 0
 }

@@ -3,6 +3,8 @@ package chart
 import (
 	"fmt"
 	"slices"
+
+	"github.com/gridsweep/gridsweep/internal/frame"
 )
 
 // divide shares each category among the series. Series that never meet in one,
@@ -127,8 +129,8 @@ func (l *layout) boxes(s *scene, panel Panel) {
 			}
 			values = append(slices.Repeat(values[:1], 5-len(values)), values...)
 			tip := phrase("\n", s.x.reading(float64(b.X)), s.y.Label,
-				fmt.Sprintf("Median %s\nQuartiles %s to %s\nExtremes %s to %s",
-					exact(b.Median), exact(b.Q1), exact(b.Q3), exact(b.Min), exact(b.Max)))
+				fmt.Sprintf("Median %s\nQuartiles %s to %s\nExtremes %s to %s", frame.Exact(b.Median),
+					frame.Exact(b.Q1), frame.Exact(b.Q3), frame.Exact(b.Min), frame.Exact(b.Max)))
 			median := point{float64(b.X), values[2]}
 			drawn = append(drawn, shape{at: []point{median}, values: values, tip: tip, fill: s.hue(b.X)})
 		}

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/gridsweep/gridsweep/model/param"
+	"github.com/gridsweep/gridsweep/internal/frame"
 )
 
 // Data is all that a chart was given, before any thinning, as a table.
@@ -42,20 +42,13 @@ func words[T any](heading string, text func(row[T]) string) field[T] {
 }
 
 func numbers[T any](heading string, value func(*T) float64) field[T] {
-	return field[T]{Column{Heading: heading}, func(r row[T]) string { return exact(value(r.of)) }}
+	return field[T]{Column{Heading: heading}, func(r row[T]) string { return frame.Exact(value(r.of)) }}
 }
 
 // position gives a number, or the category that it stands for.
 func position[T any](axis Axis, unnamed string, value func(*T) float64) field[T] {
 	heading := Column{cmp.Or(axis.Label, unnamed), len(axis.Categories) > 0}
 	return field[T]{heading, func(r row[T]) string { return axis.name(value(r.of)) }}
-}
-
-func exact(v float64) string {
-	if math.IsNaN(v) {
-		return ""
-	}
-	return param.Format(v + 0) // which turns -0 into 0
 }
 
 // Data returns a row for each point, box, cell, attempt or node.

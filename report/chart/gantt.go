@@ -6,6 +6,8 @@ import (
 	"math"
 	"slices"
 	"strings"
+
+	"github.com/gridsweep/gridsweep/internal/frame"
 )
 
 const (
@@ -239,7 +241,7 @@ func describe(j *Job, lane string) string {
 	}
 	for _, p := range [...]phase{held, strips[0], strips[1], computing, strips[2], strips[3]} {
 		if from, to := p.times(j); p.lasts(j) {
-			tip += fmt.Sprintf("\n%s: %s s to %s s", p.name, exact(from), exact(to))
+			tip += fmt.Sprintf("\n%s: %s s to %s s", p.name, frame.Exact(from), frame.Exact(to))
 		}
 	}
 	if j.Ending != Finished {

@@ -14,17 +14,16 @@ const labelGap = 4
 
 // namePoints labels all the points if they are few, and otherwise those on the front.
 func (l *layout) namePoints(s *scene, panel Panel) {
-	all := s.allShown(panel)
-	corners := paretoFront(all, s.x.Better, s.y.Better)
-	front, few := places(corners), len(places(all)) <= maxLabels
-	if !few && len(front) > maxLabels {
+	few := inFewPlaces(s.points)
+	if !few && !inFewPlaces(s.front) {
 		return
 	}
+	front := places(s.front)
 	room := vg.Point{X: vg.Length(l.plotWidth()), Y: vg.Length(l.rowHeight(0) - axisWidth)}
 	spot := func(p Point) vg.Point {
 		return vg.Point{X: room.X * vg.Length(s.x.share(p.X)), Y: room.Y * vg.Length(s.y.share(p.Y))}
 	}
-	board := &labelBoard{room: room, dots: each(sample(all, maxShapes), spot), front: each(corners, spot)}
+	board := &labelBoard{room: room, dots: each(sample(s.points, maxShapes), spot), front: each(s.front, spot)}
 	for _, series := range panel.Series {
 		named := slices.DeleteFunc(s.shown(series.Points), func(p Point) bool {
 			return p.Label == "" || !few && !p.isOn(front)
@@ -37,6 +36,16 @@ func (l *layout) namePoints(s *scene, panel Panel) {
 			}
 		}
 	}
+}
+
+func inFewPlaces(points []Point) bool {
+	taken := map[point]bool{}
+	for _, p := range points {
+		if taken[point{p.X, p.Y}] = true; len(taken) > maxLabels {
+			return false
+		}
+	}
+	return true
 }
 
 // areOneDot reports whether two dots overlap so far that a label cannot tell them apart.

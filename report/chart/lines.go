@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"math"
 	"slices"
+
+	"github.com/gridsweep/gridsweep/internal/frame"
 )
 
 const (
@@ -35,9 +37,9 @@ func (s *scene) interval(p Point) (low, high point) {
 // value writes y exactly, with its interval.
 func (p Point) value() string {
 	if p.hasInterval() {
-		return fmt.Sprintf("%s (%s to %s)", exact(p.Y), exact(p.Low), exact(p.High))
+		return fmt.Sprintf("%s (%s to %s)", frame.Exact(p.Y), frame.Exact(p.Low), frame.Exact(p.High))
 	}
-	return exact(p.Y)
+	return frame.Exact(p.Y)
 }
 
 func (p Point) place() shape { return through(point{p.X, p.Y}) }

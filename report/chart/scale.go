@@ -8,6 +8,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/dustin/go-humanize"
+
+	"github.com/gridsweep/gridsweep/internal/frame"
 )
 
 const (
@@ -63,7 +65,7 @@ func (a Axis) name(v float64) string {
 	if i := int(v); i >= 0 && i < len(a.Categories) {
 		return a.Categories[i]
 	}
-	return exact(v)
+	return frame.Exact(v)
 }
 
 // reading gives a value with the name of its axis.

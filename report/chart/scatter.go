@@ -12,8 +12,9 @@ import (
 const maxLabels = 14
 
 func (l *layout) scatter(s *scene, panel Panel) {
-	all := s.allShown(panel)
-	front := sample(paretoFront(all, s.x.Better, s.y.Better), 200)
+	s.points = s.allShown(panel)
+	s.front = paretoFront(s.points, s.x.Better, s.y.Better)
+	front := sample(s.front, 200)
 	for _, series := range panel.Series {
 		l.noteHidden(s, series.Points)
 		l.cloud(s, series, l.share(panel)/2, front)

@@ -15,6 +15,8 @@ type scene struct {
 	sideways bool
 	// heat is the scale of a heatmap's values.
 	heat *scale
+	// points are all of a scatter chart, drawn or not, and front those on its Pareto front.
+	points, front []Point
 }
 
 type point struct{ x, y float64 }

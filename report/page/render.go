@@ -84,9 +84,10 @@ func (v itemView) IsHeading() bool {
 func (r *renderer) item(item Item, id string) (itemView, error) {
 	view := itemView{Item: item, ID: id}
 	if table := item.Table; table != nil {
+		whole := layOut(table, view.ID, wholeRows)
 		r.offer(&view, "CSV", ".csv", tableCSV(table))
-		r.offer(&view, "LaTeX", ".tex", tableLaTeX(layOut(table, view.ID, wholeRows), item))
-		view.Table = r.shown(table, view.ID)
+		r.offer(&view, "LaTeX", ".tex", tableLaTeX(whole, item))
+		view.Table = r.shown(table, whole)
 	}
 	if item.Chart == nil {
 		return view, nil
@@ -99,7 +100,7 @@ func (r *renderer) item(item Item, id string) (itemView, error) {
 	r.offer(&view, "PDF", ".pdf", drawing.PDF)
 	if data, file := chartData(item.Chart.Data()); len(data.Rows) > 0 {
 		r.offer(&view, "CSV", ".csv", file)
-		view.Data = r.shown(data, view.ID)
+		view.Data = r.shown(data, layOut(data, view.ID, wholeRows))
 	}
 	view.Notes = slices.Concat(drawing.Notes, item.Notes)
 	if r.size > fullPage {
@@ -111,13 +112,11 @@ func (r *renderer) item(item Item, id string) (itemView, error) {
 	return view, nil
 }
 
-// shown lays out as much of a table as the page has room for.
-func (r *renderer) shown(table *Table, id string) *tableView {
-	most := wholeRows
+// shown returns a table's layout, or a shorter one if the page is full.
+func (r *renderer) shown(table *Table, view *tableView) *tableView {
 	if r.size > fullPage {
-		most = table.rowsOnFullPage()
+		view = layOut(table, view.ID, table.rowsOnFullPage())
 	}
-	view := layOut(table, id, most)
 	r.size += bytesPerCell * len(view.Rows) * len(view.Columns)
 	return view
 }

@@ -9,7 +9,6 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/gridsweep/gridsweep/internal/frame"
-	"github.com/gridsweep/gridsweep/model/param"
 	"github.com/gridsweep/gridsweep/report/analysis"
 	"github.com/gridsweep/gridsweep/report/spec"
 )
@@ -150,13 +149,6 @@ func brief(x float64) string {
 		return strings.TrimSuffix(strings.TrimRight(text, "0"), ".")
 	}
 	return text
-}
-
-func exact(x float64) string {
-	if math.IsNaN(x) {
-		return ""
-	}
-	return param.Format(x + 0) // which turns -0 into 0
 }
 
 // Duration writes seconds in the two largest units that they need, as in "2 h 5 min".

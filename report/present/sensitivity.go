@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/gridsweep/gridsweep/internal/frame"
 	"github.com/gridsweep/gridsweep/report/analysis"
 	"github.com/gridsweep/gridsweep/report/chart"
 	"github.com/gridsweep/gridsweep/report/page"
@@ -84,7 +85,7 @@ func (v *view) explainSensitivity(sub subset, all []analysis.Sensitivity, parame
 		switch name := v.metricName(sub.measures[i].Metric); {
 		case s.Constant:
 			v.note("%s is the same at every point.", name)
-		case exact(s.Unexplained.Value) == "":
+		case frame.Exact(s.Unexplained.Value) == "":
 			v.note("%s has too few points for shares; draw more.", name)
 		case v.item.LogY && !s.OfLogarithm:
 			v.note("%s is not always positive, so its shares are of the values and not of their logarithms.", name)

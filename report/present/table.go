@@ -198,13 +198,13 @@ func withFloor(c page.Cell, p float64) page.Cell {
 }
 
 func numberCell(x analysis.Measurement, decimals int) page.Cell {
-	c := page.Cell{Text: fixed(x.Value, decimals), Exact: exact(x.Value), Best: x.Best}
+	c := page.Cell{Text: fixed(x.Value, decimals), Exact: frame.Exact(x.Value), Best: x.Best}
 	if x.Low < x.High {
 		finer := intervalDecimals(x, decimals)
 		c.Low = fixed(x.Low, finer)
 		c.High = fixed(x.High, finer)
-		c.ExactLow = exact(x.Low)
-		c.ExactHigh = exact(x.High)
+		c.ExactLow = frame.Exact(x.Low)
+		c.ExactHigh = frame.Exact(x.High)
 		shown, _ := strconv.ParseFloat(c.Text, 64)
 		if shown < x.Low || shown > x.High { // rounding took it out of its interval
 			c.Text = fixed(x.Value, finer)

@@ -51,10 +51,13 @@ function graphic(series, { text = "", fill = series.itemStyle.color, ink }, poin
   };
 }
 
+/** @param {Series} series */
+const lineStyleOf = ({ lineStyle, dash }) => ({ ...lineStyle, type: dash ?? "solid" });
+
 /** @param {Panel} panel @param {Series} series @param {number} z @param {number} room pixels for each category */
 function seriesOption(panel, series, z, room) {
   const { data, form } = series;
-  const lineStyle = { ...series.lineStyle, type: series.dash ?? "solid" };
+  const lineStyle = lineStyleOf(series);
   const byAxis = panel.option.tooltip.trigger === "axis";
   // ECharts escapes a name and a formatted value, but not what a whole tooltip's formatter returns.
   const valueFormatter = (/** @type {unknown} */ _, /** @type {number} */ i) => (byAxis ? data[i].name : "");
@@ -181,7 +184,7 @@ function drawLegend(plot, { legend: option }) {
   const box = plot.getDom();
   const formatter = (/** @type {string} */ name) => echarts.format.truncateText(name, box.clientWidth - 40, font, "…");
   const legend = { ...option.legend, formatter, inactiveBorderWidth: 0, lineStyle: { inactiveWidth: 1 }, itemGap: 10 };
-  const series = option.series.map((one) => ({ ...one, lineStyle: { ...one.lineStyle, type: one.dash ?? "solid" } }));
+  const series = option.series.map((one) => ({ ...one, lineStyle: lineStyleOf(one) }));
   plot.resize({ width: box.clientWidth, height: 1000 });
   plot.setOption({ ...option, textStyle: type, legend, series });
   const bottoms = [...box.querySelectorAll("text")].map((text) => text.getBoundingClientRect().bottom);
@@ -234,8 +237,9 @@ function enliven(figure) {
   function zoomAll({ start, end }, source) {
     const action = { type: "dataZoom", dataZoomIndex: 0, start, end };
     plots.forEach((plot) => plot === source || plot.dispatchAction(action, { silent: true }));
-    const keepsTicks = unzoom.hidden === end - start >= 100 && chart.panels[0].option.xAxis[0].type !== "log";
-    unzoom.hidden = end - start >= 100;
+    const isWhole = end - start >= 100;
+    const keepsTicks = isWhole === unzoom.hidden && chart.panels[0].option.xAxis[0].type !== "log";
+    unzoom.hidden = isWhole;
     if (!keepsTicks) redraw();
   }
   resize();
@@ -250,8 +254,8 @@ function enliven(figure) {
     shown = /** @type {{selected: object}} */ (event).selected;
     redraw();
   });
-  for (const type of ["highlight", "downplay"]) {
-    legend.on(type, (event) => plots.forEach((plot) => plot.dispatchAction(/** @type {{type: string}} */ (event))));
+  for (const name of ["highlight", "downplay"]) {
+    legend.on(name, (event) => plots.forEach((plot) => plot.dispatchAction(/** @type {{type: string}} */ (event))));
   }
   unzoom.addEventListener("click", () => {
     zoomAll({ start: 0, end: 100 });
