@@ -83,6 +83,10 @@ linters:
             - {pkg: github.com/gridsweep/gridsweep/cli, desc: only main imports the front ends}
             - {pkg: github.com/gridsweep/gridsweep/sweeps, desc: only the front ends know the built-in sweeps}
             - {pkg: github.com/gridsweep/gridsweep/data, desc: only the front ends know the built-in data}
+        compile-time:
+          files: ["!$test"]
+          deny:
+            - {pkg: gonum.org/v1/gonum/stat, desc: its linear algebra takes seconds to compile; use report/stats}
         parquet:
           files: ["!${base-path}/internal/parquet/**"]
           deny:

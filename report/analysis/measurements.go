@@ -5,8 +5,6 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/stat"
-
 	"github.com/gridsweep/gridsweep/internal/frame"
 	"github.com/gridsweep/gridsweep/internal/percentile"
 	"github.com/gridsweep/gridsweep/model/param"
@@ -213,7 +211,7 @@ func statistic(name string, sorted []float64) float64 {
 	case len(sorted) == 0:
 		return math.NaN()
 	case name == spec.Deviation:
-		return stat.StdDev(sorted, nil)
+		return stats.Deviation(sorted)
 	}
 	percent, _ := percentile.Parse(name)
 	return percentile.Of(sorted, percent)

@@ -5,12 +5,11 @@ import (
 	"math"
 	"strings"
 
-	"gonum.org/v1/gonum/stat"
-
 	"github.com/gridsweep/gridsweep/internal/frame"
 	"github.com/gridsweep/gridsweep/model/param"
 	"github.com/gridsweep/gridsweep/report/chart"
 	"github.com/gridsweep/gridsweep/report/source"
+	"github.com/gridsweep/gridsweep/report/stats"
 	"github.com/gridsweep/gridsweep/runner/results"
 )
 
@@ -24,7 +23,7 @@ type detail struct {
 }
 
 // number returns the mean of a metric's values, or NaN.
-func (s *detail) number(metric string) float64 { return stat.Mean(s.numbers[metric], nil) }
+func (s *detail) number(metric string) float64 { return stats.Mean(s.numbers[metric]) }
 
 func (s *detail) text(metric string) string {
 	return strings.Join(s.texts[metric], source.TextSeparator)

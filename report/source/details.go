@@ -7,6 +7,7 @@ import (
 
 	"github.com/gridsweep/gridsweep/internal/frame"
 	"github.com/gridsweep/gridsweep/model/param"
+	"github.com/gridsweep/gridsweep/report/stats"
 )
 
 // ByPosition reports whether a scope's axis is a quantity instead of a set of names.
@@ -84,11 +85,7 @@ const TextSeparator = "; "
 func (c *collector) averageRepeats() {
 	for metric, rows := range c.repeats {
 		for row, values := range rows {
-			var total float64
-			for _, value := range values {
-				total += value
-			}
-			c.numbers[metric][row] = total / float64(len(values))
+			c.numbers[metric][row] = stats.Mean(values)
 		}
 	}
 }

@@ -5,8 +5,6 @@ import (
 	"cmp"
 	"math"
 	"slices"
-
-	"gonum.org/v1/gonum/stat/distuv"
 )
 
 // Level is the significance level, the complement of the intervals' coverage.
@@ -108,14 +106,12 @@ func (e *Estimator) Interval(estimate Estimate) (low, high float64) {
 		if e.critical == nil {
 			e.critical = map[float64]float64{}
 		}
-		critical = estimate.student().Quantile(1 - Level/2)
+		critical = studentCritical(Level, estimate.Freedom)
 		e.critical[estimate.Freedom] = critical
 	}
 	half := float64(critical * math.Sqrt(estimate.SquaredError))
 	return estimate.Mean - half, estimate.Mean + half
 }
-
-func (e Estimate) student() distuv.StudentsT { return distuv.StudentsT{Sigma: 1, Nu: e.Freedom} }
 
 // P returns the two-sided p-value of a mean of zero, or NaN if the variance is
 // unknown. A constant sample is certain, one way or the other.
@@ -128,7 +124,7 @@ func (e Estimate) P() float64 {
 	case e.SquaredError == 0:
 		return 0
 	}
-	return 2 * e.student().Survival(math.Abs(e.Mean)/math.Sqrt(e.SquaredError))
+	return studentTails(e.Mean/math.Sqrt(e.SquaredError), e.Freedom)
 }
 
 // Holm corrects a family of p-values in place, passing over NaNs.

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/stat"
 )
 
 // Factor is a parameter's value at each point of a design. It is NaN where the point has none.
@@ -56,7 +55,7 @@ func Shares(factors []Factor, outcome []float64) []Estimate {
 			terms[i] = append(terms[i], effect*(effect+2*residuals[point]))
 		}
 	}
-	parts[len(factors)], terms[len(factors)] = stat.Mean(noise, nil), noise
+	parts[len(factors)], terms[len(factors)] = Mean(noise), noise
 	total, allTerms := floats.Sum(parts), make([]float64, n)
 	for _, own := range terms {
 		floats.Add(allTerms, own)
@@ -64,7 +63,8 @@ func Shares(factors []Factor, outcome []float64) []Estimate {
 	shares := make([]Estimate, len(parts))
 	for i, part := range parts {
 		floats.AddScaled(terms[i], -part/total, allTerms)
-		shares[i] = Estimate{part / total, Variance{stat.Variance(terms[i], nil) / float64(n) / total / total, freedom}}
+		squaredError := covariance(terms[i], terms[i]) / float64(n) / total / total
+		shares[i] = Estimate{part / total, Variance{squaredError, freedom}}
 	}
 	return shares
 }
@@ -73,7 +73,7 @@ func Shares(factors []Factor, outcome []float64) []Estimate {
 func backfit(splines []*spline, outcome []float64) []float64 {
 	const mostRounds, tolerance = 200, 1e-12
 	residuals := slices.Clone(outcome)
-	floats.AddConst(-stat.Mean(outcome, nil), residuals)
+	floats.AddConst(-Mean(outcome), residuals)
 	total := floats.Dot(residuals, residuals)
 	for round, before := 0, total; round < mostRounds; round++ {
 		for _, s := range splines {
@@ -103,7 +103,7 @@ func RankCorrelation(x, y []float64) (rho, low, high float64) {
 	if len(xs) < fewest {
 		return math.NaN(), math.NaN(), math.NaN()
 	}
-	rho = max(-1, min(stat.Correlation(Ranks(xs), Ranks(ys), nil), 1))
+	rho = max(-1, min(correlation(Ranks(xs), Ranks(ys)), 1))
 	half := normalQuantile * math.Sqrt((1+rho*rho/2)/float64(len(xs)-3))
 	return rho, math.Tanh(math.Atanh(rho) - half), math.Tanh(math.Atanh(rho) + half)
 }

@@ -4,14 +4,13 @@ import (
 	"maps"
 	"slices"
 
-	"gonum.org/v1/gonum/stat"
-
 	"github.com/gridsweep/gridsweep/internal/frame"
 	"github.com/gridsweep/gridsweep/model/param"
 	"github.com/gridsweep/gridsweep/report/analysis"
 	"github.com/gridsweep/gridsweep/report/page"
 	"github.com/gridsweep/gridsweep/report/present"
 	"github.com/gridsweep/gridsweep/report/spec"
+	"github.com/gridsweep/gridsweep/report/stats"
 )
 
 // mostGroups is how many users, accounts or the like are listed for one run.
@@ -161,7 +160,7 @@ func (t twin) whoseJobsAreKilled() []spec.Item {
 // casesByKills parts the cases that kill more jobs than the baseline, on average, from the others.
 func (t twin) casesByKills() (more, others []frame.Filter) {
 	killed := func(c frame.Filter) float64 {
-		return stat.Mean(frame.Gather(t.data.Runs.Numbers("killed"), t.data.Runs.Keep(t.runs, c)), nil)
+		return stats.Mean(frame.Gather(t.data.Runs.Numbers("killed"), t.data.Runs.Keep(t.runs, c)))
 	}
 	usual := killed(t.baseline())
 	for _, run := range t.data.Runs.Keep(t.runs, frame.Is(spec.ReplicationAxis, "0")) {
