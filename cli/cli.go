@@ -169,13 +169,3 @@ func version() string {
 	}
 	return "(devel)"
 }
-
-// needs checks the number of a command's arguments; most is -1 for any.
-func needs(what string, least, most int) cobra.PositionalArgs {
-	return func(command *cobra.Command, args []string) error {
-		if len(args) < least || most >= 0 && len(args) > most {
-			return fmt.Errorf("%s takes %s, but was given %s", command.Name(), what, count(len(args), "argument"))
-		}
-		return nil
-	}
-}

@@ -11,7 +11,6 @@ import (
 
 	"github.com/gridsweep/gridsweep/model/param"
 	"github.com/gridsweep/gridsweep/runner/export"
-	"github.com/gridsweep/gridsweep/runner/results"
 )
 
 func (a *app) exportCommand() *cobra.Command {
@@ -47,19 +46,6 @@ func addChoiceFlags(command *cobra.Command, request *export.Request) {
 	flags := command.Flags()
 	flags.StringVar(&request.Run, "run", "", "only the run whose run_id begins with `ID`")
 	flags.StringArrayVar(&request.Where, "where", nil, "only the runs with `COLUMN=VALUE`; may be repeated")
-}
-
-// resultFolder opens a result folder, or the only one in an output folder.
-func resultFolder(dir string) (*results.Folder, error) {
-	folders, _, err := resultFolders(dir)
-	if err != nil {
-		return nil, err
-	}
-	if len(folders) > 1 {
-		const cause = "it holds %d result folders; name one, such as %s"
-		return nil, param.ErrorAt(dir, 0, cause, len(folders), folders[0].Dir)
-	}
-	return folders[0], nil
 }
 
 func (a *app) export(dir string, request export.Request, output string) error {

@@ -51,3 +51,23 @@ func (a *app) width() int {
 	}
 	return usual
 }
+
+func (a *app) schemaCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "schema",
+		Short: "Print the JSON Schema of sweep files, for editors",
+		Long: `Print a JSON Schema with this program's schedulers, parameters and metrics. An
+editor with the YAML language server uses it if a sweep file starts with
+
+  # yaml-language-server: $schema=` + schemaFile,
+		Example: "  gridsweep schema > " + schemaFile,
+		Args:    needs("no arguments", 0, 0),
+		RunE: func(*cobra.Command, []string) error {
+			schema, err := reference.Schema(a.library.Catalog())
+			if err == nil {
+				_, err = a.stdout.Write(schema)
+			}
+			return err
+		},
+	}
+}

@@ -2,13 +2,9 @@ package cli
 
 import (
 	"errors"
-	"fmt"
 	"io"
 	"os"
 	"path/filepath"
-
-	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
 
 	"github.com/gridsweep/gridsweep/internal/disk"
 	"github.com/gridsweep/gridsweep/model/param"
@@ -63,15 +59,4 @@ func isStream(path string) bool {
 	}
 	stdout, err := os.Stdout.Stat()
 	return !info.Mode().IsRegular() && !info.IsDir() || err == nil && os.SameFile(info, stdout)
-}
-
-// refuseEmptyFlags finds a flag that an unset shell variable has left without effect.
-func refuseEmptyFlags(command *cobra.Command, _ []string) (err error) {
-	command.Flags().Visit(func(flag *pflag.Flag) {
-		list, isList := flag.Value.(pflag.SliceValue)
-		if flag.Value.String() == "" || isList && len(list.GetSlice()) == 0 {
-			err = fmt.Errorf("--%s is given an empty value", flag.Name)
-		}
-	})
-	return err
 }
