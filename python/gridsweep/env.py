@@ -27,7 +27,7 @@ except ModuleNotFoundError as missing:
 
 _LARGEST = 1e30
 """The program observes nothing greater."""
-_MOST_SLOTS = 100_000
+_USUAL_SLOTS, _MOST_SLOTS = 32, 100_000
 _METRICS = {"resource": "makespan", "queue": "mean_wait"}
 _ID = "gridsweep/Env-v0"
 
@@ -83,7 +83,7 @@ class Env(gymnasium.Env[Any, Any]):
     decide: "resource" chooses where each job goes; "queue" chooses which waiting job is next.
     reward: a metric, whose negative the rewards add up to, or a function of the State.
     observation: a function of the State. Without observation_space, it must return arrays of one shape.
-    slots: how many of the first waiting jobs a queue's agent chooses from.
+    slots: how many of the first waiting jobs a queue's agent chooses from; by default 32.
     set, allow_exec: as for run.
     """
 
@@ -100,14 +100,16 @@ class Env(gymnasium.Env[Any, Any]):
         reward: str | Callable[[State], float] | None = None,
         observation: Callable[[State], Any] | None = None,
         observation_space: gymnasium.Space[Any] | None = None,
-        slots: int = 32,
+        slots: int | None = None,
         set: Mapping[str, Any] | None = None,
         allow_exec: bool = False,
         render_mode: None = None,
     ) -> None:
         if decide not in _METRICS:
             raise ValueError(f'decide must be "resource" or "queue", not {decide!r}')
-        if not 1 <= slots <= _MOST_SLOTS:
+        if slots is not None and decide != "queue":
+            raise ValueError('slots counts waiting jobs, so it needs decide="queue"')
+        if slots is not None and not 1 <= slots <= _MOST_SLOTS:
             raise ValueError(f"slots must be from 1 to {_MOST_SLOTS}, not {slots}")
         if observation is None and observation_space is not None:
             raise ValueError("observation_space describes an observation of your own; pass that too")
@@ -121,7 +123,8 @@ class Env(gymnasium.Env[Any, Any]):
         self._request = Request(sweep, set, allow_exec)
         if self._request.classes:
             raise InputError("an Env cannot run a class; serve it as a command")
-        self._request.fields["env"] = {"decide": decide, "slots": int(slots), "metric": self._metric}
+        slots = int(slots or _USUAL_SLOTS)
+        self._request.fields["env"] = {"decide": decide, "slots": slots, "metric": self._metric}
         self._link: _program.Link | None = None
         self._is_deciding = False
         ready = self._connect()
@@ -178,11 +181,13 @@ class Env(gymnasium.Env[Any, Any]):
             "run": (self._first_run + self._episodes) % self.runs,
             "replication": self._episodes // self.runs,
         }
-        for name, limit in (("run", self.runs), ("replication", 2**31)):
-            if options and name in options:
-                episode[name] = operator.index(options[name])
-                if not 0 <= episode[name] < limit:
-                    raise ValueError(f"options[{name!r}] must be from 0 to {limit - 1}, not {episode[name]}")
+        limits = {"run": self.runs, "replication": 2**31}
+        for name, value in (options or {}).items():
+            if name not in limits:
+                raise ValueError(f'options may name the "run" and the "replication", not {name!r}')
+            episode[name] = operator.index(value)
+            if not 0 <= episode[name] < limits[name]:
+                raise ValueError(f"options[{name!r}] must be from 0 to {limits[name] - 1}, not {value}")
         episode["seed"] = self._seed
         self._episodes += 1
         self._begin(episode)

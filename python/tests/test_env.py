@@ -174,7 +174,11 @@ def test_misuse_is_explained():
         gridsweep.Env({"set": {"workload.jbs": 1}})
     with pytest.raises(ValueError, match="decide must be"):
         gridsweep.Env({}, "job")
+    with pytest.raises(ValueError, match='it needs decide="queue"'):
+        gridsweep.Env({}, slots=4)
     with gridsweep.Env({"set": {"workload.jobs": 1}}) as env:
+        with pytest.raises(ValueError, match="not 'runs'"):
+            env.reset(options={"runs": 0})
         with pytest.raises(gymnasium.error.ResetNeeded):
             env.step(0)
         env.reset()
