@@ -15,7 +15,7 @@ import (
 // The form's other steps are tested in its own package. This one needs gridsweep run.
 func TestTheFormsDownloadGivesTheSameNumbersInChromium(t *testing.T) {
 	tab := browser.Open(t)
-	_, address := startForm(t, t.TempDir())
+	_, address := startForm(t, t.TempDir(), nil)
 	field := func(name string) chromedp.CSS { return chromedp.CSS("[id='" + name + "']") }
 	upload := filepath.Join(t.TempDir(), "my machines.tsv")
 	const resources = "name\tcores\tmips\tprice\nnear\t2\t30\t1\nfar\t4\t25\t2\nspare\t1\t5\t3\n"

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"syscall"
 
+	"github.com/gridsweep/gridsweep/internal/disk"
 	"github.com/gridsweep/gridsweep/model"
 	"github.com/gridsweep/gridsweep/model/param"
 	"github.com/gridsweep/gridsweep/model/scenario"
@@ -29,23 +30,46 @@ func Work(extensions []model.Extension, version string) {
 		return
 	}
 	folder := filepath.Join(os.TempDir(), name)
-	// The server ends this process and clears up. If the server is killed first, that falls to this one.
-	signal.Ignore(os.Interrupt, syscall.SIGHUP, syscall.SIGPIPE)
+	// A terminal's signals reach this process too, which must outlive the server to clear up.
+	signal.Ignore(os.Interrupt, syscall.SIGQUIT, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGPIPE)
 	messages := json.NewEncoder(os.Stdout)
 	os.Stdout = os.Stderr // for what a user's scheduler prints
-	go func() {
-		notices, err := work(folder, extensions, version, func(stage string) {
-			_ = messages.Encode(message{Stage: stage})
-		})
+	end := func(notices []string, err error) {
 		fault, isInput := errors.AsType[*param.InputError](err)
 		if err != nil && !isInput {
 			fault = &param.InputError{Cause: err.Error()}
 		}
 		_ = messages.Encode(message{Ended: true, Fault: fault, Notices: notices})
-	}()
+	}
+	if err := saveSetup(os.Stdin, folder); err != nil {
+		end(nil, err)
+	} else {
+		tell := func(stage string) { _ = messages.Encode(message{Stage: stage}) }
+		go func() { end(work(folder, extensions, version, tell)) }()
+	}
 	_, _ = io.Copy(io.Discard, os.Stdin)
-	_ = os.RemoveAll(folder)
+	// The run may still be adding files.
+	for tries := 0; tries < 10 && disk.Exists(folder); tries++ {
+		_ = os.RemoveAll(folder)
+	}
 	os.Exit(1)
+}
+
+// saveSetup makes a folder with the files that the server sends.
+func saveSetup(input io.Reader, folder string) error {
+	var setup map[string][]byte
+	if err := json.NewDecoder(input).Decode(&setup); err != nil {
+		return err
+	}
+	if err := os.Mkdir(folder, 0o700); err != nil {
+		return err
+	}
+	for name, contents := range setup {
+		if err := os.WriteFile(filepath.Join(folder, name), contents, 0o600); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // work runs the set-up in a folder with the same runner and report as the command line.
