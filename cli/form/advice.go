@@ -75,6 +75,11 @@ var inFormTerms = strings.NewReplacer(
 
 var sweepAdvice = regexp.MustCompile(`(;|(\?)) [^;?]*\bplatform\.[a-z_]+.*$`)
 
-// withoutSweepAdvice cuts a message about a resource file where it turns to parameters, such as
-// platform.map, that only a sweep file has.
-func withoutSweepAdvice(message string) string { return sweepAdvice.ReplaceAllString(message, "$2") }
+var otherFormats = strings.NewReplacer(
+	", plain or compressed with gzip", "", ", and compress it with gzip if you like", "", "Parquet or CSV", "CSV")
+
+// withoutSweepAdvice takes from a message about a resource file what only a sweep file can use:
+// parameters such as platform.map, and the formats that the form refuses.
+func withoutSweepAdvice(message string) string {
+	return otherFormats.Replace(sweepAdvice.ReplaceAllString(message, "$2"))
+}

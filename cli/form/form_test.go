@@ -217,6 +217,9 @@ func TestBadUploadsAreExplained(t *testing.T) {
 		{"name,mips,count\na,1,2\n", "did you mean machines? Change the file"},
 		{"\x1f\x8b", "compressed"},
 		{"PAR1PAR1", "Parquet"},
+		{"\x00\x01", "save it as UTF-8 text. Change the file"},
+		{"\xfd7zXZ", "unpack it. Change the file"},
+		{"ARROW1", "save it as CSV. Change the file"},
 		{"mips\n" + strings.Repeat("1\n", maxResources+1), "1001 resources"},
 		{strings.Repeat("x", maxUpload+1), "1 MiB"},
 	} {

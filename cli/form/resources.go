@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"crypto/sha256"
 	"fmt"
-	"io"
 
 	"github.com/gridsweep/gridsweep/internal/input"
 	"github.com/gridsweep/gridsweep/internal/parquet"
@@ -60,9 +59,7 @@ func (s *Server) buildPlatform(name string, contents []byte) (*model.Platform, e
 	case bytes.HasPrefix(contents, magic) && bytes.HasSuffix(contents, magic):
 		return nil, fmt.Errorf("%s is Parquet; save it as CSV, or use gridsweep run", name)
 	}
-	file := &param.File{Name: name, Path: name, Size: int64(len(contents)), Open: func() (io.ReadCloser, error) {
-		return io.NopCloser(bytes.NewReader(contents)), nil
-	}}
+	file := input.Memory(name, contents)
 	own := platform.Own{Columns: scenario.Select[model.Column](s.extensions)}
 	for _, policy := range scenario.Policies(s.extensions) {
 		own.Policies = append(own.Policies, policy.Name)
