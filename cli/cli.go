@@ -128,8 +128,8 @@ func (a *app) rootCommand() *cobra.Command {
 		Version:       version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
-		PersistentPreRunE: func(command *cobra.Command, _ []string) error {
-			err := errors.Join(command.ValidateRequiredFlags(), command.ValidateFlagGroups())
+		PersistentPreRunE: func(command *cobra.Command, args []string) error {
+			err := errors.Join(refuseEmptyFlags(command, args), command.ValidateFlagGroups())
 			a.started = err == nil
 			return err
 		},

@@ -24,7 +24,7 @@ a spreadsheet would take for a formula gets a leading apostrophe.`,
 		Example: `  gridsweep export out/mine > runs.csv
   gridsweep export out/mine --table jobs -o jobs.csv
   gridsweep export out/mine --evalys --where scheduler.name=mct --where replication=0 -o mct.csv`,
-		Args: cobra.MatchAll(needs("one result folder", 1, 1), refuseEmptyFlags),
+		Args: needs("one result folder", 1, 1),
 		RunE: func(command *cobra.Command, args []string) error {
 			if request.Evalys && command.Flags().Changed("table") && !strings.EqualFold(request.Table, "jobs") {
 				return param.ErrorIn("--table", "--evalys writes jobs, so %q would have no effect", request.Table)

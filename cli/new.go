@@ -28,7 +28,7 @@ own configuration. They are collected by Slurm commands that only read.`,
   gridsweep new mine.yaml --policy go
   gridsweep new mine.yaml --from grouping
   gridsweep new site.yaml --slurm --since 2026-03-01 --until 2026-04-01`,
-		Args: cobra.MatchAll(needs("one file name", 1, 1), refuseEmptyFlags, twin.check),
+		Args: cobra.MatchAll(needs("one file name", 1, 1), twin.check),
 		RunE: func(command *cobra.Command, args []string) error {
 			path := args[0]
 			if filepath.Ext(path) == "" {

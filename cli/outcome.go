@@ -56,7 +56,7 @@ func (o *outcome) addTo(command *cobra.Command, work comparer) {
 	flags.StringVar(&o.junit, "junit", "", "also write the outcome to `FILE`, as JUnit XML")
 	flags.BoolVar(&o.noReport, "no-report", false, "write no page of the differences")
 
-	validate := cobra.MatchAll(command.Args, refuseEmptyFlags)
+	validate := cobra.MatchAll(command.Args, refuseEmptyFlags) // early, so that the outcome records it
 	command.Args = func(command *cobra.Command, args []string) error { return o.stopOn(validate(command, args)) }
 	command.SetFlagErrorFunc(func(_ *cobra.Command, err error) error {
 		readPastFaults(flags, o.args)

@@ -22,7 +22,7 @@ first replication, and a few other runs in brief. DIR is a result folder, or a
 sweep's name or file if its results are in out.`,
 		Example: `  gridsweep why out/site 48213
   gridsweep why site.yaml 48213 48214_7 --where what_if=capped`,
-		Args: cobra.MatchAll(needs("a result folder and the ids of some jobs", 2, -1), refuseEmptyFlags),
+		Args: needs("a result folder and the ids of some jobs", 2, -1),
 		RunE: func(_ *cobra.Command, args []string) error { return a.why(args[0], request, args[1:]) },
 	}
 	addChoiceFlags(command, &request)
