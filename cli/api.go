@@ -164,8 +164,8 @@ func (a *app) runRequest(ctx context.Context, link *api.Link, r api.Request, s l
 	if err != nil {
 		return err
 	}
-	var remarks, failures strings.Builder
-	if err := (&app{stdout: &remarks, stderr: &failures}).printRuns(s.Name, summary); err != nil {
+	remarks, err := remarksOn(summary, summary.Folder.Manifest.Notices)
+	if err != nil {
 		return err
 	}
 	judged, err := report.Judge(o.Dir)
@@ -176,8 +176,8 @@ func (a *app) runRequest(ctx context.Context, link *api.Link, r api.Request, s l
 		return judged.Fault
 	}
 	link.Send("done", api.Message{
-		"folder": o.Dir, "notices": strings.Split(strings.TrimSpace(remarks.String()), "\n  ")[1:],
-		"failures": strings.TrimSpace(failures.String()), "jobs": hasJobs, "details": hasDetails,
+		"folder": o.Dir, "notices": remarks, "failures": failuresOf(s.Name, summary),
+		"jobs": hasJobs, "details": hasDetails,
 	})
 	return nil
 }

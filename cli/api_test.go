@@ -8,6 +8,7 @@ import (
 	"io"
 	"math"
 	"os"
+	"path/filepath"
 	"strconv"
 	"strings"
 	"testing"
@@ -81,6 +82,22 @@ func TestAPIFailsAnEpisodeOnAnActionThatIsNotAllowed(t *testing.T) {
 func TestAPINamesNoLineOfADict(t *testing.T) {
 	_, last := callAPI(t, api.Request{Text: "set: {workload.jobs: -1}"})
 	if text := fmt.Sprint(last["text"]); last["input"] != true || !strings.HasPrefix(text, "workload.jobs: ") {
+		t.Errorf("got %v", last)
+	}
+}
+
+func TestAPIGivesEveryNotice(t *testing.T) {
+	const logs = 12 // more than a terminal is shown
+	var files []string
+	for i := range logs {
+		files = append(files, filepath.Join(t.TempDir(), fmt.Sprint(i, ".csv")))
+		if err := os.WriteFile(files[i], fmt.Appendf(nil, "runtime,colour\n%d,red\n", 1+i), 0o666); err != nil {
+			t.Fatal(err)
+		}
+	}
+	list, _ := json.Marshal(files)
+	_, last := callAPI(t, api.Request{Text: fmt.Sprintf("vary: {workload.file: %s}", list)})
+	if strings.Count(fmt.Sprint(last["notices"]), "column colour") != logs {
 		t.Errorf("got %v", last)
 	}
 }

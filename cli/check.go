@@ -107,7 +107,7 @@ func (a *app) check(ctx context.Context, args []string, f *checkFlags, o *outcom
 		if err != nil {
 			return nil, err
 		}
-		a.printVerdicts(verdicts[i])
+		a.printIndented(verdicts[i])
 	}
 	return checked, nil
 }
@@ -173,7 +173,7 @@ func (a *app) runAfresh(ctx context.Context, s loaded, f *checkFlags) (*diff.Set
 	if err = cmp.Or(err, written.Fault); err != nil {
 		return nil, nil, err
 	}
-	a.printNotices(summary.Folder.Manifest.Notices)
+	a.printIndented(firstNotices(summary.Folder.Manifest.Notices))
 	set, err := diff.ReadFolder(summary.Folder)
 	return set, written.Verdicts, err
 }

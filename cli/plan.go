@@ -98,7 +98,7 @@ func (a *app) printEstimate(dir string, e execute.Estimate) {
 		memory := withoutRuns + min(e.Memory.Most, e.Memory.Limit)
 		a.printf("Up to about %s of memory for a run\n", humanize.Bytes(uint64(memory)))
 	}
-	a.printNotices(e.Notices)
+	a.printIndented(firstNotices(e.Notices))
 	for _, command := range e.Commands {
 		a.printf("Needs --allow-exec, to start %q\n", command)
 	}

@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"path/filepath"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -35,10 +36,11 @@ func (a *app) report(dir string) error {
 			return err
 		}
 		a.printf("%s: %s\n", filepath.Base(folder.Dir), count(folder.Manifest.Counts.Runs, "run"))
-		if err := a.printCaveats(folder); err != nil {
+		caveats, err := report.Caveats(folder)
+		if err != nil {
 			return err
 		}
-		a.printVerdicts(written.Verdicts)
+		a.printIndented(slices.Concat(caveats, written.Verdicts))
 		faults = errors.Join(faults, written.Fault)
 	}
 	shown := written.Page

@@ -164,6 +164,6 @@ func (a *app) conclude(name string, summary execute.Summary, noReport bool) (rep
 	if err != nil {
 		return report.Summary{}, err
 	}
-	a.printVerdicts(written.Verdicts)
+	a.printIndented(written.Verdicts)
 	return written, refreshFront(summary.Folder.Dir)
 }

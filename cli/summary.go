@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -25,47 +24,62 @@ func (a *app) printRuns(name string, s execute.Summary) error {
 	}
 	a.printf("%s: %s (%d simulated, %d reused%s) in %s\n",
 		name, count(s.Runs, "run"), s.Simulated, s.Reused, repeats, s.Folder.Dir)
-	if s.Damaged > 0 {
-		a.printf("  %s had been damaged, and made again\n", count(s.Damaged, "stored file"))
-	}
-	if s.NotApplicable > 0 {
-		a.printf("  %s not applicable; the error column says why\n", count(s.NotApplicable, "run"))
-	}
 	if s.Failed > 0 {
-		fmt.Fprintf(a.stderr, "%s: %s failed\n", name, count(s.Failed, "run"))
-		for _, failure := range s.Failures {
-			fmt.Fprintf(a.stderr, "  %.12s: %s\n", failure.RunID, strings.ReplaceAll(failure.Cause, "\n", "\n    "))
-		}
+		fmt.Fprintln(a.stderr, failuresOf(name, s))
 	}
-	if s.LastClean != "" {
-		a.printf("  The last results without failures are in %s\n", s.LastClean)
-	}
-	a.printNotices(s.Folder.Manifest.Notices)
-	return cmp.Or(a.printCaveats(s.Folder), a.printOddities(s.Folder))
-}
-
-// printCaveats says what limits the comparison of a folder's runs.
-func (a *app) printCaveats(folder *results.Folder) error {
-	caveats, err := report.Caveats(folder)
-	for _, caveat := range caveats {
-		a.printf("  %s\n", caveat)
-	}
+	remarks, err := remarksOn(s, firstNotices(s.Folder.Manifest.Notices))
+	a.printIndented(remarks)
 	return err
 }
 
-// printNotices says what the inputs hold that has no effect.
-func (a *app) printNotices(notices []string) {
-	const shown = 10
-	for _, notice := range notices[:min(len(notices), shown)] {
-		a.printf("  %s\n", notice)
-	}
-	if len(notices) > shown {
-		a.printf("  ... and %d more such; the report lists them\n", len(notices)-shown)
+func (a *app) printIndented(lines []string) {
+	for _, line := range lines {
+		a.printf("  %s\n", line)
 	}
 }
 
-// printOddities flags jobs that a reader dropped, and runs that ended early.
-func (a *app) printOddities(folder *results.Folder) error {
+// failuresOf lists the runs that failed, with their causes, or returns "".
+func failuresOf(name string, s execute.Summary) string {
+	if s.Failed == 0 {
+		return ""
+	}
+	text := fmt.Sprintf("%s: %s failed", name, count(s.Failed, "run"))
+	for _, failure := range s.Failures {
+		text += fmt.Sprintf("\n  %.12s: %s", failure.RunID, strings.ReplaceAll(failure.Cause, "\n", "\n    "))
+	}
+	return text
+}
+
+// remarksOn returns what a user should know before relying on a sweep's results, the given notices among it.
+func remarksOn(s execute.Summary, notices []string) (remarks []string, _ error) {
+	if s.LastClean != "" {
+		remarks = append(remarks, "The last results without failures are in "+s.LastClean)
+	}
+	if s.Damaged > 0 {
+		remarks = append(remarks, count(s.Damaged, "stored file")+" had been damaged, and made again")
+	}
+	if s.NotApplicable > 0 {
+		remarks = append(remarks, count(s.NotApplicable, "run")+" not applicable; the error column says why")
+	}
+	caveats, err := report.Caveats(s.Folder)
+	if err != nil {
+		return nil, err
+	}
+	shortfalls, err := shortfallsIn(s.Folder)
+	return slices.Concat(remarks, notices, caveats, shortfalls), err
+}
+
+// firstNotices shortens a long list of notices for the terminal.
+func firstNotices(notices []string) []string {
+	const shown = 10
+	if len(notices) <= shown {
+		return notices
+	}
+	return append(notices[:shown:shown], fmt.Sprintf("... and %d more such; the report lists them", len(notices)-shown))
+}
+
+// shortfallsIn tells of jobs that a reader dropped, and of runs that ended early.
+func shortfallsIn(folder *results.Folder) (remarks []string, _ error) {
 	var mostDropped float64
 	endings := map[string]int{}
 	err := folder.Scan(results.RunsFile, []string{"dropped", "end_reason"}, func(t *frame.Table) error {
@@ -81,22 +95,16 @@ func (a *app) printOddities(folder *results.Folder) error {
 		return nil
 	})
 	if mostDropped > 0 {
-		a.printf("  Up to %s dropped from a whole trace as it was read; the report and %s give the reasons\n",
-			count(int(mostDropped), "job"), results.DetailsFile)
+		const remark = "Up to %s dropped from a whole trace as it was read; the report and %s give the reasons"
+		remarks = append(remarks, fmt.Sprintf(remark, count(int(mostDropped), "job"), results.DetailsFile))
 	}
 	const reasonsShown = 3
 	reasons := slices.Sorted(maps.Keys(endings))
 	for _, reason := range reasons[:min(len(reasons), reasonsShown)] {
-		a.printf("  %s ended early: %s\n", count(endings[reason], "run"), reason)
+		remarks = append(remarks, count(endings[reason], "run")+" ended early: "+reason)
 	}
 	if len(reasons) > reasonsShown {
-		a.printf("  More runs ended early; the end_reason column says why\n")
+		remarks = append(remarks, "More runs ended early; the end_reason column says why")
 	}
-	return err
-}
-
-func (a *app) printVerdicts(lines []string) {
-	for _, line := range lines {
-		a.printf("  %s\n", line)
-	}
+	return remarks, err
 }

@@ -105,7 +105,7 @@ class Result:
         self._request, self._progress = request, progress
         self._recorded = {table: done[table] for table in ("jobs", "details")}
         self._folder = Path(done["folder"])
-        self.notices = done["notices"]
+        self.notices = done["notices"] or []
         self._version = self._stamp()
         self.runs = _read(self._folder / "runs.parquet")
         self._ids = self.runs["run_id"].tolist()
