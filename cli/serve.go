@@ -19,7 +19,7 @@ func (a *app) serveCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "serve",
 		Short: "Try a scheduler from a form in your browser",
-		Long: `Serve a form on this machine: choose the jobs, resources and scheduler, run them,
+		Long: `Serve a form on this machine: choose the scheduler, jobs and resources, run them,
 and download the set-up as a sweep file. It listens on 127.0.0.1 only.`,
 		Example: "  gridsweep serve --port 9000",
 		Args:    needs("no arguments", 0, 0),

@@ -241,6 +241,7 @@ func testDefaults(t *testing.T, b tab) {
 		const address = `document.getElementById("download").href.replace("setup.zip", "setup.yaml")`
 		return browser.Eval[string](b.Tab, "fetch("+address+").then(answer => answer.text())")
 	}
+	b.expect(element(schedulerName)+".getBoundingClientRect().bottom < 300", "true") // in view on a short screen
 	if text := setupText(); strings.Contains(text, "\nset:") || !strings.Contains(text, "\nseed: 1\n") {
 		t.Errorf("the form opens with\n%s", text)
 	}

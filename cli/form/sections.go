@@ -36,8 +36,9 @@ var foldTitles = [][2]string{
 // sections arranges the fields. A field's place never depends on what is typed in it, so it stays under the caret.
 func (u *setup) sections(found problems) []*section {
 	sections := []*section{
-		{ID: "workload", Title: "Workload"}, {ID: "platform", Title: "Platform"}, {ID: "scheduler", Title: "Scheduler"},
+		{ID: "scheduler", Title: "Scheduler"}, // first, so that a short screen shows it
 		{ID: "rival", Title: "Second run", Controls: []control{u.rivalControl()}, CanSwap: u.rival.isScheduler()},
+		{ID: "workload", Title: "Workload"}, {ID: "platform", Title: "Platform"},
 		{ID: "preset", Title: u.preset.Title + "'s settings"}, {ID: "other", Title: "Other"},
 	}
 	for _, f := range u.fields {
