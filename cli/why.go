@@ -17,9 +17,9 @@ func (a *app) whyCommand() *cobra.Command {
 		Use:   "why DIR JOB...",
 		Short: "Say when a job started, and why it waited",
 		Long: `Say when jobs were submitted and started, in the simulation and in the log, where
-they ran, and how long they waited for each cause. It describes the baseline's
-first replication, and a few other runs in brief. DIR is a result folder, or a
-sweep's name or file if its results are in out.`,
+they ran, and how long they waited for each cause. It describes the first
+replication of the run that the report compares with, and a few other runs in
+brief. DIR is a result folder, or a sweep's name or file if its results are in out.`,
 		Example: `  gridsweep why out/site 48213
   gridsweep why site.yaml 48213 48214_7 --where what_if=capped`,
 		Args: needs("a result folder and the ids of some jobs", 2, -1),

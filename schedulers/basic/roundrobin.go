@@ -6,8 +6,8 @@ import (
 	"github.com/gridsweep/gridsweep/model/param"
 )
 
-// RoundRobin deals jobs to the resources in turn. It is the rules paper's
-// baseline, and the tree paper's FCFS without grouping.
+// RoundRobin deals jobs to the resources in turn. The rules paper compares
+// with it, and it is the tree paper's FCFS without grouping.
 func RoundRobin() model.SchedulerType {
 	return model.SchedulerType{
 		Name: "round-robin",

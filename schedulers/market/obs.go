@@ -7,8 +7,8 @@ import (
 	"github.com/gridsweep/gridsweep/model/param"
 )
 
-// OBS is offer-based scheduling, the paper's baseline, as far as sections 3 and
-// 5 describe it. At the end of each window, take the queued jobs in order, until one
+// OBS is offer-based scheduling, which the paper compares with, as far as sections 3
+// and 5 describe it. At the end of each window, take the queued jobs in order, until one
 // finds no room. For each, call for asks or read the standing ones, and sign the best that
 // it accepts, on one side's terms. A job that accepts none gets a strike, as in CDS.
 func OBS() model.SchedulerType {

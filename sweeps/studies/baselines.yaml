@@ -1,4 +1,4 @@
-title: "Baselines: dual-beam and auto-grouping against the papers' schedulers"
+title: "Strong schedulers: dual-beam and auto-grouping against the papers' schedulers"
 description: >-
   A new heuristic that beats Min-Min has shown little, as Min-Min is far from the optimum. dual-beam searches for a mapping
   close to the lower bound, and auto-grouping chooses its own bundles. Both are deterministic: their budgets count work, not time.

@@ -1,8 +1,9 @@
 include: [parts/queue-policies.yaml]
 title: "Queues: every policy on generated traces"
 description: >-
-  All the queue policies replay the same generated logs, ten of each scenario. EASY is the baseline. The mean hides starvation,
-  so the 99th percentile and the longest wait stand beside it. For logs of your own, start from the template named logs.
+  All the queue policies replay the same generated logs, ten of each scenario, and are compared with EASY.
+  The mean hides starvation, so the 99th percentile and the longest wait stand beside it. For logs of your own, start from
+  the template named logs.
 assumed:
   Traces: >-
     They are generated, with traits that are typical of real logs and fitted to none. Four jobs in ten are like the one before,

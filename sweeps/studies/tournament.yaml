@@ -4,7 +4,7 @@ title: "Tournament: every scheduler on thirteen scenarios"
 description: >-
   All the schedulers meet the same workloads and platforms, ten of each scenario. Seven scenarios are judged by total time:
   the makespan plus any overhead for each dispatch. The rest, with prices, deadlines or several brokers, are judged by cost,
-  missed deadlines or turnaround. MCT is the baseline. A scheduler that makes no sense for a scenario is shown as not applicable,
+  missed deadlines or turnaround. Ratios are to MCT. A scheduler that makes no sense for a scenario is shown as not applicable,
   with the reason. Parameters have their defaults but for what a scheduler's label says, and nothing is tuned for a scenario.
 assumed:
   Scenarios: They are generated, and chosen to differ from each other. They stand for no real site.

@@ -1,4 +1,4 @@
-# Your scheduler, in scheduler.go, against the baselines.
+# Your scheduler, in scheduler.go, against some built-in ones.
 #   go run . run FILE
 title: My scheduler against MCT
 

@@ -8,7 +8,7 @@
 include: [../../studies/parts/queue-policies.yaml]
 title: Every queue policy on your logs
 description: >-
-  Each policy replays each log. EASY is the baseline. The mean hides starvation, so the 99th percentile and the longest wait
+  Each policy replays each log, and is compared with EASY. The mean hides starvation, so the 99th percentile and the longest wait
   stand beside it. A run time that is over its request is cut to the request. Where a job has no request, every policy knows
   its true run time; the last table counts such jobs.
 

@@ -1,4 +1,4 @@
-# Your scheduler, in scheduler.py, against the baselines.
+# Your scheduler, in scheduler.py, against some built-in ones.
 #   gridsweep run FILE --allow-exec
 #   gridsweep conform FILE --allow-exec    tests it on generated cases
 title: My scheduler against MCT

@@ -4,7 +4,7 @@
 #     gridsweep run mine.yaml
 #
 # A log that you lack is left out, and a notice says where to get it.
-title: "RLScheduler: the baselines of a learned batch scheduler"
+title: "RLScheduler: the policies that a learned batch scheduler is compared with"
 source: >-
   Di Zhang, Dong Dai, Youbiao He, Forrest Sheng Bao and Bing Xie, "RLScheduler: An Automated HPC Batch Job Scheduler Using
   Reinforcement Learning", SC20. Tables V and VI are as the README of github.com/DIR-LAB/deep-batch-scheduler prints them,
@@ -204,7 +204,7 @@ report:
             SJF with backfilling gives 0.66046 on the paper's version of SDSC-SP2. Rounding that twice, by way of 0.6605, would
             give the printed 0.661.
 
-  - heading: Two baselines are reversed
+  - heading: Two policies are reversed
     study: formulas
     text: >-
       WFP3 and UNICEP favour a job whose wait is long for its request. The authors' simulator takes the wait to be a job's
