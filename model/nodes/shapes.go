@@ -62,10 +62,11 @@ type Shapes struct {
 func (m *Machine) NewShapes(requests []Request) *Shapes {
 	s := &Shapes{
 		machine: m, idle: m.NewState(), bundles: map[*need]*Shape{}, local: map[int32]*Shape{},
-		shapes: map[Request]*Shape{}, needs: map[terms]*need{}, sets: map[string]*Set{},
+		shapes: make(map[Request]*Shape, len(requests)), needs: map[terms]*need{}, sets: map[string]*Set{},
+		ByRequest: make([]*Shape, len(requests)),
 	}
-	for _, request := range requests {
-		s.ByRequest = append(s.ByRequest, s.Of(request))
+	for i, request := range requests {
+		s.ByRequest[i] = s.Of(request)
 	}
 	return s
 }

@@ -41,26 +41,50 @@ type Library struct {
 // New checks the declarations of a program's schedulers, policies and columns. The
 // first scheduler is the default one. The built-in policies are always there.
 func New[T model.Extension](extensions []T) (*Library, error) {
-	l := &Library{files: input.NewCache()}
+	columns := Select[model.Column](extensions)
+	declared := len(Select[model.SchedulerType](extensions)) + len(Select[model.PolicyType](extensions)) + len(columns)
+	if declared < len(extensions) {
+		return nil, errors.New("a scheduler, policy or column is nil or a pointer; pass the declaration itself")
+	}
+	base, err := baseFor(Policies(extensions), columns)
+	if err != nil {
+		return nil, err
+	}
+	l := &Library{catalog: base.catalog, policies: base.policies, own: base.own, files: input.NewCache()}
 	l.memory = sync.OnceValue(func() *semaphore.Weighted { return semaphore.NewWeighted(machine.Memory()) })
 	l.summaryCaches.New = func() any { return new(summaryCache) }
 	l.watchers.New = func() any { return new(parameterWatcher) }
 	l.prepared.New = func() any { return new(preparedRun) }
 
-	schedulers := Select[model.SchedulerType](extensions)
-	policies := Select[model.PolicyType](extensions)
-	l.own.Columns = Select[model.Column](extensions)
-	if len(schedulers)+len(policies)+len(l.own.Columns) < len(extensions) {
-		return nil, errors.New("a scheduler, policy or column is nil or a pointer; pass the declaration itself")
+	// Other libraries may share the base, so the schedulers are added to copies of its lists.
+	const room = 32
+	l.catalog.Params = slices.Grow(slices.Clip(l.catalog.Params), room)
+	l.catalog.Metrics = slices.Grow(slices.Clip(l.catalog.Metrics), room)
+	if err := l.registerSchedulers(Schedulers(extensions)); err != nil {
+		return nil, err
 	}
-	policies = Policies(extensions)
-	for _, p := range policies {
-		l.own.Policies = append(l.own.Policies, p.Name)
+	return l, nil
+}
+
+// baseFor returns a library that declares all but the schedulers. The caller must not change it.
+func baseFor(policies []model.PolicyType, columns []model.Column) (*Library, error) {
+	if len(policies)+len(columns) == 0 {
+		return builtInBase()
 	}
-	columns := l.own.Columns
+	return newBase(policies, columns)
+}
+
+// builtInBase is made once, since each Trial has a library and takes less time than the declarations do.
+var builtInBase = sync.OnceValues(func() (*Library, error) { return newBase(nil, nil) })
+
+func newBase(policies []model.PolicyType, columns []model.Column) (*Library, error) {
 	err := cmp.Or(workload.CheckColumns(columns), platform.CheckColumns(columns), metrics.CheckColumns(columns))
 	if err != nil {
 		return nil, err
+	}
+	l := &Library{own: platform.Own{Columns: columns}}
+	for _, p := range policies {
+		l.own.Policies = append(l.own.Policies, p.Name)
 	}
 	l.catalog.Jobs = metrics.JobDeclarations(columns)
 	l.catalog.Metrics = metrics.Declarations()
@@ -69,9 +93,6 @@ func New[T model.Extension](extensions []T) (*Library, error) {
 		return nil, err
 	}
 	l.catalog.Params = slices.Concat(l.catalog.Params, simulatorParams(), churn.Params(), brokerParams())
-	if err := l.registerSchedulers(Schedulers(extensions)); err != nil {
-		return nil, err
-	}
 	return l, nil
 }
 

@@ -76,7 +76,7 @@ func (t Trial) inputs() trialInputs {
 
 // Values returns a run's parameters: those set, and the defaults of the rest.
 func (l *Library) Values(set map[string]any) (param.Values, error) {
-	keys := slices.Sorted(maps.Keys(set))
+	keys := slices.Grow(slices.Sorted(maps.Keys(set)), len(l.catalog.Params))
 	for _, key := range keys {
 		if !slices.ContainsFunc(l.catalog.Params, func(p param.Param) bool { return p.Covers(key) }) {
 			return param.Values{}, param.ErrorIn(key, "no such parameter")
