@@ -21,8 +21,9 @@ func forEachScheduler(t *testing.T, cases []conformance.Case) (checked int) {
 		if s.Program != nil {
 			continue
 		}
+		checker := conformance.NewChecker(s, brief(s))
 		for _, c := range cases {
-			err := c.Check(s, brief(s))
+			err := checker.Check(c)
 			if _, skip := errors.AsType[*model.NotApplicableError](err); skip {
 				continue
 			}
@@ -30,6 +31,7 @@ func forEachScheduler(t *testing.T, cases []conformance.Case) (checked int) {
 				t.Errorf("%s, %s: %v", s.Name, c.Name, err)
 			}
 		}
+		checker.Close()
 	}
 	return checked
 }

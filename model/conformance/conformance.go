@@ -37,9 +37,11 @@ func TestPolicy(t *testing.T, policy model.PolicyType, set map[string]any, colum
 
 func testEach(t *testing.T, cases []Case, scheduler model.SchedulerType, set map[string]any) {
 	t.Helper()
+	checker := NewChecker(scheduler, set)
+	defer checker.Close()
 	for _, c := range cases {
 		t.Run(c.Name, func(t *testing.T) {
-			err := c.Check(scheduler, set)
+			err := checker.Check(c)
 			if _, skip := errors.AsType[*model.NotApplicableError](err); skip {
 				t.Skip(err)
 			}
@@ -55,8 +57,9 @@ func testEach(t *testing.T, cases []Case, scheduler model.SchedulerType, set map
 // may beat the lower bound, no node may give more than it has, and the two
 // schedules must be the same.
 func (c Case) Check(scheduler model.SchedulerType, set map[string]any) error {
-	run := func() (*scenario.Outcome, error) { return c.Run(scheduler, set) }
-	return c.check(run, run)
+	checker := NewChecker(scheduler, set)
+	defer checker.Close()
+	return checker.Check(c)
 }
 
 func (c Case) check(run, runAgain func() (*scenario.Outcome, error)) error {
@@ -118,14 +121,8 @@ func (c Case) trialWith(set map[string]any) scenario.Trial {
 
 // SameSchedule returns the first difference between two runs of one workload.
 func SameSchedule(a, b *scenario.Outcome) error {
-	describe := func(s *model.Schedule, job int) string {
-		if !s.State[job].Ran() {
-			return s.State[job].String()
-		}
-		return fmt.Sprintf("%s on resource %d from %v to %v", s.State[job], s.Resource[job], s.Start[job], s.End[job])
-	}
 	for job := range a.Workload.Jobs() {
-		if one, other := describe(a.Schedule, job), describe(b.Schedule, job); one != other {
+		if one, other := fateOf(a.Schedule, job), fateOf(b.Schedule, job); one != other {
 			return fmt.Errorf("job %s is %s in one run, and %s in the other", a.Workload.ID(job), one, other)
 		}
 	}
@@ -133,4 +130,25 @@ func SameSchedule(a, b *scenario.Outcome) error {
 		return fmt.Errorf("the cost is %v in one run, and %v in the other", one, other)
 	}
 	return nil
+}
+
+// fate is what became of a job. One that did not run has only its state.
+type fate struct {
+	state      model.State
+	resource   int
+	start, end float64
+}
+
+func fateOf(s *model.Schedule, job int) fate {
+	if !s.State[job].Ran() {
+		return fate{state: s.State[job]}
+	}
+	return fate{s.State[job], int(s.Resource[job]), s.Start[job], s.End[job]}
+}
+
+func (f fate) String() string {
+	if !f.state.Ran() {
+		return f.state.String()
+	}
+	return fmt.Sprintf("%s on resource %d from %v to %v", f.state, f.resource, f.start, f.end)
 }
