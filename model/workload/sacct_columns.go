@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/gridsweep/gridsweep/internal/input"
 )
@@ -116,17 +117,25 @@ func splitFormat(list string) (names []string) {
 	return names
 }
 
+var delimiterInHeader = sync.OnceValue(func() *regexp.Regexp {
+	const (
+		punctuation = `([^\pL\pN\s"_]+)`
+		besideName  = `\bJobID(?:Raw)?` + punctuation + `\pL|\pL` + punctuation + `JobID\r?$`
+	)
+	return regexp.MustCompile(`(?m)^[^\d\n]*?(?:` + besideName + `)[^\d\n]*$`)
+})
+
 // findDelimiter returns what was given to sacct --delimiter, or "" if that is a usual separator.
 // It stands beside JobID in the header, or after the id that starts a log with these columns.
 func findDelimiter(head []byte, columns []string) string {
 	const (
 		fewestColumns = 4
-		punctuation   = `([^\pL\pN\s"_]+)`
-		besideName    = `\bJobID(?:Raw)?` + punctuation + `\pL|\pL` + punctuation + `JobID\r?$`
-		inHeader      = `(?m)^[^\d\n]*?(?:` + besideName + `)[^\d\n]*$`
 		afterID       = `^\d[\d_]*([^\pL\pN\s"_.+\[-]+).*`
 	)
-	match := regexp.MustCompile(inHeader).FindSubmatch(head)
+	var match [][]byte
+	if bytes.Contains(head, []byte("JobID")) { // which spares other formats the slow search
+		match = delimiterInHeader().FindSubmatch(head)
+	}
 	if match == nil && columns != nil {
 		match = regexp.MustCompile(afterID).FindSubmatch(head)
 		if match != nil && len(bytes.Trim(match[1], ",;|")) == 0 { // empty cells repeat a usual separator
