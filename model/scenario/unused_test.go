@@ -83,6 +83,9 @@ func TestAParameterThatIsSaidToHaveNoEffectHasNone(t *testing.T) {
 		for _, key := range keys {
 			set[key] = choices[key][r.IntN(len(choices[key]))]
 		}
+		if kind := set["workload.kind"]; kind == "etc" || kind == "trace" { // whose runs last for months
+			set["grid.local_run_time"] = 100 * set["grid.local_run_time"].(int)
+		}
 		v := valuesOf(set)
 		want, nulled := run(v), valuesOf(set)
 		for _, key := range keys {

@@ -23,6 +23,16 @@ type Log struct {
 	Resource *model.Resource
 	Jobs     *model.Workload
 	Runs     []RecordedRun
+
+	// history is worked out once, since every question replays it.
+	history []second
+}
+
+// second is a moment of the log, with its events and the runs that start and end within it.
+type second struct {
+	time    float64
+	events  []Event
+	instant []RecordedRun
 }
 
 // Event is something that happened in a second, before or after a pass. The log does not tell which.
@@ -97,14 +107,21 @@ func (l *Log) Moments() []float64 {
 func (l *Log) before(time float64) *loggedCluster {
 	c := &loggedCluster{Log: l, policy: new(controller), free: l.Resource.Nodes.NewState()}
 	c.placements, c.starts = make([]nodes.Placement, l.Jobs.Jobs()), map[int]nodes.Set{}
-	moments := l.Moments()
-	past, _ := slices.BinarySearch(moments, time)
-	for _, c.now = range moments[:past] {
-		c.apply(l.EventsAt(c.now))
-		for _, run := range l.Runs {
-			if run.Start == c.now && run.End == c.now {
-				c.end(run)
-			}
+	if l.history == nil {
+		for _, now := range l.Moments() {
+			isLonger := func(run RecordedRun) bool { return run.Start != now || run.End != now }
+			instant := slices.DeleteFunc(slices.Clone(l.Runs), isLonger)
+			l.history = append(l.history, second{now, l.EventsAt(now), instant})
+		}
+	}
+	for _, past := range l.history {
+		if past.time >= time {
+			break
+		}
+		c.now = past.time
+		c.apply(past.events)
+		for _, run := range past.instant {
+			c.end(run)
 		}
 	}
 	c.now = time

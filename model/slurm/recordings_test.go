@@ -195,7 +195,8 @@ func readLog(t *testing.T, folder string) *slurm.Log {
 
 // makes reports whether the passes make a recorded start, on the same nodes, after some of the
 // other events of its second and before the rest. The first try has every end and submission, and no start.
-func makes(log *slurm.Log, run slurm.RecordedRun, mostTries int) bool {
+func makes(log *slurm.Log, run slurm.RecordedRun) (isMade, atFirstTry bool) {
+	const mostTries = 1 << 10
 	events := slices.DeleteFunc(log.EventsAt(run.Start), func(e slurm.Event) bool {
 		return e.Kind == model.OnStart && e.Run.Job == run.Job
 	})
@@ -208,42 +209,58 @@ func makes(log *slurm.Log, run slurm.RecordedRun, mostTries int) bool {
 		}
 		for _, isBackfillFirst := range []bool{false, true} {
 			if slices.Equal(log.StartsAt(run.Start, early, isBackfillFirst)[run.Job], run.Nodes) {
-				return true
+				return true, late == 0
 			}
 		}
 	}
-	return false
+	return false, false
 }
 
-// unexplained returns the jobs whose starts the passes do not make. Those that they would make much sooner, in both
-// orders, are overdue.
-func unexplained(log *slurm.Log) (unmade, overdue []string) {
+// isOverdue reports whether the passes, in both orders, would have made a start at every moment since long before it.
+func isOverdue(log *slurm.Log, run slurm.RecordedRun) bool {
 	patience := 2.0
 	if b := log.Resource.Slurm.Scheduler.Backfill; b.Enabled {
 		patience = max(patience, 2*b.Interval)
 	}
-	dueSince := map[int]float64{}
-	for _, now := range log.Moments() {
-		for _, run := range log.Runs {
-			switch since, wasDue := dueSince[run.Job]; {
-			case run.Start != now:
-			case !makes(log, run, 1<<10):
-				unmade = append(unmade, log.Jobs.ID(run.Job))
-			case wasDue && now-since > patience:
-				overdue = append(overdue, log.Jobs.ID(run.Job))
-			}
-		}
-		events := log.EventsAt(now)
-		mainFirst, backfillFirst := log.StartsAt(now, events, false), log.StartsAt(now, events, true)
-		for job := range log.Jobs.Jobs() {
-			if _, wasDue := dueSince[job]; len(mainFirst[job]) == 0 || len(backfillFirst[job]) == 0 {
-				delete(dueSince, job)
-			} else if !wasDue {
-				dueSince[job] = now
+	moments := log.Moments()
+	end, _ := slices.BinarySearch(moments, run.Start)
+	first, _ := slices.BinarySearch(moments, run.Start-patience)
+	if first == 0 || moments[first-1] < log.Jobs.Submit[run.Job] {
+		return false
+	}
+	for _, now := range moments[first-1 : end] {
+		for _, isBackfillFirst := range []bool{false, true} {
+			if len(log.StartsAt(now, log.EventsAt(now), isBackfillFirst)[run.Job]) == 0 {
+				return false
 			}
 		}
 	}
-	return unmade, overdue
+	return true
+}
+
+// verdicts sorts a log's starts. The passes do not make the unmade ones.
+type verdicts struct {
+	unmade, overdue []string
+	atFirstTry      int
+}
+
+func (v verdicts) unexplained() int { return len(v.unmade) + len(v.overdue) }
+
+// judge stops once so many starts are unexplained.
+func judge(log *slurm.Log, enough int) (v verdicts) {
+	for i := 0; i < len(log.Runs) && v.unexplained() < enough; i++ {
+		run := log.Runs[i]
+		isMade, atFirstTry := makes(log, run)
+		if atFirstTry {
+			v.atFirstTry++
+		}
+		if !isMade {
+			v.unmade = append(v.unmade, log.Jobs.ID(run.Job))
+		} else if isOverdue(log, run) {
+			v.overdue = append(v.overdue, log.Jobs.ID(run.Job))
+		}
+	}
+	return v
 }
 
 func TestTheRulesExplainTheRecordedStarts(t *testing.T) {
@@ -251,13 +268,11 @@ func TestTheRulesExplainTheRecordedStarts(t *testing.T) {
 		t.Run(filepath.Base(folder), func(t *testing.T) {
 			t.Parallel()
 			log := readLog(t, folder)
-			unmade, overdue := unexplained(log)
-			explained := len(log.Runs) - len(unmade) - len(overdue)
+			v := judge(log, len(log.Runs))
+			explained := len(log.Runs) - v.unexplained()
 			t.Logf("%d of %d starts are explained; not made: %v; made sooner: %v",
-				explained, len(log.Runs), unmade, overdue)
-			needsAnOrder := func(run slurm.RecordedRun) bool { return !makes(log, run, 1) }
-			t.Logf("%d with the passes last in each second",
-				len(slices.DeleteFunc(slices.Clone(log.Runs), needsAnOrder)))
+				explained, len(log.Runs), v.unmade, v.overdue)
+			t.Logf("%d with the passes last in each second", v.atFirstTry)
 			least := 116
 			if hasGaps(folder) {
 				least = 100
@@ -309,9 +324,9 @@ func TestOtherRulesExplainFewerStarts(t *testing.T) {
 	} {
 		log := readLog(t, "testdata/recordings/"+name)
 		change(log.Resource.Slurm)
-		unmade, overdue := unexplained(log)
-		if t.Logf("%s: %d starts are not explained", name, len(unmade)+len(overdue)); len(unmade)+len(overdue) < 15 {
-			t.Error("that is too few")
+		const least = 15
+		if unexplained := judge(log, least).unexplained(); unexplained < least {
+			t.Errorf("%s: only %d starts are not explained", name, unexplained)
 		}
 	}
 }
