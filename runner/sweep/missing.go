@@ -14,15 +14,16 @@ import (
 // leaveOutMissing leaves out the cases that have if_missing and lack a file, as --set would.
 // So a template runs on the part of its data that the user has.
 func (l *loader) leaveOutMissing(d *document) error {
-	var axes []*axis
+	var names []string
 	for _, b := range d.blocks() {
-		axes = append(axes, b.vary...)
+		for _, a := range b.vary {
+			if a.mayLackFiles() && !slices.Contains(names, a.Name) {
+				names = append(names, a.Name)
+			}
+		}
 	}
-	if !slices.ContainsFunc(axes, (*axis).mayLackFiles) { // the search takes the square of the cases
-		return nil
-	}
-	for _, a := range axes {
-		if err := l.leaveOutMissingOf(d, a); err != nil {
+	for _, name := range names {
+		if err := l.leaveOutMissingOf(d, d.caseAxes(name)); err != nil {
 			return err
 		}
 	}
@@ -33,24 +34,25 @@ func (a *axis) mayLackFiles() bool {
 	return slices.ContainsFunc(a.cases, func(c *caseBlock) bool { return c.ifMissing != "" })
 }
 
-func (l *loader) leaveOutMissingOf(d *document, a *axis) error {
-	var kept, missing, causes []string
-	for _, same := range d.caseAxes(a.Name) {
-		for _, c := range same.cases {
-			if cause := l.missingFile(c); cause != "" && !slices.Contains(missing, c.label) {
-				missing, causes = append(missing, c.label), append(causes, cause)
-			} else if !slices.Contains(kept, c.label) {
-				kept = append(kept, c.label)
+// leaveOutMissingOf takes the sets of cases that share a name. A label that lacks a file in one leaves them all.
+func (l *loader) leaveOutMissingOf(d *document, axes []*axis) error {
+	var causes []string
+	isMissing := map[string]bool{}
+	for _, a := range axes {
+		for _, c := range a.cases {
+			if cause := l.missingFile(c); cause != "" && !isMissing[c.label] {
+				isMissing[c.label], causes = true, append(causes, cause)
 			}
 		}
 	}
-	kept = slices.DeleteFunc(kept, func(label string) bool { return slices.Contains(missing, label) })
+	if causes == nil {
+		return nil
+	}
+	a, kept := axes[0], slices.DeleteFunc(labelsOf(axes), func(label string) bool { return isMissing[label] })
 	isChosen := slices.ContainsFunc(l.Overrides, func(o string) bool {
 		return strings.EqualFold(overriddenName(o), a.Name)
 	})
 	switch list := "\n  " + strings.Join(causes, "\n  "); {
-	case missing == nil:
-		return nil
 	case l.files.sourceOf(a.Value).packed:
 		return a.Errorf("%s%s", l.templateAdvice(), list)
 	case len(kept) == 0 || isChosen:
@@ -79,8 +81,10 @@ func (l *loader) missingFile(c *caseBlock) string {
 			continue
 		}
 		from, name := l.files.sourceOf(b.Value), b.Value.Value
-		_, err := l.files.stat(from.resolve(name))
-		if names, _ := l.files.glob(from, name); errors.Is(err, fs.ErrNotExist) && names == nil {
+		if _, err := l.files.stat(from.resolve(name)); !errors.Is(err, fs.ErrNotExist) {
+			continue
+		}
+		if names, _ := l.files.glob(from, name); names == nil {
 			return fmt.Sprintf("%s: there is no file %s. %s", c.label, name, c.ifMissing)
 		}
 	}

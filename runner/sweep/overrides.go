@@ -138,14 +138,19 @@ func narrowZip(a *axis, pinned *binding) {
 }
 
 // readLabels reads the names that an override chooses from those that exist.
-func readLabels(e yamltree.Entry, existing []string) ([]string, error) {
+func readLabels(e yamltree.Entry, existing []string) (isChosen map[string]bool, err error) {
+	isChosen = make(map[string]bool, len(existing))
+	for _, label := range existing {
+		isChosen[label] = false
+	}
 	labels, err := e.Value.Arguments(e.Name)
 	for _, label := range labels {
-		if !slices.Contains(existing, label) {
+		if _, exists := isChosen[label]; !exists {
 			return nil, e.Errorf("the sweep has no %s; %s", param.Quote(label), param.Suggest(label, existing))
 		}
+		isChosen[label] = true
 	}
-	return labels, err
+	return isChosen, err
 }
 
 func (d *document) keepStudies(e yamltree.Entry) error {
@@ -153,24 +158,29 @@ func (d *document) keepStudies(e yamltree.Entry) error {
 	for _, study := range d.studies {
 		names = append(names, study.name)
 	}
-	kept, err := readLabels(e, names)
-	d.studies = slices.DeleteFunc(d.studies, func(study *section) bool { return !slices.Contains(kept, study.name) })
+	isKept, err := readLabels(e, names)
+	d.studies = slices.DeleteFunc(d.studies, func(study *section) bool { return !isKept[study.name] })
 	return err
 }
 
 func (d *document) keepCases(e yamltree.Entry) error {
 	axes := d.caseAxes(e.Name)
-	var labels []string
+	isKept, err := readLabels(e, labelsOf(axes))
+	for _, a := range axes {
+		a.cases = slices.DeleteFunc(a.cases, func(c *caseBlock) bool { return !isKept[c.label] })
+	}
+	return err
+}
+
+// labelsOf returns the distinct labels of some sets of cases, in order.
+func labelsOf(axes []*axis) (labels []string) {
+	seen := map[string]bool{}
 	for _, a := range axes {
 		for _, c := range a.cases {
-			if !slices.Contains(labels, c.label) {
-				labels = append(labels, c.label)
+			if !seen[c.label] {
+				seen[c.label], labels = true, append(labels, c.label)
 			}
 		}
 	}
-	kept, err := readLabels(e, labels)
-	for _, a := range axes {
-		a.cases = slices.DeleteFunc(a.cases, func(c *caseBlock) bool { return !slices.Contains(kept, c.label) })
-	}
-	return err
+	return labels
 }
