@@ -160,10 +160,14 @@ func (f csvFile) bytes() []byte {
 
 // inert stops a spreadsheet from reading text as a formula. Numbers stay numbers.
 func inert(field string) string {
+	safe := spreadsheet.Text(field)
+	if safe == field && !strings.Contains(field, "−") { // as nearly all are, and parsing them would double the cost
+		return field
+	}
 	if number := strings.Replace(field, "−", "-", 1); isNumber(number) {
 		return number
 	}
-	return spreadsheet.Text(field)
+	return safe
 }
 
 func isNumber(text string) bool {
