@@ -61,6 +61,23 @@ func (a *Axis) Intern(value string) int32 {
 	return code
 }
 
+// only returns the axis of some rows, with just their values.
+func (a *Axis) only(rows []int32) Axis {
+	kept := Axis{Codes: Gather(a.Codes, rows)}
+	renumbered := slices.Repeat([]int32{None}, len(a.Values))
+	for row, code := range kept.Codes {
+		if code == None {
+			continue
+		}
+		if renumbered[code] == None {
+			renumbered[code] = int32(len(kept.Values))
+			kept.Values = append(kept.Values, a.Values[code])
+		}
+		kept.Codes[row] = renumbered[code]
+	}
+	return kept
+}
+
 // Numbers returns the values as numbers, or nil unless all of them are finite numbers.
 func Numbers(values []string) []float64 {
 	var numbers []float64

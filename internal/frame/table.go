@@ -251,8 +251,13 @@ func (c *Column) appendText(text string) {
 // Select returns a copy of some rows.
 func (c *Column) Select(rows []int32) *Column {
 	selected := &Column{Field: c.Field}
-	for _, row := range rows {
-		selected.Append(c.Value(int(row)))
+	switch c.Type {
+	case param.Float:
+		selected.floats = Gather(c.floats, rows)
+	case param.String:
+		selected.texts = c.texts.only(rows)
+	default:
+		selected.ints, selected.null = Gather(c.ints, rows), Gather(c.null, rows)
 	}
 	return selected
 }

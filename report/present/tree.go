@@ -10,7 +10,6 @@ import (
 	"github.com/gridsweep/gridsweep/report/chart"
 	"github.com/gridsweep/gridsweep/report/source"
 	"github.com/gridsweep/gridsweep/report/stats"
-	"github.com/gridsweep/gridsweep/runner/results"
 )
 
 // detail holds one run's details about a resource or a step.
@@ -33,7 +32,7 @@ func (s *detail) text(metric string) string {
 func (v *view) details(runID string, scope param.Scope) []*detail {
 	var all []*detail
 	byName := map[string]*detail{}
-	v.fail(v.results.ScanRun(results.DetailsFile, runID, nil, func(t *frame.Table) error {
+	v.fail(v.results.ScanDetails(scope, runID, func(t *frame.Table) error {
 		for row := range t.Rows {
 			text := func(column string) string { return t.Column(column).Text(row) }
 			if text("scope") != string(scope) {

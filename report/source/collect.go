@@ -40,7 +40,7 @@ func (r *Results) Rows(scope param.Scope, metrics []string, filter frame.Filter)
 		c.Renamed = numberDuplicates(c.labels.Values)
 	} else {
 		c.rows = map[[2]int32]int{}
-		err = r.ScanRun(results.DetailsFile, only, nil, func(t *frame.Table) error { return c.addDetails(t, scope) })
+		err = r.ScanDetails(scope, only, func(t *frame.Table) error { return c.addDetails(t, scope) })
 	}
 	if err != nil {
 		return nil, err

@@ -2,16 +2,42 @@ package source
 
 import (
 	"math"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/gridsweep/gridsweep/internal/frame"
+	"github.com/gridsweep/gridsweep/internal/parquet"
 	"github.com/gridsweep/gridsweep/model/param"
 	"github.com/gridsweep/gridsweep/report/stats"
+	"github.com/gridsweep/gridsweep/runner/results"
 )
 
 // ByPosition reports whether a scope's axis is a quantity instead of a set of names.
 func ByPosition(scope param.Scope) bool { return scope == param.PerTime || scope == param.PerQuantile }
+
+// maxKeptDetails is the longest details table that is kept in memory. A twin's page would read it some forty times.
+const maxKeptDetails = 200_000
+
+// ScanDetails is ScanRun for the details of a scope. Rows of other scopes may come too.
+func (r *Results) ScanDetails(scope param.Scope, runID string, visit func(*frame.Table) error) error {
+	isShort := func(f parquet.File) bool { return f.Path == results.DetailsFile && f.Rows <= maxKeptDetails }
+	if !slices.ContainsFunc(r.Manifest.Files, isShort) {
+		return r.ScanRun(results.DetailsFile, runID, nil, visit)
+	}
+	if r.details == nil {
+		all, err := parquet.Read(filepath.Join(r.Dir, results.DetailsFile))
+		if err != nil {
+			return err
+		}
+		r.details = all
+	}
+	filter := frame.Is("scope", string(scope))
+	if runID != "" {
+		filter = append(filter, frame.Is("run_id", runID)...)
+	}
+	return visit(r.details.Matching(filter))
+}
 
 func (c *collector) addDetails(t *frame.Table, scope param.Scope) error {
 	ids := t.Column("run_id")

@@ -29,8 +29,10 @@ type Results struct {
 	Uncompared bool
 
 	// recorded holds what Recorded has returned.
-	recorded   map[string][]float64
-	err, fault error
+	recorded map[string][]float64
+	// runs and details hold those tables once they are read, if they are short.
+	runs, details *frame.Table
+	err, fault    error
 }
 
 // New returns the results in a folder.
@@ -82,7 +84,7 @@ func (r *Results) Fault() error { return r.fault }
 func (r *Results) fail(err error) { r.err = cmp.Or(r.err, err) }
 
 func (r *Results) column(name string) *frame.Column {
-	table, err := r.Folder.Runs(name)
+	table, err := r.runsWith(name)
 	if err == nil && table.Rows != r.Runs.Len {
 		path := filepath.Join(r.Dir, results.RunsFile)
 		err = param.ErrorAt(path, 0, "it has %d rows, but the manifest lists %d", table.Rows, r.Runs.Len)
@@ -92,6 +94,18 @@ func (r *Results) column(name string) *frame.Column {
 		return nil
 	}
 	return table.Column(name)
+}
+
+// runsWith returns a table that has a column of the runs. A short table is read whole, since opening it costs most.
+func (r *Results) runsWith(column string) (_ *frame.Table, err error) {
+	const short = 1000
+	if r.Runs.Len > short {
+		return r.Folder.Runs(column)
+	}
+	if r.runs == nil {
+		r.runs, err = r.Folder.Runs()
+	}
+	return r.runs, err
 }
 
 func (r *Results) loadAxis(name string) *frame.Axis { return r.column(param.Column(name)).Axis() }
