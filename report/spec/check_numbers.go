@@ -101,9 +101,9 @@ func (c *numberChecker) checkParameter(n *Number) error {
 }
 
 func (c *numberChecker) parameters() []string {
-	keys := c.sweep.Layout.Keys()
+	keys := slices.Clone(c.sweep.Layout.Keys())
 	for _, p := range c.catalog.Params {
-		keys = append(slices.Clip(keys), p.Key)
+		keys = append(keys, p.Key)
 	}
 	return keys
 }

@@ -1,6 +1,7 @@
 package spec
 
 import (
+	"iter"
 	"slices"
 
 	"github.com/gridsweep/gridsweep/model/param"
@@ -88,19 +89,27 @@ func (it *Item) measures() []Measure {
 	return measures
 }
 
+var schedulerTime = param.Metric{
+	Name: SchedulerTime, Label: "Scheduler time", Unit: param.Seconds, Better: param.Lower,
+	Help: "CPU time that the scheduler took to decide. It is measured, so it does not repeat exactly.",
+}
+
+func metricsOf(catalog *param.Catalog, scope param.Scope) iter.Seq[param.Metric] {
+	return func(yield func(param.Metric) bool) {
+		for _, list := range [][]param.Metric{catalog.Jobs, catalog.Metrics, {schedulerTime}} {
+			for i := range list {
+				m := &list[i]
+				if m.Scope == scope && (scope != param.PerJob || m.Type != param.String) && !yield(*m) {
+					return
+				}
+			}
+		}
+	}
+}
+
 // Metrics returns all that an item of a scope can name as its metric.
 func Metrics(catalog *param.Catalog, scope param.Scope) []param.Metric {
-	declared := catalog.Of(scope)
-	switch scope {
-	case param.PerRun:
-		return append(declared, param.Metric{
-			Name: SchedulerTime, Label: "Scheduler time", Unit: param.Seconds, Better: param.Lower,
-			Help: "CPU time that the scheduler took to decide. It is measured, so it does not repeat exactly.",
-		})
-	case param.PerJob:
-		return slices.DeleteFunc(declared, func(m param.Metric) bool { return m.Type == param.String })
-	}
-	return declared
+	return slices.Collect(metricsOf(catalog, scope))
 }
 
 // declarations returns those of an item's metrics.
@@ -114,7 +123,7 @@ func (it *Item) declarations(catalog *param.Catalog) (metrics []param.Metric) {
 
 // FindMetric returns the declaration of a metric.
 func FindMetric(catalog *param.Catalog, scope param.Scope, name string) (param.Metric, bool) {
-	for _, metric := range Metrics(catalog, scope) {
+	for metric := range metricsOf(catalog, scope) {
 		if metric.Name == name {
 			return metric, true
 		}
