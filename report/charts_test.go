@@ -65,6 +65,7 @@ report:
 		equal(t, title, plotted(tr.item(title).Chart.Panels[0].Series), want)
 	}
 	equal(t, "heatmap", fmt.Sprint(tr.item("heatmap").Chart.Panels[0].Cells), "[{0 0 4} {0 1 2} {1 0 4} {1 1 8}]")
+	equal(t, "a name in a tip", tr.item("bar").Chart.Panels[0].Series[0].FullName, "jobs = 2")
 	equal(t, "second panel", tr.item("panels").Chart.Panels[1].Y.Label, "Makespan (s)")
 	notes := tr.item("ecdf").Notes
 	if !slices.Contains(notes, "Printed (5) is reached by 1 of 4 values: 50% with steep.") {

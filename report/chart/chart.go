@@ -7,6 +7,7 @@
 package chart
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/gridsweep/gridsweep/model/param"
@@ -87,6 +88,8 @@ func (p Panel) heading(y *Axis) string {
 // Series is what one entry of the legend stands for.
 type Series struct {
 	Name string
+	// FullName, if set, replaces it where the Legend is out of sight, as "cores = 5" does "5".
+	FullName string
 	// Signs qualify the name in this chart, without making it another series.
 	Signs string
 	// Hue, counted from 1, asks for the same colour on every page.
@@ -96,6 +99,8 @@ type Series struct {
 }
 
 func (s Series) label() string { return phrase(" ", s.Name, s.Signs) }
+
+func (s Series) fullLabel() string { return phrase(" ", cmp.Or(s.FullName, s.Name), s.Signs) }
 
 // Point is one value.
 type Point struct {

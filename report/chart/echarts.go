@@ -56,7 +56,7 @@ func (p *livePlot) option() map[string]any {
 }
 
 func (l *layout) live(keys []key) ([]byte, error) {
-	c := liveChart{LegendTitle: l.Legend, Legend: liveLegend(keys), Columns: l.columns, Wide: l.Kind == Tree}
+	c := liveChart{LegendTitle: l.Legend, Legend: l.liveLegend(keys), Columns: l.columns, Wide: l.Kind == Tree}
 	for nth, s := range l.scenes {
 		across, up := s.axes()
 		panel := livePanel{
@@ -89,23 +89,28 @@ func (l *layout) panelOption(s *scene) map[string]any {
 		p.SetGlobalOptions(charts.WithDataZoomOpts(zoom))
 	}
 	for _, layer := range s.layers {
+		layer.name = l.liveName(layer.name)
 		p.addLayer(s, layer, l.Stacked)
 	}
 	return p.option()
 }
 
+// liveName names a layer in full, since ECharts puts that name in its tips.
+func (l *layout) liveName(name string) string { return cmp.Or(l.fullLabels[name], name) }
+
 // liveLegend gives each key an empty series, from which ECharts draws its swatch.
-func liveLegend(keys []key) map[string]any {
+func (l *layout) liveLegend(keys []key) map[string]any {
 	const block = "path://M-3.6 -2H3.6V2H-3.6Z"
 	type entry struct {
 		Name      string          `json:"name"`
+		Text      string          `json:"text"`
 		Icon      string          `json:"icon,omitempty"`
 		ItemStyle *opts.ItemStyle `json:"itemStyle,omitempty"`
 	}
 	unseen := opts.XAxis{Show: opts.Bool(false), Type: "value"}
 	p, entries := newLivePlot(unseen, unseen), []entry{}
 	for _, k := range keys {
-		e, st := entry{Name: k.name}, cmp.Or(k.block, k.line, k.marked).style
+		e, st := entry{Name: l.liveName(k.name), Text: k.name}, cmp.Or(k.block, k.line, k.marked).style
 		st.transparency = 0
 		switch {
 		case k.block != nil && k.marked != nil: // the marker is a hole in the block
@@ -118,7 +123,7 @@ func liveLegend(keys []key) map[string]any {
 			e.Icon = "path://" + st.marker.path()
 		}
 		entries = append(entries, e)
-		p.add(layer{style: st}, charts.NewLine().AddSeries(k.name, []opts.LineData{},
+		p.add(layer{style: st}, charts.NewLine().AddSeries(e.Name, []opts.LineData{},
 			charts.WithEmphasisOpts(opts.Emphasis{Focus: "series"})).MultiSeries)
 	}
 	p.SetGlobalOptions(charts.WithLegendOpts(opts.Legend{

@@ -26,13 +26,15 @@ type layout struct {
 	palette Palette
 	scenes  []*scene
 	columns int
+	// fullLabels are those of the series, by their labels.
+	fullLabels map[string]string
 	// notes say what was thinned or left out.
 	notes []string
 }
 
 func arrange(c *Chart, palette Palette) (*layout, error) {
 	shown := *c
-	l := &layout{Chart: &shown, palette: palette}
+	l := &layout{Chart: &shown, palette: palette, fullLabels: map[string]string{}}
 	if len(l.Panels) == 0 {
 		l.Panels = []Panel{{}}
 	}
@@ -47,6 +49,9 @@ func arrange(c *Chart, palette Palette) (*layout, error) {
 	var series []Series
 	for _, panel := range l.Panels {
 		series = append(series, panel.Series...)
+	}
+	for _, one := range series {
+		l.fullLabels[one.label()] = one.fullLabel()
 	}
 	palette.admit(l.Legend, series)
 	for _, panel := range l.Panels {

@@ -57,7 +57,7 @@ func (l *layout) cloud(s *scene, series Series, most int, front []Point) {
 		}
 		if s.shows(p) && (leads || sampled(i, stride)) {
 			dot := s.alone(p)
-			dot.text = phrase(", ", series.label(), p.Label)
+			dot.text = phrase(", ", series.fullLabel(), p.Label)
 			marks = append(marks, dot)
 		}
 	}

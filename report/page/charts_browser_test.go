@@ -44,6 +44,7 @@ func chartsToRead() *Page {
 		return series
 	}
 	exact := []chart.Series{line("a", 1, 1234.56789012345, 3), line("b", 4, 5, 6)}
+	exact[1].FullName = "size = b"
 	exact[1].Points[1].Low, exact[1].Points[1].High = 4.5, 5.5
 	multiples := []chart.Panel{
 		{Title: "left", Series: []chart.Series{line("small", 1, 2, 3), line("large", 900, 950, 1000)}},
@@ -108,9 +109,10 @@ func TestReadingChartsInChromium(t *testing.T) {
 			expectAll(t, tip(id), "Jobs: ", "Makespan (s)")
 		}
 		expectAll(t, press(tab, "line", kb.ArrowRight+kb.ArrowRight), "a; Jobs: 1; Makespan (s): 1234.56789012345")
-		expectAll(t, tip("line"), "Jobs: 1", "1234.56789012345", "5 (4.5 to 5.5)")
+		expectAll(t, tip("line"), "Jobs: 1", "1234.56789012345", "size = b", "5 (4.5 to 5.5)")
 		expectAll(t, press(tab, "bar", kb.End+kb.ArrowLeft), "a; ", "Size: m", "Makespan (s): 1234.56789012345")
-		expectAll(t, press(tab, "bar", kb.ArrowDown), "b; ", "Size: m", "5 (4.5 to 5.5)")
+		expectAll(t, press(tab, "bar", kb.ArrowDown), "size = b; ", "Size: m", "5 (4.5 to 5.5)")
+		expect(t, tab, `[...document.querySelectorAll("#line .legend text")].map(e => e.textContent).join()`, "a,b")
 	})
 	try("a tip names a series once, after a gap or on a step", func(t *testing.T) {
 		for id, keys := range map[string]string{"gap": kb.End, "steps": kb.Home} {

@@ -105,7 +105,7 @@ func (v *view) series(panel subset, draw func(subset) chart.Series) []chart.Seri
 	var all []chart.Series
 	for _, sub := range v.limited(v.split(panel, v.item.Series), chart.MaxSeries, "line") {
 		if s := draw(sub); len(s.Points)+len(s.Boxes) > 0 {
-			s.Name = v.seriesName(sub)
+			s.Name, s.FullName = v.seriesName(sub, false), v.seriesName(sub, true)
 			s.Hue = v.hue(pick(len(v.item.Series) > 0, v.item.Series, v.item.Panels), sub.first())
 			s.Signs = pick(s.Name != "", v.seriesSigns(sub.first()), "")
 			all = append(all, s)
@@ -133,7 +133,8 @@ func (v *view) hue(axes []string, p dataPoint) int {
 	return 0
 }
 
-func (v *view) seriesName(sub subset) string {
+// seriesName may rely on the legend's title, unless it is to stand alone.
+func (v *view) seriesName(sub subset, alone bool) string {
 	axes, m := v.item.Series, sub.measures[0]
 	if slices.Contains(v.item.Common, m.Metric) {
 		return v.metricName(m.Metric)
@@ -143,7 +144,7 @@ func (v *view) seriesName(sub subset) string {
 		others := v.name(slices.Delete(slices.Clone(axes), at, at+1), sub.first(), true)
 		return strings.TrimPrefix(others+", "+v.metricName(m.Metric), ", ")
 	}
-	return v.name(axes, sub.first(), false)
+	return v.name(axes, sub.first(), alone)
 }
 
 func (v *view) commonUnit(measures []*spec.Measure) string {

@@ -182,7 +182,9 @@ function fixedOption({ option, height, sideways }) {
 /** Makes the legend as tall as the lines that ECharts wraps it into. @param {Plot} plot @param {Chart} chart */
 function drawLegend(plot, { legend: option }) {
   const box = plot.getDom();
-  const formatter = (/** @type {string} */ name) => echarts.format.truncateText(name, box.clientWidth - 40, font, "…");
+  const texts = new Map(option.legend.data.map(({ name, text }) => [name, text]));
+  const formatter = (/** @type {string} */ name) =>
+    echarts.format.truncateText(texts.get(name) ?? name, box.clientWidth - 40, font, "…");
   const legend = { ...option.legend, formatter, inactiveBorderWidth: 0, lineStyle: { inactiveWidth: 1 }, itemGap: 10 };
   const series = option.series.map((one) => ({ ...one, lineStyle: lineStyleOf(one) }));
   plot.resize({ width: box.clientWidth, height: 1000 });

@@ -2,7 +2,8 @@
 export type { ECharts as Plot, CustomSeriesRenderItemAPI as Geometry } from "echarts";
 
 export type Chart = {
-  legendTitle: string; legend: { legend: object; series: Series[] }; columns: number; wide: boolean; panels: Panel[];
+  legendTitle: string; columns: number; wide: boolean; panels: Panel[];
+  legend: { legend: { data: { name: string; text: string }[] }; series: Series[] };
 };
 
 export type Panel = {
