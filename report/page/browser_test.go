@@ -44,8 +44,23 @@ func expect[T comparable](t *testing.T, tab *browser.Tab, expression string, wan
 	}
 }
 
-func TestEveryKindOfChartInChromium(t *testing.T) {
-	tab, charts := browser.Open(t), len(everyChart(awkward))
+// The tests share one Chromium, which is slow to start. Each has a tab of its own.
+func TestInChromium(t *testing.T) {
+	first := browser.Open(t)
+	try := func(name string, test func(*testing.T, *browser.Tab)) {
+		t.Run(name, func(t *testing.T) { test(t, first.Another(t)) })
+	}
+	try("every kind of chart", drawsEveryKindOfChart)
+	try("a heatmap of many rows", aHeatmapOfManyRowsFillsItsPanel)
+	try("no script", pagesNeedNoScript)
+	try("beside Firefox", firefoxDrawsTheSame)
+	try("reading charts", chartsCanBeRead)
+	try("row labels", rowLabelsStayBesideTheValues)
+	try("links", eachLinkReachesItsOwnItem)
+}
+
+func drawsEveryKindOfChart(t *testing.T, tab *browser.Tab) {
+	charts := len(everyChart(awkward))
 	path := writeAndMove(t, gallery(awkward))
 	tab.Visit(path)
 	if drawn := tab.AwaitCharts(); drawn != charts {
@@ -96,18 +111,17 @@ func TestEveryKindOfChartInChromium(t *testing.T) {
 	}
 }
 
-func TestAHeatmapOfManyRowsFillsItsPanel(t *testing.T) {
+func aHeatmapOfManyRowsFillsItsPanel(t *testing.T, tab *browser.Tab) {
 	c := &chart.Chart{Kind: chart.Heatmap, Panels: []chart.Panel{{Cells: []chart.Cell{{Value: 1}}}}}
 	c.X.Categories, c.Y.Categories = []string{"x"}, numbered("%d", 250)
-	tab := browser.Open(t)
 	tab.Visit(writeAndMove(t, &Page{Items: []Item{{Title: "Tall", Chart: c}}}))
 	tab.AwaitCharts()
 	expect(t, tab, `echarts.getInstanceByDom(document.querySelector(".plot"))
 		.convertToPixel({yAxisIndex: 0}, 0) < 30`, true)
 }
 
-func TestPagesNeedNoScript(t *testing.T) {
-	tab, charts := browser.Open(t), len(everyChart(schedulers))
+func pagesNeedNoScript(t *testing.T, tab *browser.Tab) {
+	charts := len(everyChart(schedulers))
 	path := writeAndMove(t, gallery(schedulers))
 	// Neither a linked nor an embedded ECharts can load now.
 	tab.GoOffline()
@@ -126,13 +140,13 @@ func TestPagesNeedNoScript(t *testing.T) {
 	expect(t, tab, cell, "+1≠a")
 }
 
-func TestEveryKindOfChartInFirefox(t *testing.T) {
+func firefoxDrawsTheSame(t *testing.T, tab *browser.Tab) {
 	if _, embedded := echarts(); embedded == nil {
 		t.Skip("needs -tags echarts")
 	}
 	const sizes = `[...document.querySelectorAll(".chart .live")].map(live => [
 		live.offsetHeight, live.querySelectorAll(".plot path, .plot polygon, .plot polyline").length])`
-	path, tab := writeAndMove(t, gallery(schedulers)), browser.Open(t)
+	path := writeAndMove(t, gallery(schedulers))
 	got := browser.EvalInFirefox[[][2]int](t, filepath.Dir(path), sizes)
 	tab.Visit(path)
 	tab.AwaitCharts()

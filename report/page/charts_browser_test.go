@@ -83,10 +83,15 @@ func expectAll(t *testing.T, text string, parts ...string) {
 	}
 }
 
-func TestReadingChartsInChromium(t *testing.T) {
-	tab, path := browser.Open(t), writeAndMove(t, chartsToRead())
-	// The subtests share the tab, which ends the whole test if it fails.
-	try := func(name string, steps func(t *testing.T)) {
+func chartsCanBeRead(t *testing.T, tab *browser.Tab) {
+	var path string
+	// Each subtest gets a new page with the charts that it names. They share the tab, which ends them all if it fails.
+	try := func(name, ids string, steps func(t *testing.T)) {
+		p := chartsToRead()
+		p.Items = slices.DeleteFunc(p.Items, func(it Item) bool {
+			return !slices.Contains(strings.Fields(ids), slug(it.Title))
+		})
+		path = writeAndMove(t, p)
 		tab.Visit(path)
 		tab.AwaitCharts()
 		t.Run(name, steps)
@@ -102,7 +107,7 @@ func TestReadingChartsInChromium(t *testing.T) {
 		return string(text)
 	}
 
-	try("a tip has the exact value and the names", func(t *testing.T) {
+	try("a tip has the exact value and the names", "line bar long", func(t *testing.T) {
 		for _, id := range []string{"line", "long"} {
 			x, y := centre(tab, plot(id))
 			tab.Do(chromedp.MouseEvent(chromedp.MouseMoved, x, y))
@@ -114,7 +119,7 @@ func TestReadingChartsInChromium(t *testing.T) {
 		expectAll(t, press(tab, "bar", kb.ArrowDown), "size = b; ", "Size: m", "5 (4.5 to 5.5)")
 		expect(t, tab, `[...document.querySelectorAll("#line .legend text")].map(e => e.textContent).join()`, "a,b")
 	})
-	try("a tip names a series once, after a gap or on a step", func(t *testing.T) {
+	try("a tip names a series once, after a gap or on a step", "gap steps", func(t *testing.T) {
 		for id, keys := range map[string]string{"gap": kb.End, "steps": kb.Home} {
 			press(tab, id, keys)
 			if said := tip(id); strings.Count(said, "only") != 1 || !strings.Contains(said, "0.25") {
@@ -122,7 +127,7 @@ func TestReadingChartsInChromium(t *testing.T) {
 			}
 		}
 	})
-	try("a log axis keeps ticks when it is zoomed", func(t *testing.T) {
+	try("a log axis keeps ticks when it is zoomed", "log", func(t *testing.T) {
 		press(tab, "log", kb.Home+kb.ArrowRight)
 		for range 8 {
 			press(tab, "log", "+")
@@ -133,7 +138,7 @@ func TestReadingChartsInChromium(t *testing.T) {
 			}
 		}
 	})
-	try("the data is a table and a file", func(t *testing.T) {
+	try("the data is a table and a file", "line long", func(t *testing.T) {
 		tab.Do(chromedp.Click(chromedp.CSS("#line .data summary")))
 		expectAll(t, browser.Eval[string](tab, `document.querySelector("#line .data").innerText`), "234.56789012345")
 		const want = "Series,Jobs,Makespan (s),Makespan (s) / low,Makespan (s) / high\n" +
@@ -145,24 +150,24 @@ func TestReadingChartsInChromium(t *testing.T) {
 			t.Errorf("a thinned line has %d rows", rows)
 		}
 	})
-	try("panels share their y axis when a series is hidden", func(t *testing.T) {
+	try("panels share their y axis when a series is hidden", "multiples", func(t *testing.T) {
 		tops := eachPlot("multiples", `p => Math.round(p.getOption().yAxis[0].max)`) + ".join()"
 		expect(t, tab, tops, "1000,1000")
 		tab.Do(chromedp.MouseClickXY(centre(tab, `document.querySelectorAll("#multiples .legend text")[1]`)))
 		tab.Await(tops + ` === "31,31"`)
-		expect(t, tab, `document.querySelectorAll("#multiples .plot [stroke='#D55E00']").length`, 0)
+		expect(t, tab, `document.querySelectorAll("#multiples .plot [stroke='#E69F00']").length`, 0)
 		expectAll(t, press(tab, "multiples", kb.Home+kb.ArrowDown), "large is hidden")
 		expectAll(t, press(tab, "multiples", kb.Enter), "left; large", "900")
 		expect(t, tab, tops, "1000,1000")
-		expect(t, tab, `document.querySelectorAll("#multiples .plot [stroke='#D55E00']").length > 1`, true)
+		expect(t, tab, `document.querySelectorAll("#multiples .plot [stroke='#E69F00']").length > 1`, true)
 	})
-	try("pointing at a name fades the other series", func(*testing.T) {
+	try("pointing at a name fades the other series", "line", func(*testing.T) {
 		x, y := centre(tab, `document.querySelector("#line .legend text")`)
 		tab.Do(chromedp.MouseEvent(chromedp.MouseMoved, x, y))
 		const faded = `[...document.querySelectorAll("#line .plot path[fill=none][stroke-opacity]")]`
 		tab.Await(`[...new Set(` + faded + `.map(line => line.getAttribute("stroke")))].join() === "#E69F00"`)
 	})
-	try("a whisker stays on its bar", func(t *testing.T) {
+	try("a whisker stays on its bar", "bar", func(t *testing.T) {
 		const middle = `(r => r.x + r.width / 2)(
 			document.querySelectorAll("#bar .plot %s")[%d].getBoundingClientRect())`
 		apart := fmt.Sprintf("Math.abs("+middle+" - "+middle+") < 1", "path[stroke='#1F2933']", 0,
@@ -171,7 +176,7 @@ func TestReadingChartsInChromium(t *testing.T) {
 		press(tab, "bar", kb.Enter)
 		expect(t, tab, apart, true)
 	})
-	try("keys and dragging zoom all the panels", func(t *testing.T) {
+	try("keys and dragging zoom all the panels", "multiples", func(t *testing.T) {
 		press(tab, "multiples", kb.End+"++")
 		expect(t, tab, zoomOf("multiples"), "25,25")
 		expectAll(t, press(tab, "multiples", kb.Home), "Jobs: 0")
@@ -183,7 +188,7 @@ func TestReadingChartsInChromium(t *testing.T) {
 		tab.Do(chromedp.Click(chromedp.CSS("#multiples .unzoom")))
 		expect(t, tab, zoomOf("multiples"), "100,100")
 	})
-	try("tied points are both on the front", func(t *testing.T) {
+	try("tied points are both on the front", "tied", func(t *testing.T) {
 		expectAll(t, file("tied.csv"), "quick,1,9,yes\none,5,5,yes\nother,5,5,yes\npoor,9,9,no\n")
 		expectAll(t, press(tab, "tied", kb.Home+kb.ArrowRight), "one; ", "Tied with other")
 		labels := browser.Eval[[]string](tab, `[...document.querySelectorAll("#tied .plot text")]
@@ -193,11 +198,11 @@ func TestReadingChartsInChromium(t *testing.T) {
 		}
 	})
 	tab.EmulatePhone()
-	try("long names leave room for their bars", func(t *testing.T) {
+	try("long names leave room for their bars", "names", func(t *testing.T) {
 		expect(t, tab, `[...document.querySelectorAll("#names .plot [fill='#0072B2']")]
 			.at(-1).getBBox().width > 120`, true)
 	})
-	try("fingers read, scroll and zoom", func(t *testing.T) {
+	try("fingers read, scroll and zoom", "line bar tied", func(t *testing.T) {
 		x, y := centre(tab, plot("bar"))
 		top := browser.Eval[float64](tab, "scrollY")
 		tab.Touch(browser.Stroke{X: x, Y: y, Down: -120})

@@ -56,8 +56,9 @@ func compile(t *testing.T, preamble string, items []Item) (log, printed string) 
 		}
 		return string(output)
 	}
-	for range 2 { // the second pass reads the captions back
-		log = run(pdflatex, "-interaction=nonstopmode", "-halt-on-error", "-no-shell-escape", "main.tex")
+	// The second pass reads the captions back, and the first need make no PDF.
+	for _, mode := range []string{"-draftmode", "-output-format=pdf"} {
+		log = run(pdflatex, mode, "-interaction=nonstopmode", "-halt-on-error", "-no-shell-escape", "main.tex")
 	}
 	return log, run(pdftotext, "main.pdf", "-")
 }

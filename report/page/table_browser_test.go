@@ -37,13 +37,12 @@ const readLastRow = `(box => {
 	return {Labels: labels.join(" · "), Scrolled: box.scrollLeft > 0, Value: isSeen(value, text(value))};
 })(document.querySelector("#%s .scroll"))`
 
-func TestRowLabelsStayBesideTheValues(t *testing.T) {
+func rowLabelsStayBesideTheValues(t *testing.T, tab *browser.Tab) {
 	p := &Page{Items: []Item{
 		{Title: "one", Table: wideTable(1, 3, 20)}, {Title: "two", Table: wideTable(2, 3, 20)},
 		{Title: "three", Table: wideTable(3, 3, 20)}, {Title: "six", Table: wideTable(6, 3, 20)},
 		{Title: "long", Table: wideTable(2, 49, 20)},
 	}}
-	tab := browser.Open(t)
 	tab.Visit(written(t, t.TempDir(), p))
 	for _, width := range []int64{340, 660, 1100, 1300} {
 		tab.Do(chromedp.EmulateViewport(width, 800))
@@ -60,7 +59,7 @@ func TestRowLabelsStayBesideTheValues(t *testing.T) {
 	}
 }
 
-func TestEachLinkReachesItsOwnItem(t *testing.T) {
+func eachLinkReachesItsOwnItem(t *testing.T, tab *browser.Tab) {
 	p := Page{Setup: Setup{Text: "Fixed.", Ours: "Ours."}}
 	for i, item := range []Item{
 		{Title: "A < B"}, {Title: "A > B", Judged: true}, {Title: "A < B", Judged: true}, {Title: "a b 2"},
@@ -81,7 +80,6 @@ func TestEachLinkReachesItsOwnItem(t *testing.T) {
 		t.Fatal(err)
 	}
 
-	tab := browser.Open(t)
 	follow := func(from, links string) (reached []string) {
 		tab.Visit(from)
 		const idsDiffer = `(ids => new Set(ids).size === ids.length)(
