@@ -2,6 +2,7 @@ package report
 
 import (
 	"errors"
+	"runtime/debug"
 	"slices"
 	"testing"
 
@@ -14,6 +15,12 @@ import (
 	"github.com/gridsweep/gridsweep/runner/results"
 	"github.com/gridsweep/gridsweep/schedulers"
 )
+
+// The program delays its first garbage collection. Without that, these many small sweeps would mostly collect.
+func TestMain(m *testing.M) {
+	debug.SetGCPercent(800)
+	m.Run()
+}
 
 // puppet reports the score that its parameters dictate: base, plus slope for
 // each job, plus noise that is shared by a replication and noise of its own.
