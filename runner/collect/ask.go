@@ -14,10 +14,12 @@ import (
 // How long a command may take. Slurm's clients wait for ever on a database that hangs.
 var usualPatience, patienceForJobs = 3 * time.Minute, 15 * time.Minute
 
+var askSlurm = slurm.Ask
+
 func ask(ctx context.Context, patience time.Duration, program string, args ...string) (string, error) {
 	limited, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
-	output, err := slurm.Ask(limited, program, args...)
+	output, err := askSlurm(limited, program, args...)
 	if errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
 		return "", fmt.Errorf("%s gave no answer within %v", program, patience)
 	}

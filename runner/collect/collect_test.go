@@ -21,7 +21,7 @@ import (
 const realNames = "lovelace|hopper|mendel|franklin|turing|linnaeus|optics|biology|genetics|botany|babbage|6100"
 
 func TestConfigurationHoldsOnlyWhatSchedulingNeeds(t *testing.T) {
-	madeUpSite(t).logIn(t)
+	madeUpSite(t).installCommands(t)
 	newTwin(t, 0, "twin.yaml")
 	expect(t, read(t, "twin-data/slurm.conf"),
 		"# slurm 22.05.8, controller started at 2026-02-01T08:00:07\n",
@@ -109,7 +109,7 @@ func TestDisguiseLeavesNoNameAndNoAlphabeticalOrder(t *testing.T) {
 	delete(s.Shows, "sacctmgr events") // its complaint has a name
 	s.Jobs[90]["Reservation"] = "hopper_1"
 	s.Jobs[90]["SubmitLine"] = "srun --reservation hopper_1 -w c08 -p main,mendellab /home/hopper/a.out"
-	s.logIn(t)
+	s.installCommands(t)
 	newTwin(t, 0, "twin.yaml", "--disguise")
 	expectNowhere(t, realNames)
 	expect(t, read(t, "twin-data/sacct.txt.gz"), "\n100|100|user1|account1|main|qos1|",
@@ -233,7 +233,7 @@ func TestNothingIsWrittenIfThereCanBeNoTwin(t *testing.T) {
 		t.Run(c.message, func(t *testing.T) {
 			s := madeUpSite(t)
 			c.change(s)
-			s.logIn(t)
+			s.installCommands(t)
 			expect(t, newTwin(t, c.status, "twin.yaml"), c.message)
 			expectEmptyFolder(t)
 		})
@@ -289,7 +289,7 @@ func TestAFailureToWriteLeavesNoFile(t *testing.T) {
 func TestADatabaseThatHangsIsGivenUp(t *testing.T) {
 	s := madeUpSite(t)
 	s.Hangs = true
-	s.logIn(t)
+	s.installCommands(t)
 	collect.SetPatienceForJobs(t, 50*time.Millisecond)
 	expect(t, newTwin(t, 1, "twin.yaml"), "sacct gave no answer within 50ms")
 	expectEmptyFolder(t)
@@ -298,7 +298,7 @@ func TestADatabaseThatHangsIsGivenUp(t *testing.T) {
 func TestAnInterruptionEndsTheCommandAndWritesNothing(t *testing.T) {
 	s := madeUpSite(t)
 	s.Hangs = true
-	calls := s.logIn(t)
+	calls := s.installCommands(t)
 	ctx, interrupt := context.WithCancel(t.Context())
 	go func() {
 		for ctx.Err() == nil && len(jobQueries(calls())) == 0 {

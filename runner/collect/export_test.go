@@ -1,9 +1,12 @@
 package collect
 
 import (
+	"context"
 	"os/user"
 	"testing"
 	"time"
+
+	"github.com/gridsweep/gridsweep/runner/slurm"
 )
 
 // PretendToBeOrdinary lets a test that runs as root meet PrivateData.
@@ -17,4 +20,10 @@ func SetPatienceForJobs(t *testing.T, patience time.Duration) {
 	usual := patienceForJobs
 	t.Cleanup(func() { patienceForJobs = usual })
 	patienceForJobs = patience
+}
+
+// AnswerWith takes the place of Slurm's commands until the test ends.
+func AnswerWith(t *testing.T, answer func(ctx context.Context, name string, args ...string) (string, error)) {
+	t.Cleanup(func() { askSlurm = slurm.Ask })
+	askSlurm = answer
 }

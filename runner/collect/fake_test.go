@@ -5,6 +5,7 @@ package collect_test
 import (
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -34,23 +35,28 @@ const slurmTime = "2006-01-02T15:04:05"
 
 var fakeCommands = []string{"scontrol", "sacctmgr", "sacct"}
 
+// runFake is one of the commands as a process of its own.
 func runFake(name string, args []string) error {
 	var s site
 	if err := disk.ReadJSON(os.Getenv("FAKE_SITE"), &s); err != nil {
 		return err
 	}
+	if os.Getenv("TZ") != "UTC" || os.Getenv("SLURM_TIME_FORMAT") != "standard" ||
+		os.Getenv("SLURM_CLUSTERS")+os.Getenv("SACCT_FORMAT")+os.Getenv("SCONTROL_FEDERATION") != "" {
+		return errors.New("the user's environment got through")
+	}
+	return s.answer(os.Stdout, name, args)
+}
+
+func (s *site) answer(out io.Writer, name string, args []string) error {
 	calls, err := os.OpenFile(os.Getenv("FAKE_SITE")+".calls", os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o666)
 	if err != nil {
 		return err
 	}
 	defer calls.Close()
 	fmt.Fprintln(calls, name, strings.Join(args, " "))
-	if os.Getenv("TZ") != "UTC" || os.Getenv("SLURM_TIME_FORMAT") != "standard" ||
-		os.Getenv("SLURM_CLUSTERS")+os.Getenv("SACCT_FORMAT")+os.Getenv("SCONTROL_FEDERATION") != "" {
-		return errors.New("the user's environment got through")
-	}
 	if name == "sacct" {
-		return s.sacct(args)
+		return s.sacct(out, args)
 	}
 	show := slices.Index(args, "show")
 	if show < 0 {
@@ -60,19 +66,19 @@ func runFake(name string, args []string) error {
 	if !known {
 		return errors.New("Access/permission denied to /home/lovelace")
 	}
-	fmt.Print(output)
+	fmt.Fprint(out, output)
 	return nil
 }
 
 // sacct selects jobs as the database does: those that were eligible or running at any time in the range.
-func (s *site) sacct(args []string) error {
+func (s *site) sacct(out io.Writer, args []string) error {
 	options := map[string]string{}
 	for _, arg := range args {
 		name, value, _ := strings.Cut(arg, "=")
 		options[name] = value
 	}
 	if slices.Contains(args, "--helpformat") {
-		fmt.Println(strings.Join(s.Columns, "   "))
+		fmt.Fprintln(out, strings.Join(s.Columns, "   "))
 		return nil
 	}
 	if s.Hangs {
@@ -98,7 +104,7 @@ func (s *site) sacct(args []string) error {
 		}
 		output.WriteString("\n")
 	}
-	fmt.Print(output.String())
+	fmt.Fprint(out, output.String())
 	return nil
 }
 

@@ -5,6 +5,7 @@ package collect_test
 import (
 	"bytes"
 	"compress/gzip"
+	"context"
 	"encoding/csv"
 	"fmt"
 	"io"
@@ -22,6 +23,7 @@ import (
 
 	"github.com/gridsweep/gridsweep/cli"
 	"github.com/gridsweep/gridsweep/internal/disk"
+	"github.com/gridsweep/gridsweep/runner/collect"
 	"github.com/gridsweep/gridsweep/schedulers"
 )
 
@@ -98,8 +100,18 @@ func (s *site) replace(show, old, with string) {
 	s.Shows[show] = strings.ReplaceAll(s.Shows[show], old, with)
 }
 
-// logIn puts the site's commands on PATH, and moves to an empty folder. It returns a list of the calls made so far.
+// logIn is installCommands, but answers them in this process. Starting twenty costs ten times what collecting does.
 func (s *site) logIn(t *testing.T) (calls func() []string) {
+	collect.AnswerWith(t, func(_ context.Context, name string, args ...string) (string, error) {
+		var output strings.Builder
+		err := s.answer(&output, name, args)
+		return output.String(), err
+	})
+	return s.installCommands(t)
+}
+
+// installCommands puts the site's commands on PATH, and moves to an empty folder. It lists the calls made so far.
+func (s *site) installCommands(t *testing.T) (calls func() []string) {
 	bin := t.TempDir()
 	program, err := os.Executable()
 	must(t, err)
