@@ -27,6 +27,7 @@ func TestACopyOfABuiltInSweepHasTheSameRuns(t *testing.T) {
 		}
 		return all
 	}
+	listed := output(t, "list", "sweeps")
 	for _, b := range sweeps.All() {
 		path := filepath.Join(t.TempDir(), "my "+b.Name+".yaml")
 		output(t, "new", path, "--from", b.Name)
@@ -37,13 +38,14 @@ func TestACopyOfABuiltInSweepHasTheSameRuns(t *testing.T) {
 		if !slices.Equal(ids(sweep.Load(path, library, sweep.Options{})), original) {
 			t.Errorf("the copy of %s has other runs", b.Name)
 		}
-		if !strings.Contains(output(t, "list", "sweeps"), b.Name) {
+		if !strings.Contains(listed, b.Name) {
 			t.Errorf("%s is not listed", b.Name)
 		}
 	}
 }
 
 func TestEveryStudyOfABuiltInSweepRunsAlone(t *testing.T) {
+	fewerJobs := map[string]string{"queues/main": "300", "baselines/matrices": "16", "baselines/effort": "16"}
 	library, err := scenario.New(schedulers.All())
 	if err != nil {
 		t.Fatal(err)
@@ -59,9 +61,12 @@ func TestEveryStudyOfABuiltInSweepRunsAlone(t *testing.T) {
 		for _, study := range whole.Studies {
 			t.Run(b.Name+"/"+study.Name, func(t *testing.T) {
 				out := t.TempDir()
-				// One replication keeps it quick, and changes nothing that the report is checked against.
-				output(t, "run", b.Name, "--set", "study="+study.Name, "--set", "replications=1",
-					"--out", out, "--name", "r")
+				// Less work changes nothing that the report is checked against.
+				args := []string{"run", b.Name, "--set", "study=" + study.Name, "--set", "replications=1"}
+				if jobs, isLarge := fewerJobs[b.Name+"/"+study.Name]; isLarge {
+					args = append(args, "--set", "workload.jobs="+jobs)
+				}
+				output(t, append(args, "--out", out, "--name", "r")...)
 				html, err := os.ReadFile(filepath.Join(out, "r", "index.html"))
 				text, _, _ := strings.Cut(string(html), "</main>") // the script follows
 				if err != nil || strings.Contains(text, "${") {

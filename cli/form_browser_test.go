@@ -37,7 +37,7 @@ func TestTheFormsDownloadGivesTheSameNumbersInChromium(t *testing.T) {
 	if err := os.CopyFS(folder, archive); err != nil {
 		t.Fatal(err)
 	}
-	mustRun(t, "run", filepath.Join(folder, "setup.yaml"), "--out", filepath.Join(folder, "out"))
+	output(t, "run", filepath.Join(folder, "setup.yaml"), "--out", filepath.Join(folder, "out"))
 	rerun, _ := os.ReadFile(filepath.Join(folder, "out", "setup", "runs.parquet"))
 	shown := browser.Eval[string](tab, `fetch(new URL("runs.parquet", document.querySelector("iframe").src))
 		.then(answer => answer.bytes()).then(bytes => btoa(String.fromCharCode(...bytes)))`)

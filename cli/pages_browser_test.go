@@ -29,7 +29,23 @@ type reader struct {
 	folder string
 }
 
-func newReader(t *testing.T) reader { return reader{t, browser.Open(t), t.TempDir()} }
+func TestReadingPagesInChromium(t *testing.T) {
+	first := browser.Open(t)
+	for _, step := range []struct {
+		name string
+		test func(*testing.T, reader)
+	}{
+		{"a point of a figure", testAPointOfThePapersFigure},
+		{"a heatmap's digits", testAHeatmapsDigits},
+		{"waits by user", testWaitsByUser},
+		{"the tournament", testChoosingFromTheTournament},
+		{"a ratio of means", testARatioOfMeansSaysSo},
+		{"a check", testThePageOfACheck},
+		{"a phone", testThePagesOfATwinAndOfPoliciesOnAPhone},
+	} {
+		t.Run(step.name, func(t *testing.T) { step.test(t, reader{t, first.Another(t), t.TempDir()}) })
+	}
+}
 
 func (r reader) write(name, text string) string {
 	path := filepath.Join(r.folder, name)
@@ -87,8 +103,7 @@ func (r reader) number(text string) float64 {
 	return number
 }
 
-func TestAPointOfThePapersFigureInChromium(t *testing.T) {
-	r := newReader(t)
+func testAPointOfThePapersFigure(_ *testing.T, r reader) {
 	r.open("grouping", "papers", "grouping")
 	const figure = "figure-15-cost-and-simtime-of-100-gridlets"
 	r.Do(chromedp.Focus(chromedp.CSS("#"+figure+" .frame")), chromedp.KeyEvent(kb.ArrowRight+kb.ArrowDown))
@@ -98,8 +113,7 @@ func TestAPointOfThePapersFigureInChromium(t *testing.T) {
 	r.sees("#"+figure+" .panels > :last-child .tip", "Mean length (MI): 10", "SimTime (s)", exact)
 }
 
-func TestAHeatmapsDigitsInChromium(t *testing.T) {
-	r := newReader(t)
+func testAHeatmapsDigits(t *testing.T, r reader) {
 	r.open("heat", "run", r.write("heat.yaml", `
 set: {workload.kind: bag, platform.kind: random}
 vary: {workload.jobs: [10, 20], scheduler.name: [mct, olb]}
@@ -117,7 +131,7 @@ report:
 	}
 }
 
-func TestWaitsByUserInChromium(t *testing.T) {
+func testWaitsByUser(t *testing.T, r reader) {
 	const jobs, users = 1500, 460
 	log := "; MaxProcs: 16\n"
 	for i := range jobs {
@@ -128,7 +142,6 @@ func TestWaitsByUserInChromium(t *testing.T) {
 		log += fmt.Sprintf("%d %d -1 %d %d -1 -1 -1 400 -1 1 %d -1 -1 -1 -1 -1 -1\n",
 			i+1, 40*i, 10+i*i%290, 1<<(i%4), user)
 	}
-	r := newReader(t)
 	r.write("log.swf", log)
 	r.open("log", "run", r.write("log.yaml", "set: {workload.file: log.swf, platform.policy: fcfs}"))
 	counted, last, names := 0.0, math.Inf(1), map[string]bool{}
@@ -143,8 +156,7 @@ func TestWaitsByUserInChromium(t *testing.T) {
 	}
 }
 
-func TestChoosingFromTheTournamentInChromium(t *testing.T) {
-	r := newReader(t)
+func testChoosingFromTheTournament(t *testing.T, r reader) {
 	r.open("tournament", "run", "tournament")
 	scenarios := browser.Eval[[]string](r.Tab, `[...document.querySelectorAll(".item")]
 		.filter(item => / wins on .* The margin over /.test(item.innerText)).map(item => item.id)`)
@@ -159,8 +171,7 @@ func TestChoosingFromTheTournamentInChromium(t *testing.T) {
 	r.sees("#mean-rank-and-total-time-against-mct", "Each ratio is the geometric mean")
 }
 
-func TestARatioOfMeansSaysSoInChromium(t *testing.T) {
-	r := newReader(t)
+func testARatioOfMeansSaysSo(_ *testing.T, r reader) {
 	r.open("waits", "run", r.write("waits.yaml", `
 set: {workload.kind: bag, platform.kind: random}
 vary: {workload.jobs: [1, 200], scheduler.name: [mct, olb, round-robin]}
@@ -170,8 +181,7 @@ report:
 	r.sees("#waits", "ratio of the two plain means")
 }
 
-func TestThePageOfACheckInChromium(t *testing.T) {
-	r := newReader(t)
+func testThePageOfACheck(t *testing.T, r reader) {
 	sweep := func(overhead, jobs int) string {
 		return r.write("night.yaml", fmt.Sprintf(`
 set: {workload: {kind: bag, jobs: %d}, platform: {kind: random, resources: 2, max_cores: 1, overhead: %d}}
@@ -211,11 +221,12 @@ vary: {workload.mean_mi: {from: 1000, to: 120000, step: 1000}}
 	}
 }
 
-func TestThePagesOfATwinAndOfPoliciesOnAPhoneInChromium(t *testing.T) {
-	r := newReader(t)
+func testThePagesOfATwinAndOfPoliciesOnAPhone(t *testing.T, r reader) {
 	r.EmulatePhone()
-	for _, name := range []string{"twin", "queues"} {
-		r.open(name, "run", name)
+	for name, smaller := range map[string][]string{
+		"twin": nil, "queues": {"--set", "workload.jobs=500", "--set", "replications=2", "--name", "queues"},
+	} {
+		r.open(name, append([]string{"run", name}, smaller...)...)
 		r.Await(`document.documentElement.scrollWidth <= 380`)
 		complete := browser.Eval[[]bool](r.Tab, `[...document.querySelectorAll(".item:has(.chart)")].map(item =>
 			[".plot svg text", ".data tbody td", "[href$='.csv']"].every(part => item.querySelector(part)))`)

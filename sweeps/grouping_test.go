@@ -1,7 +1,6 @@
 package sweeps_test
 
 import (
-	"encoding/csv"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -9,21 +8,11 @@ import (
 	"strconv"
 	"strings"
 	"testing"
-
-	"github.com/gridsweep/gridsweep/cli"
-	"github.com/gridsweep/gridsweep/schedulers"
 )
 
 // printedChanges returns the least and greatest change that grouping makes in Tables 3 to 7, in per cent.
 func printedChanges(t *testing.T, quantity string) (least, most float64) {
-	text, err := os.ReadFile("../data/published/grouping.csv")
-	if err != nil {
-		t.Fatal(err)
-	}
-	rows, err := csv.NewReader(strings.NewReader(string(text))).ReadAll()
-	if err != nil {
-		t.Fatal(err)
-	}
+	rows := readCSV(t, "../data/published/grouping.csv")
 	var grouped float64
 	var changes []float64
 	for _, row := range rows {
@@ -40,11 +29,8 @@ func printedChanges(t *testing.T, quantity string) (least, most float64) {
 }
 
 func TestTheGroupingPageAgreesWithThePrintedTables(t *testing.T) {
-	out, output := t.TempDir(), new(strings.Builder)
-	args := []string{"papers", "grouping", "--out", out}
-	if status := cli.Run(t.Context(), args, output, output, schedulers.All()...); status != 0 {
-		t.Fatalf("exit status %d:\n%s", status, output)
-	}
+	out, output := runPapers(t)
+	output, _, _ = strings.Cut(output, "\n\n") // it is the first paper
 	html, err := os.ReadFile(filepath.Join(out, "grouping", "index.html"))
 	if err != nil {
 		t.Fatal(err)
@@ -58,7 +44,7 @@ func TestTheGroupingPageAgreesWithThePrintedTables(t *testing.T) {
 		fmt.Sprintf("changes the cost by %.0f%% to +%.0f%%", leastCost, mostCost),
 		"take 158.30 s at a granularity of 10 s, and 241.16 s at 25 s", // Tables 4 and 7
 	} {
-		if !strings.Contains(output.String()+string(html), want) {
+		if !strings.Contains(output+"\n"+string(html), want) {
 			t.Errorf("neither the page nor the terminal says %q", want)
 		}
 	}

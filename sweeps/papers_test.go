@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/gridsweep/gridsweep/cli"
@@ -55,14 +56,42 @@ func readCSV(t *testing.T, file string) [][]string {
 	return rows
 }
 
-// runPaper runs a paper from the command line, and groups its checks by verdict. The page
+// papers is the outcome of "gridsweep papers", which is run once for all the tests.
+var papers struct {
+	sync.Once
+	out, output string
+	status      int
+}
+
+func TestMain(m *testing.M) {
+	m.Run()
+	_ = os.RemoveAll(papers.out)
+}
+
+// runPapers returns the output folder of all the papers, which a test must not change, and what was printed.
+func runPapers(t *testing.T) (out, output string) {
+	t.Helper()
+	papers.Do(func() {
+		var err error
+		if papers.out, err = os.MkdirTemp("", "papers"); err != nil {
+			papers.status, papers.output = -1, err.Error()
+			return
+		}
+		args, text := []string{"papers", "--out", papers.out}, new(strings.Builder)
+		papers.status = cli.Run(t.Context(), args, text, text, schedulers.All()...)
+		papers.output = text.String()
+	})
+	if papers.status != 0 {
+		t.Fatalf("exit status %d:\n%s", papers.status, papers.output)
+	}
+	return papers.out, papers.output
+}
+
+// runPaper returns a paper's results, and groups its checks by verdict. The page
 // must expect exactly the claims that do not hold, and give a reason for those and for each value that differs.
 func runPaper(t *testing.T, paper string) (*results.Folder, map[results.Verdict][]results.Check) {
 	t.Helper()
-	out := t.TempDir()
-	if status, output := runSweep(t, paper, out); status != 0 {
-		t.Fatalf("exit status %d:\n%s", status, output)
-	}
+	out, _ := runPapers(t)
 	folder, err := results.Open(filepath.Join(out, paper))
 	if err != nil {
 		t.Fatal(err)

@@ -1,4 +1,4 @@
-package cli_test
+package sweeps_test
 
 import (
 	"bytes"
@@ -7,22 +7,12 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/gridsweep/gridsweep/cli"
 	"github.com/gridsweep/gridsweep/internal/browser"
-	"github.com/gridsweep/gridsweep/schedulers"
 )
 
-func mustRun(t *testing.T, args ...string) {
-	t.Helper()
-	var output bytes.Buffer
-	if status := cli.Run(t.Context(), args, &output, &output, schedulers.All()...); status != 0 {
-		t.Fatalf("%q exits with %d: %s", args, status, &output)
-	}
-}
-
 func TestEveryPageOfThePapersInChromium(t *testing.T) {
-	tab, out := browser.Open(t), t.TempDir()
-	mustRun(t, "papers", "--out", out)
+	tab := browser.Open(t)
+	out, _ := runPapers(t)
 	pages, _ := filepath.Glob(filepath.Join(out, "*", "index.html"))
 	if len(pages) == 0 {
 		t.Fatal("no pages")
