@@ -159,17 +159,30 @@ func TestDamageIsAnErrorOrHarmless(t *testing.T) {
 	must(t, err)
 	const pages = 1200 // bytes; the footer, which follows them, has no checksum
 	for at := 0; at < len(intact); at += 3 {
-		must(t, os.WriteFile(path, intact[:at], 0o666))
-		if _, err := parquet.Read(path); err == nil {
-			t.Fatalf("read a file cut to %d bytes", at)
-		}
-		damaged := []byte(string(intact))
-		damaged[at] ^= 1 << (at % 8)
-		must(t, os.WriteFile(path, damaged, 0o666))
-		if table, err := parquet.Read(path); err == nil && at < pages {
+		if table, err := readWithFlip(t, path, intact, at, at%8); err == nil && at < pages {
 			must(t, differences(table, fields, rows))
 		}
 	}
+	for size := len(intact) - 1; size >= 0; size-- {
+		must(t, os.Truncate(path, int64(size)))
+		if _, err := parquet.Read(path); err == nil {
+			t.Fatalf("read a file cut to %d bytes", size)
+		}
+	}
+}
+
+// readWithFlip reads a file while one of its bits is flipped. Writing the whole file would take longer than that.
+func readWithFlip(t *testing.T, path string, intact []byte, at, bit int) (*frame.Table, error) {
+	file, err := os.OpenFile(path, os.O_WRONLY, 0)
+	must(t, err)
+	defer file.Close()
+	put := func(value byte) {
+		_, err := file.WriteAt([]byte{value}, int64(at))
+		must(t, err)
+	}
+	put(intact[at] ^ 1<<bit)
+	defer put(intact[at])
+	return parquet.Read(path)
 }
 
 // A wrong count, type or codec could make the library ask for more memory than
@@ -180,10 +193,7 @@ func TestNoFlippedBitCrashesOrShortensAColumn(t *testing.T) {
 	intact, err := os.ReadFile(path)
 	must(t, err)
 	for bit := range 8 * len(intact) {
-		damaged := []byte(string(intact))
-		damaged[bit/8] ^= 1 << (bit % 8)
-		must(t, os.WriteFile(path, damaged, 0o666))
-		table, err := parquet.Read(path)
+		table, err := readWithFlip(t, path, intact, bit/8, bit%8)
 		if err != nil {
 			continue
 		}

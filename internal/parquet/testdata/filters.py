@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import duckdb
+import numpy as np
 import pandas as pd
 import pyarrow.dataset as ds
 import pyarrow.parquet as pq
@@ -15,29 +16,31 @@ import pyarrow.parquet as pq
 OPERATORS: dict[str, Callable[[Any, Any], Any]] = {"=": operator.eq, "<": operator.lt, ">": operator.gt}
 
 
-def check(what: str, got: list[int], want: list[int]) -> None:
-    if got != want:
+def check(what: str, got: Any, want: Any) -> None:
+    if not np.array_equal(got, want):
         sys.exit(f"{what}: found {len(got)} rows, and there are {len(want)}")
 
 
 def check_column(path: str, name: str, cells: list[Any]) -> None:
-    def from_duckdb(condition: str, *values: Any) -> list[int]:
+    def from_duckdb(condition: str, *values: Any) -> Any:
         query = f'SELECT "row" FROM read_parquet(?) WHERE "{name}" {condition} ORDER BY 1'
-        return [row for (row,) in duckdb.execute(query, [path, *values]).fetchall()]
+        return duckdb.execute(query, [path, *values]).fetchnumpy()["row"]
 
-    def from_arrow(condition: Any) -> list[int]:
-        return list(ds.dataset(path).to_table(["row"], filter=condition)["row"].to_pylist())
+    def from_arrow(condition: Any) -> Any:
+        return ds.dataset(path).to_table(["row"], filter=condition)["row"].to_numpy()
 
     nulls = [row for row, cell in enumerate(cells) if cell is None]
     check(f"DuckDB, {name} is null", from_duckdb("IS NULL"), nulls)
     check(f"pyarrow, {name} is null", from_arrow(ds.field(name).is_null()), nulls)
-    values = sorted({cell for cell in cells if cell is not None})
+    given_rows = np.flatnonzero([cell is not None for cell in cells])
+    given = np.array(cells, dtype=object)[given_rows]
+    values = sorted(set(given))
     for value in {*values[:1], *values[-1:], *values[len(values) // 2 :][:1]}:
         for sign, compare in OPERATORS.items():
             what = f"{name} {sign} {value!r}"
-            want = [row for row, cell in enumerate(cells) if cell is not None and compare(cell, value)]
+            want = given_rows[compare(given, value)]
             frame = pd.read_parquet(path, columns=["row"], filters=[(name, sign, value)])
-            check(f"pandas, {what}", frame["row"].tolist(), want)
+            check(f"pandas, {what}", frame["row"], want)
             check(f"DuckDB, {what}", from_duckdb(f"{sign} ?", value), want)
             check(f"pyarrow, {what}", from_arrow(compare(ds.field(name), value)), want)
 
