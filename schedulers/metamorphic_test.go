@@ -103,8 +103,8 @@ func jobsOf(r *rand.Rand, v variant) *model.Workload {
 	return w
 }
 
-// forEachRun calls test with a function that simulates a variant of one run.
-func forEachRun(t *testing.T, test func(t *testing.T, run func(variant) *scenario.Outcome)) {
+// TestRunsAreConsistent simulates each run once for all the properties that it must have.
+func TestRunsAreConsistent(t *testing.T) {
 	const seeds = 4
 	for number, s := range schedulers.All() {
 		if s.Program != nil {
@@ -114,11 +114,15 @@ func forEachRun(t *testing.T, test func(t *testing.T, run func(variant) *scenari
 			t.Parallel()
 			for i := range seeds * len(model.Policies()) {
 				policy, seed := model.Policies()[i/seeds], uint64(1000*number+i)
-				_, err := trialOf(s, policy, seed, variant{scale: 1}).Run()
+				o, err := trialOf(s, policy, seed, variant{scale: 1}).Run()
 				if _, skip := errors.AsType[*model.NotApplicableError](err); skip {
 					continue
+				} else if err != nil {
+					t.Fatalf("under %s, with seed %d: %v", policy, seed, err)
 				}
-				test(t, func(v variant) *scenario.Outcome { return fixture.Run(t, trialOf(s, policy, seed, v)) })
+				expectRowsToAgreeWithMetrics(t, o)
+				expectUtilisationsToAgree(t, o)
+				expectSameWhenRestated(t, o, func(v variant) scenario.Trial { return trialOf(s, policy, seed, v) })
 				if t.Failed() {
 					t.Fatalf("under %s, with seed %d", policy, seed)
 				}
@@ -127,79 +131,73 @@ func forEachRun(t *testing.T, test func(t *testing.T, run func(variant) *scenari
 	}
 }
 
-func TestRestatingARunChangesOnlyWhatItMust(t *testing.T) {
-	forEachRun(t, func(t *testing.T, run func(variant) *scenario.Outcome) {
-		want := run(variant{scale: 1})
-		variants := []variant{
-			{shift: 1.7e9, scale: 1}, {start: 1.7e9, scale: 1}, {scale: 1024}, {scale: 1, renamed: true},
-		}
-		if !strings.HasPrefix(want.Platform.Resources[0].Policy, "gridsim") {
-			variants = append(variants, variant{shift: 1772445613, start: 12345, scale: 1})
-		}
-		for _, v := range variants {
-			got := run(v)
-			for _, m := range metrics.Declarations() {
-				if m.Scope == param.PerRun &&
-					math.Float64bits(got.Value(m.Name)) != math.Float64bits(want.Value(m.Name)) {
-					t.Errorf("with %+v, %s is %v and not %v", v, m.Name, got.Value(m.Name), want.Value(m.Name))
-				}
-			}
-			g, w := got.Schedule, want.Schedule
-			fixture.Equal(t, "states", g.State, w.State)
-			fixture.Equal(t, "resources", g.Resource, w.Resource)
-			for job, state := range w.State {
-				shifted := want.Workload.SubmitTime(job) + v.shift + v.start
-				fixture.Near(t, "submit", got.Workload.SubmitTime(job), shifted, 0)
-				if state.Ran() {
-					fixture.Near(t, "start", g.Start[job], w.Start[job]+v.shift+v.start, 1e-6)
-					fixture.Near(t, "end", g.End[job], w.End[job]+v.shift+v.start, 1e-6)
-					fixture.Near(t, "finish", g.Finish[job], w.Finish[job]+v.shift+v.start, 1e-6)
-				}
+func expectSameWhenRestated(t *testing.T, want *scenario.Outcome, restated func(variant) scenario.Trial) {
+	variants := []variant{
+		{shift: 1.7e9, scale: 1}, {start: 1.7e9, scale: 1}, {scale: 1024}, {scale: 1, renamed: true},
+	}
+	if !strings.HasPrefix(want.Platform.Resources[0].Policy, "gridsim") {
+		variants = append(variants, variant{shift: 1772445613, start: 12345, scale: 1})
+	}
+	for _, v := range variants {
+		got := fixture.Run(t, restated(v))
+		for _, m := range metrics.Declarations() {
+			if m.Scope == param.PerRun &&
+				math.Float64bits(got.Value(m.Name)) != math.Float64bits(want.Value(m.Name)) {
+				t.Errorf("with %+v, %s is %v and not %v", v, m.Name, got.Value(m.Name), want.Value(m.Name))
 			}
 		}
-	})
+		g, w := got.Schedule, want.Schedule
+		fixture.Equal(t, "states", g.State, w.State)
+		fixture.Equal(t, "resources", g.Resource, w.Resource)
+		for job, state := range w.State {
+			shifted := want.Workload.SubmitTime(job) + v.shift + v.start
+			fixture.Near(t, "submit", got.Workload.SubmitTime(job), shifted, 0)
+			if state.Ran() {
+				fixture.Near(t, "start", g.Start[job], w.Start[job]+v.shift+v.start, 1e-6)
+				fixture.Near(t, "end", g.End[job], w.End[job]+v.shift+v.start, 1e-6)
+				fixture.Near(t, "finish", g.Finish[job], w.Finish[job]+v.shift+v.start, 1e-6)
+			}
+		}
+	}
 }
 
-func TestEveryJobsRowAgreesWithItsRunsMetrics(t *testing.T) {
-	forEachRun(t, func(t *testing.T, run func(variant) *scenario.Outcome) {
-		o := run(variant{scale: 1})
-		w, s := o.Workload, o.Schedule
-		sums, ran, last := map[string]float64{}, 0.0, 0.0
-		for job, state := range s.State {
-			sums[state.String()]++
-			if !state.Ran() {
-				continue
-			}
-			alone := w.Length[job] / o.Platform.Resources[s.Resource[job]].MIPS
-			if w.Limit[job] > 0 {
-				alone = min(alone, w.Limit[job])
-			}
-			turnaround := s.Finish[job] - w.SubmitTime(job)
-			ran, last = ran+1, max(last, s.Finish[job])
-			sums["mean_wait"] += s.Start[job] - w.SubmitTime(job)
-			sums["mean_turnaround"] += turnaround
-			sums["mean_bounded_slowdown"] += max(1, turnaround/max(alone, 10))
-			sums["cost"] += s.Cost[job]
-			sums["compute_time"] += s.CoreSeconds[job]
+func expectRowsToAgreeWithMetrics(t *testing.T, o *scenario.Outcome) {
+	w, s := o.Workload, o.Schedule
+	sums, ran, last := map[string]float64{}, 0.0, 0.0
+	for job, state := range s.State {
+		sums[state.String()]++
+		if !state.Ran() {
+			continue
 		}
-		for _, lost := range s.Lost {
-			if lost.Reason != model.ResourceDown {
-				continue
-			}
-			sums["lost_attempts"]++
-			sums["lost_work"] += lost.CoreSeconds
+		alone := w.Length[job] / o.Platform.Resources[s.Resource[job]].MIPS
+		if w.Limit[job] > 0 {
+			alone = min(alone, w.Limit[job])
 		}
-		sums["makespan"] = last - w.SubmitTime(0)
-		for name, sum := range sums {
-			if strings.HasPrefix(name, "mean_") {
-				sum /= ran
-			}
-			if ran > 0 {
-				fixture.Near(t, name, o.Value(name), sum, 1e-9*(1+sum))
-			}
+		turnaround := s.Finish[job] - w.SubmitTime(job)
+		ran, last = ran+1, max(last, s.Finish[job])
+		sums["mean_wait"] += s.Start[job] - w.SubmitTime(job)
+		sums["mean_turnaround"] += turnaround
+		sums["mean_bounded_slowdown"] += max(1, turnaround/max(alone, 10))
+		sums["cost"] += s.Cost[job]
+		sums["compute_time"] += s.CoreSeconds[job]
+	}
+	for _, lost := range s.Lost {
+		if lost.Reason != model.ResourceDown {
+			continue
 		}
-		expectBundledJobsInTurn(t, s)
-	})
+		sums["lost_attempts"]++
+		sums["lost_work"] += lost.CoreSeconds
+	}
+	sums["makespan"] = last - w.SubmitTime(0)
+	for name, sum := range sums {
+		if strings.HasPrefix(name, "mean_") {
+			sum /= ran
+		}
+		if ran > 0 {
+			fixture.Near(t, name, o.Value(name), sum, 1e-9*(1+sum))
+		}
+	}
+	expectBundledJobsInTurn(t, s)
 }
 
 func expectBundledJobsInTurn(t *testing.T, s *model.Schedule) {
@@ -214,29 +212,26 @@ func expectBundledJobsInTurn(t *testing.T, s *model.Schedule) {
 	}
 }
 
-func TestNoUtilisationExceedsOneAndAllAgree(t *testing.T) {
-	forEachRun(t, func(t *testing.T, run func(variant) *scenario.Outcome) {
-		o := run(variant{scale: 1})
-		overTime, _ := fixture.Details(o, param.PerTime, "utilisation")
-		byResource, _ := fixture.Details(o, param.PerResource, "utilisation")
-		whole := o.Value("utilisation")
-		if math.IsNaN(whole) {
-			return
+func expectUtilisationsToAgree(t *testing.T, o *scenario.Outcome) {
+	overTime, _ := fixture.Details(o, param.PerTime, "utilisation")
+	byResource, _ := fixture.Details(o, param.PerResource, "utilisation")
+	whole := o.Value("utilisation")
+	if math.IsNaN(whole) {
+		return
+	}
+	for _, parts := range [][]float64{overTime, byResource} {
+		least, most := slices.Min(parts), slices.Max(parts)
+		if least < 0 || most > 1 || whole < least-1e-9 || whole > most+1e-9 {
+			t.Errorf("the run's utilisation is %v, and its parts' are from %v to %v", whole, least, most)
 		}
-		for _, parts := range [][]float64{overTime, byResource} {
-			least, most := slices.Min(parts), slices.Max(parts)
-			if least < 0 || most > 1 || whole < least-1e-9 || whole > most+1e-9 {
-				t.Errorf("the run's utilisation is %v, and its parts' are from %v to %v", whole, least, most)
-			}
+	}
+	alwaysUp := math.Abs(whole*o.Value("makespan")*coresOf(o.Platform)-o.Value("compute_time")) < 1e-6
+	if sum := 0.0; alwaysUp {
+		for _, share := range overTime {
+			sum += share
 		}
-		alwaysUp := math.Abs(whole*o.Value("makespan")*coresOf(o.Platform)-o.Value("compute_time")) < 1e-6
-		if sum := 0.0; alwaysUp {
-			for _, share := range overTime {
-				sum += share
-			}
-			fixture.Near(t, "the mean of the utilisation over time", sum/float64(len(overTime)), whole, 1e-6)
-		}
-	})
+		fixture.Near(t, "the mean of the utilisation over time", sum/float64(len(overTime)), whole, 1e-6)
+	}
 }
 
 func coresOf(p *model.Platform) (cores float64) {
