@@ -14,7 +14,8 @@ ROOT = Path(__file__).parents[2]
 def program(tmp_path_factory):
     """Puts this checkout's program and package first, for child processes too."""
     folder = tmp_path_factory.mktemp("bin")
-    subprocess.run(["go", "build", "-o", f"{folder}{os.sep}", "."], cwd=ROOT, check=True)
+    # Without its profile, the program shares its compiled packages with those of go test.
+    subprocess.run(["go", "build", "-pgo=off", "-o", f"{folder}{os.sep}", "."], cwd=ROOT, check=True)
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("PATH", str(folder), prepend=os.pathsep)
         patch.setenv("PYTHONPATH", str(ROOT / "python"))
