@@ -187,7 +187,7 @@ func (r *swfReader) readLine(l *swfLine) bool {
 		if r.mapped == nil || r.mapped.apply(l) {
 			return true
 		}
-		r.log.drop(whereReason, 1)
+		r.log.note(whereReason, 1)
 	}
 	return false
 }

@@ -12,7 +12,7 @@ import (
 func TestSWFWhereSeesTheFieldsAsWritten(t *testing.T) {
 	log := saved("log.swf", swfSample)
 	w := log.with(settings{"where": "requested_time != -1"}).jobs(t)
-	same(t, "jobs", []any{jobIDs(w), reasons(w)["left out by workload.where"], droppedJobs(w)}, []any{"1 2", 1, 3})
+	same(t, "jobs", []any{jobIDs(w), reasons(w)["left out by workload.where"], droppedJobs(w)}, []any{"1 2", 1, 2})
 	same(t, "by width", jobIDs(log.with(settings{"where": "allocated_processors < 4"}).jobs(t)), "5")
 	named := saved("log.swf", "1 0 0 9 1 -1 -1 1 -1 -1 1 1 1 1 long 1 -1 -1\n"+
 		"2 0 0 9 1 -1 -1 1 -1 -1 1 1 1 1 7 1 -1 -1\n")
@@ -54,7 +54,7 @@ func TestSWFMapsEachPartOfAJob(t *testing.T) {
 		"where": "job_number > 1", "map.runtime": "2 * run_time", "map.tenfold": "10 * job_number",
 	}).jobs(t)
 	same(t, "jobs", []any{w.Length, w.Attributes[len(w.Attributes)-1].Numbers, droppedJobs(w)},
-		[]any{[]float64{40, 20}, []float64{20, 30}, 1})
+		[]any{[]float64{40, 20}, []float64{20, 30}, 0})
 }
 
 func TestSWFMapFaults(t *testing.T) {
