@@ -3,8 +3,8 @@ package platform
 import (
 	"cmp"
 	"strings"
-	"time"
 
+	"github.com/gridsweep/gridsweep/internal/dates"
 	"github.com/gridsweep/gridsweep/internal/input"
 	"github.com/gridsweep/gridsweep/model"
 	"github.com/gridsweep/gridsweep/model/param"
@@ -23,7 +23,6 @@ const (
 	EventsKey       = "platform.node_events"
 
 	policyKey = "platform.policy"
-	zoneKey   = "workload.time_zone"
 )
 
 func nodeParams() []param.Param {
@@ -77,7 +76,7 @@ func siteSourceOf(v param.Values) siteSource {
 	s := siteSource{
 		table: v.File(NodesKey), conf: v.File(ConfKey), accounts: v.File(AccountsKey), qos: v.File(QOSKey),
 		usage: v.File(UsageKey), reservations: v.File(ReservationsKey), events: v.File(EventsKey),
-		add: v.String(slurmconf.AddKey), remove: v.String(slurmconf.RemoveKey), zone: v.String(zoneKey),
+		add: v.String(slurmconf.AddKey), remove: v.String(slurmconf.RemoveKey), zone: v.String(dates.ZoneKey),
 		scale: v.Float("platform.scale"), hasWarmUp: v.Float("workload.warm_up") > 0,
 	}
 	for name, value := range v.Under(slurmconf.Prefix) {
@@ -149,8 +148,8 @@ func (s siteSource) inputs(files *input.Cache) (in slurmconf.Inputs, err error) 
 	for texts := strings.Split(s.changes, "\x00"); len(texts) > 2; texts = texts[2:] {
 		in.Changes = append(in.Changes, slurmconf.Change{Name: texts[0], Value: texts[1]})
 	}
-	if in.Zone, err = time.LoadLocation(s.zone); err != nil || in.Zone == time.Local {
-		return in, param.ErrorIn(zoneKey, "%s is not a time zone", input.Quote(s.zone))
+	if in.Zone, err = dates.Load(s.zone); err != nil {
+		return in, err
 	}
 	in.Config, err = s.config(files)
 	rows := func(key string, file *param.File, read func(*param.File) (*slurmconf.Rows, error)) *slurmconf.Rows {

@@ -178,7 +178,8 @@ func rebase(w *model.Workload) {
 	}
 }
 
-// checkOptions refuses a parameter that the file's format would ignore.
+// checkOptions refuses a parameter that the file's format would ignore. It also checks the time zone,
+// for all the files that share it.
 func (s source) checkOptions() error {
 	mapKey := s.mapping.FirstKey()
 	isTable := s.format == csvFormat || s.format == parquetFormat || s.format == sacctFormat
@@ -200,7 +201,8 @@ func (s source) checkOptions() error {
 			return param.ErrorIn(option.key, "%s is not %s, so this would have no effect", s.file.Name, option.needs)
 		}
 	}
-	return nil
+	_, err := dates.Load(s.timeZone)
+	return err
 }
 
 func (s source) parse(text *input.Text, own []model.Column) (*model.Workload, error) {
