@@ -122,6 +122,9 @@ func Shortened(v param.Values) param.Values {
 	if v.Int("workload.jobs") > cheap && !needsAll && CheckSize(v) == nil {
 		v.Slots = slices.Clone(v.Slots)
 		v.Slots[slot] = int64(few)
+		if scale, known := v.Layout.Slot("workload.load_scale"); known && v.Slots[scale] != nil {
+			v.Slots[scale] = 1.0 // so few jobs may well arrive at once, and then could not be scaled
+		}
 	}
 	return v
 }
