@@ -30,6 +30,10 @@ func (l *Library) scheduler(v param.Values) *registeredScheduler {
 
 func (s *registeredScheduler) draws(v param.Values) bool { return s.Random != nil && s.Random(v) }
 
+func (s *registeredScheduler) setsSizes(v param.Values) bool {
+	return s.OwnTerms != nil && s.OwnTerms(v)&model.Sizes != 0
+}
+
 // Schedulers returns those of a program, without any that yield to another.
 func Schedulers[T model.Extension](extensions []T) []model.SchedulerType {
 	all := Select[model.SchedulerType](extensions)

@@ -10,6 +10,7 @@ import (
 	"github.com/gridsweep/gridsweep/model/brokers"
 	"github.com/gridsweep/gridsweep/model/churn"
 	"github.com/gridsweep/gridsweep/model/param"
+	"github.com/gridsweep/gridsweep/model/platform"
 	"github.com/gridsweep/gridsweep/model/platform/slurmconf"
 	"github.com/gridsweep/gridsweep/model/workload"
 )
@@ -26,18 +27,19 @@ func useRules() []useRule {
 	return slices.Concat(networkRules(), gridRules(), workloadRules(), siteRules(), energyRules())
 }
 
+const (
+	noLinks   = "no link has a bandwidth or latency; set network.bandwidth or platform.bandwidth"
+	noNetwork = "with network.model none, transfers take no time"
+)
+
 func networkRules() []useRule {
 	links := []string{
 		"network.bandwidth", "network.latency", "platform.bandwidth", "platform.latency", "platform.egress",
 		"platform.min_bandwidth", "platform.max_bandwidth", "platform.min_latency", "platform.max_latency",
 	}
 	sizes := []string{"workload.in_bytes", "workload.out_bytes", "workload.edge_bytes", "workload.bytes_deviation"}
-	const (
-		noData = "no job has data to move; " +
-			"set workload.in_bytes or workload.out_bytes, or give the jobs' file those columns"
-		noLinks   = "no link has a bandwidth or latency; set network.bandwidth or platform.bandwidth"
-		noNetwork = "with network.model none, transfers take no time"
-	)
+	const noData = "no job has data to move; " +
+		"set workload.in_bytes or workload.out_bytes, or give the jobs' file those columns"
 	return []useRule{
 		{links, hasNetwork, param.Unused{Cause: noNetwork, Harmless: true}},
 		{[]string{"network.bandwidth", "network.latency"}, hasBrokerLink, param.Unused{
@@ -93,6 +95,9 @@ func workloadRules() []useRule {
 			Harmless: true}},
 		{[]string{"workload.arrivals", "workload.burst"}, isPositive("workload.gap"),
 			param.Unused{Cause: "all jobs arrive at once; set workload.gap"}},
+		{[]string{"workload.gap"}, hasLaterArrivals, param.Unused{
+			Cause:    "all jobs arrive with the first, as one workflow or burst",
+			Harmless: true, KeepsValue: true}},
 		{[]string{"workload.weeks"}, mayResample, param.Unused{Cause: "workload.resample is false"}},
 		{[]string{"workload.long_factor"}, isPositive("workload.long_share"),
 			param.Unused{Cause: "no job is long; set workload.long_share"}},
@@ -139,20 +144,33 @@ func (l *Library) UseTest(key string) param.UseTest {
 }
 
 func (l *Library) schedulerUseTest(key string) param.UseTest {
-	for _, scheduler := range l.schedulers {
-		if scheduler.Unused == nil || !scheduler.declared.keys[key] {
-			continue
-		}
-		return func(v param.Values) *param.Unused {
-			if unused := l.scheduler(v).Unused; unused != nil {
-				if cause := unused(v, key); cause != "" {
-					return &param.Unused{Cause: cause}
-				}
-			}
-			return nil
-		}
+	isSize := slices.ContainsFunc(l.catalog.Params, func(p param.Param) bool {
+		return p.Key == key && p.Unit == param.Bytes
+	})
+	mayBeUnused := false
+	for _, s := range l.schedulers {
+		mayBeUnused = mayBeUnused || s.declared.keys[key] && (s.Unused != nil || isSize && s.OwnTerms != nil)
 	}
-	return nil
+	if !mayBeUnused {
+		return nil
+	}
+	return func(v param.Values) *param.Unused {
+		s := l.scheduler(v)
+		if s.Unused != nil {
+			if cause := s.Unused(v, key); cause != "" {
+				return &param.Unused{Cause: cause}
+			}
+		}
+		// The size that a scheduler gives its dispatches matters only where those of jobs would.
+		switch {
+		case !isSize || !s.setsSizes(v) || s.Ignores&model.IdleLinks == 0:
+		case !hasNetwork(l, v):
+			return &param.Unused{Cause: noNetwork, Harmless: true, KeepsValue: true}
+		case !l.hasLinks(v):
+			return &param.Unused{Cause: noLinks, Harmless: true, KeepsValue: true}
+		}
+		return nil
+	}
 }
 
 func (l *Library) policyUseTest(key string, policies []string) param.UseTest {
@@ -226,14 +244,21 @@ func (l *Library) mayUseLinks(v param.Values) bool {
 	if jobs := l.summarise(v); jobs.HasData || jobs.faulty || !l.ignores(v, model.IdleLinks) {
 		return true
 	}
-	return l.anyScheduler(v, func(s *registeredScheduler, own param.Values) bool {
-		return s.OwnTerms != nil && s.OwnTerms(own)&model.Sizes != 0
-	})
+	return l.anyScheduler(v, (*registeredScheduler).setsSizes)
 }
 
 func (l *Library) mayCrossResources(v param.Values) bool {
-	hasSeveral := func(run *preparedRun) bool { return len(run.Platform.Resources) > 1 }
-	return !v.Has("workload.file") || l.inputsShow(v, hasSeveral)
+	if v.Has("workload.file") || v.Has("platform.file") || platform.HasNodeFile(v) {
+		return l.inputsShow(v, func(run *preparedRun) bool { return len(run.Platform.Resources) > 1 })
+	}
+	return max(v.Int("platform.resources"), v.Int("workload.machines")) > 1
+}
+
+func hasLaterArrivals(_ *Library, v param.Values) bool {
+	if v.Has("workload.workflows") {
+		return v.Int("workload.workflows") > 1
+	}
+	return v.Int("workload.jobs") > v.Int("workload.burst")
 }
 
 func (l *Library) hasTimedEdges(v param.Values) bool { return l.summarise(v).HasTimedEdges }

@@ -23,7 +23,8 @@ func someValues() map[string][]any {
 		},
 		"workload.gap": {0, 3}, "workload.arrivals": {"poisson", "fixed"},
 		"workload.burst": {1, 3}, "workload.deviation": {0, 0.5},
-		"workload.long_share": {0, 0.3}, "workload.long_factor": {2, 5}, "workload.ccr": {nil, 1},
+		"workload.long_share": {0, 0.3}, "workload.long_factor": {2, 5}, "workload.ccr": {nil, 1, 4},
+		"workload.workflows": {1, 2}, "platform.resources": {1, 3, 3}, "scheduler.bundle_bytes": {80, 900},
 		"workload.in_bytes": {0, 0, 500}, "workload.out_bytes": {0, 0, 90}, "workload.bytes_deviation": {0, 0.5},
 		"workload.task_spread": {nil, 20}, "workload.task_heterogeneity": {"low", "high"},
 		"workload.reference_mips": {nil, 300, 900},
@@ -78,13 +79,16 @@ func TestAParameterThatIsSaidToHaveNoEffectHasNone(t *testing.T) {
 	for trial := range 300 {
 		set := settings{
 			"scheduler.name": all[trial%len(all)].Name,
-			"workload.jobs":  12, "platform.resources": 3, "scheduler.effort": 0, "scheduler.population": 4,
+			"workload.jobs":  12, "scheduler.effort": 0, "scheduler.population": 4,
 		}
 		for _, key := range keys {
 			set[key] = choices[key][r.IntN(len(choices[key]))]
 		}
 		if kind := set["workload.kind"]; kind == "etc" || kind == "trace" { // whose runs last for months
 			set["grid.local_run_time"] = 100 * set["grid.local_run_time"].(int)
+		}
+		if r.IntN(2) == 0 { // not among the choices, since the metric own_sizes shows whether it is set
+			delete(set, "scheduler.bundle_bytes")
 		}
 		v := valuesOf(set)
 		want, nulled := run(v), valuesOf(set)
