@@ -60,12 +60,14 @@ func (c *Checker) Check(v param.Values) error {
 	}
 	c.notice(run.jobs.Notices...)
 	c.notice(run.Platform.Notices...)
-	c.notice(run.misfitNotices()...)
+	if !run.drawsJobs(v) {
+		c.notice(run.rejectionNotices(run.misfits(), true)...)
+	}
 	if run.changes != nil {
 		c.notice(run.changes.Notices...)
 	}
 	c.noteLayout(v, run)
-	c.noteLimitsAlone(v, run)
+	c.noteRequestedTimes(v, &run.jobs)
 	c.noteAttributes(run)
 	c.noteTexts(v, run.Truth.Attributes)
 	c.noteEnergy(run)
@@ -142,17 +144,23 @@ func (c *Checker) noteLayout(v param.Values, run *preparedRun) {
 	}
 }
 
-// noteLimitsAlone tells of a policy that sees true run times, though the file has what the users requested.
-func (c *Checker) noteLimitsAlone(v param.Values, run *preparedRun) {
-	file := v.File("workload.file")
-	if file == nil || run.jobs.Limit == nil || run.jobs.Estimate != nil ||
-		v.Bool("workload.exact_estimates") || v.Float("workload.max_limit") > 0 {
+// noteRequestedTimes tells of a table that gives its requested times in the column that its policy does not plan with.
+func (c *Checker) noteRequestedTimes(v param.Values, jobs *model.Workload) {
+	file, l := v.File("workload.file"), c.library
+	if file == nil || jobs.Trace != nil || v.Bool("workload.exact_estimates") {
 		return
 	}
+	most := v.Float("workload.max_limit") // which also gives limits to jobs that have none
+	hasLimits := slices.ContainsFunc(jobs.Limit, func(limit float64) bool { return limit > 0 && limit != most })
+	lacksLimits := !hasLimits && (jobs.Limit == nil || slices.Contains(jobs.Limit, 0))
 	plans := func(p *registeredPolicy) bool { return p.Name != model.Slurm && !p.TraitsWith(v).IgnoresEstimates }
-	if c.library.hasPolicy(v, plans) {
+	switch {
+	case hasLimits && jobs.Estimate == nil && l.hasPolicy(v, plans):
 		c.notice(file.Name + ": it has limits but no estimates, so the policy knows each job's true run time; " +
 			"to have it plan with the limits, set workload.map: {estimate: limit}")
+	case lacksLimits && jobs.Estimate != nil && l.usesSlurm(v):
+		c.notice(file.Name + ": it has estimates but no limits, so slurm takes a partition's DefaultTime or MaxTime " +
+			"before them; to make them the requests, set workload.map: {limit: estimate}")
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"github.com/gridsweep/gridsweep/model"
 	"github.com/gridsweep/gridsweep/model/nodes"
+	"github.com/gridsweep/gridsweep/model/param"
 )
 
 // shapeJobs gives a run its own copy of a platform that has nodes, which knows the jobs' shapes.
@@ -45,8 +46,13 @@ func (run *preparedRun) requestsMatter() bool {
 	})
 }
 
-// misfitNotices say why jobs are rejected that fit no resource's nodes.
-func (run *preparedRun) misfitNotices() (notices []string) {
+// drawsJobs reports whether a run may have other jobs than its preview, which has few and its own seed.
+func (run *preparedRun) drawsJobs(v param.Values) bool {
+	return !run.hasOwnInputs && (!v.Has("workload.file") || run.jobs.SourceWeeks > 0)
+}
+
+// misfits says why jobs are rejected that fit no resource's nodes.
+func (run *preparedRun) misfits() []model.Rejection {
 	resources, requests := run.Platform.Resources, &run.jobs.Requests
 	first := slices.IndexFunc(resources, func(r model.Resource) bool { return r.Shapes != nil })
 	if first < 0 {
@@ -65,15 +71,19 @@ func (run *preparedRun) misfitNotices() (notices []string) {
 			misfits.AddRejection(cause, []int32{int32(job)})
 		}
 	}
-	return run.rejectionNotices(misfits.Rejections)
+	return misfits.Rejections
 }
 
 // mostMisfits bounds the distinct requests whose rejections are explained.
 const mostMisfits = 10_000
 
-func (run *preparedRun) rejectionNotices(rejections []model.Rejection) (notices []string) {
+func (run *preparedRun) rejectionNotices(rejections []model.Rejection, withCounts bool) (notices []string) {
 	const mostNotices = 10
 	for _, r := range rejections[:min(len(rejections), mostNotices)] {
+		if !withCounts {
+			notices = append(notices, "some jobs are rejected, as "+r.Cause)
+			continue
+		}
 		const notice = "%s rejected, as %s; the first is %s"
 		jobs := english.Plural(r.Jobs, "job is", "jobs are")
 		notices = append(notices, fmt.Sprintf(notice, jobs, r.Cause, run.jobs.ID(r.First)))

@@ -264,10 +264,8 @@ func (w *Worker) measure(v param.Values, o Options, result *engine.Result) (*Out
 	w.outcome = Outcome{
 		Values: values, EndReason: result.EndReason, Details: append(details, result.Notes.Details...),
 		Workload: run.Truth, Platform: run.Platform, Schedule: &result.Schedule,
-		JobColumns: result.Notes.Jobs, Notices: run.columnNotices(w.library.own.Columns, o), catalog: catalog,
+		JobColumns: result.Notes.Jobs, Notices: w.notices(v, o, result), catalog: catalog,
 	}
-	w.outcome.Notices = append(w.outcome.Notices, run.rejectionNotices(result.Schedule.Explanation.Rejections)...)
-	w.outcome.Notices = append(w.outcome.Notices, run.carbon.noticesUntil(result.LastFinish)...)
 	if err := w.policies.finish(&w.outcome); err != nil {
 		return nil, err
 	}
@@ -275,6 +273,17 @@ func (w *Worker) measure(v param.Values, o Options, result *engine.Result) (*Out
 		run.restoreClock(&result.Schedule)
 	}
 	return &w.outcome, nil
+}
+
+// notices returns what only the run itself shows of its inputs.
+func (w *Worker) notices(v param.Values, o Options, result *engine.Result) []string {
+	run := &w.prepared
+	notices := run.columnNotices(w.library.own.Columns, o)
+	if run.drawsJobs(v) { // without counts, so that replications share the notice
+		notices = append(notices, run.rejectionNotices(run.misfits(), false)...)
+	}
+	notices = append(notices, run.rejectionNotices(result.Schedule.Explanation.Rejections, true)...)
+	return append(notices, run.carbon.noticesUntil(result.LastFinish)...)
 }
 
 // errorOf turns a panic into the run's error.

@@ -77,23 +77,17 @@ type edits struct {
 	exactEstimates   bool
 	warmUp           float64
 	onNodes          bool
-	// policy is platform.policy, if the run is on nodes.
-	policy string
 }
 
 func editsOf(v param.Values) edits {
 	resample, stated := v.Get("workload.resample").(bool)
-	e := edits{
+	return edits{
 		window: windowOf(v), hasCCR: v.Has(CCRKey), ccr: v.Float(CCRKey),
 		resample: resample || !stated && v.Has("workload.weeks"),
 		weeks:    v.Int("workload.weeks"), loadScale: v.Float("workload.load_scale"),
 		exactEstimates: v.Bool("workload.exact_estimates"), warmUp: v.Float("workload.warm_up"),
 		maxLimit: v.Float("workload.max_limit"), jitter: jitterOf(v), onNodes: onNodes(v),
 	}
-	if e.onNodes {
-		e.policy = v.String(policyKey)
-	}
-	return e
 }
 
 // jitters leaves the first replication as the log has it, so that the two can be compared.
@@ -134,7 +128,6 @@ func (e edits) apply(original *model.Workload, order orderFunc, seed random.Seed
 	if w.Trace != nil {
 		noteLimits(w, e.onNodes)
 	}
-	e.noticeRequestedTimes(w)
 	if e.maxLimit > 0 {
 		e.capLimits(w)
 	}

@@ -59,22 +59,6 @@ func checkSoundOnNodes(t *testing.T, w *model.Workload) {
 	}
 }
 
-func TestTimesThatOnlySomePoliciesSeeAreToldOf(t *testing.T) {
-	for _, c := range [][3]string{
-		{"limit,cores", "easy", "a limit but no estimate"}, {"limit,cores", "slurm", ""},
-		{"estimate,cores", "slurm", "an estimate but no limit"}, {"estimate,cores", "easy", ""},
-		{"estimate,limit", "easy", ""},
-	} {
-		platform := settings{"platform.policy": c[1], "platform.nodes": input.Memory("n.csv", []byte("cores\n2\n"))}
-		got := strings.Join(table("runtime,"+c[0], "1,2,2").with(platform).jobs(t).Notices, "")
-		if !strings.Contains(got, c[2]) || (got == "") != (c[2] == "") {
-			t.Errorf("%v: the notices are %q", c, got)
-		}
-	}
-	onPool := saved("j.csv", "runtime,limit\n1,2\n").with(settings{"platform.policy": "easy"})
-	same(t, "on a pool", len(onPool.jobs(t).Notices), 0)
-}
-
 func TestCSVRequests(t *testing.T) {
 	for _, c := range []struct {
 		header, row string

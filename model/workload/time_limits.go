@@ -55,25 +55,6 @@ func (e edits) capLimits(w *model.Workload) {
 	}
 }
 
-// noticeRequestedTimes tells if a table gives policies on nodes different times to plan with, which would
-// bias a comparison.
-func (e edits) noticeRequestedTimes(w *model.Workload) {
-	notice := ""
-	switch {
-	case w.Trace != nil || e.policy == "" || e.exactEstimates:
-		return
-	case e.policy != model.Slurm && w.Limit != nil && w.Estimate == nil:
-		notice = "the jobs have a limit but no estimate, so slurm plans with the limits while other policies know " +
-			"the run times; workload.map: {estimate: limit} gives all the same"
-	case e.policy == model.Slurm && w.Estimate != nil && w.Limit == nil:
-		notice = "the jobs have an estimate but no limit, so slurm takes a partition's DefaultTime or MaxTime " +
-			"before it; workload.map: {limit: estimate} makes it their request"
-	default:
-		return
-	}
-	w.Notices = append(slices.Clip(w.Notices), notice)
-}
-
 // isTimed reports whether a job's Length is its run time in seconds.
 func isTimed(w *model.Workload, job int) bool {
 	return w.ETC == nil && (w.InSeconds || w.Timed != nil && w.Timed[job])
