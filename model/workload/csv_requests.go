@@ -3,7 +3,6 @@ package workload
 import (
 	"bytes"
 	"fmt"
-	"strconv"
 	"strings"
 
 	"github.com/gridsweep/gridsweep/internal/input"
@@ -167,28 +166,4 @@ func (r *csvReader) addRequest(job int) {
 	}
 	r.requests.builder.add(request)
 	r.requests.row, r.requests.gpuType = nodes.Request{}, ""
-}
-
-// gpuCount is a number of GPUs, of a kind or of any.
-type gpuCount struct {
-	count int32
-	kind  string
-}
-
-// parseGPUs reads 2, a100:2 or a100, which is one.
-func parseGPUs(text string) (gpus gpuCount, ok bool) {
-	kind, digits, hasBoth := strings.Cut(text, ":")
-	if !hasBoth {
-		if kind, digits = "", text; !isNumber([]byte(text)) {
-			kind, digits = text, "1"
-		}
-	}
-	count, err := strconv.ParseUint(digits, 10, 31)
-	if err != nil || count > nodes.MaxGPUs || strings.ContainsAny(kind, " \t&,;|()[]*") {
-		return gpuCount{}, false
-	}
-	if count == 0 {
-		kind = ""
-	}
-	return gpuCount{int32(count), kind}, true
 }

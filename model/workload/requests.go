@@ -72,14 +72,3 @@ func requestBytes(r *model.Requests) int {
 	const perDistinct = 600
 	return 4*len(r.Index) + perDistinct*len(r.Distinct)
 }
-
-// withGPUType adds a type of GPU, which may be empty, to a condition on features.
-func withGPUType(features, gpuType string) string {
-	switch {
-	case gpuType == "":
-		return features
-	case features == "":
-		return "gpu:" + gpuType
-	}
-	return features + "&gpu:" + gpuType // a condition is read from left to right, so it needs no brackets
-}

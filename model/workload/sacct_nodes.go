@@ -105,8 +105,8 @@ func (r *sacctReader) readRequest(job *sacctJob, id jobID) {
 	r.findLimit(job, f.line.limit)
 }
 
-// findLimit gives a job the requested time that its row lacks. Were it left without one, its partition's
-// DefaultTime would kill it where the log says that it ran on.
+// findLimit works out a requested time that the row does not state. A job that is logged as having none,
+// and did not time out, is left so: the policy slurm gives it its partition's.
 func (r *sacctReader) findLimit(job *sacctJob, fromLine float64) {
 	const minute = 60
 	switch hasColumn := r.Has(sacctTimelimit) || r.Has(sacctTimelimitRaw); {

@@ -107,27 +107,3 @@ func slurmCount(text string) int32 {
 	}
 	return 0
 }
-
-// parseGRES finds the GPUs in a list of generic resources such as gpu:a100:2,nvme:1.
-func parseGRES(list string) (gpus gpuCount) {
-	for item := range strings.SplitSeq(list, ",") {
-		item, _, _ = strings.Cut(item, "(") // as in gpu:2(IDX:0-1)
-		item = strings.TrimPrefix(strings.TrimPrefix(item, "gres/"), "gres:")
-		name, rest, hasMore := strings.Cut(strings.Replace(item, "=", ":", 1), ":")
-		if !hasMore {
-			rest = "1"
-		}
-		if more, ok := parseGPUs(rest); ok && name == "gpu" {
-			gpus = gpus.plus(more)
-		}
-	}
-	return gpus
-}
-
-// plus keeps a kind only if all are of it.
-func (g gpuCount) plus(more gpuCount) gpuCount {
-	if g.count > 0 && g.kind != more.kind {
-		more.kind = ""
-	}
-	return gpuCount{min(g.count+more.count, nodes.MaxGPUs), more.kind}
-}

@@ -47,9 +47,7 @@ func Params() []param.Param {
 }
 
 // PlatformKeys are the parameters, besides its own, on which a workload depends.
-var PlatformKeys = []string{
-	platform.NodesKey, platform.ConfKey, platform.EventsKey, platform.ReservationsKey, policyKey,
-}
+var PlatformKeys = append([]string{platform.NodesKey, policyKey}, datedFileKeys...)
 
 const policyKey = "platform.policy"
 
