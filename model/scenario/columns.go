@@ -37,6 +37,15 @@ func (l *Library) Attributes(v param.Values) ([]model.Column, error) {
 	return run.attributes(), nil
 }
 
+// AttributeValues returns the attributes of a run's jobs and resources.
+func (l *Library) AttributeValues(v param.Values) (jobs, resources model.Attributes, err error) {
+	var run preparedRun
+	if err := l.preview(&run, v); err != nil {
+		return nil, nil, err
+	}
+	return run.jobs.Attributes, run.Platform.Attributes, nil
+}
+
 // Attributes lists those of all the runs that were checked, in no order.
 func (c *Checker) Attributes() []model.Column { return c.attributes }
 

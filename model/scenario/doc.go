@@ -8,7 +8,7 @@
 //
 // A Worker then executes one run after another. It reserves memory (reserve.go),
 // builds the workload, platform and grid changes (prepare.go), runs the engine, and
-// measures the result into an Outcome.
+// measures the result into an Outcome (outcome.go).
 //
 // A Trial does all that for a single run, without a sweep file:
 //

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/gridsweep/gridsweep/internal/abort"
 	"github.com/gridsweep/gridsweep/model"
@@ -23,6 +24,30 @@ type registeredPolicy struct {
 	model.PolicyType
 	declared declaredKeys
 }
+
+// Policies returns the policies of one's own, and then those that come with schedulers. One of
+// the latter yields to a policy that has its name, or one of its parameters.
+func Policies[T model.Extension](extensions []T) []model.PolicyType {
+	policies := Select[model.PolicyType](extensions)
+	for _, s := range Schedulers(extensions) {
+		program, hasPolicy := s.Program.(model.ProgramWithPolicy)
+		if !hasPolicy {
+			continue
+		}
+		offered := program.Policy()
+		declared := declare("policy", offered.Name, "", offered.Params)
+		clashes := func(own model.PolicyType) bool {
+			return strings.EqualFold(own.Name, offered.Name) ||
+				slices.ContainsFunc(own.Params, func(p param.Param) bool { return declared.covers(p.Key) })
+		}
+		if !slices.ContainsFunc(policies, clashes) {
+			policies = append(policies, offered)
+		}
+	}
+	return policies
+}
+
+func (p *registeredPolicy) is(other *registeredPolicy) bool { return p == other }
 
 func (l *Library) registerPolicies(policies []model.PolicyType) error {
 	l.policies = map[string]*registeredPolicy{}

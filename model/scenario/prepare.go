@@ -42,6 +42,10 @@ type preparedRun struct {
 	schedulers []chosenScheduler
 }
 
+func (run *preparedRun) hasResource(test func(r *model.Resource) bool) bool {
+	return slices.ContainsFunc(run.Platform.Resources, func(r model.Resource) bool { return test(&r) })
+}
+
 // chosenScheduler is a scheduler with the parameters that it reads in one run.
 type chosenScheduler struct {
 	*registeredScheduler
@@ -116,23 +120,8 @@ func (l *Library) prepare(run *preparedRun, v param.Values, seed random.Seed, in
 	if err := configure(&run.Setup, v); err != nil {
 		return err
 	}
-	if err := churn.CheckLocalLoad(v, in.platform, &run.Calendar); err != nil {
+	if err := l.prepareChanges(run, v); err != nil {
 		return err
-	}
-	if run.changes, err = churn.New(v, &run.jobs, in.platform, l.files); err != nil {
-		return err
-	}
-	if changes := run.changes; changes == nil {
-		run.setClock(v.Float(startKey), firstSecond(&run.jobs))
-	} else {
-		clock := run.setClock(v.Float(startKey), changes.Earliest())
-		changes.Begin(seed, in.platform, clock)
-		run.Changes = changes
-		run.Absent = changes.Absent
-		run.LocalUsers = changes.LocalUsers
-		if changes.Outages {
-			run.Features |= model.ChangingGrids
-		}
 	}
 	if err := l.prepareEnergy(run, v); err != nil {
 		return err
@@ -149,38 +138,26 @@ func (l *Library) prepare(run *preparedRun, v param.Values, seed random.Seed, in
 	return l.prepareScore(run, v)
 }
 
-func referenceMIPS(v param.Values, w *model.Workload, p *model.Platform) float64 {
-	if w.ETC != nil {
-		return 1
+// prepareChanges gives a run its outages and local jobs. It also sets the clock, which a change may start.
+func (l *Library) prepareChanges(run *preparedRun, v param.Values) error {
+	if err := churn.CheckLocalLoad(v, run.Platform, &run.Calendar); err != nil {
+		return err
 	}
-	if v.Has(referenceKey) {
-		return v.Float(referenceKey)
+	changes, err := churn.New(v, &run.jobs, run.Platform, l.files)
+	if err != nil {
+		return err
 	}
-	for i := range p.Resources {
-		if r := &p.Resources[i]; r.Cores > 0 {
-			return r.MIPS
-		}
+	if changes == nil {
+		run.setClock(v.Float(startKey), firstSecond(&run.jobs))
+		return nil
 	}
-	return 1
-}
-
-func featuresOf(w *model.Workload) (features model.Feature) {
-	if slices.ContainsFunc(w.Cores, func(cores int32) bool { return cores > 1 }) {
-		features |= model.ParallelJobs
+	changes.Begin(run.Seed, run.Platform, run.setClock(v.Float(startKey), changes.Earliest()))
+	run.changes, run.Changes = changes, changes
+	run.Absent, run.LocalUsers = changes.Absent, changes.LocalUsers
+	if changes.Outages {
+		run.Features |= model.ChangingGrids
 	}
-	if w.Graph != nil {
-		features |= model.Dependencies
-	}
-	if w.ETC != nil {
-		features |= model.ETCMatrices
-	}
-	if w.Arch.Index != nil || w.OS.Index != nil {
-		features |= model.Requirements
-	}
-	if w.Jobs() > 0 && (w.Target.Index == nil || slices.Contains(w.Target.Index, -1)) {
-		features |= model.UntargetedJobs
-	}
-	return features
+	return nil
 }
 
 // findTargets looks up the resources that jobs name. An unknown one, or a router,
@@ -207,26 +184,6 @@ func (run *preparedRun) findTargets(v param.Values, needed bool) error {
 				fault.File, fault.Line = file.Path, targets.Lines[i]
 			}
 			return fault
-		}
-	}
-	return nil
-}
-
-func (run *preparedRun) checkApplicable(scheduler *registeredScheduler) error {
-	if unhandled := run.Features & scheduler.Cannot; unhandled != 0 {
-		return &model.NotApplicableError{Subject: scheduler.Name, Features: unhandled}
-	}
-	if run.Features&model.ETCMatrices != 0 && run.layout.HasLower() {
-		return &model.NotApplicableError{Subject: "a tree of brokers", Features: model.ETCMatrices}
-	}
-	for i := range run.Platform.Resources {
-		switch r := &run.Platform.Resources[i]; {
-		case !model.SharingOf(r.Policy).ImitatesGridSim():
-		case run.Features&model.ParallelJobs != 0:
-			return &model.NotApplicableError{Subject: "the policy " + r.Policy, Features: model.ParallelJobs}
-		case r.Shapes != nil && !r.Shapes.AreLikePool():
-			const other = "nodes, unless every job needs only one core and can have any; fcfs and time do"
-			return &model.NotApplicableError{Subject: "the policy " + r.Policy, Other: other}
 		}
 	}
 	return nil

@@ -3,7 +3,6 @@ package scenario
 import (
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/gridsweep/gridsweep/internal/abort"
 	"github.com/gridsweep/gridsweep/model"
@@ -39,39 +38,6 @@ func (l *Library) Programs(v param.Values) (uses []ProgramUse) {
 	}
 	return uses
 }
-
-// AttributeValues returns the attributes of a run's jobs and resources.
-func (l *Library) AttributeValues(v param.Values) (jobs, resources model.Attributes, err error) {
-	var run preparedRun
-	if err := l.preview(&run, v); err != nil {
-		return nil, nil, err
-	}
-	return run.jobs.Attributes, run.Platform.Attributes, nil
-}
-
-// Policies returns the policies of one's own, and then those that come with schedulers. One of
-// the latter yields to a policy that has its name, or one of its parameters.
-func Policies[T model.Extension](extensions []T) []model.PolicyType {
-	policies := Select[model.PolicyType](extensions)
-	for _, s := range Schedulers(extensions) {
-		program, hasPolicy := s.Program.(model.ProgramWithPolicy)
-		if !hasPolicy {
-			continue
-		}
-		offered := program.Policy()
-		declared := declare("policy", offered.Name, "", offered.Params)
-		clashes := func(own model.PolicyType) bool {
-			return strings.EqualFold(own.Name, offered.Name) ||
-				slices.ContainsFunc(own.Params, func(p param.Param) bool { return declared.covers(p.Key) })
-		}
-		if !slices.ContainsFunc(policies, clashes) {
-			policies = append(policies, offered)
-		}
-	}
-	return policies
-}
-
-func (p *registeredPolicy) is(other *registeredPolicy) bool { return p == other }
 
 // programPolicies returns the policies that a run starts as other programs.
 func (l *Library) programPolicies(v param.Values) (policies []*registeredPolicy) {

@@ -7,7 +7,6 @@ import (
 	"reflect"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/gridsweep/gridsweep/model"
 	"github.com/gridsweep/gridsweep/model/brokers"
@@ -168,25 +167,4 @@ func (l *Library) addOutput(m param.Metric, scheduler string) (slot int, err err
 	m.When = &param.Condition{Key: schedulerKey, Values: []string{scheduler}}
 	l.catalog.Metrics = append(l.catalog.Metrics, m)
 	return len(l.catalog.Metrics) - 1, nil
-}
-
-// timedScheduler adds up the time that a scheduler takes to decide.
-type timedScheduler struct {
-	model.Scheduler
-	clock func() time.Duration
-	total time.Duration
-}
-
-func (s *timedScheduler) Decide(g *model.Grid, events []model.Event) error {
-	start := s.clock()
-	err := s.Scheduler.Decide(g, events)
-	s.total += s.clock() - start
-	return err
-}
-
-func (s *timedScheduler) Finish(g *model.Grid) error {
-	if finisher, ok := s.Scheduler.(model.Finisher); ok {
-		return finisher.Finish(g)
-	}
-	return nil
 }
