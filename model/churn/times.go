@@ -64,17 +64,15 @@ func (s *Source) checkTimeOrigin(v param.Values, w *model.Workload, p *model.Pla
 		return param.ErrorIn(changesKey,
 			"every change in %s falls before the first job: the last is at %v s, and that job at %v s. "+
 				"To time them from it, set %s: %s; if they are meant so, set it to zero",
-			name, plain(last), plain(firstJob), timesFromKey, fromFirstJob)
+			name, param.Plain(last), param.Plain(firstJob), timesFromKey, fromFirstJob)
 	case (isFile || first > dates.EarliestUnixTime) && first > lastPossibleEnd(w, p):
 		return param.ErrorIn(changesKey,
 			"every change in %s falls long after the last job: the first is at %v s, and the jobs start at %v s. "+
 				"Write the times as seconds from the first job, and set %s: %s",
-			name, plain(first), plain(firstJob), timesFromKey, fromFirstJob)
+			name, param.Plain(first), param.Plain(firstJob), timesFromKey, fromFirstJob)
 	}
 	return nil
 }
-
-func plain(seconds float64) string { return fmt.Sprintf("%.15g", seconds) }
 
 // lastPossibleEnd is a year after the jobs would end, one by one on the slowest core.
 func lastPossibleEnd(w *model.Workload, p *model.Platform) float64 {

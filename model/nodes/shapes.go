@@ -41,6 +41,21 @@ func (s *Shape) Hosts() Set { return s.hosts }
 // Need returns a number that is the same for the shapes that ask the same of each node.
 func (s *Shape) Need() int { return int(s.need.id) }
 
+// Least returns what must be free on one of its hosts for this part of a job to use it at all.
+func (s *Shape) Least(node *Node) Amount {
+	n := s.need
+	least := Amount{Cores: n.least, GPUs: n.gpus, Memory: n.memory}
+	if n.exclusive {
+		least.Cores = node.Cores
+	}
+	if n.memory == AllMemory {
+		least.Memory = node.Memory
+	} else if n.memoryPerCore > 0 {
+		least.Memory = n.memoryPerCore * int64(n.least)
+	}
+	return least
+}
+
 // Shapes makes the shapes of one machine in one run. Only ByRequest is safe for concurrent use.
 type Shapes struct {
 	// ByRequest has the shape of each of the workload's distinct requests, or nil if it never fits.

@@ -2,7 +2,7 @@
 package platform
 
 import (
-	"fmt"
+	"maps"
 	"math"
 	"slices"
 	"strconv"
@@ -51,7 +51,7 @@ func Params(own Own) []param.Param {
 		only(treeParams(), treeKind),
 		[]param.Param{
 			{
-				Key: "platform.policy", Type: param.String, Choices: own.allPolicies(),
+				Key: policyKey, Type: param.String, Choices: own.allPolicies(),
 				Aliases: map[string]string{"space": model.FCFS},
 				Help:    "Queue policy of every resource. Without it, each has the one in its file, or else fcfs.",
 			},
@@ -121,7 +121,7 @@ type overrides struct {
 }
 
 func overridesOf(v param.Values) overrides {
-	return overrides{v.String("platform.policy"), v.Float("platform.scale")}
+	return overrides{v.String(policyKey), v.Float("platform.scale")}
 }
 
 func (o overrides) apply(p *model.Platform) error {
@@ -151,44 +151,10 @@ func newResource(position int) model.Resource {
 // IsAmbiguous reports whether a file's policy column could mean two policies by a name.
 func (o Own) IsAmbiguous(policy string) bool {
 	same := 0
-	for _, name := range slices.Concat(o.allPolicies(), []string{"space", "spaceshared", "timeshared"}) {
+	for _, name := range slices.Concat(o.allPolicies(), slices.Sorted(maps.Keys(policySpellings))) {
 		if input.Fold(name) == input.Fold(policy) {
 			same++
 		}
 	}
 	return same > 1 && slices.Contains(o.Policies, policy)
-}
-
-const maxDepth = 1000
-
-// checkDepths fails at a node that is on a cycle or too far below the root.
-func checkDepths(nodes []model.Resource) (node int, err error) {
-	const visiting = -1
-	depths := make([]int, len(nodes))
-	var trail []int
-	for start := range nodes {
-		trail = trail[:0]
-		for node = start; node != model.AtBroker && depths[node] == 0; node = nodes[node].Parent {
-			depths[node] = visiting
-			trail = append(trail, node)
-		}
-		depth := 0
-		if node != model.AtBroker {
-			depth = depths[node]
-			if depth == visiting {
-				nameOf := func(r int) string { return nodes[r].Name }
-				cycle := input.DescribeCycle(trail[slices.Index(trail, node):], nameOf)
-				return node, fmt.Errorf("the parents form a cycle: %s", cycle)
-			}
-		}
-		for _, node := range slices.Backward(trail) {
-			depth++
-			if depth > maxDepth {
-				const fault = "at %s the tree is deeper than the limit of %d levels"
-				return node, fmt.Errorf(fault, nodes[node].Name, maxDepth)
-			}
-			depths[node] = depth
-		}
-	}
-	return 0, nil
 }

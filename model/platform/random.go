@@ -103,19 +103,6 @@ func randomParams() []param.Param {
 	)
 }
 
-func treeParams() []param.Param {
-	return []param.Param{
-		{
-			Key: "platform.max_children", Type: param.Int, Default: int64(3), Min: param.Bound(1),
-			Help: "Most children of a node. Each node joins a random earlier one that has room.",
-		},
-		{
-			Key: "platform.egress", Type: param.Float, Unit: param.BytesPerSecond, Min: param.Bound(model.MinBandwidth),
-			Help: "Cap on all that each node sends. Without it, only the links limit.",
-		},
-	}
-}
-
 func buildRandom(v param.Values, seed random.Seed) (*model.Platform, error) {
 	p := &model.Platform{Tree: v.String(kindKey) == treeKind}
 	p.Resources = make([]model.Resource, v.Int("platform.resources"))
@@ -134,23 +121,4 @@ func buildRandom(v param.Values, seed random.Seed) (*model.Platform, error) {
 		}
 	}
 	return p, overridesOf(v).apply(p)
-}
-
-// growTree makes the first node the root, which has no link of its own.
-func growTree(nodes []model.Resource, maxChildren int, egress float64, stream *random.Stream) {
-	nodes[0].Bandwidth = 0
-	nodes[0].Latency = 0
-	nodes[0].Egress = egress
-	children, withRoom := make([]int, len(nodes)), []int{0}
-	for node := 1; node < len(nodes); node++ {
-		pick := stream.Int(len(withRoom))
-		parent := withRoom[pick]
-		nodes[node].Parent, nodes[node].Egress = parent, egress
-		children[parent]++
-		if children[parent] == maxChildren {
-			withRoom[pick] = node
-		} else {
-			withRoom = append(withRoom, node)
-		}
-	}
 }

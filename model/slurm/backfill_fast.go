@@ -10,7 +10,9 @@ import (
 // starting now, or moves it to other nodes, so most need never be made.
 
 // mayStartAny is false if backfill would surely start nothing.
-func (b *backfill) mayStartAny() bool { return b.cluster.FreeCores() > 0 || b.preemption.firm != nil }
+func (b *backfill) mayStartAny() bool {
+	return b.cluster.FreeCores() > 0 || b.preemption.ifPreempted != nil
+}
 
 // hopeless remembers that, in one round, jobs of a shape cannot start now with a limit, or any longer one.
 type hopeless struct {
@@ -23,7 +25,7 @@ type hopeless struct {
 func (b *backfill) planAllThatMatters(o *option) (mayStart bool) {
 	room := b.free
 	if o.mayPreempt {
-		room = b.preemption.firm
+		room = b.preemption.ifPreempted
 	}
 	isUsual := !o.mayPreempt && o.job.reservation == nil
 	if isUsual && o.hopeless.round == b.round && o.limit >= o.hopeless.limit {

@@ -73,7 +73,7 @@ func (p *controller) areAllStuck(walk int) bool {
 	if walk < 2*len(p.causes.waiting)+8 || p.plain {
 		return false
 	}
-	room := cmp.Or(p.preemption.firm, p.free)
+	room := cmp.Or(p.preemption.ifPreempted, p.free)
 	for _, own := range p.causes.waiting {
 		for i := range own.options {
 			if o := &own.options[i]; !p.isOverLimit(o) && room.MayFit(o.shape, nil) {

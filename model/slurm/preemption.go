@@ -12,25 +12,26 @@ import (
 // preemption finds the running jobs that must make room for another.
 type preemption struct {
 	*controller
-	// firm is what would be free if every job that can be preempted were. It is nil if none can.
-	firm *nodes.State
+	// ifPreempted is what would be free if every job that can be preempted were. It is nil if none can.
+	ifPreempted *nodes.State
 	// tierAbove has, by partition, the highest tier of those that share its nodes, and tierBelow the lowest.
 	tierAbove, tierBelow []float64
-	// preempts has the pairs of QOS of which the first may preempt the second, and prey each such second.
-	preempts map[[2]*site.QOS]bool
-	prey     map[*site.QOS]bool
+	// preempts has the pairs of QOS of which the first may preempt the second, and preemptible each such second.
+	preempts    map[[2]*site.QOS]bool
+	preemptible map[*site.QOS]bool
 	// levels has the longest chain of QOS below each, of which each may preempt the next.
 	levels map[*site.QOS]int
 }
 
 func newPreemption(p *controller) preemption {
 	found := preemption{
-		controller: p, preempts: map[[2]*site.QOS]bool{}, prey: map[*site.QOS]bool{}, levels: map[*site.QOS]int{},
+		controller: p, preempts: map[[2]*site.QOS]bool{}, preemptible: map[*site.QOS]bool{},
+		levels: map[*site.QOS]int{},
 	}
 	if p.site.Preemption.By == site.NoPreemption {
 		return found
 	}
-	found.firm = p.machine.NewState()
+	found.ifPreempted = p.machine.NewState()
 	for i, own := range p.site.Partitions {
 		above, below := own.Tier, own.Tier
 		for k, other := range p.site.Partitions {
@@ -62,7 +63,7 @@ func (p *preemption) orderQOS() {
 		for _, name := range above.Preempts {
 			if below := byName[strings.ToLower(name)]; below != nil && !isOpen[below] {
 				visit(below)
-				p.preempts[[2]*site.QOS{above, below}], p.prey[below] = true, true
+				p.preempts[[2]*site.QOS{above, below}], p.preemptible[below] = true, true
 				p.levels[above] = max(p.levels[above], p.levels[below]+1)
 			}
 		}
@@ -98,7 +99,7 @@ func (p *preemption) modeOf(o *option) site.PreemptMode {
 	switch by := p.site.Preemption.By; {
 	case by == site.ByPartition && o.shape.Partition != nodes.AnyPartition && p.tierAbove[o.shape.Partition] > o.tier:
 		return cmp.Or(o.terms.Partition.Mode, p.site.Preemption.Mode, site.Off)
-	case by == site.ByQOS && p.prey[o.terms.QOS]:
+	case by == site.ByQOS && p.preemptible[o.terms.QOS]:
 		return cmp.Or(o.terms.QOS.Mode, p.site.Preemption.Mode, site.Off)
 	}
 	return site.Off
@@ -106,9 +107,9 @@ func (p *preemption) modeOf(o *option) site.PreemptMode {
 
 func (p *preemption) started(j *job) {
 	switch {
-	case p.firm == nil:
+	case p.ifPreempted == nil:
 	case p.modeOf(j.chosen) == site.Off:
-		p.firm.Take(j.placement)
+		p.ifPreempted.Take(j.placement)
 	case p.exemptUntil(j) > p.now:
 		p.exemptions.Push(j.at(p.exemptUntil(j)))
 	}
@@ -123,8 +124,8 @@ func (p *preemption) exemptUntil(j *job) float64 {
 }
 
 func (p *preemption) stopped(j *job) {
-	if p.firm != nil && p.modeOf(j.chosen) == site.Off {
-		p.firm.Release(j.placement)
+	if p.ifPreempted != nil && p.modeOf(j.chosen) == site.Off {
+		p.ifPreempted.Release(j.placement)
 	}
 }
 
@@ -159,7 +160,7 @@ func (p *preemption) candidates(o *option) (found []*job) {
 // are those that were removed and are on the chosen nodes.
 func (p *preemption) makeRoom(o *option, without nodes.Set, memory nodes.Placement) (nodes.Placement, []*job, bool) {
 	const reorderings = 2
-	if !p.plain && !p.firm.MayFit(o.shape, without) {
+	if !p.plain && !p.ifPreempted.MayFit(o.shape, without) {
 		return memory, nil, false
 	}
 	candidates, chosen := p.candidates(o), p.machine.NewSet()

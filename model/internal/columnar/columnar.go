@@ -5,6 +5,7 @@ package columnar
 import (
 	"strconv"
 
+	"github.com/gridsweep/gridsweep/internal/frame"
 	"github.com/gridsweep/gridsweep/internal/input"
 	"github.com/gridsweep/gridsweep/model"
 )
@@ -117,11 +118,7 @@ func Select[T any](column []T, rows []int32) []T {
 	if column == nil {
 		return nil
 	}
-	selected := make([]T, len(rows))
-	for i, row := range rows {
-		selected[i] = column[row]
-	}
-	return selected
+	return frame.Gather(column, rows)
 }
 
 // Source is a column of a table that is about to be read.

@@ -89,8 +89,8 @@ func (b *builder) partitionsNamed(wanted []string, at place) ([]int32, error) {
 	return slices.Clip(m.partitions), nil // so that a node which joins another gets its own
 }
 
-// spend counts work that a few short lines could otherwise make endless.
-func (b *builder) spend(mentions int, at place) error {
+// countMentions bounds work that a few short lines could otherwise make endless.
+func (b *builder) countMentions(mentions int, at place) error {
 	if b.mentions += mentions; b.mentions > maxMentions {
 		return at.errorf("the lists of nodes name more in all than the limit of %d", maxMentions)
 	}
@@ -112,7 +112,7 @@ func (b *builder) named(e entry, withSets bool) (found []int32, err error) {
 		default:
 			more, err = b.hostRange(entry{name: e.name, value: pattern, place: e.place})
 		}
-		if err = cmp.Or(err, b.spend(len(more)+len(b.Config.nodeSets), e.place)); err != nil {
+		if err = cmp.Or(err, b.countMentions(len(more)+len(b.Config.nodeSets), e.place)); err != nil {
 			return nil, err
 		}
 		found = append(found, more...)
@@ -158,7 +158,7 @@ func (b *builder) nodeSet(r record) ([]int32, error) {
 	if feature := r.find("Feature").value; feature != "" && err == nil {
 		hasFeature := func(m *member) bool { return slices.Contains(m.hardware.features, feature) }
 		found = append(found, b.nodesWhere(hasFeature)...)
-		err = b.spend(len(b.nodes), r[0].place)
+		err = b.countMentions(len(b.nodes), r[0].place)
 	}
 	return found, err
 }

@@ -64,8 +64,8 @@ func (b *builder) moment(e entry) (float64, error) {
 	return 0, e.refuse("is not a time such as 2024-03-01T08:00:00")
 }
 
-// readPeriod leaves out the nodes that the platform never had, and adds them to strangers.
-func (b *builder) readPeriod(r record, strangers map[string]bool) (p period, err error) {
+// readPeriod leaves out the nodes that the platform never had, and adds them to unknown.
+func (b *builder) readPeriod(r record, unknown map[string]bool) (p period, err error) {
 	start, end := r.find("TimeStart"), r.find("TimeEnd")
 	if start.value == "" {
 		return p, r[0].errorf("TimeStart is empty")
@@ -86,28 +86,28 @@ func (b *builder) readPeriod(r record, strangers map[string]bool) (p period, err
 	if isAmong(r.find("NodeName").value, everyOne) || slices.Contains(commaList(r.find("Flags").value), "ALL_NODES") {
 		p.nodes = b.nodeNames()
 	}
-	err = cmp.Or(err, b.spend(len(p.nodes), r[0].place))
+	err = cmp.Or(err, b.countMentions(len(p.nodes), r[0].place))
 	p.nodes = slices.DeleteFunc(p.nodes, func(name string) bool {
-		if b.byName[name] == nil && len(strangers) < nodes.MaxNodes {
-			strangers[name] = true
+		if b.byName[name] == nil && len(unknown) < nodes.MaxNodes {
+			unknown[name] = true
 		}
 		return b.byName[name] == nil
 	})
 	return p, err
 }
 
-func (b *builder) remarkStrangers(rows *Rows, strangers map[string]bool) {
-	if len(strangers) > 0 {
-		names := slices.SortedFunc(maps.Keys(strangers), slurmtext.CompareHosts)
+func (b *builder) remarkOnUnknownNodes(rows *Rows, unknown map[string]bool) {
+	if len(unknown) > 0 {
+		names := slices.SortedFunc(maps.Keys(unknown), slurmtext.CompareHosts)
 		b.remark(rows.name, input.NotUsed("unknown node", names))
 	}
 }
 
 func (b *builder) readReservations() error {
 	records, err := b.rowsOf(b.Reservations)
-	strangers, list := map[string]bool{}, b.listing.counting("reservation", 1)
+	unknown, list := map[string]bool{}, b.listing.counting("reservation", 1)
 	for _, r := range records {
-		p, err := b.readPeriod(r, strangers)
+		p, err := b.readPeriod(r, unknown)
 		if err != nil {
 			return err
 		}
@@ -125,7 +125,7 @@ func (b *builder) readReservations() error {
 			list(unfollowed("CoreCnt", "a reservation of some cores takes their whole nodes"))
 		}
 	}
-	b.remarkStrangers(b.Reservations, strangers)
+	b.remarkOnUnknownNodes(b.Reservations, unknown)
 	return err
 }
 
@@ -153,7 +153,7 @@ func outageIn(state string) (isOutage, isDown bool) {
 
 func (b *builder) readEvents() error {
 	records, err := b.rowsOf(b.Events)
-	strangers, otherStates := map[string]bool{}, map[string]bool{}
+	unknown, otherStates := map[string]bool{}, map[string]bool{}
 	outages, endless := 0, 0
 	for _, r := range records {
 		state := r.find("State").value
@@ -165,7 +165,7 @@ func (b *builder) readEvents() error {
 			otherStates[state] = true
 			continue
 		}
-		p, err := b.readPeriod(r, strangers)
+		p, err := b.readPeriod(r, unknown)
 		if err != nil {
 			return err
 		}
@@ -184,7 +184,7 @@ func (b *builder) readEvents() error {
 	}
 	b.listing.add(row{Setting: listed})
 	b.remark(b.Events.name, input.NotUsed("state", slices.Sorted(maps.Keys(otherStates))))
-	b.remarkStrangers(b.Events, strangers)
+	b.remarkOnUnknownNodes(b.Events, unknown)
 	return err
 }
 

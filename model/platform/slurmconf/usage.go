@@ -34,7 +34,7 @@ func (b *builder) readUsage() error {
 		}
 		byIdentity[id] = append(byIdentity[id], i)
 	}
-	users, strangers := 0, 0
+	users, unknown := 0, 0
 	for _, r := range records {
 		id, e := identityOf(r), r.find("RawUsage")
 		if id.user == "" {
@@ -48,15 +48,15 @@ func (b *builder) readUsage() error {
 			associations[i].Usage += usage / float64(len(byIdentity[id]))
 		}
 		if users++; byIdentity[id] == nil {
-			strangers++
+			unknown++
 		}
 	}
-	if users == strangers {
+	if users == unknown {
 		return param.ErrorAt(b.Usage.path, 0, "no row is of a user in %s; run sshare with -a", b.Accounts.name)
-	} else if strangers > 0 {
-		b.remark(b.Usage.name, english.Plural(strangers, "row is", "rows are")+" not used, having no association")
+	} else if unknown > 0 {
+		b.remark(b.Usage.name, english.Plural(unknown, "row is", "rows are")+" not used, having no association")
 	}
-	b.listing.counting("association", users-strangers)(row{Setting: model.Setting{Name: "RawUsage", Honoured: true}})
+	b.listing.counting("association", users-unknown)(row{Setting: model.Setting{Name: "RawUsage", Honoured: true}})
 	return nil
 }
 
