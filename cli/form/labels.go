@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gridsweep/gridsweep/internal/words"
 	"github.com/gridsweep/gridsweep/model/param"
 )
 
@@ -39,7 +40,7 @@ func (p *preset) label(key string) string {
 	case name != "kind" && slices.Contains(plainGroups, group):
 		key = name
 	}
-	return capitalised(keyWords.Replace(key))
+	return words.Capitalised(keyWords.Replace(key))
 }
 
 // title is a field's label, with its scheduler if the form has two.
@@ -61,11 +62,4 @@ func (u *setup) relabel(text string) string {
 		}
 		return key
 	})
-}
-
-func capitalised(text string) string {
-	if text != "" && 'a' <= text[0] && text[0] <= 'z' {
-		return strings.ToUpper(text[:1]) + text[1:]
-	}
-	return text
 }

@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"sync"
 
+	"github.com/gridsweep/gridsweep/internal/words"
 	"github.com/gridsweep/gridsweep/report/page"
 )
 
@@ -121,7 +122,7 @@ func (u *setup) standing(tried attempt) problems {
 // notes lists some messages in the order of the fields.
 func (u *setup) notes(messages problems) (notes []note) {
 	if text := messages[""]; text != "" {
-		notes = append(notes, note{Text: capitalised(u.sentence(text))})
+		notes = append(notes, note{Text: words.Capitalised(u.sentence(text))})
 	}
 	for _, f := range u.fields {
 		if text := messages[f.name()]; text != "" {

@@ -4,13 +4,15 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/gridsweep/gridsweep/internal/words"
 )
 
 func heading(topic string) string {
 	if topic == topicSweeps {
 		return "Built-in sweeps"
 	}
-	return strings.ToUpper(topic[:1]) + topic[1:]
+	return words.Capitalised(topic)
 }
 
 // Text lays the manual out for a terminal of some width.

@@ -18,8 +18,8 @@ import (
 	"github.com/expr-lang/expr/vm"
 )
 
-// MaxLength is the most bytes that an expression may have.
-const MaxLength = 4000
+// maxLength is the most bytes that an expression may have.
+const maxLength = 4000
 
 // Kind is the type of a variable or result.
 type Kind string
@@ -125,8 +125,8 @@ func newConfig() *conf.Config {
 }
 
 func (r *rewriter) parse() (*parser.Tree, error) {
-	if len(r.source) > MaxLength {
-		return nil, errorAt(r.source, MaxLength, "an expression may have at most %d characters", MaxLength)
+	if len(r.source) > maxLength {
+		return nil, errorAt(r.source, maxLength, "an expression may have at most %d characters", maxLength)
 	}
 	tree, err := parser.Parse(r.source)
 	if err != nil {

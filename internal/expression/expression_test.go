@@ -75,7 +75,7 @@ func TestFaultsHaveAPosition(t *testing.T) {
 		{"let a = 1; a", Number, 5, "not allowed"},
 		{"$env", Number, 1, "unknown name"},
 		{`tier matches "("`, Truth, 6, "regexp"},
-		{strings.Repeat("1+", MaxLength), Number, MaxLength + 1, "at most"},
+		{strings.Repeat("1+", maxLength), Number, maxLength + 1, "at most"},
 	} {
 		_, err := Compile(c.source, variables, c.want)
 		fault, ok := errors.AsType[*Error](err)

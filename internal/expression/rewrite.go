@@ -45,7 +45,7 @@ func inPlaceOf(old, replacement ast.Node) ast.Node {
 
 func (r *rewriter) rewrite(node ast.Node) ast.Node {
 	// The two halves of a < b < c share b. So nodes are copied, and counted each time that they are met.
-	if r.nodes++; r.nodes > MaxLength {
+	if r.nodes++; r.nodes > maxLength {
 		return r.refuse(node, "it has too many terms")
 	}
 	switch n := node.(type) {
