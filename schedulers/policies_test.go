@@ -76,12 +76,17 @@ func (p capricious) Schedule(c model.Cluster) {
 }
 
 // capriciousCases has some in which jobs are only killed, since a rejection rules out a lower bound by itself.
-func capriciousCases() []conformance.Case {
-	cases := conformance.Cases()
-	for i, c := range cases {
-		cases[i] = c.Under("capricious", model.PolicyType{Name: "capricious", New: func(param.Values) model.Policy {
-			return capricious{rand.New(rand.NewPCG(1, 2)), i%3 > 0}
-		}})
+func capriciousCases() (cases []conformance.Case) {
+	for _, rejects := range []bool{false, true} {
+		// Cases that follow each other with the same list of extensions share their workers.
+		policy := []model.Extension{model.PolicyType{Name: "capricious", New: func(param.Values) model.Policy {
+			return capricious{rand.New(rand.NewPCG(1, 2)), rejects}
+		}}}
+		for i, c := range conformance.Cases() {
+			if rejects == (i%3 > 0) {
+				cases = append(cases, c.Under("capricious", policy...))
+			}
+		}
 	}
 	return cases
 }

@@ -27,8 +27,8 @@ func withCopies(trial scenario.Trial, count int) scenario.Trial {
 // replicate returns a metric's value in each replication.
 func replicate(t *testing.T, trial scenario.Trial, replications int, metric string) (values []float64) {
 	t.Helper()
-	for trial.Seed.Replication = range replications {
-		values = append(values, fixture.Run(t, trial).Value(metric))
+	for o := range fixture.Replicate(t, trial, replications) {
+		values = append(values, o.Value(metric))
 	}
 	return values
 }

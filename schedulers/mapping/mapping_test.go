@@ -19,6 +19,7 @@ func TestBenchmarkInstancesGiveTheReferenceMakespans(t *testing.T) {
 		"olb": OLB(), "met": MET(), "mct": MCT(), "minmin": MinMin(), "maxmin": MaxMin(), "maxstd": MaxStd(),
 		"sufferage_single": Sufferage(), "sufferage_pass": Sufferage(),
 	}
+	run := fixture.Runner(t, all()...)
 	for folder, instances := range map[string]int{"data/braun/": 12, "data/nesmachnow/": 4} {
 		reference := fixture.Reference(t, folder)
 		if len(reference) != instances {
@@ -27,11 +28,11 @@ func TestBenchmarkInstancesGiveTheReferenceMakespans(t *testing.T) {
 		for instance, want := range reference {
 			file := fixture.SharedFile(t, folder+instance)
 			for quantity, scheduler := range byQuantity {
-				set := map[string]any{"workload.file": file, "workload.format": "etc"}
+				set := map[string]any{"workload.file": file, "workload.format": "etc", "scheduler.name": scheduler.Name}
 				if variant, ok := strings.CutPrefix(quantity, "sufferage_"); ok {
 					set["scheduler.variant"] = variant
 				}
-				outcome := fixture.Run(t, scenario.Trial{Scheduler: scheduler, Set: set})
+				outcome := run(scenario.Trial{Set: set})
 				fixture.Near(t, instance+" "+quantity, outcome.Value("makespan"), want[quantity], 0.00051)
 				fixture.Near(t, instance+" bound", outcome.Value("lower_bound")/want["lp_bound"], 1, 2e-5)
 			}

@@ -11,8 +11,7 @@ import (
 // meansOf returns the means of a paperTrial's metrics.
 func meansOf(t *testing.T, market string, replications int, set map[string]any) map[string]float64 {
 	means := map[string]float64{}
-	for replication := range replications {
-		o := fixture.Run(t, paperTrial(market, replication, set))
+	for o := range fixture.Replicate(t, paperTrial(market, 0, set), replications) {
 		for _, metric := range []string{
 			"deadline_benefit", "mean_turnaround", "price_benefit", "mean_cost", "makespan", "utilisation", "mean_wait",
 			"mean_price", "provider_benefit", "forced", "finished", "missed",

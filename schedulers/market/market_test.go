@@ -125,8 +125,7 @@ func TestMeansAgreeWithAnIndependentModel(t *testing.T) {
 	}
 	for i, market := range markets {
 		samples := map[string][]float64{}
-		for replication := range replications {
-			o := fixture.Run(t, paperTrial(market, replication, nil))
+		for o := range fixture.Replicate(t, paperTrial(market, 0, nil), replications) {
 			for metric := range reference {
 				samples[metric] = append(samples[metric], o.Value(metric))
 			}

@@ -10,7 +10,6 @@ import (
 	"github.com/gridsweep/gridsweep/model/brokers"
 	"github.com/gridsweep/gridsweep/model/conformance"
 	"github.com/gridsweep/gridsweep/model/param"
-	"github.com/gridsweep/gridsweep/model/random"
 	"github.com/gridsweep/gridsweep/model/scenario"
 	"github.com/gridsweep/gridsweep/schedulers/internal/fixture"
 )
@@ -93,9 +92,9 @@ func TestMastersForwardTheSameShares(t *testing.T) {
 	fixture.Near(t, "messages to the two lower masters in 20 periods", o.Value("forwards"), 40, 0)
 }
 
-func onRandomTree(layout string, bytes float64, tree int) scenario.Trial {
+func onRandomTree(layout string, bytes float64) scenario.Trial {
 	return scenario.Trial{
-		Scheduler: PushPull(), Seed: random.Seed{Replication: tree}, Set: withShares(map[string]any{
+		Scheduler: PushPull(), Set: withShares(map[string]any{
 			"workload.jobs": 10_000, "workload.mean_mi": 1000, "workload.deviation": 0.5, "workload.in_bytes": bytes,
 			"platform.kind": "tree", "platform.resources": 15, "platform.max_cores": 4,
 			"platform.min_mips": 100, "platform.max_mips": 1000, "platform.min_bandwidth": 1e6,
@@ -110,8 +109,7 @@ func TestSharesComeNearTheSteadyMakespanOnRandomTrees(t *testing.T) {
 	for _, layout := range []string{brokers.One, brokers.Tree} {
 		for _, bytes := range []float64{1e4, 1e6, 1e7} {
 			mean, worst := 0.0, 0.0
-			for tree := range trees {
-				o := fixture.Run(t, onRandomTree(layout, bytes, tree))
+			for o := range fixture.Replicate(t, onRandomTree(layout, bytes), trees) {
 				ratio := o.Value("makespan") / o.Value("steady_makespan")
 				mean, worst = mean+ratio/trees, max(worst, ratio)
 			}
