@@ -24,7 +24,7 @@ var ErrTableTooLarge = fmt.Errorf("it has more than %d cells; choose fewer runs 
 func (v *view) table(sub subset) (*page.Table, error) {
 	v.explain(sub)
 	if scope := v.item.Scope; scope != param.PerSetting { // which is no result
-		v.noteCaveats(v.withBaselines(sub.cells), sub.metrics(), scope != param.PerRun || v.item.Baseline != nil)
+		v.noteCaveats(v.withBases(sub.cells), sub.metrics(), scope != param.PerRun || v.item.Base != nil)
 	}
 	published := map[dataPoint]*analysis.PublishedValue{}
 	for i, p := range v.published {
@@ -109,7 +109,7 @@ func (v *view) hasContent(p dataPoint) bool {
 		return v.analysis.Data.Text(p.measure.Metric, v.groups.Row(p.cell)) != ""
 	}
 	if x := v.measurement(p); v.hasValue(p) || x.Incomparable != 0 {
-		return !x.IsBaseline || (len(v.item.Show) == 1 && p.measure.Show == spec.Ratio)
+		return !x.IsBase || (len(v.item.Show) == 1 && p.measure.Show == spec.Ratio)
 	}
 	if p.measure.Show != v.item.Show[0] {
 		return false
@@ -175,12 +175,12 @@ func (v *view) cell(p dataPoint, decimals int, published *analysis.PublishedValu
 		c = withFloor(c, x.Value)
 	}
 	v.markState(&c, p, x)
-	if x.Pooling == analysis.RatioOfMeans && !x.IsBaseline && c.Text != "" {
+	if x.Pooling == analysis.RatioOfMeans && !x.IsBase && c.Text != "" {
 		c.Note = joined(c.Note, ofMeans)
 	}
 	other := int32(frame.None)
 	if p.measure.Show != spec.Value && p.measure.Show != spec.Rank {
-		other = v.selection.Baselines[p.cell]
+		other = v.selection.Bases[p.cell]
 	}
 	c.Caveat = v.caveat(p.cell, other, p.measure.Metric)
 	if published != nil {

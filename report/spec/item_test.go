@@ -93,7 +93,7 @@ func TestFaultsNameTheirPlaceAndCause(t *testing.T) {
 				"perhaps by naming one of jobs, grouped"},
 		{table + "scope: resource, each: resource, published: [{resource: nowhere, value: 1}]}\nrecord: [details]", "",
 			`s.yaml:6: no run has a resource called "nowhere"`},
-		{table + "show: ratio}", "", "ratio needs a baseline"},
+		{table + "show: ratio}", "", "ratio needs the key baseline"},
 		{table + "statistic: p200}", "", "is not mean, median"},
 		{table + "digits: many}", "", "decimal places"},
 		{table + "labels: {costs: Price}}", "", "did you mean cost?"},

@@ -22,8 +22,8 @@ type Selection struct {
 	Cells []int32
 	// Pairing names the axes on which compared cells agree.
 	Pairing []string
-	// Baselines gives each cell's baseline, or frame.None.
-	Baselines []int32
+	// Bases gives each cell's base case, or frame.None.
+	Bases []int32
 	// Comparisons are what a claim rests on.
 	Comparisons []Comparison
 	// RivalAxes are those in each that repeat a claim for the values in than, not for those of the subject.
@@ -67,7 +67,7 @@ func (it *Item) noRuns(key, cause string) error { return noRunsError{it.Fault(ke
 func (it *Item) fillDefaults() {
 	switch {
 	case it.Show != nil:
-	case it.Baseline == nil:
+	case it.Base == nil:
 		it.Show = []string{Value}
 	case it.Kind == Table:
 		it.Show = []string{Value, Difference, Ratio, Wins, PValue}
@@ -143,29 +143,29 @@ func (s *Selection) group(f *frame.Frame, rows []int32, roles [][]string, furthe
 }
 
 func (s *Selection) place(f *frame.Frame, rows []int32) error {
-	baseline := f.Keep(f.All(), slices.Concat(s.Where.Without(s.Baseline.Axes()...), s.Baseline))
-	if s.Baseline != nil {
-		if len(baseline) == 0 {
-			return s.noRuns("baseline", "none of the item's runs is the baseline")
+	base := f.Keep(f.All(), slices.Concat(s.Where.Without(s.Base.Axes()...), s.Base))
+	if s.Base != nil {
+		if len(base) == 0 {
+			return s.noRuns("baseline", "none of the item's runs is the base case")
 		}
-		rows = union(rows, baseline)
+		rows = union(rows, base)
 	}
-	accounted := slices.Concat(s.Placed(), s.Over, s.Baseline.Axes(), []string{ReplicationAxis})
+	accounted := slices.Concat(s.Placed(), s.Over, s.Base.Axes(), []string{ReplicationAxis})
 	if unplaced := f.Splitting(rows, accounted, f.Varied); unplaced != nil {
 		return s.unplaced(unplaced[0])
 	}
-	s.group(f, rows, s.roles(), s.Baseline.Axes())
+	s.group(f, rows, s.roles(), s.Base.Axes())
 	s.Cells = s.shown()
-	if s.Baseline == nil {
+	if s.Base == nil {
 		return nil
 	}
-	others := slices.DeleteFunc(rows, f.Test(s.Baseline, frame.AbsentPasses))
+	others := slices.DeleteFunc(rows, f.Test(s.Base, frame.AbsentPasses))
 	for _, level := range s.Groups.Levels {
-		if s.Baseline.Values(level.Axis) == nil && pairsOn(f, level.Axis, others, baseline) {
+		if s.Base.Values(level.Axis) == nil && pairsOn(f, level.Axis, others, base) {
 			s.Pairing = append(s.Pairing, level.Axis)
 		}
 	}
-	return s.findBaselines()
+	return s.findBases()
 }
 
 func (s *Selection) shown() []int32 {
@@ -177,27 +177,27 @@ func (s *Selection) shown() []int32 {
 	return cells
 }
 
-func (s *Selection) findBaselines() error {
-	isBaseline := s.Groups.Test(s.Baseline, frame.AbsentPasses)
-	hasItsValues := s.Groups.Test(s.Baseline, frame.AbsentFails)
-	s.Baselines = slices.Repeat([]int32{frame.None}, s.Groups.Len())
+func (s *Selection) findBases() error {
+	isBase := s.Groups.Test(s.Base, frame.AbsentPasses)
+	hasItsValues := s.Groups.Test(s.Base, frame.AbsentFails)
+	s.Bases = slices.Repeat([]int32{frame.None}, s.Groups.Len())
 	for _, peers := range s.Groups.Split(s.Groups.Cells(), s.Pairing) {
 		at := slices.IndexFunc(peers, hasItsValues)
 		if at < 0 {
-			at = slices.IndexFunc(peers, isBaseline)
+			at = slices.IndexFunc(peers, isBase)
 		}
 		if at >= 0 {
 			for _, cell := range peers {
-				s.Baselines[cell] = peers[at]
+				s.Bases[cell] = peers[at]
 			}
 		}
 	}
 	collide := func() bool { return len(s.Groups.Split(s.Cells, s.Placed())) < len(s.Cells) }
-	if collide() { // the baseline has no place of its own
-		s.Cells = slices.DeleteFunc(s.Cells, isBaseline)
+	if collide() { // the base case has no place of its own
+		s.Cells = slices.DeleteFunc(s.Cells, isBase)
 	}
 	if collide() {
-		return s.unplaced(s.Baseline[0].Axis)
+		return s.unplaced(s.Base[0].Axis)
 	}
 	return nil
 }
