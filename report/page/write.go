@@ -5,17 +5,18 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
-	"regexp"
+	"slices"
 
 	"github.com/gridsweep/gridsweep/internal/disk"
+	"github.com/gridsweep/gridsweep/runner/results"
 )
 
 // Name is the file that holds a page. Beside it, the folder Downloads holds its
 // figures and tables, and Scripts holds ECharts if the build has a copy.
 const (
-	Name      = "index.html"
-	Downloads = "figures"
-	Scripts   = "scripts"
+	Name      = results.PageFile
+	Downloads = results.DownloadsFolder
+	Scripts   = results.ScriptsFolder
 )
 
 // File is one rendered file. Its Path is relative, with forward slashes.
@@ -31,7 +32,10 @@ func Write(folder string, p *Page) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	stale := offered(folder)
+	stale := map[string]bool{}
+	for _, path := range results.PageFiles(folder) {
+		stale[path] = true
+	}
 	for _, f := range files {
 		if err := disk.WriteFile(filepath.Join(folder, f.Path), f.Data); err != nil {
 			return "", err
@@ -44,23 +48,6 @@ func Write(folder string, p *Page) (string, error) {
 	return filepath.Join(folder, Name), nil
 }
 
-// offered returns the paths of the downloads and scripts that a folder's page links to.
-func offered(folder string) map[string]bool {
-	paths := map[string]bool{}
-	if html, err := os.ReadFile(filepath.Join(folder, Name)); err == nil && isOurs(html) {
-		const file = `(?:` + Downloads + `|` + Scripts + `)/[a-z0-9][a-z0-9.-]*`
-		links := regexp.MustCompile(`<(?:a href|script async src)="(` + file + `)"`)
-		for _, link := range links.FindAllSubmatch(html, -1) {
-			paths[string(link[1])] = true
-		}
-	}
-	return paths
-}
-
-func isOurs(html []byte) bool {
-	return bytes.Contains(html, []byte(`name="generator" content="gridsweep"`))
-}
-
 // otherFrontName is for an output folder that has someone else's page.
 const otherFrontName = "gridsweep.html"
 
@@ -71,21 +58,15 @@ func WriteFront(folder string, f *Front) (string, error) {
 		return "", err
 	}
 	path := filepath.Join(folder, Name)
-	if old, err := os.ReadFile(path); err == nil && !isOurs(old) {
+	if old, err := os.ReadFile(path); err == nil && !results.IsOurPage(old) {
 		path = filepath.Join(folder, otherFrontName)
 	}
 	return path, disk.WriteFile(path, html)
 }
 
 // Remove deletes a folder's page and its downloads. It leaves someone else's page.
-func Remove(folder string) error {
-	html, _ := os.ReadFile(filepath.Join(folder, Name)) // there may be none
-	if !isOurs(html) {
-		return nil
-	}
-	downloads := offered(folder)
-	err := os.RemoveAll(filepath.Join(folder, Name))
-	for path := range downloads {
+func Remove(folder string) (err error) {
+	for _, path := range slices.Backward(results.PageFiles(folder)) {
 		err = errors.Join(err, os.RemoveAll(filepath.Join(folder, path)))
 	}
 	return err
@@ -95,7 +76,7 @@ func Remove(folder string) error {
 func HasFront(folder string) bool {
 	for _, name := range []string{Name, otherFrontName} {
 		html, _ := os.ReadFile(filepath.Join(folder, name)) // there may be none
-		if isOurs(html) && bytes.Contains(html, []byte(`<body class="front">`)) {
+		if results.IsOurPage(html) && bytes.Contains(html, []byte(`<body class="front">`)) {
 			return true
 		}
 	}

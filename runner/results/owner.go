@@ -177,7 +177,7 @@ func BelongsToFolder(path string) bool {
 			continue
 		}
 		name := RelativeTo(dir, path)
-		own := append(publishedFiles(dir, m), pageFile)
+		own := append(publishedFiles(dir, m), PageFile)
 		if strings.HasPrefix(name, privateFolder+"/") || slices.Contains(own, name) {
 			return true
 		}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -54,36 +55,38 @@ func (f *Folder) WriteReport(checks []Check, write func(dir string) error) error
 // reportList names the files that the last report wrote.
 const reportList = privateFolder + "/report.json"
 
-// The page of a report, and the folders of its downloads and scripts.
+// The page of a report, the folder of its downloads, and that of its scripts.
 const (
-	pageFile        = "index.html"
-	downloadsFolder = "figures"
-	scriptsFolder   = "scripts"
+	PageFile        = "index.html"
+	DownloadsFolder = "figures"
+	ScriptsFolder   = "scripts"
 )
 
 func reportFiles(dir string) (files []string) {
 	if disk.ReadJSON(filepath.Join(dir, reportList), &files) != nil {
-		files = linkedFromPage(dir) // a folder may be copied without its store
+		files = PageFiles(dir) // a folder may be copied without its store
 	}
 	files = slices.DeleteFunc(files, func(path string) bool { return !filepath.IsLocal(path) })
 	return append(files, ChecksFile, reportList)
 }
 
-// linkedFromPage lists a folder's page, if it is a report, and the downloads and scripts that go with it.
-func linkedFromPage(dir string) (files []string) {
-	html, _ := os.ReadFile(filepath.Join(dir, pageFile)) // there may be no report
-	if !bytes.Contains(html, []byte(`content="`+program+`"`)) {
+// IsOurPage reports whether this program wrote a page.
+func IsOurPage(html []byte) bool {
+	return bytes.Contains(html, []byte(`name="generator" content="`+program+`"`))
+}
+
+// PageFiles lists the downloads and scripts that a folder's page links to, and then the page.
+// It returns nil if there is no page, or it is someone else's.
+func PageFiles(dir string) (files []string) {
+	html, _ := os.ReadFile(filepath.Join(dir, PageFile))
+	if !IsOurPage(html) {
 		return nil
 	}
-	for _, folder := range []string{downloadsFolder, scriptsFolder} {
-		entries, _ := os.ReadDir(filepath.Join(dir, folder))
-		for _, entry := range entries {
-			if path := folder + "/" + entry.Name(); bytes.Contains(html, []byte(`"`+path+`"`)) {
-				files = append(files, path)
-			}
-		}
+	const file = `(?:` + DownloadsFolder + `|` + ScriptsFolder + `)/[a-z0-9][a-z0-9.-]*`
+	for _, link := range regexp.MustCompile(`<(?:a href|script async src)="(`+file+`)"`).FindAllSubmatch(html, -1) {
+		files = append(files, string(link[1]))
 	}
-	return append(files, pageFile)
+	return append(files, PageFile)
 }
 
 // Verdict is the outcome of a check.
