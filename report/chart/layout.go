@@ -1,13 +1,9 @@
 package chart
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"slices"
-	"strings"
-
-	"gonum.org/v1/plot/vg/draw"
 )
 
 // Limits that keep a figure legible and its page small.
@@ -163,76 +159,4 @@ func (s *scene) mark(marks []Mark) {
 	}
 }
 
-// key is one entry of the legend, with the first layer that gives it each part of its swatch.
-type key struct {
-	name                string
-	block, line, marked *layer
-}
-
-func (l *layout) keys() []key {
-	var keys []key
-	for _, s := range l.scenes {
-		for _, part := range s.layers {
-			if part.name == "" {
-				continue
-			}
-			i := slices.IndexFunc(keys, func(k key) bool { return k.name == part.name })
-			if i < 0 {
-				i, keys = len(keys), append(keys, key{name: part.name})
-			}
-			k := &keys[i]
-			switch part.form {
-			case curve, stairs, level:
-				k.line, k.block = cmp.Or(k.line, &part), nil // its band needs no key
-			case bars, quartiles, boxes, areas:
-				k.block = cmp.Or(k.block, &part)
-			}
-			if part.radius > 0 {
-				k.marked = cmp.Or(k.marked, &part)
-			}
-		}
-	}
-	return keys
-}
-
-// phrase joins the parts that are not empty.
-func phrase(separator string, parts ...string) string {
-	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), separator)
-}
-
-// Drawing is a chart, drawn in every form.
-type Drawing struct {
-	// SVG is an svg element, which is also a valid file.
-	SVG, PDF []byte
-	// Live is JSON for the page's script, with ECharts' options.
-	Live []byte
-	// Notes say how the data was aggregated.
-	Notes []string
-}
-
-// Draw lays a chart out and renders it. The same chart gives the same bytes.
-func Draw(c *Chart, palette Palette) (*Drawing, error) {
-	l, err := arrange(c, palette)
-	if err != nil {
-		return nil, err
-	}
-	f := &Drawing{Notes: l.notes}
-	keys := l.keys()
-	screen := newStaticFigure(l, keys, forScreen, false)
-	f.SVG = svg(screen.width(), screen.height(), func(c draw.Canvas) {
-		c.SetColor(rgba(paper, 0))
-		c.Fill(c.Path())
-		screen.draw(c)
-	})
-
-	printed := newStaticFigure(l, keys, forPrint, l.fitsColumn(keys))
-	document := newPDF(printed.width(), printed.height())
-	printed.draw(draw.NewCanvas(document, printed.width(), printed.height()))
-	if f.PDF, err = document.bytes(); err != nil {
-		return nil, fmt.Errorf("making the PDF: %w", err)
-	}
-	if f.Live, err = l.live(keys); err != nil {
-		return nil, fmt.Errorf("making the live chart: %w", err)
-	}
-	return f, nil
-}
+func divideUp(a, b int) int { return max(1, (a+b-1)/b) }

@@ -240,17 +240,3 @@ func (m marker) DrawGlyph(c *draw.Canvas, st draw.GlyphStyle, centre vg.Point) {
 	}
 	c.FillPolygon(st.Color, corners)
 }
-
-// drawSwatch shows a key's layers in miniature.
-func (k key) drawSwatch(c draw.Canvas) {
-	if k.block != nil {
-		block := draw.Crop(c, 3, -3, 2.5, -2.5)
-		(&plotter.BarChart{Color: k.block.fill(), LineStyle: k.block.outline()}).Thumbnail(&block)
-	}
-	if k.line != nil {
-		(&plotter.Line{LineStyle: k.line.line()}).Thumbnail(&c)
-	}
-	if k.marked != nil {
-		(&plotter.Scatter{GlyphStyle: k.marked.badge()}).Thumbnail(&c)
-	}
-}

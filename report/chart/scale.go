@@ -3,11 +3,7 @@ package chart
 import (
 	"math"
 	"slices"
-	"strconv"
-	"strings"
 	"unicode/utf8"
-
-	"github.com/dustin/go-humanize"
 
 	"github.com/gridsweep/gridsweep/internal/frame"
 )
@@ -221,36 +217,4 @@ func roundStep(rough float64) float64 {
 		}
 	}
 	return 10 * unit
-}
-
-// number writes a value to so many significant digits, as in 12,500 or 3.2M.
-func number(v float64, digits int) string {
-	size, suffix := math.Abs(v), ""
-	switch {
-	case v == 0:
-		return "0"
-	case !(size >= 1e-4 && size < 1e15):
-		return strings.ReplaceAll(strconv.FormatFloat(v, 'g', digits, 64), "-", "−")
-	case size >= 1e12:
-		v, suffix = v/1e12, "T"
-	case size >= 1e9:
-		v, suffix = v/1e9, "G"
-	case size >= 1e6:
-		v, suffix = v/1e6, "M"
-	}
-	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(v, 'g', digits, 64), 64)
-	return strings.ReplaceAll(humanize.Commaf(rounded), "-", "−") + suffix
-}
-
-func count(n int) string { return humanize.Comma(int64(n)) }
-
-func divideUp(a, b int) int { return max(1, (a+b-1)/b) }
-
-// shorten cuts the middle out of a long name, since names often differ only at the end.
-func shorten(name string, letters int) string {
-	runes := []rune(name)
-	if len(runes) <= letters {
-		return name
-	}
-	return string(runes[:letters/2]) + "…" + string(runes[len(runes)-letters/2+1:])
 }

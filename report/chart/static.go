@@ -1,9 +1,7 @@
 package chart
 
 import (
-	"bytes"
 	"cmp"
-	"fmt"
 	"math"
 	"slices"
 
@@ -12,7 +10,6 @@ import (
 	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
-	"gonum.org/v1/plot/vg/vgsvg"
 )
 
 // Sizes in points.
@@ -66,13 +63,6 @@ func newStaticFigure(l *layout, keys []key, spell func(string) string, narrow bo
 	}
 	s.legendHeight = down + keyHeight + 4
 	return s
-}
-
-func (k key) indent() vg.Length {
-	if k == (key{name: k.name}) {
-		return 0
-	}
-	return swatchWidth + 4
 }
 
 // rowHeight is that of the row that a panel is in, without its title.
@@ -205,32 +195,3 @@ func (s *staticFigure) axis(a *plot.Axis, sc scale, letters int) {
 type logScale struct{ *scale }
 
 func (s logScale) Normalize(_, _, v float64) float64 { return s.share(v) }
-
-// svgCanvas notes the width that the layout allowed for each text.
-type svgCanvas struct {
-	*vgsvg.Canvas
-	widths []vg.Length
-}
-
-func (c *svgCanvas) FillString(face font.Face, at vg.Point, text string) {
-	c.widths = append(c.widths, face.Width(text))
-	c.Canvas.FillString(face, at, text)
-}
-
-// svg returns an svg element. Each text is held to its width, so that the
-// layout survives on a machine that has other fonts.
-func svg(width, height vg.Length, paint func(draw.Canvas)) []byte {
-	canvas := &svgCanvas{Canvas: vgsvg.New(width, height)}
-	paint(draw.New(canvas))
-	var file bytes.Buffer
-	_, _ = canvas.WriteTo(&file) // a buffer cannot fail
-	element := bytes.ReplaceAll(file.Bytes()[bytes.Index(file.Bytes(), []byte("<svg")):],
-		[]byte(`"font-family:Liberation Sans;font-variant:normal;font-weight:normal;font-style:normal;`),
-		[]byte(`"font-family:Arial,Helvetica,sans-serif;`))
-	parts := bytes.Split(element, []byte("<text "))
-	out := bytes.Clone(parts[0])
-	for i, part := range parts[1:] {
-		out = fmt.Appendf(out, `<text textLength="%.1f" lengthAdjust="spacingAndGlyphs" %s`, canvas.widths[i], part)
-	}
-	return out
-}

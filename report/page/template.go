@@ -2,13 +2,10 @@ package page
 
 import (
 	"bytes"
-	"crypto/sha256"
 	"embed"
-	"encoding/base64"
 	"html/template"
 	"net/url"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/gridsweep/gridsweep/report/chart"
@@ -91,75 +88,4 @@ func execute(name string, view any) ([]byte, error) {
 	var html bytes.Buffer
 	err := templates().ExecuteTemplate(&html, name, view)
 	return html.Bytes(), err
-}
-
-// policy lets a page run our scripts and ECharts, show its own pictures, and fetch nothing else.
-func policy(library *script) string {
-	const closed = "default-src 'none'; style-src 'unsafe-inline'; img-src data: 'self' file:"
-	if library == nil {
-		return closed
-	}
-	sources := library.source
-	for _, script := range pageScripts() {
-		sum := sha256.Sum256([]byte(script))
-		sources += " 'sha256-" + base64.StdEncoding.EncodeToString(sum[:]) + "'"
-	}
-	return closed + "; script-src " + sources
-}
-
-func pageScripts() []template.JS { return []template.JS{template.JS(chartsJS), template.JS(keysJS)} }
-
-func paragraphs(text string) []string {
-	return strings.Split(strings.TrimLeft(strings.ReplaceAll(text, "\r\n", "\n"), "\n"), "\n\n")
-}
-
-// prose marks up paragraphs.
-func prose(text string) (html template.HTML) {
-	for _, paragraph := range paragraphs(text) {
-		if strings.TrimSpace(paragraph) != "" {
-			html += "<p>" + words(paragraph) + "</p>"
-		}
-	}
-	return html
-}
-
-// plainBacktick stands in prose for a backtick that marks nothing. Unicode leaves it to programs for such uses.
-const plainBacktick = "\uFDD0"
-
-// Verbatim returns prose that shows a user's text as it is.
-func Verbatim(text string) string { return strings.ReplaceAll(text, "`", plainBacktick) }
-
-// Code returns prose that shows a user's text as code.
-func Code(text string) string { return "`" + Verbatim(text) + "`" }
-
-// words marks up what lies between backticks as code.
-func words(text string) template.HTML {
-	var html strings.Builder
-	escape := func(text string) string {
-		return template.HTMLEscapeString(strings.ReplaceAll(text, plainBacktick, "`"))
-	}
-	for {
-		before, rest, _ := strings.Cut(text, "`")
-		code, after, closed := strings.Cut(rest, "`")
-		if !closed {
-			return template.HTML(html.String() + escape(text))
-		}
-		html.WriteString(escape(before) + "<code>" + escape(code) + "</code>")
-		text = after
-	}
-}
-
-// The ECharts release that package-lock.json pins. A test compares both with it.
-const (
-	echartsAddress   = "https://cdn.jsdelivr.net/npm/echarts@6.1.0/dist/echarts.min.js"
-	echartsIntegrity = "sha256-tmslrrTfhOMxmdwhaUAU0zbSIsvZ3rDlp8FL1qoND9A="
-)
-
-// A script is how a page loads ECharts.
-type script struct {
-	Address, Integrity string
-	// Licences is the address of those that go with a copy.
-	Licences string
-	// source admits it in a Content-Security-Policy.
-	source string
 }
