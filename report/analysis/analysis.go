@@ -99,8 +99,8 @@ func isNumber(x float64) bool { return !math.IsNaN(x) }
 // Metric returns the declaration of one of the item's metrics.
 func (a *Analysis) Metric(name string) param.Metric { return a.metrics[name].Metric }
 
-// HasValues reports whether any of the item's rows has a value of a metric.
-func (a *Analysis) HasValues(metric string) bool {
+// hasValues reports whether any of the item's rows has a value of a metric.
+func (a *Analysis) hasValues(metric string) bool {
 	values := a.metrics[metric].values
 	return slices.ContainsFunc(a.Groups.Rows, func(row int32) bool {
 		return isNumber(values[row]) || a.Data.Text(metric, row) != ""
@@ -156,25 +156,25 @@ type RunCounts struct {
 // RunCounts counts a cell's runs.
 func (a *Analysis) RunCounts(cell int32) RunCounts {
 	from, to := a.Groups.Entries(cell)
-	h := RunCounts{Runs: to - from}
+	counts := RunCounts{Runs: to - from}
 	if !a.Results.HasFailures() {
-		return h
+		return counts
 	}
 	for entry := from; entry < to; entry++ {
 		switch run := a.run(entry); a.Results.Status(run) {
 		case results.Failed:
-			h.Failed++
-			if h.Failed == 1 {
-				h.Reason = a.Results.Reason(run)
+			counts.Failed++
+			if counts.Failed == 1 {
+				counts.Reason = a.Results.Reason(run)
 			}
 		case results.NotApplicable:
-			h.NotApplicable++
-			if h.Reason == "" {
-				h.Reason = a.Results.Reason(run)
+			counts.NotApplicable++
+			if counts.Reason == "" {
+				counts.Reason = a.Results.Reason(run)
 			}
 		}
 	}
-	return h
+	return counts
 }
 
 func (a *Analysis) run(entry int) int32 { return a.Data.RunOf(a.Groups.Rows[entry]) }

@@ -206,10 +206,10 @@ func (a *Analysis) decide(c spec.Comparison, p paired) (o Outcome, applies bool)
 		if cell == frame.None {
 			continue
 		}
-		if health := a.RunCounts(cell); health.NotApplicable == health.Runs {
+		if runs := a.RunCounts(cell); runs.NotApplicable == runs.Runs {
 			return o, false
-		} else if health.Failed > 0 {
-			o.Doubt = "A run failed: " + health.Reason
+		} else if runs.Failed > 0 {
+			o.Doubt = "A run failed: " + runs.Reason
 		}
 	}
 	switch {

@@ -20,7 +20,7 @@ func MissingMetric(r *source.Results, it spec.Item, a *Analysis, err error) erro
 	for _, name := range it.Metrics {
 		// For some metrics, no value is a result: nothing was dropped, or nothing saved.
 		nullMeansNone := it.Scope == param.PerReason || nullIsResult(name)
-		if nullMeansNone || (err == nil && a.HasValues(name)) || !someRunCouldHave(r, it, name) {
+		if nullMeansNone || (err == nil && a.hasValues(name)) || !someRunCouldHave(r, it, name) {
 			continue
 		}
 		if err != nil {

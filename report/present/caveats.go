@@ -13,19 +13,19 @@ import (
 	"github.com/gridsweep/gridsweep/report/page"
 )
 
-// Remark is one caveat in a sentence, with the sign that marks the values it applies to.
-type Remark struct {
+// A remark is one caveat in a sentence, with the sign that marks the values it applies to.
+type remark struct {
 	Sign page.Signs
 	Text string
 	// Aside says that it is no fault: the scheduler declares it, or no verdict rests on those runs.
 	Aside bool
 }
 
-// Remarks puts caveats into words.
-func Remarks(c analysis.Caveats) []Remark {
-	var remarks []Remark
+// remarksOn puts caveats into words.
+func remarksOn(c analysis.Caveats) []remark {
+	var remarks []remark
 	if c.Unfinished() > 0 {
-		remarks = append(remarks, Remark{page.UnfinishedJobs, unfinishedSentence(c), false})
+		remarks = append(remarks, remark{page.UnfinishedJobs, unfinishedSentence(c), false})
 	}
 	save := func(s analysis.Saving, what string) {
 		if s.Runs == 0 {
@@ -34,26 +34,26 @@ func Remarks(c analysis.Caveats) []Remark {
 		who := pick(len(s.Schedulers) > 1, "The schedulers ", "The scheduler ") + list(s.Schedulers)
 		text := who + " " + what + pick(s.Runs > 1, ", in "+count(s.Runs, "run")+" together", "")
 		text += pick(s.Undeclared, ", without declaring it.", ", as declared.")
-		remarks = append(remarks, Remark{page.OwnTerms, text, !s.Undeclared})
+		remarks = append(remarks, remark{page.OwnTerms, text, !s.Undeclared})
 	}
 	save(c.Unsent, "sent "+humanize.SIWithDigits(c.Unsent.Amount, 1, "B")+" less than the workload says")
 	save(c.Unpaid, "paid "+brief(c.Unpaid.Amount)+" less than the platform's prices")
 	for _, name := range c.Clairvoyant {
 		text := "The scheduler " + name + " is clairvoyant: it may read jobs before they are submitted."
-		remarks = append(remarks, Remark{page.Clairvoyant, text, true})
+		remarks = append(remarks, remark{page.Clairvoyant, text, true})
 	}
 	return remarks
 }
 
-func asides(remarks []Remark) []Remark {
-	return slices.DeleteFunc(slices.Clone(remarks), func(r Remark) bool { return !r.Aside })
+func asides(remarks []remark) []remark {
+	return slices.DeleteFunc(slices.Clone(remarks), func(r remark) bool { return !r.Aside })
 }
 
-func withoutAsides(remarks []Remark) []Remark {
-	return slices.DeleteFunc(slices.Clone(remarks), func(r Remark) bool { return r.Aside })
+func withoutAsides(remarks []remark) []remark {
+	return slices.DeleteFunc(slices.Clone(remarks), func(r remark) bool { return r.Aside })
 }
 
-func sentences(remarks []Remark) string {
+func sentences(remarks []remark) string {
 	texts := make([]string, len(remarks))
 	for i, remark := range remarks {
 		texts[i] = remark.Text
@@ -136,12 +136,12 @@ func (v *view) caveat(cell, other int32, metric string) *page.Caveat {
 }
 
 func (v *view) wordCaveat(own, base analysis.Caveats) *page.Caveat {
-	caveat := page.Caveat{Signs: signsOf(own), Unfinished: own.Unfinished(), Text: sentences(Remarks(own))}
+	caveat := page.Caveat{Signs: signsOf(own), Unfinished: own.Unfinished(), Text: sentences(remarksOn(own))}
 	// Beside a number for one user or resource, the whole run's count would read as that one's.
 	if caveat.Unfinished > 0 && v.item.Scope == param.PerRun {
 		caveat.Brief = unfinishedInBrief(own)
 	}
-	if theirs := sentences(Remarks(base)); theirs != "" {
+	if theirs := sentences(remarksOn(base)); theirs != "" {
 		caveat.Text = joined(caveat.Text, "Base case: "+theirs)
 	}
 	return &caveat
@@ -160,7 +160,7 @@ func (v *view) withBases(cells []int32) []int32 {
 // noteCaveats says what a reader must know about the runs of some cells. If the
 // cells do not show their own counts, it also says whose jobs did not finish.
 func (v *view) noteCaveats(cells []int32, metrics []string, itemise bool) {
-	for _, remark := range Remarks(v.caveatsOf(cells, metrics...)) {
+	for _, remark := range remarksOn(v.caveatsOf(cells, metrics...)) {
 		if itemise && remark.Sign == page.UnfinishedJobs {
 			remark.Text = joined(remark.Text, v.whoseJobs(cells))
 		}

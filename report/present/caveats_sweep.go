@@ -46,8 +46,8 @@ func (c sweepCaveats) bearOn(it spec.Item) bool {
 	return named == nil || slices.ContainsFunc(named, hasUnfinished)
 }
 
-func (c sweepCaveats) remarks() []Remark {
-	remarks := Remarks(c.Caveats)
+func (c sweepCaveats) remarks() []remark {
+	remarks := remarksOn(c.Caveats)
 	for i, remark := range remarks {
 		if remark.Sign == page.UnfinishedJobs && c.studies != nil {
 			place := "In the " + english.PluralWord(len(c.studies), "study", "") + " " + list(c.studies)

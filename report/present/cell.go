@@ -70,14 +70,14 @@ func numberCell(x analysis.Measurement, decimals int) page.Cell {
 }
 
 func (v *view) markState(c *page.Cell, p dataPoint, x analysis.Measurement) {
-	switch h := v.analysis.RunCounts(p.cell); {
-	case h.Failed == h.Runs:
-		c.State, c.Note = page.Failed, h.Reason
-	case h.Failed > 0:
+	switch runs := v.analysis.RunCounts(p.cell); {
+	case runs.Failed == runs.Runs:
+		c.State, c.Note = page.Failed, runs.Reason
+	case runs.Failed > 0:
 		c.State = page.Failed
-		c.Note = fmt.Sprintf("%d of %s failed: %s", h.Failed, count(h.Runs, "run"), h.Reason)
-	case h.NotApplicable == h.Runs:
-		c.State, c.Note = page.NotApplicable, h.Reason
+		c.Note = fmt.Sprintf("%d of %s failed: %s", runs.Failed, count(runs.Runs, "run"), runs.Reason)
+	case runs.NotApplicable == runs.Runs:
+		c.State, c.Note = page.NotApplicable, runs.Reason
 	case x.Incomparable != 0 && (!v.item.KillsAreRoutine || p.measure.Show != spec.Value):
 		c.State, c.Note = page.Incomparable, x.Incomparable.String()
 	}

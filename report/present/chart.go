@@ -80,11 +80,11 @@ func (v *view) noteStates(sub subset) {
 	var failed, inapplicable int
 	var reason string
 	for _, cell := range sub.cells {
-		h := v.analysis.RunCounts(cell)
-		if h.Failed > 0 && failed == 0 {
-			reason = h.Reason
+		runs := v.analysis.RunCounts(cell)
+		if runs.Failed > 0 && failed == 0 {
+			reason = runs.Reason
 		}
-		failed, inapplicable = failed+h.Failed, inapplicable+h.NotApplicable
+		failed, inapplicable = failed+runs.Failed, inapplicable+runs.NotApplicable
 	}
 	if failed > 0 {
 		v.note("Some runs failed and are left out. The first: %s", reason)

@@ -35,7 +35,7 @@ func Checks(a *analysis.Analysis) ([]results.Check, error) {
 
 func (v *view) publishedCheck(p analysis.PublishedValue) results.Check {
 	check := v.analysis.PublishedCheck(p)
-	remarks := Remarks(v.analysis.Caveats(v.withBases(p.Cells[:1]), p.Measure.Metric))
+	remarks := remarksOn(v.analysis.Caveats(v.withBases(p.Cells[:1]), p.Measure.Metric))
 	check.Because = joined(check.Because, sentences(withoutAsides(remarks)))
 	return check
 }
@@ -50,7 +50,7 @@ func (v *view) claimCheck(sub subset, j analysis.Judgement) results.Check {
 	if check.Because == "" && j.Verdict != results.Holds {
 		check.Because = v.whyNotHeld(j)
 	}
-	remarks := Remarks(a.Caveats(a.ComparedCells(sub.cells), metrics...))
+	remarks := remarksOn(a.Caveats(a.ComparedCells(sub.cells), metrics...))
 	check.Because = joined(check.Because, sentences(withoutAsides(remarks)))
 	check.Declared = sentences(asides(remarks))
 	return check

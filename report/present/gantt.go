@@ -122,28 +122,28 @@ func (s *scheduleReader) addJobs(jobs *frame.Table) error {
 // add joins the jobs of a bundle, since they travel and run as one.
 func (s *scheduleReader) add(job chart.Job, bundleName string) {
 	key := bundleKey{bundleName, job.Ending}
-	sub, begun := s.bundles[key]
+	b, begun := s.bundles[key]
 	if begun {
-		whole := &s.Jobs[sub.index]
+		whole := &s.Jobs[b.index]
 		whole.Cores = max(whole.Cores, job.Cores)
 		whole.Submit = min(whole.Submit, job.Submit)
 		whole.Start = min(whole.Start, job.Start)
 		whole.End = max(whole.End, job.End)
 	} else {
-		sub.index = len(s.Jobs)
+		b.index = len(s.Jobs)
 		s.Jobs = append(s.Jobs, job)
 	}
 	if bundleName != "" {
-		s.bundles[key] = bundle{sub.index, sub.size + 1}
+		s.bundles[key] = bundle{b.index, b.size + 1}
 	}
 }
 
 // finish names the bundles of more than one job, and joins those that were lost.
 func (s *scheduleReader) finish() *chart.Schedule {
-	for key, sub := range s.bundles {
-		if sub.size > 1 {
-			s.Jobs[sub.index].Name = count(sub.size, "job")
-			s.Jobs[sub.index].Bundle, s.Jobs[sub.index].Bundled = key.name, true
+	for key, b := range s.bundles {
+		if b.size > 1 {
+			s.Jobs[b.index].Name = count(b.size, "job")
+			s.Jobs[b.index].Bundle, s.Jobs[b.index].Bundled = key.name, true
 		}
 	}
 	if len(s.bundles) > 0 {

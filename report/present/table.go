@@ -100,7 +100,7 @@ func (v *view) rows(sub subset, filled func(dataPoint) bool) []subset {
 	return rows
 }
 
-// hasContent reports whether a data point has anything to show. A row or column with no such dataPoint is left out.
+// hasContent reports whether a data point has anything to show. A row or column with no such point is left out.
 func (v *view) hasContent(p dataPoint) bool {
 	if v.isText(p.measure) {
 		return v.analysis.Data.Text(p.measure.Metric, v.groups.Row(p.cell)) != ""

@@ -107,7 +107,7 @@ func TestCaveatsInWords(t *testing.T) {
 	c := analysis.Caveats{Unsent: analysis.Saving{Runs: 1, Amount: 2500, Schedulers: []string{"a"}, Undeclared: true}}
 	c.Runs, c.Jobs = 1, 1200
 	c.Rejected.Jobs, c.Failed.Jobs = 1, 2
-	remarks := Remarks(c)
+	remarks := remarksOn(c)
 	expect(t, "¶ 1 of 1,200 jobs was rejected and 2 failed.", remarks[0].Sign, remarks[0].Text)
 	expect(t, "The scheduler a sent 2.5 kB less than the workload says, without declaring it.", remarks[1].Text)
 	expect(t, "3 of 1,200 unfinished", unfinishedInBrief(c))

@@ -201,7 +201,7 @@ func newChecker(items []Item, s *sweep.Sweep, catalog *param.Catalog) *checker {
 		c.addWrittenAxes()
 	}
 	c.metricNames = metricNames(
-		slices.Concat(catalog.Metrics, Metrics(catalog, param.PerRun), Metrics(catalog, param.PerJob)))
+		slices.Concat(catalog.Metrics, allMetrics(catalog, param.PerRun), allMetrics(catalog, param.PerJob)))
 	for i := range items {
 		c.respellNames(&items[i])
 	}

@@ -28,7 +28,7 @@ func (it *Item) checkAlone(catalog *param.Catalog, s *sweep.Sweep) error {
 // checkStepEnd tests the output that a key of a tree names, and writes it as it is declared.
 func (it *Item) checkStepEnd(catalog *param.Catalog, key string, name *string) error {
 	isNumber := func(m param.Metric) bool { return m.Type != param.String }
-	known := metricNames(slices.DeleteFunc(Metrics(catalog, param.PerStep), isNumber))
+	known := metricNames(slices.DeleteFunc(allMetrics(catalog, param.PerStep), isNumber))
 	*name = declared(*name, known)
 	if it.Kind == Chart && it.has(key) && !slices.Contains(known, *name) {
 		return it.Fault(key, "no step has a text called %s; %s", *name, param.Suggest(*name, known))
@@ -69,7 +69,7 @@ func (it *Item) checkMetrics(catalog *param.Catalog) error {
 		return it.Fault("scope", "no scope is called %s; %s", it.Scope, param.Suggest(string(it.Scope), scopes))
 	}
 	for i, name := range it.Metrics {
-		name = declared(name, metricNames(Metrics(catalog, it.Scope)))
+		name = declared(name, metricNames(allMetrics(catalog, it.Scope)))
 		it.Metrics[i] = name
 		metric, ok := FindMetric(catalog, it.Scope, name)
 		ranked := it.Shape == Profile || it.showsAny(Gain, Wins, Rank)
@@ -88,7 +88,7 @@ func (it *Item) checkMetrics(catalog *param.Catalog) error {
 }
 
 func (it *Item) unknownMetric(catalog *param.Catalog, name string) error {
-	known := metricNames(Metrics(catalog, it.Scope))
+	known := metricNames(allMetrics(catalog, it.Scope))
 	if catalog.IsAttribute(it.Scope) {
 		const cause = "%s has no value for each %s; use one of %s, or define one over jobs under metrics"
 		return it.Fault("metric", cause, name, it.Scope, strings.Join(known, ", "))

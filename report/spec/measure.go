@@ -107,8 +107,8 @@ func metricsOf(catalog *param.Catalog, scope param.Scope) iter.Seq[param.Metric]
 	}
 }
 
-// Metrics returns all that an item of a scope can name as its metric.
-func Metrics(catalog *param.Catalog, scope param.Scope) []param.Metric {
+// allMetrics returns all that an item of a scope can name as its metric.
+func allMetrics(catalog *param.Catalog, scope param.Scope) []param.Metric {
 	return slices.Collect(metricsOf(catalog, scope))
 }
 
