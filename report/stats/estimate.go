@@ -106,7 +106,7 @@ func (e *Estimator) Interval(estimate Estimate) (low, high float64) {
 		if e.critical == nil {
 			e.critical = map[float64]float64{}
 		}
-		critical = studentCritical(Level, estimate.Freedom)
+		critical = studentQuantile(1-Level/2, estimate.Freedom)
 		e.critical[estimate.Freedom] = critical
 	}
 	half := float64(critical * math.Sqrt(estimate.SquaredError))

@@ -28,7 +28,7 @@ func TestTheFormulasAgreeWithGonum(t *testing.T) {
 	}
 	for _, freedom := range []float64{1, 2.5, 9, 4000} {
 		student := distuv.StudentsT{Sigma: 1, Nu: freedom}
-		check("the critical value", freedom, studentCritical(Level, freedom), student.Quantile(1-Level/2))
+		check("the critical value", freedom, studentQuantile(1-Level/2, freedom), student.Quantile(1-Level/2))
 		for _, x := range []float64{1e-9, 0.3, 2, 30, math.Inf(1)} {
 			check("the tails", freedom, studentTails(x, freedom), 2*student.Survival(x))
 		}

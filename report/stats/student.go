@@ -11,8 +11,8 @@ func studentTails(t, freedom float64) float64 {
 	return mathext.RegIncBeta(freedom/2, 0.5, freedom/(float64(t*t)+freedom))
 }
 
-// studentCritical is the inverse of studentTails.
-func studentCritical(tails, freedom float64) float64 {
-	x := mathext.InvRegIncBeta(freedom/2, 0.5, tails)
+// studentQuantile returns the value that t lies below with a chance of more than a half.
+func studentQuantile(chance, freedom float64) float64 {
+	x := mathext.InvRegIncBeta(freedom/2, 0.5, 2*(1-chance))
 	return math.Sqrt(freedom * (1 - x) / x)
 }
