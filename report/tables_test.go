@@ -199,3 +199,18 @@ report: [{table: T, scope: job, metric: run_time, rows: job}]`).files()
 	equal(t, "notes about the cut", strings.Count(files[page.Name], " rows."), 1)
 	mentions(t, "page", files[page.Name], "Showing 400 of 60,000 rows")
 }
+
+// A scheduler's own detail is the only number that can be infinite.
+func TestAnInfiniteDetailRanksLastAndTiesWithNoNumber(t *testing.T) {
+	tr := run(t, `
+set: {scheduler: {name: a, notes: 2}, workload.jobs: 1}
+vary: {scheduler.base: [1, 2, 1e308]}
+report:
+  - {table: T, scope: resource, metric: tick, rows: [resource, scheduler.base], baseline: 1e308,
+     show: [value, wins, rank]}
+  - {chart: C, scope: resource, metric: tick, series: resource, x: scheduler.base}`)
+	equal(t, "rank", tr.cell("T", "1e+308", "Mean rank").Text, "3.00")
+	equal(t, "wins", tr.cell("T", "2", "Wins (%)").Text, "100")
+	_, err := page.Render(tr.page)
+	must(t, err)
+}

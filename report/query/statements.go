@@ -225,7 +225,7 @@ func beats(a, b string, better param.Direction) string {
 	if sign == "" {
 		return "NULL::DOUBLE"
 	}
-	tie := fmt.Sprintf("abs(%[1]s - %[2]s) <= %[3]g * abs(%[2]s)", a, b, stats.Noise)
+	tie := fmt.Sprintf("%[1]s = %[2]s OR abs(%[1]s - %[2]s) < %[3]g * abs(%[2]s)", a, b, stats.Noise)
 	return fmt.Sprintf("if(%s, 0.5, (%s %s %s)::INT)", tie, a, sign, b)
 }
 

@@ -147,9 +147,9 @@ func Holm(p []float64) {
 // the same schedule, summed in another order, differs by about this much.
 const Noise = 1e-12
 
-// Difference returns a - b, or 0 for a tie.
+// Difference returns a - b, or 0 for a tie. An infinity ties only with itself.
 func Difference(a, b float64) float64 {
-	if math.Abs(a-b) <= Noise*math.Abs(b) {
+	if a == b || math.Abs(a-b) < Noise*math.Abs(b) {
 		return 0
 	}
 	return a - b
