@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"sync"
 	"testing"
 
 	"github.com/gridsweep/gridsweep/model"
@@ -17,16 +18,22 @@ import (
 
 const gigabyte = 1 << 30
 
+var testLibrary = sync.OnceValues(func() (*scenario.Library, error) {
+	return scenario.New([]model.Extension{schedulers.All()[0], slurm.PlainType(), naiveType()})
+})
+
 // replay runs jobs on one machine under a policy.
 func replay(t *testing.T, policy string, m *nodes.Machine, s *site.Site, w *model.Workload) *scenario.Outcome {
 	t.Helper()
 	resource := model.Resource{
 		Name: "site", Cores: m.Cores(), MIPS: 1, Policy: policy, Parent: model.AtBroker, Nodes: m, Slurm: s,
 	}
-	outcome, err := scenario.Trial{
-		Scheduler: schedulers.All()[0], Extensions: []model.Extension{slurm.PlainType(), naiveType()},
-		Workload: w, Platform: &model.Platform{Resources: []model.Resource{resource}},
-	}.Run()
+	library, err := testLibrary()
+	if err != nil {
+		t.Fatal(err)
+	}
+	trial := scenario.Trial{Workload: w, Platform: &model.Platform{Resources: []model.Resource{resource}}}
+	outcome, err := trial.RunOn(t.Context(), library.NewWorker())
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -157,7 +164,7 @@ func forRandomSites(t *testing.T, count int, test func(*testing.T, *nodes.Machin
 	}
 }
 
-func TestShortcutsChangeNoStartAndNoNode(t *testing.T) {
+func TestShortcutsChangeNothingAndCausesAddUp(t *testing.T) {
 	forRandomSites(t, 400, func(t *testing.T, m *nodes.Machine, s *site.Site, w *model.Workload) {
 		fast, plain := replay(t, model.Slurm, m, s, w).Schedule, replay(t, "plain-slurm", m, s, w).Schedule
 		for job := range w.Jobs() {
@@ -168,36 +175,36 @@ func TestShortcutsChangeNoStartAndNoNode(t *testing.T) {
 					plain.State[job], plain.Start[job], plain.Allocations.Of(job))
 			}
 		}
+		expectCausesToAddUp(t, m, w, fast)
 	})
 }
 
-func TestCausesAddUpToEachWaitAndToTheIdleCores(t *testing.T) {
+// expectCausesToAddUp compares them with each wait, and with the idle cores.
+func expectCausesToAddUp(t *testing.T, m *nodes.Machine, w *model.Workload, schedule *model.Schedule) {
+	t.Helper()
 	sum := func(parts model.ByCause) (total float64) {
 		for _, part := range parts {
 			total += part
 		}
 		return total
 	}
-	forRandomSites(t, 200, func(t *testing.T, m *nodes.Machine, s *site.Site, w *model.Workload) {
-		schedule := replay(t, model.Slurm, m, s, w).Schedule
-		busy, first, last, areAllRun := 0.0, math.Inf(1), 0.0, true
-		for job, state := range schedule.State {
-			if areAllRun = areAllRun && state.Ran(); !state.Ran() {
-				continue
-			}
-			wait, explained := schedule.Start[job]-w.Submit[job], schedule.Explanation.Waits[job]
-			if math.Abs(sum(explained)-wait) > 1e-6 || slices.Min(explained[:]) < -1e-9 {
-				t.Errorf("job %d waited %v s, and the causes are %v", job, wait, explained)
-			}
-			busy += schedule.CoreSeconds[job]
-			first, last = min(first, w.Submit[job]), max(last, schedule.End[job])
+	busy, first, last, areAllRun := 0.0, math.Inf(1), 0.0, true
+	for job, state := range schedule.State {
+		if areAllRun = areAllRun && state.Ran(); !state.Ran() {
+			continue
 		}
-		for _, lost := range schedule.Lost {
-			busy += lost.CoreSeconds
+		wait, explained := schedule.Start[job]-w.Submit[job], schedule.Explanation.Waits[job]
+		if math.Abs(sum(explained)-wait) > 1e-6 || slices.Min(explained[:]) < -1e-9 {
+			t.Errorf("job %d waited %v s, and the causes are %v", job, wait, explained)
 		}
-		idle := float64(m.Cores())*(last-first) - busy
-		if explained := sum(schedule.Explanation.Idle); areAllRun && math.Abs(explained-idle) > 1e-6*busy {
-			t.Errorf("%v core-seconds were idle, and the causes add up to %v", idle, explained)
-		}
-	})
+		busy += schedule.CoreSeconds[job]
+		first, last = min(first, w.Submit[job]), max(last, schedule.End[job])
+	}
+	for _, lost := range schedule.Lost {
+		busy += lost.CoreSeconds
+	}
+	idle := float64(m.Cores())*(last-first) - busy
+	if explained := sum(schedule.Explanation.Idle); areAllRun && math.Abs(explained-idle) > 1e-6*busy {
+		t.Errorf("%v core-seconds were idle, and the causes add up to %v", idle, explained)
+	}
 }
