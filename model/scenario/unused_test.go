@@ -51,6 +51,23 @@ func someValues() map[string][]any {
 	}
 }
 
+func drawSettings(r *rand.Rand, choices map[string][]any, scheduler string) settings {
+	set := settings{
+		"scheduler.name": scheduler,
+		"workload.jobs":  12, "scheduler.effort": 0, "scheduler.population": 4,
+	}
+	for _, key := range slices.Sorted(maps.Keys(choices)) {
+		set[key] = choices[key][r.IntN(len(choices[key]))]
+	}
+	if kind := set["workload.kind"]; kind == "etc" || kind == "trace" { // whose runs last for months
+		set["grid.local_run_time"] = 100 * set["grid.local_run_time"].(int)
+	}
+	if r.IntN(2) == 0 { // not among the choices, since the metric own_sizes shows whether it is set
+		delete(set, "scheduler.bundle_bytes")
+	}
+	return set
+}
+
 func TestAParameterThatIsSaidToHaveNoEffectHasNone(t *testing.T) {
 	all := schedulers.All()
 	all = all[:len(all)-1] // but the external one
@@ -77,19 +94,7 @@ func TestAParameterThatIsSaidToHaveNoEffectHasNone(t *testing.T) {
 	}
 	keys, r := slices.Sorted(maps.Keys(choices)), rand.New(rand.NewPCG(5, 5))
 	for trial := range 300 {
-		set := settings{
-			"scheduler.name": all[trial%len(all)].Name,
-			"workload.jobs":  12, "scheduler.effort": 0, "scheduler.population": 4,
-		}
-		for _, key := range keys {
-			set[key] = choices[key][r.IntN(len(choices[key]))]
-		}
-		if kind := set["workload.kind"]; kind == "etc" || kind == "trace" { // whose runs last for months
-			set["grid.local_run_time"] = 100 * set["grid.local_run_time"].(int)
-		}
-		if r.IntN(2) == 0 { // not among the choices, since the metric own_sizes shows whether it is set
-			delete(set, "scheduler.bundle_bytes")
-		}
+		set := drawSettings(r, choices, all[trial%len(all)].Name)
 		v := valuesOf(set)
 		want, nulled := run(v), valuesOf(set)
 		for _, key := range keys {
