@@ -12,7 +12,7 @@ import (
 	"github.com/gridsweep/gridsweep/runner/results"
 )
 
-// strategies has three rivals of a base case that scores 5.
+// strategies has three rivals of a control that scores 5.
 // At 2 and 8 jobs, small scores 1, large 9, and rising 2 and 8.
 const strategies = `
 source: A paper
@@ -161,7 +161,7 @@ func TestAGridJudgesClaimsAgainAndChangesNoCount(t *testing.T) {
 	equal(t, "summary", tr.summary(), run(t, strategies).summary())
 }
 
-// The oracle is the claim written out for one value, and for near a claim on each side of a shifted base case.
+// The oracle is the claim written out for one value, and for near a claim on each side of a shifted control.
 func TestEachAndNearAgreeWithPlainClaims(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	seen := map[results.Verdict]bool{}

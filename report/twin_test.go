@@ -104,25 +104,25 @@ func TestGradesTurnAtTheirThresholds(t *testing.T) {
 	}
 }
 
-func TestWhatIfsFollowTheMatchAndAreSetAgainstTheSimulatedBase(t *testing.T) {
+func TestWhatIfsFollowTheMatchAndAreSetAgainstTheSimulatedControl(t *testing.T) {
 	tr := run(t, `
 set: {workload.file: log.txt, platform.nodes: one.csv, platform.policy: sjf}
 vary:
   case:
     cases: {today: {}, larger: {set: {platform.nodes: two.csv}}, capped: {set: {workload.max_limit: 60}}}`,
 		siteFiles...)
-	titles, effects := tr.titles(), "Mean wait against the base case"
+	titles, effects := tr.titles(), "Mean wait against the control"
 	equal(t, "first", titles[0], "How well the replay matches the log")
 	equal(t, "order", slices.Index(titles, "Waits by partition") < slices.Index(titles, "What if"), true)
 	equal(t, "recorded", tr.cell("Waits by partition", "main", "Recorded (s)").Text, "73.33")
-	// The base case's 170 s against 40 s, and not the log's 220 s.
+	// The control's 170 s against 40 s, and not the log's 220 s.
 	equal(t, "difference", tr.cell(effects, "larger", "Difference").Text, "-43.33")
 	equal(t, "killed", tr.cell(effects, "capped", "Killed").Text, "2")
 	contains(t, tr.item("What if").Text, "match with the log is poor", "Base no decision",
 		"One replay is no answer", "replications: 10")
 	contains(t, tr.item(effects).Text,
 		"`larger`: the mean wait falls from 56.7 s to 13.3 s, by 43.3 s, in one run",
-		"(2 killed in a run; in the base case, none)")
+		"(2 killed in a run; in the control, none)")
 	users := tr.item("Who gains and who loses, by user")
 	equal(t, "largest first", fmt.Sprint(users.Table.Rows[0].Labels), "[larger <b>bob]")
 	contains(t, users.Text, "`larger`: one run cannot tell", "`capped`: one run cannot tell")
@@ -134,7 +134,7 @@ replications: 6
 set: {workload: {file: log.txt, jitter: 0.02}, platform.policy: sjf}
 vary: {platform.nodes: [one.csv, two.csv]}`, siteFiles...)
 	contains(t, tr.item("What if").Text, "jitter", "assumed", "does not cover")
-	contains(t, tr.item("Mean wait against the base case").Text, "95% interval", "beyond the noise")
+	contains(t, tr.item("Mean wait against the control").Text, "95% interval", "beyond the noise")
 	contains(t, tr.item("Who gains and who loses, by account").Text, "better for biology (-2 min 1", "worse for none")
 	isJitter := func(s page.Setting) bool { return s.Name == "workload.jitter" && s.Origin == page.Assumed }
 	equal(t, "jitter is marked", slices.ContainsFunc(tr.page.Setup.Settings, isJitter), true)
@@ -142,11 +142,11 @@ vary: {platform.nodes: [one.csv, two.csv]}`, siteFiles...)
 
 func TestACaseThatKillsJobsStillHasAnAnswer(t *testing.T) {
 	tr := run(t, twinWithWhatIfs, siteFiles...)
-	contains(t, tr.item("Mean wait against the base case").Text, "`capped`: the mean wait falls from 1 min 1",
+	contains(t, tr.item("Mean wait against the control").Text, "`capped`: the mean wait falls from 1 min 1",
 		"which is beyond the noise. That is not the same work")
 	contains(t, tr.item("Who gains and who loses, by account").Text,
 		"`capped`: the mean wait falls for ", "biology (-4", "rises for none", "not called better or worse")
-	difference := tr.cell("Mean wait against the base case", "capped", "Difference")
+	difference := tr.cell("Mean wait against the control", "capped", "Difference")
 	equal(t, "no winner", fmt.Sprint(difference.State, difference.Tone), "unlike")
 	var rows []string
 	for _, row := range tr.item("Whose jobs are killed").Table.Rows {
@@ -169,8 +169,8 @@ func TestKilledJobsAreCountedAndRejectedOnesMarked(t *testing.T) {
 func TestCapsOnTimeAreNamedInWords(t *testing.T) {
 	tr := run(t, "set: {workload.file: log.txt, platform.nodes: one.csv}\nvary: {workload.max_limit: [0, 60]}",
 		siteFiles...)
-	contains(t, tr.item("Mean wait against the base case").Text, "`at most 1 min`: the mean wait falls")
-	equal(t, "killed without a cap", tr.cell("Mean wait against the base case", "no cap", "Killed").Text, "0")
+	contains(t, tr.item("Mean wait against the control").Text, "`at most 1 min`: the mean wait falls")
+	equal(t, "killed without a cap", tr.cell("Mean wait against the control", "no cap", "Killed").Text, "0")
 }
 
 func TestAGanttChartTellsPreemptionFromATimeLimit(t *testing.T) {
@@ -199,7 +199,7 @@ func TestWhatOneCaseSetsIsNotListedAsFixed(t *testing.T) {
 }
 
 func TestThePageNamesTheJitterThatIsUsed(t *testing.T) {
-	const title = "Mean wait against the base case"
+	const title = "Mean wait against the control"
 	byDefault := run(t, twinWithWhatIfs, siteFiles...)
 	contains(t, byDefault.page.Setup.Settings[0].Because, "by up to 1%")
 	stated := run(t, strings.Replace(twinWithWhatIfs, "set: {", "set: {workload.jitter: 0.01, ", 1), siteFiles...)
@@ -220,7 +220,7 @@ set: {platform.nodes: one.csv}
 vary: {workload.file: [log.txt, jobs.csv], platform.policy: [fcfs, sjf]}`, siteFiles...)
 	contains(t, tr.page.Replay.Text, "For log.txt: the replay's match")
 	contains(t, tr.item("How well the replay matches the log: jobs.csv").Text, "no recorded waits")
-	equal(t, "difference", tr.cell("Mean wait against the base case: log.txt", "sjf", "Difference").Text, "-16.67")
+	equal(t, "difference", tr.cell("Mean wait against the control: log.txt", "sjf", "Difference").Text, "-16.67")
 }
 
 func TestLargestShowsTheGreatestChangesFirst(t *testing.T) {

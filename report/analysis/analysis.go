@@ -55,7 +55,7 @@ func New(r *source.Results, it spec.Item) (*Analysis, error) {
 		// Each run divides its own makespan, so the times of replications do not line up.
 		it.Where = slices.Concat(it.Where, frame.Is(spec.ReplicationAxis, "0"))
 	}
-	data, err := r.Rows(it.Scope, it.Metrics, it.Where.Without(it.Base.Axes()...))
+	data, err := r.Rows(it.Scope, it.Metrics, it.Where.Without(it.Control.Axes()...))
 	if err != nil {
 		return nil, err
 	}
@@ -117,7 +117,7 @@ func (a *Analysis) defaultAmong() []string {
 			continue
 		}
 		isRival := ChoosesScheduling(a.Results, axis)
-		if a.Item.Base != nil {
+		if a.Item.Control != nil {
 			isRival = !slices.Contains(a.Selection.Pairing, axis)
 		}
 		if isRival {

@@ -75,7 +75,7 @@ func TestOnlyAComparisonTakesScenariosAsItsSample(t *testing.T) {
 	// The differences 0, -1 and -2 have a standard deviation of 1, and t(0.975, 2) is 4.302653.
 	half := 4.302653 / math.Sqrt(3)
 	differences := makespans(a, spec.Difference, spec.Mean)
-	if d := differences[1]; !near(d.Low, -1-half) || !near(d.High, -1+half) || d.Better || !differences[0].IsBase {
+	if d := differences[1]; !near(d.Low, -1-half) || !near(d.High, -1+half) || d.Better || !differences[0].IsControl {
 		t.Errorf("the differences are %+v", differences)
 	}
 }

@@ -21,10 +21,10 @@ type Measurement struct {
 	Partial bool
 	// Incomparable says why its runs cannot be compared with their rivals'.
 	Incomparable Obstacle
-	// IsBase says that the cell is compared with itself.
-	IsBase bool
-	Best   bool
-	// Better and Worse say that it differs significantly from the base case.
+	// IsControl says that the cell is compared with itself.
+	IsControl bool
+	Best      bool
+	// Better and Worse say that it differs significantly from the control.
 	Better, Worse bool
 	// Shifted says the same in either direction, and also of runs that cannot be compared.
 	Shifted bool
@@ -113,10 +113,10 @@ func (a *Analysis) pairsFor(cell int32, m spec.Measure) paired {
 	switch {
 	case m.Show == spec.Value:
 		return a.pairWithConstant(cell, a.metrics[m.Metric], 0)
-	case a.Selection.Bases[cell] == frame.None:
+	case a.Selection.Controls[cell] == frame.None:
 		return paired{}
 	}
-	return a.pair(cell, a.Selection.Bases[cell], a.metrics[m.Metric])
+	return a.pair(cell, a.Selection.Controls[cell], a.metrics[m.Metric])
 }
 
 func (a *Analysis) withFlags(x Measurement, cell int32, m spec.Measure, p paired) Measurement {
@@ -124,8 +124,8 @@ func (a *Analysis) withFlags(x Measurement, cell int32, m spec.Measure, p paired
 		x = exactly(math.NaN())
 	}
 	x.Partial, x.Incomparable = p.partial && len(p.pairs) > 0, p.obstacles
-	if m.Show != spec.Value && a.Selection.Bases[cell] != frame.None {
-		x.IsBase = a.Groups.Row(a.Selection.Bases[cell]) == a.Groups.Row(cell)
+	if m.Show != spec.Value && a.Selection.Controls[cell] != frame.None {
+		x.IsControl = a.Groups.Row(a.Selection.Controls[cell]) == a.Groups.Row(cell)
 	}
 	return x
 }
@@ -222,7 +222,7 @@ func (a *Analysis) Distribution(cell int32, m spec.Measure) []float64 {
 	return a.sorted(a.pairsFor(cell, m).pairs, m)
 }
 
-// pValues tests each cell against its base case, and corrects for their number. Cells that cannot be
+// pValues tests each cell against its control, and corrects for their number. Cells that cannot be
 // compared are a family of their own, and get no p-value: their tests only tell a shift from noise.
 func (a *Analysis) pValues(metric string, measurements []Measurement) {
 	m := spec.Measure{Metric: metric, Show: spec.PValue}
@@ -237,7 +237,7 @@ func (a *Analysis) pValues(metric string, measurements []Measurement) {
 		estimate := a.estimate(p.pairs, contrast(p.pairs, asRatio), forComparison)
 		measurements[cell] = a.withFlags(exactly(estimate.P()), cell, m, p)
 		family[i], leads[i] = measurements[cell].Value, sign*estimate.Mean
-		if measurements[cell].IsBase {
+		if measurements[cell].IsControl {
 			family[i] = math.NaN()
 		} else if p.obstacles != 0 {
 			unlike[i] = estimate.P()

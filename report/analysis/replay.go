@@ -13,15 +13,15 @@ import (
 
 // Replay is the run that stands for a site as it is, and how well that matches the site's log.
 type Replay struct {
-	// Run is the first replication of the base case, which Base picks by the axes that vary.
+	// Run is the first replication of the control, which Control picks by the axes that vary.
 	Run     int32
-	Base    frame.Filter
+	Control frame.Filter
 	OnNodes bool
 	// Changes names the parameters by which even this run is not the site as it is, if it replays a trace.
 	Changes []string
 	// These are the run's wait_ratio, wait_correlation, replayed_share and mean_recorded_wait.
 	Ratio, Correlation, Share, RecordedWait float64
-	// Ratios has the wait_ratio of each of the base case's replications.
+	// Ratios has the wait_ratio of each of the control's replications.
 	Ratios []float64
 }
 
@@ -54,7 +54,7 @@ func (p *Replay) Grade() (Grade, bool) {
 	return Poor, true
 }
 
-// ReplayOf finds the base case among some runs: the first that leaves the site as it is, or else the first. It
+// ReplayOf finds the control among some runs: the first that leaves the site as it is, or else the first. It
 // returns nil unless some run has recorded waits, or replays a file on nodes. With no runs given, it takes all.
 func ReplayOf(r *source.Results, runs []int32) *Replay {
 	shares, changed := r.Recorded("replayed_share"), r.Recorded("changed_settings")
@@ -92,7 +92,7 @@ func (p *Replay) measure(r *source.Results, runs []int32) {
 		p.Changes = nil // only a trace has recorded waits, so no other run could be checked either
 	}
 	axes := r.Runs.Splitting(runs, nil, r.Runs.Varied)
-	p.Base = ValuesOf(r, p.Run, axes)
+	p.Control = ValuesOf(r, p.Run, axes)
 	for _, run := range runs {
 		differs := func(axis string) bool { return r.Runs.Axis(axis).Code(run) != r.Runs.Axis(axis).Code(p.Run) }
 		if ratio := r.Runs.Numbers("wait_ratio")[run]; isNumber(ratio) && !slices.ContainsFunc(axes, differs) {
@@ -104,7 +104,7 @@ func (p *Replay) measure(r *source.Results, runs []int32) {
 // Filter picks the one run.
 func (p *Replay) Filter(r *source.Results) frame.Filter {
 	replication := r.Runs.Axis(spec.ReplicationAxis).Value(p.Run)
-	return slices.Concat(frame.Is("run_id", r.RunID(p.Run)), p.Base, frame.Is(spec.ReplicationAxis, replication))
+	return slices.Concat(frame.Is("run_id", r.RunID(p.Run)), p.Control, frame.Is(spec.ReplicationAxis, replication))
 }
 
 // Settings names those of the site that are modelled, or those that are not.

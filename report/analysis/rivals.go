@@ -30,9 +30,9 @@ func (a *Analysis) markIncomparable(measure spec.Measure, measurements []Measure
 		a.markIncomparableAmong(cells, m, measurements)
 	}
 	for _, cell := range a.Selection.Cells {
-		if measure.Show == spec.Value && a.Selection.Bases != nil && a.Selection.Bases[cell] != frame.None {
+		if measure.Show == spec.Value && a.Selection.Controls != nil && a.Selection.Controls[cell] != frame.None {
 			own := a.runTraits(m, a.entries(cell))
-			measurements[cell].Incomparable |= own.causes(a.pair(cell, a.Selection.Bases[cell], m).obstacles)
+			measurements[cell].Incomparable |= own.causes(a.pair(cell, a.Selection.Controls[cell], m).obstacles)
 		}
 	}
 }

@@ -43,8 +43,8 @@ func (a *Analysis) Sample(cells []int32, metrics []string) Sample {
 	if len(a.Item.Over) == 0 && len(a.Groups.Inner[0].Values) < 2 {
 		return s
 	}
-	needsBase := func(show string) bool { return show != spec.Value && show != spec.Rank }
-	compares := slices.ContainsFunc(a.Item.Show, needsBase)
+	needsControl := func(show string) bool { return show != spec.Value && show != spec.Rank }
+	compares := slices.ContainsFunc(a.Item.Show, needsControl)
 	showsOwn := !compares || slices.Contains(a.Item.Show, spec.Value)
 	for _, name := range metrics {
 		m := a.metrics[name]
@@ -58,8 +58,8 @@ func (a *Analysis) Sample(cells []int32, metrics []string) Sample {
 			if showsOwn {
 				a.describe(&s, a.pairWithConstant(cell, m, 0).pairs, forValue)
 			}
-			if compares && a.Selection.Bases[cell] != frame.None && a.Selection.Bases[cell] != cell {
-				a.describe(&s, a.pair(cell, a.Selection.Bases[cell], m).pairs, forComparison)
+			if compares && a.Selection.Controls[cell] != frame.None && a.Selection.Controls[cell] != cell {
+				a.describe(&s, a.pair(cell, a.Selection.Controls[cell], m).pairs, forComparison)
 			}
 		}
 	}

@@ -26,15 +26,15 @@ func (v *view) explain(sub subset) {
 		v.note("From %s.", replications)
 	case chosen != nil && len(v.results.Runs.Axis(spec.ReplicationAxis).Values) > 1:
 		v.note("From replication %s alone.", list(chosen))
-	case v.item.Base != nil && !sample.HasIntervals():
+	case v.item.Control != nil && !sample.HasIntervals():
 		v.note("With one replication there is no interval or test.")
 	}
 	v.explainSample(sample, intervals)
-	if v.item.Base != nil {
-		v.note("%s with %s, run for run.", v.comparedAs(), v.filterPhrase(v.item.Base))
+	if v.item.Control != nil {
+		v.note("%s with %s, run for run.", v.comparedAs(), v.filterPhrase(v.item.Control))
 		v.explainRatios(sub)
 	}
-	if v.item.Base != nil && v.item.Kind == spec.Table && intervals {
+	if v.item.Control != nil && v.item.Kind == spec.Table && intervals {
 		v.note("Better and worse mean p < 0.05 in a paired t test, " +
 			"after Holm's correction for the number of comparisons.")
 		if v.pooledNames(sample) != nil {
@@ -90,7 +90,7 @@ func (v *view) explainRatios(sub subset) {
 	counts := map[analysis.Pooling]int{}
 	var names []string
 	for p := range v.dataPoints(sub) {
-		if x := v.measurement(p); x.Pooling != 0 && !x.IsBase && v.hasValue(p) {
+		if x := v.measurement(p); x.Pooling != 0 && !x.IsControl && v.hasValue(p) {
 			counts[x.Pooling]++
 			if !slices.Contains(names, p.measure.Show) {
 				names = append(names, p.measure.Show)

@@ -135,24 +135,24 @@ func (v *view) caveat(cell, other int32, metric string) *page.Caveat {
 	return v.caveats[key]
 }
 
-func (v *view) wordCaveat(own, base analysis.Caveats) *page.Caveat {
+func (v *view) wordCaveat(own, control analysis.Caveats) *page.Caveat {
 	caveat := page.Caveat{Signs: signsOf(own), Unfinished: own.Unfinished(), Text: sentences(remarksOn(own))}
 	// Beside a number for one user or resource, the whole run's count would read as that one's.
 	if caveat.Unfinished > 0 && v.item.Scope == param.PerRun {
 		caveat.Brief = unfinishedInBrief(own)
 	}
-	if theirs := sentences(remarksOn(base)); theirs != "" {
-		caveat.Text = joined(caveat.Text, "Base case: "+theirs)
+	if theirs := sentences(remarksOn(control)); theirs != "" {
+		caveat.Text = joined(caveat.Text, "Control: "+theirs)
 	}
 	return &caveat
 }
 
-// withBases adds the cells that some are compared with.
-func (v *view) withBases(cells []int32) []int32 {
-	if v.selection.Bases == nil {
+// withControls adds the cells that some are compared with.
+func (v *view) withControls(cells []int32) []int32 {
+	if v.selection.Controls == nil {
 		return cells
 	}
-	all := slices.Concat(cells, frame.Gather(v.selection.Bases, cells))
+	all := slices.Concat(cells, frame.Gather(v.selection.Controls, cells))
 	slices.Sort(all)
 	return slices.DeleteFunc(slices.Compact(all), func(cell int32) bool { return cell == frame.None })
 }

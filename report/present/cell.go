@@ -26,12 +26,12 @@ func (v *view) cell(p dataPoint, decimals int, published *analysis.PublishedValu
 		c = withFloor(c, x.Value)
 	}
 	v.markState(&c, p, x)
-	if x.Pooling == analysis.RatioOfMeans && !x.IsBase && c.Text != "" {
+	if x.Pooling == analysis.RatioOfMeans && !x.IsControl && c.Text != "" {
 		c.Note = joined(c.Note, ofMeans)
 	}
 	other := int32(frame.None)
 	if p.measure.Show != spec.Value && p.measure.Show != spec.Rank {
-		other = v.selection.Bases[p.cell]
+		other = v.selection.Controls[p.cell]
 	}
 	c.Caveat = v.caveat(p.cell, other, p.measure.Metric)
 	if published != nil {

@@ -14,7 +14,7 @@ import (
 	"github.com/gridsweep/gridsweep/report/stats"
 )
 
-// inWords has a paragraph for each set of runs that a table compares with its base case, on its first metric.
+// inWords has a paragraph for each set of runs that a table compares with its control, on its first metric.
 func (v *view) inWords(sub subset) string {
 	m := spec.Measure{Metric: sub.measures[0].Metric, Show: spec.Difference, Statistic: spec.Mean}
 	axes := slices.DeleteFunc(slices.Concat(v.item.Rows, v.item.Columns), func(axis string) bool {
@@ -24,7 +24,7 @@ func (v *view) inWords(sub subset) string {
 	for _, set := range v.split(sub, axes) {
 		cells := slices.DeleteFunc(slices.Clone(set.cells), func(cell int32) bool {
 			x := v.analysis.Measurements(m)[cell]
-			return x.IsBase || math.IsNaN(x.Value)
+			return x.IsControl || math.IsNaN(x.Value)
 		})
 		if len(cells) == 0 {
 			continue
@@ -61,7 +61,7 @@ func (v *view) amount(x float64, metric string) string {
 	return joined(brief(x), v.analysis.Metric(metric).Unit)
 }
 
-// change words one cell's difference from its base case.
+// change words one cell's difference from its control.
 func (v *view) change(cell int32, m spec.Measure) string {
 	x := v.analysis.Measurements(m)[cell]
 	text := "the " + lowered(v.metricName(m.Metric)) + " " + v.movement(cell, m)
@@ -111,7 +111,7 @@ func (v *view) interval(x analysis.Measurement, metric string) string {
 	return v.amount(min(low, high), metric) + " to " + v.amount(max(low, high), metric)
 }
 
-// unequalTerms says why a cell's runs are not called better or worse than their base case's.
+// unequalTerms says why a cell's runs are not called better or worse than their control's.
 func (v *view) unequalTerms(cell int32, o analysis.Obstacle) string {
 	if o&analysis.DifferentJobs == 0 {
 		return o.String()
@@ -124,10 +124,10 @@ func (v *view) unequalTerms(cell int32, o analysis.Obstacle) string {
 		}
 		return cmp.Or(list(counts), "none")
 	}
-	c := v.analysis.Caveats([]int32{cell, v.selection.Bases[cell]})
+	c := v.analysis.Caveats([]int32{cell, v.selection.Controls[cell]})
 	return fmt.Sprintf("That is not the same work: it leaves other jobs unfinished "+
-		"(%s in a run; in the base case, %s), so it is called neither better nor worse.",
-		perRun(cell), perRun(v.selection.Bases[cell])) +
+		"(%s in a run; in the control, %s), so it is called neither better nor worse.",
+		perRun(cell), perRun(v.selection.Controls[cell])) +
 		pick(c.Unfinished() > c.Killed.Jobs, " Jobs that never ran are in neither figure.", "")
 }
 

@@ -96,7 +96,7 @@ func (v *view) noteStates(sub subset) {
 		v.note("%s %s A better value need not mean a better schedule%s.", page.NotComparable, o,
 			pick(v.item.PlotsTwoMetrics(), ", so these points are kept off the Pareto front", ""))
 	}
-	v.noteCaveats(v.withBases(sub.cells), sub.metrics(), true)
+	v.noteCaveats(v.withControls(sub.cells), sub.metrics(), true)
 }
 
 // series calls draw for each series of a panel, and keeps those with anything in them.

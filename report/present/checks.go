@@ -35,7 +35,7 @@ func Checks(a *analysis.Analysis) ([]results.Check, error) {
 
 func (v *view) publishedCheck(p analysis.PublishedValue) results.Check {
 	check := v.analysis.PublishedCheck(p)
-	remarks := remarksOn(v.analysis.Caveats(v.withBases(p.Cells[:1]), p.Measure.Metric))
+	remarks := remarksOn(v.analysis.Caveats(v.withControls(p.Cells[:1]), p.Measure.Metric))
 	check.Because = joined(check.Because, sentences(withoutAsides(remarks)))
 	return check
 }

@@ -142,12 +142,12 @@ func statisticLabel(statistic string) string {
 
 // measureLabel names a measure in full, for a chart's axis or a lone column.
 func (v *view) measureLabel(m *spec.Measure) string {
-	label, base := v.metricLabel(m.Metric), v.filterPhrase(v.item.Base)
+	label, control := v.metricLabel(m.Metric), v.filterPhrase(v.item.Control)
 	switch name := v.metricName(m.Metric); m.Show {
 	case spec.Difference:
-		label = withUnit(name+" minus that of "+base, v.analysis.Metric(m.Metric).Unit)
+		label = withUnit(name+" minus that of "+control, v.analysis.Metric(m.Metric).Unit)
 	case spec.Ratio:
-		label = name + " relative to " + base
+		label = name + " relative to " + control
 	case spec.Change, spec.Gain:
 		label = fmt.Sprintf("%s in %s (%%)", capitalised(m.Show), lowered(name))
 	case spec.Wins, spec.PValue, spec.Rank:

@@ -21,7 +21,7 @@ func ReplayVerdict(r *source.Results, p *analysis.Replay) page.Finding {
 	switch {
 	case p.Changes != nil:
 		f.Text = "No run replays the site as it is, so the match with the log is not known."
-		f.Because = "Even the base case changes it, by `" + p.Changes[0] + "`. Add a case that changes nothing."
+		f.Because = "Even the control changes it, by `" + p.Changes[0] + "`. Add a case that changes nothing."
 		if r.Manifest.Counts.Failed > 0 {
 			f.Because += " If there is one, it is among the runs that failed."
 		}
@@ -78,7 +78,7 @@ func trust(g analysis.Grade) string {
 }
 
 func whichRun(p *analysis.Replay) string {
-	return pick(p.Base == nil, "", "This is for the base case, "+page.Code(analysis.Describe(p.Base))+".")
+	return pick(p.Control == nil, "", "This is for the control, "+page.Code(analysis.Describe(p.Control))+".")
 }
 
 func emptyStart(r *source.Results, p *analysis.Replay, g analysis.Grade) string {

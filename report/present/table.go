@@ -21,7 +21,7 @@ var ErrTableTooLarge = fmt.Errorf("it has more than %d cells; choose fewer runs 
 func (v *view) table(sub subset) (*page.Table, error) {
 	v.explain(sub)
 	if scope := v.item.Scope; scope != param.PerSetting { // which is no result
-		v.noteCaveats(v.withBases(sub.cells), sub.metrics(), scope != param.PerRun || v.item.Base != nil)
+		v.noteCaveats(v.withControls(sub.cells), sub.metrics(), scope != param.PerRun || v.item.Control != nil)
 	}
 	published := map[dataPoint]*analysis.PublishedValue{}
 	for i, p := range v.published {
@@ -106,7 +106,7 @@ func (v *view) hasContent(p dataPoint) bool {
 		return v.analysis.Data.Text(p.measure.Metric, v.groups.Row(p.cell)) != ""
 	}
 	if x := v.measurement(p); v.hasValue(p) || x.Incomparable != 0 {
-		return !x.IsBase || (len(v.item.Show) == 1 && p.measure.Show == spec.Ratio)
+		return !x.IsControl || (len(v.item.Show) == 1 && p.measure.Show == spec.Ratio)
 	}
 	if p.measure.Show != v.item.Show[0] {
 		return false

@@ -32,7 +32,7 @@ type view struct {
 	// measures are held by pointers, which are cheap to copy and to look up.
 	measures []*spec.Measure
 	shows    map[*spec.Measure]func(cell int32) bool
-	// caveats holds those of cells that have only unfinished jobs, by their own and their base case's counts.
+	// caveats holds those of cells that have only unfinished jobs, by their own and their control's counts.
 	caveats map[[2]analysis.JobCounts]*page.Caveat
 
 	// The rest belongs to the repeat that is being built.
@@ -76,7 +76,7 @@ func Items(a *analysis.Analysis) ([]page.Item, error) {
 		if i == 0 {
 			shown.Text = v.item.Text
 		}
-		if v.item.InWords && v.item.Base != nil {
+		if v.item.InWords && v.item.Control != nil {
 			shown.Text = strings.TrimSpace(shown.Text + "\n\n" + v.inWords(sub))
 		}
 		if v.item.RanksRows() {

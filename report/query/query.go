@@ -114,22 +114,22 @@ func (q *query) wanted() string {
 	return all(conditions...)
 }
 
-// shown is the condition that leaves out a base case which only serves the comparison.
+// shown is the condition that leaves out a control which only serves the comparison.
 func (q *query) shown() string {
-	if q.item.Base == nil {
+	if q.item.Control == nil {
 		return "true"
 	}
-	if slices.ContainsFunc(q.selection.Cells, q.groups.Test(q.item.Base, frame.AbsentPasses)) {
+	if slices.ContainsFunc(q.selection.Cells, q.groups.Test(q.item.Control, frame.AbsentPasses)) {
 		return q.wanted()
 	}
-	return all(q.wanted(), "NOT ("+q.condition(q.item.Base, frame.AbsentPasses)+")")
+	return all(q.wanted(), "NOT ("+q.condition(q.item.Control, frame.AbsentPasses)+")")
 }
 
 // chooseRows mirrors spec.Select.
 func (q *query) chooseRows(repeat frame.Filter) {
 	q.from, q.filter = q.converted(q.table()), q.wanted()
-	if base := q.item.Base; base != nil && q.filter != "true" {
-		filter := slices.Concat(q.item.Where.Without(base.Axes()...), base)
+	if control := q.item.Control; control != nil && q.filter != "true" {
+		filter := slices.Concat(q.item.Where.Without(control.Axes()...), control)
 		q.filter = fmt.Sprintf("((%s) OR (%s))", q.filter, q.condition(filter, frame.AbsentPasses))
 	}
 	if q.item.Subject != nil {
@@ -144,7 +144,7 @@ func (q *query) chooseRows(repeat frame.Filter) {
 			q.spread(level)
 		}
 	}
-	if q.item.Base != nil { // the base case lies outside a repeat on its own axis
+	if q.item.Control != nil { // the control lies outside a repeat on its own axis
 		isUnpaired := func(t frame.Term) bool { return !slices.Contains(q.selection.Pairing, t.Axis) }
 		repeat = slices.DeleteFunc(repeat, isUnpaired)
 	}

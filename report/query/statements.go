@@ -176,7 +176,7 @@ func (q *query) comparisons() string {
 			}
 		}
 	case measures != nil:
-		q.pairs(nil, q.item.Base)
+		q.pairs(nil, q.item.Control)
 	default:
 		return ""
 	}

@@ -224,7 +224,7 @@ func (c *checker) notice(fault error) { c.sweep.Notices = append(c.sweep.Notices
 
 func (c *checker) check(it *Item, own Wording) error {
 	for _, step := range []func(*Item) error{
-		c.findBaseAxis, c.checkPlaces, c.checkFilters, c.placeSample, c.checkPlottedParameter,
+		c.findControlAxis, c.checkPlaces, c.checkFilters, c.placeSample, c.checkPlottedParameter,
 	} {
 		if err := step(it); err != nil {
 			return err

@@ -78,7 +78,7 @@ func (it *Item) checkMetrics(catalog *param.Catalog) error {
 			return it.unknownMetric(catalog, name)
 		case slices.Contains(it.Metrics[:i], name):
 			return it.Fault("metric", "%s is listed twice", name)
-		case metric.Type == param.String && (it.Kind != Table || it.Base != nil):
+		case metric.Type == param.String && (it.Kind != Table || it.Control != nil):
 			return it.Fault("metric", "%s is text, which only a plain table can show", name)
 		case ranked && metric.Better == "":
 			return it.Fault("metric", "neither more nor less %s is better, so it has no gains, wins or ranks", name)
@@ -109,11 +109,11 @@ func (it *Item) checkKeys() error {
 		return it.Fault(string(it.Kind), "needs a metric")
 	}
 	for _, show := range it.Show {
-		if show != Value && show != Rank && it.Base == nil {
-			return it.Fault("show", "%s needs the key baseline, to name the base case", show)
+		if show != Value && show != Rank && it.Control == nil {
+			return it.Fault("show", "%s needs the key baseline, to name the control", show)
 		}
 	}
-	for _, term := range it.Base {
+	for _, term := range it.Control {
 		if len(term.Values) > 1 {
 			return it.Fault("baseline", "give one value of %s", term.Axis)
 		}

@@ -87,12 +87,12 @@ func (c *checker) respellResource(name string) (string, error) {
 	return "", fmt.Errorf("no run has a resource called %s; %s", param.Quote(name), param.Suggest(name, names))
 }
 
-// findBaseAxis completes a base case that was given as a bare value.
-func (c *checker) findBaseAxis(it *Item) error {
-	if len(it.Base) != 1 || it.Base[0].Axis != "" {
+// findControlAxis completes a control that was given as a bare value.
+func (c *checker) findControlAxis(it *Item) error {
+	if len(it.Control) != 1 || it.Control[0].Axis != "" {
 		return nil
 	}
-	term := it.Base[0]
+	term := it.Control[0]
 	axes := slices.DeleteFunc(slices.Clone(c.varied), func(axis string) bool {
 		_, found := c.spell(axis, term.Values[0])
 		return !found
@@ -104,7 +104,7 @@ func (c *checker) findBaseAxis(it *Item) error {
 			term.Values[0])
 	}
 	term.Axis = axes[0]
-	it.Base = frame.Filter{term}
+	it.Control = frame.Filter{term}
 	return nil
 }
 
@@ -117,7 +117,7 @@ func (c *checker) checkFilters(it *Item) error {
 		}
 		*filter = respelt
 	}
-	for _, term := range slices.Concat(it.Where, it.Base, it.Subject, it.Than) {
+	for _, term := range slices.Concat(it.Where, it.Control, it.Subject, it.Than) {
 		if slices.Contains(MeasureAxes(), term.Axis) {
 			return it.faultAt(term.Line, term.Axis, "this is a key of the item, and chooses no runs")
 		}
@@ -206,7 +206,7 @@ func (c *checker) unzip(axes []string) []string {
 
 // checkSidesApart refuses to pool an axis that says which runs are compared with which.
 func (it *Item) checkSidesApart() error {
-	for _, term := range slices.Concat(it.Base, it.Subject, it.Than) {
+	for _, term := range slices.Concat(it.Control, it.Subject, it.Than) {
 		if slices.Contains(it.Over, term.Axis) {
 			const cause = "%s chooses the runs to compare, so it cannot be pooled; choose values to pool with where"
 			return it.Fault("over", cause, term.Axis)

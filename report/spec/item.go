@@ -44,8 +44,8 @@ type Item struct {
 	Each  []string       `json:"each,omitempty"`
 	Over  []string       `json:"over,omitempty"`
 
-	// Base picks the base case, with which the other runs are compared.
-	Base       frame.Filter `json:"baseline,omitempty"`
+	// Control picks the runs that the others are compared with. Its key is spelt baseline.
+	Control    frame.Filter `json:"baseline,omitempty"`
 	Show       []string     `json:"show,omitempty"`
 	Statistics []string     `json:"statistic,omitempty"`
 	// Unit replaces seconds, in the metrics that are in seconds.
@@ -98,7 +98,7 @@ type Layout struct {
 	Leading string `json:"-"`
 	// Best is like Largest, but puts the best rows first, and names the winner above the table.
 	Best int `json:"best,omitempty"`
-	// InWords says above the table how the first metric differs from the base case's.
+	// InWords says above the table how the first metric differs from the control's.
 	InWords bool `json:"in_words,omitempty"`
 	// Sampled lists the parameters that are the rows of a table of sensitivity.
 	Sampled []string `json:"sampled,omitempty"`
@@ -226,7 +226,7 @@ func (it *Item) RanksRows() bool {
 
 // filters returns the item's filters, but for those of published numbers.
 func (it *Item) filters() []*frame.Filter {
-	filters := []*frame.Filter{&it.Where, &it.Base, &it.Subject, &it.Than}
+	filters := []*frame.Filter{&it.Where, &it.Control, &it.Subject, &it.Than}
 	for i := range it.Omit {
 		filters = append(filters, &it.Omit[i])
 	}

@@ -130,7 +130,7 @@ func (n *Number) fields(r *itemReader, form string) []yamltree.Field {
 }
 
 func (r *itemReader) checkOneMeasure() error {
-	if r.Base != nil && r.Show == nil {
+	if r.Control != nil && r.Show == nil {
 		r.Show = []string{Difference}
 	}
 	for _, axis := range MeasureAxes() {

@@ -168,7 +168,7 @@ func (r *itemReader) runFields() []yamltree.Field {
 
 func (r *itemReader) comparingFields() []yamltree.Field {
 	return []yamltree.Field{
-		yamltree.Into("baseline", &r.Base, readBase),
+		yamltree.Into("baseline", &r.Control, readControl),
 		axesField("among", &r.Among),
 		yamltree.Into("show", &r.Show, someOf(Shows()...)),
 		yamltree.Into("unit", &r.Unit, readTimeUnit),

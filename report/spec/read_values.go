@@ -51,8 +51,8 @@ func readFilter(e yamltree.Entry) (frame.Filter, error) {
 
 func readFilters(e yamltree.Entry) ([]frame.Filter, error) { return yamltree.ReadEach(e, readFilter) }
 
-// readBase reads a filter, or a bare value, whose axis the check finds.
-func readBase(e yamltree.Entry) (frame.Filter, error) {
+// readControl reads a filter, or a bare value, whose axis the check finds.
+func readControl(e yamltree.Entry) (frame.Filter, error) {
 	if e.Value.IsMapping() {
 		return readFilter(e)
 	}

@@ -22,8 +22,8 @@ type Selection struct {
 	Cells []int32
 	// Pairing names the axes on which compared cells agree.
 	Pairing []string
-	// Bases gives each cell's base case, or frame.None.
-	Bases []int32
+	// Controls gives each cell's control, or frame.None.
+	Controls []int32
 	// Comparisons are what a claim rests on.
 	Comparisons []Comparison
 	// RivalAxes are those in each that repeat a claim for the values in than, not for those of the subject.
@@ -67,7 +67,7 @@ func (it *Item) noRuns(key, cause string) error { return noRunsError{it.Fault(ke
 func (it *Item) fillDefaults() {
 	switch {
 	case it.Show != nil:
-	case it.Base == nil:
+	case it.Control == nil:
 		it.Show = []string{Value}
 	case it.Kind == Table:
 		it.Show = []string{Value, Difference, Ratio, Wins, PValue}
@@ -143,29 +143,29 @@ func (s *Selection) group(f *frame.Frame, rows []int32, roles [][]string, furthe
 }
 
 func (s *Selection) place(f *frame.Frame, rows []int32) error {
-	base := f.Keep(f.All(), slices.Concat(s.Where.Without(s.Base.Axes()...), s.Base))
-	if s.Base != nil {
-		if len(base) == 0 {
-			return s.noRuns("baseline", "none of the item's runs is the base case")
+	control := f.Keep(f.All(), slices.Concat(s.Where.Without(s.Control.Axes()...), s.Control))
+	if s.Control != nil {
+		if len(control) == 0 {
+			return s.noRuns("baseline", "none of the item's runs is the control")
 		}
-		rows = union(rows, base)
+		rows = union(rows, control)
 	}
-	accounted := slices.Concat(s.Placed(), s.Over, s.Base.Axes(), []string{ReplicationAxis})
+	accounted := slices.Concat(s.Placed(), s.Over, s.Control.Axes(), []string{ReplicationAxis})
 	if unplaced := f.Splitting(rows, accounted, f.Varied); unplaced != nil {
 		return s.unplaced(unplaced[0])
 	}
-	s.group(f, rows, s.roles(), s.Base.Axes())
+	s.group(f, rows, s.roles(), s.Control.Axes())
 	s.Cells = s.shown()
-	if s.Base == nil {
+	if s.Control == nil {
 		return nil
 	}
-	others := slices.DeleteFunc(rows, f.Test(s.Base, frame.AbsentPasses))
+	others := slices.DeleteFunc(rows, f.Test(s.Control, frame.AbsentPasses))
 	for _, level := range s.Groups.Levels {
-		if s.Base.Values(level.Axis) == nil && pairsOn(f, level.Axis, others, base) {
+		if s.Control.Values(level.Axis) == nil && pairsOn(f, level.Axis, others, control) {
 			s.Pairing = append(s.Pairing, level.Axis)
 		}
 	}
-	return s.findBases()
+	return s.findControls()
 }
 
 func (s *Selection) shown() []int32 {
@@ -177,27 +177,27 @@ func (s *Selection) shown() []int32 {
 	return cells
 }
 
-func (s *Selection) findBases() error {
-	isBase := s.Groups.Test(s.Base, frame.AbsentPasses)
-	hasItsValues := s.Groups.Test(s.Base, frame.AbsentFails)
-	s.Bases = slices.Repeat([]int32{frame.None}, s.Groups.Len())
+func (s *Selection) findControls() error {
+	isControl := s.Groups.Test(s.Control, frame.AbsentPasses)
+	hasItsValues := s.Groups.Test(s.Control, frame.AbsentFails)
+	s.Controls = slices.Repeat([]int32{frame.None}, s.Groups.Len())
 	for _, peers := range s.Groups.Split(s.Groups.Cells(), s.Pairing) {
 		at := slices.IndexFunc(peers, hasItsValues)
 		if at < 0 {
-			at = slices.IndexFunc(peers, isBase)
+			at = slices.IndexFunc(peers, isControl)
 		}
 		if at >= 0 {
 			for _, cell := range peers {
-				s.Bases[cell] = peers[at]
+				s.Controls[cell] = peers[at]
 			}
 		}
 	}
 	collide := func() bool { return len(s.Groups.Split(s.Cells, s.Placed())) < len(s.Cells) }
-	if collide() { // the base case has no place of its own
-		s.Cells = slices.DeleteFunc(s.Cells, isBase)
+	if collide() { // the control has no place of its own
+		s.Cells = slices.DeleteFunc(s.Cells, isControl)
 	}
 	if collide() {
-		return s.unplaced(s.Base[0].Axis)
+		return s.unplaced(s.Control[0].Axis)
 	}
 	return nil
 }

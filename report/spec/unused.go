@@ -57,7 +57,7 @@ func (c *checker) unusedMeasures(s *Selection) (unused []unusedKey) {
 	add(!s.showsAny(Shows()[1:]...) && !s.InWords, "baseline", "show asks for nothing but values", harmless)
 	add(len(s.Among) > 0 && !anyMetric(func(m param.Metric) bool { return m.Better != "" }),
 		"among", "no metric here is better when higher or lower", harmless)
-	add(s.Base == nil && s.InWords, "in_words", "there is no base case to compare with", harmless)
+	add(s.Control == nil && s.InWords, "in_words", "there is no control to compare with", harmless)
 	add(s.Largest > 0 && !s.SortsRows(), "largest", "the innermost rows are measures, or there are none", harmless)
 	add(!s.RanksRows(), "best", "it needs mean values, with the runs in rows, only measures in columns, and no largest",
 		misleading)
@@ -121,7 +121,7 @@ func (c *checker) removesSomething(s *Selection, omission int) bool {
 	rule := slices.DeleteFunc(slices.Clone(s.Omit[omission]), func(t frame.Term) bool {
 		return !c.knownBeforeRuns(&s.Item, t.Axis)
 	})
-	chosen := c.runs.Keep(c.runs.All(), s.Where.Without(s.Base.Axes()...))
+	chosen := c.runs.Keep(c.runs.All(), s.Where.Without(s.Control.Axes()...))
 	return slices.ContainsFunc(chosen, c.runs.Test(rule, frame.AbsentFails)) ||
 		slices.ContainsFunc(s.Groups.Cells(), s.Groups.Test(rule, frame.AbsentFails))
 }

@@ -72,7 +72,7 @@ func (t twin) byCause(title, metric string, meaning func(cause string) string) [
 		chart.Drawing = spec.Drawing{Shape: spec.Bar, X: axes, Series: []string{causeAxis}, Stack: true}
 	}
 	if axes == nil && t.axes != nil {
-		chart.Text = "For the base case."
+		chart.Text = "For the control."
 	}
 	table.Title += ", explained"
 	return []spec.Item{chart, table}

@@ -235,7 +235,7 @@ func (s *study) comparison() []spec.Item {
 		return nil
 	}
 	first := s.runs[max(0, slices.IndexFunc(s.runs, func(run int32) bool { return s.data.Status(run) == results.OK }))]
-	base := analysis.ValuesOf(s.data, first, s.rivals)
+	control := analysis.ValuesOf(s.data, first, s.rivals)
 	var items []spec.Item
 	metrics := slices.Concat(s.compared(), s.nonZero("missed"), s.consumption())
 	if s.Record.SchedulerTime {
@@ -244,7 +244,7 @@ func (s *study) comparison() []spec.Item {
 	for _, metric := range metrics {
 		it := spec.Item{
 			Kind: spec.Table, Title: s.data.Metric(param.PerRun, metric).Label + " compared", Metrics: []string{metric},
-			Base: base, Over: s.conditions, Layout: spec.Layout{Rows: s.rivals},
+			Control: control, Over: s.conditions, Layout: spec.Layout{Rows: s.rivals},
 		}
 		if s.data.Metric(param.PerRun, metric).Better == "" {
 			it.Show = []string{spec.Value, spec.Difference, spec.Ratio, spec.PValue}

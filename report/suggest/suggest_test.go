@@ -23,7 +23,7 @@ func find(t *testing.T, sweep, title string) spec.Item {
 func TestSchedulersAreRivalsAndOtherAxesConditions(t *testing.T) {
 	const sweep = "vary: {scheduler.name: [olb, mct], workload.jobs: [1, 10, 100]}"
 	table := find(t, sweep, "Makespan compared")
-	got := fmt.Sprint(table.Rows, table.Over, " ", analysis.Describe(table.Base))
+	got := fmt.Sprint(table.Rows, table.Over, " ", analysis.Describe(table.Control))
 	if want := "[scheduler.name] [workload.jobs] scheduler.name=olb"; got != want {
 		t.Errorf("the table has %s, want %s", got, want)
 	}

@@ -17,7 +17,7 @@ import (
 type twin struct {
 	*study
 	replay *analysis.Replay
-	// first picks the base case's first replication.
+	// first picks the control's first replication.
 	first frame.Filter
 	unit  spec.TimeUnit
 	// digits gives waits that are read together the same places.
@@ -106,14 +106,14 @@ func (s *study) matchMetrics() []string {
 		s.nonNull("wait_ratio"), s.nonNull("wait_correlation"))
 }
 
-// ofBase tabulates details of the base case's first replication.
-func (t twin) ofBase(title string, scope param.Scope, metrics ...string) spec.Item {
+// ofControl tabulates details of the control's first replication.
+func (t twin) ofControl(title string, scope param.Scope, metrics ...string) spec.Item {
 	it := spec.Item{Kind: spec.Table, Title: title, Scope: scope, Metrics: metrics, Where: t.first}
 	it.Rows = []string{string(scope)}
 	return it
 }
 
-// hasRecord reports whether the base case may be set beside the log's own waits.
+// hasRecord reports whether the control may be set beside the log's own waits.
 func (t twin) hasRecord() bool { return t.replay.Changes == nil && !math.IsNaN(t.replay.RecordedWait) }
 
 func (t twin) match() []spec.Item {
@@ -127,14 +127,14 @@ func (t twin) match() []spec.Item {
 	}
 	overall.Rows = []string{spec.MetricAxis}
 	overall.Labels = map[string]string{"mean_wait": "Mean simulated wait"}
-	return slices.Concat([]spec.Item{overall}, t.baseWaits(param.PerWeek, param.PerPartition, param.PerSize),
+	return slices.Concat([]spec.Item{overall}, t.controlWaits(param.PerWeek, param.PerPartition, param.PerSize),
 		[]spec.Item{t.distribution()})
 }
 
-// baseWaits has the base case's mean waits by some groups, beside any recorded ones.
-func (t twin) baseWaits(scopes ...param.Scope) (items []spec.Item) {
+// controlWaits has the control's mean waits by some groups, beside any recorded ones.
+func (t twin) controlWaits(scopes ...param.Scope) (items []spec.Item) {
 	for _, scope := range scopes {
-		it := t.ofBase("Waits by "+t.groupName(scope), scope, "jobs", "mean_wait")
+		it := t.ofControl("Waits by "+t.groupName(scope), scope, "jobs", "mean_wait")
 		it.Labels = map[string]string{string(param.PerWeek): "Submitted in"}
 		if t.hasRecord() {
 			it.Metrics = []string{"jobs", "mean_recorded_wait", "mean_wait", "wait_ratio"}
@@ -175,13 +175,13 @@ func (t twin) distribution() spec.Item {
 	return it
 }
 
-// settings tabulates those of the base case that are modelled, or those that are not.
+// settings tabulates those of the control that are modelled, or those that are not.
 func (t twin) settings(title string, modelled bool) []spec.Item {
 	names := t.replay.Settings(t.data, modelled)
 	if names == nil {
 		return nil
 	}
-	it := t.ofBase(title, param.PerSetting, "set_to", "remark")
+	it := t.ofControl(title, param.PerSetting, "set_to", "remark")
 	it.Where = slices.Concat(it.Where, frame.Is(string(param.PerSetting), names...))
 	return []spec.Item{it}
 }
@@ -192,21 +192,21 @@ func (t twin) assumptions() []spec.Item {
 		items[0].Text = "The replay lacks these, or follows them only in part. " +
 			"If the match is not good, look here first."
 	}
-	return append(items, t.ofBase("What was assumed or dropped in reading the log", param.PerReason, "jobs"))
+	return append(items, t.ofControl("What was assumed or dropped in reading the log", param.PerReason, "jobs"))
 }
 
 func (t twin) closerLook() []spec.Item {
-	items := []spec.Item{heading("The base case in detail", "")}
+	items := []spec.Item{heading("The control in detail", "")}
 	use := spec.Item{Kind: spec.Table, Title: "Waits and utilisation", Where: t.first}
 	use.Metrics = slices.Concat([]string{"mean_wait", "median_wait", "p95_wait", "max_wait", "utilisation"},
 		t.nonNull("trimmed_utilisation"), t.nonZero("gpu_utilisation", "memory_utilisation"), t.fates())
 	use.Rows = []string{spec.MetricAxis}
 	items = append(items, t.withWindow(use))
 	if !t.hasRecord() {
-		items = slices.Concat(items, t.baseWaits(param.PerWeek, param.PerPartition, param.PerSize),
+		items = slices.Concat(items, t.controlWaits(param.PerWeek, param.PerPartition, param.PerSize),
 			[]spec.Item{t.distribution()})
 	}
-	items = append(items, t.baseWaits(param.PerAccount, param.PerUser)...)
+	items = append(items, t.controlWaits(param.PerAccount, param.PerUser)...)
 	overTime := spec.Item{Kind: spec.Chart, Title: "Utilisation and queue over time", Scope: param.PerTime}
 	overTime.Metrics, overTime.Where = []string{"utilisation", "queue_length"}, t.first
 	overTime.X = []string{string(param.PerTime)}

@@ -16,12 +16,12 @@ import (
 // mostGroups is how many users, accounts or the like are listed for one run.
 const mostGroups = 8
 
-// base case picks the runs that the what-ifs are set against.
-func (t twin) base() frame.Filter { return t.replay.Base.Without(spec.StudyAxis) }
+// control picks the runs that the what-ifs are set against.
+func (t twin) control() frame.Filter { return t.replay.Control.Without(spec.StudyAxis) }
 
-// inOrder keeps all runs, and puts the base case's values first.
+// inOrder keeps all runs, and puts the control's values first.
 func (t twin) inOrder() (order frame.Filter) {
-	for _, term := range t.base() {
+	for _, term := range t.control() {
 		isOwn := func(value string) bool { return value == term.Values[0] }
 		others := slices.DeleteFunc(slices.Clone(t.values[term.Axis]), isOwn)
 		order = append(order, frame.Is(term.Axis, slices.Concat(term.Values, others)...)...)
@@ -30,12 +30,12 @@ func (t twin) inOrder() (order frame.Filter) {
 }
 
 func (t twin) whatIfs() []spec.Item {
-	if t.axes == nil || t.base() == nil {
+	if t.axes == nil || t.control() == nil {
 		return nil
 	}
 	items := []spec.Item{heading("What if", paragraphs(
 		present.ReplayWarning(t.replay),
-		"Each case is set against the simulated base case, "+page.Code(analysis.Describe(t.base()))+
+		"Each case is set against the simulated control, "+page.Code(analysis.Describe(t.control()))+
 			", replication for replication, and never against the recorded waits.", t.aboutIntervals()))}
 	if t.Points > fewRows {
 		return slices.Concat(items, t.totals(nil), t.trends())
@@ -87,9 +87,9 @@ func (t twin) aboutIntervals() string {
 		"errors of the model, or users who would submit other jobs under other rules."
 }
 
-// compared tabulates a metric and its change from the base case, beside the plain values of some counts.
+// compared tabulates a metric and its change from the control, beside the plain values of some counts.
 func (t twin) compared(title, metric string, counts []string) spec.Item {
-	it := spec.Item{Kind: spec.Table, Title: title, Base: t.base(), Where: t.inOrder(), Among: []string{}}
+	it := spec.Item{Kind: spec.Table, Title: title, Control: t.control(), Where: t.inOrder(), Among: []string{}}
 	it.Metrics = slices.Concat([]string{metric}, counts)
 	it.Show = []string{spec.Value, spec.Difference, spec.Change}
 	it.Rows, it.Columns, it.InWords = t.axes, []string{spec.MetricAxis, spec.ShowAxis}, true
@@ -103,7 +103,7 @@ func (t twin) compared(title, metric string, counts []string) spec.Item {
 
 // effects has the jobs that did not finish beside the waits, since killing jobs shortens the others' waits.
 func (t twin) effects() spec.Item {
-	return t.compared("Mean wait against the base case", "mean_wait", t.fates())
+	return t.compared("Mean wait against the control", "mean_wait", t.fates())
 }
 
 // fates names the counts of jobs that did not simply run to their end, as far as there are any.
@@ -122,7 +122,7 @@ func (t twin) sideEffects() spec.Item {
 	it := t.table("Other figures of each case", metrics, t.axes)
 	it.Where, it.Among = t.inOrder(), []string{}
 	if more, _ := t.casesByKills(); more != nil {
-		it.Text = "Some cases kill more jobs than the base case does, and so do less work. The table above counts them."
+		it.Text = "Some cases kill more jobs than the control does, and so do less work. The table above counts them."
 	}
 	return it
 }
@@ -141,7 +141,7 @@ func (t twin) byGroup(it spec.Item, scope param.Scope) spec.Item {
 	it.Scope, it.Largest = scope, mostGroups
 	it.Show = []string{spec.Difference, spec.Value}
 	it.Rows = slices.Concat(t.axes, []string{string(scope)})
-	it.Omit = append(it.Omit, t.base())
+	it.Omit = append(it.Omit, t.control())
 	return it
 }
 
@@ -152,17 +152,17 @@ func (t twin) whoseJobsAreKilled() []spec.Item {
 		return nil
 	}
 	it := t.byGroup(t.compared("Whose jobs are killed", "killed_jobs", []string{"jobs"}), param.PerUser)
-	it.Text, it.InWords = "For the cases that kill more jobs than the base case does.", false
+	it.Text, it.InWords = "For the cases that kill more jobs than the control does.", false
 	it.Omit = append(it.Omit, others...)
 	return []spec.Item{it}
 }
 
-// casesByKills parts the cases that kill more jobs than the base case, on average, from the others.
+// casesByKills parts the cases that kill more jobs than the control, on average, from the others.
 func (t twin) casesByKills() (more, others []frame.Filter) {
 	killed := func(c frame.Filter) float64 {
 		return stats.Mean(frame.Gather(t.data.Runs.Numbers("killed"), t.data.Runs.Keep(t.runs, c)))
 	}
-	usual := killed(t.base())
+	usual := killed(t.control())
 	for _, run := range t.data.Runs.Keep(t.runs, frame.Is(spec.ReplicationAxis, "0")) {
 		if c := analysis.ValuesOf(t.data, run, t.axes); killed(c) > usual {
 			more = append(more, c)

@@ -17,7 +17,7 @@ import (
 // mostOthers is how many further runs get a line each.
 const mostOthers = 11
 
-// Explain describes some jobs in the base case among the chosen runs, or among all if chosen is nil, and
+// Explain describes some jobs in the control among the chosen runs, or among all if chosen is nil, and
 // briefly in a few others. The text covers the jobs that are known, even if the error names some that are not.
 func Explain(folder *results.Folder, chosen map[string]bool, ids []string) (string, error) {
 	r := source.New(folder)
