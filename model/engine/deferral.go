@@ -2,40 +2,125 @@ package engine
 
 import (
 	"math"
+	"slices"
 
+	"github.com/gridsweep/gridsweep/internal/minheap"
 	"github.com/gridsweep/gridsweep/model"
+	"github.com/gridsweep/gridsweep/model/attempt"
+	"github.com/gridsweep/gridsweep/model/network"
 )
 
-// While nothing outside a resource can tell when its attempts stop, its cluster is
-// not woken for that. It runs behind the clock, and catches up when work next arrives.
-// That saves a sixth of such a run and changes no result. Deferring ends for good once
-// a model.Listener is attached, or the scheduler asks anything that could tell.
-
-// mayDefer reports whether only listeners and the scheduler's questions could tell.
-func (e *Engine) mayDefer() bool {
-	isTold := e.broker.wants&(model.Done|model.Started) != 0
-	return !isTold && !e.hasNetwork && e.jobs.Graph == nil && e.setup.Changes == nil && e.setup.Refresh == 0
+// deferral lets the grid run behind the clock, while nothing can tell when jobs end. Attempts are
+// only listed as they are sent. Every so often the grid catches up in three stages: the inputs,
+// each resource in turn, and the outputs. That needs no queue of events, and changes no result.
+//
+// Deferring ends for good with the last submission, when a model.Listener is attached, or when the
+// scheduler asks anything that could tell.
+type deferral struct {
+	// launched has the attempts of this round.
+	launched []attempt.ID
+	// listed counts those of earlier rounds since the grid last caught up.
+	listed int
+	// arrivals has, by resource, the attempts that reach it, or whose outputs are back.
+	arrivals [][]network.Arrival
+	network  network.Deferred
 }
 
-// catchUp replays a cluster's wake-ups until the present, with the clock set back to
-// each. The pass after one that is due just now waits for the end of this round, as usual.
-func (e *Engine) catchUp(r int32) {
-	s, now := &e.resources[r], e.now
-	for s.wakeUp <= now {
-		e.now = s.wakeUp
-		s.wakeUp = math.Inf(1)
-		s.cluster.Wake(e.now)
-		if len(e.common.Attempts.Stopped) == 0 && !e.mayWakeAgain() {
-			break
-		}
-		e.collectStopped()
-		if e.now == now {
-			e.markDirty(r)
+func (e *Engine) resetDeferral() {
+	s, d := e.setup, &e.deferral
+	isWatched := e.broker.wants&(model.Done|model.Started) != 0 || s.Refresh > 0 || s.Platform.HasWatts
+	areIndependent := e.jobs.Graph == nil && s.Changes == nil && (!e.hasNetwork || e.network.MayDefer())
+	isStream := e.jobs.Jobs() > 0 && e.submissions.next < e.submissions.timeAt(e.jobs.Jobs()-1)
+	e.deferring = isStream && areIndependent && !isWatched && !e.mayPreempt && !e.hasNodes
+	if !e.deferring {
+		return
+	}
+	d.launched, d.listed = d.launched[:0], 0
+	d.arrivals = slices.Grow(d.arrivals[:0], len(e.resources))[:len(e.resources)]
+	for r := range d.arrivals {
+		d.arrivals[r] = d.arrivals[r][:0]
+	}
+	if e.hasNetwork {
+		d.network.Reset(&e.network)
+	}
+}
+
+// listLaunched ends a deferred round.
+func (e *Engine) listLaunched() {
+	// So many attempts stay in the processor's cache, and pay for a visit to each resource.
+	const leastListed, listedPerResource = 2048, 2
+	d := &e.deferral
+	if d.listed >= max(leastListed, listedPerResource*len(e.resources)) {
+		e.catchUp()
+	}
+	for _, id := range d.launched {
+		a := e.attempt(id)
+		if e.hasNetwork {
+			bytes, _ := e.sizes(a)
+			e.result.SendTime += d.network.SendOut(e.now, a.Resource, bytes, id)
+			a.Awaits = 1
 		} else {
-			s.wakeUp = s.cluster.Pass(e.now)
+			d.arrivals[a.Resource] = append(d.arrivals[a.Resource], network.Arrival{Time: e.now, Owner: id})
 		}
 	}
-	e.now = now
+	d.listed += len(d.launched)
+	d.launched = d.launched[:0]
+}
+
+// catchUp replays all that happens before the present, with the clock set back.
+func (e *Engine) catchUp() {
+	d, present := &e.deferral, e.now
+	d.listed = 0
+	if e.hasNetwork {
+		d.network.MoveInputs(present, d.arrivals)
+	}
+	for r := range d.arrivals {
+		d.arrivals[r] = append(d.arrivals[r][:0], e.replay(&e.resources[r], d.arrivals[r], present)...)
+	}
+	if e.hasNetwork && e.err == nil {
+		d.network.MoveOutputs(present, d.arrivals)
+		for r, outputs := range d.arrivals {
+			for _, output := range outputs {
+				e.now = output.Time
+				e.end(output.Owner, model.Completed)
+			}
+			d.arrivals[r] = outputs[:0]
+		}
+	}
+	e.now = present
+}
+
+// replay runs one resource's rounds before a time, and returns the arrivals that are left.
+func (e *Engine) replay(s *resourceState, arrivals []network.Arrival, before float64) []network.Arrival {
+	for {
+		now := s.wakeUp
+		if len(arrivals) > 0 {
+			now = minheap.Earlier(now, arrivals[0].Time)
+		}
+		if now >= before {
+			return arrivals
+		}
+		e.now = now
+		if s.wakeUp == now {
+			s.cluster.Wake(now)
+			if !e.hasTransitions() && !e.mayWakeAgain() {
+				s.wakeUp = math.Inf(1)
+				return nil
+			}
+			e.collectStopped()
+		}
+		for ; len(arrivals) > 0 && arrivals[0].Time == now; arrivals = arrivals[1:] {
+			e.notify(model.OnQueue, arrivals[0].Owner)
+			s.cluster.Add(now, arrivals[0].Owner)
+			if e.hasTransitions() {
+				e.collectStopped()
+			}
+		}
+		s.wakeUp = s.cluster.Pass(now)
+		if e.hasTransitions() {
+			e.collectStopped()
+		}
+	}
 }
 
 // mayWakeAgain counts a wake-up that stopped nothing as an event, since a policy may ask for those without end.
@@ -50,14 +135,23 @@ func (e *Engine) mayWakeAgain() bool {
 
 func (e *Engine) stopDeferring() {
 	if e.deferring {
-		e.catchUpAll()
+		e.resume()
 	}
 }
 
-func (e *Engine) catchUpAll() {
+// resume brings the grid to where it would be in this round if nothing had been deferred.
+func (e *Engine) resume() {
+	d := &e.deferral
+	e.catchUp()
 	e.deferring = false
-	for r := range int32(len(e.resources)) {
-		e.catchUp(r)
-		e.wakeUps.Set(r, e.resources[r].wakeUp)
+	for r := range e.resources {
+		e.wakeUps.Set(int32(r), e.resources[r].wakeUp)
+	}
+	if e.hasNetwork {
+		d.network.Resume(e.now, func(id attempt.ID, transfer int32) { e.attempt(id).Transfer = transfer })
+	}
+	e.advance(e.now)
+	for _, id := range d.launched {
+		e.stage(id)
 	}
 }

@@ -54,17 +54,21 @@ func (e *Engine) collectStopped() {
 // sendOutput starts an attempt's output on its way, and reports whether that takes time.
 func (e *Engine) sendOutput(id attempt.ID, a *attempt.Attempt) bool {
 	_, bytes := e.sizes(a)
-	to := network.Endpoint{Place: model.AtBroker}
-	if e.relay != nil {
-		to = e.relay.returnTo[id]
+	var alone float64
+	if e.deferring {
+		alone = e.deferral.network.SendBack(e.now, a.Resource, bytes, id)
+	} else {
+		to := network.Endpoint{Place: model.AtBroker}
+		if e.relay != nil {
+			to = e.relay.returnTo[id]
+		}
+		a.Transfer, alone = e.network.SendBack(e.now, int(a.Resource), to, bytes, id)
 	}
-	number, alone := e.network.SendBack(e.now, int(a.Resource), to, bytes, id)
 	if alone == 0 {
 		return false
 	}
 	a.Phase = attempt.Returning
-	a.Transfer = number
-	e.result.ReceiveTime += alone
+	e.resources[a.Resource].receiveTime += alone
 	return true
 }
 

@@ -59,8 +59,9 @@ type Engine struct {
 	woken   []int32
 	// dirty lists the resources whose clusters need a pass in this round.
 	dirty []int32
-	// deferring says that resources run behind the clock; see deferral.go.
+	// deferring says that the grid runs behind the clock.
 	deferring   bool
+	deferral    deferral
 	idleWakeUps int
 	// widest is the most cores of any resource.
 	widest int
@@ -90,6 +91,8 @@ type resourceState struct {
 	sharing model.Sharing
 	onNodes bool
 	price   float64
+	// receiveTime is its part of the result's. Only one resource's outputs are always sent in order of time.
+	receiveTime float64
 	// wakeUp is what the cluster's last pass returned.
 	wakeUp    float64
 	up, dirty bool
@@ -173,20 +176,36 @@ func (e *Engine) inspect() {
 // beginRound moves the clock, and handles all that comes before the scheduler.
 // It reports false if nothing is due, ever.
 func (e *Engine) beginRound() bool {
+	if e.deferring { // so a submission is to come, and nothing else
+		e.now = e.submissions.next
+		e.submitDue()
+		return true
+	}
 	next := e.now
 	if len(e.broker.events) == 0 && len(e.deliveries) == 0 && len(e.dirty) == 0 {
 		next = minheap.Earlier(e.wakeUps.Least(), minheap.Earlier(e.submissions.next, e.nextControlEvent))
 	}
+	if !e.advance(next) {
+		e.giveUp("nothing more will happen")
+		return false
+	}
+	if e.nextControlEvent <= e.now {
+		e.handleControlEvents()
+	}
+	if e.submissions.next <= e.now {
+		e.submitDue()
+	}
+	return true
+}
+
+// advance moves the clock to a time, or to an arrival before it, and handles the attempts that stop
+// and the transfers that arrive then. It reports false if that is never.
+func (e *Engine) advance(next float64) bool {
 	e.arrived = e.arrived[:0]
 	if e.network.Busy(next) {
 		next, e.arrived = e.network.Advance(next, e.arrived)
 	}
 	if next > math.MaxFloat64 {
-		if e.deferring {
-			e.stopDeferring()
-		} else {
-			e.giveUp("nothing more will happen")
-		}
 		return false
 	}
 	e.now = next
@@ -200,17 +219,15 @@ func (e *Engine) beginRound() bool {
 			e.receive(owner)
 		}
 	}
-	if e.nextControlEvent <= e.now {
-		e.handleControlEvents()
-	}
-	if e.submissions.next <= e.now {
-		e.submitDue()
-	}
 	return true
 }
 
 // endRound handles all that comes after the scheduler.
 func (e *Engine) endRound() {
+	if e.deferring {
+		e.listLaunched()
+		return
+	}
 	if len(e.deliveries) > 0 {
 		e.deliverAll()
 	}
@@ -221,9 +238,7 @@ func (e *Engine) endRound() {
 		s := &e.resources[r]
 		s.dirty = false
 		s.wakeUp = s.cluster.Pass(e.now)
-		if !e.deferring {
-			e.wakeUps.Set(r, s.wakeUp)
-		}
+		e.wakeUps.Set(r, s.wakeUp)
 	}
 	if e.setup.Refresh > 0 {
 		e.outdate(e.dirty...)

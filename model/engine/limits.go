@@ -78,7 +78,7 @@ func (e *Engine) held() Held {
 func (e *Engine) checkMemory() error {
 	err := e.setup.Memory.Allow(e.held())
 	if err != nil && e.deferring {
-		e.stopDeferring() // some jobs may have ended unobserved
+		e.catchUp() // some jobs may have ended unobserved
 		err = e.setup.Memory.Allow(e.held())
 	}
 	if err != nil {

@@ -2,13 +2,11 @@ package engine_test
 
 import (
 	"math/rand/v2"
-	"slices"
 	"strconv"
 	"strings"
 	"testing"
 
 	"github.com/gridsweep/gridsweep/model"
-	"github.com/gridsweep/gridsweep/model/conformance"
 	"github.com/gridsweep/gridsweep/model/metrics"
 	"github.com/gridsweep/gridsweep/model/scenario"
 )
@@ -138,40 +136,4 @@ func TestLedgerForetellsAnExactSchedule(t *testing.T) {
 		grid.Send(job, at)
 	})
 	expectTimes(t, "end", g.run(t).Schedule.End, foretold)
-}
-
-func TestDeferringChangesNoResultAndNoAnswer(t *testing.T) {
-	for seed := range uint64(600) {
-		r := rand.New(rand.NewPCG(seed, 4))
-		g := hostileGrid(r)
-		g.changes = ""
-		g.edges = nil
-		g.set = settings{"network.model": model.NoNetwork}
-		// From this job on, if there is one, the scheduler looks at how the others are doing.
-		curious, question := r.IntN(2*len(g.jobs)), r.IntN(3)
-		run := func(wants model.EventKind) (outcome *scenario.Outcome, answers []any) {
-			g.wants = wants
-			g.decide = onReady(func(grid *model.Grid, job int) {
-				at := job % grid.Resources()
-				for !grid.Fits(job, at) {
-					at = (at + 1) % grid.Resources()
-				}
-				if job >= curious {
-					answers = append(answers, []func() any{
-						func() any { return grid.State(job / 2) },
-						func() any { return grid.Load(at) },
-						func() any { return grid.Ledger().Free(at, 1) },
-					}[question]())
-				}
-				grid.Send(job, at)
-			})
-			return g.run(t), answers
-		}
-		deferred, got := run(model.Ready)
-		inStep, want := run(model.Ready | model.Done)
-		err := conformance.SameSchedule(deferred, inStep)
-		if err != nil || !slices.Equal(got, want) || !near(deferred.Value("makespan"), inStep.Value("makespan")) {
-			t.Fatalf("seed %d: %v; answers %v, want %v", seed, err, got, want)
-		}
-	}
 }

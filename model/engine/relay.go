@@ -35,6 +35,7 @@ type Relay struct {
 // Relay turns a run that has just been started into one of several brokers. They sit at
 // nodes, or else each has a link of its own.
 func (e *Engine) Relay(brokers int, atNodes bool) *Relay {
+	e.stopDeferring()
 	e.relay = &Relay{Broker: &e.broker, Setup: e.setup, engine: e}
 	e.network.SetBrokers(brokers, atNodes || e.setup.Network.Bandwidth > 0)
 	return e.relay

@@ -36,7 +36,7 @@ func (e *Engine) Start(ctx context.Context, s *Setup) {
 	e.nextControlEvent = e.changes.next.Time
 	e.completeView()
 	e.broker.reset(e)
-	e.deferring = !e.mayPreempt && !e.hasNodes && !s.Platform.HasWatts && e.mayDefer()
+	e.resetDeferral()
 	e.resetListeners()
 }
 
@@ -161,6 +161,7 @@ func (e *Engine) closeResult() {
 	for i := range r.Resources {
 		cores, down := float64(e.setup.Platform.Resources[i].Cores), e.downInMakespan(i)
 		r.Resources[i].Available = cores * max(makespan-down, 0)
+		r.ReceiveTime += e.resources[i].receiveTime
 		allCores += cores
 		absent += float64(cores * down)
 	}

@@ -6,10 +6,19 @@ import (
 	"github.com/gridsweep/gridsweep/model/network"
 )
 
-// launch starts to gather what a new attempt needs before it can be queued.
+// launch sends a new attempt on its way.
 func (e *Engine) launch(id attempt.ID) {
 	e.result.Dispatches++
 	e.notify(model.OnDispatch, id)
+	if e.deferring {
+		e.deferral.launched = append(e.deferral.launched, id)
+	} else {
+		e.stage(id)
+	}
+}
+
+// stage starts to gather what an attempt needs before it can be queued.
+func (e *Engine) stage(id attempt.ID) {
 	a := e.attempt(id)
 	if e.hasNetwork {
 		e.sendInput(id, a)
@@ -133,9 +142,6 @@ func (e *Engine) deliverAll() {
 			e.end(id, model.ResourceDown)
 		default:
 			e.leaveStaging(id, a)
-			if e.deferring {
-				e.catchUp(a.Resource)
-			}
 			e.enqueue(id, a.Resource)
 			if e.hasTransitions() {
 				e.collectStopped()

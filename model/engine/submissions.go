@@ -59,6 +59,9 @@ func (e *Engine) submitDue() {
 		s.taken++
 		s.next = s.timeAt(s.taken)
 	}
+	if s.taken == len(e.state) {
+		e.stopDeferring()
+	}
 	if s.taken >= s.nextInspection {
 		s.nextInspection = s.taken + growthPerInspection - s.taken%growthPerInspection
 		if e.checkMemory() != nil {

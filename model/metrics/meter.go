@@ -3,6 +3,7 @@ package metrics
 import (
 	"math"
 
+	"github.com/gridsweep/gridsweep/internal/buffer"
 	"github.com/gridsweep/gridsweep/model"
 	"github.com/gridsweep/gridsweep/model/engine"
 	"github.com/gridsweep/gridsweep/model/param"
@@ -107,7 +108,7 @@ func (m *Meter) Measure(run Run, values []float64) ([]model.Detail, error) {
 func (m *Meter) countJobs() {
 	s := &m.Result.Schedule
 	if cap(m.waits) < len(s.State) {
-		m.waits = make([]float64, 0, len(s.State))
+		m.waits = buffer.Make[float64](0, len(s.State))
 	}
 	waits, waited := m.waits[:len(s.State)], 0
 	for job, state := range s.State {

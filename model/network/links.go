@@ -1,6 +1,8 @@
 package network
 
 import (
+	"math"
+
 	"github.com/gridsweep/gridsweep/internal/buffer"
 	"github.com/gridsweep/gridsweep/internal/minheap"
 	"github.com/gridsweep/gridsweep/model"
@@ -10,7 +12,7 @@ import (
 // direction of each resource's link stands alone.
 type links struct {
 	// routes has those to the resources, then those from them.
-	routes []limitedRoute
+	routes []ownLink
 	ends   minheap.Indexed
 }
 
@@ -18,6 +20,41 @@ type links struct {
 type limitedRoute struct {
 	route
 	bandwidth float64
+}
+
+// ownLink is one direction of a resource's own link.
+type ownLink struct {
+	limitedRoute
+	// nextEnd holds while it has flows.
+	nextEnd float64
+}
+
+func (l *ownLink) add(now float64, _ int32, f flow) (key float64) {
+	l.advance(now)
+	key = l.route.add(now, f)
+	l.nextEnd = l.share(now)
+	return key
+}
+
+func (l *ownLink) finish(now float64, arrived []int32) []int32 {
+	for l.next(now) <= now {
+		arrived = l.finishFirst(now, arrived)
+		l.reshare(now)
+	}
+	return arrived
+}
+
+func (l *ownLink) reshare(now float64) {
+	if l.flows.Len() > 0 {
+		l.nextEnd = l.share(now)
+	}
+}
+
+func (l *ownLink) next(float64) float64 {
+	if l.flows.Len() == 0 {
+		return math.Inf(1)
+	}
+	return l.nextEnd
 }
 
 func (l *links) reset(routes *model.Routes, resources int) *links {
@@ -39,10 +76,8 @@ func (l *links) find(from, to int32) int32 {
 
 func (l *links) add(now float64, from, to int32, f flow) (key float64) {
 	at := l.find(from, to)
-	r := &l.routes[at]
-	r.advance(now)
-	key = r.add(now, f)
-	l.ends.Set(at, r.share(now))
+	key = l.routes[at].add(now, at, f)
+	l.ends.Set(at, l.routes[at].nextEnd)
 	return key
 }
 
@@ -54,11 +89,8 @@ func (l *links) remove(now float64, from, to int32, f flow) {
 }
 
 func (l *links) reschedule(now float64, at int32) {
-	if r := &l.routes[at]; r.flows.Len() == 0 {
-		l.ends.Clear(at)
-	} else {
-		l.ends.Set(at, r.share(now))
-	}
+	l.routes[at].reshare(now)
+	l.ends.Set(at, l.routes[at].next(now))
 }
 
 // share divides the bandwidth among the flows, and returns when the first will end.

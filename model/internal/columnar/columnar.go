@@ -5,6 +5,7 @@ package columnar
 import (
 	"strconv"
 
+	"github.com/gridsweep/gridsweep/internal/buffer"
 	"github.com/gridsweep/gridsweep/internal/frame"
 	"github.com/gridsweep/gridsweep/internal/input"
 	"github.com/gridsweep/gridsweep/model"
@@ -44,7 +45,7 @@ func (b *Builder[T]) AddAll(first int, values []T) {
 }
 
 func (b *Builder[T]) start(row int, value T) {
-	column := make([]T, row, max(b.capacity, row+1))
+	column := buffer.Make[T](row, max(b.capacity, row+1))
 	for earlier := range column {
 		column[earlier] = b.usual
 	}

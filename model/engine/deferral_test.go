@@ -1,0 +1,89 @@
+package engine_test
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/gridsweep/gridsweep/model"
+	"github.com/gridsweep/gridsweep/model/conformance"
+	"github.com/gridsweep/gridsweep/model/scenario"
+)
+
+// deferrableGrid has round numbers, so that many things happen at once. A long one catches up several times.
+func deferrableGrid(r *rand.Rand, isLong bool) grid {
+	g := hostileGrid(r)
+	g.changes, g.edges = "", nil
+	g.set = settings{
+		"network.model":     pick(r, model.NoNetwork, model.Delay, model.Fair, model.Fair, model.Fair),
+		"network.bandwidth": pick(r, 0, 30, 50), "network.latency": pick(r, 0, 0, 0.5),
+	}
+	for i := range g.resources {
+		g.resources[i].Latency = pick(r, 0, 0.5, 1, 0.013)
+	}
+	if isLong {
+		kinds, gap := len(g.jobs), pick(r, 0.01, 4.0, 20)
+		for i := range 5000 {
+			next := g.jobs[r.IntN(kinds)]
+			next.submit, next.in = math.Floor(float64(i)*gap*r.Float64()), next.in*pick(r, 1, 1, r.Float64())
+			g.jobs = append(g.jobs, next)
+		}
+	}
+	return g
+}
+
+func TestDeferringChangesNoResultAndNoAnswer(t *testing.T) {
+	for seed := range uint64(1500) {
+		r := rand.New(rand.NewPCG(seed, 4))
+		g := deferrableGrid(r, seed%75 == 0)
+		// From this job on, if there is one, the scheduler looks at how the others are doing, or cancels one.
+		curious, question := r.IntN(2*len(g.jobs)), r.IntN(4)
+		run := func(wants model.EventKind) (outcome *scenario.Outcome, answers []any) {
+			g.wants = wants
+			var sent []int
+			g.decide = onReady(func(grid *model.Grid, job int) {
+				at := job % grid.Resources()
+				for !grid.Fits(job, at) {
+					at = (at + 1) % grid.Resources()
+				}
+				if len(sent) > curious {
+					earlier := sent[len(sent)-1-job%min(3, len(sent))]
+					answers = append(answers, []func() any{
+						func() any { return grid.State(earlier) },
+						func() any { return grid.Load(at) },
+						func() any { return grid.Ledger().Free(at, 1) },
+						func() any { return withdraw(grid, earlier) },
+					}[question]())
+				}
+				grid.Send(job, at)
+				sent = append(sent, job)
+			})
+			return g.run(t), answers
+		}
+		deferred, got := run(model.Ready)
+		inStep, want := run(model.Ready | model.Done)
+		if err := conformance.SameSchedule(deferred, inStep); err != nil || !slices.Equal(got, want) {
+			t.Fatalf("seed %d: %v; answers %v, want %v", seed, err, got, want)
+		}
+		a, b := deferred.Schedule, inStep.Schedule
+		if !slices.Equal(a.Finish, b.Finish) || !slices.Equal(a.Arrival, b.Arrival) {
+			t.Fatalf("seed %d: jobs arrive or come back at other times", seed)
+		}
+		for _, name := range []string{"makespan", "send_time", "receive_time", "mean_turnaround"} {
+			if a, b := deferred.Value(name), inStep.Value(name); math.Float64bits(a) != math.Float64bits(b) {
+				t.Fatalf("seed %d: %s is %v, and %v in step with the clock", seed, name, a, b)
+			}
+		}
+	}
+}
+
+// withdraw gives up a job, and reports whether it had not ended yet.
+func withdraw(g *model.Grid, job int) bool {
+	resources := g.Copies(job)
+	for _, r := range resources {
+		g.Cancel(job, r)
+		g.Reject(job)
+	}
+	return len(resources) > 0
+}
