@@ -169,6 +169,8 @@ type PolicyTraits struct {
 	// StartsOnArrival has an attempt that fits, and finds nobody waiting, start
 	// without the policy being asked or told.
 	StartsOnArrival bool
+	// StartsInOrder says that Schedule only ever calls Cluster.StartInOrder, so that it need not be asked.
+	StartsInOrder bool
 	// BytesPerJob is about the memory that it takes for each job at the resource.
 	BytesPerJob int
 }

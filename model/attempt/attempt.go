@@ -89,6 +89,12 @@ func (a *Attempt) ExceedsLimit(speed float64) bool { return a.Work/speed > model
 // HasLimit reports whether it can be killed.
 func (a *Attempt) HasLimit() bool { return a.Limit <= math.MaxFloat64 }
 
+// Arrival is when an attempt's input reaches its resource, or its output the broker.
+type Arrival struct {
+	Time float64
+	ID   ID
+}
+
 // Extras is what only some attempts need. It is kept apart, so that a burst of plain jobs stays small.
 type Extras struct {
 	// Bundle is nil for a single job.

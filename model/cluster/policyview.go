@@ -113,17 +113,7 @@ func (v *policyView) StartInOrder() {
 	if !v.scheduling {
 		panic(v.fault("it started attempts outside Schedule"))
 	}
-	c := (*spaceShared)(v)
-	for c.cores.free > 0 && c.queue.Len() > 0 {
-		id := c.queue.First()
-		a := c.Attempts.At(id)
-		if !c.fits(id, a) {
-			return
-		}
-		c.queue.Remove(&c.Attempts, id)
-		c.planEnd(a)
-		c.start(id, a)
-	}
+	(*spaceShared)(v).startInOrder()
 }
 
 func (v *policyView) StartAsPlanned(id attempt.ID, end float64) {

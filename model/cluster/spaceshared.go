@@ -41,6 +41,7 @@ func (c *spaceShared) Reset(config *Config) {
 	}
 	c.queue = attempt.List{}
 	c.running.Clear()
+	c.now = 0
 	c.wakeUp = math.Inf(1)
 	c.scheduling = false
 	c.wakeUpsAtOnce = 0
@@ -104,6 +105,20 @@ func (c *spaceShared) start(id attempt.ID, a *attempt.Attempt) {
 		c.takeNodes(id, a)
 	}
 	c.run(id, a)
+}
+
+// startInOrder starts attempts from the head of the queue until one does not fit.
+func (c *spaceShared) startInOrder() {
+	for c.cores.free > 0 && c.queue.Len() > 0 {
+		id := c.queue.First()
+		a := c.Attempts.At(id)
+		if !c.fits(id, a) {
+			return
+		}
+		c.queue.Remove(&c.Attempts, id)
+		c.planEnd(a)
+		c.start(id, a)
+	}
 }
 
 func (c *spaceShared) release(id attempt.ID, a *attempt.Attempt) {

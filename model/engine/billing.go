@@ -13,8 +13,6 @@ type billing struct{ engine *Engine }
 func (b *billing) listen(kind model.Transition, id attempt.ID) {
 	switch a := b.engine.attempt(id); {
 	case a.IsLocal():
-	case kind == model.OnStop:
-		b.addToTotals(a, 1)
 	case kind == onCutShort:
 		b.writeOff(a)
 	case a.Reason.EndsJob():

@@ -7,6 +7,7 @@ import (
 	"github.com/gridsweep/gridsweep/internal/minheap"
 	"github.com/gridsweep/gridsweep/model"
 	"github.com/gridsweep/gridsweep/model/attempt"
+	"github.com/gridsweep/gridsweep/model/cluster"
 	"github.com/gridsweep/gridsweep/model/network"
 )
 
@@ -22,7 +23,7 @@ type deferral struct {
 	// listed counts those of earlier rounds since the grid last caught up.
 	listed int
 	// arrivals has, by resource, the attempts that reach it, or whose outputs are back.
-	arrivals [][]network.Arrival
+	arrivals [][]attempt.Arrival
 	network  network.Deferred
 }
 
@@ -60,14 +61,15 @@ func (e *Engine) listLaunched() {
 			e.result.SendTime += d.network.SendOut(e.now, a.Resource, bytes, id)
 			a.Awaits = 1
 		} else {
-			d.arrivals[a.Resource] = append(d.arrivals[a.Resource], network.Arrival{Time: e.now, Owner: id})
+			d.arrivals[a.Resource] = append(d.arrivals[a.Resource], attempt.Arrival{Time: e.now, ID: id})
 		}
 	}
 	d.listed += len(d.launched)
 	d.launched = d.launched[:0]
 }
 
-// catchUp replays all that happens before the present, with the clock set back.
+// catchUp replays all that happens before the present, with the clock set back. It is for a round
+// whose attempts are not listed yet.
 func (e *Engine) catchUp() {
 	d, present := &e.deferral, e.now
 	d.listed = 0
@@ -75,14 +77,15 @@ func (e *Engine) catchUp() {
 		d.network.MoveInputs(present, d.arrivals)
 	}
 	for r := range d.arrivals {
-		d.arrivals[r] = append(d.arrivals[r][:0], e.replay(&e.resources[r], d.arrivals[r], present)...)
+		e.replay(&e.resources[r], d.arrivals[r], present)
+		d.arrivals[r] = d.arrivals[r][:0]
 	}
 	if e.hasNetwork && e.err == nil {
 		d.network.MoveOutputs(present, d.arrivals)
 		for r, outputs := range d.arrivals {
 			for _, output := range outputs {
 				e.now = output.Time
-				e.end(output.Owner, model.Completed)
+				e.end(output.ID, model.Completed)
 			}
 			d.arrivals[r] = outputs[:0]
 		}
@@ -90,28 +93,33 @@ func (e *Engine) catchUp() {
 	e.now = present
 }
 
-// replay runs one resource's rounds before a time, and returns the arrivals that are left.
-func (e *Engine) replay(s *resourceState, arrivals []network.Arrival, before float64) []network.Arrival {
+// replay runs one resource's rounds before a time, by which all the arrivals have come.
+func (e *Engine) replay(s *resourceState, arrivals []attempt.Arrival, before float64) {
+	if queue, ok := cluster.AsFirstCome(s.cluster); ok && !e.listeners.any[model.OnQueue] {
+		s.wakeUp = queue.RunUntil(before, arrivals)
+		e.collectStopped()
+		return
+	}
 	for {
 		now := s.wakeUp
 		if len(arrivals) > 0 {
 			now = minheap.Earlier(now, arrivals[0].Time)
 		}
 		if now >= before {
-			return arrivals
+			return
 		}
 		e.now = now
 		if s.wakeUp == now {
 			s.cluster.Wake(now)
 			if !e.hasTransitions() && !e.mayWakeAgain() {
 				s.wakeUp = math.Inf(1)
-				return nil
+				return
 			}
 			e.collectStopped()
 		}
 		for ; len(arrivals) > 0 && arrivals[0].Time == now; arrivals = arrivals[1:] {
-			e.notify(model.OnQueue, arrivals[0].Owner)
-			s.cluster.Add(now, arrivals[0].Owner)
+			e.notify(model.OnQueue, arrivals[0].ID)
+			s.cluster.Add(now, arrivals[0].ID)
 			if e.hasTransitions() {
 				e.collectStopped()
 			}

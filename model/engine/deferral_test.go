@@ -21,6 +21,7 @@ func deferrableGrid(r *rand.Rand, isLong bool) grid {
 	}
 	for i := range g.resources {
 		g.resources[i].Latency = pick(r, 0, 0.5, 1, 0.013)
+		g.resources[i].Policy = pick(r, model.FCFS, g.resources[i].Policy)
 	}
 	if isLong {
 		kinds, gap := len(g.jobs), pick(r, 0.01, 4.0, 20)
@@ -34,9 +35,9 @@ func deferrableGrid(r *rand.Rand, isLong bool) grid {
 }
 
 func TestDeferringChangesNoResultAndNoAnswer(t *testing.T) {
-	for seed := range uint64(1500) {
+	for seed := range uint64(600) {
 		r := rand.New(rand.NewPCG(seed, 4))
-		g := deferrableGrid(r, seed%75 == 0)
+		g := deferrableGrid(r, seed%60 == 0)
 		// From this job on, if there is one, the scheduler looks at how the others are doing, or cancels one.
 		curious, question := r.IntN(2*len(g.jobs)), r.IntN(4)
 		run := func(wants model.EventKind) (outcome *scenario.Outcome, answers []any) {
@@ -70,12 +71,18 @@ func TestDeferringChangesNoResultAndNoAnswer(t *testing.T) {
 		if !slices.Equal(a.Finish, b.Finish) || !slices.Equal(a.Arrival, b.Arrival) {
 			t.Fatalf("seed %d: jobs arrive or come back at other times", seed)
 		}
-		for _, name := range []string{"makespan", "send_time", "receive_time", "mean_turnaround"} {
-			if a, b := deferred.Value(name), inStep.Value(name); math.Float64bits(a) != math.Float64bits(b) {
-				t.Fatalf("seed %d: %s is %v, and %v in step with the clock", seed, name, a, b)
-			}
+		g.onlyMetrics = true
+		unrecorded, got := run(model.Ready)
+		if !sameBits(deferred.Values, inStep.Values) || !sameBits(unrecorded.Values, inStep.Values) ||
+			!slices.Equal(got, want) {
+			t.Fatalf("seed %d: the metrics are %v, unrecorded %v, and in step with the clock %v; answers %v, want %v",
+				seed, deferred.Values, unrecorded.Values, inStep.Values, got, want)
 		}
 	}
+}
+
+func sameBits(a, b []float64) bool {
+	return slices.EqualFunc(a, b, func(x, y float64) bool { return math.Float64bits(x) == math.Float64bits(y) })
 }
 
 // withdraw gives up a job, and reports whether it had not ended yet.

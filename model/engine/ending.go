@@ -23,6 +23,9 @@ func (e *Engine) collectStopped() {
 	for i := 0; i < len(pool.Stopped); i++ { // cancelling a copy may stop more
 		id := pool.Stopped[i]
 		a := pool.At(id)
+		if e.deferring { // a cluster may have run past several ends
+			e.now = a.End
+		}
 		if len(e.common.Started) > 0 && e.ranAtOnce(id) {
 			e.notify(model.OnStart, id)
 		}
@@ -36,6 +39,7 @@ func (e *Engine) collectStopped() {
 		case a.Reason != model.Completed && e.hasLiveCopy(id):
 			e.cancelCopy(id)
 		default:
+			e.listeners.billing.addToTotals(a, 1) // every run needs it, and a listener's call costs more
 			e.notify(model.OnStop, id)
 			if a.HasExtras() {
 				e.releaseFollower(a)

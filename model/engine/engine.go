@@ -170,7 +170,9 @@ func (e *Engine) inspect() {
 	}
 	e.stalls.inspect(e)
 	e.checkEvents()
-	_ = e.checkMemory() // the loop tests e.err
+	if !e.deferring { // or else only submissions take more, and they check
+		_ = e.checkMemory() // the loop tests e.err
+	}
 }
 
 // beginRound moves the clock, and handles all that comes before the scheduler.

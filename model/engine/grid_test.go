@@ -32,6 +32,8 @@ type grid struct {
 	seed        int64
 	wants       model.EventKind
 	clairvoyant bool
+	// onlyMetrics keeps no jobs.
+	onlyMetrics bool
 	own         []model.Extension
 	listeners   []model.Listener
 	decide      func(g *model.Grid, events []model.Event) error
@@ -95,7 +97,8 @@ func (g grid) try(t *testing.T) (*scenario.Outcome, error) {
 	}
 	return scenario.Trial{
 		Scheduler: scheduler, Set: set, Workload: g.workload(t), Platform: g.platform(),
-		Seed: random.Seed{Seed: g.seed}, Details: true, Extensions: g.own, Listeners: g.listeners,
+		Seed: random.Seed{Seed: g.seed}, Extensions: g.own, Listeners: g.listeners,
+		Details: !g.onlyMetrics, OnlyMetrics: g.onlyMetrics,
 	}.Run()
 }
 

@@ -39,7 +39,7 @@ func (e *Engine) resetListeners() {
 	e.common.ReportsStarts = false
 	e.common.Started = e.common.Started[:0]
 	l.billing.engine = e
-	e.subscribe(&l.billing, model.OnStop, onCutShort)
+	e.subscribe(&l.billing, onCutShort)
 	if e.result.Schedule.Cost != nil {
 		e.subscribe(&l.billing, model.OnEnd)
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/gridsweep/gridsweep/internal/minheap"
 	"github.com/gridsweep/gridsweep/model"
+	"github.com/gridsweep/gridsweep/model/attempt"
 )
 
 // Deferred carries transfers between the broker and resources while nothing waits for them.
@@ -41,12 +42,6 @@ type listed struct {
 	sent, start, seconds, bytes float64
 	resource                    int32
 	owner                       model.AttemptID
-}
-
-// Arrival is the end of a deferred transfer.
-type Arrival struct {
-	Time  float64
-	Owner model.AttemptID
 }
 
 // MayDefer reports whether the network's transfers can be deferred.
@@ -106,20 +101,20 @@ func (d *Deferred) list(l *lane, now float64, path model.Path, resource int32, b
 }
 
 // MoveInputs appends to each resource's list its inputs that arrive before a time, in order.
-func (d *Deferred) MoveInputs(before float64, arrivals [][]Arrival) {
+func (d *Deferred) MoveInputs(before float64, arrivals [][]attempt.Arrival) {
 	for i := range d.inbound {
 		d.move(&d.inbound[i], false, before, arrivals)
 	}
 }
 
 // MoveOutputs is MoveInputs for outputs. All that set off before that time must have been sent.
-func (d *Deferred) MoveOutputs(before float64, arrivals [][]Arrival) {
+func (d *Deferred) MoveOutputs(before float64, arrivals [][]attempt.Arrival) {
 	for i := range d.outbound {
 		d.move(&d.outbound[i], true, before, arrivals)
 	}
 }
 
-func (d *Deferred) move(l *lane, isOutbound bool, before float64, arrivals [][]Arrival) {
+func (d *Deferred) move(l *lane, isOutbound bool, before float64, arrivals [][]attempt.Arrival) {
 	l.listed = d.sorter.byStart(l.listed)
 	waiting := l.listed
 	for {
@@ -133,7 +128,7 @@ func (d *Deferred) move(l *lane, isOutbound bool, before float64, arrivals [][]A
 		if l.flows == 0 {
 			t := &waiting[0]
 			if end := now + t.seconds; end < before && (len(waiting) == 1 || end < waiting[1].start) {
-				arrivals[t.resource] = append(arrivals[t.resource], Arrival{end, t.owner})
+				arrivals[t.resource] = append(arrivals[t.resource], attempt.Arrival{Time: end, ID: t.owner})
 				waiting = waiting[1:]
 				continue
 			}
@@ -144,7 +139,9 @@ func (d *Deferred) move(l *lane, isOutbound bool, before float64, arrivals [][]A
 }
 
 // step does what Network.Advance does in one round, and returns the transfers that still wait.
-func (d *Deferred) step(l *lane, isOutbound bool, now float64, waiting []listed, arrivals [][]Arrival) []listed {
+func (d *Deferred) step(
+	l *lane, isOutbound bool, now float64, waiting []listed, arrivals [][]attempt.Arrival,
+) []listed {
 	n := d.network
 	// What is sent at this instant comes a round after what was sent before.
 	isFirstRound := l.nextEnd <= now || waiting[0].sent < now
@@ -153,15 +150,16 @@ func (d *Deferred) step(l *lane, isOutbound bool, now float64, waiting []listed,
 		for _, number := range n.finished {
 			t := &n.transfers[number]
 			resource := max(t.from, t.to)
-			arrivals[resource] = append(arrivals[resource], Arrival{now, t.owner})
+			arrivals[resource] = append(arrivals[resource], attempt.Arrival{Time: now, ID: t.owner})
 			n.free(number)
 		}
 		l.flows -= len(n.finished)
 	}
-	for ; len(waiting) > 0 && waiting[0].start <= now && (waiting[0].sent < now) == isFirstRound; waiting = waiting[1:] {
+	for len(waiting) > 0 && waiting[0].start <= now && (waiting[0].sent < now) == isFirstRound {
 		w := &waiting[0]
+		waiting = waiting[1:]
 		if w.seconds == 0 {
-			arrivals[w.resource] = append(arrivals[w.resource], Arrival{now, w.owner})
+			arrivals[w.resource] = append(arrivals[w.resource], attempt.Arrival{Time: now, ID: w.owner})
 			continue
 		}
 		number, t := d.register(w, isOutbound)

@@ -40,7 +40,7 @@ func sjfType() model.PolicyType {
 func traitsOfOrder(r rule) model.PolicyTraits {
 	if r == byArrival {
 		return model.PolicyTraits{
-			IgnoresEstimates: true, NeverPreempts: true, NeverStarves: true, StartsOnArrival: true,
+			IgnoresEstimates: true, NeverPreempts: true, NeverStarves: true, StartsOnArrival: true, StartsInOrder: true,
 		}
 	}
 	return model.PolicyTraits{IgnoresEstimates: !r.readsEstimates(), NeverPreempts: true, BytesPerJob: 80}

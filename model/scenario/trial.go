@@ -25,8 +25,8 @@ type Trial struct {
 	Workload *model.Workload
 	Platform *model.Platform
 	Seed     random.Seed
-	// Details keeps every kind of detail too.
-	Details bool
+	// Details keeps every kind of detail too. OnlyMetrics keeps not even the jobs.
+	Details, OnlyMetrics bool
 	// Listeners are told of every transition of every attempt.
 	Listeners []model.Listener
 }
@@ -68,7 +68,7 @@ func (t Trial) values(l *Library) (param.Values, error) {
 	return v, l.checkSchedulers(v)
 }
 
-func (t Trial) options() Options { return Options{Jobs: true, Details: t.Details} }
+func (t Trial) options() Options { return Options{Jobs: !t.OnlyMetrics, Details: t.Details} }
 
 func (t Trial) inputs() trialInputs {
 	return trialInputs{workload: t.Workload, platform: t.Platform, listeners: t.Listeners}
