@@ -69,7 +69,7 @@ func (v *policyView) Submission(id attempt.ID) model.Submission {
 		return s
 	}
 	job := a.Job()
-	s.IsLogged = jobs.Trace != nil && jobs.UnixTime != 0
+	s.IsLogged = jobs.Trace != nil
 	s.Held = model.Optional(jobs.Held, job)
 	s.Account, s.QOS, s.Reservation = jobs.Account.Of(job), jobs.QOS.Of(job), jobs.Reservation.Of(job)
 	if s.Array = jobs.Array.Of(job); jobs.Throttle != nil {

@@ -214,8 +214,10 @@ func TestALoggedJobWithoutALimitOutlivesTheDefault(t *testing.T) {
 	m, s := twoNodes()
 	s.Partitions[0].DefaultTime, s.Partitions[0].MaxTime = 60, 120
 	w := workloadOf(testJob{0, 100, 0, cores(1)}, testJob{0, 200, 0, cores(1)})
-	w.Trace, w.UnixTime = &model.Trace{}, 1e9
-	if got := wantStarts(t, m, s, w, 0, 0); got.End[0] != 100 || got.End[1] != 120 {
-		t.Errorf("the jobs end at %v, want 100 and 120", got.End)
+	w.Trace = &model.Trace{}
+	for _, w.UnixTime = range []float64{1e9, 0} {
+		if got := wantStarts(t, m, s, w, 0, 0); got.End[0] != 100 || got.End[1] != 120 {
+			t.Errorf("from the date %v the jobs end at %v, want 100 and 120", w.UnixTime, got.End)
+		}
 	}
 }
