@@ -2,14 +2,13 @@ package cli_test
 
 import (
 	"bytes"
+	"compress/gzip"
 	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
-
-	"github.com/rogpeppe/go-internal/testscript"
 
 	"github.com/gridsweep/gridsweep/cli"
 	"github.com/gridsweep/gridsweep/internal/testenv"
@@ -41,27 +40,6 @@ func TestReferenceIsCurrent(t *testing.T) {
 	}
 }
 
-// scriptOf turns a page into a test script. A fenced block with a name after its
-// language is a file, and sh blocks are commands. Every sweep file is then run.
-func scriptOf(page string) (commands, files string) {
-	var runs string
-	for _, block := range regexp.MustCompile("(?ms)^```(\\w+) ?(\\S*)\n(.*?)^```").FindAllStringSubmatch(page, -1) {
-		language := block[1]
-		name := block[2]
-		body := block[3]
-		if name != "" {
-			files += fmt.Sprintf("-- %s --\n%s", name, body)
-		}
-		switch language {
-		case "yaml":
-			runs += "gridsweep run --no-report " + name + "\n"
-		case "sh":
-			commands += body
-		}
-	}
-	return commands + runs, files
-}
-
 // The first example of sweeps.md claims to give Tables 3 and 4, and the second 24 runs.
 const sweepsEpilogue = `
 gridsweep plan axes.yaml
@@ -83,21 +61,40 @@ report:
       tolerance: 0.02%
 `
 
-func TestExamplesInTheDocs(t *testing.T) {
-	dir := t.TempDir()
-	for name, epilogue := range map[string]string{
-		"sweeps": sweepsEpilogue, "metrics": "", "nightly": "", "nodes": "", "twin": "",
-		"energy": "",
-	} {
-		commands, files := scriptOf(projectFile(t, "docs/"+name+".md"))
-		if commands == "" {
-			t.Fatalf("docs/%s.md has no examples", name)
-		}
-		if err := os.WriteFile(filepath.Join(dir, name+".txtar"), []byte(commands+epilogue+files), 0o666); err != nil {
-			t.Fatal(err)
-		}
+// logOfThreeWeeks stands in for the log that cluster.md has its reader download.
+func logOfThreeWeeks(t *testing.T) []byte {
+	var log bytes.Buffer
+	zipped := gzip.NewWriter(&log)
+	fmt.Fprintln(zipped, "; MaxProcs: 32")
+	for job := range 1500 {
+		seconds, cores := 60+job*7919%7000, 1<<(job*31%6)
+		const line = "%d %d 5 %d %d -1 -1 %[4]d %d -1 1 %d 1 -1 1 -1 -1 -1\n"
+		fmt.Fprintf(zipped, line, job+1, job*1500, seconds, cores, 2*seconds, 1+job%5)
 	}
-	testscript.Run(t, scriptParams(dir))
+	if err := zipped.Close(); err != nil {
+		t.Fatal(err)
+	}
+	return log.Bytes()
+}
+
+func TestExamplesInTheDocs(t *testing.T) {
+	epilogues := map[string]string{
+		"sweeps":  sweepsEpilogue,
+		"cluster": "grep 'Queue length' out/more-cores/index.html\n",
+	}
+	inputs := map[string][]byte{"log.swf.gz": logOfThreeWeeks(t)}
+	for _, name := range []string{
+		"papers", "cluster", "nightly", "sweeps", "model", "reports", "metrics", "schedulers", "policies", "nodes",
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			commands, files := scriptOf(projectFile(t, "docs/"+name+".md"))
+			if commands == "" {
+				t.Fatal("the page has no examples")
+			}
+			runScript(t, commands+epilogues[name]+files, inputs, nil)
+		})
+	}
 }
 
 func TestEveryCommandHasAnExample(t *testing.T) {

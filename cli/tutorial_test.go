@@ -1,45 +1,27 @@
 package cli_test
 
 import (
-	"bytes"
-	"compress/gzip"
-	"fmt"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
 
-	"github.com/rogpeppe/go-internal/testscript"
-
 	"github.com/gridsweep/gridsweep/internal/testenv"
 )
 
-// runScript runs commands in a folder outside the checkout, with the go command at hand.
-func runScript(t *testing.T, script string, files map[string][]byte) {
+// goEnvironment lets a script build against this checkout, with the caller's caches.
+func goEnvironment(t *testing.T) []string {
 	t.Helper()
-	dir := t.TempDir()
-	if err := os.WriteFile(filepath.Join(dir, "page.txtar"), []byte(script), 0o666); err != nil {
+	names := []string{"GOCACHE", "GOMODCACHE", "GOPROXY", "GOFLAGS"}
+	values, err := exec.Command("go", append([]string{"env"}, names...)...).Output()
+	if err != nil {
 		t.Fatal(err)
 	}
-	params := scriptParams(dir)
-	params.Cmds["go"] = func(ts *testscript.TestScript, _ bool, args []string) { ts.Check(ts.Exec("go", args...)) }
-	params.Setup = func(env *testscript.Env) error {
-		env.Setenv("GRIDSWEEP", testenv.Root(t))
-		env.Setenv("HOME", env.WorkDir)
-		names := []string{"GOCACHE", "GOMODCACHE", "GOPROXY", "GOFLAGS"}
-		values, err := exec.Command("go", append([]string{"env"}, names...)...).Output()
-		for i, value := range strings.SplitN(string(values), "\n", len(names)) {
-			env.Setenv(names[i], strings.TrimSpace(value))
-		}
-		for name, contents := range files {
-			if err == nil {
-				err = os.WriteFile(filepath.Join(env.WorkDir, name), contents, 0o666)
-			}
-		}
-		return err
+	variables := []string{"GRIDSWEEP=" + testenv.Root(t)}
+	for i, value := range strings.SplitN(string(values), "\n", len(names)) {
+		variables = append(variables, names[i]+"="+strings.TrimSpace(value))
 	}
-	testscript.Run(t, params)
+	return variables
 }
 
 func TestTutorial(t *testing.T) {
@@ -53,7 +35,7 @@ grep '^consistent,Mine,' out/mine/figures/makespan-against-mct.csv
 cmp out/mine/figures/makespan-against-mct.csv go/out/mine/figures/makespan-against-mct.csv
 cmp out/queue/figures/mean-wait-against-easy.csv gopolicy/out/queue/figures/mean-wait-against-easy.csv
 [exec:pdflatex] exec pdflatex -halt-on-error paper.tex
-`+files, nil)
+`+files, nil, goEnvironment(t))
 
 	_, shown, _ := strings.Cut(page, "```python\n")
 	shown, _, _ = strings.Cut(shown, "```")
@@ -61,21 +43,4 @@ cmp out/queue/figures/mean-wait-against-easy.csv gopolicy/out/queue/figures/mean
 	if !strings.Contains(strings.ReplaceAll(starter, "\n    ", "\n"), shown) {
 		t.Error("the tutorial shows another rule than the starter has")
 	}
-}
-
-func TestExamplesOfRealClusters(t *testing.T) {
-	var log bytes.Buffer
-	zipped := gzip.NewWriter(&log)
-	fmt.Fprintln(zipped, "; MaxProcs: 32")
-	for job := range 1500 {
-		seconds, cores := 60+job*7919%7000, 1<<(job*31%6)
-		const line = "%d %d 5 %d %d -1 -1 %[4]d %d -1 1 %d 1 -1 1 -1 -1 -1\n"
-		fmt.Fprintf(zipped, line, job+1, job*1500, seconds, cores, 2*seconds, 1+job%5)
-	}
-	if err := zipped.Close(); err != nil {
-		t.Fatal(err)
-	}
-	commands, files := scriptOf(projectFile(t, "docs/traces.md"))
-	commands += "gridsweep report out/what-if\ngrep 'Queue length' out/what-if/index.html\n"
-	runScript(t, commands+files, map[string][]byte{"log.swf.gz": log.Bytes()})
 }

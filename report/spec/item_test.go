@@ -3,8 +3,6 @@ package spec_test
 import (
 	"encoding/json"
 	"errors"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -12,7 +10,6 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/gridsweep/gridsweep/internal/testenv"
 	"github.com/gridsweep/gridsweep/model/param"
 	"github.com/gridsweep/gridsweep/model/scenario"
 	"github.com/gridsweep/gridsweep/report/spec"
@@ -272,18 +269,6 @@ func TestOverridesLeaveOutWhatNoLongerRuns(t *testing.T) {
 	const claim = "- {claim: C, metric: cost, increases_with: workload.jobs}"
 	s, err := load(library(t), table+mapped+"}}\n"+claim, printed, "workload.jobs=20")
 	if err != nil || len(s.Report) != 1 || len(s.Report[0].Published.Rows) != 1 {
-		t.Errorf("got %+v, %v", s, err)
-	}
-}
-
-func TestFirstExampleOfTheManual(t *testing.T) {
-	manual, err := os.ReadFile(filepath.Join(testenv.Root(t), "docs", "reports.md"))
-	if err != nil {
-		t.Fatal(err)
-	}
-	_, example, _ := strings.Cut(string(manual), "```yaml\nreport:\n")
-	example, _, _ = strings.Cut(example, "```")
-	if s, err := load(library(t), example, ""); err != nil || len(s.Report) != 4 {
 		t.Errorf("got %+v, %v", s, err)
 	}
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/gridsweep/gridsweep/cli"
 	"github.com/gridsweep/gridsweep/internal/testenv"
+	"github.com/gridsweep/gridsweep/model/metrics"
 	"github.com/gridsweep/gridsweep/model/param"
 	"github.com/gridsweep/gridsweep/model/scenario"
 	"github.com/gridsweep/gridsweep/schedulers"
@@ -68,6 +69,9 @@ func TestPageExportsAndNamesEveryColumn(t *testing.T) {
 		declared = append(declared, param.Column(p.Key))
 	}
 	for _, m := range library.Catalog().Metrics {
+		declared = append(declared, m.Name)
+	}
+	for _, m := range metrics.JobDeclarations(nil) {
 		declared = append(declared, m.Name)
 	}
 	for _, table := range []string{"runs", "jobs", "lost_attempts", "details", "timings", "checks"} {

@@ -1,4 +1,4 @@
-"""Runs the Python and SQL recipes of a page, and checks the row count that each states."""
+"""Runs the Python and SQL recipes of a page, and checks the row count and any output that each shows."""
 
 import re
 import sys
@@ -10,16 +10,18 @@ import duckdb
 
 def main(page: str) -> None:
     variables: dict[str, Any] = {}
-    recipes = re.findall(r"```(python|sql)\n(.*?(\d+) rows)\n```", page, re.DOTALL)
+    recipe = r"```(python|sql)\n(.*?(\d+) rows)\n```(?:\n\n```text\n(.*?)```)?"
+    recipes = re.findall(recipe, page, re.DOTALL)
     if len(recipes) != page.count("```python") + page.count("```sql"):
         sys.exit("a recipe does not end by stating its number of rows")
-    for language, code, rows in recipes:
+    for language, code, rows, shown in recipes:
         if language == "sql":
             variables["result"] = duckdb.sql(code).df()
         else:
             exec(code, variables)
-        if len(variables["result"]) != int(rows):
-            sys.exit(f"{code}\ngave\n{variables['result']}")
+        result = variables["result"]
+        if len(result) != int(rows) or (shown and shown.split() != str(result).split()):
+            sys.exit(f"{code}\ngave\n{result}")
 
 
 if __name__ == "__main__":
