@@ -8,7 +8,7 @@ import (
 	"github.com/gridsweep/gridsweep/model/policy/prediction"
 )
 
-// The constants of predictive. They are fitted, as docs/predictive.md tells.
+// The constants of predictive. They are fitted, as docs/policies.md tells.
 const (
 	// remembered is how many of a user's finished jobs count.
 	remembered = 16

@@ -1,4 +1,4 @@
-// Package slurm is the policy that follows Slurm's rules. docs/slurm-rules.md states them.
+// Package slurm is the policy that follows Slurm's rules. docs/nodes.md states them.
 //
 // Two passes go over one queue, each on its own timer (timers.go). The main scheduler
 // starts jobs in order (mainpass.go), and backfill those that delay no job before

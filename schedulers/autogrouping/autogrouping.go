@@ -1,5 +1,5 @@
 // Package autogrouping holds a scheduler that bundles fine-grained jobs, with no
-// parameter to tune. The method is this project's own; docs/baselines.md measures
+// parameter to tune. The method is this project's own; docs/schedulers.md measures
 // it. With an overhead h for each dispatch, it minimises
 //
 //		total = makespan + h·bundles.

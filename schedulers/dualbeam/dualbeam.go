@@ -1,5 +1,5 @@
 // Package dualbeam holds a near-optimal scheduler for independent tasks. The method
-// is this project's own; docs/baselines.md measures it.
+// is this project's own; docs/schedulers.md measures it.
 //
 // The problem: give each task i a machine j, here one core, on which it takes
 // t[i,j]. Machine j is free at r[j], and its load L[j] is that plus its tasks'
