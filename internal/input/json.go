@@ -98,18 +98,35 @@ type Items[T interface{ Check() error }] []T
 
 // UnmarshalJSONFrom implements json.UnmarshalerFrom.
 func (items *Items[T]) UnmarshalJSONFrom(d *jsontext.Decoder) error {
-	if d.PeekKind() != '[' {
-		return json.UnmarshalDecode(d, (*[]T)(items))
+	if *items = nil; d.PeekKind() == '[' {
+		*items = Items[T]{}
+	}
+	return Each[T](func(item *T) error {
+		*items = append(*items, *item)
+		return nil
+	}).UnmarshalJSONFrom(d)
+}
+
+// Each is a JSON list that is not kept. The function takes each item once that is checked.
+type Each[T interface{ Check() error }] func(item *T) error
+
+// UnmarshalJSONFrom implements json.UnmarshalerFrom.
+func (take Each[T]) UnmarshalJSONFrom(d *jsontext.Decoder) error {
+	if d.PeekKind() != '[' { // null, or a fault
+		return json.UnmarshalDecode(d, new([]T))
 	}
 	_, err := d.ReadToken()
-	*items = Items[T]{}
+	item := new(T)
 	for err == nil && d.PeekKind() != ']' {
-		*items = append(*items, *new(T))
-		item := &(*items)[len(*items)-1]
+		*item = *new(T)
 		if err := json.UnmarshalDecode(d, item); err != nil {
 			return err
 		}
-		if fault := (*item).Check(); fault != nil {
+		fault := (*item).Check()
+		if fault == nil {
+			fault = take(item)
+		}
+		if fault != nil {
 			return &json.SemanticError{JSONPointer: d.StackPointer(), Err: fault}
 		}
 	}

@@ -19,7 +19,7 @@ type daxRepairs struct {
 
 // workload joins the gathered elements into a workflow.
 func (r *daxReader) workload() (*model.Workload, error) {
-	tasks, places := make([]wfTask, len(r.jobs)), make(map[input.ID]int, len(r.jobs))
+	needsOf, places := make([]taskNeeds, len(r.jobs)), make(map[input.ID]int, len(r.jobs))
 	for i := range r.jobs {
 		job := &r.jobs[i]
 		needs := job.or(r.programs[job.program])
@@ -30,11 +30,10 @@ func (r *daxReader) workload() (*model.Workload, error) {
 		if *needs.runTime < 0 {
 			r.repairs.negativeRunTimes++
 		}
-		run := wfRun{ID: job.id, Runtime: new(max(*needs.runTime, 0)), Cores: *cmp.Or(needs.cores, new(1.0))}
-		tasks[i] = wfTask{wfRun: run, Name: job.id, InputFiles: job.inputs, Files: r.sizedOutputs(job)}
+		needsOf[i] = taskNeeds{runTime: max(*needs.runTime, 0), cores: *cmp.Or(needs.cores, new(1.0))}
 		places[job.id] = i
 	}
-	listed := make(map[[2]int]bool, len(r.dependencies))
+	parents, listed := make([][]input.ID, len(r.jobs)), make(map[[2]int]bool, len(r.dependencies))
 	for _, d := range r.dependencies {
 		parent, knownParent := places[d.parent]
 		child, knownChild := places[d.child]
@@ -44,10 +43,17 @@ func (r *daxReader) workload() (*model.Workload, error) {
 		case !knownChild:
 			return nil, r.errorAt(d.line, "%v", errNoSuchTask(d.parent, "precedes", d.child))
 		}
-		tasks[child].Parents = append(tasks[child].Parents, d.parent)
+		parents[child] = append(parents[child], d.parent)
 		listed[[2]int{parent, child}] = true
 	}
-	w, remark, job, err := workflowOf(tasks)
+	var f workflow
+	for i := range r.jobs {
+		f.addTask(r.jobs[i].id, "", needsOf[i])
+		f.addDependencies(parents[i], false)
+		f.addReads(r.jobs[i].inputs)
+		r.addOutputs(&f, &r.jobs[i])
+	}
+	w, remark, job, err := f.workload()
 	if err != nil {
 		return nil, r.errorAt(r.jobs[job].line, "%v", err)
 	}
@@ -72,8 +78,8 @@ func (r *daxReader) attributes() model.Attributes {
 	return model.Attributes{programs}
 }
 
-// sizedOutputs gives each file that a job writes the job's own size for it, or else the first in the workflow.
-func (r *daxReader) sizedOutputs(job *daxJob) []wfFile {
+// addOutputs gives each file that a job writes the job's own size for it, or else the first in the workflow.
+func (r *daxReader) addOutputs(to *workflow, job *daxJob) {
 	slices.SortStableFunc(job.outputs, func(a, b wfFile) int { return cmp.Compare(a.ID, b.ID) })
 	var files []wfFile
 	for _, f := range job.outputs { // one may be listed both as stdout and with its size
@@ -83,7 +89,7 @@ func (r *daxReader) sizedOutputs(job *daxJob) []wfFile {
 			files = append(files, f)
 		}
 	}
-	for i, f := range files {
+	for _, f := range files {
 		size := 0.0
 		if f.Size != nil {
 			size = *f.Size
@@ -92,9 +98,8 @@ func (r *daxReader) sizedOutputs(job *daxJob) []wfFile {
 		} else {
 			r.repairs.unsized++
 		}
-		files[i].Size = new(max(size, 0))
+		to.addWrite(f.ID, max(size, 0))
 	}
-	return files
 }
 
 func (r daxRepairs) remarks() (remarks []string) {

@@ -138,11 +138,13 @@ func indexJobs(w *model.Workload) (index jobIndex, job int, err error) {
 	for job := range w.Jobs() {
 		index.byName[w.ID(job)] = int32(job)
 		if len(index.byName) == job {
-			return index, job, fmt.Errorf("two jobs have the id %s", input.Quote(w.ID(job)))
+			return index, job, errRepeatedID(w.ID(job))
 		}
 	}
 	return index, 0, nil
 }
+
+func errRepeatedID(id string) error { return fmt.Errorf("two jobs have the id %s", input.Quote(id)) }
 
 func isRising(numbers []int64) bool {
 	for i := 1; i < len(numbers); i++ {

@@ -17,8 +17,8 @@ type document struct {
 	Jobs     input.Items[batsimJob]   `json:"jobs"`
 	Profiles map[string]batsimProfile `json:"profiles"`
 	// WfFormat
-	Version  input.ID    `json:"schemaVersion"`
-	Workflow *wfWorkflow `json:"workflow"`
+	Version  input.ID  `json:"schemaVersion"`
+	Workflow *wfReader `json:"workflow"`
 	// Task graph
 	Processors float64              `json:"processors"`
 	Tasks      input.Items[dagTask] `json:"tasks"`
