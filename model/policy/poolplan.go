@@ -12,11 +12,13 @@ type poolPlan struct {
 	free  profile
 	// known spares most of the search for a start while the plan only fills up.
 	known lowerBounds
+	gaps  shortGaps
 }
 
 func (p *poolPlan) reset(now float64) {
 	p.free.reset(now, p.cores)
 	clear(p.known)
+	p.gaps = p.gaps[:0]
 }
 
 func (p *poolPlan) forget(now float64) { p.free.forget(now) }
@@ -41,9 +43,10 @@ func (p *poolPlan) compress(reservations []reservation) {
 	clear(p.known)
 	for i := range reservations {
 		r := &reservations[i]
-		if start := p.free.earliest(r.cores, r.seconds, 0, r.start); start < r.start {
-			p.free.change(r.start, r.end, r.cores)
+		if start := p.gaps.earliest(p.free, r); start < r.start {
+			left, most := r.start, p.free.change(r.start, r.end, r.cores)
 			p.reserve(r, start)
+			p.gaps.gain(max(left, r.end), most)
 		}
 	}
 }
@@ -55,5 +58,5 @@ func (p *poolPlan) hold(_ model.AttemptID, cores int32, from, to float64) {
 }
 
 func (p *poolPlan) giveBack(_ model.AttemptID, cores int32, from, to float64) {
-	p.free.change(from, to, cores)
+	p.gaps.gain(from, p.free.change(from, to, cores))
 }

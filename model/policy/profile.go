@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/gridsweep/gridsweep/internal/minheap"
 	"github.com/gridsweep/gridsweep/model"
 )
 
@@ -54,16 +55,17 @@ func (p *profile) forget(now float64) {
 	(*p)[0][0].from = now
 }
 
-// change adds cores between two times that are not past.
-func (p *profile) change(from, to float64, cores int32) {
+// change adds cores between two times that are not past, and returns the most that are then free there.
+func (p *profile) change(from, to float64, cores int32) (most int32) {
 	if from >= to {
-		return
+		return 0
 	}
 	p.cut(to)
 	firstBlock, first := p.cut(from)
 	block, at := firstBlock, first
 	for (*p)[block][at].from < to {
 		(*p)[block][at].free += cores
+		most = max(most, (*p)[block][at].free)
 		at++
 		if at == len((*p)[block]) {
 			block, at = block+1, 0
@@ -71,6 +73,7 @@ func (p *profile) change(from, to float64, cores int32) {
 	}
 	p.merge(block, at)
 	p.merge(firstBlock, first)
+	return most
 }
 
 // cut makes a step begin at a time, and returns it.
@@ -106,10 +109,16 @@ func (p *profile) merge(block, at int) {
 }
 
 // earliest returns the first time from which the cores are free for the seconds
-// given, but for rounding. The search begins at the step that holds notBefore. A
+// given, but for rounding. The search begins at the step that holds notBefore. An
 // attempt that already holds the cores from the time held need only get that far,
 // and never goes later.
 func (p profile) earliest(cores int32, seconds, notBefore, held float64) float64 {
+	start, _ := p.search(cores, seconds, notBefore, held)
+	return start
+}
+
+// search is earliest, and also returns a length that is above those of the gaps which it passed.
+func (p profile) search(cores int32, seconds, notBefore, held float64) (start, longestGap float64) {
 	start, end := held, held // until a step has room
 	block, at := 0, 0
 	if notBefore > 0 {
@@ -119,18 +128,19 @@ func (p profile) earliest(cores int32, seconds, notBefore, held float64) float64
 		for _, s := range p[block][at:] {
 			switch {
 			case s.from >= end:
-				return start
+				return start, longestGap
 			case s.free >= cores && start == held:
 				start, end = s.from, min(endOf(s.from, seconds), held)
 			case s.free >= cores || start == held:
 			case model.Padded(s.from) >= endOf(start, seconds):
-				return start
+				return start, longestGap
 			default:
+				longestGap = minheap.Later(longestGap, model.Padded(model.Padded(s.from))-start)
 				start, end = held, held
 			}
 		}
 	}
-	return start
+	return start, longestGap
 }
 
 // endOf returns an attempt's end, which is a step's beginning if only rounding parts them.

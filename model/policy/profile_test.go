@@ -41,3 +41,35 @@ func TestALongPlanAgreesWithAnArrayOfSeconds(t *testing.T) {
 		t.Errorf("the plan has only %d blocks", len(plan))
 	}
 }
+
+func TestCompressingFindsWhatASearchFromTheStartFinds(t *testing.T) {
+	const cores, jobs = 16, 300
+	for seed := range uint64(12) {
+		r := rand.New(rand.NewPCG(seed, 3))
+		quick, plain := poolPlan{cores: cores, known: lowerBounds{}}, poolPlan{cores: cores, known: lowerBounds{}}
+		quick.reset(0)
+		plain.reset(0)
+		var got, want []reservation
+		for range jobs {
+			// Tenths fill gaps only but for rounding.
+			next := reservation{cores: int32(1 + r.IntN(1+r.IntN(cores))), seconds: float64(r.IntN(1+r.IntN(60))) / 10}
+			got, want = append(got, next), append(want, next)
+			quick.reserveEarliest(nil, &got[len(got)-1])
+			plain.reserveEarliest(nil, &want[len(want)-1])
+		}
+		for len(want) > jobs/2 {
+			gone := r.IntN(1 + r.IntN(len(want)))
+			quick.giveBack(0, got[gone].cores, got[gone].start, got[gone].end)
+			plain.giveBack(0, want[gone].cores, want[gone].start, want[gone].end)
+			got, want = slices.Delete(got, gone, gone+1), slices.Delete(want, gone, gone+1)
+			quick.compress(got)
+			for i := range want {
+				plain.gaps = nil
+				plain.compress(want[i : i+1])
+			}
+			if !slices.Equal(got, want) {
+				t.Fatalf("seed %d: the plans differ with %d jobs left", seed, len(want))
+			}
+		}
+	}
+}
