@@ -182,6 +182,13 @@ func TestAFileIsItsPathAndName(t *testing.T) {
 		[]any{[]model.Edge{{Parent: 0, Child: 1, Data: 11}}, []string{"w.json: key memoryInBytes is not used"}})
 }
 
+func TestListsOfALaterSchemaAreNamedIfTheyAreUnused(t *testing.T) {
+	w := saved("w.json", `{"workflow": {"tasks": [{"name": "a", "runtimeInSeconds": 1}],
+		"specification": {"files": [{"id": "f", "sizeInBytes": 1}], "edges": []},
+		"execution": {"tasks": [{"id": "a", "runtimeInSeconds": 2}]}}}`).jobs(t)
+	same(t, "notices", w.Notices, []string{"w.json: keys edges, execution.tasks and specification.files are not used"})
+}
+
 func TestWorkflowsThatContradictThemselves(t *testing.T) {
 	saved("w.json", strings.Replace(workflowSample, `{"id": "in", `, `{"id": "x", `, 1)).
 		refused(t, "listed with two sizes")

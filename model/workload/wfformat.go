@@ -14,8 +14,9 @@ import (
 type wfLayout struct {
 	Tasks         input.Each[wfTask] `json:"tasks"`
 	Specification struct {
-		Tasks input.Each[wfTask] `json:"tasks"`
-		Files input.Each[wfFile] `json:"files"`
+		Tasks  input.Each[wfTask] `json:"tasks"`
+		Files  input.Each[wfFile] `json:"files"`
+		Others input.Others       `json:",embed"`
 	} `json:"specification"`
 	Execution struct {
 		Tasks  input.Each[wfExecuted] `json:"tasks"`

@@ -43,7 +43,8 @@ func (r *wfReader) UnmarshalJSONFrom(d *jsontext.Decoder) error {
 	r.unused = input.Others{}
 	layout := wfLayout{Tasks: r.takeWholeTask, Others: r.unused}
 	layout.Specification.Tasks, layout.Specification.Files = r.takeSpecifiedTask, r.takeFile
-	layout.Execution.Tasks, layout.Execution.Others = r.takeRun, r.unused
+	layout.Execution.Tasks = r.takeRun
+	layout.Specification.Others, layout.Execution.Others = r.unused, r.unused
 	return json.UnmarshalDecode(d, &layout)
 }
 
@@ -123,6 +124,8 @@ func readWorkflow(text *input.Text, d *document) (*model.Workload, error) {
 		return nil, itemError(text, list, int(task), err)
 	}
 	r.noteUnused("workflow.tasks", f != &r.whole && len(r.whole.tasks) > 0)
+	r.noteUnused("execution.tasks", f == &r.whole && len(r.runs) > 0)
+	r.noteUnused("specification.files", f == &r.whole && len(r.sizes) > 0)
 	r.runs, r.sizes = nil, nil
 	w, remark, job, err := f.workload()
 	if err != nil {
