@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/gridsweep/gridsweep/internal/expression"
+	"github.com/gridsweep/gridsweep/internal/words"
 	"github.com/gridsweep/gridsweep/model/param"
 )
 
@@ -231,7 +232,7 @@ func Declare(m *param.Metric, c *param.Catalog) error {
 	} else if at := slices.IndexFunc(c.Jobs, func(column param.Metric) bool { return column.Name == f.Jobs }); at >= 0 {
 		m.Unit, m.Better = cmp.Or(m.Unit, c.Jobs[at].Unit), cmp.Or(m.Better, c.Jobs[at].Better)
 	}
-	m.Label = cmp.Or(m.Label, strings.ToUpper(m.Name[:1])+strings.ReplaceAll(m.Name[1:], "_", " "))
+	m.Label = cmp.Or(m.Label, words.Capitalised(strings.ReplaceAll(m.Name, "_", " ")))
 	m.Help = strings.TrimSpace(m.Help + " " + f.String())
 	return nil
 }
