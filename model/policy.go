@@ -166,6 +166,9 @@ type PolicyTraits struct {
 	NeverPreempts bool
 	// NeverStarves says that later arrivals cannot keep an attempt waiting for ever.
 	NeverStarves bool
+	// Isolated says that it shares nothing with other resources' policies, and calls neither
+	// Reject nor NoteIdle. Resources may then be simulated one after another, each on its own clock.
+	Isolated bool
 	// StartsOnArrival has an attempt that fits, and finds nobody waiting, start
 	// without the policy being asked or told.
 	StartsOnArrival bool

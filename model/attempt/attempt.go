@@ -93,6 +93,8 @@ func (a *Attempt) HasLimit() bool { return a.Limit <= math.MaxFloat64 }
 type Arrival struct {
 	Time float64
 	ID   ID
+	// Round counts the engine's earlier rounds at that time.
+	Round int32
 }
 
 // Extras is what only some attempts need. It is kept apart, so that a burst of plain jobs stays small.

@@ -198,7 +198,9 @@ func TestFaultyPoliciesFailTheRunWithTheCause(t *testing.T) {
 	} {
 		g := grid{resources: one(1, 1, "own"), jobs: []job{{mi: 1}, {mi: 1}}, own: ownPolicy(schedule)}
 		if strings.Contains(want, "limit") { // also while the resource runs behind the clock
-			traits := func(param.Values) model.PolicyTraits { return model.PolicyTraits{NeverPreempts: true} }
+			traits := func(param.Values) model.PolicyTraits {
+				return model.PolicyTraits{NeverPreempts: true, Isolated: true}
+			}
 			policy := g.own[0].(model.PolicyType)
 			policy.Traits = traits
 			g.own[0] = policy

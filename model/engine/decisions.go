@@ -38,6 +38,7 @@ func (b *broker) Dispatch(d model.Dispatch) {
 	if b.engine.setup.Refusal != nil {
 		return
 	}
+	e.allowTerms(&d, inBytes)
 	id := e.newDispatch(&d)
 	e.attempt(id).OwnTerms = true
 	extras := e.common.Attempts.OwnExtras(e.attempt(id))

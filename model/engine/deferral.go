@@ -16,7 +16,7 @@ import (
 // each resource in turn, and the outputs. That needs no queue of events, and changes no result.
 //
 // Deferring ends for good with the last submission, when a model.Listener is attached, or when the
-// scheduler asks anything that could tell.
+// scheduler asks anything that could tell, or sets terms whose effect depends on the order of rounds.
 type deferral struct {
 	// launched has the attempts of this round.
 	launched []attempt.ID
@@ -25,14 +25,22 @@ type deferral struct {
 	// arrivals has, by resource, the attempts that reach it, or whose outputs are back.
 	arrivals [][]attempt.Arrival
 	network  network.Deferred
+	// leastInput is the fewest bytes, but for none, that an input may have.
+	leastInput float64
 }
 
 func (e *Engine) resetDeferral() {
 	s, d := e.setup, &e.deferral
 	isWatched := e.broker.wants&(model.Done|model.Started) != 0 || s.Refresh > 0 || s.Platform.HasWatts
-	areIndependent := e.jobs.Graph == nil && s.Changes == nil && (!e.hasNetwork || e.network.MayDefer())
-	isStream := e.jobs.Jobs() > 0 && e.submissions.next < e.submissions.timeAt(e.jobs.Jobs()-1)
+	areIndependent := e.jobs.Graph == nil && s.Changes == nil && e.arePoliciesIsolated
+	lastSubmit := e.submissions.timeAt(max(e.jobs.Jobs()-1, 0))
+	isStream := e.submissions.next < lastSubmit
 	e.deferring = isStream && areIndependent && !isWatched && !e.mayPreempt && !e.hasNodes
+	d.leastInput = 0
+	if e.deferring && e.hasNetwork {
+		d.leastInput = e.network.LeastDeferrable(lastSubmit)
+		e.deferring = e.network.MayDefer() && !d.isAnyTooSmall(e.jobs.InBytes...)
+	}
 	if !e.deferring {
 		return
 	}
@@ -43,6 +51,24 @@ func (e *Engine) resetDeferral() {
 	}
 	if e.hasNetwork {
 		d.network.Reset(&e.network)
+	}
+}
+
+func (d *deferral) isAnyTooSmall(inputs ...float64) bool {
+	least := d.leastInput
+	for _, bytes := range inputs {
+		if bytes < least && bytes > 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// allowTerms stops deferring for a dispatch that needs the order of the clock. What prices of
+// its own save or earn is added up over all resources, and so rounds by that order.
+func (e *Engine) allowTerms(d *model.Dispatch, inBytes float64) {
+	if d.Price != nil || d.Ask != nil || e.deferral.isAnyTooSmall(inBytes) {
+		e.stopDeferring()
 	}
 }
 
@@ -100,7 +126,7 @@ func (e *Engine) replay(s *resourceState, arrivals []attempt.Arrival, before flo
 		e.collectStopped()
 		return
 	}
-	for {
+	for previous, round := -1.0, int32(0); ; round++ {
 		now := s.wakeUp
 		if len(arrivals) > 0 {
 			now = minheap.Earlier(now, arrivals[0].Time)
@@ -108,8 +134,13 @@ func (e *Engine) replay(s *resourceState, arrivals []attempt.Arrival, before flo
 		if now >= before {
 			return
 		}
+		if now > previous {
+			previous, round = now, 0
+		}
 		e.now = now
-		if s.wakeUp == now {
+		if s.wakeUp != now {
+			round = max(round, arrivals[0].Round)
+		} else {
 			s.cluster.Wake(now)
 			if !e.hasTransitions() && !e.mayWakeAgain() {
 				s.wakeUp = math.Inf(1)
@@ -117,7 +148,7 @@ func (e *Engine) replay(s *resourceState, arrivals []attempt.Arrival, before flo
 			}
 			e.collectStopped()
 		}
-		for ; len(arrivals) > 0 && arrivals[0].Time == now; arrivals = arrivals[1:] {
+		for ; len(arrivals) > 0 && arrivals[0].Time == now && arrivals[0].Round <= round; arrivals = arrivals[1:] {
 			e.notify(model.OnQueue, arrivals[0].ID)
 			s.cluster.Add(now, arrivals[0].ID)
 			if e.hasTransitions() {

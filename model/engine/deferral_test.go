@@ -8,6 +8,7 @@ import (
 
 	"github.com/gridsweep/gridsweep/model"
 	"github.com/gridsweep/gridsweep/model/conformance"
+	"github.com/gridsweep/gridsweep/model/param"
 	"github.com/gridsweep/gridsweep/model/scenario"
 )
 
@@ -64,20 +65,78 @@ func TestDeferringChangesNoResultAndNoAnswer(t *testing.T) {
 		}
 		deferred, got := run(model.Ready)
 		inStep, want := run(model.Ready | model.Done)
-		if err := conformance.SameSchedule(deferred, inStep); err != nil || !slices.Equal(got, want) {
-			t.Fatalf("seed %d: %v; answers %v, want %v", seed, err, got, want)
-		}
-		a, b := deferred.Schedule, inStep.Schedule
-		if !slices.Equal(a.Finish, b.Finish) || !slices.Equal(a.Arrival, b.Arrival) {
-			t.Fatalf("seed %d: jobs arrive or come back at other times", seed)
+		expectSameRun(t, seed, deferred, inStep)
+		if !slices.Equal(got, want) {
+			t.Fatalf("seed %d: answers %v, want %v", seed, got, want)
 		}
 		g.onlyMetrics = true
 		unrecorded, got := run(model.Ready)
-		if !sameBits(deferred.Values, inStep.Values) || !sameBits(unrecorded.Values, inStep.Values) ||
-			!slices.Equal(got, want) {
-			t.Fatalf("seed %d: the metrics are %v, unrecorded %v, and in step with the clock %v; answers %v, want %v",
-				seed, deferred.Values, unrecorded.Values, inStep.Values, got, want)
+		if !sameBits(unrecorded.Values, inStep.Values) || !slices.Equal(got, want) {
+			t.Fatalf("seed %d: unrecorded, the metrics are %v, want %v; answers %v, want %v",
+				seed, unrecorded.Values, inStep.Values, got, want)
 		}
+	}
+}
+
+func TestDeferringChangesNothingThatDependsOnTheOrderOfRounds(t *testing.T) {
+	for name, change := range map[string]func(g *grid, r *rand.Rand){
+		"inputs that end a rounding error after others set off": func(g *grid, r *rand.Rand) {
+			g.set["network.bandwidth"] = pick(r, 0, 4)
+			for i := range g.jobs {
+				g.jobs[i].in = 0.1 * float64(r.IntN(4))
+			}
+		},
+		"inputs too small to move the clock": func(g *grid, r *rand.Rand) {
+			g.set["network.model"] = pick(r, model.Fair, model.Delay)
+			for i := range g.jobs {
+				g.jobs[i].in = pick(r, 0, 1e-20)
+			}
+		},
+		"prices of the scheduler's own": func(g *grid, _ *rand.Rand) {
+			g.decide = onReady(func(grid *model.Grid, job int) {
+				grid.Dispatch(model.Dispatch{Jobs: []int{job}, Resource: job % 2, Price: new(0.01 * float64(job))})
+			})
+		},
+		"a policy that rejects jobs": func(g *grid, _ *rand.Rand) {
+			policy := ownPolicy(func(c model.Cluster) {
+				for id := range c.Queue() {
+					c.Reject(id, "it is closed")
+				}
+			})[0].(model.PolicyType)
+			policy.Traits = func(param.Values) model.PolicyTraits { return model.PolicyTraits{NeverPreempts: true} }
+			g.own = []model.Extension{policy}
+			g.resources[0].Policy, g.resources[1].Policy = "own", "own"
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			for seed := range uint64(40) {
+				r := rand.New(rand.NewPCG(seed, 5))
+				resource := model.Resource{Cores: 1, MIPS: 1, Policy: model.SJF, Bandwidth: 3, Price: 1}
+				g := grid{resources: []model.Resource{resource, resource}, set: settings{}, wants: model.Ready}
+				for range 60 {
+					submit, mi := 0.1*float64(r.IntN(20)), 0.01*float64(1+r.IntN(9))
+					g.jobs = append(g.jobs, job{submit: submit, mi: mi, resource: r.IntN(2)})
+				}
+				change(&g, r)
+				deferred := g.run(t)
+				g.wants |= model.Done
+				expectSameRun(t, seed, deferred, g.run(t))
+			}
+		})
+	}
+}
+
+func expectSameRun(t *testing.T, seed uint64, deferred, inStep *scenario.Outcome) {
+	t.Helper()
+	switch a, b, err := deferred.Schedule, inStep.Schedule, conformance.SameSchedule(deferred, inStep); {
+	case err != nil:
+		t.Fatalf("seed %d: %v", seed, err)
+	case !slices.Equal(a.Finish, b.Finish) || !slices.Equal(a.Arrival, b.Arrival):
+		t.Fatalf("seed %d: jobs arrive or come back at other times", seed)
+	case !slices.Equal(a.Explanation.Rejections, b.Explanation.Rejections):
+		t.Fatalf("seed %d: got %v, want %v", seed, a.Explanation.Rejections, b.Explanation.Rejections)
+	case !sameBits(deferred.Values, inStep.Values):
+		t.Fatalf("seed %d: the metrics are %v, want %v", seed, deferred.Values, inStep.Values)
 	}
 }
 

@@ -67,8 +67,8 @@ type Engine struct {
 	widest int
 	// needsEstimates says that some policy reads them.
 	needsEstimates bool
-	// These say that some resource has nodes, and that some policy may preempt.
-	hasNodes, mayPreempt bool
+	// These say that some resource has nodes, that some policy may preempt, and that all are Isolated.
+	hasNodes, mayPreempt, arePoliciesIsolated bool
 
 	changes     changes
 	information information

@@ -27,7 +27,7 @@ func (e *Engine) Start(ctx context.Context, s *Setup) {
 	e.resetNetwork()
 	e.hasNodes = s.Platform.HasNodes()
 	e.resetResult()
-	e.mayPreempt = e.resetResources()
+	e.resetResources()
 	if s.Platform.HasWatts {
 		e.listeners.power.reset(e)
 	}
@@ -63,7 +63,7 @@ func (e *Engine) resetNetwork() {
 	e.network.Reset(s.Network.Model, s.Platform, &e.routes, graph != nil && !graph.InSeconds)
 }
 
-func (e *Engine) resetResources() (mayPreempt bool) {
+func (e *Engine) resetResources() {
 	resources := e.setup.Platform.Resources
 	e.resources = slices.Grow(e.resources[:0], len(resources))[:len(resources)]
 	e.speed = buffer.Zeroed(e.speed, len(resources))
@@ -71,6 +71,8 @@ func (e *Engine) resetResources() (mayPreempt bool) {
 	e.dirty = e.dirty[:0]
 	e.widest = 0
 	e.needsEstimates = false
+	e.mayPreempt = false
+	e.arePoliciesIsolated = true
 	e.common.Attempts.Reset()
 	e.common.Epoch = e.setup.Epoch
 	e.common.View = &e.setup.View
@@ -95,7 +97,8 @@ func (e *Engine) resetResources() (mayPreempt bool) {
 		if sharing == model.SpaceSharing {
 			config.Policy, config.Traits = e.setup.Policies.NewPolicy(resource)
 			s.mayStarve = !config.Traits.NeverStarves
-			mayPreempt = mayPreempt || !config.Traits.NeverPreempts
+			e.mayPreempt = e.mayPreempt || !config.Traits.NeverPreempts
+			e.arePoliciesIsolated = e.arePoliciesIsolated && config.Traits.Isolated
 			e.needsEstimates = e.needsEstimates || !config.Traits.IgnoresEstimates
 		}
 		s.cluster.Reset(&config)
@@ -108,7 +111,6 @@ func (e *Engine) resetResources() (mayPreempt bool) {
 		totals.Week = config.Week
 		totals.Dedicated = config.Week == nil && sharing == model.SpaceSharing
 	}
-	return mayPreempt
 }
 
 func (e *Engine) completeView() {

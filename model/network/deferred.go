@@ -27,6 +27,9 @@ type lane struct {
 	sharing oneWay
 	flows   int
 	nextEnd float64
+	// round counts the engine's earlier rounds at the time of the last step, and hasArrivals is of that step.
+	round       int32
+	hasArrivals bool
 }
 
 // oneWay is a sharer for the transfers of one lane.
@@ -46,6 +49,21 @@ type listed struct {
 
 // MayDefer reports whether the network's transfers can be deferred.
 func (n *Network) MayDefer() bool { return !n.serial && !n.anyRoute && !(n.fair && n.platform.Tree) }
+
+// LeastDeferrable returns the fewest bytes that an input needs to move the clock, until a time. The round
+// in which a smaller one arrives depends on all else that happens in its instant.
+func (n *Network) LeastDeferrable(until float64) (bytes float64) {
+	lastBit := until * 0x1p-52
+	for r := range n.platform.Resources {
+		switch path := n.routes.Path(model.AtBroker, r); {
+		case path.Bandwidth <= math.MaxFloat64 && (n.fair || path.Latency < lastBit):
+			bytes = max(bytes, lastBit*path.Bandwidth)
+		case path.Latency > 0 && path.Latency < lastBit:
+			return math.Inf(1)
+		}
+	}
+	return bytes
+}
 
 // Reset takes over a network that has just been reset.
 func (d *Deferred) Reset(n *Network) {
@@ -117,7 +135,7 @@ func (d *Deferred) MoveOutputs(before float64, arrivals [][]attempt.Arrival) {
 func (d *Deferred) move(l *lane, isOutbound bool, before float64, arrivals [][]attempt.Arrival) {
 	l.listed = d.sorter.byStart(l.listed)
 	waiting := l.listed
-	for {
+	for previous := -1.0; ; {
 		now := l.nextEnd
 		if len(waiting) > 0 {
 			now = minheap.Earlier(now, waiting[0].start)
@@ -125,52 +143,71 @@ func (d *Deferred) move(l *lane, isOutbound bool, before float64, arrivals [][]a
 		if now >= before {
 			break
 		}
-		if l.flows == 0 {
-			t := &waiting[0]
-			if end := now + t.seconds; end < before && (len(waiting) == 1 || end < waiting[1].start) {
-				arrivals[t.resource] = append(arrivals[t.resource], attempt.Arrival{Time: end, ID: t.owner})
-				waiting = waiting[1:]
-				continue
+		if now > previous {
+			previous, l.round = now, 0
+			if l.flows == 0 {
+				t := &waiting[0]
+				if end := now + t.seconds; end < before && (len(waiting) == 1 || end < waiting[1].start) {
+					t.arrive(end, arrivals)
+					waiting = waiting[1:]
+					continue
+				}
 			}
+		} else if l.hasArrivals || l.nextEnd > now { // a round lasts until something arrives
+			l.endRound(now, waiting, arrivals)
 		}
 		waiting = d.step(l, isOutbound, now, waiting, arrivals)
 	}
 	l.listed = append(l.listed[:0], waiting...)
 }
 
-// step does what Network.Advance does in one round, and returns the transfers that still wait.
+// endRound delivers the inputs of no size, which are there in the first round, as soon as they are sent.
+func (l *lane) endRound(now float64, waiting []listed, arrivals [][]attempt.Arrival) {
+	for i := 0; l.round == 0 && i < len(waiting) && waiting[i].start <= now; i++ {
+		if waiting[i].seconds == 0 {
+			waiting[i].arrive(now, arrivals)
+		}
+	}
+	l.round++
+}
+
+// step does what one pass of Network.Advance does, and returns the transfers that still wait.
 func (d *Deferred) step(
 	l *lane, isOutbound bool, now float64, waiting []listed, arrivals [][]attempt.Arrival,
 ) []listed {
 	n := d.network
-	// What is sent at this instant comes a round after what was sent before.
-	isFirstRound := l.nextEnd <= now || waiting[0].sent < now
-	if l.nextEnd <= now {
+	if l.hasArrivals = l.nextEnd <= now; l.hasArrivals {
 		n.finished = l.sharing.finish(now, n.finished[:0])
 		for _, number := range n.finished {
 			t := &n.transfers[number]
 			resource := max(t.from, t.to)
-			arrivals[resource] = append(arrivals[resource], attempt.Arrival{Time: now, ID: t.owner})
+			arrivals[resource] = append(arrivals[resource], attempt.Arrival{Time: now, ID: t.owner, Round: l.round})
 			n.free(number)
 		}
 		l.flows -= len(n.finished)
 	}
-	for len(waiting) > 0 && waiting[0].start <= now && (waiting[0].sent < now) == isFirstRound {
+	// What is sent at this instant sets off a round after what was sent before.
+	for len(waiting) > 0 && waiting[0].start <= now && (waiting[0].sent < now || l.round > 0) {
 		w := &waiting[0]
 		waiting = waiting[1:]
-		if w.seconds == 0 {
-			arrivals[w.resource] = append(arrivals[w.resource], attempt.Arrival{Time: now, ID: w.owner})
-			continue
+		if w.seconds > 0 {
+			number, t := d.register(w, isOutbound)
+			t.bytes = l.sharing.add(now, w.resource, flow{Key: w.bytes, Tie: t.sequence, Value: number})
+			t.flowing = true
+			l.flows++
+		} else if l.round == 0 {
+			w.arrive(now, arrivals)
+			l.hasArrivals = true
 		}
-		number, t := d.register(w, isOutbound)
-		t.bytes = l.sharing.add(now, w.resource, flow{Key: w.bytes, Tie: t.sequence, Value: number})
-		t.flowing = true
-		l.flows++
 	}
 	if l.sharing != nil {
 		l.nextEnd = l.sharing.next(now)
 	}
 	return waiting
+}
+
+func (t *listed) arrive(time float64, arrivals [][]attempt.Arrival) {
+	arrivals[t.resource] = append(arrivals[t.resource], attempt.Arrival{Time: time, ID: t.owner})
 }
 
 // register gives a listed transfer its number.

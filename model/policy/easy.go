@@ -30,7 +30,8 @@ const bytesPerBackfilled = 230
 
 func backfillingTraits(p param.Values) model.PolicyTraits {
 	return model.PolicyTraits{
-		NeverPreempts: true, NeverStarves: keepsArrivalOrder(p), BytesPerJob: bytesPerBackfilled + waitingBytes(p),
+		NeverPreempts: true, NeverStarves: keepsArrivalOrder(p), Isolated: true,
+		BytesPerJob: bytesPerBackfilled + waitingBytes(p),
 	}
 }
 

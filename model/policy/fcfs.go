@@ -40,10 +40,13 @@ func sjfType() model.PolicyType {
 func traitsOfOrder(r rule) model.PolicyTraits {
 	if r == byArrival {
 		return model.PolicyTraits{
-			IgnoresEstimates: true, NeverPreempts: true, NeverStarves: true, StartsOnArrival: true, StartsInOrder: true,
+			IgnoresEstimates: true, NeverPreempts: true, NeverStarves: true, Isolated: true,
+			StartsOnArrival: true, StartsInOrder: true,
 		}
 	}
-	return model.PolicyTraits{IgnoresEstimates: !r.readsEstimates(), NeverPreempts: true, BytesPerJob: 80}
+	return model.PolicyTraits{
+		IgnoresEstimates: !r.readsEstimates(), NeverPreempts: true, Isolated: true, BytesPerJob: 80,
+	}
 }
 
 // firstCome starts attempts in order of arrival, until one does not fit.

@@ -14,7 +14,7 @@ func predictiveType() model.PolicyType {
 			"go first, and others gain as they wait. After 1 to 72 hours, by the site's backlog, the oldest job " +
 			"gets a reservation. Its constants are fitted, on the KTH-SP2 log and generated traces.",
 		Traits: func(param.Values) model.PolicyTraits {
-			return model.PolicyTraits{NeverPreempts: true, NeverStarves: true, BytesPerJob: 500}
+			return model.PolicyTraits{NeverPreempts: true, NeverStarves: true, Isolated: true, BytesPerJob: 500}
 		},
 		New:        func(param.Values) model.Policy { return &predictive{queue: newKindQueue()} },
 		NewOnNodes: func(param.Values) model.Policy { return newPredictiveOnNodes() },

@@ -18,7 +18,8 @@ func predictsimType() model.PolicyType {
 		Params: append([]param.Param{backfillOrderParam()}, predictionParams()...),
 		Traits: func(p param.Values) model.PolicyTraits {
 			return model.PolicyTraits{
-				NeverPreempts: true, NeverStarves: true, BytesPerJob: bytesPerBackfilled + predictionBytes(p),
+				NeverPreempts: true, NeverStarves: true, Isolated: true,
+				BytesPerJob: bytesPerBackfilled + predictionBytes(p),
 			}
 		},
 		New: func(p param.Values) model.Policy {

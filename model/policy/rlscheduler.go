@@ -19,8 +19,9 @@ const (
 func rlSchedulerType() model.PolicyType {
 	return model.PolicyType{
 		Name: model.RLScheduler,
-		Help: "The simulator behind the RLScheduler paper's baselines, with its quirks: the first job of the queue " +
-			"stays first until it starts, and its shadow time is worked out once. It is for reproducing that paper.",
+		Help: "The simulator in which the RLScheduler paper ran its rival policies, with its quirks: " +
+			"the first job of the queue stays first until it starts, and its shadow time is worked out once. " +
+			"It is for reproducing that paper.",
 		Params: []param.Param{
 			orderParam(),
 			{
@@ -35,7 +36,7 @@ func rlSchedulerType() model.PolicyType {
 		},
 		Traits: func(p param.Values) model.PolicyTraits {
 			return model.PolicyTraits{
-				NeverPreempts: true, NeverStarves: orderOf(p).rule == byArrival,
+				NeverPreempts: true, NeverStarves: orderOf(p).rule == byArrival, Isolated: true,
 				BytesPerJob: bytesPerBackfilled + waitingBytes(p),
 			}
 		},
