@@ -81,7 +81,10 @@ func (s speeds) independent(w *model.Workload) float64 {
 		if submit < first {
 			first = submit
 		}
-		if needed := max(submit+alone, first+float64(work*perCapacity)); needed > end {
+		if needed := submit + alone; needed > end {
+			end = needed
+		}
+		if needed := first + float64(work*perCapacity); needed > end {
 			end = needed
 		}
 	}

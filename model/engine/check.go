@@ -37,25 +37,22 @@ type resourceSums struct {
 // checkJobs returns the first job that breaks a law, and adds up the others' rows.
 func checkJobs(w *model.Workload, result *Result, sums []resourceSums) (job int, fault string) {
 	s, count := &result.Schedule, w.Jobs()
-	starts, ends, finishes := s.Start[:count], s.End[:count], s.Finish[:count]
+	starts, ends, finishes, places := s.Start[:count], s.End[:count], s.Finish[:count], s.Resource[:count]
 	for job, state := range s.State[:count] {
-		if !state.Ended() {
-			return job, "has not ended"
-		}
 		if !state.Ran() {
+			if !state.Ended() {
+				return job, "has not ended"
+			}
 			continue
 		}
 		start, end, finish := starts[job], ends[job], finishes[job]
-		r := int(s.Resource[job])
+		r := int(places[job])
 		totals, sum := &result.Resources[r], &sums[r]
 		cores := float64(s.Cores(w, job))
-		runTime, limit := w.Work(job, r)/totals.Speed, w.TimeLimit(job, totals.Speed)
-		if s.Terminated != nil && s.Terminated[job] {
-			limit = min(limit, end-start)
-		}
+		runTime := w.Work(job, r) / totals.Speed
 		if state == model.Killed {
-			runTime = limit
-			sum.limits += float64(limit * cores)
+			runTime = killedAfter(w, s, job, totals.Speed)
+			sum.limits += float64(runTime * cores)
 		} else {
 			sum.finished += float64(runTime * cores)
 		}
@@ -67,13 +64,21 @@ func checkJobs(w *model.Workload, result *Result, sums []resourceSums) (job int,
 			return job, "ended too soon for its length and limit"
 		case totals.Dedicated && end-start-slack > runTime:
 			return job, "took longer than its run time, with its cores to itself"
-		case runTime > limit*(1+rounding):
+		case w.Limit != nil && runTime > w.TimeLimit(job, totals.Speed)*(1+rounding):
 			return job, "finished although it is longer than its limit"
 		case w.Graph != nil && !followsParents(w.Graph, s, job):
 			return job, "started before its parents had finished"
 		}
 	}
 	return 0, ""
+}
+
+// killedAfter returns the least seconds for which a killed job has run.
+func killedAfter(w *model.Workload, s *model.Schedule, job int, speed float64) float64 {
+	if s.Terminated != nil && s.Terminated[job] {
+		return min(w.TimeLimit(job, speed), s.End[job]-s.Start[job])
+	}
+	return w.TimeLimit(job, speed)
 }
 
 func checkResource(resource *model.Resource, totals *ResourceTotals, sum resourceSums, lastFinish float64) error {

@@ -112,28 +112,29 @@ func (m *Meter) countJobs() {
 	}
 	waits, waited := m.waits[:len(s.State)], 0
 	for job, state := range s.State {
-		switch state {
-		case model.Finished:
-			m.finished++
-		case model.Rejected:
-			m.rejected++
-		case model.Killed:
-			m.killedJobs.add(job)
-		}
 		if state != model.Finished {
-			m.unfinishedJobs.add(job)
+			m.countUnfinished(job, state)
 		}
-		if state.Ran() {
-			m.ran++
-		}
-		if m.isMeasured(job) {
+		if state.Ran() && m.isAfterWarmUp(job) {
 			// Only waits above 0 are kept, without a branch that would be mispredicted.
 			waits[waited] = m.all.add(m.Workload, m.Result, job)
 			waited += int(min(math.Float64bits(waits[waited]), 1))
 		}
 	}
+	m.finished = len(s.State) - m.unfinishedJobs.jobs
+	m.ran = m.finished + m.killedJobs.jobs
 	m.waits = waits[:waited]
 	quantiles(m.waits, m.all.jobs-len(m.waits), []int{500, 950, 990}, m.waitQuantiles[:])
+}
+
+func (m *Meter) countUnfinished(job int, state model.State) {
+	m.unfinishedJobs.add(job)
+	switch state {
+	case model.Rejected:
+		m.rejected++
+	case model.Killed:
+		m.killedJobs.add(job)
+	}
 }
 
 // isMeasured reports whether the metrics of waiting include a job: it ran, and came after the warm-up.

@@ -25,10 +25,15 @@ func (t *waitTotals) add(w *model.Workload, result *engine.Result, job int) (wai
 	submit := w.SubmitTime(job)
 	wait = s.Start[job] - submit
 	turnaround := s.Finish[job] - submit
+	// With its cores to itself, a job's run time has the turnaround's rounding error, which cancels in the slowdown.
+	runTime, r := s.End[job]-s.Start[job], int(s.Resource[job])
+	if totals := &result.Resources[r]; !totals.Dedicated {
+		runTime = minheap.Earlier(w.Work(job, r)/totals.Speed, w.TimeLimit(job, totals.Speed))
+	}
 	t.jobs++
 	t.wait += wait
 	t.turnaround += turnaround
-	t.slowdown += minheap.Later(1, turnaround/minheap.Later(runTime(w, result, job), shortestRun))
+	t.slowdown += minheap.Later(1, turnaround/minheap.Later(runTime, shortestRun))
 	t.longestWait = minheap.Later(t.longestWait, wait)
 	t.longestTurnaround = minheap.Later(t.longestTurnaround, turnaround)
 	if w.RecordedWait != nil && w.RecordedWait[job] >= 0 {
@@ -37,17 +42,6 @@ func (t *waitTotals) add(w *model.Workload, result *engine.Result, job int) (wai
 		t.replayedWait += wait
 	}
 	return wait
-}
-
-// runTime is what a job takes with its cores to itself, whatever the policy.
-func runTime(w *model.Workload, result *engine.Result, job int) float64 {
-	s := &result.Schedule
-	r := int(s.Resource[job])
-	if totals := &result.Resources[r]; !totals.Dedicated {
-		return minheap.Earlier(w.Work(job, r)/totals.Speed, w.TimeLimit(job, totals.Speed))
-	}
-	// This is the same time, but with the turnaround's rounding error, which then cancels in the slowdown.
-	return s.End[job] - s.Start[job]
 }
 
 func (t *waitTotals) mean(sum float64) float64 { return ratio(sum, float64(t.jobs)) }

@@ -19,9 +19,12 @@ type Job struct{ MI, Bytes float64 }
 // MeanJob returns the mean of a workload's jobs.
 func MeanJob(w *model.Workload) Job {
 	var sum Job
+	miPerLength := w.MIPerLength()
 	for job, length := range w.Length {
-		sum.MI += float64(float64(length*w.MIPerLength()) * float64(w.Width(job)))
-		sum.Bytes += model.Optional(w.InBytes, job)
+		sum.MI += float64(float64(length*miPerLength) * float64(w.Width(job)))
+	}
+	for _, bytes := range w.InBytes {
+		sum.Bytes += bytes
 	}
 	return sum.Over(w.Jobs())
 }
