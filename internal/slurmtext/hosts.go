@@ -1,5 +1,5 @@
 // Package slurmtext reads the forms in which Slurm writes host lists, durations,
-// times, sizes and trackable resources, for every reader of its files.
+// times, sizes and trackable resources, for every reader of its files. It also writes host lists.
 package slurmtext
 
 import (

@@ -142,3 +142,17 @@ func FuzzHosts(f *testing.F) {
 		}
 	})
 }
+
+func TestHostListExpandsToTheSameNames(t *testing.T) {
+	for names, want := range map[string]string{
+		"n8 n9 n10 n12":             "n[8-10,12]",
+		"n08 n09 n10 n011 n2":       "n[08-10,011,2]",
+		"a b1 b2 b r1n1 r2n1":       "a,b[1-2],b,r1n1,r2n1",
+		"x12345678901 x12345678902": "x12[345678901-345678902]",
+	} {
+		list := slurmtext.HostList(strings.Fields(names))
+		if back, err := slurmtext.Hosts(list, 100); list != want || !slices.Equal(back, strings.Fields(names)) {
+			t.Errorf("%s became %s, and then %v (%v)", names, list, back, err)
+		}
+	}
+}

@@ -11,22 +11,30 @@ import (
 	"maps"
 	"math"
 	"slices"
-	"testing"
 
 	"github.com/gridsweep/gridsweep/model"
 	"github.com/gridsweep/gridsweep/model/scenario"
 )
 
+// TestingT is what this package needs of a *testing.T. To name that type would link
+// the package testing into the program, which has the command conform.
+type TestingT[T any] interface {
+	Helper()
+	Run(name string, test func(T)) bool
+	Skip(args ...any)
+	Error(args ...any)
+}
+
 // Test runs a scheduler on every Case, with the parameters in set, which has
 // full keys. A case that the scheduler declares it cannot handle is skipped.
-func Test(t *testing.T, scheduler model.SchedulerType, set map[string]any) {
+func Test[T TestingT[T]](t T, scheduler model.SchedulerType, set map[string]any) {
 	t.Helper()
 	testEach(t, Cases(), scheduler, set)
 }
 
 // TestPolicy runs a policy on every one of the PolicyCases, with the parameters in set.
 // The columns are those that it reads; the cases leave their cells empty.
-func TestPolicy(t *testing.T, policy model.PolicyType, set map[string]any, columns ...model.Column) {
+func TestPolicy[T TestingT[T]](t T, policy model.PolicyType, set map[string]any, columns ...model.Column) {
 	t.Helper()
 	extensions := []model.Extension{policy}
 	for _, column := range columns {
@@ -35,12 +43,12 @@ func TestPolicy(t *testing.T, policy model.PolicyType, set map[string]any, colum
 	testEach(t, PolicyCases(policy.Name, extensions...), Feeder(), set)
 }
 
-func testEach(t *testing.T, cases []Case, scheduler model.SchedulerType, set map[string]any) {
+func testEach[T TestingT[T]](t T, cases []Case, scheduler model.SchedulerType, set map[string]any) {
 	t.Helper()
 	checker := NewChecker(scheduler, set)
 	defer checker.Close()
 	for _, c := range cases {
-		t.Run(c.Name, func(t *testing.T) {
+		t.Run(c.Name, func(t T) {
 			err := checker.Check(c)
 			if _, skip := errors.AsType[*model.NotApplicableError](err); skip {
 				t.Skip(err)

@@ -105,8 +105,15 @@ type Catalog struct {
 }
 
 // Of returns the metrics of a scope.
-func (c *Catalog) Of(scope Scope) []Metric {
-	return slices.DeleteFunc(slices.Concat(c.Jobs, c.Metrics), func(m Metric) bool { return m.Scope != scope })
+func (c *Catalog) Of(scope Scope) (metrics []Metric) {
+	for _, list := range [][]Metric{c.Jobs, c.Metrics} {
+		for i := range list {
+			if list[i].Scope == scope {
+				metrics = append(metrics, list[i])
+			}
+		}
+	}
+	return metrics
 }
 
 // IsAttribute reports whether a scope divides a run's jobs by an attribute.

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gridsweep/gridsweep/internal/words"
 	"github.com/gridsweep/gridsweep/model/param"
 	"github.com/gridsweep/gridsweep/report/analysis"
 	"github.com/gridsweep/gridsweep/report/page"
@@ -42,7 +43,7 @@ func (v *view) inWords(sub subset) string {
 
 // headed starts a paragraph with the name of what it is about, if that has one.
 func headed(name, text string) string {
-	return pick(name == "", capitalised(text), page.Code(name)+": "+text)
+	return pick(name == "", words.Capitalised(text), page.Code(name)+": "+text)
 }
 
 func firstParagraphs(paragraphs []string) string {

@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/gridsweep/gridsweep/internal/frame"
+	"github.com/gridsweep/gridsweep/internal/words"
 	"github.com/gridsweep/gridsweep/model/param"
 	"github.com/gridsweep/gridsweep/report/analysis"
 	"github.com/gridsweep/gridsweep/report/chart"
@@ -58,7 +59,7 @@ func (v *view) chart(sub subset) (*chart.Chart, error) {
 		startsWithValue := len(v.item.Panels) > 0 &&
 			strings.HasPrefix(drawn.Title, v.value(v.item.Panels[0], panel.first()))
 		if !startsWithValue { // a value keeps its spelling
-			drawn.Title = capitalised(drawn.Title)
+			drawn.Title = words.Capitalised(drawn.Title)
 		}
 		drawn.Title = joined(drawn.Title, panelSigns(panel.first()))
 		c.Panels = append(c.Panels, drawn)

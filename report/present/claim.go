@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gridsweep/gridsweep/internal/words"
 	"github.com/gridsweep/gridsweep/model/param"
 	"github.com/gridsweep/gridsweep/report/analysis"
 	"github.com/gridsweep/gridsweep/report/page"
@@ -93,9 +94,9 @@ func (v *view) effects(j analysis.Judgement, metrics []string) string {
 	for i, e := range j.Effects {
 		name := pick(len(metrics) > 1, v.metricName(metrics[i])+": ", "")
 		if e.Incomparable != 0 { // the size of an unfair lead would be quoted as a result
-			effects = append(effects, capitalised(name+"not comparable. "+e.Incomparable.String()))
+			effects = append(effects, words.Capitalised(name+"not comparable. "+e.Incomparable.String()))
 		} else if e.Pairs > 0 {
-			effects = append(effects, capitalised(name+v.effect(e, metrics[i])+"."))
+			effects = append(effects, words.Capitalised(name+v.effect(e, metrics[i])+"."))
 			if e.Positive && e.Change.Pooling == analysis.GeometricMean {
 				v.note("Percentages of change come from the geometric mean of the pairs' ratios.")
 			}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/dustin/go-humanize/english"
 
+	"github.com/gridsweep/gridsweep/internal/words"
 	"github.com/gridsweep/gridsweep/model/param"
 	"github.com/gridsweep/gridsweep/report/analysis"
 	"github.com/gridsweep/gridsweep/report/page"
@@ -142,7 +143,7 @@ func claimFinding(verdicts []results.Check) page.Finding {
 			}
 		}
 		if len(values) < len(verdicts) && len(values) <= mostNamed {
-			reasons[i] = capitalised(preposition(verdicts[0])) + " " + list(values) + ": " + reason
+			reasons[i] = words.Capitalised(preposition(verdicts[0])) + " " + list(values) + ": " + reason
 		}
 	}
 	f.Because = strings.Join(reasons[:min(len(reasons), mostNamed)], "\n\n")

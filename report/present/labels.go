@@ -11,6 +11,7 @@ import (
 
 	"github.com/gridsweep/gridsweep/internal/frame"
 	"github.com/gridsweep/gridsweep/internal/percentile"
+	"github.com/gridsweep/gridsweep/internal/words"
 	"github.com/gridsweep/gridsweep/model/param"
 	"github.com/gridsweep/gridsweep/report/source"
 	"github.com/gridsweep/gridsweep/report/spec"
@@ -21,7 +22,7 @@ func (v *view) axisName(axis string) string {
 	if axis == string(param.PerSize) && v.item.Scope == param.PerSize {
 		return cmp.Or(v.item.Labels[axis], "Job size")
 	}
-	return cmp.Or(v.item.Labels[axis], capitalised(KeyInWords(axis)))
+	return cmp.Or(v.item.Labels[axis], words.Capitalised(KeyInWords(axis)))
 }
 
 func (v *view) axisUnit(axis string) string {
@@ -112,7 +113,7 @@ func (v *view) filterPhrase(filter frame.Filter) string {
 }
 
 func (v *view) metricName(name string) string {
-	return cmp.Or(v.item.Labels[name], v.analysis.Metric(name).Label, capitalised(KeyInWords(name)))
+	return cmp.Or(v.item.Labels[name], v.analysis.Metric(name).Label, words.Capitalised(KeyInWords(name)))
 }
 
 func (v *view) metricLabel(name string) string {
@@ -137,7 +138,7 @@ func statisticLabel(statistic string) string {
 		return param.Format(percent) + "th percentile"
 	}
 	labels := map[string]string{"min": "Least", "max": "Greatest", spec.Deviation: "Standard deviation"}
-	return cmp.Or(labels[statistic], capitalised(statistic))
+	return cmp.Or(labels[statistic], words.Capitalised(statistic))
 }
 
 // measureLabel names a measure in full, for a chart's axis or a lone column.
@@ -149,7 +150,7 @@ func (v *view) measureLabel(m *spec.Measure) string {
 	case spec.Ratio:
 		label = name + " relative to " + control
 	case spec.Change, spec.Gain:
-		label = fmt.Sprintf("%s in %s (%%)", capitalised(m.Show), lowered(name))
+		label = fmt.Sprintf("%s in %s (%%)", words.Capitalised(m.Show), lowered(name))
 	case spec.Wins, spec.PValue, spec.Rank:
 		return name + ": " + lowered(v.showLabel(m))
 	}

@@ -3,10 +3,11 @@ package present
 import (
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/dustin/go-humanize"
 	"github.com/dustin/go-humanize/english"
+
+	"github.com/gridsweep/gridsweep/internal/words"
 )
 
 // count writes a number of things, as in "1 run" or "1,200 runs".
@@ -29,16 +30,9 @@ func pick[T any](condition bool, ifSo, ifNot T) T {
 	return ifNot
 }
 
-func capitalised(text string) string {
-	for _, first := range text {
-		return string(unicode.ToUpper(first)) + strings.TrimPrefix(text, string(first))
-	}
-	return ""
-}
-
 // lowered starts a label in lower case, unless it has capitals of its own, as MIPS or SimTime do.
 func lowered(label string) string {
-	if lower := strings.ToLower(label); capitalised(lower) == label {
+	if lower := strings.ToLower(label); words.Capitalised(lower) == label {
 		return lower
 	}
 	return label

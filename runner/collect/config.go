@@ -111,7 +111,7 @@ func (c *collector) slurmConf() []byte {
 		alike = append(alike, c.names.node(node.get("NodeName")))
 		if size := c.spell(node, nodeSettings); i+1 == len(c.nodes) ||
 			!slices.Equal(size, c.spell(c.nodes[i+1], nodeSettings)) {
-			fmt.Fprintf(&text, "NodeName=%s %s\n", hostList(alike), strings.Join(size, " "))
+			fmt.Fprintf(&text, "NodeName=%s %s\n", slurmtext.HostList(alike), strings.Join(size, " "))
 			alike = nil
 		}
 	}

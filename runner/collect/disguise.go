@@ -1,6 +1,7 @@
 package collect
 
 import (
+	"fmt"
 	"math/rand/v2"
 	"regexp"
 	"slices"
@@ -62,7 +63,7 @@ func newNames(disguised bool, nodes []record, associations table) *names {
 	}
 	slices.SortFunc(hosts, slurmtext.CompareHosts)
 	for i, host := range hosts {
-		n.nodes[host] = "node" + padded(i+1, len(strconv.Itoa(len(hosts))))
+		n.nodes[host] = fmt.Sprintf("node%0*d", len(strconv.Itoa(len(hosts))), i+1)
 	}
 	return n
 }
@@ -158,7 +159,7 @@ func (n *names) hosts(list string) string {
 	for i, host := range hosts {
 		hosts[i] = n.node(host)
 	}
-	return hostList(hosts)
+	return slurmtext.HostList(hosts)
 }
 
 var (

@@ -86,5 +86,5 @@ func (c *collector) splitNodes(list string) (known string, others []string) {
 		}
 		return !c.isNode[name]
 	})
-	return hostList(names), others
+	return slurmtext.HostList(names), others
 }

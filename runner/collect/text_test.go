@@ -1,12 +1,9 @@
 package collect
 
 import (
-	"slices"
 	"strings"
 	"testing"
 	"time"
-
-	"github.com/gridsweep/gridsweep/internal/slurmtext"
 )
 
 func TestSubmitLineKeepsOnlyTheShape(t *testing.T) {
@@ -33,20 +30,6 @@ func TestSubmitLineKeepsOnlyTheShape(t *testing.T) {
 	} {
 		if got := filter.apply(line); got != want {
 			t.Errorf("%q became %q, want %q", line, got, want)
-		}
-	}
-}
-
-func TestHostListExpandsToTheSameNames(t *testing.T) {
-	for names, want := range map[string]string{
-		"n8 n9 n10 n12":             "n[8-10,12]",
-		"n08 n09 n10 n011 n2":       "n[08-10,011,2]",
-		"a b1 b2 b r1n1 r2n1":       "a,b[1-2],b,r1n1,r2n1",
-		"x12345678901 x12345678902": "x12[345678901-345678902]",
-	} {
-		list := hostList(strings.Fields(names))
-		if back, err := slurmtext.Hosts(list, mostNodes); list != want || !slices.Equal(back, strings.Fields(names)) {
-			t.Errorf("%s became %s, and then %v (%v)", names, list, back, err)
 		}
 	}
 }

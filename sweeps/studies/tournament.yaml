@@ -1,11 +1,12 @@
 # To enter: gridsweep new mine.yaml --from tournament, then add a case under "contender", such as
 #   Mine: {set: {scheduler: {name: external, command: [python3, scheduler.py]}}}
-title: "Tournament: every scheduler on thirteen scenarios"
+title: "Tournament: the built-in schedulers on thirteen scenarios"
 description: >-
-  All the schedulers meet the same workloads and platforms, ten of each scenario. Seven scenarios are judged by total time:
-  the makespan plus any overhead for each dispatch. The rest, with prices, deadlines or several brokers, are judged by cost,
-  missed deadlines or turnaround. Ratios are to MCT. A scheduler that makes no sense for a scenario is shown as not applicable,
-  with the reason. Parameters have their defaults but for what a scheduler's label says, and nothing is tuned for a scenario.
+  The schedulers meet the same workloads and platforms, ten of each scenario. Only fixed is left out, since it needs
+  jobs that name their resources. Seven scenarios are judged by total time: the makespan plus any overhead for each
+  dispatch. The rest, with prices, deadlines or several brokers, are judged by cost, missed deadlines or turnaround.
+  Ratios are to MCT. A scheduler that makes no sense for a scenario is shown as not applicable, with the reason.
+  Parameters have their defaults but for what a scheduler's label says, and nothing is tuned for a scenario.
 assumed:
   Scenarios: They are generated, and chosen to differ from each other. They stand for no real site.
 

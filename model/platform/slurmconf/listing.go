@@ -7,6 +7,7 @@ import (
 
 	"github.com/dustin/go-humanize/english"
 
+	"github.com/gridsweep/gridsweep/internal/words"
 	"github.com/gridsweep/gridsweep/model"
 	"github.com/gridsweep/gridsweep/model/param"
 )
@@ -55,7 +56,7 @@ func (l *listing) add(r row) {
 	l.rows = append(l.rows, r)
 }
 
-func sentence(text string) string { return strings.ToUpper(text[:1]) + text[1:] + "." }
+func sentence(text string) string { return words.Capitalised(text) + "." }
 
 // note lists something that is no single entry of a file.
 func (l *listing) note(name, value string, honoured bool, note string) {

@@ -2,11 +2,11 @@ package render
 
 import (
 	"fmt"
-	"strings"
 	"time"
 
 	"github.com/dustin/go-humanize/english"
 
+	"github.com/gridsweep/gridsweep/internal/words"
 	"github.com/gridsweep/gridsweep/report/diff"
 	"github.com/gridsweep/gridsweep/report/page"
 )
@@ -156,4 +156,4 @@ func row(labels []string, texts ...string) page.Row {
 	return r
 }
 
-func sentence(text string) string { return strings.ToUpper(text[:1]) + text[1:] + "." }
+func sentence(text string) string { return words.Capitalised(text) + "." }

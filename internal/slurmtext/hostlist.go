@@ -1,4 +1,4 @@
-package collect
+package slurmtext
 
 import (
 	"fmt"
@@ -6,8 +6,8 @@ import (
 	"strings"
 )
 
-// hostList writes names, in their order, with ranges such as n[08-11,14].
-func hostList(names []string) string {
+// HostList writes names, in their order, with ranges such as n[08-11,14]. Hosts undoes it.
+func HostList(names []string) string {
 	var patterns []string
 	for len(names) > 0 {
 		stem, _ := splitNumber(names[0])
