@@ -13,24 +13,29 @@ import (
 var ErrLocked = errors.New("locked by another process")
 
 // Lock waits for an exclusive lock on a file, which it creates if need be. The system releases a lock when its process
-// ends, however it ends. On a file system that has no locks, every lock is granted.
+// ends, however it ends. On a file system that has no locks, marker files beside that one take their place.
 func Lock(path string) (unlock func(), err error) {
-	return takeLock(path, func(lock *flock.Flock) (bool, error) { return true, lock.Lock() })
+	return takeLock(path, func(lock *flock.Flock) (bool, error) { return true, lock.Lock() }, awaitMarker)
 }
 
 // TryLock is Lock that returns ErrLocked instead of waiting.
-func TryLock(path string) (unlock func(), err error) { return takeLock(path, (*flock.Flock).TryLock) }
+func TryLock(path string) (unlock func(), err error) {
+	return takeLock(path, (*flock.Flock).TryLock, exclusive.mark)
+}
 
 // TryLockShared is TryLock for a lock that other callers of it may hold too.
 func TryLockShared(path string) (unlock func(), err error) {
-	return takeLock(path, (*flock.Flock).TryRLock)
+	return takeLock(path, (*flock.Flock).TryRLock, shared.mark)
 }
 
-func takeLock(path string, take func(*flock.Flock) (bool, error)) (unlock func(), err error) {
+func takeLock(
+	path string, take func(*flock.Flock) (bool, error), mark func(path string) (unlock func(), err error),
+) (unlock func(), err error) {
 	// NFS grants an exclusive lock only on a file that is open for writing.
 	lock := flock.New(path, flock.SetPermissions(0o666), flock.SetFlag(os.O_CREATE|os.O_RDWR))
 	switch locked, err := take(lock); {
 	case lacksLocks(err):
+		return mark(path)
 	case err != nil:
 		return nil, &os.PathError{Op: "lock", Path: path, Err: cmp.Or(errors.Unwrap(err), err)}
 	case !locked:

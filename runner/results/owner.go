@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/zeebo/xxh3"
 
@@ -119,17 +120,19 @@ func (c *Claim) writeOwner() error {
 
 // DisownIfEmpty undoes the claim on a folder in which nothing has been stored, and leaves the folder itself.
 func DisownIfEmpty(dir string) error {
-	claim := []string{transaction.LockFile, ownerFile}
 	outer, outerErr := os.ReadDir(dir)
 	inner, innerErr := os.ReadDir(filepath.Join(dir, privateFolder))
-	isStored := func(entry os.DirEntry) bool { return !slices.Contains(claim, privateFolder+"/"+entry.Name()) }
+	isStored := func(entry os.DirEntry) bool { // a lock may have markers, whose names begin with its own
+		name := privateFolder + "/" + entry.Name()
+		return name != ownerFile && !strings.HasPrefix(name, transaction.LockFile)
+	}
 	if err := errors.Join(outerErr, innerErr); err != nil || len(outer) > 1 || slices.ContainsFunc(inner, isStored) {
 		return err
 	}
-	for _, name := range append(claim, privateFolder) {
-		if err := os.Remove(filepath.Join(dir, name)); err != nil {
+	for _, entry := range inner {
+		if err := os.Remove(filepath.Join(dir, privateFolder, entry.Name())); err != nil {
 			return err
 		}
 	}
-	return nil
+	return os.Remove(filepath.Join(dir, privateFolder))
 }

@@ -32,18 +32,32 @@ func failFlock(t *testing.T, errno unix.Errno) {
 	}
 }
 
-func TestFileSystemWithoutLocksGrantsThem(t *testing.T) {
+func TestFileSystemWithoutLocksKeepsWritersApartToo(t *testing.T) {
 	for _, errno := range []unix.Errno{unix.ENOSYS, unix.EOPNOTSUPP, unix.ENOLCK, 524} {
 		t.Run(errno.Error(), func(t *testing.T) {
 			dir := t.TempDir()
 			failFlock(t, errno)
-			_, exclusive := Lock(dir, false)
-			_, shared := Lock(dir, true)
-			_, tried := disk.TryLock(filepath.Join(dir, "file"))
-			_, awaited := disk.Lock(filepath.Join(dir, "file"))
-			if err := errors.Join(exclusive, shared, tried, awaited); err != nil {
-				t.Error(err)
+			for _, firstShares := range []bool{false, true} {
+				unlockFirst, err := Lock(dir, firstShares)
+				if err != nil {
+					t.Fatal(err)
+				}
+				for _, shares := range []bool{false, true} {
+					unlock, err := Lock(dir, shares)
+					if err == nil {
+						unlock()
+					}
+					if both := firstShares && shares; both && err != nil || !both && !errors.Is(err, disk.ErrLocked) {
+						t.Errorf("shared %v after shared %v: got %v", shares, firstShares, err)
+					}
+				}
+				unlockFirst()
 			}
+			unlock, err := disk.Lock(filepath.Join(dir, LockFile))
+			if err != nil {
+				t.Fatal(err)
+			}
+			unlock()
 		})
 	}
 }
