@@ -170,6 +170,8 @@ type SchedulerType struct {
 	// Clairvoyant lets it read jobs that have not been submitted, which fails any
 	// other scheduler's run. Reports mark it wherever it is compared.
 	Clairvoyant bool
+	// ClairvoyantIf is Clairvoyant for some parameters only.
+	ClairvoyantIf func(p param.Values) bool
 	// RelativeTime gives it times that count from the beginning of the run, and not
 	// the simulator's. Its rounding then cannot depend on where that clock starts.
 	RelativeTime bool

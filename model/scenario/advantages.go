@@ -20,9 +20,9 @@ func advantagesOf(t *model.SchedulerType) (all []advantage) {
 		metric := param.Metric{Name: name, Type: param.Int, Label: label, Help: help}
 		all = append(all, advantage{Metric: metric, applies: applies})
 	}
-	if t.Clairvoyant {
+	if t.Clairvoyant || t.ClairvoyantIf != nil {
 		add("clairvoyant", "Clairvoyant", "1 if the scheduler may read jobs before they are submitted.",
-			func(param.Values) bool { return true })
+			func(v param.Values) bool { return isClairvoyant(t, v) })
 	}
 	if t.OwnTerms != nil {
 		add("own_sizes", "Sets its own sizes", "1 if the scheduler declares that it replaces the sizes of jobs' data.",
@@ -31,6 +31,10 @@ func advantagesOf(t *model.SchedulerType) (all []advantage) {
 			func(v param.Values) bool { return t.OwnTerms(v)&model.Prices != 0 })
 	}
 	return all
+}
+
+func isClairvoyant(t *model.SchedulerType, v param.Values) bool {
+	return t.Clairvoyant || t.ClairvoyantIf != nil && t.ClairvoyantIf(v)
 }
 
 func (l *Library) addAdvantages(s *registeredScheduler) (err error) {

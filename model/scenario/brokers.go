@@ -42,8 +42,9 @@ func (w *Worker) newBrokers(ctx context.Context) model.Scheduler {
 		level := min(run.layout.Level(broker), 1)
 		s, own := run.schedulers[level].registeredScheduler, watched[level]
 		c := brokers.Config{
-			Scheduler: w.newScheduler(ctx, s, own, broker), Wants: s.Wants, Clairvoyant: s.Clairvoyant,
-			MayDraw: s.draws(own), Outputs: s.Outputs, HasRootScheduler: s.Name == run.schedulers[0].Name,
+			Scheduler: w.newScheduler(ctx, s, own, broker), Wants: s.Wants,
+			Clairvoyant: isClairvoyant(&s.SchedulerType, own),
+			MayDraw:     s.draws(own), Outputs: s.Outputs, HasRootScheduler: s.Name == run.schedulers[0].Name,
 		}
 		if !s.RelativeTime {
 			c.ClockOffset = run.Epoch

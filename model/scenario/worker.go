@@ -155,7 +155,7 @@ func (w *Worker) setUp(v param.Values, seed random.Seed, o Options, in trialInpu
 	run.Itemise = metrics.Itemised(run.Truth)
 
 	watched = w.watcher.watch(w.library, &scheduler.declared, v)
-	run.Clairvoyant = scheduler.Clairvoyant
+	run.Clairvoyant = isClairvoyant(&scheduler.SchedulerType, v)
 	if !scheduler.RelativeTime {
 		run.ClockOffset = run.Epoch
 	}

@@ -29,13 +29,15 @@ func DBC() model.SchedulerType {
 			},
 			{
 				Key: "total_budget", Type: param.Float, Min: param.Bound(0), Max: param.Bound(model.MaxAmount),
-				Help: "What all the jobs together may cost. Each job that is ready releases an equal part. " +
-					"If that is too little, the plan is the cheapest. Without it, any cost will do.",
+				Help: "What all the jobs together may cost. Each job that is ready releases its least cost, " +
+					"and an equal part of what is left. If the budget is too small, the plan is the cheapest. " +
+					"Without it, any cost will do.",
 			},
 			kit.IntervalParam(),
 		},
 		Wants: model.ReadyEvents | kit.IdleEvents, BytesPerJob: 120,
 		RelativeTime: true, Ignores: model.Incidentals,
+		ClairvoyantIf: hasBudget,
 		Unused: func(p param.Values, key string) string {
 			if key == totalBudgetKey && p.String("scheduler.optimise") != "time" {
 				return "only scheduler.optimise time spends a budget"
@@ -46,6 +48,10 @@ func DBC() model.SchedulerType {
 	}
 }
 
+func hasBudget(p param.Values) bool {
+	return p.Has(totalBudgetKey) && p.String("scheduler.optimise") == "time"
+}
+
 type dbc struct {
 	optimisesTime bool
 	totalBudget   float64
@@ -54,16 +60,13 @@ type dbc struct {
 	plan *plan
 	// best has each task's resource in the best plan so far.
 	best []int32
-	// sent counts the jobs that were sent and not lost, and spent adds up what they should cost.
-	sent  int
-	spent float64
-	// everSpent says that some job had a price to pay.
-	everSpent bool
+	// budget is nil if any cost will do.
+	budget *budget
 }
 
 func newDBC(p param.Values) *dbc {
 	s := &dbc{optimisesTime: p.String("scheduler.optimise") == "time", totalBudget: never}
-	if p.Has(totalBudgetKey) {
+	if hasBudget(p) {
 		s.totalBudget = p.Float(totalBudgetKey)
 	}
 	s.batches = model.Batch(kit.Interval(p), s.place)
@@ -74,14 +77,16 @@ func (s *dbc) Decide(g *model.Grid, events []model.Event) error {
 	if s.plan == nil {
 		s.plan = newPlan(g)
 	}
+	if s.budget == nil && s.totalBudget != never {
+		s.budget = newBudget(s.plan, s.totalBudget)
+	}
 	for _, e := range events {
 		if e.Resource == model.AtBroker {
 			continue
 		}
 		s.plan.index.readLedger(e.Resource)
-		if e.Kind == model.Lost { // lost work is not billed
-			s.sent--
-			s.spent -= s.plan.costOf(new(taskOf(g, e.Job)), e.Resource)
+		if e.Kind == model.Lost && s.budget != nil {
+			s.budget.refund(new(taskOf(g, e.Job)), e.Resource)
 		}
 	}
 	return s.batches.Decide(g, events)
@@ -92,7 +97,7 @@ func (s *dbc) place(g *model.Grid, jobs []int) error {
 	p.setTasks(jobs)
 	s.best = s.best[:0]
 	if s.optimisesTime {
-		s.planForTime(s.totalBudget*float64(s.sent+len(p.tasks))/float64(g.Jobs()) - s.spent)
+		s.planForTime(s.budget.allowance(p.tasks))
 	} else {
 		p.make(func(t *task) float64 { return g.Due(t.job) }, never)
 		s.keepPlan()
@@ -100,11 +105,9 @@ func (s *dbc) place(g *model.Grid, jobs []int) error {
 	for i, r := range s.best {
 		if t := &p.tasks[i]; g.State(t.job) == model.Waiting {
 			g.Send(t.job, int(r))
-			s.sent++
-			s.spent += p.costOf(t, int(r))
+			s.budget.pay(t, int(r))
 		}
 	}
-	s.everSpent = s.everSpent || s.spent > 0
 	for _, r := range s.best {
 		p.index.readLedger(int(r))
 	}
@@ -142,15 +145,4 @@ func (s *dbc) planForTime(budget float64) {
 	}
 }
 
-func (s *dbc) Notices() []string {
-	// The sum of many costs has more rounding than one.
-	const tolerance = 1 + 1e-9
-	switch {
-	case s.spent > s.totalBudget*tolerance:
-		return []string{totalBudgetKey + " was overspent: some jobs cost more than was left for them, " +
-			"even where they were cheapest"}
-	case s.totalBudget != never && s.sent > 0 && !s.everSpent:
-		return []string{totalBudgetKey + " had no effect: the jobs cost nothing"}
-	}
-	return nil
-}
+func (s *dbc) Notices() []string { return s.budget.notices() }

@@ -245,19 +245,29 @@ func TestThePriceIndexFollowsSeveralBrokers(t *testing.T) {
 	}
 }
 
-func TestOverspendingTheTotalBudgetIsReported(t *testing.T) {
-	// The first job spends its half of 60 on the fast resource. The second costs 40 even on the slow one.
-	platform := fixture.Flat(1, 1, 1, 2)
-	platform.Resources[0].Price, platform.Resources[1].Price = 1, 6
-	for budget, notices := range map[float64]int{60: 1, 70: 0} {
-		o := fixture.Run(t, scenario.Trial{
-			Scheduler: DBC(), Platform: platform,
-			Set:      settings{"scheduler.optimise": "time", "scheduler.total_budget": budget},
-			Workload: &model.Workload{Length: []float64{10, 40}, Submit: []float64{0, 1}},
-		})
-		fixture.Near(t, "cost", o.Value("cost"), 70, 1e-9)
-		if len(o.Notices) != notices {
-			t.Errorf("a budget of %v gives the notices %q", budget, o.Notices)
-		}
+func TestAStreamKeepsBackWhatItsLaterJobsNeed(t *testing.T) {
+	// The first job costs 10 on the slow resource and 30 on the fast one. The second costs at least 40.
+	p := priced(fixture.Flat(1, 1, 1, 2), 1, 6)
+	w := &model.Workload{Length: []float64{10, 40}, Submit: []float64{0, 1}}
+	for budget, want := range map[int][]float64{49: {50, 1}, 50: {50, 0}, 60: {50, 0}, 90: {70, 0}} {
+		o := runDBC(t, p, w, forTime(budget))
+		fixture.Equal(t, "cost and notices", []float64{o.Value("cost"), float64(len(o.Notices))}, want)
+		fixture.Near(t, "clairvoyant", o.Value("clairvoyant"), 1, 0)
+	}
+	if o := runDBC(t, p, w, forTime(nil)); o.Value("clairvoyant") == 1 {
+		t.Error("it is marked as clairvoyant without a budget")
+	}
+}
+
+func TestABudgetThatCoversTheCheapestPlanIsKept(t *testing.T) {
+	for number := range 90 {
+		trial := scenario.Trial{Scheduler: DBC(), Seed: random.Seed{Replication: number}, Set: settings{
+			"workload.jobs": 30, "workload.distribution": "exponential", "workload.gap": 1,
+			"workload.burst": 1 + number%4, "workload.users": 3, "workload.max_cores": 1 + number%2*7,
+			"platform.kind": "random", "brokers.layout": []string{"one", "user", "peers"}[number%3],
+		}}
+		budget := fixture.Run(t, trial).Value("cost") * (1 + float64(number%5)/10)
+		maps.Copy(trial.Set, forTime(budget))
+		fixture.Near(t, "cost over the budget", max(fixture.Run(t, trial).Value("cost")/budget-1, 0), 0, 1e-9)
 	}
 }
