@@ -13,6 +13,9 @@ const (
 	week = 7 * day
 )
 
+// UnixEpoch is the seconds from Monday 00:00 UTC to Unix time 0, which was on a Thursday.
+const UnixEpoch = 3 * day
+
 // Calendar says when resources are at peak and on holiday, in their local time.
 type Calendar struct {
 	// Start is the seconds from Monday 00:00 UTC to time 0.

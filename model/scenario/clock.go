@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/gridsweep/gridsweep/model"
+	"github.com/gridsweep/gridsweep/model/calendar"
 	"github.com/gridsweep/gridsweep/model/churn"
 )
 
@@ -25,7 +26,11 @@ func (run *preparedRun) setClock(start, earliest float64) churn.Clock {
 	run.Epoch = startOffset + inputsOffset
 	run.jobs.OwnOrigin = run.jobs.Origin
 	run.jobs.Origin = (start - startOffset) + (run.jobs.Origin - inputsOffset)
-	run.Calendar.Start += run.Epoch
+	if run.jobs.UnixTime != 0 && run.Calendar.Start == 0 {
+		run.Calendar.Start = calendar.UnixEpoch + run.jobs.SiteTimeAtZero() + start
+	} else {
+		run.Calendar.Start += run.Epoch
+	}
 	return churn.Clock{LeftOut: inputsOffset, Start: start - startOffset, JobsOrigin: run.jobs.Origin}
 }
 

@@ -74,7 +74,7 @@ func simulatorParams() []param.Param {
 		{Key: LoneJobsKey, Type: param.Bool,
 			Help: "Whether the details per bundle also list each job that was sent alone, as job ID. " +
 				"Without it, they do not."},
-		seconds("calendar.start", "Time from Monday 00:00 UTC to time 0."),
+		seconds("calendar.start", "Time from Monday 00:00 UTC to time 0. With 0, jobs that have dates keep them."),
 		hourOfDay("calendar.peak_from", 9, "Local hour at which a resource's peak load begins."),
 		hourOfDay("calendar.peak_to", 17, "Local hour at which it ends."),
 		{Key: holidaysKey, Type: param.String, Default: "saturday sunday",
