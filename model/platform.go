@@ -83,6 +83,8 @@ type Platform struct {
 	HasWatts bool
 	// WattsFrom names the parameters that gave it to some resource or node.
 	WattsFrom []string
+	// UsesZone says that its files have dates, which the workload's time zone may bear on.
+	UsesZone bool
 	// Notices tell the user what the reader left unused, each naming its file.
 	Notices []string
 	// Settings lists those of a slurm.conf, and of the files that go with it, that affect scheduling.

@@ -44,6 +44,8 @@ type Workload struct {
 	// the run time at which the job is killed. 0 means none.
 	Estimate, Limit   []float64
 	InBytes, OutBytes []float64
+	// LimitsAreRequests says that a job with a Limit and no Estimate is expected to take its Limit.
+	LimitsAreRequests bool
 	// Budget is the highest price the user pays per core-second, and Deadline
 	// the seconds allowed from submission to finish. 0 means none.
 	Budget, Deadline []float64
@@ -69,6 +71,8 @@ type Workload struct {
 	Withdrawn []Withdrawn
 	// UnixTime is the date at which Submit is 0, or 0 if the jobs have no dates.
 	UnixTime float64
+	// UsesZone says that some date in the jobs' file states no zone of its own.
+	UsesZone bool
 	// OwnOrigin is the time on the jobs' own clock at which Submit is 0. A run sets it before it moves Origin.
 	OwnOrigin float64
 	// Attributes are the columns that users declare.
@@ -198,6 +202,11 @@ func (w *Workload) SetReferenceMIPS(mips float64) {
 			w.Length[job] *= mips
 		}
 	}
+}
+
+// IsTimed reports whether a job's length was given as a run time in seconds, at ReferenceMIPS.
+func (w *Workload) IsTimed(job int) bool {
+	return w.ETC == nil && (w.InSeconds || w.Timed != nil && w.Timed[job])
 }
 
 // MIPerLength returns how many MI one unit of Length stands for.

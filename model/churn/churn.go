@@ -81,6 +81,8 @@ type Source struct {
 	firstSubmit, origin float64
 	// fromFirstJob says that the listed times count from the first submit.
 	fromFirstJob bool
+	// UsesZone says that some date in the file states no zone of its own.
+	UsesZone bool
 	// hasDates says that the file gives them as dates.
 	hasDates  bool
 	resources []resourceState

@@ -54,6 +54,8 @@ type contents struct {
 	notices []string
 	// hasDates says that the times are seconds since 1970.
 	hasDates bool
+	// usesZone says that some date states no zone of its own.
+	usesZone bool
 }
 
 type cacheKey struct {
@@ -83,7 +85,7 @@ func (s *Source) load(file *param.File, zone string, p *model.Platform, files *i
 		}
 		changes[i] = r.Change
 	}
-	s.listed, s.Notices, s.hasDates = changes, c.notices, c.hasDates
+	s.listed, s.Notices, s.hasDates, s.UsesZone = changes, c.notices, c.hasDates, c.usesZone
 	return nil
 }
 
@@ -95,6 +97,7 @@ func read(file *param.File, zone string) (c contents, err error) {
 		kind, known := kinds[input.Fold(t.Text(eventColumn))]
 		change := engine.Change{Kind: kind, Cores: 1}
 		change.Time, c.hasDates = t.Time(timeColumn)
+		c.usesZone = t.UsesTimeZone()
 		switch {
 		case len(c.rows) == maxRows:
 			t.Fail("there are more changes than the limit of %d", maxRows)

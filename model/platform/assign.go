@@ -140,6 +140,7 @@ func (a *assigner) assignByName(b builtSite, v param.Values, own Own) error {
 // describe adds a site's settings and notices, unless another site has given its own.
 func (a *assigner) describe(b builtSite) {
 	p, underSlurm := a.p, slices.ContainsFunc(a.p.Resources, usesSlurm)
+	p.UsesZone = p.UsesZone || b.UsesDates || b.HasStart
 	if underSlurm && b.UsesDates && a.jobs.UnixTime == 0 && a.jobs.Jobs() > 0 {
 		p.Notices = append(p.Notices, "reservations and node events have dates and the jobs have none, "+
 			"so the jobs' times are taken as seconds since 1970")

@@ -123,21 +123,15 @@ func (c *Checker) noteLayout(v param.Values, run *preparedRun) {
 	}
 }
 
-// noteRequestedTimes tells of a table that gives its requested times in the column that its policy does not plan with.
+// noteRequestedTimes tells of a table that has only estimates, under slurm, which plans with limits.
 func (c *Checker) noteRequestedTimes(v param.Values, jobs *model.Workload) {
-	file, l := v.File("workload.file"), c.library
-	if file == nil || jobs.Trace != nil || v.Bool("workload.exact_estimates") {
+	file := v.File("workload.file")
+	if file == nil || jobs.Trace != nil || jobs.Estimate == nil {
 		return
 	}
 	most := v.Float("workload.max_limit") // which also gives limits to jobs that have none
 	hasLimits := slices.ContainsFunc(jobs.Limit, func(limit float64) bool { return limit > 0 && limit != most })
-	lacksLimits := !hasLimits && (jobs.Limit == nil || slices.Contains(jobs.Limit, 0))
-	plans := func(p *registeredPolicy) bool { return p.Name != model.Slurm && !p.TraitsWith(v).IgnoresEstimates }
-	switch {
-	case hasLimits && jobs.Estimate == nil && l.hasPolicy(v, plans):
-		c.notice(file.Name + ": it has limits but no estimates, so the policy knows each job's true run time; " +
-			"to have it plan with the limits, set workload.map: {estimate: limit}")
-	case lacksLimits && jobs.Estimate != nil && l.usesSlurm(v):
+	if !hasLimits && (jobs.Limit == nil || slices.Contains(jobs.Limit, 0)) && c.library.usesSlurm(v) {
 		c.notice(file.Name + ": it has estimates but no limits, so slurm takes a partition's DefaultTime or MaxTime " +
 			"before them; to make them the requests, set workload.map: {limit: estimate}")
 	}

@@ -121,3 +121,11 @@ func (l *Library) usesEstimates(v param.Values) bool {
 	readsEstimates := func(p *registeredPolicy) bool { return !p.TraitsWith(v).IgnoresEstimates }
 	return !l.ignores(v, model.Estimates) || l.hasPolicy(v, readsEstimates)
 }
+
+func (l *Library) usesTimeZone(v param.Values) bool {
+	return l.inputsShow(v, func(run *preparedRun) bool {
+		table := run.carbon.CarbonTable
+		inCarbon := table != nil && usesZone(table, v) && !v.Has(platform.CarbonZoneKey)
+		return run.jobs.UsesZone || run.Platform.UsesZone || run.changes != nil && run.changes.UsesZone || inCarbon
+	})
+}

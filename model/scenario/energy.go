@@ -104,15 +104,20 @@ func (c *carbonSeries) noticesUntil(lastFinish float64) []string {
 	return nil
 }
 
+// usesZone reports whether a time zone bears on a table, or on the place at which the jobs begin in it.
+func usesZone(table *platform.CarbonTable, v param.Values) bool {
+	return table.UsesZone || table.HasDates && v.Has(platform.CarbonStartKey)
+}
+
 func energyRules() []useRule {
-	usesZone := func(l *Library, v param.Values) bool {
+	mayUseZone := func(l *Library, v param.Values) bool {
 		table, err := platform.ReadCarbon(v, l.files)
-		return err != nil || table.UsesZone || table.HasDates && v.Has(platform.CarbonStartKey)
+		return err != nil || usesZone(table, v)
 	}
 	rules := []useRule{
 		{[]string{platform.CarbonStartKey, platform.CarbonZoneKey}, isSet(platform.CarbonKey),
 			param.Unused{Cause: "there is no table of carbon intensity; set " + platform.CarbonKey}},
-		{[]string{platform.CarbonZoneKey}, usesZone,
+		{[]string{platform.CarbonZoneKey}, mayUseZone,
 			param.Unused{Cause: "the table has no date that lacks a zone", Harmless: true}},
 	}
 	for _, key := range []string{platform.IdleWattsKey, platform.BusyWattsKey} {

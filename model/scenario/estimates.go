@@ -9,15 +9,18 @@ import (
 
 // estimated returns the workload as schedulers and policies see it: with the
 // users' estimates in place of the lengths, and then the information service's error.
-func estimated(truth *model.Workload, variation float64, seed random.Seed) model.Workload {
+func estimated(truth *model.Workload, p *model.Platform, variation float64, seed random.Seed) model.Workload {
 	w := *truth
 	w.Estimate, w.RecordedWait = nil, nil // a user's estimate could give away the true time
 	w.RecordedNodes = model.Labels{}
-	if truth.Estimate == nil && variation == 0 {
+	if truth.Estimate == nil && !truth.LimitsAreRequests && variation == 0 {
 		return w
 	}
 	w.Length = slices.Clone(w.Length)
 	lengthPerSecond := w.ReferenceMIPS / w.MIPerLength()
+	if truth.LimitsAreRequests {
+		expectLimits(&w, p)
+	}
 	for job, estimate := range truth.Estimate {
 		if estimate > 0 {
 			w.Length[job] = estimate * lengthPerSecond
@@ -38,4 +41,22 @@ func estimated(truth *model.Workload, variation float64, seed random.Seed) model
 		addError(w.ETC.Seconds)
 	}
 	return w
+}
+
+// expectLimits gives each job that has a limit the length that fills it. A job in MI must not depend
+// on the reference speed, so it gets what the fastest core does, and is expected to reach its limit on any.
+func expectLimits(w *model.Workload, p *model.Platform) {
+	fastest := 0.0
+	for r := range p.Resources {
+		fastest = max(fastest, w.Speed(&p.Resources[r]))
+	}
+	for job, limit := range w.Limit {
+		switch {
+		case limit == 0:
+		case w.IsTimed(job):
+			w.Length[job] = limit * (w.ReferenceMIPS / w.MIPerLength())
+		default:
+			w.Length[job] = limit * fastest
+		}
+	}
 }

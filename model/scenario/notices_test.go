@@ -22,13 +22,13 @@ func noticesOf(t *testing.T, set settings) []string {
 }
 
 func TestTimesThatOnlySomePoliciesSeeAreToldOfOnce(t *testing.T) {
-	const limitsAlone, estimatesAlone = "limits but no estimates", "estimates but no limits"
+	const estimatesAlone = "estimates but no limits"
 	for _, c := range []struct {
 		columns, policy string
 		maxLimit        int
 		want            string
 	}{
-		{"limit,cores", "easy", 0, limitsAlone}, {"limit,cores", "easy", 9, limitsAlone},
+		{"limit,cores", "easy", 0, ""}, {"limit,cores", "easy", 9, ""},
 		{"estimate,cores", "slurm", 0, estimatesAlone}, {"estimate,cores", "slurm", 9, estimatesAlone},
 		{"estimate,cores", "easy", 0, ""}, {"estimate,limit", "easy", 0, ""}, {"estimate,limit", "slurm", 0, ""},
 		{"nodes,cores", "easy", 9, ""}, {"limit,cores", "slurm", 0, ""},
@@ -88,6 +88,23 @@ func TestParametersThatActOnNothingAreToldOf(t *testing.T) {
 	bundles := func(key string, value any) settings {
 		return settings{"scheduler.name": "grouping", "scheduler.bundle_bytes": 9, "network.latency": 1, key: value}
 	}
+	exact := func(name, text string) settings {
+		return settings{"workload.file": file(name, text), "workload.exact_estimates": true}
+	}
+	swf := func(request string) string {
+		return "; MaxProcs: 1\n1 0 0 9 1 -1 -1 1 " + request + " -1 1 1 1 1 1 1 -1 -1\n"
+	}
+	java := func(key string, value any) settings {
+		return settings{"workload.java_seed": 7, "workload.in_bytes": 500, key: value}
+	}
+	inParis := func(submit, key, text string) settings {
+		return settings{
+			"workload.file": file("j.csv", "submit,runtime\n"+submit+",1\n"), "workload.time_zone": "Europe/Paris",
+			"platform.busy_watts": 9, key: file("other", text),
+		}
+	}
+	const noEstimates, noDates, inUTC = "no estimates", "no file has a date", "2024-03-01T00:00Z"
+	const changes, carbon = "time,resource,event\n", "time,g_per_kwh\n"
 	for _, c := range []struct {
 		key  string
 		set  settings
@@ -105,6 +122,26 @@ func TestParametersThatActOnNothingAreToldOf(t *testing.T) {
 		{"scheduler.bundle_bytes", bundles("network.latency", 0), "no link has a bandwidth"},
 		{"scheduler.bundle_bytes", bundles("network.model", "none"), "transfers take no time"},
 		{"scheduler.bundle_bytes", bundles("network.bandwidth", 5), ""},
+		{"scheduler.bundle_bytes", bundles("scheduler.bundle", false), "scheduler.bundle is false"},
+		{"workload.exact_estimates", exact("j.csv", "runtime\n1\n"), noEstimates},
+		{"workload.exact_estimates", exact("j.csv", "runtime,estimate\n1,2\n"), ""},
+		{"workload.exact_estimates", exact("j.csv", "mi,limit\n1,2\n"), ""},
+		{"workload.exact_estimates", exact("j.swf", swf("-1")), noEstimates},
+		{"workload.exact_estimates", exact("j.swf", swf("60")), ""},
+		{"workload.exact_estimates", settings{"workload.kind": "trace"}, ""},
+		{"workload.java_seed", java("workload.deviation", 0), "neither lengths nor sizes vary"},
+		{"workload.java_seed", java("workload.deviation", 0.1), ""},
+		{"workload.java_seed", java("workload.bytes_deviation", 0.1), ""},
+		{"workload.time_zone", inParis("0", "platform.file", "mips\n1\n"), noDates},
+		{"workload.time_zone", inParis("0", "grid.changes", changes+"0,0,join\n"), noDates},
+		{"workload.time_zone", inParis("0", "platform.carbon", carbon+"0,1\n"), noDates},
+		{"workload.time_zone", inParis("0", "platform.slurm_conf", "NodeName=n1\n"), noDates},
+		{"workload.time_zone", inParis(inUTC, "grid.changes", changes+inUTC+",0,join\n"), noDates},
+		{"workload.time_zone", inParis("2024-03-01", "platform.carbon", carbon+"0,1\n"), ""},
+		{"workload.time_zone", inParis(inUTC, "grid.changes", changes+"2024-03-01,0,join\n"), ""},
+		{"workload.time_zone", inParis("0", "platform.carbon", carbon+"2024-03-01,1\n"), ""},
+		{"workload.time_zone",
+			inParis("0", "platform.slurm_conf", "# slurm 23.02 started at 2024-03-01T08:00:00\nNodeName=n1\n"), ""},
 	} {
 		l, v := library(t, c.set)
 		got := ""

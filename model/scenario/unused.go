@@ -6,6 +6,7 @@ import (
 
 	"github.com/dustin/go-humanize/english"
 
+	"github.com/gridsweep/gridsweep/internal/dates"
 	"github.com/gridsweep/gridsweep/model"
 	"github.com/gridsweep/gridsweep/model/churn"
 	"github.com/gridsweep/gridsweep/model/param"
@@ -85,6 +86,7 @@ func gridRules() []useRule {
 
 func workloadRules() []useRule {
 	mayResample := func(_ *Library, v param.Values) bool { return v.Get("workload.resample") != false }
+	usesJavaSeed := func(_ *Library, v param.Values) bool { return workload.BagVaries(v) }
 	return []useRule{
 		{[]string{"platform.mips"}, ifWorkload(func(w *workloadSummary) bool { return w.Cells == 0 }),
 			param.Unused{Cause: "the times of an ETC matrix do not depend on a speed"}},
@@ -96,6 +98,13 @@ func workloadRules() []useRule {
 		{[]string{"workload.gap"}, hasLaterArrivals, param.Unused{
 			Cause:    "all jobs arrive with the first, as one workflow or burst",
 			Harmless: true, KeepsValue: true}},
+		{[]string{workload.ExactKey}, ifWorkload(func(w *workloadSummary) bool { return w.HasEstimates }), param.Unused{
+			Cause: "the jobs have no estimates or requested times to replace", Harmless: true, KeepsValue: true}},
+		{[]string{"workload.java_seed"}, usesJavaSeed, param.Unused{
+			Cause:    "neither lengths nor sizes vary; set workload.deviation or workload.bytes_deviation",
+			Harmless: true, KeepsValue: true}},
+		{[]string{dates.ZoneKey}, (*Library).usesTimeZone, param.Unused{
+			Cause: "no file has a date that lacks a zone", Harmless: true, KeepsValue: true}},
 		{[]string{"workload.weeks"}, mayResample, param.Unused{Cause: "workload.resample is false"}},
 		{[]string{"workload.long_factor"}, isPositive("workload.long_share"),
 			param.Unused{Cause: "no job is long; set workload.long_share"}},
@@ -162,6 +171,8 @@ func (l *Library) schedulerUseTest(key string) param.UseTest {
 		// The size that a scheduler gives its dispatches matters only where those of jobs would.
 		switch {
 		case !isSize || !s.setsSizes(v) || s.Ignores&model.IdleLinks == 0:
+		case key == "scheduler.bundle_bytes" && v.Get("scheduler.bundle") == false:
+			return &param.Unused{Cause: "scheduler.bundle is false", Harmless: true, KeepsValue: true}
 		case !hasNetwork(l, v):
 			return &param.Unused{Cause: noNetwork, Harmless: true, KeepsValue: true}
 		case !l.hasLinks(v):

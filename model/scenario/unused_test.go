@@ -19,6 +19,7 @@ func someValues() map[string][]any {
 		"workload.kind": {"bag", "bag", "trace", "etc", "dag", "file"}, "workload.machines": {nil, 3},
 		"workload.file": {
 			file("a.csv", "submit,runtime\n0,5\n1,9\n1,2\n"),
+			file("l.csv", "submit,runtime,limit\n0,5,60\n1,9,10\n1,2,30\n"),
 			file("b.csv", "mi,in_bytes\n9000,70\n500,10\n70,0\n"),
 		},
 		"workload.gap": {0, 3}, "workload.arrivals": {"poisson", "fixed"},
@@ -27,9 +28,10 @@ func someValues() map[string][]any {
 		"workload.workflows": {1, 2}, "platform.resources": {1, 3, 3}, "scheduler.bundle_bytes": {80, 900},
 		"workload.in_bytes": {0, 0, 500}, "workload.out_bytes": {0, 0, 90}, "workload.bytes_deviation": {0, 0.5},
 		"workload.task_spread": {nil, 20}, "workload.task_heterogeneity": {"low", "high"},
-		"workload.reference_mips": {nil, 300, 900},
-		"workload.max_stretch":    {nil, nil, 2},
-		"workload.machine_spread": {nil, 2}, "workload.machine_heterogeneity": {"low", "high"},
+		"workload.reference_mips":  {nil, 300, 900},
+		"workload.exact_estimates": {false, true},
+		"workload.max_stretch":     {nil, nil, 2},
+		"workload.machine_spread":  {nil, 2}, "workload.machine_heterogeneity": {"low", "high"},
 		"platform.kind": {"cluster", "file", "tree"}, "platform.mips": {1000, 70},
 		"platform.file": {
 			file("p.csv", "cores,mips,policy\n1,900,time\n2,300,sjf\n1,500,time\n"),
@@ -62,6 +64,7 @@ func drawSettings(r *rand.Rand, choices map[string][]any, scheduler string) sett
 	if kind := set["workload.kind"]; kind == "etc" || kind == "trace" { // whose runs last for months
 		set["grid.local_run_time"] = 100 * set["grid.local_run_time"].(int)
 	}
+	set["scheduler.bundle"] = r.IntN(3) > 0
 	if r.IntN(2) == 0 { // not among the choices, since the metric own_sizes shows whether it is set
 		delete(set, "scheduler.bundle_bytes")
 	}

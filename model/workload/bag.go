@@ -58,8 +58,13 @@ func bagDraws(v param.Values) bool {
 	if v.Float("workload.long_share") > 0 || v.Int("workload.max_cores") > 1 {
 		return true
 	}
+	return !v.Has("workload.java_seed") && BagVaries(v)
+}
+
+// BagVaries reports whether a bag's lengths or sizes are drawn, from either generator.
+func BagVaries(v param.Values) bool {
 	hasSizes := v.Float("workload.in_bytes") > 0 || v.Float("workload.out_bytes") > 0
-	return !v.Has("workload.java_seed") && (lengthsOf(v).vary() || hasSizes && v.Float("workload.bytes_deviation") > 0)
+	return lengthsOf(v).vary() || hasSizes && v.Float("workload.bytes_deviation") > 0
 }
 
 func buildBag(v param.Values, seed random.Seed) (*model.Workload, error) {

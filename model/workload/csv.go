@@ -75,12 +75,12 @@ func (r *csvReader) finish(s source) (*model.Workload, error) {
 		remarkOnLeftOut(r.Table, r.leftOut, w.Jobs())
 	}
 	if r.Err() == nil {
-		r.finishTimes(s)
+		r.finishTimes()
 	}
 	if r.Err() != nil {
 		return nil, r.Err()
 	}
-	w.Notices = r.Notices()
+	w.Notices, w.UsesZone, w.LimitsAreRequests = r.Notices(), r.UsesTimeZone(), w.Limit != nil
 	job, err := link(w, &r.after)
 	if err == nil && r.requests != nil {
 		job, err = joinByLabel(w, r.requests.builder, &r.requests.partOf)

@@ -18,7 +18,8 @@ func TestCSVReadsEveryColumn(t *testing.T) {
 	same(t, "jobs", w, &model.Workload{
 		Name: []string{"a", "b", "c"}, Submit: []float64{0.5, 0, 12}, Length: []float64{100, 2500.25, 0},
 		Cores: []int32{1, 4, 2}, Estimate: []float64{0, 60, 0}, Limit: []float64{0, 90, 0},
-		InBytes: []float64{0, 1000, 0}, OutBytes: []float64{0, 20, 0},
+		LimitsAreRequests: true,
+		InBytes:           []float64{0, 1000, 0}, OutBytes: []float64{0, 20, 0},
 		Budget: []float64{0, 1.5, 0}, Deadline: []float64{0, 300, 0},
 		Target: model.Labels{Index: []int32{0, 1, -1}, Names: []string{"R1", "1"}, Lines: []int{2, 3}},
 		User:   model.Labels{Index: []int32{0, 1, 0}, Names: []string{"ann", "bob"}, Lines: []int{2, 3}},

@@ -54,10 +54,7 @@ func readDeadlines(r *csvReader, s columnar.Source) columnar.Reader {
 }
 
 // finishTimes starts the clock, and looks for times that are not what the file's writer meant.
-func (r *csvReader) finishTimes(s source) {
-	if s.timeZone != "" && !r.UsesTimeZone() && !s.sharesZone {
-		r.Remark("it has no date without a zone, so workload.time_zone is not used")
-	}
+func (r *csvReader) finishTimes() {
 	submit := r.Named("submit")
 	if !r.hasDates && areSpreadsheetDays(r.w.Submit) && !r.IsComputed(submit) {
 		r.refuseUnit(submit, "dates that a spreadsheet has saved as days", "(%s - 25569) * 86400")
@@ -73,7 +70,17 @@ func (r *csvReader) finishTimes(s source) {
 	}
 	isMoment := func(deadline float64) bool { return deadline > first }
 	if first >= dates.EarliestUnixTime && slices.ContainsFunc(r.w.Deadline, isMoment) {
-		r.Remark("deadline looks like a moment, but counts from each job's submit time; subtract that in workload.map")
+		r.checkDeadlinesAreSpans(submit)
+	}
+}
+
+// checkDeadlinesAreSpans refuses deadlines that look like Unix times, unless the user has computed them.
+func (r *csvReader) checkDeadlinesAreSpans(submit int) {
+	if deadline := r.Named("deadline"); !r.IsComputed(deadline) {
+		name := input.Identifier(r.Written(deadline))
+		r.FailAt(0, "%s looks like a moment, but counts from each job's submit time; "+
+			"set workload.map: {deadline: %s - %s}, or if it is meant so {deadline: %s * 1}",
+			r.Written(deadline), name, input.Identifier(r.Written(submit)), name)
 	}
 }
 

@@ -30,8 +30,7 @@ func TestSubmitTimesAsDates(t *testing.T) {
 	same(t, "fractions", append(w.Submit, w.UnixTime), []float64{1.1, 0.3, noon})
 	repeated := submittedAt("2024-10-27 02:30", "2024-10-27 02:30", "2024-10-27 02:10", "2024-10-27 02:40")
 	same(t, "clocks go back", repeated.with(paris).jobs(t).Submit, []float64{0, 0, 2400, 4200})
-	same(t, "zone not used", submittedAt("5").with(paris).jobs(t).Notices,
-		[]string{"j.csv: it has no date without a zone, so workload.time_zone is not used"})
+	same(t, "zone used", []bool{submittedAt("5").with(paris).jobs(t).UsesZone, w.UsesZone}, []bool{false, true})
 	days := submittedAt("45352,375", "45353")
 	days.refused(t, "saved as days; set workload.map: {submit: (submit - 25569) * 86400}")
 	same(t, "seconds after all", days.with(settings{"map.submit": "submit * 1"}).jobs(t).Submit[1], 45353.0)
@@ -44,6 +43,14 @@ func TestSubmitTimesAsDates(t *testing.T) {
 	submittedAt("", "2024-07-01").refused(t, "j.csv:2: submit is empty")
 	submittedAt("2024-03-31 02:30").with(paris).refused(t, "was skipped by the clocks in Europe/Paris")
 	submittedAt("5").with(settings{"time_zone": "Paris"}).refused(t, "is not a time zone")
+}
+
+func TestDeadlinesThatLookLikeUnixTimesAreRefused(t *testing.T) {
+	file := saved("j.csv", "submit,runtime,deadline\n1700000000,5,1700000060\n")
+	file.refused(t, "set workload.map: {deadline: deadline - submit}")
+	for formula, want := range map[string]float64{"deadline - submit": 60, "deadline * 1": 1700000060} {
+		same(t, formula, file.with(settings{"map.deadline": formula}).jobs(t).Deadline, []float64{want})
+	}
 }
 
 func TestDeadlinesAsDatesAndTimesAsDurations(t *testing.T) {

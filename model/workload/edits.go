@@ -8,6 +8,9 @@ import (
 	"github.com/gridsweep/gridsweep/model/random"
 )
 
+// ExactKey is the parameter that replaces estimates with the true run times.
+const ExactKey = "workload.exact_estimates"
+
 func editParams() []param.Param {
 	zero, one := param.Bound(0), param.Bound(1)
 	return []param.Param{
@@ -50,7 +53,7 @@ func editParams() []param.Param {
 				"Without it, 0.01 if platform.slurm_conf is set, and otherwise 0.",
 		},
 		{
-			Key: "workload.exact_estimates", Type: param.Bool, Default: false,
+			Key: ExactKey, Type: param.Bool, Default: false,
 			Help: "Replaces users' estimates with the true run times. Limits stay.",
 		},
 	}
@@ -84,7 +87,7 @@ func editsOf(v param.Values) edits {
 		window: windowOf(v), hasCCR: v.Has(CCRKey), ccr: v.Float(CCRKey),
 		resample: resample || !stated && v.Has("workload.weeks"),
 		weeks:    v.Int("workload.weeks"), loadScale: v.Float("workload.load_scale"),
-		exactEstimates: v.Bool("workload.exact_estimates"), warmUp: v.Float("workload.warm_up"),
+		exactEstimates: v.Bool(ExactKey), warmUp: v.Float("workload.warm_up"),
 		maxLimit: v.Float("workload.max_limit"), jitter: jitterOf(v), onNodes: onNodes(v),
 	}
 }
@@ -182,7 +185,7 @@ func submitRange(w *model.Workload) (first, last float64) {
 
 // makeEstimatesExact relies on this: a job with no estimate is known by its length.
 func makeEstimatesExact(w *model.Workload) {
-	w.Estimate = nil
+	w.Estimate, w.LimitsAreRequests = nil, false
 	if !w.LimitsStretch() {
 		return
 	}

@@ -31,7 +31,7 @@ func jitter(w *model.Workload, share float64, stream *random.Stream) {
 		// Every job draws, so that a cap on some leaves the others' draws as they were.
 		direction, rounding := stream.Uniform(-1, 1), stream.Float()
 		limit, room := model.Optional(w.Limit, job), length
-		if limit > 0 && !isTimed(w, job) { // whether it is killed depends on its resource
+		if limit > 0 && !w.IsTimed(job) { // whether it is killed depends on its resource
 			continue
 		} else if limit > 0 {
 			room = min(room, limit-length)

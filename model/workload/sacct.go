@@ -92,9 +92,6 @@ func readSacct(text *input.Text, s source) (*model.Workload, error) {
 
 func (r *sacctReader) finish() (*model.Workload, error) {
 	s, order := r.source, r.seen.order(r.log.w.Jobs())
-	if s.timeZone != "" && !r.hasLocalTimes && !r.UsesTimeZone() && !s.sharesZone {
-		r.Remark("its times state their own zone, so workload.time_zone is not used")
-	}
 	if r.nodes != nil {
 		order = r.joinRows(order)
 	}
@@ -106,7 +103,7 @@ func (r *sacctReader) finish() (*model.Workload, error) {
 	if r.nodes != nil {
 		w.Withdrawn = r.nodes.withdrawals.since(w.UnixTime)
 	}
-	w.Notices = r.Notices()
+	w.Notices, w.UsesZone = r.Notices(), r.hasLocalTimes || r.UsesTimeZone()
 	return w, cmp.Or(r.Err(), r.clusters.finish(w.Trace, s.file), r.partitions.finish(w.Trace, s.file))
 }
 

@@ -17,12 +17,12 @@ func (e edits) capLimits(w *model.Workload) {
 	lowered, killed := 0, 0
 	for job, length := range w.Length {
 		limit, estimate := model.Optional(w.Limit, job), model.Optional(w.Estimate, job)
-		isLonger := isTimed(w, job) && length > most
+		isLonger := w.IsTimed(job) && length > most
 		isCapped := limit == 0 || limit > most
 		switch {
 		case w.Trace != nil: // the estimate is the request, and the limit may be where the log ended the job
 			isCapped = isCapped && cmp.Or(estimate, length) > most
-		case limit == 0 && e.onNodes && isTimed(w, job): // a partition might refuse the cap as a request
+		case limit == 0 && e.onNodes && w.IsTimed(job): // a partition might refuse the cap as a request
 			isCapped = isLonger
 		}
 		if limits[job] = limit; isCapped {
@@ -53,9 +53,4 @@ func (e edits) capLimits(w *model.Workload) {
 		jobs := func(count int) string { return english.Plural(count, "job", "") }
 		w.Notices = append(slices.Clip(w.Notices), fmt.Sprintf(notice, most, jobs(lowered), jobs(killed)))
 	}
-}
-
-// isTimed reports whether a job's Length is its run time in seconds.
-func isTimed(w *model.Workload, job int) bool {
-	return w.ETC == nil && (w.InSeconds || w.Timed != nil && w.Timed[job])
 }

@@ -21,6 +21,8 @@ type Traits struct {
 	HasData, HasTimedEdges bool
 	// HasSeconds says that some run time or estimate holds at the reference speed.
 	HasSeconds bool
+	// HasEstimates says that schedulers may see other run times than the true ones, unless ExactKey is set.
+	HasEstimates bool
 	// HasStretch says that deadlines are drawn from the run times at that speed.
 	HasStretch bool
 }
@@ -57,7 +59,7 @@ func TraitsByParameters(v param.Values) Traits {
 			t.BytesPerJob = richJob
 		}
 	case traceKind:
-		t.BytesPerJob, t.HasSeconds = richJob, true
+		t.BytesPerJob, t.HasSeconds, t.HasEstimates = richJob, true, true
 		return t.withDeadlines(v)
 	case etcKind:
 		t.Cells = t.Jobs * float64(v.Int("workload.machines"))
@@ -82,19 +84,20 @@ func NeedsBuilding(v param.Values) bool { return v.Has("workload.file") || v.Has
 func TraitsByBuilding(v param.Values, files *input.Cache, own []model.Column) (Traits, error) {
 	e := editsOf(v)
 	if e.resample {
-		v.Slots = slices.Clone(v.Slots)
-		for _, key := range []string{"workload.resample", "workload.weeks"} {
-			if slot, known := v.Layout.Slot(key); known {
-				v.Slots[slot] = nil
-			}
-		}
+		v = without(v, "workload.resample", "workload.weeks")
 	}
-	w, err := Build(v, random.Seed{}, files, own)
+	w, err := Build(without(v, ExactKey), random.Seed{}, files, own)
 	if err != nil {
 		return Traits{}, err
 	}
+	estimated := hasEstimates(w)
+	if e.exactEstimates {
+		w = new(*w)
+		makeEstimatesExact(w)
+	}
 	t := Traits{
-		Jobs: float64(w.Jobs()), Users: float64(len(w.User.Names)), Edges: float64(w.Graph.Edges()),
+		HasEstimates: estimated,
+		Jobs:         float64(w.Jobs()), Users: float64(len(w.User.Names)), Edges: float64(w.Graph.Edges()),
 		BytesPerJob: float64(columnBytes(w)) / float64(w.Jobs()),
 		HasData:     hasData(w), HasTimedEdges: w.Graph != nil && w.Graph.InSeconds,
 		HasSeconds: w.ETC == nil && (w.InSeconds || w.Timed != nil || w.Estimate != nil),
@@ -113,6 +116,27 @@ func TraitsByBuilding(v param.Values, files *input.Cache, own []model.Column) (T
 		t.AtOnce = t.Jobs
 	}
 	return t.withDeadlines(v), nil
+}
+
+func without(v param.Values, keys ...string) param.Values {
+	v.Slots = slices.Clone(v.Slots)
+	for _, key := range keys {
+		if slot, known := v.Layout.Slot(key); known {
+			v.Slots[slot] = nil
+		}
+	}
+	return v
+}
+
+func hasEstimates(w *model.Workload) bool {
+	for job, estimate := range w.Estimate {
+		// A log gives a job that requested no time its run time as the estimate.
+		isExact := w.Trace != nil && estimate == w.Length[job] && model.Optional(w.Limit, job) == 0
+		if estimate > 0 && !isExact {
+			return true
+		}
+	}
+	return w.LimitsAreRequests
 }
 
 func hasData(w *model.Workload) bool {

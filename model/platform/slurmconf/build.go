@@ -51,6 +51,8 @@ type Built struct {
 	Clusters []Cluster
 	// UsesDates says that a reservation or outage is given by date, and UsesSeconds that one is not.
 	UsesDates, UsesSeconds bool
+	// HasStart says that the configuration gives the date at which the controller started.
+	HasStart bool
 
 	name    string
 	listing listing
@@ -157,7 +159,7 @@ func (b *builder) readGlobals() error {
 		if !ok {
 			return c.started.refuse("is not a time such as 2024-03-01T08:00:00")
 		}
-		g.Started = float64(started)
+		g.Started, b.HasStart = float64(started), true
 	}
 	return b.checkChangesFit()
 }
