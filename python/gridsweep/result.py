@@ -55,6 +55,9 @@ def run(
     """
     if workers is not None and not 0 <= workers < 2**16:
         raise ValueError(f"workers must be from 1 to 65535, not {workers}")
+    for option, value in (("out", out), ("name", name)):
+        if value == "":
+            raise ValueError(f"{option} is empty; leave it out, or give it a value")
     request = Request(sweep, set, allow_exec)
     for role, kind in (("scheduler", scheduler), ("policy", policy)):
         if kind is not None:

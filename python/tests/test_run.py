@@ -147,6 +147,12 @@ def test_a_result_never_shows_a_later_runs_rows():
         _ = first.jobs
 
 
+@pytest.mark.parametrize("option", ["out", "name"])
+def test_an_empty_folder_or_name_is_refused(option):
+    with pytest.raises(ValueError, match=f"{option} is empty"):
+        gridsweep.run({"set": {"workload.jobs": 3}}, **{"out": "kept", option: ""})
+
+
 def test_the_page_is_built_only_when_it_is_shown():
     result = gridsweep.run({"title": '"><script>', "vary": {"workload.jobs": [5, 10]}}, out="kept")
     assert not (result.folder / "index.html").exists()
