@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"strings"
 	"syscall"
+	"time"
 
 	"github.com/gridsweep/gridsweep/internal/disk"
 	"github.com/gridsweep/gridsweep/model"
@@ -41,14 +42,26 @@ func Work(extensions []model.Extension, version string) {
 		}
 		_ = messages.Encode(message{Ended: true, Fault: fault, Notices: notices})
 	}
+	ctx, stop := context.WithCancel(context.Background())
+	ended := make(chan struct{})
 	if err := saveSetup(os.Stdin, folder); err != nil {
 		end(nil, err)
+		close(ended)
 	} else {
 		tell := func(stage string) { _ = messages.Encode(message{Stage: stage}) }
-		go func() { end(work(folder, extensions, version, tell)) }()
+		go func() {
+			defer close(ended)
+			end(work(ctx, folder, extensions, version, tell))
+		}()
 	}
 	_, _ = io.Copy(io.Discard, os.Stdin)
-	// The run may still be adding files.
+	// A run that goes on could make the folder again once it has been removed.
+	stop()
+	select {
+	case <-ended:
+	case <-time.After(200 * time.Millisecond):
+	}
+	// One that does not heed its context may still be adding files.
 	for tries := 0; tries < 10 && disk.Exists(folder); tries++ {
 		_ = os.RemoveAll(folder)
 	}
@@ -73,7 +86,9 @@ func saveSetup(input io.Reader, folder string) error {
 }
 
 // work runs the set-up in a folder with the same runner and report as the command line.
-func work(folder string, extensions []model.Extension, version string, tell func(stage string)) ([]string, error) {
+func work(
+	ctx context.Context, folder string, extensions []model.Extension, version string, tell func(stage string),
+) ([]string, error) {
 	tell("Checking the set-up")
 	library, err := scenario.New(usable(extensions))
 	if err != nil {
@@ -87,7 +102,7 @@ func work(folder string, extensions []model.Extension, version string, tell func
 		return nil, err
 	}
 	results := filepath.Join(folder, resultsName)
-	summary, err := execute.Run(context.Background(), library, loaded, execute.Options{
+	summary, err := execute.Run(ctx, library, loaded, execute.Options{
 		Dir: results, Version: version, Command: []string{"gridsweep", "run", sweepName},
 		Progress: func(p execute.Progress) {
 			if p.Total == 1 {
