@@ -35,7 +35,7 @@ func (b *Backfiller) startHead(c model.Cluster, id model.AttemptID) (started boo
 	switch h := &b.room; {
 	case c.Fits(id):
 		c.Start(id)
-	case c.Attempt(id).Sequence == h.sequence && c.Nodes() != nil && c.Nodes().Holds(h.reserved):
+	case c.Nodes() != nil && h.hasReservedRoom(c, id):
 		c.StartOn(id, h.reserved)
 	default:
 		return false

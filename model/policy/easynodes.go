@@ -24,6 +24,7 @@ type headRoom struct {
 	// are placed one by one, so Place may miss room for them that was found before.
 	reserved nodes.Placement
 	sequence uint32
+	allNodes nodes.Set
 	// These are memory.
 	trial, other nodes.Placement
 	headNodes    nodes.Set
@@ -37,13 +38,14 @@ type nodeRelease struct {
 func (p *easy) scheduleOnNodes(c model.Cluster) {
 	h := p.room
 	if h.then == nil {
-		h.then, h.headNodes = c.Resource().Nodes.NewState(), c.Resource().Nodes.NewSet()
+		machine := c.Resource().Nodes
+		h.then, h.headNodes, h.allNodes = machine.NewState(), machine.NewSet(), machine.AllNodes()
 	}
 	head := p.queue.head(c)
 	for ; head != model.NoAttempt; head = p.queue.head(c) {
 		if c.Fits(head) {
 			p.startOn(c, head, h.placeNow(c, c.Shape(head), nil))
-		} else if c.Attempt(head).Sequence == h.sequence && c.Nodes().Holds(h.reserved) {
+		} else if h.hasReservedRoom(c, head) {
 			p.startOn(c, head, h.reserved)
 		} else {
 			break
@@ -69,7 +71,7 @@ func (p *easy) backfillOnNodes(c model.Cluster, head model.AttemptID) {
 	if p.isOverdue != nil && p.isOverdue(head, c.Now()) && isDue(h.shadow, c.Now()) {
 		return
 	}
-	for id := p.firstHarmlessOnNodes(c, headShape); id != model.NoAttempt; id = p.firstHarmlessOnNodes(c, headShape) {
+	for id := p.firstHarmlessOnNodes(c, head); id != model.NoAttempt; id = p.firstHarmlessOnNodes(c, head) {
 		if !p.confirms(c, id) {
 			continue
 		}
@@ -84,20 +86,22 @@ func (p *easy) backfillOnNodes(c model.Cluster, head model.AttemptID) {
 	}
 }
 
-func (p *easy) firstHarmlessOnNodes(c model.Cluster, head *nodes.Shape) model.AttemptID {
+func (p *easy) firstHarmlessOnNodes(c model.Cluster, head model.AttemptID) model.AttemptID {
 	h, first := p.room, ranked{Key: math.Inf(1), Tie: math.MaxUint32, Value: model.NoAttempt}
+	spare := h.then.FreeCores(h.allNodes) - c.Attempt(head).Demand.Cores
 	for _, w := range p.widths {
 		if w.cores > c.FreeCores() {
 			break
 		}
-		if !w.fits(c) {
-			continue
-		}
-		if item, ok := p.treaps.firstWithin(w.root, c.Now(), h.shadow); ok && item.Before(first) {
+		// The nodes are asked last, since that is slow.
+		if item, ok := p.treaps.firstWithin(w.root, c.Now(), h.shadow); ok && item.Before(first) && w.fits(c) {
 			first = item
 		}
+		if w.cores > spare {
+			continue
+		}
 		item, _ := p.treaps.firstWithin(w.root, c.Now(), math.Inf(1))
-		if item.Before(first) && h.placeBeside(c, w.shape, head) != nil {
+		if item.Before(first) && w.fits(c) && h.placeBeside(c, w.shape, c.Shape(head)) != nil {
 			first = item
 		}
 	}
@@ -108,6 +112,12 @@ func (p *easy) startOn(c model.Cluster, id model.AttemptID, placement nodes.Plac
 	p.forget(c, id, c.Attempt(id))
 	c.StartOn(id, placement)
 	p.room.add(c, id)
+}
+
+// hasReservedRoom reports whether the nodes that were last reserved are for an attempt, and are free.
+func (h *headRoom) hasReservedRoom(c model.Cluster, id model.AttemptID) bool {
+	a := c.Attempt(id)
+	return a.Sequence == h.sequence && a.Demand.Cores <= c.FreeCores() && c.Nodes().Holds(h.reserved)
 }
 
 // find returns a running attempt's entry in ends, and where that is or belongs.
