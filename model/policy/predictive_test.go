@@ -121,11 +121,19 @@ func (p *plainPredictive) renew(c model.Cluster) {
 }
 
 func (p *plainPredictive) sorted(c model.Cluster, jobs []model.AttemptID) []model.AttemptID {
-	rank := func(id model.AttemptID) float64 {
-		share := float64(c.Attempt(id).Demand.Cores) / float64(c.Resource().Cores)
-		return portable.Log(p.predicted[id]*math.Sqrt(math.Sqrt(share))) + p.charge[id]
+	type rankedJob struct {
+		id   model.AttemptID
+		rank float64
 	}
-	slices.SortStableFunc(jobs, func(a, b model.AttemptID) int { return cmp.Compare(rank(a), rank(b)) })
+	var all []rankedJob
+	for _, id := range jobs {
+		share := float64(c.Attempt(id).Demand.Cores) / float64(c.Resource().Cores)
+		all = append(all, rankedJob{id, portable.Log(p.predicted[id]*math.Sqrt(math.Sqrt(share))) + p.charge[id]})
+	}
+	slices.SortStableFunc(all, func(a, b rankedJob) int { return cmp.Compare(a.rank, b.rank) })
+	for i := range all {
+		jobs[i] = all[i].id
+	}
 	return jobs
 }
 
