@@ -25,3 +25,11 @@ func Make[T any](length, capacity int) []T {
 }
 
 const hugePage = 2 << 20
+
+// Entry returns a list's entry at an index, after lengthening the list with zero values if it is too short.
+func Entry[T any](list *[]T, at int) *T {
+	if missing := at + 1 - len(*list); missing > 0 {
+		*list = append(*list, make([]T, missing)...)
+	}
+	return &(*list)[at]
+}

@@ -4,6 +4,7 @@
 package cluster
 
 import (
+	"github.com/gridsweep/gridsweep/internal/buffer"
 	"github.com/gridsweep/gridsweep/model"
 	"github.com/gridsweep/gridsweep/model/attempt"
 	"github.com/gridsweep/gridsweep/model/calendar"
@@ -78,11 +79,9 @@ func (s *Common) Allocation(id attempt.ID) model.Allocation { return s.allocatio
 
 // newAllocation returns an attempt's allocation, emptied.
 func (s *Common) newAllocation(id attempt.ID) *model.Allocation {
-	if missing := int(id) + 1 - len(s.allocations); missing > 0 {
-		s.allocations = append(s.allocations, make([]model.Allocation, missing)...)
-	}
-	s.allocations[id] = s.allocations[id][:0]
-	return &s.allocations[id]
+	allocation := buffer.Entry(&s.allocations, int(id))
+	*allocation = (*allocation)[:0]
+	return allocation
 }
 
 // Config describes the resource of one cluster.

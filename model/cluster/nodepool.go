@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/gridsweep/gridsweep/internal/buffer"
 	"github.com/gridsweep/gridsweep/model"
 	"github.com/gridsweep/gridsweep/model/attempt"
 	"github.com/gridsweep/gridsweep/model/nodes"
@@ -24,10 +25,7 @@ func (s *Common) Placement(id attempt.ID) nodes.Placement { return s.onNodes[id]
 
 // findShape works out what an attempt that arrives needs of the resource's nodes.
 func (c *Config) findShape(id attempt.ID) {
-	if missing := int(id) + 1 - len(c.onNodes); missing > 0 {
-		c.onNodes = append(c.onNodes, make([]onNodes, missing)...)
-	}
-	a, own, r := c.Attempts.At(id), &c.onNodes[id], c.Resource
+	a, own, r := c.Attempts.At(id), buffer.Entry(&c.onNodes, int(id)), c.Resource
 	if c.Attempts.Extras(a).Preemptions > 0 {
 		a.Demand.Cores = own.askedCores
 		return

@@ -3,6 +3,7 @@ package engine
 import (
 	"fmt"
 
+	"github.com/gridsweep/gridsweep/internal/buffer"
 	"github.com/gridsweep/gridsweep/model"
 	"github.com/gridsweep/gridsweep/model/attempt"
 	"github.com/gridsweep/gridsweep/model/nodes"
@@ -35,11 +36,8 @@ func (c *nodeChecker) listen(kind model.Transition, id attempt.ID) {
 	if c.used[a.Resource] == nil {
 		return
 	}
-	for int(id) >= len(c.counted) {
-		c.counted = append(c.counted, false)
-	}
 	if kind != model.OnStart {
-		if c.counted[id] {
+		if *buffer.Entry(&c.counted, int(id)) {
 			c.count(id, a, -1)
 		}
 		return
@@ -58,7 +56,7 @@ func (c *nodeChecker) listen(kind model.Transition, id attempt.ID) {
 func (c *nodeChecker) count(id attempt.ID, a *attempt.Attempt, sign int32) (fault string) {
 	e := c.engine
 	machine := e.setup.Platform.Resources[a.Resource].Nodes
-	c.counted[id] = sign > 0
+	*buffer.Entry(&c.counted, int(id)) = sign > 0
 	for _, share := range e.common.Placement(id) {
 		used, node := &c.used[a.Resource][share.Node], &machine.Nodes[share.Node]
 		if !e.resources[a.Resource].sharing.Oversubscribes() {

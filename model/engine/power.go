@@ -94,17 +94,14 @@ func nodeChangesOf(r *model.Resource, jobs *model.Workload) (changes []nodeChang
 }
 
 func (m *powerMeter) listen(kind model.Transition, id attempt.ID) {
-	for int(id) >= len(m.counted) {
-		m.counted = append(m.counted, false)
-	}
-	sign := int32(1)
+	isCounted, sign := buffer.Entry(&m.counted, int(id)), int32(1)
 	if kind != model.OnStart {
-		if !m.counted[id] {
+		if !*isCounted {
 			return
 		}
 		sign = -1
 	}
-	m.counted[id] = sign > 0
+	*isCounted = sign > 0
 	e := m.engine
 	a := e.attempt(id)
 	s, r := &m.resources[a.Resource], &e.setup.Platform.Resources[a.Resource]

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/gridsweep/gridsweep/internal/buffer"
 	"github.com/gridsweep/gridsweep/model"
 	"github.com/gridsweep/gridsweep/model/attempt"
 	"github.com/gridsweep/gridsweep/model/cluster"
@@ -45,10 +46,7 @@ func (r *recorder) listen(kind model.Transition, id attempt.ID) {
 
 func (r *recorder) recordDispatch(id attempt.ID) {
 	e := r.engine
-	if missing := int(id) + 1 - len(r.pending); missing > 0 {
-		r.pending = append(r.pending, make([]attemptRecord, missing)...)
-	}
-	r.pending[id] = attemptRecord{dispatch: e.now, bundle: -1}
+	*buffer.Entry(&r.pending, int(id)) = attemptRecord{dispatch: e.now, bundle: -1}
 	if e.extras(e.attempt(id)).Bundle != nil {
 		r.pending[id].bundle = r.bundles
 		r.bundles++

@@ -3,6 +3,7 @@ package engine
 import (
 	"math"
 
+	"github.com/gridsweep/gridsweep/internal/buffer"
 	"github.com/gridsweep/gridsweep/model"
 	"github.com/gridsweep/gridsweep/model/attempt"
 	"github.com/gridsweep/gridsweep/model/network"
@@ -42,10 +43,7 @@ func (e *Engine) Relay(brokers int, atNodes bool) *Relay {
 }
 
 func (r *Relay) noteSender(id attempt.ID) network.Endpoint {
-	for int(id) >= len(r.returnTo) {
-		r.returnTo = append(r.returnTo, network.Endpoint{})
-	}
-	r.returnTo[id] = r.Back
+	*buffer.Entry(&r.returnTo, int(id)) = r.Back
 	return r.From
 }
 

@@ -3,6 +3,7 @@ package policy
 import (
 	"slices"
 
+	"github.com/gridsweep/gridsweep/internal/buffer"
 	"github.com/gridsweep/gridsweep/model"
 )
 
@@ -21,11 +22,8 @@ type rlCandidates struct {
 }
 
 func (q *rlCandidates) add(c model.Cluster, id model.AttemptID) {
-	if lacking := int(id) + 1 - len(q.places); lacking > 0 {
-		q.places = append(q.places, make([]ranked, lacking)...)
-	}
 	sequence := c.Attempt(id).Sequence
-	q.places[id] = ranked{Key: float64(sequence), Tie: sequence, Value: id}
+	*buffer.Entry(&q.places, int(id)) = ranked{Key: float64(sequence), Tie: sequence, Value: id}
 	q.recent, q.hasGrown = append(q.recent, ranked{Key: c.Now(), Tie: sequence, Value: id}), true
 	q.insert(c, id)
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/gridsweep/gridsweep/internal/abort"
+	"github.com/gridsweep/gridsweep/internal/buffer"
 	"github.com/gridsweep/gridsweep/internal/expression"
 	"github.com/gridsweep/gridsweep/model"
 	"github.com/gridsweep/gridsweep/model/param"
@@ -102,10 +103,7 @@ func (s *Score) Floor(c model.Cluster, id model.AttemptID, until float64) float6
 }
 
 func (s *Score) meet(c model.Cluster, id model.AttemptID) (known *scored, isNew bool) {
-	if lacking := int(id) + 1 - len(s.known); lacking > 0 {
-		s.known = append(s.known, make([]scored, lacking)...)
-	}
-	known, a := &s.known[id], c.Attempt(id)
+	known, a := buffer.Entry(&s.known, int(id)), c.Attempt(id)
 	if isNew = known.Sequence != a.Sequence; isNew {
 		*known = scored{Attempt: a, submit: c.SubmitTime(id)}
 		if a.Job == model.LocalJob {

@@ -10,6 +10,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/gridsweep/gridsweep/internal/buffer"
 	"github.com/gridsweep/gridsweep/internal/input"
 	"github.com/gridsweep/gridsweep/model"
 )
@@ -29,13 +30,6 @@ type wfReader struct {
 type wfEntry[T any] struct {
 	value               T
 	isListed, isInDoubt bool
-}
-
-func entryOf[T any](list *[]wfEntry[T], number int32) *wfEntry[T] {
-	for int(number) >= len(*list) {
-		*list = append(*list, wfEntry[T]{})
-	}
-	return &(*list)[number]
 }
 
 // UnmarshalJSONFrom implements json.UnmarshalerFrom.
@@ -95,14 +89,14 @@ func (r *wfReader) noteUnused(key string, isGiven bool) {
 }
 
 func (r *wfReader) takeFile(f *wfFile) error {
-	size := entryOf(&r.sizes, r.specified.fileNames.number(cmp.Or(f.ID, f.Name)))
+	size := buffer.Entry(&r.sizes, int(r.specified.fileNames.number(cmp.Or(f.ID, f.Name))))
 	size.isInDoubt = size.isInDoubt || size.isListed && size.value != *f.Size
 	size.value, size.isListed = *f.Size, true
 	return nil
 }
 
 func (r *wfReader) takeRun(e *wfExecuted) error {
-	run := entryOf(&r.runs, r.specified.taskNames.number(e.ID))
+	run := buffer.Entry(&r.runs, int(r.specified.taskNames.number(e.ID)))
 	run.value, run.isListed, run.isInDoubt = e.needs(), true, run.isListed
 	maps.Copy(r.unused, e.Others)
 	m := &r.measured
@@ -163,7 +157,7 @@ func (r *wfReader) joinLists() (task int32, err error) {
 	f := &r.specified
 	hasSizes := len(r.sizes) > 0
 	for task := range int32(len(f.tasks)) {
-		run := entryOf(&r.runs, f.tasks[task].name)
+		run := buffer.Entry(&r.runs, int(f.tasks[task].name))
 		if !run.isListed {
 			return task, fmt.Errorf("task %s has no run time under workflow.execution.tasks", f.nameOf(task))
 		}
@@ -174,7 +168,7 @@ func (r *wfReader) joinLists() (task int32, err error) {
 	}
 	for i := 0; hasSizes && i < len(f.writes); i++ {
 		write := &f.writes[i]
-		size := entryOf(&r.sizes, write.file)
+		size := buffer.Entry(&r.sizes, int(write.file))
 		if write.size = size.value; size.isListed && !size.isInDoubt {
 			continue
 		}
