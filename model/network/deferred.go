@@ -48,7 +48,7 @@ type listed struct {
 }
 
 // MayDefer reports whether the network's transfers can be deferred.
-func (n *Network) MayDefer() bool { return !n.serial && !n.anyRoute && !(n.fair && n.platform.Tree) }
+func (n *Network) MayDefer() bool { return !n.serial && !n.anyRoute && (!n.fair || !n.platform.Tree) }
 
 // LeastDeferrable returns the fewest bytes that an input needs to move the clock, until a time. The round
 // in which a smaller one arrives depends on all else that happens in its instant.
