@@ -59,6 +59,10 @@ type scheduler struct {
 	// one, and for one made while jobs are still arriving.
 	replanAt, gatherUntil float64
 	timerAt               float64
+	// unlimitedMI is the work of the last batch whose search found no use for a limit on the
+	// bundles' size. So many more batches like it are planned without trying one.
+	unlimitedMI      float64
+	unlimitedBatches int
 }
 
 // dispatch is a planned bundle.
@@ -138,7 +142,9 @@ func (s *scheduler) plan() {
 	if bundles := s.equalBundles(streaming); bundles > 0 {
 		s.sendEqualBundles(bundles)
 	} else {
-		best := search(s.platform, s.held, s.bundleBytes, s.goal(streaming))
+		goal := s.goal(streaming)
+		best := search(s.platform, s.held, s.bundleBytes, goal)
+		s.noteLimit(goal, best)
 		s.unsent = best.dispatches(g)
 		s.replanAt = g.Now() + float64(replanShare*best.makespan)
 	}
@@ -155,7 +161,23 @@ func (s *scheduler) goal(streaming bool) goal {
 		overhead = (overhead + s.platform.rounding) * batches
 	}
 	oneOfMany := batches > manyBatches && (streaming || g.Has(model.Dependencies))
-	return goal{overhead: overhead, longest: s.longestBundle(s.heldMI), rough: oneOfMany || s.losses > 0}
+	isLike := s.heldMI < 2*s.unlimitedMI && s.unlimitedMI < 2*s.heldMI
+	return goal{
+		overhead: overhead, longest: s.longestBundle(s.heldMI), rough: oneOfMany || s.losses > 0,
+		skipsLimits: oneOfMany && isLike && s.unlimitedBatches > 0,
+	}
+}
+
+func (s *scheduler) noteLimit(goal goal, best plan) {
+	const batchesPerSearch = 32
+	switch {
+	case goal.skipsLimits:
+		s.unlimitedBatches--
+	case best.isLimited:
+		s.unlimitedBatches = 0
+	default:
+		s.unlimitedMI, s.unlimitedBatches = s.heldMI, batchesPerSearch
+	}
 }
 
 func (s *scheduler) sendDue() {

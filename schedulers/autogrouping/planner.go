@@ -18,6 +18,8 @@ type goal struct {
 	overhead, longest float64
 	// rough says that much more work or more failures are to come, so a quick plan will do.
 	rough bool
+	// skipsLimits says that a limit on the bundles' size did not help a like batch, and is not worth trying.
+	skipsLimits bool
 }
 
 // plan is bundles for all the jobs of a batch. Its times count from now.
@@ -26,6 +28,8 @@ type plan struct {
 	bundles []bundle
 	// total is the makespan plus the overhead, or never if jobs were left over.
 	makespan, total float64
+	// isLimited says that it was made with a limit on the bundles' size.
+	isLimited bool
 }
 
 type bundle struct {
@@ -87,7 +91,7 @@ func (p *planner) try(b *batch, largest, deadline float64) plan {
 		rest = p.fill(p.nextResource(), rest)
 	}
 	makespan := p.lastReturn()
-	return plan{b, p.bundles, makespan, makespan + float64(p.overhead*float64(len(p.bundles)))}
+	return plan{b, p.bundles, makespan, makespan + float64(p.overhead*float64(len(p.bundles))), largest < never}
 }
 
 func (p *planner) reset(b *batch, largest, deadline float64) {

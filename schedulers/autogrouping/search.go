@@ -52,6 +52,9 @@ func (s *searcher) leastGain() float64 {
 // tryLimits starts with one bundle for each core, and shrinks them while that helps.
 func (s *searcher) tryLimits(b *batch) {
 	_, largest := s.tryDeadlines(b, never)
+	if s.skipsLimits {
+		return
+	}
 	least := never
 	for misses := 0; misses < mostMisses && largest > b.shortest && s.transfersTakeTime(b); {
 		limit := largest / shrink
