@@ -16,8 +16,11 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"os"
 	"strconv"
 	"sync"
+
+	"github.com/gridsweep/gridsweep/internal/pipe"
 )
 
 // Version changes whenever the link does.
@@ -63,6 +66,9 @@ type Link struct {
 func NewLink(ctx context.Context, in io.Reader, out io.Writer) (context.Context, *Link) {
 	ctx, broken := context.WithCancel(ctx)
 	l := &Link{out: out, broken: broken}
+	if file, ok := in.(*os.File); ok {
+		in = pipe.Replies(ctx, file)
+	}
 	l.in = bufio.NewReaderSize(readerFunc(func(buffer []byte) (int, error) {
 		n, err := in.Read(buffer)
 		return n, l.check(err)

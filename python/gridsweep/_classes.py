@@ -69,7 +69,7 @@ class Switchboard:
 
     def _next(self) -> tuple[int | None, Message]:
         while True:
-            line = self._link.reader.readline()
+            line = self._link.readline()
             if address := _channel(line):
                 return int(address[1]), json.loads(line[address.end(1) :])
             message = self._link.parse(line)

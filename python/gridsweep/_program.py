@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import IO, Any, cast
 
 from .errors import Error, InputError, Notice
-from .protocol import Message
+from .protocol import Message, Poller
 
 VERSION = 1
 OWN = Path(__file__).parent / "bin" / ("gridsweep.exe" if os.name == "nt" else "gridsweep")
@@ -69,6 +69,7 @@ class Link:
         )
         self.reader = cast("IO[bytes]", self._process.stdout)
         self.writer = cast("IO[bytes]", self._process.stdin)
+        self._wait = Poller(self.reader).wait
         try:
             if self.reader.readline() != b'{"type":"hello"}\n':
                 raise Error(
@@ -79,6 +80,11 @@ class Link:
         except BaseException:
             self.close()
             raise
+
+    def readline(self) -> bytes:
+        """Return the next line, which is expected soon."""
+        self._wait()
+        return self.reader.readline()
 
     def write(self, line: bytes) -> None:
         """Send a line. If the program has gone, the next read says why."""

@@ -237,7 +237,7 @@ class Env(gymnasium.Env[Any, Any]):
         assert link is not None
         try:
             link.write(line)
-            while not (answer := link.reader.readline()).startswith(b"#"):
+            while not (answer := link.readline()).startswith(b"#"):
                 message = link.parse(answer)
                 if message["type"] in ("end", "failed"):
                     break

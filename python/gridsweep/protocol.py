@@ -26,12 +26,17 @@ import json
 import operator
 import os
 import random
+import select
 import sys
+from array import array
+from binascii import a2b_base64
 from bisect import bisect_right, insort
 from collections import OrderedDict
 from collections.abc import Iterable, Iterator
 from importlib.machinery import ModuleSpec, PathFinder
 from io import BufferedIOBase
+from math import isnan
+from time import perf_counter
 from typing import IO, Any, Callable, NamedTuple
 
 PROTOCOL = 1
@@ -86,14 +91,48 @@ _encode = json.JSONEncoder(
 _decode = json.JSONDecoder().raw_decode
 
 
+class Poller:
+    """Polls a stream for a moment: waking from a sleep takes several times as long as gridsweep's turn.
+
+    That is in vain if gridsweep is slow, or needs this core. Each failure then doubles the number of
+    waits that do without, and each success halves it.
+    """
+
+    LONGEST, MOST_SKIPS = 200e-6, 1024
+
+    def __init__(self, stream: IO[bytes] | BufferedIOBase) -> None:
+        self._skips, self._skips_left = 0, 0
+        try:
+            poller = select.poll()
+            poller.register(stream, select.POLLIN)
+            self._poll = poller.poll
+        except (AttributeError, OSError, TypeError):  # on Windows, or for a stream that is no file
+            self._skips_left = sys.maxsize
+
+    def wait(self) -> None:
+        """Return once there is something to read, or it is time to sleep until there is."""
+        if self._skips_left:
+            self._skips_left -= 1
+        elif not self._poll(0):  # a line that is there at once says nothing of polling
+            poll, clock = self._poll, perf_counter
+            until = clock() + self.LONGEST
+            while not poll(0):
+                if clock() > until:
+                    self._skips = self._skips_left = min(2 * self._skips + 2, self.MOST_SKIPS)
+                    return
+            self._skips //= 2
+
+
 class Channel:
     """Lines of JSON on a pair of binary streams."""
 
     def __init__(self, reader: IO[bytes] | BufferedIOBase, writer: IO[bytes] | BufferedIOBase) -> None:
         self._reader, self._writer = reader, writer
+        self._wait = Poller(reader).wait
 
     def read(self) -> Message | None:
         """Return the next message, or None once the stream has ended."""
+        self._wait()
         line = self._reader.readline()
         return _decode(line.decode())[0] if line else None
 
@@ -249,30 +288,44 @@ class _Outlook:
     """Answers the commonest questions about newly ready jobs, without asking."""
 
     def __init__(self, outlook: dict[str, Any], now: float, up: list[bool]) -> None:
-        self.run_times: dict[int, list[float | None]] = dict(zip(outlook["jobs"], outlook["run_times"]))
-        self.staging: dict[int, list[float] | None] = dict(zip(outlook["jobs"], outlook["staging"]))
-        self.free: list[list[float]] = outlook["free"]  # sorted, so each is a heap
-        self.lasting: bool = outlook["lasting"]
-        self.now = now
-        self.available = [(r, free) for r, free in enumerate(self.free) if up[r]]
+        self._values = values = array("d", a2b_base64(outlook["packed"]))
+        if sys.byteorder == "big":
+            values.byteswap()
+        jobs, depth, resources = outlook["jobs"], outlook["depth"], len(up)
+        free, table = depth * resources, len(jobs) * resources
+        self.rows = dict(zip(jobs, range(free, free + table, resources)))
+        """Where each job's run times begin. Its staging times are one table further on, if there are any."""
+        self._to_staging = table if len(values) > free + table else 0
+        self._first_free = values[:free:depth]
+        self._free: dict[int, list[float]] = {}
+        self._depth, self._lasting, self._now, self._up = depth, outlook["lasting"], now, up
+
+    def _row(self, first: int) -> array[float]:
+        return self._values[first : first + len(self._up)]
+
+    def run_times(self, job: int) -> dict[int, float]:
+        return {r: time for r, time in enumerate(self._row(self.rows[job])) if not isnan(time)}
 
     def completions(self, job: int) -> dict[int, float]:
-        run_times, staging = self.run_times[job], self.staging[job]
-        return {
-            r: (max(free[0], self.now + staging[r]) if staging else free[0]) + run_time
-            for r, free in self.available
-            if (run_time := run_times[r]) is not None
-        }
+        row, up = self.rows[job], self._up
+        starts: Iterable[float] = self._first_free
+        if self._to_staging:
+            starts = map(max, starts, map(self._now.__add__, self._row(row + self._to_staging)))
+        ends = map(operator.add, starts, self._row(row))
+        return {r: end for r, end in enumerate(ends) if up[r] and not isnan(end)}
 
     def book(self, job: int, resource: int) -> bool:
         """Follow the broker's ledger, and report whether that was possible."""
-        if not self.lasting or job not in self.run_times or resource not in range(len(self.free)):
+        if not self._lasting or job not in self.rows or resource not in range(len(self._up)):
             return False
-        run_time, staging, free = self.run_times[job][resource], self.staging[job], self.free[resource]
-        if run_time is not None:
-            start = max(free[0], self.now + staging[resource]) if staging else free[0]
-            heapq.heapreplace(free, start + run_time)
-        return run_time is not None
+        values, depth, at = self._values, self._depth, self.rows[job] + resource
+        if resource not in self._free:  # it is sorted, and so a heap
+            self._free[resource] = values[resource * depth : (resource + 1) * depth].tolist()
+        free = self._free[resource]
+        start = max(free[0], self._now + values[at + self._to_staging]) if self._to_staging else free[0]
+        heapq.heapreplace(free, start + values[at])
+        self._first_free[resource] = free[0]
+        return not isnan(values[at])
 
 
 class Grid(_Run):
@@ -330,13 +383,13 @@ class Grid(_Run):
 
     def run_times(self, job: int) -> dict[int, float]:
         """Return a job's estimated run time on each resource that it fits."""
-        if self._outlook and job in self._outlook.run_times:
-            return {r: time for r, time in enumerate(self._outlook.run_times[job]) if time is not None}
+        if self._outlook and job in self._outlook.rows:
+            return self._outlook.run_times(job)
         return self.ask({"for": "run_time", "job": job})
 
     def completions(self, job: int) -> dict[int, float]:
         """Return when a job sent now would end, on each resource that can run it."""
-        if self._outlook and job in self._outlook.run_times:
+        if self._outlook and job in self._outlook.rows:
             return self._outlook.completions(job)
         return self.ask({"for": "completion", "job": job})
 
@@ -377,7 +430,8 @@ class Scheduler:
     @classmethod
     def hello(cls) -> Message:
         """Return the reply to the message that starts a run."""
-        return {"protocol": PROTOCOL, "wants": cls.wants, "cannot": cls.cannot, "outlook": cls.outlook}
+        asked = {"wants": cls.wants, "cannot": cls.cannot, "outlook": cls.outlook, "packed": True}
+        return {"protocol": PROTOCOL, **asked}
 
     def decide(self, events: list[Event]) -> None:
         """Act on all that happened in one instant."""

@@ -25,6 +25,8 @@ type conversation struct {
 	// wantsAll says that the program has listed no kinds.
 	wantsAll bool
 	usage    paramUsage
+
+	forecaster forecaster
 }
 
 func (c *conversation) Decide(g *model.Grid, events []model.Event) error {
@@ -38,7 +40,7 @@ func (c *conversation) Decide(g *model.Grid, events []model.Event) error {
 		return nil
 	}
 	if c.wantsOutlook {
-		c.next.Outlook = outlookFor(g, events)
+		c.next.Outlook = c.forecaster.outlookFor(g, events)
 	}
 	return c.takeTurn(g, "events")
 }
@@ -74,7 +76,7 @@ func (c *conversation) start(g *model.Grid) error {
 	}
 	c.wanted = eventNames()
 	c.next.Events = []eventInfo{}
-	c.wantsOutlook = hello.Outlook
+	c.wantsOutlook, c.forecaster.isPacked = hello.Outlook, hello.Packed
 	if c.wantsAll = hello.Wants == nil; c.wantsAll {
 		wants = model.UsualEvents &^ model.CopyEnded // a program that makes no copies may not know that kind
 	}

@@ -8,12 +8,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/gridsweep/gridsweep/internal/pipe"
 )
 
 const (
@@ -98,7 +99,7 @@ func (p *process) launch() (err error) {
 	if p.input, err = cmd.StdinPipe(); err != nil {
 		return err
 	}
-	output, stdout, err := os.Pipe() // Wait would close a StdoutPipe before its last line is read
+	output, stdout, err := pipe.New() // Wait would close a StdoutPipe before its last line is read
 	if err != nil {
 		return err
 	}
@@ -125,7 +126,7 @@ func (p *process) launch() (err error) {
 	}()
 	p.cmd = cmd
 	p.exited = exited
-	p.attach(input, output)
+	p.attach(input, pipe.Replies(p.aborted, output))
 	return nil
 }
 

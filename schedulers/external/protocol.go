@@ -143,6 +143,7 @@ type startReply struct {
 	Wants   []string `json:"wants"`
 	Cannot  []string `json:"cannot"`
 	Outlook bool     `json:"outlook"`
+	Packed  bool     `json:"packed"`
 }
 
 // replyOf ends the program's turn, unless it asks something.

@@ -1,0 +1,2 @@
+// Package pipe reads the replies of another process that works in lock step with this one.
+package pipe
