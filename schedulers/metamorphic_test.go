@@ -57,7 +57,7 @@ func trialOf(s model.SchedulerType, policy string, seed uint64, v variant) scena
 	}
 	platform := fixture.Flat(3, 7, 1+r.IntN(3), 10, 1+r.IntN(2), 3)
 	if platform.HasWatts = seed%2 == 0; platform.HasWatts {
-		const intensity = "time,g_per_kwh\n%.0f,310.7\n%.0f,95.1\n%.0f,480.3\n"
+		const intensity = "time,g_per_kwh\n%.0f,310.7\n%.0f,95.1\n%.0f,480.3\n1e10,480.3\n"
 		zero := v.shift + v.start
 		set["platform.carbon"] = input.Memory("carbon.csv", fmt.Appendf(nil, intensity, zero, zero+17, zero+60))
 	}

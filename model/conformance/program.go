@@ -85,7 +85,7 @@ func addPower(trial *scenario.Trial) {
 		r.Nodes = new(*r.Nodes)
 		r.Nodes.Nodes = all
 	}
-	const table = "time,g_per_kwh\n0,300\n60,100\n120,400\n300,50\n"
+	const table = "time,g_per_kwh\n0,300\n60,100\n120,400\n300,50\n1e15,50\n" // the last row outlasts any run
 	trial.Set["platform.carbon"] = input.Memory("carbon.csv", []byte(table))
 }
 

@@ -74,6 +74,7 @@ func drawPoweredCase(seed uint64) *poweredCase {
 		c.steps = append(c.steps, 500*r.Float64())
 		fmt.Fprintf(&table, "%d,%v\n", 10*step, c.steps[step])
 	}
+	fmt.Fprintf(&table, "1e9,%v\n", c.steps[len(c.steps)-1]) // so that the table outlasts the run
 	c.setFile("platform.carbon", &table)
 	return c
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/gridsweep/gridsweep/internal/dates"
+	"github.com/gridsweep/gridsweep/model"
 	"github.com/gridsweep/gridsweep/model/metrics"
 	"github.com/gridsweep/gridsweep/model/param"
 	"github.com/gridsweep/gridsweep/model/platform"
@@ -69,37 +70,24 @@ func (run *preparedRun) carbonTimeAtZero(v param.Values, firstSubmit float64) (f
 	return run.Epoch, nil
 }
 
-// checkCovers refuses a span of the engine's time for which the table has no value. One row holds
-// for all time. A last row in seconds holds for good, but a measured value, which has a date, grows stale.
+// checkCovers refuses a span of the engine's time for which the table has no value.
+// The last row holds for the table's usual step, and a single row for all time.
 func (c *carbonSeries) checkCovers(from, to float64) error {
-	const week = 7 * 24 * 3600
 	if c.CarbonTable == nil || c.Len() == 1 {
 		return nil
 	}
 	from, to = from+c.zero, to+c.zero
 	first, _ := c.Row(0)
 	last, _ := c.Row(c.Len() - 1)
-	isOnOtherClock := !c.HasDates && last < dates.EarliestUnixTime && from >= dates.EarliestUnixTime
-	switch {
-	case from < first, isOnOtherClock, c.HasDates && from > last+max(c.Step, week):
+	switch end := last + c.Step; {
+	case from < first, from > end:
 		return param.ErrorIn(platform.CarbonKey, "%s runs from %s to %s, but the first job is submitted at %s; "+
 			"set %s to the time in the table at which the jobs should begin",
 			c.Name, c.Format(first), c.Format(last), c.Format(from), platform.CarbonStartKey)
-	case c.HasDates && to > last+max(c.Step, week):
-		return param.ErrorIn(platform.CarbonKey, "%s ends at %s, and the run lasts over a week longer; "+
-			"add rows until the run's end, or begin earlier with %s", c.Name, c.Format(last), platform.CarbonStartKey)
-	}
-	return nil
-}
-
-// noticesUntil tells of a run that outlasts the table.
-func (c *carbonSeries) noticesUntil(lastFinish float64) []string {
-	if c.CarbonTable == nil {
-		return nil
-	}
-	if last, _ := c.Row(c.Len() - 1); lastFinish+c.zero > last+c.Step {
-		return []string{fmt.Sprintf("%s: its last value, of %s, holds until the end of each run that lasts longer",
-			c.Name, c.Format(last))}
+	case to > model.Padded(end):
+		return param.ErrorIn(platform.CarbonKey, "%s ends at %s, and the run lasts until %s or later; "+
+			"add rows until the run's end, or begin earlier with %s",
+			c.Name, c.Format(last), c.Format(to), platform.CarbonStartKey)
 	}
 	return nil
 }

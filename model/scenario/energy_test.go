@@ -43,14 +43,14 @@ func TestTheTableMeetsTheJobsAtTheRightTime(t *testing.T) {
 		{"1800", secondCarbon, nil, 150},
 		{"1800", datedCarbon, nil, 150},
 		{"1800", "7200,400\n0,100\n3600,200\n0,100\n", nil, 150},
-		{"1e8", secondCarbon, nil, 800},
+		{"1e8", secondCarbon + "2e8,800\n", nil, 800},
 		{date, datedCarbon, nil, 200},
 		{date, unixCarbon, nil, 200},
 		{date, secondCarbon, nil, 100},
 		{unix, datedCarbon, nil, 200},
 		{unix, unixCarbon, nil, 200},
 		{"0", datedCarbon, settings{"workload.file": swf}, 200},
-		{"2024-03-07 00:00", datedCarbon, nil, 800},
+		{"2024-03-01 03:00", datedCarbon, nil, 800},
 		{"1999-01-01", "2024-03-01,70\n", nil, 70},
 		{"0", secondCarbon, settings{"simulator.start": 3600}, 200},
 		{"0", datedCarbon, settings{"simulator.start": 3600}, 200},
@@ -80,6 +80,8 @@ func TestATableThatDoesNotFitTheRunIsRefusedBeforeIt(t *testing.T) {
 		{"50", "100,1\n200,2\n", nil, "runs from 100 s to 200 s, but the first job is submitted at 50 s"},
 		{"2023-03-01", datedCarbon, nil, "but the first job is submitted at 2023-03-01 00:00:00"},
 		{"2025-03-01", datedCarbon, nil, "but the first job is submitted at 2025-03-01 00:00:00"},
+		{"2024-03-07", datedCarbon, nil, "but the first job is submitted at 2024-03-07 00:00:00"},
+		{"1e8", secondCarbon, nil, "runs from 0 s to 10800 s, but the first job is submitted at 100000000 s"},
 		{"1709254800", secondCarbon, nil, "submitted at 1709254800 s; set platform.carbon_start"},
 		{"0", unixCarbon, nil, "but the first job is submitted at 0 s"},
 		{"0,1\n1e6", datedCarbon, nil, "c.csv ends at 2024-03-01 03:00:00"},
@@ -103,17 +105,15 @@ func TestATableThatDoesNotFitTheRunIsRefusedBeforeIt(t *testing.T) {
 	}
 }
 
-func TestARunThatOutlastsItsTableIsToldOrFails(t *testing.T) {
-	if o := run(t, hourAtOneKilowatt("10800", datedCarbon, nil)); len(o.Notices) > 0 {
-		t.Errorf("within the last step: %v", o.Notices)
-	}
-	o := run(t, hourAtOneKilowatt("10801", datedCarbon, nil))
-	if !strings.Contains(fmt.Sprint(o.Notices), "last value") {
-		t.Errorf("past the last step: %v", o.Notices)
-	}
-	long := hourAtOneKilowatt("0", datedCarbon, settings{"workload.file": file("j.csv", "runtime\n1e6\n")})
-	if _, err := (scenario.Trial{Scheduler: basic.RoundRobin(), Set: long}).Run(); err == nil {
-		t.Error("a dated value held for eleven days")
+func TestARunThatOutlastsItsTableFails(t *testing.T) {
+	for _, rows := range []string{datedCarbon, secondCarbon} {
+		if o := run(t, hourAtOneKilowatt("10800", rows, nil)); len(o.Notices) > 0 {
+			t.Errorf("within the last step: %v", o.Notices)
+		}
+		_, err := scenario.Trial{Scheduler: basic.RoundRobin(), Set: hourAtOneKilowatt("10801", rows, nil)}.Run()
+		if !strings.Contains(fmt.Sprint(err), "c.csv ends at") {
+			t.Errorf("past the last step: %v", err)
+		}
 	}
 }
 

@@ -109,6 +109,5 @@ func (w *Worker) notices(v param.Values, o Options, result *engine.Result) []str
 	if run.drawsJobs(v) { // without counts, so that replications share the notice
 		notices = append(notices, run.rejectionNotices(run.misfits(), false)...)
 	}
-	notices = append(notices, run.rejectionNotices(result.Schedule.Explanation.Rejections, true)...)
-	return append(notices, run.carbon.noticesUntil(result.LastFinish)...)
+	return append(notices, run.rejectionNotices(result.Schedule.Explanation.Rejections, true)...)
 }

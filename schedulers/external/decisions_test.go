@@ -74,7 +74,8 @@ func TestPythonsCarbonAgreesWithGos(t *testing.T) {
             for value in g.carbon.at(start), g.carbon.integral(start, end), g.carbon.mean(start, end):
                 g.note("value", value)
         g.send(0, 0)`)
-	trial.Set["platform.carbon"] = input.Memory("c.csv", []byte("time,g_per_kwh\n0,100.1\n10,300.3\n30,50.7\n40,200\n"))
+	const table = "time,g_per_kwh\n0,100.1\n10,300.3\n30,50.7\n40,200\n100,200\n"
+	trial.Set["platform.carbon"] = input.Memory("c.csv", []byte(table))
 	c := model.NewCarbon([]float64{0, 10, 30, 40}, []float64{100.1, 300.3, 50.7, 200})
 	want := []string{"watts [(1, 2), (3, 4)]"}
 	for _, span := range [][2]float64{{-5, 3}, {10, 10}, {0.1, 35.7}, {12, 20}, {39, 99}} {
