@@ -298,7 +298,7 @@ class _Outlook:
         self._to_staging = table if len(values) > free + table else 0
         self._first_free = values[:free:depth]
         self._free: dict[int, list[float]] = {}
-        self._depth, self._lasting, self._now, self._up = depth, outlook["lasting"], now, up
+        self._depth, self._lasting, self._now, self._up = depth, outlook["lasting"], float(now), up
 
     def _row(self, first: int) -> array[float]:
         return self._values[first : first + len(self._up)]
