@@ -12,6 +12,10 @@ import (
 	"os"
 	"strings"
 	"time"
+
+	"github.com/gridsweep/gridsweep/internal/frame"
+	"github.com/gridsweep/gridsweep/internal/parquet"
+	"github.com/gridsweep/gridsweep/model/param"
 )
 
 // format writes a made-up input for one reader.
@@ -31,6 +35,7 @@ func formats() []format {
 		{"Batsim", "batsim.json", "", writeBatsim},
 		{"ETC, 16 machines", "matrix.txt", ", workload.format: etc", writeETC},
 		{"WfFormat", "workflow.json", "", writeWorkflow},
+		{"DAX", "workflow.dax", "", writeDAX},
 		{"DAG", "dag.json", "", writeDAG},
 	}
 }
@@ -114,7 +119,7 @@ func writeETC(w io.Writer, jobs int, r *rand.Rand) {
 	}
 }
 
-// In both graphs, the parent of task i is task i/2.
+// In all graphs, the parent of task i is task i/2.
 
 func writeWorkflow(w io.Writer, jobs int, r *rand.Rand) {
 	fmt.Fprint(w, `{"schemaVersion": "1.5", "name": "bench", "workflow": {"specification": {"tasks": [`)
@@ -131,6 +136,33 @@ func writeWorkflow(w io.Writer, jobs int, r *rand.Rand) {
 	fmt.Fprint(w, `]}, "execution": {"tasks": [`)
 	list(w, jobs, func(i int) { fmt.Fprintf(w, `{"id": "t%d", "runtimeInSeconds": %.3f}`, i, 100*r.Float64()) })
 	fmt.Fprint(w, "]}}}")
+}
+
+func writeDAX(w io.Writer, jobs int, r *rand.Rand) {
+	fmt.Fprintln(w, `<adag version="2.1">`)
+	for i := range jobs {
+		const job = `<job id="t%d" name="step" runtime="%.3f"><uses file="f%d" link="input"/>` +
+			`<uses file="f%[1]d" link="output" size="%[4]d"/></job>` + "\n"
+		fmt.Fprintf(w, job, i+1, 100*r.Float64(), (i+1)/2, r.IntN(1e6))
+	}
+	for i := 2; i <= jobs; i++ {
+		fmt.Fprintf(w, `<child ref="t%d"><parent ref="t%d"/></child>`+"\n", i, i/2)
+	}
+	fmt.Fprintln(w, "</adag>")
+}
+
+// saveParquet writes the jobs of the CSV file, and an attribute.
+func saveParquet(path string, jobs int) error {
+	fields := []frame.Field{
+		{Name: "id", Type: param.String}, {Name: "submit", Type: param.Float}, {Name: "mi", Type: param.Float},
+		{Name: "in_bytes", Type: param.Int}, {Name: "user", Type: param.String}, {Name: "fee", Type: param.Float},
+	}
+	r, rows := rand.New(rand.NewPCG(7, 7)), make([][]any, jobs)
+	for i := range rows {
+		user := fmt.Sprint("user", r.IntN(50))
+		rows[i] = []any{fmt.Sprint("job", i), float64(i) + 0.5, 2e4 * r.Float64(), r.Int64N(1e6), user, r.Float64()}
+	}
+	return parquet.Write(path, fields, rows)
 }
 
 func writeDAG(w io.Writer, jobs int, r *rand.Rand) {

@@ -6,7 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/gridsweep/gridsweep/model"
 	"github.com/gridsweep/gridsweep/schedulers"
@@ -20,16 +22,15 @@ type part struct {
 	run   func(size int) (usage, error)
 }
 
-const small, usualLarge = 1000, 100_000
+const usualLarge = 100_000
 
 func growth(b *bench) error {
-	header("Part", "CPU s at 1,000", "Large size", "CPU s", "CPU s at 10 times that", "Growth", "µs each", "Peak MB")
+	header("Part", "CPU s at a hundredth", "Large size", "CPU s", "CPU s at 10 times that", "Growth", "µs each", "Peak MB")
 	var faults []error
-	for _, parts := range [][]part{b.schedulerParts(), b.modelParts(), b.readerParts(), b.commandParts()} {
-		for _, p := range parts {
-			if b.only.MatchString(p.name) {
-				faults = append(faults, p.time())
-			}
+	parts := slices.Concat(b.schedulerParts(), b.policyParts(), b.modelParts(), b.readerParts(), b.commandParts())
+	for _, p := range parts {
+		if b.only.MatchString(p.name) {
+			faults = append(faults, p.time())
 		}
 	}
 	return errors.Join(faults...)
@@ -37,7 +38,7 @@ func growth(b *bench) error {
 
 func (p part) time() error {
 	var u [3]usage
-	for i, size := range []int{small, p.large, 10 * p.large} {
+	for i, size := range []int{max(p.large/100, 10), p.large, 10 * p.large} {
 		var err error
 		if u[i], err = p.run(size); err != nil {
 			return fmt.Errorf("%s at %d: %w", p.name, size, err)
@@ -90,15 +91,46 @@ func (b *bench) schedulerParts() (parts []part) {
 		b.simulated("external Python MCT, stream", 10_000, eight+", workload.gap: 0.3"+python))
 }
 
+func (b *bench) policyParts() (parts []part) {
+	add := func(name string, large int, set string) {
+		parts = append(parts, b.simulated("policy "+name, large, set))
+	}
+	for _, policy := range model.Policies() {
+		if policy == model.Slurm { // it needs nodes
+			continue
+		}
+		set := ", platform.policy: " + policy
+		add(policy+", stream", usualLarge, "platform: {resources: 8, cores: 8}, workload: {deviation: 0.9, gap: 0.2}"+set)
+		if !model.SharingOf(policy).ImitatesGridSim() { // which has no parallel jobs
+			add(policy+", trace", usualLarge, "workload.kind: trace"+set)
+		}
+	}
+	for _, variant := range queuePolicies[1:] {
+		if strings.HasPrefix(variant.set, "policy: easy") {
+			add(variant.name+", trace", usualLarge, "workload.kind: trace, platform: {"+variant.set+"}")
+		}
+	}
+	add("conservative, overloaded trace", 3000, "workload: {kind: trace, load: 1.3}, platform.policy: conservative")
+	for _, file := range []string{"fcfs_policy.py", "policy.py"} {
+		script := filepath.Join(b.checkout, "sweeps/examples/python", file)
+		set := fmt.Sprintf("workload.kind: trace, platform: {policy: external, command: [python3, -B, %q]}", script)
+		add("external "+file, 10_000, set)
+	}
+	for _, policy := range []string{model.FCFS, model.TimeShared, model.EASY, model.Conservative, model.Predictive, model.Slurm} {
+		parts = append(parts, part{"policy " + policy + ", nodes", 10_000, func(jobs int) (usage, error) {
+			site := madeUpSite{name: "site", jobs: jobs, nodes: 200, sharesNodes: true}
+			if err := site.save(b.folder); err != nil {
+				return usage{}, err
+			}
+			return b.simulate(site.parametersUnder(policy))
+		}})
+	}
+	return parts
+}
+
 func (b *bench) modelParts() (parts []part) {
 	add := func(name, set string) { parts = append(parts, b.simulated(name, usualLarge, set)) }
-	for _, policy := range model.Policies() {
-		add("policy "+policy+", stream",
-			"platform: {resources: 8, cores: 8}, workload: {deviation: 0.9, gap: 0.2}, platform.policy: "+policy)
-	}
-	for _, policy := range []string{model.FCFS, model.SJF, model.EASY, model.Conservative} {
-		add("policy "+policy+", trace", "workload.kind: trace, platform.policy: "+policy)
-	}
+	add("energy", stream+", platform.idle_watts: 60, platform.busy_watts: 250")
 	for _, network := range []string{model.Fair, model.Serial, model.Delay, model.NoNetwork} {
 		add("network "+network, stream+files+", network.bandwidth: 20MB/s, network.model: "+network)
 	}
@@ -126,12 +158,21 @@ func (b *bench) readerParts() (parts []part) {
 			return b.simulate("workload.file: " + f.file + f.set)
 		}})
 	}
-	return parts
+	return append(parts, part{"reader Parquet", usualLarge, func(jobs int) (usage, error) {
+		if err := saveParquet(filepath.Join(b.folder, "jobs.parquet"), jobs); err != nil {
+			return usage{}, err
+		}
+		return b.simulate("workload.file: jobs.parquet")
+	}})
 }
 
 func (b *bench) commandParts() []part {
 	recorded := func(jobs int) string {
 		return fmt.Sprintf("record: [jobs]\nset: {%s, workload.jobs: %d}", stream, jobs)
+	}
+	measured := func(jobs int) string {
+		const metric = "metrics: {late: {jobs: 'wait > 60 ? cores : 0', where: 'submit > 100', statistic: mean}}"
+		return fmt.Sprintf("%s\nset: {%s, workload.jobs: %d}", metric, stream, jobs)
 	}
 	// running times a sweep, and after a command on its results.
 	running := func(name string, sweep func(size int) string) part {
@@ -147,6 +188,8 @@ func (b *bench) commandParts() []part {
 	}
 	return []part{
 		running("run, recording jobs", recorded),
+		running("run, with a metric of jobs", measured),
+		after("why", recorded, "why", "out/sweep", "7"),
 		after("report of jobs", recorded, "report", "out/sweep"),
 		after("export of jobs", recorded, "export", "out/sweep", "--table", "jobs", "-o", "out/jobs.csv"),
 		running("run of many runs", tinySweep),

@@ -3,7 +3,7 @@
 // Bench times gridsweep through its command line, beside its peers, and prints
 // the tables of docs/benchmarks.md.
 //
-//	go run ./bench [-program FILE] [-only REGEXP] [SUITE...]
+//	go run ./bench [-program FILE] [-only REGEXP] [-python] [SUITE...]
 package main
 
 import (
@@ -44,6 +44,7 @@ func main() {
 func run() error {
 	program := flag.String("program", "./gridsweep", "the program to time")
 	only := flag.String("only", "", "time only the rows whose names match this `regexp`")
+	python := flag.Bool("python", false, "run each sweep through gridsweep.run, and not the command line")
 	sites := flag.String("sites", "", "only write the inputs of the suite twin into this `folder`")
 	flag.Parse()
 	if *sites != "" {
@@ -59,6 +60,7 @@ func run() error {
 		return err
 	}
 	defer os.RemoveAll(b.folder)
+	b.throughPython = *python
 	var faults []error
 	for _, s := range suites() {
 		if flag.NArg() == 0 || slices.Contains(flag.Args(), s.name) {
@@ -73,6 +75,7 @@ func run() error {
 type bench struct {
 	program, checkout, folder string
 	only                      *regexp.Regexp
+	throughPython             bool
 }
 
 func newBench(program, only string) (b *bench, err error) {
@@ -86,6 +89,8 @@ func newBench(program, only string) (b *bench, err error) {
 	if b.program, err = filepath.Abs(program); err != nil {
 		return nil, err
 	}
-	b.folder, err = os.MkdirTemp("", "gridsweep-bench")
-	return b, err
+	if b.folder, err = os.MkdirTemp("", "gridsweep-bench"); err != nil {
+		return nil, err
+	}
+	return b, os.Symlink(b.program, filepath.Join(b.folder, "gridsweep")) // for the Python package to find
 }

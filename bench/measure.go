@@ -43,16 +43,20 @@ func (b *bench) measure(command ...string) (usage, error) {
 	return usage{cpu.Seconds(), time.Since(start).Seconds(), peak, stdout.String()}, nil
 }
 
-// gridsweep runs a command with an empty output folder. A short one is run up
-// to five times, and the median by CPU time is kept.
 func (b *bench) gridsweep(args ...string) (usage, error) {
+	return b.median(append([]string{b.program}, args...))
+}
+
+// median runs a command with an empty output folder. A short one is run up
+// to five times, and the median by CPU time is kept.
+func (b *bench) median(command []string) (usage, error) {
 	const enough = 2 // CPU seconds
 	var runs []usage
 	for spent := 0.0; len(runs) < 5 && (spent < enough || len(runs)%2 == 0); {
 		if err := os.RemoveAll(filepath.Join(b.folder, "out")); err != nil {
 			return usage{}, err
 		}
-		u, err := b.measure(append([]string{b.program}, args...)...)
+		u, err := b.measure(command...)
 		if err != nil {
 			return u, err
 		}
@@ -67,6 +71,9 @@ func (b *bench) gridsweep(args ...string) (usage, error) {
 func (b *bench) sweep(text string, flags ...string) (usage, error) {
 	if err := os.WriteFile(filepath.Join(b.folder, "sweep.yaml"), []byte(text), 0o666); err != nil {
 		return usage{}, err
+	}
+	if b.throughPython {
+		return b.median(b.python("-c", `import gridsweep; gridsweep.run("sweep.yaml", out="out", allow_exec=True).runs`))
 	}
 	return b.gridsweep(append([]string{"run", "sweep.yaml"}, flags...)...)
 }

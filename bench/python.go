@@ -8,13 +8,15 @@ import (
 	"path/filepath"
 )
 
-// fromPython has the package, straight from the checkout, time itself on one core.
-func fromPython(b *bench) error {
-	if err := os.Symlink(b.program, filepath.Join(b.folder, "gridsweep")); err != nil {
-		return err
-	}
+// python returns the command that runs Python with the package of the checkout.
+func (b *bench) python(args ...string) []string {
 	path := "PATH=" + b.folder + string(filepath.ListSeparator) + os.Getenv("PATH")
-	u, err := b.measure("env", path, "taskset", "-c", "0", "python3", filepath.Join(b.checkout, "python", "bench.py"))
+	return append([]string{"env", path, "PYTHONPATH=" + filepath.Join(b.checkout, "python"), "python3", "-B"}, args...)
+}
+
+// fromPython has the package time itself.
+func fromPython(b *bench) error {
+	u, err := b.measure(b.python(filepath.Join(b.checkout, "python", "bench.py"))...)
 	fmt.Print(u.output)
 	return err
 }

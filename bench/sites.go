@@ -12,6 +12,8 @@ import (
 	"slices"
 
 	"github.com/dustin/go-humanize"
+
+	"github.com/gridsweep/gridsweep/model"
 )
 
 // madeUpSite is a Slurm cluster of 128-core nodes with Fair Tree and the default timers, and its jobs.
@@ -41,6 +43,14 @@ func (s madeUpSite) title() string {
 func (s madeUpSite) parameters() string {
 	const set = "platform.slurm_conf: %[1]s.conf, platform.accounts: %[1]s-accounts.txt, workload.file: %[1]s.csv"
 	return fmt.Sprintf(set, s.name)
+}
+
+// parametersUnder leaves out the accounts for a policy that would not use them.
+func (s madeUpSite) parametersUnder(policy string) string {
+	if policy == model.Slurm {
+		return s.parameters()
+	}
+	return fmt.Sprintf("platform.slurm_conf: %[1]s.conf, workload.file: %[1]s.csv, platform.policy: %s", s.name, policy)
 }
 
 func (s madeUpSite) save(folder string) error {

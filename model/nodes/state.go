@@ -119,9 +119,13 @@ func (s *State) Release(p Placement) {
 
 // Holds reports whether all of a placement is free.
 func (s *State) Holds(p Placement) bool {
-	s.Take(p)
+	for _, share := range p { // a node may have several
+		s.free[share.Node] = s.free[share.Node].minus(share.Amount)
+	}
 	isOverdrawn := slices.ContainsFunc(p, func(share Share) bool { return !s.free[share.Node].Holds(Amount{}) })
-	s.Release(p)
+	for _, share := range p {
+		s.free[share.Node] = s.free[share.Node].plus(share.Amount)
+	}
 	return !isOverdrawn
 }
 

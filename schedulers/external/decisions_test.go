@@ -87,3 +87,38 @@ func TestPythonsCarbonAgreesWithGos(t *testing.T) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }
+
+// The helper reads only packed outlooks, so this program speaks the protocol itself.
+func TestAListedOutlookForetellsTheAnswers(t *testing.T) {
+	const resources = "name,mips,cores,arch,bandwidth\na,1,1,x,\nb,10,4,x,5\nc,3,2,y,7\n"
+	const jobs = "submit,mi,arch,in_bytes\n0,50,,0\n0,70,x,30\n0,20,y,10\n0,90,,0\n3,10,x,0\n4,60,,35\n"
+	outcome := mustRun(t, scenario.Trial{Scheduler: external.External(), Set: settings{
+		"workload.file": input.Memory("j.csv", []byte(jobs)), "platform.file": input.Memory("r.csv", []byte(resources)),
+		"network.model": model.Delay, "scheduler.command": script(t, `
+import json
+def exchange(reply):
+    print(json.dumps(reply), flush=True)
+    return json.loads(input())
+input()
+message = exchange({"protocol": 1, "wants": ["ready"], "outlook": True})
+while message["type"] == "events":
+    o, decisions = message["outlook"], []
+    assert o["lasting"] and [len(free) for free in o["free"]] == [min(len(o["jobs"]), n) for n in (1, 4, 2)]
+    for job, run_times, staging in zip(o["jobs"], o["run_times"], o["staging"]):
+        starts = [max(min(free), message["time"] + (staging[r] if staging else 0)) for r, free in enumerate(o["free"])]
+        ends = [run_time and start + run_time for start, run_time in zip(starts, run_times)]
+        assert ends == exchange({"decisions": decisions, "ask": {"for": "completion", "job": job}})["value"]
+        r = ends.index(min(filter(None, ends)))
+        o["free"][r][o["free"][r].index(min(o["free"][r]))] = ends[r]
+        decisions = [{"send": job, "resource": r}, {"note": "end", "value": ends[r]}]
+    message = exchange({"decisions": decisions})
+print('{"decisions": []}', flush=True)`),
+	}})
+	var want []string
+	for _, end := range outcome.Schedule.End {
+		want = append(want, fmt.Sprint("end ", end))
+	}
+	if got := notesOf(outcome); fmt.Sprint(got) != fmt.Sprint(want) {
+		t.Errorf("it foretold %v, want %v", got, want)
+	}
+}
