@@ -29,7 +29,12 @@ vary:
 const typicalTrace = "set: {workload: {kind: trace, jobs: 300000}, platform.policy: easy}"
 
 const typicalStream = `
-set: {scheduler.name: mct, platform: {resources: 8, cores: 8}, workload: {jobs: 300000, deviation: 0.9, gap: 0.2}}
+set: {scheduler.name: mct, platform: {resources: 8, cores: 8}, workload: {jobs: 200000, deviation: 0.9, gap: 0.2}}
+vary:
+  link:
+    cases:
+      none:
+      shared: {set: {network.bandwidth: 20MB/s, workload.in_bytes: 1MB, workload.out_bytes: 100kB}}
 `
 
 const typicalSite = `
