@@ -44,8 +44,10 @@ type Workload struct {
 	// the run time at which the job is killed. 0 means none.
 	Estimate, Limit   []float64
 	InBytes, OutBytes []float64
-	// LimitsAreRequests says that a job with a Limit and no Estimate is expected to take its Limit.
+	// LimitsAreRequests says that a job in seconds with a Limit and no Estimate is expected to take its Limit.
 	LimitsAreRequests bool
+	// HasExactEstimates says that even a policy that plans with limits is shown the estimates, which are exact.
+	HasExactEstimates bool
 	// Budget is the highest price the user pays per core-second, and Deadline
 	// the seconds allowed from submission to finish. 0 means none.
 	Budget, Deadline []float64

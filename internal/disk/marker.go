@@ -79,7 +79,8 @@ func (mode lockMode) checkOthers(lock, own string) error {
 		case errors.Is(err, fs.ErrNotExist):
 		case err != nil:
 			return err
-		case now.ModTime().Sub(other.ModTime()) > markerLife, host == hostName() && hasEnded(pid):
+		case host == hostName() && hasEnded(pid), // here, an old marker may be that of a suspended command
+			host != hostName() && now.ModTime().Sub(other.ModTime()) > markerLife:
 			_ = os.Remove(filepath.Join(dir, entry.Name())) // another process may be doing the same
 		default:
 			return ErrLocked

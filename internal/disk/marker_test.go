@@ -22,6 +22,7 @@ func TestOnlyAMarkerWhoseProcessMayLiveKeepsOthersOut(t *testing.T) {
 		isLocked bool
 	}{
 		{hostName(), os.Getpid(), 0, true},
+		{hostName(), os.Getpid(), markerLife * 2, true},
 		{hostName(), noProcess, 0, false},
 		{"other-" + hostName(), noProcess, markerLife / 2, true},
 		{"other-" + hostName(), noProcess, markerLife * 2, false},
@@ -55,8 +56,8 @@ func TestAHolderRenewsItsMarker(t *testing.T) {
 			t.Fatal(err)
 		}
 		time.Sleep(markerRenewal + time.Second)
-		if _, err := exclusive.mark(lock); !errors.Is(err, ErrLocked) {
-			t.Errorf("got %v", err)
+		if info, err := entries[0].Info(); err != nil || !info.ModTime().After(long.Add(markerLife)) {
+			t.Errorf("the marker is %v, with the error %v", info, err)
 		}
 	})
 }

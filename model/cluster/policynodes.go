@@ -77,7 +77,7 @@ func (v *policyView) Submission(id attempt.ID) model.Submission {
 	}
 	// A bundle cannot be killed, so it asks for its estimate and does not get a default.
 	s.HasLimit = a.HasLimit() || v.Attempts.Extras(a).Bundle != nil
-	if jobs.Trace == nil && !math.IsInf(a.Limit, 1) {
+	if jobs.Trace == nil && !math.IsInf(a.Limit, 1) && (!jobs.HasExactEstimates || a.Limit < a.Estimate) {
 		s.TimeLimit = a.Limit
 	}
 	return s

@@ -9,7 +9,7 @@ import (
 
 // estimated returns the workload as schedulers and policies see it: with the
 // users' estimates in place of the lengths, and then the information service's error.
-func estimated(truth *model.Workload, p *model.Platform, variation float64, seed random.Seed) model.Workload {
+func estimated(truth *model.Workload, variation float64, seed random.Seed) model.Workload {
 	w := *truth
 	w.Estimate, w.RecordedWait = nil, nil // a user's estimate could give away the true time
 	w.RecordedNodes = model.Labels{}
@@ -18,8 +18,11 @@ func estimated(truth *model.Workload, p *model.Platform, variation float64, seed
 	}
 	w.Length = slices.Clone(w.Length)
 	lengthPerSecond := w.ReferenceMIPS / w.MIPerLength()
-	if truth.LimitsAreRequests {
-		expectLimits(&w, p)
+	for job, limit := range truth.Limit {
+		// A limit in seconds says nothing of a length in MI, and would hide the resources' speeds.
+		if truth.LimitsAreRequests && limit > 0 && w.IsTimed(job) {
+			w.Length[job] = limit * lengthPerSecond
+		}
 	}
 	for job, estimate := range truth.Estimate {
 		if estimate > 0 {
@@ -41,22 +44,4 @@ func estimated(truth *model.Workload, p *model.Platform, variation float64, seed
 		addError(w.ETC.Seconds)
 	}
 	return w
-}
-
-// expectLimits gives each job that has a limit the length that fills it. A job in MI must not depend
-// on the reference speed, so it gets what the fastest core does, and is expected to reach its limit on any.
-func expectLimits(w *model.Workload, p *model.Platform) {
-	fastest := 0.0
-	for r := range p.Resources {
-		fastest = max(fastest, w.Speed(&p.Resources[r]))
-	}
-	for job, limit := range w.Limit {
-		switch {
-		case limit == 0:
-		case w.IsTimed(job):
-			w.Length[job] = limit * (w.ReferenceMIPS / w.MIPerLength())
-		default:
-			w.Length[job] = limit * fastest
-		}
-	}
 }

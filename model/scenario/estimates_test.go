@@ -17,11 +17,13 @@ func TestATablesLimitStandsInForAMissingEstimate(t *testing.T) {
 		more settings
 		want []float64
 	}{
-		"seconds":                          {inSeconds, nil, requested},
-		"MI":                               {inMI, nil, requested},
-		"MI, whatever the reference speed": {inMI, settings{"workload.reference_mips": 1}, requested},
+		"seconds": {inSeconds, nil, requested},
+		"MI":      {inMI, nil, exact},
 		"both units": {"submit,runtime,mi,cores,limit\n0,100,,3,1000\n1,,7000,4,1000\n2,,35000,1,600\n",
 			nil, requested},
+		"a cap that no job reaches": {inSeconds, settings{"workload.max_limit": 9000}, requested},
+		"a cap, and a job without a limit": {"submit,runtime,cores,limit\n0,100,3,\n1,100,4,1000\n2,500,1,600\n",
+			settings{"workload.max_limit": 9000}, exact},
 		"an empty estimate": {withEstimates + "0,100,3,1000,\n1,100,4,1000,100\n2,500,1,600,500\n", nil, requested},
 		"its own estimate":  {withEstimates + "0,100,3,1000,100\n1,100,4,1000,\n2,500,1,600,\n", nil, exact},
 		"exact estimates":   {inSeconds, settings{"workload.exact_estimates": true}, exact},
@@ -34,6 +36,20 @@ func TestATablesLimitStandsInForAMissingEstimate(t *testing.T) {
 		maps.Copy(set, c.more)
 		if got := run(t, set).Schedule.Start; !slices.Equal(got, c.want) {
 			t.Errorf("%s: the jobs start at %v, want %v", name, got, c.want)
+		}
+	}
+}
+
+func TestSlurmPlansWithExactEstimatesOfATable(t *testing.T) {
+	// The third job fits before the second only by its true run time.
+	const jobs = "submit,runtime,cores,limit\n0,1000,1,1000\n1,10,2,10\n2,10,1,6000\n"
+	for isExact, want := range map[bool]float64{false: 1010, true: 30} {
+		set := settings{
+			"workload.file": file("j.csv", jobs), "platform.cores": 2, "platform.policy": "slurm",
+			"workload.exact_estimates": isExact,
+		}
+		if got := run(t, set).Schedule.Start[2]; got != want {
+			t.Errorf("exact %v: the third job starts at %v, want %v", isExact, got, want)
 		}
 	}
 }

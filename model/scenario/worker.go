@@ -140,7 +140,7 @@ func (w *Worker) setUp(v param.Values, seed random.Seed, o Options, in trialInpu
 	if err := cmp.Or(run.checkApplicable(scheduler), run.checkEvents()); err != nil {
 		return watched, err
 	}
-	run.estimates = estimated(run.Truth, run.Platform, v.Float(estimateErrorKey), seed)
+	run.estimates = estimated(run.Truth, v.Float(estimateErrorKey), seed)
 	run.Jobs = &run.estimates
 	run.ColumnsRead = make([]atomic.Bool, len(run.Columns))
 	run.Memory = (*memoryGate)(w)

@@ -185,7 +185,7 @@ func submitRange(w *model.Workload) (first, last float64) {
 
 // makeEstimatesExact relies on this: a job with no estimate is known by its length.
 func makeEstimatesExact(w *model.Workload) {
-	w.Estimate, w.LimitsAreRequests = nil, false
+	w.Estimate, w.LimitsAreRequests, w.HasExactEstimates = nil, false, true
 	if !w.LimitsStretch() {
 		return
 	}

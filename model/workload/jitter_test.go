@@ -17,7 +17,7 @@ func TestMaxLimitOnATable(t *testing.T) {
 		with(settings{"max_limit": 100})
 	w := file.jobs(t)
 	same(t, "limits", w.Limit, []float64{50, 100, 100, 100, 100, 90})
-	same(t, "estimates", w.Estimate, []float64{40, 100, 0, 0, 0, 0})
+	same(t, "estimates", w.Estimate, []float64{40, 100, 100, 0, 0, 90}) // a limit stands in, but the cap does not
 	same(t, "notices", w.Notices,
 		[]string{"workload.max_limit of 100 s lowers the requested time of 2 jobs, and cuts 2 jobs short"})
 	same(t, "on nodes", file.onNodes().jobs(t).Limit, []float64{50, 100, 100, 100, 0, 90})

@@ -13,10 +13,10 @@ import (
 // capLimits lowers the requested times that are above workload.max_limit.
 func (e edits) capLimits(w *model.Workload) {
 	most := e.maxLimit
-	limits, estimates := make([]float64, w.Jobs()), slices.Clone(w.Estimate)
+	limits, estimates := make([]float64, w.Jobs()), requestedTimes(w)
 	lowered, killed := 0, 0
 	for job, length := range w.Length {
-		limit, estimate := model.Optional(w.Limit, job), model.Optional(w.Estimate, job)
+		limit, estimate := model.Optional(w.Limit, job), model.Optional(estimates, job)
 		isLonger := w.IsTimed(job) && length > most
 		isCapped := limit == 0 || limit > most
 		switch {
@@ -41,7 +41,7 @@ func (e edits) capLimits(w *model.Workload) {
 	if w.Trace != nil && estimates == nil {
 		estimates = limits
 	}
-	w.Limit, w.Estimate = limits, estimates
+	w.Limit, w.Estimate, w.LimitsAreRequests = limits, estimates, false // the cap is nobody's request
 	w.Withdrawn = slices.Clone(w.Withdrawn)
 	for i := range w.Withdrawn {
 		w.Withdrawn[i].TimeLimit = min(w.Withdrawn[i].TimeLimit, most)
@@ -53,4 +53,19 @@ func (e edits) capLimits(w *model.Workload) {
 		jobs := func(count int) string { return english.Plural(count, "job", "") }
 		w.Notices = append(slices.Clip(w.Notices), fmt.Sprintf(notice, most, jobs(lowered), jobs(killed)))
 	}
+}
+
+// requestedTimes returns a copy of the estimates, with the limits that stand in for missing ones.
+func requestedTimes(w *model.Workload) []float64 {
+	if !w.LimitsAreRequests {
+		return slices.Clone(w.Estimate)
+	}
+	estimates := make([]float64, w.Jobs())
+	copy(estimates, w.Estimate)
+	for job, limit := range w.Limit {
+		if w.IsTimed(job) {
+			estimates[job] = cmp.Or(estimates[job], limit)
+		}
+	}
+	return estimates
 }
