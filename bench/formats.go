@@ -12,10 +12,6 @@ import (
 	"os"
 	"strings"
 	"time"
-
-	"github.com/gridsweep/gridsweep/internal/frame"
-	"github.com/gridsweep/gridsweep/internal/parquet"
-	"github.com/gridsweep/gridsweep/model/param"
 )
 
 // format writes a made-up input for one reader.
@@ -149,20 +145,6 @@ func writeDAX(w io.Writer, jobs int, r *rand.Rand) {
 		fmt.Fprintf(w, `<child ref="t%d"><parent ref="t%d"/></child>`+"\n", i, i/2)
 	}
 	fmt.Fprintln(w, "</adag>")
-}
-
-// saveParquet writes the jobs of the CSV file, and an attribute.
-func saveParquet(path string, jobs int) error {
-	fields := []frame.Field{
-		{Name: "id", Type: param.String}, {Name: "submit", Type: param.Float}, {Name: "mi", Type: param.Float},
-		{Name: "in_bytes", Type: param.Int}, {Name: "user", Type: param.String}, {Name: "fee", Type: param.Float},
-	}
-	r, rows := rand.New(rand.NewPCG(7, 7)), make([][]any, jobs)
-	for i := range rows {
-		user := fmt.Sprint("user", r.IntN(50))
-		rows[i] = []any{fmt.Sprint("job", i), float64(i) + 0.5, 2e4 * r.Float64(), r.Int64N(1e6), user, r.Float64()}
-	}
-	return parquet.Write(path, fields, rows)
 }
 
 func writeDAG(w io.Writer, jobs int, r *rand.Rand) {

@@ -5,6 +5,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -158,18 +159,31 @@ func (b *bench) readerParts() (parts []part) {
 			return b.simulate("workload.file: " + f.file + f.set)
 		}})
 	}
-	return append(parts, part{"reader Parquet", usualLarge, func(jobs int) (usage, error) {
-		if err := saveParquet(filepath.Join(b.folder, "jobs.parquet"), jobs); err != nil {
-			return usage{}, err
-		}
-		return b.simulate("workload.file: jobs.parquet")
-	}})
+	return append(parts, part{"reader Parquet", usualLarge, b.replayRecordedJobs})
+}
+
+// replayRecordedJobs has the program write its own input. A child's peak memory counts from its parent's,
+// so this process must stay small.
+func (b *bench) replayRecordedJobs(jobs int) (usage, error) {
+	if _, err := b.sweep(recorded(jobs), "--no-report"); err != nil {
+		return usage{}, err
+	}
+	tables, _ := filepath.Glob(filepath.Join(b.folder, "out", "sweep", "jobs", "*.parquet"))
+	if len(tables) != 1 {
+		return usage{}, fmt.Errorf("the run's jobs are in %d files", len(tables))
+	}
+	if err := os.Rename(tables[0], filepath.Join(b.folder, "jobs.parquet")); err != nil {
+		return usage{}, err
+	}
+	return b.simulate("workload: {file: jobs.parquet, map: {runtime: end_time - starting_time}, " +
+		"ignore: [run_id, due_time, requested_time]}, platform.cores: 256")
+}
+
+func recorded(jobs int) string {
+	return fmt.Sprintf("record: [jobs]\nset: {%s, workload.jobs: %d}", stream, jobs)
 }
 
 func (b *bench) commandParts() []part {
-	recorded := func(jobs int) string {
-		return fmt.Sprintf("record: [jobs]\nset: {%s, workload.jobs: %d}", stream, jobs)
-	}
 	measured := func(jobs int) string {
 		const metric = "metrics: {late: {jobs: 'wait > 60 ? cores : 0', where: 'submit > 100', statistic: mean}}"
 		return fmt.Sprintf("%s\nset: {%s, workload.jobs: %d}", metric, stream, jobs)
