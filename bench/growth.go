@@ -26,7 +26,8 @@ type part struct {
 const usualLarge = 100_000
 
 func growth(b *bench) error {
-	header("Part", "CPU s at a hundredth", "Large size", "CPU s", "CPU s at 10 times that", "Growth", "µs each", "Peak MB")
+	header("Part", "CPU s at a hundredth", "Large size", "CPU s", "CPU s at 10 times that",
+		"Growth", "µs each", "Peak MB")
 	var faults []error
 	parts := slices.Concat(b.schedulerParts(), b.policyParts(), b.modelParts(), b.readerParts(), b.commandParts())
 	for _, p := range parts {
@@ -101,7 +102,8 @@ func (b *bench) policyParts() (parts []part) {
 			continue
 		}
 		set := ", platform.policy: " + policy
-		add(policy+", stream", usualLarge, "platform: {resources: 8, cores: 8}, workload: {deviation: 0.9, gap: 0.2}"+set)
+		const eightByEight = "platform: {resources: 8, cores: 8}, workload: {deviation: 0.9, gap: 0.2}"
+		add(policy+", stream", usualLarge, eightByEight+set)
 		if !model.SharingOf(policy).ImitatesGridSim() { // which has no parallel jobs
 			add(policy+", trace", usualLarge, "workload.kind: trace"+set)
 		}
@@ -117,7 +119,8 @@ func (b *bench) policyParts() (parts []part) {
 		set := fmt.Sprintf("workload.kind: trace, platform: {policy: external, command: [python3, -B, %q]}", script)
 		add("external "+file, 10_000, set)
 	}
-	for _, policy := range []string{model.FCFS, model.TimeShared, model.EASY, model.Conservative, model.Predictive, model.Slurm} {
+	onNodes := []string{model.FCFS, model.TimeShared, model.EASY, model.Conservative, model.Predictive, model.Slurm}
+	for _, policy := range onNodes {
 		parts = append(parts, part{"policy " + policy + ", nodes", 10_000, func(jobs int) (usage, error) {
 			site := madeUpSite{name: "site", jobs: jobs, nodes: 200, sharesNodes: true}
 			if err := site.save(b.folder); err != nil {

@@ -73,7 +73,8 @@ func (b *bench) sweep(text string, flags ...string) (usage, error) {
 		return usage{}, err
 	}
 	if b.throughPython {
-		return b.median(b.python("-c", `import gridsweep; gridsweep.run("sweep.yaml", out="out", allow_exec=True).runs`))
+		const script = `import gridsweep; gridsweep.run("sweep.yaml", out="out", allow_exec=True).runs`
+		return b.median(b.python("-c", script))
 	}
 	return b.gridsweep(append([]string{"run", "sweep.yaml"}, flags...)...)
 }

@@ -68,7 +68,8 @@ func (r *reader) wait(fd uintptr) {
 	if r.skipsLeft > 0 {
 		r.skipsLeft--
 	} else if !r.poll(0) { // an answer that is there at once says nothing of polling
-		for start := time.Now(); !r.poll(0) && time.Since(start) < longestPoll; {
+		for start := time.Now(); !r.isReady && time.Since(start) < longestPoll; {
+			r.poll(0)
 		}
 		if r.skips /= 2; !r.isReady {
 			r.skips = min(4*r.skips+2, mostSkips)
