@@ -16,10 +16,10 @@ import gridsweep
 SIZES = (1_000, 20_000, 200_000)
 
 
-def row(name: str, work: Callable[[int], object], sizes: tuple[int, ...] = SIZES) -> None:
+def row(name: str, work: Callable[[int], object]) -> None:
     """Print the rate at each size, and the CPU time of both processes at the last. The best of two counts."""
     rates = []
-    for size in sizes:
+    for size in SIZES:
         tries = []
         for _ in range(2):
             cpu, wall = sum(os.times()[:4]), time.perf_counter()
@@ -27,7 +27,7 @@ def row(name: str, work: Callable[[int], object], sizes: tuple[int, ...] = SIZES
             tries.append((time.perf_counter() - wall, sum(os.times()[:4]) - cpu))
         wall, cpu = min(tries)
         rates.append(f"{size / wall:,.0f}")
-    print(f"| {name} | {' | '.join(rates)} | {cpu / sizes[-1] * 1e6:,.1f} |", flush=True)
+    print(f"| {name} | {' | '.join(rates)} | {cpu / SIZES[-1] * 1e6:,.1f} |", flush=True)
 
 
 def bare_pipe(trips: int) -> None:

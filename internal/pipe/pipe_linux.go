@@ -71,8 +71,10 @@ func (r *reader) wait(fd uintptr) {
 		for start := time.Now(); !r.isReady && time.Since(start) < longestPoll; {
 			r.poll(0)
 		}
-		if r.skips /= 2; !r.isReady {
-			r.skips = min(4*r.skips+2, mostSkips)
+		if r.isReady {
+			r.skips /= 2
+		} else {
+			r.skips = min(2*r.skips+2, mostSkips)
 			r.skipsLeft = r.skips
 		}
 	}

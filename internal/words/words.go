@@ -14,3 +14,6 @@ func Capitalised(text string) string {
 	}
 	return string(unicode.ToUpper(first)) + text[size:]
 }
+
+// Sentence capitalises a text, and ends it with a full stop.
+func Sentence(text string) string { return Capitalised(text) + "." }

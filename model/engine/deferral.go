@@ -13,7 +13,8 @@ import (
 
 // deferral lets the grid run behind the clock, while nothing can tell when jobs end. Attempts are
 // only listed as they are sent. Every so often the grid catches up in three stages: the inputs,
-// each resource in turn, and the outputs. That needs no queue of events, and changes no result.
+// each resource in turn, and the outputs. That needs no queue of events. It changes no result, but
+// for a last digit where jobs of no length tie on a limited broker's link.
 //
 // Deferring ends for good with the last submission, when a model.Listener is attached, or when the
 // scheduler asks anything that could tell, or sets terms whose effect depends on the order of rounds.

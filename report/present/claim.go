@@ -96,7 +96,7 @@ func (v *view) effects(j analysis.Judgement, metrics []string) string {
 		if e.Incomparable != 0 { // the size of an unfair lead would be quoted as a result
 			effects = append(effects, words.Capitalised(name+"not comparable. "+e.Incomparable.String()))
 		} else if e.Pairs > 0 {
-			effects = append(effects, words.Capitalised(name+v.effect(e, metrics[i])+"."))
+			effects = append(effects, words.Sentence(name+v.effect(e, metrics[i])))
 			if e.Positive && e.Change.Pooling == analysis.GeometricMean {
 				v.note("Percentages of change come from the geometric mean of the pairs' ratios.")
 			}

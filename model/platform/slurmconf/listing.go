@@ -50,13 +50,11 @@ func (l *listing) add(r row) {
 		r.Note = "The name is unknown, so it is ignored. The nearest is " + nearest + "."
 		l.unknown = append(l.unknown, fmt.Sprintf("%s (did you mean %s?)", param.Quote(name), nearest))
 	} else if r.Note != "" {
-		r.Note = sentence(r.Note)
+		r.Note = words.Sentence(r.Note)
 	}
 	l.byName[key] = len(l.rows)
 	l.rows = append(l.rows, r)
 }
-
-func sentence(text string) string { return words.Capitalised(text) + "." }
 
 // note lists something that is no single entry of a file.
 func (l *listing) note(name, value string, honoured bool, note string) {

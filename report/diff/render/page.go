@@ -86,9 +86,9 @@ func tally(count int, label string) page.Figure {
 }
 
 func items(c *diff.Comparison, summary string) []page.Item {
-	all := []page.Item{{Title: c.Name, Judged: true, Text: sentence(summary)}}
+	all := []page.Item{{Title: c.Name, Judged: true, Text: words.Sentence(summary)}}
 	if text := note(c); text != "" {
-		all[0].Text += " " + sentence(text)
+		all[0].Text += " " + words.Sentence(text)
 	}
 	if len(c.Flips) > 0 {
 		table := &page.Table{RowAxes: []string{"Claim or cell"}, Columns: wordColumns("Old", "New"), Whole: true}
@@ -155,5 +155,3 @@ func row(labels []string, texts ...string) page.Row {
 	}
 	return r
 }
-
-func sentence(text string) string { return words.Capitalised(text) + "." }
